@@ -1,0 +1,1 @@
+"""Errors, stated limits, the version and safe file access. Knows nothing of games."""

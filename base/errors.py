@@ -1,0 +1,36 @@
+"""The errors that entrant reports as one line, with no traceback."""
+
+QUOTE_CHARS = 60
+
+
+class EntrantError(Exception):
+    """A failure whose message is complete for a user. ``status`` is the exit status."""
+
+    status = 2
+
+
+class InputError(EntrantError, ValueError):
+    """A bad argument, command or file."""
+
+
+class IllegalMoveError(InputError):
+    """A move that is misspelt or against the rules."""
+
+
+class CheckFailedError(EntrantError):
+    """The input was readable, but the thing checked is wrong."""
+
+    status = 1
+
+
+def quote(text: object) -> str:
+    """Show a user's text inside a message: short, on one line, with backslashes left alone."""
+    shown = str(text)
+    if len(shown) > QUOTE_CHARS:
+        shown = shown[:QUOTE_CHARS] + "..."
+    return f"'{printable(shown)}'"
+
+
+def printable(text: str) -> str:
+    """Replace line breaks, terminal escapes and other control characters."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)

@@ -1,0 +1,80 @@
+"""Bounded reads of users' files, and atomic writes."""
+
+import codecs
+import io
+import os
+
+from entrant.base.errors import InputError
+from entrant.base.limits import MAX_FILE_BYTES
+
+FilePath = str | os.PathLike[str]
+
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def read_bytes(path: FilePath) -> bytes:
+    """The file's content, unpacked if it is gzipped."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except ValueError:
+        raise InputError(f"{path!r}: not a file name") from None
+    if data.startswith(_GZIP_MAGIC) and len(data) <= MAX_FILE_BYTES:
+        data = _gunzip(path, data)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+    return data
+
+
+def _gunzip(path: FilePath, data: bytes) -> bytes:
+    import gzip
+    import zlib
+
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: damaged gzip file ({error})") from None
+
+
+def decode(data: bytes) -> str:
+    """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = data.decode()
+        except UnicodeDecodeError:
+            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+    text = text.replace("\ufeff", "").rstrip("\x1a")  # joined files have marks inside too
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: FilePath) -> str:
+    """The file's text, with ``\\n`` line endings and no byte-order mark."""
+    return decode(read_bytes(path))
+
+
+def write_atomically(path: FilePath, content: str | bytes) -> None:
+    """Write under a temporary name and rename, so that a reader never sees half a file."""
+    temporary = f"{os.fspath(path)}.{os.getpid()}.tmp"
+    try:
+        with open(temporary, "wb") as file:
+            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write: {error.strerror}") from None
+    finally:
+        if os.path.exists(temporary):
+            os.unlink(temporary)
+
+
+def make_folder(path: FilePath) -> None:
+    """Create a folder and its parents, if they are missing."""
+    try:
+        os.makedirs(path, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot create the folder: {error.strerror}") from None

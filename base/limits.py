@@ -1,0 +1,8 @@
+"""Stated limits on input, all far above real use. docs/commands.md lists them."""
+
+MAX_LINE_BYTES = 1 << 20
+MAX_FILE_BYTES = 64 << 20
+MAX_GAME_PLIES = 20_000
+MAX_SECONDS = 366 * 24 * 3600.0
+MAX_THREADS = 256
+MAX_HASH_MB = 16_384

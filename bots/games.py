@@ -1,0 +1,35 @@
+"""Each game's bots, imported only when asked for."""
+
+from importlib import import_module
+from typing import Any, Protocol, cast
+
+from entrant.bots.interface import Bot, BotConfig
+from entrant.bots.model import Model
+from entrant.bots.user import is_class_spec, load_user_bot
+
+GAMES = {"hive": "entrant.bots.hive.catalogue"}
+
+
+class Catalogue(Protocol):
+    """What a module in ``GAMES`` provides."""
+
+    BOTS: tuple[str, ...]
+
+    def make_builtin(self, config: BotConfig) -> Bot[Any, Any]: ...
+
+    def load_model(self, path: str) -> Model:
+        """Read and check a JSON model or another program's file."""
+
+    def describe_model(self, path: str) -> dict[str, object]:
+        """Check any file that ``--model`` takes, and say what it holds."""
+
+
+def catalogue(game: str) -> Catalogue:
+    return cast(Catalogue, import_module(GAMES[game]))
+
+
+def make_bot(game: str, config: BotConfig) -> Bot[Any, Any]:
+    """Build the bot, or raise InputError with the reason why it cannot play."""
+    if is_class_spec(config.bot):
+        return load_user_bot(config)
+    return catalogue(game).make_builtin(config)

@@ -1,0 +1,1 @@
+"""Hive's bots and their models."""

@@ -1,0 +1,80 @@
+"""The bot that searches, with any evaluation."""
+
+from collections.abc import Callable
+from threading import Thread
+
+from entrant.bots.hive.settings import LEVELS
+from entrant.bots.interface import BotConfig, Progress, Turn
+from entrant.engines.core.clock import Deadline
+from entrant.engines.core.table import HashTable
+from entrant.engines.hive.board import Board
+from entrant.engines.hive.evaluator import Evaluator
+from entrant.engines.hive.search import MAX_DEPTH, Searcher
+
+EvaluatorFor = Callable[[str], Evaluator]  # by game type
+
+
+class SearchBot:
+    """Alpha-beta search. Extra threads search the same position and share what they find."""
+
+    def __init__(
+        self, evaluator_for: EvaluatorFor, settings: dict[str, int], config: BotConfig
+    ) -> None:
+        self._evaluator_for = evaluator_for
+        self._seed = config.seed % 2**64
+        self._level = LEVELS[config.level]
+        self._hashes = HashTable(config.hash_mb)
+        threads = 1 if self._level.depth else config.threads  # helpers would lift a weak level
+        self._searchers = [Searcher(self._hashes, settings) for _ in range(threads)]
+
+    def new_game(self) -> None:
+        self._hashes.clear()
+        for searcher in self._searchers:
+            searcher.clear()
+
+    def choose(self, board: Board, turn: Turn, /) -> str:
+        return self.analyse(board, turn).line[0]
+
+    def analyse(self, board: Board, turn: Turn) -> Progress:
+        """Search within the turn's limits. The result is reported too, if it is news."""
+        evaluator = self._evaluator_for(board.game_type)
+        main, *others = self._searchers
+        depth = min(turn.depth or MAX_DEPTH, self._level.depth or MAX_DEPTH)
+        helped = Deadline()
+        reported = None
+
+        def report(depth: int, score: int, line: list[str]) -> Progress:
+            nonlocal reported
+            progress = Progress(depth, score, line, sum(s.nodes for s in self._searchers))
+            if reported != progress[:3]:
+                reported = progress[:3]
+                turn.report(progress)
+            return progress
+
+        def assist(searcher: Searcher, number: int) -> None:
+            searcher.search(board, evaluator, helped, depth=depth, helper=number, seed=number)
+
+        self._hashes.start_search()
+        helpers = []
+        try:
+            for number, searcher in enumerate(others, 1):
+                if turn.seconds_left > 0:  # starting many threads on few cores takes long
+                    helper = Thread(target=assist, args=(searcher, number), daemon=True)
+                    helper.start()
+                    helpers.append(helper)
+            return report(
+                *main.search(
+                    board,
+                    evaluator,
+                    turn.deadline,
+                    depth=depth,
+                    nodes=turn.nodes,
+                    noise=self._level.noise,
+                    seed=self._seed,
+                    report=report,
+                )
+            )
+        finally:
+            helped.stop()
+            for helper in helpers:
+                helper.join()

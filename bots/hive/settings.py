@@ -1,0 +1,52 @@
+"""The tuned numbers of the Hive search, and the strength levels."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from entrant.base.errors import InputError, quote
+
+MAX_SETTING = 10_000
+
+# docs/hive-search.md explains each one and gives its worth. Zero turns a technique off.
+SEARCH_SETTINGS = {
+    "history": 16,
+    "killers": 1,
+    "reverse_futility": 60,
+    "null_move": 2,
+    "late_reduction": 40,
+    "late_pruning": 8,
+    "futility": 60,
+    "last_cell": 1,
+    "contempt": 20,
+}
+# Margins are in the units of the default evaluation, and mean nothing to any other.
+WITHOUT_MARGINS = {**SEARCH_SETTINGS, "reverse_futility": 0, "futility": 0, "contempt": 0}
+
+
+class Level(NamedTuple):
+    """A strength that does not depend on the machine's speed. Zero is no limit."""
+
+    depth: int
+    noise: int  # the most by which each evaluation is shifted
+
+
+LEVELS = {
+    "Beginner": Level(depth=1, noise=400),
+    "Easy": Level(depth=2, noise=200),
+    "Medium": Level(depth=3, noise=60),
+    "Hard": Level(depth=6, noise=0),
+    "Max": Level(depth=0, noise=0),
+}
+
+
+def search_settings(defaults: Mapping[str, int], changes: Mapping[str, object]) -> dict[str, int]:
+    """``defaults`` with the changes that a model file or ``--model-option`` asks for."""
+    settings = dict(defaults)
+    for name, value in changes.items():
+        if name not in settings:
+            raise InputError(f"{quote(name)} is not a setting; they are {', '.join(settings)}")
+        text = str(value)
+        if not (text.isdecimal() and len(text) < 10 and int(text) <= MAX_SETTING):
+            raise InputError(f"{name} is a whole number up to {MAX_SETTING}, not {quote(value)}")
+        settings[name] = int(text)
+    return settings

@@ -1,0 +1,36 @@
+"""Evaluation by an ONNX value net. docs/hive-models.md gives its tensors."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from entrant.base.errors import InputError
+from entrant.bots.onnx_net import OnnxNet, one_line
+from entrant.engines.hive.board import Board
+from entrant.engines.hive.callback import FEATURES, CallbackEvaluator
+
+CONVENTIONS = {"view": ("white", "mover"), "output": ("value", "probability")}
+
+
+class ValueNet:
+    def __init__(self, path: str, options: Mapping[str, str]) -> None:
+        self.net = OnnxNet(path)
+        self.conventions = self.net.conventions(options, CONVENTIONS)
+        self._level = 0.5 if self.conventions["output"] == "probability" else 0.0
+        inputs, outputs = self.net.input_shapes, self.net.output_shapes
+        misfit = (
+            f"{path}: expected one input [batch, {FEATURES}] and one output [batch, 1], "
+            f"found inputs {inputs} and outputs {outputs}"
+        )
+        if len(inputs) != 1 or inputs[0][-1:] != [FEATURES] or len(outputs) != 1:
+            raise InputError(misfit)
+        self._shape = [1] * (len(inputs[0]) - 1) + [FEATURES]
+        self.evaluator = CallbackEvaluator(self._value, self.conventions["view"] == "mover")
+        try:
+            self.evaluator.evaluate(Board())  # also warms the session before the first move
+        except Exception as error:
+            raise InputError(f"{misfit}: {one_line(error)}") from None
+
+    def _value(self, features: bytes) -> float:
+        (output,) = self.net.run(np.frombuffer(features, np.float32).reshape(self._shape))
+        return float(output.item()) - self._level

@@ -1,0 +1,59 @@
+"""Turns Hive's JSON models into evaluators. docs/hive-models.md describes each kind."""
+
+from array import array
+
+from entrant.base.errors import InputError, quote
+from entrant.bots.model import Model, section, unpack_tensor
+from entrant.engines.hive.board import GAME_TYPES
+from entrant.engines.hive.evaluator import Evaluator
+from entrant.engines.hive.metrics import BOARD_METRICS, BUG_NAMES, PIECE_METRICS, MetricEvaluator
+from entrant.engines.hive.tables import TABLE_SHAPES, TableEvaluator
+
+KINDS = ("tables", "original", "extended")
+ANY_GAME_TYPE = "default"
+
+
+def evaluators(model: Model, kind: str) -> dict[str, Evaluator]:
+    """An evaluator for each game type. A profile may be read as either ``kind`` of profile."""
+    if kind == "tables":
+        return dict.fromkeys(GAME_TYPES, TableEvaluator(table_weights(model)))
+    blocks = section(model, "weights", (ANY_GAME_TYPE, *GAME_TYPES))
+    if not blocks:
+        raise InputError('the model has no "weights"')
+    built = {
+        name: _metric_evaluator(section(blocks, name, ("start", "end", "board")), kind)
+        for name in blocks
+    }
+    fallback = built.get(ANY_GAME_TYPE) or built.get("Base") or next(iter(built.values()))
+    return {name: built.get(name, fallback) for name in GAME_TYPES}
+
+
+def table_weights(model: Model) -> "array[int]":
+    """All tables' halves for the side to move, then all their halves for the other side."""
+    tensors = section(model, "tensors", TABLE_SHAPES)
+    moving, waiting = array("h"), array("h")
+    for name, shape in TABLE_SHAPES.items():
+        values = unpack_tensor(tensors, name, "int16", (2, *shape))
+        moving += values[: len(values) // 2]
+        waiting += values[len(values) // 2 :]
+    return moving + waiting
+
+
+def _metric_evaluator(block: Model, kind: str) -> Evaluator:
+    def by_bug(phase: str) -> list[list[float]]:
+        bugs = section(block, phase, BUG_NAMES)
+        return [_numbers(bugs, bug, PIECE_METRICS) for bug in BUG_NAMES]
+
+    # A lone phase serves as both.
+    start = by_bug("start" if "start" in block else "end")
+    end = by_bug("end" if "end" in block else "start")
+    board = _numbers(block, "board", BOARD_METRICS)
+    return MetricEvaluator(start, end, board if kind == "extended" else None)
+
+
+def _numbers(parent: Model, key: str, names: tuple[str, ...]) -> list[float]:
+    found = section(parent, key, names)
+    for name, value in found.items():
+        if type(value) not in (int, float) or not -1e300 < value < 1e300:
+            raise InputError(f"{key}.{name} must be a finite number, not {quote(value)}")
+    return [float(found.get(name, 0)) for name in names]

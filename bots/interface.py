@@ -1,0 +1,67 @@
+"""What a bot is, for built-in bots and users' bots alike."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import NamedTuple, Protocol, TypeVar
+
+from entrant.engines.core.clock import Deadline
+
+State_contra = TypeVar("State_contra", contravariant=True)
+Action_co = TypeVar("Action_co", covariant=True)
+
+
+class Progress(NamedTuple):
+    """A search's best line so far. ``score`` is for the side to move."""
+
+    depth: int
+    score: int
+    line: list[str]
+    nodes: int
+
+
+class Turn:
+    """The limits on one decision. A ``depth`` or ``nodes`` of 0 is no limit."""
+
+    def __init__(
+        self,
+        deadline: Deadline | None = None,
+        *,
+        depth: int = 0,
+        nodes: int = 0,
+        report: Callable[[Progress], None] = lambda progress: None,
+    ) -> None:
+        self.deadline = deadline or Deadline()
+        self.depth = depth
+        self.nodes = nodes
+        self.report = report
+
+    @property
+    def seconds_left(self) -> float:
+        """Infinite without a clock. It falls to zero early when the user cancels."""
+        return max(self.deadline.seconds_left, 0.0)
+
+
+class Bot(Protocol[State_contra, Action_co]):
+    """A class with one method. It may also define ``new_game()``, called before each game."""
+
+    def choose(self, state: State_contra, turn: Turn, /) -> Action_co:
+        """The action to take, written as in the game's protocol. ``state`` is the bot's to change."""
+
+
+class BotConfig(NamedTuple):
+    """Everything that selects and sets up a bot."""
+
+    bot: str = "default"
+    model: str | None = None
+    model_options: Mapping[str, str] = MappingProxyType({})
+    seed: int = 0
+    threads: int = 1
+    hash_mb: int = 32
+    level: str = "Max"
+
+
+def start_game(bot: object) -> None:
+    """Tell a bot that a new game begins, if it cares."""
+    hook = getattr(bot, "new_game", None)
+    if hook is not None:
+        hook()

@@ -1,0 +1,87 @@
+"""The JSON model format that all games share."""
+
+import binascii
+import json
+import math
+import sys
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from entrant.base.errors import InputError, quote
+from entrant.base.files import FilePath, write_atomically
+
+FORMAT = "entrant-model"
+FORMAT_VERSION = 1
+_TYPE_CODES = {"int8": "b", "int16": "h", "int32": "i", "float32": "f", "float64": "d"}
+
+Model = dict[str, Any]
+
+
+def new_model(game: str, kind: str, origin: str, **fields: object) -> Model:
+    """``origin`` says where the weights came from."""
+    header = {"format": FORMAT, "version": FORMAT_VERSION, "game": game, "kind": kind}
+    return {**header, "origin": origin, **fields}
+
+
+def parse_model(text: str) -> Model:
+    """Check the header only; each kind checks its own fields."""
+    try:
+        model = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}: not valid JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is nested too deeply or holds too long a number") from None
+    if not isinstance(model, dict) or model.get("format") != FORMAT:
+        raise InputError(f'not a model: it lacks "format": "{FORMAT}"')
+    if model.get("version") != FORMAT_VERSION:
+        found = quote(model.get("version"))
+        raise InputError(f"model version {found}; this release reads version {FORMAT_VERSION}")
+    for key in ("game", "kind"):
+        if not isinstance(model.get(key), str):
+            raise InputError(f'the model names no "{key}"')
+    return model
+
+
+def save_model(path: FilePath, model: Model) -> None:
+    write_atomically(path, json.dumps(model, indent=1, allow_nan=False) + "\n")
+
+
+def section(parent: Model, key: str, allowed: Iterable[str]) -> Model:
+    """The JSON object under ``key``, empty if absent. A misspelt name in it is an error."""
+    found = parent.get(key, {})
+    if not isinstance(found, dict):
+        raise InputError(f'"{key}" must be a JSON object')
+    allowed = list(allowed)
+    for name in found:
+        if name not in allowed:
+            raise InputError(f'"{key}" has {quote(name)}; it takes {", ".join(allowed)}')
+    return found
+
+
+def pack_tensor(values: Iterable[float], dtype: str, shape: Sequence[int]) -> Model:
+    data = array(_TYPE_CODES[dtype], values)
+    if sys.byteorder == "big":
+        data.byteswap()
+    text = binascii.b2a_base64(data.tobytes(), newline=False).decode()
+    return {"dtype": dtype, "shape": list(shape), "data": text}
+
+
+def unpack_tensor(tensors: Model, name: str, dtype: str, shape: Sequence[int]) -> "array[Any]":
+    """The flat values of a tensor that must have this type and shape."""
+    tensor = tensors.get(name)
+    expected = f"tensor {name}: expected {dtype} {list(shape)}"
+    if not isinstance(tensor, dict):
+        raise InputError(f"{expected}, found none")
+    if (tensor.get("dtype"), tensor.get("shape")) != (dtype, list(shape)):
+        raise InputError(f"{expected}, found {tensor.get('dtype')} {tensor.get('shape')}")
+    values = array(_TYPE_CODES[dtype])
+    try:
+        values.frombytes(binascii.a2b_base64(tensor.get("data", "")))
+    except (TypeError, ValueError):
+        raise InputError(f"tensor {name}: its data is not base64 of {dtype} values") from None
+    if len(values) != math.prod(shape):
+        raise InputError(f"{expected}, which is {math.prod(shape)} values, found {len(values)}")
+    if sys.byteorder == "big":
+        values.byteswap()
+    return values

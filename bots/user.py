@@ -1,0 +1,57 @@
+"""Loads a user's bot from ``file.py:Class`` or ``package.module:Class``."""
+
+import os
+import re
+import sys
+from importlib import import_module, util
+from types import ModuleType
+from typing import Any, cast
+
+from entrant.base.errors import InputError
+from entrant.bots.interface import Bot, BotConfig
+
+
+def is_class_spec(spec: str) -> bool:
+    return ":" in spec and re.fullmatch(r"(.+\.py|[\w.]+):[^\W\d]\w*", spec) is not None
+
+
+def load_user_bot(config: BotConfig) -> Bot[Any, Any]:
+    """The class is called with no arguments, or with ``model=PATH`` if a model was given."""
+    source, _, name = config.bot.rpartition(":")
+    try:
+        module = _import_file(source) if source.endswith(".py") else _import_name(source)
+        if not hasattr(module, name):
+            raise InputError(f"{source} has no class {name}")
+        bot = getattr(module, name)(**({"model": config.model} if config.model else {}))
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{config.bot}: {_describe(error)}") from None
+    if not callable(getattr(bot, "choose", None)):
+        raise InputError(f"{config.bot}: a bot needs a method choose(state, turn)")
+    return cast(Bot[Any, Any], bot)
+
+
+def _import_name(name: str) -> ModuleType:
+    sys.path.append(os.getcwd())
+    return import_module(name)
+
+
+def _import_file(path: str) -> ModuleType:
+    spec = util.spec_from_file_location("entrant_user_bot", path)
+    if spec is None or spec.loader is None or not os.path.isfile(path):
+        raise InputError(f"{path}: no such file")
+    sys.path.append(os.path.dirname(os.path.abspath(path)))  # for the bot's sibling modules
+    module = sys.modules[spec.name] = util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _describe(error: BaseException) -> str:
+    """The error and the innermost place in the user's code, on one line."""
+    import traceback
+
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [f for f in frames if f.filename != __file__ and "importlib" not in f.filename]
+    place = f" ({places[-1].filename}, line {places[-1].lineno})" if places else ""
+    return f"{type(error).__name__}: {error}{place}"

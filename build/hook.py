@@ -1,0 +1,127 @@
+"""The hatchling hook that compiles the Cython modules.
+
+The source folders sit at the top of the repository but install under ``entrant/``. Cython and
+mypy need a real folder of that name, so ``.cache/tree/entrant`` is made of links to them. This
+folder has no ``__init__.py`` because one would shadow the ``build`` front end.
+
+``ENTRANT_CHECKED=1`` builds with bounds checks and the address and undefined-behaviour sanitizers.
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+LIMITED_API = "0x030B0000"
+MODULE_SUFFIX = ".pyd" if sys.platform == "win32" else ".abi3.so"
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+
+
+def link_tree(root: Path, folders: list[str]) -> Path:
+    """Make ``entrant/<folder>`` resolve to each source folder, and return the tree's root."""
+    package = root / ".cache" / "tree" / "entrant"
+    package.mkdir(parents=True, exist_ok=True)
+    for folder in folders:
+        link = package / folder
+        if link.exists():
+            continue
+        if sys.platform == "win32":  # a junction needs no privilege; a link does
+            import _winapi
+
+            _winapi.CreateJunction(str(root / folder), str(link))
+        else:
+            link.symlink_to(Path("../../..") / folder, target_is_directory=True)
+    return package.parent
+
+
+class Compiler:
+    """Turns ``.pyx`` files into extension modules under ``.cache/``, skipping unchanged ones."""
+
+    def __init__(self, root: Path, tree: Path, checked: bool) -> None:
+        self.root = root
+        self.tree = tree
+        self.checked = checked
+        self.out = root / ".cache" / ("checked" if checked else "release")
+        shared = sorted(p for kind in ("pxd", "h") for p in root.glob(f"engines/**/*.{kind}"))
+        settings = [Path(__file__).read_text(), version("cython"), sysconfig.get_platform()]
+        settings += [os.environ.get(name, "") for name in ("CC", "CFLAGS", "LDFLAGS")]
+        self.inputs = "".join(settings).encode() + b"".join(p.read_bytes() for p in shared)
+
+    def build(self, source: Path) -> Path:
+        """Compile ``source``, a path relative to the root, and return the built module."""
+        module = (self.out / "entrant" / source).with_suffix(MODULE_SUFFIX)
+        stamp = module.with_suffix(".stamp")
+        digest = hashlib.sha256(self.inputs + (self.root / source).read_bytes()).hexdigest()
+        if not (module.exists() and stamp.exists() and stamp.read_text() == digest):
+            module.parent.mkdir(parents=True, exist_ok=True)
+            name = ".".join(("entrant", *source.with_suffix("").parts))
+            self._compile(name, self._translate(name, source))
+            stamp.write_text(digest)
+        return module
+
+    def _translate(self, name: str, source: Path) -> Path:
+        c_file = (self.out / "entrant" / source).with_suffix(".c")
+        directives = (
+            f"boundscheck={self.checked},initializedcheck={self.checked},"
+            "wraparound=False,cdivision=True,auto_pickle=False"
+        )
+        command = [sys.executable, "-m", "cython", "-3", "-X", directives, "-I", "."]
+        command += ["--module-name", name, "-o", str(c_file), str("entrant" / source)]
+        subprocess.run(command, cwd=self.tree, check=True)
+        return c_file
+
+    def _compile(self, name: str, c_file: Path) -> None:
+        from setuptools import Distribution, Extension
+        from setuptools.command.build_ext import build_ext
+
+        # Fused multiply-adds would make results differ between processors.
+        if sys.platform == "win32":
+            flags = ["/O2", "/fp:precise"]
+        elif self.checked:
+            flags = ["-O1", "-g", "-ffp-contract=off", "-fno-wrapv", *SANITIZERS]
+        else:
+            flags = ["-O3", "-g0", "-ffp-contract=off", "-fno-wrapv", "-Wno-sign-compare"]
+        extension = Extension(
+            name,
+            [str(c_file)],
+            include_dirs=[str(self.tree)],
+            define_macros=[("Py_LIMITED_API", LIMITED_API)],
+            py_limited_api=True,
+            extra_compile_args=flags,
+            extra_link_args=SANITIZERS if self.checked else [],
+        )
+        command = build_ext(Distribution({"ext_modules": [extension]}))
+        command.build_lib = str(self.out)
+        command.build_temp = str(self.out / "objects")
+        command.force = True
+        command.ensure_finalized()
+        command.run()
+
+
+class CythonHook(BuildHookInterface):  # type: ignore[type-arg]
+    """Puts the modules beside their sources for an editable install, or else into the wheel."""
+
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        root = Path(self.root)
+        tree = link_tree(root, self.build_config.target_config["only-include"])
+        compiler = Compiler(root, tree, checked=os.environ.get("ENTRANT_CHECKED") == "1")
+        sources = sorted(path.relative_to(root) for path in root.glob("engines/**/*.pyx"))
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            modules = list(pool.map(compiler.build, sources))
+        for source, module in zip(sources, modules, strict=True):
+            target = source.with_suffix(MODULE_SUFFIX)
+            if version == "editable":
+                (root / target).unlink(missing_ok=True)  # a running engine may have it mapped
+                shutil.copy(module, root / target)
+            else:
+                build_data["force_include"][str(module)] = f"entrant/{target.as_posix()}"
+        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")

@@ -1,0 +1,1 @@
+"""Compiled rules, search and evaluation. Knows nothing of framing, files or processes."""

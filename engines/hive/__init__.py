@@ -1,0 +1,1 @@
+"""Hive: rules, move notation, evaluation and search."""

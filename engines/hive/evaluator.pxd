@@ -1,0 +1,20 @@
+from entrant.engines.hive.position cimport Position
+
+
+cdef enum:
+    MAX_EVALUATION = 20000  # scores beyond this are proven wins and losses
+
+
+cdef class Evaluator:
+    cdef int clock_stride  # nodes between looks at the clock: about 0.1 ms of work
+    cdef bint failed  # set when a callback raised, which ends the search
+    cdef object error
+
+    # The value of an unfinished position for the side to move. Several threads call this at once,
+    # each with its own position, which may be changed on the way and must be restored.
+    cdef int score(self, Position* p) noexcept nogil
+
+
+cdef inline int squashed(double value, double half) noexcept nogil:
+    """Map any number into the score range, keeping order and sign. ``half`` maps to half of it."""
+    return <int>(MAX_EVALUATION * value / ((value if value > 0 else -value) + half))

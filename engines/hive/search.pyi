@@ -1,0 +1,30 @@
+from collections.abc import Callable
+from typing import final
+
+from entrant.engines.core.clock import Deadline
+from entrant.engines.core.table import HashTable
+from entrant.engines.hive.board import Board
+from entrant.engines.hive.evaluator import Evaluator
+
+WIN_SCORE: int
+MAX_DEPTH: int
+
+@final
+class Searcher:
+    def __init__(self, hashes: HashTable, settings: dict[str, int]) -> None: ...
+    def clear(self) -> None: ...
+    @property
+    def nodes(self) -> int: ...
+    def search(
+        self,
+        board: Board,
+        evaluator: Evaluator,
+        deadline: Deadline,
+        *,
+        depth: int = 0,
+        nodes: int = 0,
+        noise: int = 0,
+        seed: int = 0,
+        helper: int = 0,
+        report: Callable[[int, int, list[str]], object] | None = None,
+    ) -> tuple[int, int, list[str]]: ...

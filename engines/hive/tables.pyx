@@ -1,0 +1,244 @@
+"""The default evaluation: a sum of table entries, found without generating moves.
+
+Each piece selects one entry, and each side four more. Every table has a half for the side to
+move and a half for the side that waits, whose entries are subtracted; a tempo is worth much in
+Hive. docs/hive-models.md names the values along each axis.
+"""
+
+cimport cython
+from libc.stdint cimport int16_t, uint16_t, uint32_t
+
+from entrant.engines.core.platform cimport lowest_bit
+from entrant.engines.hive.board cimport Board
+from entrant.engines.hive.evaluator cimport MAX_EVALUATION, Evaluator
+from entrant.engines.hive.grid cimport FULL_RING, GRID, NOWHERE, distance, neighbour
+from entrant.engines.hive.movegen cimport copied_bugs, placement_cells
+from entrant.engines.hive.pins cimport pinned_pieces
+from entrant.engines.hive.position cimport (
+    ANT,
+    BEETLE,
+    GRASSHOPPER,
+    LADYBUG,
+    MOSQUITO,
+    MOSQUITO_SLOT,
+    NO_PIECE,
+    PILLBUG,
+    PILLBUG_SLOT,
+    SLOTS,
+    Move,
+    Position,
+    bit,
+    bug_of,
+    colour_of,
+    colour_ring,
+    mover,
+    pieces_of,
+    queen_of,
+    ring_at,
+)
+
+from entrant.base.errors import InputError
+
+cdef enum Role:  # after the eight bugs
+    MOSQUITO_AS_ANT = 8
+    MOSQUITO_AS_JUMPER, ROLES
+
+cdef enum Standing:
+    FREE, PINNING, STUCK, CLIMBED, UNDER_FRIEND, UNDER_ENEMY, STANDINGS
+
+cdef enum Guard:
+    UNGUARDED, PILLBUG_IN_HAND, THROWER_WITHOUT_EXIT, THROWER_WITH_EXIT, GUARDS
+
+cdef enum:
+    JUMPERS = 1 << BEETLE | 1 << GRASSHOPPER | 1 << LADYBUG  # need no gap to leave their cell
+    # Where each table starts within one side's half.
+    PIECE_TABLE = 0
+    HAND_TABLE = PIECE_TABLE + ROLES * STANDINGS * 6 * 4
+    QUEEN_TABLE = HAND_TABLE + SLOTS * 3
+    SIEGE_TABLE = QUEEN_TABLE + STANDINGS * 7 * 3 * GUARDS
+    GAP_TABLE = SIEGE_TABLE + 7 * 6 * 3 * 2
+    MOBILITY_TABLE = GAP_TABLE + 6 * 3 * 3 * 3
+    HALF = MOBILITY_TABLE + 9 * 4 * 3
+    MAX_ENTRIES = 2 * (SLOTS + 4)
+
+TABLE_SHAPES = {
+    "piece": (ROLES, STANDINGS, 6, 4),
+    "hand": (SLOTS, 3),
+    "queen": (STANDINGS, 7, 3, GUARDS),
+    "siege": (7, 6, 3, 2),
+    "gaps": (6, 3, 3, 3),
+    "mobility": (9, 4, 3),
+}
+ENTRIES_PER_POSITION = MAX_ENTRIES
+
+cdef struct Army:
+    int free  # pieces that can move and pin nothing
+    int ants  # those that move as ants and are not beside the enemy queen already
+    int attackers  # pieces that can move and are not beside the enemy queen already
+    int loose  # pieces beside their own queen that can move away
+    int reserves  # pieces in hand that have somewhere to go
+    int spots  # cells to place on, up to 2
+    int queen_standing
+
+
+cdef inline uint16_t* survey(
+    const Position* p, int colour, uint32_t pinned, int half, Army* army, uint16_t* out
+) noexcept nogil:
+    """Write the entries of one side's pieces, and fill in its Army."""
+    cdef uint32_t rest = p.pieces & ~p.in_hand & pieces_of(colour)
+    cdef int own_queen = p.cell[queen_of(colour)]
+    cdef int enemy_queen = p.cell[queen_of(colour ^ 1)]
+    cdef int piece, cell, ring, role, bugs, standing, near, far, mobile, held
+    cdef Move cells[8]
+    army[0] = Army(0, 0, 0, 0, 0, 0, STUCK)
+    while rest:
+        piece = lowest_bit(rest)
+        rest &= rest - 1
+        cell = p.cell[piece]
+        ring = ring_at(p, cell)
+        role = bug_of(piece)
+        bugs = 1 << role
+        if role == MOSQUITO and p.below[piece] == NO_PIECE:
+            bugs = copied_bugs(p, cell)
+            if bugs & (1 << ANT) and GRID.slides[ring]:
+                role = MOSQUITO_AS_ANT
+            elif bugs & JUMPERS:
+                role = MOSQUITO_AS_JUMPER
+        near = distance(cell, own_queen)
+        far = distance(cell, enemy_queen)
+        if p.height[cell] == 1:
+            # Arithmetic in place of branches, which would be mispredicted half the time.
+            mobile = (
+                (~pinned >> piece & 1)
+                & (bugs != 0)
+                & ((GRID.slides[ring] | bugs & JUMPERS) != 0)
+            )
+            held = (GRID.count[ring] == 1) & (colour_ring(p, cell, colour) == 0)
+            standing = STUCK - mobile * (2 - held)
+            army.free += mobile & ~held
+            army.loose += mobile & (near == 1)
+            mobile &= (far != 1) & (near != 0)
+            army.attackers += mobile
+            army.ants += mobile & ((role == ANT) | (role == MOSQUITO_AS_ANT))
+        elif p.top[cell] == piece:
+            standing = CLIMBED
+            army.free += 1
+            army.attackers += 1
+        else:
+            standing = UNDER_FRIEND + (colour_of(p.top[cell]) != colour)
+        if piece == queen_of(colour):
+            army.queen_standing = standing
+        out[0] = half + PIECE_TABLE + ((role * STANDINGS + standing) * 6 + far) * 4 + min(near, 3)
+        out += 1
+    rest = p.in_hand & pieces_of(colour)
+    if rest:
+        army.spots = 2 if p.ply < 2 else min(placement_cells(p, colour, cells, 2), 2)
+    while rest:
+        out[0] = half + HAND_TABLE + (lowest_bit(rest) & 15) * 3 + army.spots
+        out += 1
+        rest &= rest - 1
+        army.reserves += army.spots > 0
+    return out
+
+
+cdef inline int throw_guard(const Position* p, int thrower, int queen_cell) noexcept nogil:
+    """How well one piece with a pillbug's power could rescue the queen beside it."""
+    cdef int cell = p.cell[thrower]
+    cdef int exits
+    if distance(cell, queen_cell) != 1 or p.height[cell] != 1:
+        return UNGUARDED
+    if bug_of(thrower) == MOSQUITO and not copied_bugs(p, cell) & (1 << PILLBUG):
+        return UNGUARDED
+    exits = ~ring_at(p, cell) & FULL_RING
+    while exits:
+        if GRID.count[ring_at(p, neighbour(cell, lowest_bit(exits)))] <= 3:
+            return THROWER_WITH_EXIT
+        exits &= exits - 1
+    return THROWER_WITHOUT_EXIT
+
+
+cdef inline uint16_t* judge_queen(
+    const Position* p, int colour, int half, const Army* own, const Army* enemy, uint16_t* out
+) noexcept nogil:
+    """Write the entries for the safety of one side's queen, which is in play."""
+    cdef int queen = queen_of(colour)
+    cdef int cell = p.cell[queen]
+    cdef int rest = ~ring_at(p, cell) & FULL_RING
+    cdef int empty = GRID.count[rest]
+    cdef int tight = 0  # empty cells that nothing can slide into
+    cdef int exposed = 0  # those on which the enemy may place
+    cdef int sheltered = 0  # those on which this side may
+    cdef int guard = UNGUARDED
+    cdef int gap
+    while rest:
+        gap = neighbour(cell, lowest_bit(rest))
+        rest &= rest - 1
+        tight += GRID.slides[ring_at(p, gap)] == 0
+        exposed += colour_ring(p, gap, colour) == 0
+        sheltered += colour_ring(p, gap, colour ^ 1) == 0
+    if p.pieces & bit(PILLBUG_SLOT):
+        guard = max(
+            throw_guard(p, queen + PILLBUG_SLOT, cell),
+            throw_guard(p, queen + MOSQUITO_SLOT, cell),
+            <int>(sheltered > 0 and p.in_hand & bit(queen + PILLBUG_SLOT) != 0),
+        )
+    out[0] = half + QUEEN_TABLE + (
+        ((own.queen_standing * 7 + empty) * 3 + min(own.loose, 2)) * GUARDS + guard
+    )
+    out[1] = half + SIEGE_TABLE + (
+        (((empty + own.loose) * 6 + min(enemy.attackers, 5)) * 3 + min((enemy.reserves + 2) // 3, 2))
+        * 2
+        + (guard == THROWER_WITH_EXIT and own.queen_standing < CLIMBED)
+    )
+    out[2] = half + GAP_TABLE + (
+        ((min(empty - tight, 5) * 3 + min(tight, 2)) * 3 + min(exposed, enemy.reserves, 2)) * 3
+        + min(enemy.ants, 2)
+    )
+    return out + 3
+
+
+cdef inline int select_entries(const Position* p, uint16_t* entries) noexcept nogil:
+    cdef uint32_t pinned = pinned_pieces(p)
+    cdef uint16_t* out = entries
+    cdef Army armies[2]
+    cdef Army* army
+    cdef int side
+    for side in range(2):
+        out = survey(p, mover(p) ^ side, pinned, side * HALF, &armies[side], out)
+    for side in range(2):
+        army = &armies[side]
+        out[0] = side * HALF + MOBILITY_TABLE + (
+            (min(army.free, 8) * 4 + min(army.ants, 3)) * 3 + army.spots
+        )
+        out += 1
+        if p.cell[queen_of(mover(p) ^ side)] != NOWHERE:
+            out = judge_queen(p, mover(p) ^ side, side * HALF, army, &armies[side ^ 1], out)
+    return out - entries
+
+
+def entries(Board board not None):
+    """The indices into a TableEvaluator's weights that a position selects."""
+    cdef uint16_t selected[MAX_ENTRIES]
+    return [index for index in selected[:select_entries(&board.position, selected)]]
+
+
+@cython.final
+cdef class TableEvaluator(Evaluator):
+    """``weights`` is the mover's tables in the order of TABLE_SHAPES, then the waiting side's."""
+
+    cdef int weights[2 * HALF]
+
+    def __init__(self, const int16_t[::1] weights not None):
+        cdef int i
+        if weights.shape[0] != 2 * HALF:
+            raise InputError(f"expected {2 * HALF} weights, found {weights.shape[0]}")
+        for i in range(2 * HALF):
+            self.weights[i] = weights[i] if i < HALF else -weights[i]
+
+    cdef int score(self, Position* p) noexcept nogil:
+        cdef uint16_t selected[MAX_ENTRIES]
+        cdef int total = 0
+        cdef int i
+        for i in range(select_entries(p, selected)):
+            total += self.weights[selected[i]]
+        return max(-MAX_EVALUATION, min(total, MAX_EVALUATION))

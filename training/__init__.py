@@ -1,0 +1,1 @@
+"""Offline drivers that make models."""

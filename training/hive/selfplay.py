@@ -1,0 +1,69 @@
+"""Self-play games, turned into labelled positions for the default evaluation."""
+
+import math
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from entrant.bots.hive.catalogue import make_search_bot
+from entrant.bots.hive.search_bot import SearchBot
+from entrant.bots.interface import BotConfig, Turn
+from entrant.engines.hive.board import GAME_TYPES, Board
+from entrant.engines.hive.search import WIN_SCORE
+from entrant.engines.hive.tables import ENTRIES_PER_POSITION, TABLE_SHAPES, entries
+
+SCORE_PER_LOGIT = 200  # a score of 200 is odds of e to 1
+UNUSED_ENTRY = 2 * sum(math.prod(shape) for shape in TABLE_SHAPES.values())  # pads short rows
+GAME_TYPE_SHARES = {**dict.fromkeys(GAME_TYPES, 1), "Base": 8, "Base+MLP": 10}
+OPENING_PLIES = (2, 8)  # played at random
+EXPLORATION = 0.03  # the chance of a random move later on
+MAX_PLIES = 160
+LOOKAHEAD = 0.85  # lambda: how much of a label comes from the rest of the game, not its own search
+
+
+class Samples(NamedTuple):
+    entries: NDArray[np.uint16]  # a row per position
+    labels: NDArray[np.float32]  # the mover's expected result, 0 to 1
+
+
+def join(parts: list[Samples]) -> Samples:
+    return Samples(
+        np.concatenate([part.entries for part in parts]),
+        np.concatenate([part.labels for part in parts]),
+    )
+
+
+def play_games(model_path: str, nodes: int, seeds: list[str]) -> Samples:
+    """One game per seed. The result depends on nothing else, whichever process plays it."""
+    options = {"contempt": "0"}
+    bot = make_search_bot(BotConfig(model=model_path, model_options=options, hash_mb=2))
+    return join([_play_game(bot, nodes, Random(seed)) for seed in seeds])
+
+
+def _play_game(bot: SearchBot, nodes: int, random: Random) -> Samples:
+    (game_type,) = random.choices(list(GAME_TYPE_SHARES), list(GAME_TYPE_SHARES.values()))
+    board = Board(game_type, repetition_draws=True)
+    for _ in range(random.randint(*OPENING_PLIES)):
+        board.play(random.choice(board.legal_moves()))
+    bot.new_game()
+    steps = []
+    while not board.over and board.ply < MAX_PLIES:
+        found = bot.analyse(board, Turn(nodes=nodes))
+        explores = random.random() < EXPLORATION
+        steps.append((entries(board), found.score, explores))
+        board.play(random.choice(board.legal_moves()) if explores else found.line[0])
+
+    rows, labels = [], []
+    later = None  # the label of the position that follows, for its own mover
+    for row, score, explores in reversed(steps):
+        label = 0.5 + 0.5 * math.tanh(score / (2 * SCORE_PER_LOGIT))
+        if later is not None and not explores:  # a random move says nothing of this position
+            label += LOOKAHEAD * (1 - later - label)
+        later = label
+        if score != WIN_SCORE - 1:  # the search sees a win in one move without evaluating
+            rows.append(row + [UNUSED_ENTRY] * (ENTRIES_PER_POSITION - len(row)))
+            labels.append(label)
+    table = np.array(rows, np.uint16).reshape(-1, ENTRIES_PER_POSITION)
+    return Samples(table, np.array(labels, np.float32))
