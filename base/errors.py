@@ -1,5 +1,11 @@
 """The errors that entrant reports as one line, with no traceback."""
 
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+Choice = TypeVar("Choice")
+Result = TypeVar("Result")
+
 QUOTE_CHARS = 60
 
 
@@ -34,3 +40,14 @@ def quote(text: object) -> str:
 def printable(text: str) -> str:
     """Replace line breaks, terminal escapes and other control characters."""
     return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
+
+
+def first_accepted(attempt: Callable[[Choice], Result], choices: Iterable[Choice]) -> Result:
+    """The result for the first choice that raises no InputError; else all the refusals as one."""
+    refusals = []
+    for choice in choices:
+        try:
+            return attempt(choice)
+        except InputError as error:
+            refusals.append(str(error))
+    raise InputError("; ".join(dict.fromkeys(refusals)))

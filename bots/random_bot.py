@@ -12,7 +12,11 @@ class HasMoves(Protocol):
 
 class RandomBot:
     def __init__(self, seed: int) -> None:
+        self._seed = seed
         self._random = Random(seed)
+
+    def new_game(self) -> None:
+        self._random.seed(self._seed)  # so that a game does not depend on the ones before it
 
     def choose(self, state: HasMoves, turn: Turn, /) -> str:
         return self._random.choice(state.legal_moves())

@@ -5,7 +5,7 @@ import os
 from entrant.base.errors import InputError, quote
 from entrant.base.files import decode, read_bytes
 from entrant.bots.hive.search_bot import SearchBot
-from entrant.bots.hive.settings import SEARCH_SETTINGS, WITHOUT_MARGINS, search_settings
+from entrant.bots.hive.settings import LEVELS, SEARCH_SETTINGS, WITHOUT_MARGINS, search_settings
 from entrant.bots.hive.weights import KINDS, evaluators
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model, parse_model, section
@@ -20,6 +20,8 @@ def make_builtin(config: BotConfig) -> Bot[Board, str]:
     if config.bot not in BOTS:
         known = ", ".join(BOTS)
         raise InputError(f"{quote(config.bot)} is not a Hive bot; use {known} or FILE.py:CLASS")
+    if config.level not in LEVELS:
+        raise InputError(f"{quote(config.level)} is not a level; they are {', '.join(LEVELS)}")
     if config.bot == "random":
         from entrant.bots.random_bot import RandomBot
 

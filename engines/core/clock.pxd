@@ -25,7 +25,7 @@ cdef inline void start_meter(
     """The caller keeps ``deadline`` alive for as long as the meter is used."""
     meter.nodes = 0
     meter.max_nodes = max_nodes
-    meter.next_look = 0
+    meter.next_look = min(stride, max_nodes)  # even with no time, one stride is searched
     meter.stride = stride
     meter.end_ns = &deadline.end_ns
     meter.spent = False

@@ -3,6 +3,7 @@ from typing import final
 GAME_TYPES: tuple[str, ...]
 
 def game_type_named(text: str) -> str: ...
+def game_string_fields(text: str) -> tuple[str, str, str, list[str]]: ...
 
 @final
 class Board:

@@ -5,7 +5,14 @@ cimport cython
 from entrant.engines.core.platform cimport lowest_bit
 from entrant.engines.hive.grid cimport NOWHERE
 from entrant.engines.hive.movegen cimport generate
-from entrant.engines.hive.notation cimport anchor, named_piece, parse, piece_name, spell
+from entrant.engines.hive.notation cimport (
+    anchor,
+    is_move_like,
+    named_piece,
+    parse,
+    piece_name,
+    spell,
+)
 from entrant.engines.hive.pins cimport pinned_pieces
 from entrant.engines.hive.position cimport (
     LADYBUG_SLOT,
@@ -53,6 +60,20 @@ def game_type_named(str text not None):
     return name
 
 
+def game_string_fields(str text not None):
+    """The game type, state, turn and moves of a GameString. A lone game type is one too."""
+    fields = [field.strip() for field in text.strip().split(";")]
+    game_type = game_type_named(fields[0])
+    if not fields[len(fields) - 1]:
+        fields.pop()
+    # The state and the turn follow from the moves, so anything may stand there but a move.
+    header = fields[1:3]
+    if any([is_move_like(field) for field in header]):
+        raise InputError("a GameString is type;state;turn and then the moves")
+    state, turn = [*header, "", ""][:2]
+    return game_type, state, turn, fields[3:]
+
+
 cdef int lowest_copy(const Position* p, int piece) noexcept:
     """For a piece in hand, the first of its copies that is in hand; any other piece itself."""
     cdef int copy
@@ -79,19 +100,14 @@ cdef class Board:
         self.coordinates = {}
 
     def __init__(self, str game not None="Base", *, bint repetition_draws=False):
-        fields = game.strip().rstrip(";").split(";")
-        self.game_type = game_type_named(fields[0])
+        self.game_type, _state, _turn, moves = game_string_fields(game)
         cdef unsigned slots = bit(MOSQUITO_SLOT) - 1
         for letter in self.game_type[5:]:
             slots |= bit(EXPANSION_SLOTS[letter])
         clear_position(&self.position, slots | slots << 16)
-        # The state and the turn follow from the moves, so their values are ignored. But a move in
-        # their place would be lost.
-        header = [field.strip().lower() for field in fields[1:3]]
-        if len(header) == 1 or any([field[:2] in ("wa", "wb", "wg", "wl", "wm", "wp", "wq", "ws")
-                                    for field in header]):
-            raise InputError("a GameString is type;state;turn and then the moves")
-        for number, text in enumerate(fields[3:], 1):
+        self.plies, self.layouts, self.coordinates = [], [], {}
+        self.repetition_draws = False
+        for number, text in enumerate(moves, 1):
             try:
                 self.play(text)
             except IllegalMoveError as error:

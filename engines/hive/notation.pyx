@@ -43,6 +43,10 @@ cdef int named_piece(str name) except -1:
     return piece
 
 
+cdef bint is_move_like(str text):
+    return text.lower().partition(" ")[0] in PIECES
+
+
 cdef int anchor(const Position* p, Move move, int* direction) noexcept:
     """A piece other than the mover that lies at or beside the destination, and the way from it."""
     cdef int cell = destination_of(move)

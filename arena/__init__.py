@@ -1,0 +1,1 @@
+"""Referees, player processes, matches and their statistics. Knows no bot's insides."""

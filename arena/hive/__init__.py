@@ -1,0 +1,1 @@
+"""Hive in the arena: its referee, openings, replay check and benchmark."""

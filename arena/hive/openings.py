@@ -1,0 +1,63 @@
+"""Where Hive games start."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from random import Random
+
+from entrant.base.errors import InputError
+from entrant.engines.hive.board import Board
+from entrant.protocol.hive.records.reader import read_records
+
+RANDOM_PLIES = 4
+_TRIES_FOR_A_NEW_ONE = 20
+
+
+def read_positions(path: str, variants: Sequence[str] = ()) -> list[Board]:
+    """The unfinished games in a file; with ``variants``, only those of these types."""
+    boards = []
+    for record in read_records(path):
+        if variants and record.game_type not in variants:
+            continue
+        try:
+            board = Board(";".join([record.game_type, "", "", *record.moves]), repetition_draws=True)
+            if board.over:
+                raise InputError("the game is already over")
+        except InputError as error:
+            raise InputError(f"{path}: line {record.line}: {error}") from None
+        boards.append(board.normalised())  # in the one form that every engine accepts
+    for variant in variants:
+        if all(board.game_type != variant for board in boards):
+            raise InputError(f"{path}: the file holds no {variant} position")
+    return boards
+
+
+def deal(book: Sequence[Board], variants: Sequence[str], count: int, seed: int) -> list[str]:
+    """GameStrings from the book, or random ones without it. The game types take turns."""
+    random = Random(seed)
+    types = variants or list(dict.fromkeys(board.game_type for board in book)) or ["Base"]
+    sources = [
+        _shuffled([str(board) for board in book if board.game_type == game_type], random)
+        if book
+        else _invented(game_type, random)
+        for game_type in types
+    ]
+    return [next(source) for source in islice(cycle(sources), count)]
+
+
+def _shuffled(games: list[str], random: Random) -> Iterator[str]:
+    games = list(dict.fromkeys(games))
+    while True:
+        yield from random.sample(games, len(games))
+
+
+def _invented(game_type: str, random: Random) -> Iterator[str]:
+    dealt = set()
+    while True:
+        for _ in range(_TRIES_FOR_A_NEW_ONE):
+            board = Board(game_type)
+            for _ in range(RANDOM_PLIES):
+                board.play(random.choice(board.legal_moves()))
+            if board.hash not in dealt:
+                break
+        dealt.add(board.hash)
+        yield str(board)

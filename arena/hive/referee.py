@@ -1,0 +1,74 @@
+"""Referees Hive between UHP engines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from entrant.arena.hive.openings import deal
+from entrant.arena.players import Player
+from entrant.arena.referee import Clock, Outcome, Seat
+from entrant.base.errors import IllegalMoveError
+from entrant.engines.hive.board import Board
+from entrant.protocol.channel import Channel, PeerError
+from entrant.protocol.hive.client import UhpClient
+from entrant.protocol.hive.records.pgn import write_pgn
+from entrant.protocol.hive.records.record import Record
+
+SURROUNDED, REPETITION, MOVE_CAP = "queen surrounded", "repetition", "move cap"
+_POINTS = {"WhiteWins": [1.0, 0.0], "BlackWins": [0.0, 1.0], "Draw": [0.5, 0.5]}
+
+
+@dataclass
+class HiveReferee:
+    clock: Clock
+    book: Sequence[Board]
+    variants: Sequence[str]
+    max_plies: int
+    seats: int = 2
+    record_suffix: str = ".pgn"
+
+    def setups(self, count: int, seed: int) -> list[str]:
+        return deal(self.book, self.variants, count, seed)
+
+    def connect(self, channel: Channel, player: Player) -> UhpClient:
+        client = UhpClient(channel, self.clock.start_seconds, player.dialect)
+        client.configure(player.options)
+        return client
+
+    def play(self, number: int, setup: str, seats: Sequence[Seat[UhpClient]]) -> Outcome:
+        board = Board(setup, repetition_draws=True)
+        times: list[list[float]] = [[], []]
+        forfeits = {}
+        acting = 0  # the seat that answers for whatever goes wrong
+        try:
+            for acting in range(2):
+                seats[acting].client().new_game(setup if board.ply else board.game_type)
+            while not board.over and board.ply < self.max_plies:
+                acting = board.to_move
+                client = seats[acting].client()
+                named, seconds = client.best_move(self.clock.limits, self.clock.allowance)
+                times[acting].append(seconds)
+                move = board.canonical(named)
+                board.play(move)
+                if not board.over:
+                    for acting in range(2):
+                        seats[acting].client().play(move)
+        except (PeerError, IllegalMoveError) as error:
+            fault = f"played {error}" if isinstance(error, IllegalMoveError) else error
+            reason = f"forfeit at move {board.ply + 1}: {seats[acting].player.name} {fault}"
+            state = "WhiteWins" if acting else "BlackWins"
+            forfeits[acting] = seats[acting].close()
+        else:
+            state = board.state if board.over else "Draw"
+            reason = (REPETITION if board.occurrences >= 3 else SURROUNDED) if board.over else MOVE_CAP
+        tags = {
+            "Date": f"{date.today():%Y.%m.%d}",
+            "Event": "entrant match",
+            "Site": "",
+            "Round": str(number),
+            "White": seats[0].player.name,
+            "Black": seats[1].player.name,
+            "Termination": reason,
+        }
+        record = Record(game_type=board.game_type, moves=board.history, state=state, tags=tags)
+        return Outcome(_POINTS[state], reason, write_pgn(record), times, forfeits)

@@ -1,0 +1,47 @@
+"""Plays Hive records again under our rules."""
+
+from entrant.arena.games import Replay
+from entrant.arena.hive.referee import REPETITION, SURROUNDED
+from entrant.arena.views.hive_board import draw_board
+from entrant.base.errors import IllegalMoveError
+from entrant.engines.hive.board import Board
+from entrant.protocol.hive.records.reader import read_records
+from entrant.protocol.hive.records.record import Record
+
+
+def replay_file(path: str) -> list[Replay]:
+    return [_replay(record) for record in read_records(path)]
+
+
+def _replay(record: Record) -> Replay:
+    board = Board(record.game_type)
+    try:
+        for move in record.moves:
+            board.play(move)
+        difference = _ending_difference(record, board)
+    except IllegalMoveError as error:
+        difference = f"move {board.ply + 1}, {error}"
+    facts = {
+        "game": "hive",
+        "variant": record.game_type,
+        "white": record.tags.get("White"),
+        "black": record.tags.get("Black"),
+        "moves": len(record.moves),
+        "result": record.state or board.state,
+        "ending": record.tags.get("Termination") or (SURROUNDED if board.over else None),
+        "position": str(board),
+    }
+    return Replay(facts, draw_board(board), difference and f"line {record.line}: {difference}")
+
+
+def _ending_difference(record: Record, board: Board) -> str | None:
+    """A record may end early, by resignation, agreement or the clock; a GameString may not."""
+    turn = str(board).split(";")[2]
+    if record.turn and record.turn.lower() != turn.lower():
+        return f"the turn is given as {record.turn}, but the moves lead to {turn}"
+    ending = record.tags.get("Termination")
+    board.repetition_draws = record.state == "Draw" and ending != SURROUNDED
+    decided_on_board = board.over or record.turn or ending in (SURROUNDED, REPETITION)
+    if decided_on_board and record.state not in (None, board.state):
+        return f"the result is given as {record.state}, but the moves lead to {board.state}"
+    return None

@@ -1,0 +1,86 @@
+"""Turns ``[NAME=]SPEC`` into a named command line."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from entrant.base.errors import InputError, quote
+from entrant.bots.games import catalogue
+from entrant.bots.user import is_class_spec
+
+MODEL_SUFFIXES = (".json", ".xml", ".onnx", ".gz")
+
+
+@dataclass
+class Player:
+    name: str
+    command: list[str]
+    ours: bool  # run by entrant's own engine, whose exit status 2 means a user's mistake
+    options: dict[str, str] = field(default_factory=dict)  # in the game's own protocol
+    dialect: str | None = None
+
+
+def parse_players(game: str, texts: Sequence[str], seed: int) -> list[Player]:
+    players: list[Player] = []
+    for index, text in enumerate(texts):
+        named = re.fullmatch(r"([^=\s/\\]+)=(.*)", text, re.DOTALL)
+        if named and os.path.exists(text):
+            named = None
+        player = parse_spec(game, named[2] if named else text, seed + index)
+        taken = {other.name for other in players}
+        if named and named[1] in taken:
+            raise InputError(f"two players are named {quote(named[1])}")
+        stem = player.name = named[1] if named else player.name
+        for number in range(2, len(texts) + 2):
+            if player.name in taken:
+                player.name = f"{stem}-{number}"
+        players.append(player)
+    return players
+
+
+def parse_spec(game: str, spec: str, seed: int = 0) -> Player:
+    # -P keeps the current folder off the engine's import path.
+    engine = [sys.executable, "-P", "-m", "entrant.cli", "engine", game, f"--seed={seed}"]
+    bots = catalogue(game).BOTS
+    # A command line may end in a class or a model too, but its first word is then a program.
+    whole = " " not in spec or os.path.isfile(spec) or os.path.isfile(spec.rpartition(":")[0])
+    if spec in bots or (whole and is_class_spec(spec)):
+        return Player(spec.rpartition(":")[2], [*engine, f"--bot={spec}"], ours=True)
+    if whole and spec.lower().endswith(MODEL_SUFFIXES):
+        return Player(_stem(spec), [*engine, f"--model={spec}"], ours=True)
+    command = [spec] if os.path.isfile(spec) else _split(spec)
+    if not shutil.which(command[0]):
+        if os.access(command[0], os.X_OK) and os.path.isfile(command[0]):
+            command[0] = os.path.abspath(command[0])
+        else:
+            raise InputError(
+                f"{quote(command[0])} is not a bot ({', '.join(bots)}), a model file "
+                "or a program that can be run"
+            )
+    return Player(_stem(command[0]), command, ours=False)
+
+
+def player_named(players: Sequence[Player], name: str) -> Player:
+    for player in players:
+        if player.name == name:
+            return player
+    names = ", ".join(player.name for player in players)
+    raise InputError(f"no player is named {quote(name)}; they are {names}")
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
+
+
+def _split(spec: str) -> list[str]:
+    try:
+        words = shlex.split(spec.replace("\\", "\\\\") if sys.platform == "win32" else spec)
+    except ValueError as error:
+        raise InputError(f"{quote(spec)}: {str(error).lower()}") from None
+    if not words:
+        raise InputError("a player is empty")
+    return words

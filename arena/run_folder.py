@@ -1,0 +1,25 @@
+"""The folder in which a match saves its games."""
+
+import json
+import os
+from pathlib import Path
+
+from entrant.base.errors import InputError
+from entrant.base.files import make_folder, write_atomically
+
+
+class RunFolder:
+    def __init__(self, path: Path, record_suffix: str) -> None:
+        make_folder(path)
+        if any(path.glob("game-*")) or (path / "results.json").exists():
+            raise InputError(f"{path}: holds an earlier match; choose another folder")
+        if not os.access(path, os.W_OK):
+            raise InputError(f"{path}: cannot write to the folder")
+        self._path = path
+        self._suffix = record_suffix
+
+    def save_game(self, number: int, record: str) -> None:
+        write_atomically(self._path / f"game-{number:04}{self._suffix}", record)
+
+    def save_results(self, results: object) -> None:
+        write_atomically(self._path / "results.json", json.dumps(results, indent=1) + "\n")

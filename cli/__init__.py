@@ -1,0 +1,1 @@
+"""The ``entrant`` command: one small module per subcommand."""

@@ -1,0 +1,7 @@
+"""``python -m entrant.cli``, which is how a match starts our own engines."""
+
+import sys
+
+from entrant.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,52 @@
+"""The argument parser and the value types that the subcommands share."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from typing import NoReturn
+
+from entrant.base.errors import InputError, quote
+from entrant.base.limits import MAX_SECONDS
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def whole_number(least: int, most: int = 10**9) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 30 and least <= int(text) <= most):
+            raise ArgumentTypeError(f"{quote(text)} is not a whole number from {least} to {most}")
+        return int(text)
+
+    return parse
+
+
+def seconds(text: str) -> float:
+    try:
+        if 0 <= float(text) <= MAX_SECONDS:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{quote(text)} is not a number of seconds")
+
+
+def key_value(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (key and equals and text.isprintable()):
+        raise ArgumentTypeError(f"{quote(text)} is not KEY=VALUE")
+    return key, value
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="default 0")
+
+
+def add_jobs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-j", "--jobs", type=whole_number(1, 1024), default=1, metavar="N", help="games at a time"
+    )
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")

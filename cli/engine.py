@@ -1,0 +1,40 @@
+"""``entrant engine``. It starts on a contest's clock, so it imports as little as it can."""
+
+import os
+from argparse import ArgumentParser
+
+from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
+from entrant.bots.interface import BotConfig
+from entrant.cli.arguments import add_seed, key_value, whole_number
+from entrant.protocol.games import GAMES, make_handler
+from entrant.protocol.host.loop import EngineLoop
+from entrant.protocol.host.streams import Log, Stdio
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    defaults = BotConfig()
+    add = parser.add_argument
+    add("game", choices=GAMES)
+    add("--bot", default=defaults.bot, help="a built-in name, FILE.py:CLASS or MODULE:CLASS")
+    add("--model", metavar="FILE", help="alone, it picks the bot that fits the file")
+    add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
+    add("--level", default=defaults.level, type=str.capitalize, help="a named strength level")
+    add("--threads", type=whole_number(1, MAX_THREADS), default=defaults.threads, metavar="N")
+    add("--hash", type=whole_number(1, MAX_HASH_MB), default=defaults.hash_mb, metavar="MB")
+    add("--log", metavar="FILE", help="append all traffic and warnings to this file")
+    add_seed(parser)
+    args = parser.parse_args(arguments)
+    config = BotConfig(
+        bot=args.bot,
+        model=args.model,
+        model_options=dict(args.model_option),
+        seed=args.seed,
+        threads=args.threads,
+        hash_mb=args.hash,
+        level=args.level,
+    )
+    stdio = Stdio()  # before the bot is loaded, since loading may print
+    log = Log(args.log)
+    EngineLoop(make_handler(args.game, config, log.warn), stdio, log).run()
+    log.close()
+    os._exit(0)  # a bot's threads must not keep the process alive

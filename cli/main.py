@@ -1,0 +1,63 @@
+"""Finds the subcommand, imports only that one, and turns errors into exit statuses."""
+
+import io
+import os
+import sys
+from argparse import REMAINDER, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib import import_module
+
+from entrant.base.errors import EntrantError, printable
+from entrant.base.version import VERSION
+from entrant.cli.arguments import Parser
+
+COMMANDS = {
+    "engine": "play a game in its own protocol, on stdin and stdout",
+    "match": "play a match or a round robin between engines",
+    "replay": "summarise a game record, or verify it against the rules",
+    "bench": "measure speed on a fixed workload",
+    "train": "make a model",
+    "model": "inspect or convert a model file",
+}
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # users' names may not fit the console's encoding
+    try:
+        _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except EntrantError as error:
+        print(f"entrant: {printable(str(error))}", file=sys.stderr)
+        return error.status
+    except KeyboardInterrupt:
+        print("entrant: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:  # as in "entrant replay FILE | head"
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def uhp() -> int:
+    """``entrant-uhp``, for GUIs that take only an executable."""
+    return main(["engine", "hive", *sys.argv[1:]])
+
+
+def _dispatch(arguments: list[str]) -> None:
+    if not arguments or arguments[0] not in COMMANDS:
+        listing = "\n".join(f"  {name:8}{summary}" for name, summary in COMMANDS.items())
+        top = Parser(
+            prog="entrant",
+            epilog=f"commands:\n{listing}",
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+        top.add_argument("--version", action="version", version=f"entrant {VERSION}")
+        top.add_argument("command", choices=COMMANDS, metavar="COMMAND")
+        top.add_argument("arguments", nargs=REMAINDER, help="see entrant COMMAND --help")
+        parsed = top.parse_args(arguments or ["--help"])
+        arguments = [parsed.command, *parsed.arguments]
+    name = arguments[0]
+    parser = Parser(prog=f"entrant {name}", description=COMMANDS[name])
+    import_module(f"entrant.cli.{name}").run(parser, arguments[1:])

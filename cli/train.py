@@ -1,0 +1,13 @@
+"""``entrant train``."""
+
+import sys
+from argparse import ArgumentParser
+
+from entrant.cli.games import game_parsers
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    for subparser, commands in game_parsers(parser):
+        commands.add_train_arguments(subparser)
+    args = parser.parse_args(arguments)
+    print(args.commands.train(args, lambda line: print(line, file=sys.stderr, flush=True)))

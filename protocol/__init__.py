@@ -1,0 +1,1 @@
+"""Each game's wire format and records, and the loop that hosts an engine."""

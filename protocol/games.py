@@ -1,0 +1,13 @@
+"""Each game's protocol handler, imported only when asked for."""
+
+from importlib import import_module
+from typing import cast
+
+from entrant.bots.interface import BotConfig
+from entrant.protocol.host.handler import Handler, Warn
+
+GAMES = {"hive": "entrant.protocol.hive.server"}
+
+
+def make_handler(game: str, config: BotConfig, warn: Warn) -> Handler:
+    return cast(Handler, import_module(GAMES[game]).make_handler(config, warn))

@@ -1,0 +1,1 @@
+"""The Universal Hive Protocol, from both ends, and Hive's game records."""

@@ -1,0 +1,84 @@
+"""The driving end of the Universal Hive Protocol."""
+
+from collections.abc import Mapping
+
+from entrant.base.errors import InputError, quote
+from entrant.engines.core.clock import now
+from entrant.protocol.channel import Channel, PeerError
+from entrant.protocol.hive.limits import format_limits
+from entrant.protocol.host.player import Limits
+
+MAX_REPLY_LINES = 10_000
+
+# By a word of the engine's id: how it takes a clock, and the options that make a match fair.
+KNOWN_ENGINES = {
+    "nokamute": ("seconds", {"NumThreads": "1", "BackgroundPondering": "False"}),
+    "mzingaengine": ("time", {"MaxHelperThreads": "None", "PonderDuringIdle": "Disabled"}),
+}
+
+
+class RefusalError(PeerError):
+    """The engine answered ``err`` or ``invalidmove``."""
+
+
+class UhpClient:
+    """Every wait is bounded. ``patience`` is the bound, in seconds, for all but searches."""
+
+    def __init__(self, channel: Channel, patience: float, dialect: str | None = None) -> None:
+        self._channel = channel
+        self._patience = patience
+        banner, _ = self._reply("its start", now(), patience)
+        ids = [line[3:].strip() for line in banner if line.startswith("id ")]
+        self.id = ids[0] if ids else "unknown"
+        known = [facts for word, facts in KNOWN_ENGINES.items() if word in self.id.lower()]
+        self._dialect, self._fair_options = known[0] if known else ("time", {})
+        self._dialect = dialect or self._dialect
+
+    def configure(self, options: Mapping[str, str]) -> None:
+        """Set one thread and no pondering on a known engine, and then ``options``."""
+        if self._fair_options:
+            offered = {line.partition(";")[0] for line in self.ask("options")}
+            fair = {name: value for name, value in self._fair_options.items() if name in offered}
+            options = {**fair, **options}
+        for name, value in options.items():
+            try:
+                self.ask(f"options set {name} {value}")
+            except RefusalError as error:
+                raise InputError(str(error)) from None
+
+    def new_game(self, game: str) -> None:
+        self.ask(f"newgame {game}")
+
+    def play(self, move: str) -> None:
+        self.ask("pass" if move == "pass" else f"play {move}")
+
+    def best_move(self, limits: Limits, allowance: float) -> tuple[str, float]:
+        """The move and the seconds that it took, which are at most ``allowance``."""
+        lines, seconds = self.timed(f"bestmove {format_limits(limits, self._dialect)}", allowance)
+        if not lines:
+            raise PeerError("named no move")
+        return lines[-1].partition(";")[0], seconds
+
+    def ask(self, command: str) -> list[str]:
+        return self.timed(command, self._patience)[0]
+
+    def timed(self, command: str, allowance: float) -> tuple[list[str], float]:
+        """The lines before ``ok``, and the seconds until it arrived."""
+        lines, seconds = self._reply(quote(command), self._channel.send(command), allowance)
+        for line in lines:
+            if line.startswith(("err", "invalidmove")):
+                raise RefusalError(f"refused {quote(command)} with {quote(line)}")
+        return lines, seconds
+
+    def _reply(self, cause: str, start: float, allowance: float) -> tuple[list[str], float]:
+        lines = []
+        for _ in range(MAX_REPLY_LINES):
+            received = self._channel.receive(start + allowance)
+            if received is None or received[1] - start > allowance:
+                raise PeerError(f"gave no 'ok' within {allowance:g} s of {cause}")
+            line = received[0].strip()
+            if line == "ok":
+                return lines, received[1] - start
+            if line:
+                lines.append(line)
+        raise PeerError(f"wrote {MAX_REPLY_LINES} lines with no 'ok' after {cause}")

@@ -1,0 +1,1 @@
+"""Hive's game records: PGN, boardspace.net SGF and GameStrings."""

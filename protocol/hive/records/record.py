@@ -1,0 +1,21 @@
+"""A game as a file tells it, before anything is checked against the rules."""
+
+from dataclasses import dataclass, field
+
+RESULTS = ("WhiteWins", "BlackWins", "Draw")
+STATES = (*RESULTS, "InProgress", "NotStarted")
+
+
+@dataclass
+class Record:
+    line: int = 1  # where it starts in its file
+    game_type: str = "Base"
+    moves: list[str] = field(default_factory=list)
+    state: str | None = None  # one of STATES, if the file says
+    turn: str | None = None  # such as "White[3]"; only a GameString says
+    tags: dict[str, str] = field(default_factory=dict)  # as in PGN: White, Black, Termination...
+
+
+def state_named(text: str) -> str | None:
+    chess = {"1-0": "WhiteWins", "0-1": "BlackWins", "1/2-1/2": "Draw", "*": "InProgress"}
+    return {**chess, **{state.lower(): state for state in STATES}}.get(text.strip().lower())

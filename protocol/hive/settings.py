@@ -1,0 +1,53 @@
+"""The options that entrant's Hive engine offers, and the bot that they select."""
+
+from entrant.base.errors import InputError, printable, quote
+from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
+from entrant.bots.hive.catalogue import BOTS
+from entrant.bots.hive.settings import LEVELS
+from entrant.bots.interface import BotConfig
+from entrant.bots.user import is_class_spec
+from entrant.protocol.hive.options import BoolOption, EnumOption, IntOption, Option
+
+
+class Settings:
+    """The defaults are those of the command line, so that a GUI's reset returns to them."""
+
+    def __init__(self, config: BotConfig) -> None:
+        self._start = config
+        self._start_name = printable(config.model or config.bot).replace(";", "?")
+        self.level = EnumOption("Level", config.level, list(LEVELS))
+        self.model = EnumOption("Model", self._start_name, BOTS, open_ended=True)
+        self.threads = IntOption("Threads", config.threads, 1, MAX_THREADS)
+        self.hash_mb = IntOption("HashSizeMB", config.hash_mb, 1, MAX_HASH_MB)
+        self.ponder = BoolOption("Ponder", False)
+        self.report = BoolOption("ReportIntermediateBestMoves", False)
+        self.repetition_draws = BoolOption("RepetitionDraw", False)
+        self.overhead_ms = IntOption("MoveOverheadMs", 5, 0, 10_000)
+        self.all: list[Option] = [
+            self.level,
+            self.model,
+            self.threads,
+            self.hash_mb,
+            self.ponder,
+            self.report,
+            self.repetition_draws,
+            self.overhead_ms,
+        ]
+
+    def named(self, name: str) -> Option:
+        for option in self.all:
+            if option.name.lower() == name.lower():
+                return option
+        raise InputError(f"{quote(name)} is not an option; 'options' lists them")
+
+    def bot_config(self) -> BotConfig:
+        config = self._start
+        if self.model.value in BOTS and self.model.value != self._start_name:
+            config = BotConfig(bot=self.model.value, seed=config.seed)
+        elif self.model.value != self._start_name:
+            config = BotConfig(model=self.model.value, seed=config.seed)
+        elif is_class_spec(config.bot):  # the search options mean nothing to a user's class
+            return config
+        return config._replace(
+            level=self.level.value, threads=self.threads.value, hash_mb=self.hash_mb.value
+        )

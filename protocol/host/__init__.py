@@ -1,0 +1,1 @@
+"""What every engine process shares: its loop, its streams and the watchdog."""

@@ -1,0 +1,68 @@
+"""The engine loop: one thread reads, and the main thread answers in order."""
+
+import signal
+import sys
+from collections import deque
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+
+from entrant.engines.core.clock import now
+from entrant.protocol.host.handler import Handler, Request, Urgency
+from entrant.protocol.host.streams import Log, Stdio
+
+LAST_SEARCH_SECONDS = 1.0  # what all searches together get after the end of input
+# How long a busy Python bot may keep the watchdog and the reader waiting for the interpreter.
+_SWITCH_SECONDS = 0.0005
+
+
+class EngineLoop:
+    def __init__(self, handler: Handler, stdio: Stdio, log: Log) -> None:
+        self._handler = handler
+        self._stdio = stdio
+        self._log = log
+        self._inbox: SimpleQueue[Request | None] = SimpleQueue()
+        self._unanswered: deque[Request] = deque()
+
+    def run(self) -> None:
+        """Serve until input ends or nobody listens."""
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        signal.signal(signal.SIGINT, self._interrupt)
+        Thread(target=self._read, daemon=True).start()
+        with suppress(OSError):  # only writing raises it: the other end has gone
+            self._send(self._handler.greeting())
+            while (request := self._inbox.get()) is not None:
+                reply = self._handler.handle(request, lambda line: self._send([line]))
+                self._unanswered.popleft()
+                self._send(reply)
+                if self._inbox.empty():
+                    self._handler.idle()
+
+    def _send(self, lines: list[str]) -> None:
+        self._stdio.write(lines)
+        for line in lines:
+            self._log.note(">", line)
+
+    def _read(self) -> None:
+        with suppress(OSError):
+            for request in self._stdio.requests():
+                self._log.note("<", request.line)
+                urgency = self._handler.urgency(request.line)
+                if urgency is Urgency.QUIT:
+                    break
+                if urgency is Urgency.STOP:
+                    self._cut_searches(now())
+                self._unanswered.append(request)
+                self._inbox.put(request)
+        self._cut_searches(now() + LAST_SEARCH_SECONDS)
+        self._inbox.put(None)
+
+    def _cut_searches(self, end: float) -> None:
+        for request in self._unanswered.copy():
+            request.deadline.cut(end)
+
+    def _interrupt(self, number: int, frame: object) -> None:
+        # A GUI's cancel may come just after the reply, so an idle engine obeys only a person.
+        if self._stdio.is_terminal and not self._unanswered:
+            raise KeyboardInterrupt
+        self._cut_searches(now())

@@ -1,0 +1,95 @@
+"""A bot of any game, made to keep an engine's promises: on time, legal and alive."""
+
+import math
+from collections.abc import Callable
+from threading import Lock
+from typing import Any, NamedTuple, TypeVar
+
+from entrant.base.errors import InputError
+from entrant.bots.interface import Bot, Progress, start_game
+from entrant.engines.core.clock import Deadline, now
+from entrant.protocol.host.handler import Request, Warn
+from entrant.protocol.host.watchdog import Thought
+
+Action = TypeVar("Action")
+
+NEW_GAME_SECONDS = 5.0  # how long a reply waits for a bot's new_game
+MAX_PONDER_SECONDS = 300.0
+
+
+class Limits(NamedTuple):
+    """What a request allows. A ``depth`` or ``nodes`` of 0 is no limit."""
+
+    seconds: float = math.inf
+    depth: int = 0
+    nodes: int = 0
+
+
+class GuardedPlayer:
+    """Every state passed in must be a copy: the bot may change it, even after it is abandoned."""
+
+    def __init__(self, bot: Bot[Any, Any], warn: Warn) -> None:
+        self.progress: Progress | None = None  # of the last decision
+        self.seconds = 0.0  # that it took
+        self._bot = bot
+        self._warn = warn
+        self._busy = Lock()
+        self._pondering: Thought | None = None
+        self._last_finish = -math.inf
+
+    def new_game(self, request: Request) -> None:
+        request.deadline.cut(now() + NEW_GAME_SECONDS)
+        Thought(lambda turn: start_game(self._bot), self._busy, request.deadline, self._warn).wait()
+
+    def decide(
+        self,
+        state: object,
+        request: Request,
+        limits: Limits,
+        *,
+        reserve: float,
+        fallback: Action,
+        check: Callable[[Any], Action],
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> Action:
+        """The bot's action; failing that, the last one it reported; failing that, ``fallback``.
+
+        ``check`` returns a legal action in proper form, and raises InputError for anything else.
+        The bot's deadline is ``reserve`` seconds before the reply is due.
+        """
+        start = max(request.arrived, self._last_finish)  # queued searches each get their time
+        reserve = min(reserve, limits.seconds / 5)
+        due = start + limits.seconds
+        request.deadline.cut(due - reserve)
+        thought = Thought(
+            lambda turn: self._bot.choose(state, turn),
+            self._busy,
+            request.deadline,
+            self._warn,
+            depth=limits.depth,
+            nodes=limits.nodes,
+            on_progress=on_progress,
+        )
+        answer = thought.wait(until=due - reserve / 4)
+        candidates = [answer] if thought.answered else []
+        self.progress = thought.latest
+        self._last_finish = now()
+        self.seconds = self._last_finish - start
+        for candidate in candidates + (self.progress.line[:1] if self.progress else []):
+            try:
+                return check(candidate)
+            except InputError as error:
+                self._warn(f"the bot's choice is refused: {error}")
+        return fallback
+
+    def ponder(self, state: object) -> None:
+        """Think, for what it leaves in the bot's memory, until ``stop_pondering``."""
+        deadline = Deadline(now() + MAX_PONDER_SECONDS)
+        self._pondering = Thought(
+            lambda turn: self._bot.choose(state, turn), self._busy, deadline, self._warn
+        )
+
+    def stop_pondering(self) -> None:
+        if self._pondering:
+            self._pondering.abandon()
+            self._pondering = None

@@ -1,0 +1,82 @@
+"""An engine's standard streams and its log."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+
+from entrant.base.errors import InputError
+from entrant.base.limits import MAX_LINE_BYTES
+from entrant.engines.core.clock import now
+from entrant.protocol.host.handler import Request
+
+_FLUSH_SECONDS = 0.2
+_MAX_UNREAD_WARNINGS = 1000
+
+
+class Stdio:
+    """Takes stdin and stdout for the protocol alone.
+
+    From then on anything else that prints, C libraries and child processes included, reaches
+    stderr, and anything else that reads finds no input.
+    """
+
+    def __init__(self) -> None:
+        self.is_terminal = os.isatty(0)
+        self._input = os.fdopen(os.dup(0), "rb")
+        self._output = os.fdopen(os.dup(1), "wb")
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
+        os.dup2(2, 1)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(line_buffering=True)
+
+    def requests(self) -> Iterator[Request]:
+        while data := self._input.readline(MAX_LINE_BYTES + 1):
+            if len(data) <= MAX_LINE_BYTES:
+                yield Request(data.decode(errors="replace").lstrip("\ufeff").strip())
+                continue
+            while data and not data.endswith(b"\n"):
+                data = self._input.readline(MAX_LINE_BYTES)
+            yield Request("", too_long=True)
+
+    def write(self, lines: list[str]) -> None:
+        self._output.write("".join(line + "\n" for line in lines).encode(errors="replace"))
+        self._output.flush()
+
+
+class Log:
+    """Warnings go to stderr; with a path, they and all traffic are appended to that file too."""
+
+    def __init__(self, path: str | None) -> None:
+        try:
+            self._file = open(path, "ab", buffering=0) if path else None  # noqa: SIM115
+        except OSError as error:
+            raise InputError(f"{path}: cannot write the log: {error.strerror}") from None
+        self._start = now()
+        # A thread writes the warnings, since a stderr that nobody reads would block the engine.
+        self._warnings: SimpleQueue[str | None] = SimpleQueue()
+        self._writer = Thread(target=self._write_warnings, daemon=True)
+        self._writer.start()
+
+    def note(self, mark: str, text: str) -> None:
+        if self._file:
+            with suppress(OSError):  # a full disk must not cost the game
+                self._file.write(f"{now() - self._start:9.3f} {mark} {text}\n".encode(errors="replace"))
+
+    def warn(self, text: str) -> None:
+        self.note("!", text)
+        if self._warnings.qsize() < _MAX_UNREAD_WARNINGS:
+            self._warnings.put(text)
+
+    def close(self) -> None:
+        self._warnings.put(None)
+        self._writer.join(_FLUSH_SECONDS)
+
+    def _write_warnings(self) -> None:
+        while (text := self._warnings.get()) is not None:
+            with suppress(OSError):
+                os.write(2, f"entrant: {text}\n".encode(errors="replace"))

@@ -1,0 +1,122 @@
+"""Runs a bot off the main thread, and stops waiting for it when time is up."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Lock, Thread, Timer
+from typing import TypeVar
+
+from entrant.bots.interface import Progress, Turn
+from entrant.engines.core.clock import Deadline, now
+from entrant.protocol.host.handler import Warn
+
+Result = TypeVar("Result")
+
+CANCEL_GRACE_SECONDS = 0.05  # for a bot to notice that its deadline has passed
+LEAST_SECONDS = 0.003  # even a request with no time lets the bot's thread start
+INTERRUPT_AFTER_SECONDS = 0.5  # an abandoned bot still running by then is interrupted
+_POLL_SECONDS = 0.02  # waits are sliced so that signals and a cut deadline are noticed
+
+
+def off_main_thread(work: Callable[[], Result]) -> Result:
+    """Wait for trusted compiled work in a way that lets signal handlers run."""
+    results: list[Result] = []
+    thread = Thread(target=lambda: results.append(work()), daemon=True)
+    thread.start()
+    while thread.is_alive():
+        thread.join(_POLL_SECONDS)
+    return results[0]
+
+
+class Thought:
+    """One call into a bot, made while holding ``busy``, so that no bot is entered twice."""
+
+    def __init__(
+        self,
+        work: Callable[[Turn], object],
+        busy: Lock,
+        deadline: Deadline,
+        warn: Warn,
+        *,
+        depth: int = 0,
+        nodes: int = 0,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> None:
+        """``on_progress`` is called by ``wait``, on the waiting thread."""
+        self.latest: Progress | None = None
+        self.answered = False
+        self._answer: object = None
+        self._deadline = deadline
+        self._warn = warn
+        self._on_progress = on_progress
+        self._abandoned = False
+        self._inside = False
+        self._events: SimpleQueue[Progress | None] = SimpleQueue()
+        turn = Turn(deadline, depth=depth, nodes=nodes, report=self._report)
+        self._thread = Thread(target=self._run, args=(work, busy, turn), daemon=True)
+        self._started = now()
+        self._thread.start()
+
+    def wait(self, until: float = math.inf) -> object:
+        """The answer. ``answered`` stays false if the bot raised or was late.
+
+        It is late at ``until``, or shortly after its deadline, whichever comes first.
+        """
+        while True:
+            left = min(until - now(), self._deadline.seconds_left + CANCEL_GRACE_SECONDS)
+            left = max(left, self._started + LEAST_SECONDS - now(), 0)
+            with suppress(Empty):
+                event = self._events.get(timeout=min(left, _POLL_SECONDS))
+                if event is None:
+                    return self._answer
+                if self._on_progress:
+                    self._on_progress(event)
+            if left == 0:
+                self.abandon()
+                self._warn("the bot overran its time, so its answer is discarded")
+                return None
+
+    def abandon(self) -> None:
+        """Ask the bot to stop, and make it stop if it goes on."""
+        self._abandoned = True
+        self.answered = False
+        self._deadline.stop()
+        timer = Timer(INTERRUPT_AFTER_SECONDS, self._interrupt)
+        timer.daemon = True
+        timer.start()
+
+    def _report(self, progress: Progress) -> None:
+        # Checked here, on the bot's thread, so that a malformed report is the bot's own failure.
+        depth, score, line, nodes = progress
+        self.latest = Progress(int(depth), int(score), [str(move) for move in line], int(nodes))
+        if self._on_progress and not self._abandoned:
+            self._events.put(self.latest)
+
+    def _run(self, work: Callable[[Turn], object], busy: Lock, turn: Turn) -> None:
+        while not busy.acquire(timeout=_POLL_SECONDS):
+            if self._abandoned:
+                return
+        try:
+            self._inside = True
+            if not self._abandoned:
+                self._answer = work(turn)
+                self.answered = not self._abandoned
+        except BaseException as error:
+            if not (self._abandoned and isinstance(error, SystemExit)):
+                import traceback
+
+                self._warn("the bot failed:\n" + traceback.format_exc().rstrip())
+        finally:
+            self._inside = False
+            busy.release()
+            self._events.put(None)
+
+    def _interrupt(self) -> None:
+        """Raise SystemExit in the bot's thread, as soon as that next runs Python code."""
+        if self._inside:
+            import ctypes
+
+            ident = ctypes.c_ulong(self._thread.ident or 0)
+            if self._inside:  # the import took a while
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(SystemExit))
