@@ -62,7 +62,7 @@ def game_type_named(str text not None):
 
 def game_string_fields(str text not None):
     """The game type, state, turn and moves of a GameString. A lone game type is one too."""
-    fields = [field.strip() for field in text.strip().split(";")]
+    cdef list fields = list(map(str.strip, text.strip().split(";")))
     game_type = game_type_named(fields[0])
     if not fields[len(fields) - 1]:
         fields.pop()
@@ -70,8 +70,8 @@ def game_string_fields(str text not None):
     header = fields[1:3]
     if any([is_move_like(field) for field in header]):
         raise InputError("a GameString is type;state;turn and then the moves")
-    state, turn = [*header, "", ""][:2]
-    return game_type, state, turn, fields[3:]
+    header += ["", ""]
+    return game_type, header[0], header[1], fields[3:]
 
 
 cdef int lowest_copy(const Position* p, int piece) noexcept:
