@@ -1,4 +1,4 @@
-/* The clock, relaxed atomics and bit intrinsics: what Cython cannot say by itself. */
+/* The clock, relaxed atomics, and memory and bit intrinsics: what Cython cannot say by itself. */
 #ifndef ENTRANT_PLATFORM_H
 #define ENTRANT_PLATFORM_H
 
@@ -22,6 +22,13 @@ static inline int64_t entrant_now_ns(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
+#endif
+
+#ifdef __linux__
+#include <sys/mman.h>
+#define entrant_prefer_huge_pages(start, size) ((void)madvise(start, size, MADV_HUGEPAGE))
+#else
+#define entrant_prefer_huge_pages(start, size) ((void)0)
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)

@@ -36,7 +36,6 @@ cdef struct Table:
 cdef class HashTable:
     cdef Table table
     cdef void* block
-    cdef bint used
     cdef readonly int megabytes
     cdef int allocate(self) except -1
 

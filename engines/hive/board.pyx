@@ -4,7 +4,7 @@ cimport cython
 
 from entrant.engines.core.platform cimport lowest_bit
 from entrant.engines.hive.grid cimport NOWHERE
-from entrant.engines.hive.movegen cimport generate
+from entrant.engines.hive.movegen cimport generate, is_legal
 from entrant.engines.hive.notation cimport (
     anchor,
     is_move_like,
@@ -13,7 +13,7 @@ from entrant.engines.hive.notation cimport (
     piece_name,
     spell,
 )
-from entrant.engines.hive.pins cimport pinned_pieces
+from entrant.engines.hive.pins cimport is_pinned
 from entrant.engines.hive.position cimport (
     LADYBUG_SLOT,
     MAX_MOVES,
@@ -269,7 +269,6 @@ cdef class Board:
 
     cdef tuple checked(self, str text, bint any_copy):
         """The legal move that ``text`` names, and its tidied spelling."""
-        cdef Move moves[MAX_MOVES]
         cdef Move move, listed
         try:
             if self.over:
@@ -280,9 +279,8 @@ cdef class Board:
         listed = move
         if any_copy:
             listed = move_of(lowest_copy(&self.position, piece_of(move)), destination_of(move))
-        for candidate in moves[:generate(&self.position, moves)]:
-            if candidate == listed:
-                return move, spelling
+        if is_legal(&self.position, listed):
+            return move, spelling
         raise IllegalMoveError(f"{quote(text)}: {self.objection(listed)}")
 
     cdef str objection(self, Move move):
@@ -309,7 +307,7 @@ cdef class Board:
             return f"{name} is covered"
         if piece == p.last and colour_of(piece) == mover(p):
             return f"{name} was just thrown and must rest"
-        if pinned_pieces(p) & bit(piece):
+        if is_pinned(p, piece):
             return f"moving {name} would split the hive"
         if colour_of(piece) != mover(p):
             return f"it is {COLOURS[mover(p)]}'s turn, and {name} cannot be thrown there"

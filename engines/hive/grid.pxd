@@ -21,7 +21,7 @@ cdef struct Grid:
     uint8_t count[64]  # set bits of a ring
     uint8_t runs[64]  # 0 for the empty ring and for the full one
     uint8_t slides[64]  # by ring of occupied neighbours: directions open to a ground slide
-    int8_t wall_step[64]  # the slide that keeps the hive on its left, as an offset; 0 if none
+    int8_t wall_step[2][64]  # the slide with the hive on its left, or right, as an offset; else 0
     uint8_t distance[CELLS]  # by the difference of two cells
 
 cdef Grid GRID

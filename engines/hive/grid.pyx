@@ -6,17 +6,18 @@ cdef Grid GRID
 
 
 cdef void fill_rings() noexcept:
-    cdef int ring, direction, exits
+    cdef int ring, direction, hand, exits
     for ring in range(64):
         for direction in range(6):
             GRID.count[ring] += ring >> direction & 1
             GRID.runs[ring] += (ring & ~turned(ring, 1)) >> direction & 1
         GRID.slides[ring] = ~ring & (turned(ring, 1) ^ turned(ring, 5))
-        exits = GRID.slides[ring] & turned(ring, 5)
-        if exits & (exits - 1):
-            GRID.wall_step[ring] = JUNCTION
-        elif exits:
-            GRID.wall_step[ring] = offset(lowest_bit(exits))
+        for hand in range(2):
+            exits = GRID.slides[ring] & turned(ring, 1 if hand else 5)
+            if exits & (exits - 1):
+                GRID.wall_step[hand][ring] = JUNCTION
+            elif exits:
+                GRID.wall_step[hand][ring] = offset(lowest_bit(exits))
 
 
 cdef void fill_distances() noexcept:

@@ -1,11 +1,12 @@
 from libc.stdint cimport uint32_t
 
 from entrant.engines.core.platform cimport lowest_bit
-from entrant.engines.hive.grid cimport FULL_RING, neighbour, opposite
+from entrant.engines.hive.grid cimport FULL_RING, neighbour, opposite, turned
 from entrant.engines.hive.position cimport (
     MOSQUITO,
     Move,
     Position,
+    bit,
     bug_of,
     colour_ring,
     pieces_of,
@@ -16,6 +17,9 @@ from entrant.engines.hive.position cimport (
 # Writes each legal move of an unfinished game once, or the lone PASS, and returns their number.
 # ``moves`` has room for MAX_MOVES. The position is changed on the way and restored.
 cdef int generate(Position* p, Move* moves) noexcept nogil
+
+# Whether ``generate`` would list this move, which may be any 15 bits. It costs a fraction of that.
+cdef bint is_legal(Position* p, Move move) noexcept nogil
 
 
 cdef inline int copied_bugs(const Position* p, int cell) noexcept nogil:
@@ -33,21 +37,23 @@ cdef inline int placement_cells(
 ) noexcept nogil:
     """Write the empty cells that touch only ``colour``, stopping once there are ``enough``.
 
-    Up to five more than that may be written. Each side's first placement is not covered here.
+    Each side's first placement is not covered here.
     """
     cdef uint32_t rest = p.on_top & pieces_of(colour)
     cdef int count = 0
-    cdef int origin, free, direction, cell
+    cdef int origin, enemies, free, direction, cell
     while rest and count < enough:
         origin = p.cell[lowest_bit(rest)]
         rest &= rest - 1
-        free = ~ring_at(p, origin) & FULL_RING
-        for direction in range(6):
+        enemies = colour_ring(p, origin, colour ^ 1)
+        free = ~(ring_at(p, origin) | turned(enemies, 1) | turned(enemies, 5)) & FULL_RING
+        while free and count < enough:
+            direction = lowest_bit(free)
+            free &= free - 1
             cell = neighbour(origin, direction)
             cells[count] = cell
             # Of a cell's neighbours, only the one in its lowest direction lists it.
-            count += (free >> direction & 1) & (
-                (colour_ring(p, cell, colour ^ 1)
-                 | ring_at(p, cell) & ((1 << opposite(direction)) - 1)) == 0
-            )
+            count += (
+                colour_ring(p, cell, colour ^ 1) | ring_at(p, cell) & bit(opposite(direction)) - 1
+            ) == 0
     return count

@@ -17,12 +17,13 @@ from entrant.engines.hive.grid cimport (
     opposite,
     shifted,
 )
-from entrant.engines.hive.pins cimport pinned_pieces
+from entrant.engines.hive.pins cimport is_pinned, pinned_pieces
 from entrant.engines.hive.position cimport (
     ANT,
     BEETLE,
     GRASSHOPPER,
     LADYBUG,
+    MAX_MOVES,
     MOSQUITO,
     MOSQUITO_SLOT,
     NO_PIECE,
@@ -33,12 +34,16 @@ from entrant.engines.hive.position cimport (
     SPIDER,
     Move,
     Position,
+    beside_thrower,
     bit,
     bug_of,
+    colour_of,
+    colour_ring,
     destination_of,
     flip_around,
     move_of,
     mover,
+    piece_of,
     pieces_of,
     queen_of,
     ring_at,
@@ -199,21 +204,27 @@ cdef inline Move* add_ant(const Position* p, int piece, Move* out) noexcept nogi
     """The neighbours' rings must not show the ant.
 
     A cell has two slides or none, unless it lies between two opposite pieces. So the ant's cells
-    usually form one loop, which needs no record of where it has been.
+    usually form one loop, which needs no record of where it has been. Each step waits on two
+    loads, so the loop is walked from both ends at once.
     """
-    cdef int origin = p.cell[piece]
-    cdef int cell = origin
+    cdef int left = p.cell[piece]
+    cdef int right = left
     cdef Move* first = out
-    cdef int step
+    cdef int left_step, right_step
     while True:
-        step = GRID.wall_step[ring_at(p, cell)]
-        if step == JUNCTION:
+        left_step = GRID.wall_step[0][ring_at(p, left)]
+        right_step = GRID.wall_step[1][ring_at(p, right)]
+        if left_step == JUNCTION or right_step == JUNCTION:
             return add_ant_by_flood(p, piece, first)
-        cell = shifted(cell, step)
-        if cell == origin:
+        if left == right and out != first:
+            return out - 1  # the two ends have listed the same cell
+        left = shifted(left, left_step)
+        if left == right:
             return out
-        out[0] = move_of(piece, cell)
-        out += 1
+        right = shifted(right, right_step)
+        out[0] = move_of(piece, left)
+        out[1] = move_of(piece, right)
+        out += 2
 
 
 cdef inline Move* add_moves_as(Position* p, int piece, int bug, Move* out) noexcept nogil:
@@ -274,54 +285,65 @@ cdef Move* add_throws(
     return out
 
 
-cdef Move* add_movements(Position* p, Move* out) noexcept nogil:
+cdef inline Move* add_own_moves(Position* p, int piece, Move* out) noexcept nogil:
+    if bug_of(piece) == MOSQUITO:
+        return add_mosquito(p, piece, out)
+    return add_moves_as(p, piece, bug_of(piece), out)
+
+
+cdef inline Move* add_all_throws(
+    const Position* p, uint32_t liftable, Move* moves, Move* out
+) noexcept nogil:
     cdef uint32_t awake = p.on_top & ~bit(p.last)
-    cdef uint32_t liftable = awake & ~pinned_pieces(p)
-    cdef uint32_t rest = liftable & pieces_of(mover(p))
-    cdef Move* first = out
-    cdef int piece
-    while rest:
-        piece = lowest_bit(rest)
-        rest &= rest - 1
-        if bug_of(piece) == MOSQUITO:
-            out = add_mosquito(p, piece, out)
-        else:
-            out = add_moves_as(p, piece, bug_of(piece), out)
-    if p.pieces & bit(PILLBUG_SLOT):
-        piece = queen_of(mover(p)) + PILLBUG_SLOT
-        if awake & bit(piece):
-            out = add_throws(p, piece, liftable, first, out)
-        piece = queen_of(mover(p)) + MOSQUITO_SLOT
-        if (
-            awake & bit(piece)
-            and p.below[piece] == NO_PIECE
-            and copied_bugs(p, p.cell[piece]) & (1 << PILLBUG)
-        ):
-            out = add_throws(p, piece, liftable, first, out)
+    cdef int pillbug = queen_of(mover(p)) + PILLBUG_SLOT
+    cdef int mosquito = queen_of(mover(p)) + MOSQUITO_SLOT
+    if awake & bit(pillbug):
+        out = add_throws(p, pillbug, liftable, moves, out)
+    if (
+        awake & bit(mosquito)
+        and p.below[mosquito] == NO_PIECE
+        and copied_bugs(p, p.cell[mosquito]) & (1 << PILLBUG)
+    ):
+        out = add_throws(p, mosquito, liftable, moves, out)
     return out
 
 
-cdef Move* add_placements(const Position* p, Move* out) noexcept nogil:
+cdef inline Move* add_movements(Position* p, Move* out) noexcept nogil:
+    cdef uint32_t liftable = p.on_top & ~bit(p.last) & ~pinned_pieces(p)
+    cdef uint32_t rest = liftable & pieces_of(mover(p))
+    cdef Move* first = out
+    while rest:
+        out = add_own_moves(p, lowest_bit(rest), out)
+        rest &= rest - 1
+    return add_all_throws(p, liftable, first, out)
+
+
+cdef inline uint32_t placeable_pieces(const Position* p) noexcept nogil:
     cdef int first = queen_of(mover(p))
     cdef uint32_t hand = p.in_hand >> first & 0xFFFF
-    cdef Move cells[MAX_BORDER + 6]
-    cdef int count, i
-    cdef Move piece_bits
     # Copies enter in number order, so only the lowest one in hand is offered.
     hand &= ~(hand << 1 & SECOND_AND_THIRD_COPIES | hand << 2 & THIRD_COPIES)
-    if p.ply == 0:
+    if p.ply < 2:
         hand &= ~bit(QUEEN)
+    elif p.ply >= QUEEN_DUE_PLY and hand & bit(QUEEN):
+        hand = bit(QUEEN)
+    return hand << first
+
+
+cdef inline Move* add_placements(const Position* p, Move* out) noexcept nogil:
+    cdef uint32_t hand = placeable_pieces(p)
+    cdef Move cells[MAX_BORDER]
+    cdef int count, i
+    cdef Move piece_bits
+    if p.ply == 0:
         cells[0] = 0
         count = 1
     elif p.ply == 1:
-        hand &= ~bit(QUEEN)
         count = add_steps(0, 0, FULL_RING, cells) - cells
     else:
-        if p.ply >= QUEEN_DUE_PLY and hand & bit(QUEEN):
-            hand = bit(QUEEN)
         count = placement_cells(p, mover(p), cells, MAX_BORDER) if hand else 0
     while hand:
-        piece_bits = move_of(first + lowest_bit(hand), 0)
+        piece_bits = move_of(lowest_bit(hand), 0)
         hand &= hand - 1
         for i in range(count):
             out[i] = piece_bits | cells[i]
@@ -338,3 +360,33 @@ cdef int generate(Position* p, Move* moves) noexcept nogil:
         moves[0] = PASS
         return 1
     return out - moves
+
+
+cdef bint is_legal(Position* p, Move move) noexcept nogil:
+    cdef Move moves[MAX_MOVES]
+    cdef Move* out = moves
+    cdef int piece = piece_of(move)
+    cdef int cell = destination_of(move)
+    cdef int colour = mover(p)
+    cdef int i, found = 0
+    if p.ply < 2 or move == PASS:
+        out += generate(p, moves)
+    elif p.in_hand & bit(piece):
+        return (
+            placeable_pieces(p) & bit(piece) != 0
+            and p.height[cell] == 0
+            and ring_at(p, cell) != 0
+            and colour_ring(p, cell, colour ^ 1) == 0
+        )
+    elif (
+        p.on_top & ~bit(p.last) & bit(piece)
+        and not p.in_hand & bit(queen_of(colour))
+        and not is_pinned(p, piece)
+    ):
+        if colour_of(piece) == colour:
+            out = add_own_moves(p, piece, out)
+        if beside_thrower(p, cell):
+            out = add_all_throws(p, bit(piece), out, out)
+    for i in range(out - moves):
+        found |= moves[i] == move
+    return found

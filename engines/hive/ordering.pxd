@@ -1,6 +1,6 @@
 # Move ordering: what a thread has learnt about which moves cause cut-offs.
 
-from libc.stdint cimport int16_t, int32_t
+from libc.stdint cimport INT32_MIN, int16_t, int32_t
 from libc.string cimport memset
 
 from entrant.engines.hive.grid cimport CELLS, FAR, distance
@@ -17,7 +17,7 @@ from entrant.engines.hive.position cimport (
 cdef enum:
     MAX_PLY = 64
     HISTORY_LIMIT = 4096
-    # A ranked move is 65536 times the sum of its histories, plus the move.
+    # A ranked move is 65536 times the sum of its histories, plus its place in the list.
 
 cdef struct Ordering:
     # Three histories per colour to move. The last two carry over between positions that differ.
@@ -53,20 +53,17 @@ cdef inline void rank_moves(
         cell = destination_of(moves[i])
         ranked[i] = (
             by_move[moves[i]] + by_cell[cell] + by_approach[distance(cell, target)]
-        ) * 65536 + moves[i]
+        ) * 65536 + i
 
 
-cdef inline int32_t take_best(int32_t* ranked, int count) noexcept nogil:
-    """Remove and return the highest of ``count`` ranked moves."""
-    cdef int32_t best = ranked[0]
+cdef inline int take_best(int32_t* ranked, int count) noexcept nogil:
+    """The place of the highest-ranked move not taken yet. Cut-offs make a full sort a waste."""
+    cdef int32_t best = INT32_MIN
     cdef int i
     for i in range(count):
         best = max(best, ranked[i])
-    i = 0
-    while ranked[i] != best:
-        i += 1
-    ranked[i] = ranked[count - 1]
-    return best
+    ranked[best & 65535] = INT32_MIN
+    return best & 65535
 
 
 cdef inline void nudge(int16_t* history, int bonus) noexcept nogil:

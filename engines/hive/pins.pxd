@@ -66,3 +66,10 @@ cdef inline uint32_t pinned_pieces(const Position* p) noexcept nogil:
         else:
             rest &= rest - 1
     return pinned & suspects
+
+
+cdef inline bint is_pinned(const Position* p, int piece) noexcept nogil:
+    """The same for one uncovered piece."""
+    if GRID.runs[ring_at(p, p.cell[piece])] < 2 or p.below[piece] != NO_PIECE:
+        return False
+    return p.holes == 0 or pinned_pieces(p) & bit(piece) != 0

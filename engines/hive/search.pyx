@@ -21,7 +21,7 @@ from entrant.engines.core.table cimport (
 from entrant.engines.hive.board cimport Board
 from entrant.engines.hive.evaluator cimport MAX_EVALUATION, Evaluator
 from entrant.engines.hive.grid cimport GRID
-from entrant.engines.hive.movegen cimport generate
+from entrant.engines.hive.movegen cimport generate, is_legal
 from entrant.engines.hive.notation cimport spell
 from entrant.engines.hive.ordering cimport (
     MAX_PLY,
@@ -94,13 +94,12 @@ cdef inline int to_table(int score, int ply) noexcept nogil:
     return score + ply if score >= PROVEN else score - ply if score <= -PROVEN else score
 
 
-cdef inline bint remove_move(Move* moves, int count, Move move) noexcept nogil:
-    cdef int i
-    for i in range(count):
-        if moves[i] == move:
-            moves[i] = moves[count - 1]
-            return True
-    return False
+cdef inline int index_of(const Move* moves, int count, Move move) noexcept nogil:
+    """The place of a move in a list, or ``count`` if it is not there."""
+    cdef int i = 0
+    while i < count and moves[i] != move:
+        i += 1
+    return i
 
 
 @cython.final
@@ -315,13 +314,25 @@ cdef class Searcher:
         cdef const Settings* settings = &self.settings
         cdef uint64_t key = position_hash(p) ^ self.salt
         cdef bint principal = beta - alpha > 1
+        cdef bint prunable = not principal and -PROVEN < beta < PROVEN
         cdef Move previous = self.frames[ply - 1].played if ply else <Move>PASS
         cdef int standing = 0
         cdef int score
         cdef Entry entry
         frame.layout = p.layout
 
-        # 1. The hash table.
+        # 1. Reverse futility: too far ahead for the remaining depth to matter. It comes first
+        # because evaluating hides the wait for the table's memory.
+        if prunable:
+            standing = self.evaluate()
+            if (
+                settings.reverse_futility
+                and depth <= 6
+                and standing - settings.reverse_futility * depth >= beta
+            ):
+                return standing
+
+        # 2. The hash table.
         if not probe(&self.hashes.table, key, &entry):
             entry.move = NO_MOVE
         elif not principal and entry.depth >= depth:
@@ -331,24 +342,15 @@ cdef class Searcher:
         if ply == 0:
             entry.move = frame.line[0]
 
-        if not principal and -PROVEN < beta < PROVEN:
-            standing = self.evaluate()
-            # 2. Reverse futility: too far ahead for the remaining depth to matter.
-            if (
-                settings.reverse_futility
-                and depth <= 6
-                and standing - settings.reverse_futility * depth >= beta
-            ):
-                return standing
-            # 3. Null move: still ahead after giving the opponent a free turn.
-            if settings.null_move and depth >= 2 and standing >= beta and previous != PASS:
-                if not spend_node(&self.meter):
-                    return 0
-                score = self.try_move(
-                    PASS, alpha, beta, depth - settings.null_move - depth // 4, 0, True, ply
-                )
-                if score >= beta:
-                    return min(score, MAX_EVALUATION)
+        # 3. Null move: still ahead after giving the opponent a free turn.
+        if prunable and settings.null_move and depth >= 2 and standing >= beta and previous != PASS:
+            if not spend_node(&self.meter):
+                return 0
+            score = self.try_move(
+                PASS, alpha, beta, depth - settings.null_move - depth // 4, 0, True, ply
+            )
+            if score >= beta:
+                return min(score, MAX_EVALUATION)
         return self.search_moves(alpha, beta, depth, ply, key, entry.move, standing)
 
     cdef inline int search_moves(
@@ -362,9 +364,9 @@ cdef class Searcher:
         cdef Move* killers = self.ordering.killers[ply]
         cdef Move favourites[FAVOURITES]
         cdef Move failed[MAX_PUNISHED]
-        cdef int left = generate(p, frame.moves)
+        cdef int left = MAX_MOVES  # until they are generated
         cdef int allowed = MAX_MOVES
-        cdef int stage = 0, tried = 0, best = -WIN
+        cdef int stage = 0, ranked = 0, tried = 0, best = -WIN
         cdef int score, reduction
         cdef Move move
         cdef Entry entry = Entry(hashed, 0, depth, UPPER_BOUND)
@@ -380,23 +382,23 @@ cdef class Searcher:
                 allowed = allowed // 2
 
         while left and (tried < allowed or best <= -PROVEN):
-            # 5. Ordering: the favourites often cut off before the rest need ranking.
+            # 5. Ordering: a favourite often cuts off before any move is generated.
             reduction = 0
-            if stage < FAVOURITES:
+            if stage < (FAVOURITES if settings.killers else 1):
                 move = favourites[stage]
                 stage += 1
-                if stage > 1 and not settings.killers or not remove_move(frame.moves, left, move):
+                if index_of(failed, tried, move) < tried or not is_legal(p, move):
                     continue
+            elif left == MAX_MOVES:
+                left = ranked = self.rank_the_rest(frame, failed, tried)
+                continue
             else:
-                if stage == FAVOURITES:
-                    rank_moves(&self.ordering, p, frame.moves, left, frame.ranked)
-                    stage += 1
-                move = <Move>take_best(frame.ranked, left)
+                move = frame.moves[take_best(frame.ranked, ranked)]
+                left -= 1
                 # 6. Late-move reductions.
                 if depth >= 3 and best > -PROVEN:
                     reduction = self.reductions[depth][min(tried + 1, 63)] - principal
                     reduction = min(reduction, depth - 2)
-            left -= 1
             if not spend_node(&self.meter):
                 return 0
             score = self.try_move(move, alpha, beta, depth, reduction, tried == 0, ply)
@@ -420,6 +422,17 @@ cdef class Searcher:
         entry.score = to_table(best, ply)
         store(&self.hashes.table, key, entry)
         return best
+
+    cdef inline int rank_the_rest(self, Frame* frame, const Move* tried, int tries) noexcept nogil:
+        """Rank the legal moves other than those ``tried``, which are legal, and count them."""
+        cdef int count = generate(&self.position, frame.moves)
+        cdef int i, place
+        for i in range(tries):
+            place = index_of(frame.moves, count, tried[i])
+            count -= 1
+            frame.moves[place] = frame.moves[count]
+        rank_moves(&self.ordering, &self.position, frame.moves, count, frame.ranked)
+        return count
 
     cdef inline void extend_line(self, Move move, int score, int ply) noexcept nogil:
         """At the root this takes effect at once, so an unfinished depth still improves the move."""

@@ -6,7 +6,7 @@ Hive. docs/hive-models.md names the values along each axis.
 """
 
 cimport cython
-from libc.stdint cimport int16_t, uint16_t, uint32_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t
 
 from entrant.engines.core.platform cimport lowest_bit
 from entrant.engines.hive.board cimport Board
@@ -24,6 +24,7 @@ from entrant.engines.hive.position cimport (
     NO_PIECE,
     PILLBUG,
     PILLBUG_SLOT,
+    QUEEN,
     SLOTS,
     Move,
     Position,
@@ -71,14 +72,79 @@ TABLE_SHAPES = {
 }
 ENTRIES_PER_POSITION = MAX_ENTRIES
 
+# A tally packs four counts of pieces, a byte each, so that one addition serves them all.
+cdef enum Tally:
+    FREE_PIECE = 1  # can move and pins nothing
+    LOOSE_PIECE = 1 << 8  # beside its own queen, and can move away
+    ATTACKER = 1 << 16  # can move, and is not beside the enemy queen already
+    ATTACKING_ANT = 1 << 24  # an attacker that moves as an ant
+
 cdef struct Army:
-    int free  # pieces that can move and pin nothing
-    int ants  # those that move as ants and are not beside the enemy queen already
-    int attackers  # pieces that can move and are not beside the enemy queen already
-    int loose  # pieces beside their own queen that can move away
+    int free, loose, attackers, ants  # the tally
     int reserves  # pieces in hand that have somewhere to go
     int spots  # cells to place on, up to 2
     int queen_standing
+
+# Lookups take the place of branches, which would be mispredicted half the time.
+cdef uint32_t TALLIES[HAND_TABLE]  # by piece entry
+cdef uint8_t GROUND_STANDINGS[2][2][64]  # of an unpinned piece: jumper, friendless, ring
+
+
+cdef inline int piece_entry(int role, int standing, int far, int near) noexcept nogil:
+    return ((role * STANDINGS + standing) * 6 + far) * 4 + near
+
+
+cdef void fill_lookups() noexcept:
+    cdef int role, standing, far, near, jumper, friendless, ring
+    cdef bint attacks
+    for role in range(ROLES):
+        for far in range(6):
+            for near in range(4):
+                TALLIES[piece_entry(role, CLIMBED, far, near)] = FREE_PIECE + ATTACKER
+                attacks = far != 1 and role != QUEEN
+                for standing in range(STUCK):
+                    TALLIES[piece_entry(role, standing, far, near)] = (
+                        FREE_PIECE * (standing == FREE)
+                        + LOOSE_PIECE * (near == 1)
+                        + ATTACKER * attacks
+                        + ATTACKING_ANT * (attacks and (role == ANT or role == MOSQUITO_AS_ANT))
+                    )
+    for jumper in range(2):
+        for friendless in range(2):
+            for ring in range(64):
+                standing = PINNING if friendless and GRID.count[ring] == 1 else FREE
+                GROUND_STANDINGS[jumper][friendless][ring] = (
+                    standing if jumper or GRID.slides[ring] else STUCK
+                )
+
+
+fill_lookups()
+
+
+cdef inline int standing_of(
+    const Position* p, int piece, int colour, bint jumper, uint32_t pinned
+) noexcept nogil:
+    cdef int cell = p.cell[piece]
+    cdef int standing
+    if p.height[cell] == 1:
+        standing = GROUND_STANDINGS[jumper][colour_ring(p, cell, colour) == 0][ring_at(p, cell)]
+        return max(standing, <int>(pinned >> piece & 1) * STUCK)
+    if p.top[cell] == piece:
+        return CLIMBED
+    return UNDER_FRIEND + (colour_of(p.top[cell]) != colour)
+
+
+cdef inline int mosquito_entry(
+    const Position* p, int piece, int colour, uint32_t pinned
+) noexcept nogil:
+    """Without the distances."""
+    cdef int bugs = copied_bugs(p, p.cell[piece]) if p.below[piece] == NO_PIECE else 0
+    cdef int role = <int>MOSQUITO_AS_JUMPER if bugs & JUMPERS else <int>MOSQUITO
+    if bugs & (1 << ANT) and GRID.slides[ring_at(p, p.cell[piece])]:
+        role = MOSQUITO_AS_ANT
+    if not bugs:
+        pinned = bit(piece)
+    return piece_entry(role, standing_of(p, piece, colour, bugs & JUMPERS != 0, pinned), 0, 0)
 
 
 cdef inline uint16_t* survey(
@@ -86,53 +152,31 @@ cdef inline uint16_t* survey(
 ) noexcept nogil:
     """Write the entries of one side's pieces, and fill in its Army."""
     cdef uint32_t rest = p.pieces & ~p.in_hand & pieces_of(colour)
-    cdef int own_queen = p.cell[queen_of(colour)]
+    cdef int queen = queen_of(colour)
+    cdef int own_queen = p.cell[queen]
     cdef int enemy_queen = p.cell[queen_of(colour ^ 1)]
-    cdef int piece, cell, ring, role, bugs, standing, near, far, mobile, held
-    cdef Move cells[8]
-    army[0] = Army(0, 0, 0, 0, 0, 0, STUCK)
+    cdef uint32_t tally = 0
+    cdef int piece, cell, bug, entry
+    cdef Move cells[2]
     while rest:
         piece = lowest_bit(rest)
         rest &= rest - 1
-        cell = p.cell[piece]
-        ring = ring_at(p, cell)
-        role = bug_of(piece)
-        bugs = 1 << role
-        if role == MOSQUITO and p.below[piece] == NO_PIECE:
-            bugs = copied_bugs(p, cell)
-            if bugs & (1 << ANT) and GRID.slides[ring]:
-                role = MOSQUITO_AS_ANT
-            elif bugs & JUMPERS:
-                role = MOSQUITO_AS_JUMPER
-        near = distance(cell, own_queen)
-        far = distance(cell, enemy_queen)
-        if p.height[cell] == 1:
-            # Arithmetic in place of branches, which would be mispredicted half the time.
-            mobile = (
-                (~pinned >> piece & 1)
-                & (bugs != 0)
-                & ((GRID.slides[ring] | bugs & JUMPERS) != 0)
-            )
-            held = (GRID.count[ring] == 1) & (colour_ring(p, cell, colour) == 0)
-            standing = STUCK - mobile * (2 - held)
-            army.free += mobile & ~held
-            army.loose += mobile & (near == 1)
-            mobile &= (far != 1) & (near != 0)
-            army.attackers += mobile
-            army.ants += mobile & ((role == ANT) | (role == MOSQUITO_AS_ANT))
-        elif p.top[cell] == piece:
-            standing = CLIMBED
-            army.free += 1
-            army.attackers += 1
+        bug = bug_of(piece)
+        if bug == MOSQUITO:
+            entry = mosquito_entry(p, piece, colour, pinned)
         else:
-            standing = UNDER_FRIEND + (colour_of(p.top[cell]) != colour)
-        if piece == queen_of(colour):
-            army.queen_standing = standing
-        out[0] = half + PIECE_TABLE + ((role * STANDINGS + standing) * 6 + far) * 4 + min(near, 3)
+            entry = piece_entry(bug, standing_of(p, piece, colour, JUMPERS >> bug & 1, pinned), 0, 0)
+        cell = p.cell[piece]
+        entry += piece_entry(0, 0, distance(cell, enemy_queen), min(distance(cell, own_queen), 3))
+        tally += TALLIES[entry]
+        out[0] = half + PIECE_TABLE + entry
         out += 1
+    army[0] = Army(tally & 255, tally >> 8 & 255, tally >> 16 & 255, tally >> 24, 0, 0, STUCK)
+    if own_queen != NOWHERE:
+        army.queen_standing = standing_of(p, queen, colour, False, pinned)
     rest = p.in_hand & pieces_of(colour)
     if rest:
-        army.spots = 2 if p.ply < 2 else min(placement_cells(p, colour, cells, 2), 2)
+        army.spots = 2 if p.ply < 2 else placement_cells(p, colour, cells, 2)
     while rest:
         out[0] = half + HAND_TABLE + (lowest_bit(rest) & 15) * 3 + army.spots
         out += 1
