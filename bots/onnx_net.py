@@ -48,7 +48,9 @@ class OnnxNet:
         for key, allowed in choices.items():
             value = settled[key] = given.get(key, metadata.get(key, allowed[0])).lower()
             if value not in allowed:
-                raise InputError(f"{self.path}: {key} is {' or '.join(allowed)}, not {quote(value)}")
+                raise InputError(
+                    f"{self.path}: {key} is {' or '.join(allowed)}, not {quote(value)}"
+                )
         return settled
 
     def run(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:

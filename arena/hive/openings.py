@@ -19,7 +19,9 @@ def read_positions(path: str, variants: Sequence[str] = ()) -> list[Board]:
         if variants and record.game_type not in variants:
             continue
         try:
-            board = Board(";".join([record.game_type, "", "", *record.moves]), repetition_draws=True)
+            board = Board(
+                ";".join([record.game_type, "", "", *record.moves]), repetition_draws=True
+            )
             if board.over:
                 raise InputError("the game is already over")
         except InputError as error:

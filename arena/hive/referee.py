@@ -60,7 +60,9 @@ class HiveReferee:
             forfeits[acting] = seats[acting].close()
         else:
             state = board.state if board.over else "Draw"
-            reason = (REPETITION if board.occurrences >= 3 else SURROUNDED) if board.over else MOVE_CAP
+            reason = (
+                (REPETITION if board.occurrences >= 3 else SURROUNDED) if board.over else MOVE_CAP
+            )
         tags = {
             "Date": f"{date.today():%Y.%m.%d}",
             "Event": "entrant match",

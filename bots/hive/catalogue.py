@@ -60,7 +60,9 @@ def load_model(path: str) -> Model:
         if model["game"] != "hive":
             raise InputError(f"expected a model for hive, found one for {quote(model['game'])}")
         if model["kind"] not in KINDS:
-            raise InputError(f"expected the kind {' or '.join(KINDS)}, found {quote(model['kind'])}")
+            raise InputError(
+                f"expected the kind {' or '.join(KINDS)}, found {quote(model['kind'])}"
+            )
         evaluators(model, model["kind"])
         _model_settings(model)
     except InputError as error:

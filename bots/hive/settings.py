@@ -11,11 +11,11 @@ MAX_SETTING = 10_000
 SEARCH_SETTINGS = {
     "history": 16,
     "killers": 1,
-    "reverse_futility": 60,
+    "reverse_futility": 40,
     "null_move": 2,
-    "late_reduction": 40,
-    "late_pruning": 8,
-    "futility": 60,
+    "late_reduction": 70,
+    "late_pruning": 6,
+    "futility": 50,
     "last_cell": 1,
     "contempt": 20,
 }

@@ -59,6 +59,8 @@ def format_limits(limits: Limits, dialect: str) -> str:
     words = [f"{key} {getattr(limits, key)}" for key in ("depth", "nodes") if getattr(limits, key)]
     if limits.seconds == math.inf:
         return " ".join(words)
+    if dialect == "seconds" and limits.depth and not limits.nodes:
+        return f"depthorseconds {limits.depth} {limits.seconds:g}"
     if dialect == "seconds":
         return " ".join([*words, f"seconds {limits.seconds:g}"])
     unit = 1000 if dialect == "whole-seconds" else 1

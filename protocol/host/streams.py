@@ -65,7 +65,9 @@ class Log:
     def note(self, mark: str, text: str) -> None:
         if self._file:
             with suppress(OSError):  # a full disk must not cost the game
-                self._file.write(f"{now() - self._start:9.3f} {mark} {text}\n".encode(errors="replace"))
+                self._file.write(
+                    f"{now() - self._start:9.3f} {mark} {text}\n".encode(errors="replace")
+                )
 
     def warn(self, text: str) -> None:
         self.note("!", text)

@@ -47,7 +47,9 @@ def fit(folder: Path, plan: Plan, generations: int, jobs: int, log: Callable[[st
         samples = join([_load_samples(folder, n) for n in range(oldest, generation + 1)])
         tables, loss = fit_tables(samples, plan.seed + generation)
         flags = " ".join(f"--{name} {value}" for name, value in plan._asdict().items())
-        save_model(path, _model(tables, f"entrant train hive fit --generations {generation} {flags}"))
+        save_model(
+            path, _model(tables, f"entrant train hive fit --generations {generation} {flags}")
+        )
         log(f"generation {generation}: {len(samples.labels)} positions, cross-entropy {loss:.4f}")
     write_atomically(folder / "model.json", read_text(folder / f"generation-{generations}.json"))
     return folder / "model.json"

@@ -1,0 +1,137 @@
+import json
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from engine_process import ENTRANT, PATIENCE, entrant
+from hive_games import FOUR_PIECES
+
+from entrant.protocol.hive.records.reader import read_records
+
+TESTS = Path(__file__).parents[1]
+COUNTS = ("name", "wins", "draws", "losses", "forfeits")
+
+
+def fake(*arguments):
+    script = TESTS / "support" / "fake_uhp.py"
+    return "fake=" + shlex.join([sys.executable, str(script), *map(str, arguments)])
+
+
+def match(*arguments):
+    done = entrant("match", "hive", *arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    results = json.loads(done.stdout)
+    return [tuple(player[key] for key in COUNTS) for player in results["players"]], done.stderr
+
+
+def test_a_match_saves_paired_games_that_verify(tmp_path):
+    flags = ["--games", 4, "--depth", 3, "--variant", "base,Base+MLP", "-j", 2, "--out", tmp_path]
+    counts, _ = match("weak=random", "default", *flags)
+    assert counts == [("weak", 0, 0, 4, 0), ("default", 4, 0, 0, 0)]
+    paths = sorted(tmp_path.glob("*.pgn"))
+    games = [read_records(path)[0] for path in paths]
+    assert [(game.game_type, game.tags["White"]) for game in games] == [
+        (game_type, white) for game_type in ("Base", "Base+MLP") for white in ("weak", "default")
+    ]
+    assert games[0].moves[:4] == games[1].moves[:4]
+    assert entrant("replay", paths[0], "--verify").returncode == 0
+    assert json.loads((tmp_path / "results.json").read_text())["games"] == 4
+    again = entrant("match", "hive", "random", "random", "--out", tmp_path)
+    assert again.returncode == 2 and "earlier match" in again.stderr
+
+
+def test_a_seeded_match_repeats_whatever_the_number_of_jobs(tmp_path):
+    for jobs in (1, 2):
+        flags = ["--games", 4, "--nodes", 500, "--seed", 3, "--out", tmp_path / str(jobs)]
+        match("default", "random", "-j", jobs, *flags)
+    games = [
+        [read_records(p)[0].moves for p in sorted(tmp_path.glob(f"{j}/*.pgn"))] for j in (1, 2)
+    ]
+    assert games[0] == games[1] and len(games[0]) == 4
+
+
+def test_a_round_robin_with_the_example_bot_and_a_move_cap():
+    example = f"{TESTS.parent / 'examples' / 'hive_bot.py'}:Besieger"
+    players = ["random", example, "original"]
+    done = entrant("match", "hive", *players, "--games", 6, "--max-moves", 9, "--depth", 1)
+    assert [line.split()[:5] for line in done.stdout.splitlines()[1:4]] == [
+        [name, "0", "4", "0", "0"] for name in ("random", "Besieger", "original")
+    ]
+    assert "no estimate" in done.stdout and "games: 6 (move cap 6)" in done.stdout
+
+
+def test_shuffling_is_drawn_by_repetition(tmp_path):
+    (tmp_path / "book").write_text(FOUR_PIECES)
+    players = [fake("none"), "other" + fake("none")]
+    counts, log = match(*players, "--games", 1, "--openings", tmp_path / "book", "--out", tmp_path)
+    assert counts[0] == ("fake", 0, 1, 0, 0) and "(repetition)" in log
+    assert entrant("replay", tmp_path / "game-0001.pgn", "--verify").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("crash", "fake exited with status 1)\n  stderr: out of cheese"),
+        ("hang", "fake gave no 'ok' within 1.1 s"),
+        ("flood", "fake wrote 10000 lines"),
+        ("cheat", "fake played 'wQ wQ'"),
+        ("refuse", "fake refused 'play"),
+    ],
+)
+def test_a_faulty_engine_forfeits_each_game_and_the_match_goes_on(fault, cause):
+    counts, log = match("random", fake(fault), "--games", 2)
+    assert counts == [("random", 2, 0, 0, 0), ("fake", 0, 0, 2, 2)]
+    assert log.count(cause) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "expected"),
+    [
+        ("nokamute", [], ["options set NumThreads 1", "bestmove seconds 0.25"]),
+        ("nokamute", ["--option", "fake:NumThreads=2"], ["options set NumThreads 2"]),
+        ("other", ["--option", "fake:Style=a b"], ["options set Style a b"]),
+        ("other", [], ["bestmove time 00:00:00.250"]),
+        ("other", ["--dialect", "fake=whole-seconds"], ["bestmove time 00:00:01"]),
+    ],
+)
+def test_a_foreign_engine_gets_options_and_its_own_clock(tmp_path, name, flags, expected):
+    player = fake("none", name, tmp_path / "log")
+    match(player, "random", "--games", 1, "--time", 0.25, "--max-moves", 6, *flags)
+    assert set(expected) <= set((tmp_path / "log").read_text().splitlines())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["default"], "at least 2 players"),
+        (["default", "absent.json"], "absent.json: No such file"),
+        (["default", "random", "--variant", "Chess"], "not a game type"),
+        (["default", "random", "--time", "-1"], "not a number of seconds"),
+        (["default", "random", "--option", "x:A=1"], "no player is named 'x'"),
+        (
+            ["default", fake("none"), "--option", "fake:Absent=1"],
+            "fake refused 'options set Absent",
+        ),
+    ],
+)
+def test_a_mistake_is_one_line_and_status_2(arguments, cause):
+    done = entrant("match", "hive", *arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_an_interrupted_match_keeps_its_finished_games(tmp_path):
+    command = [*ENTRANT, "match", "hive", "random", "random", "--games=9999", "--json"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen([*command, "--out", tmp_path], stdout=pipe, stderr=pipe) as child:
+        child.stderr.readline()
+        child.send_signal(signal.SIGTERM)
+        stdout, _ = child.communicate(timeout=PATIENCE)
+    results = json.loads(stdout)
+    assert child.returncode == 130
+    assert 0 < results["games"] < 9999 and "forfeit" not in results["endings"]
+    assert (tmp_path / "game-0001.pgn").exists()

@@ -1,0 +1,38 @@
+"""Runs entrant's commands as a user does."""
+
+import subprocess
+import sys
+
+from entrant.arena.process import PlayerProcess
+from entrant.engines.core.clock import now
+
+ENTRANT = [sys.executable, "-P", "-m", "entrant.cli"]
+PATIENCE = 60  # seconds: long enough for any machine, so that only a hang fails
+
+
+def entrant(*arguments, stdin="", **options):
+    command = [*ENTRANT, *map(str, arguments)]
+    return subprocess.run(
+        command, input=stdin, capture_output=True, text=True, timeout=2 * PATIENCE, **options
+    )
+
+
+class Engine:
+    def __init__(self, game, *arguments):
+        self.process = PlayerProcess([*ENTRANT, "engine", game, *map(str, arguments)])
+        self.banner = self.reply()
+
+    def line(self):
+        received = self.process.receive(now() + PATIENCE)
+        assert received, "the engine hangs"
+        return received[0].rstrip("\r\n")
+
+    def reply(self):
+        return list(iter(self.line, "ok"))
+
+    def ask(self, command):
+        self.process.send(command)
+        return self.reply()
+
+    def signal(self, number):
+        self.process._process.send_signal(number)

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from engine_process import entrant
+
+from entrant.base.errors import InputError
+from entrant.engines.hive.tables import TABLE_SHAPES
+from entrant.training.hive.fit import Plan, fit
+from entrant.training.hive.regression import fit_tables
+from entrant.training.hive.selfplay import SCORE_PER_LOGIT, UNUSED_ENTRY, Samples
+
+
+def test_regression_recovers_known_weights():
+    mine, theirs = 5, UNUSED_ENTRY // 2 + 700
+    rows = np.array([[mine, UNUSED_ENTRY], [UNUSED_ENTRY, theirs], [mine, theirs]], np.uint16)
+    labels = 1 / (1 + np.exp(-np.array([1.0, -0.5, 0.5], np.float32)))
+    tables, _ = fit_tables(Samples(rows.repeat(3000, axis=0), labels.repeat(3000)), seed=0)
+    assert {name: table.shape[1:] for name, table in tables.items()} == TABLE_SHAPES
+    found = tables["piece"][0].flat[5], tables["piece"][1].flat[700]
+    assert found == pytest.approx((SCORE_PER_LOGIT, SCORE_PER_LOGIT / 2), abs=5)
+
+
+def test_from_an_empty_folder_to_a_model_that_plays(tmp_path):
+    flags = ["--games", 24, "--nodes", 200, "--seed", 3]
+    done = entrant(
+        "train", "hive", "fit", "--out", tmp_path / "a", "--generations=2", *flags, "-j2"
+    )
+    model = tmp_path / "a" / "model.json"
+    assert done.stdout == f"{model}\n"
+    played = entrant("match", "hive", model, "random", "--games=2", "--depth=3")
+    assert played.stdout.splitlines()[1].split()[:2] == ["model", "2"]
+
+    # One process, stopped and resumed, arrives at the same model.
+    log = []
+    for generations in (1, 2):
+        resumed = fit(tmp_path / "b", Plan(24, 200, 3), generations, jobs=1, log=log.append)
+    assert resumed.read_text() == model.read_text() and len(log) == 2
+    with pytest.raises(InputError, match="other settings"):
+        fit(tmp_path / "b", Plan(24, 200, 4), 2, jobs=1, log=print)
+    with pytest.raises(InputError, match="not empty"):
+        fit(tmp_path, Plan(24, 200, 4), 2, jobs=1, log=print)
