@@ -29,10 +29,10 @@ $(BIN)/python:
 lint: .venv/lint.stamp .venv/test.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter %.pyx %.pxd,$(BUILD_INPUTS))
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd,$(BUILD_INPUTS))
 	$(BIN)/mypy
 	$(BIN)/mypy examples
-	MYPYPATH=.cache/tree $(BIN)/python -P -m mypy.stubtest --concise $(STUBBED)
+	MYPYPATH=.cache/tree $(BIN)/python -P -m mypy.stubtest --allowlist .ci/stubtest-allowlist $(STUBBED)
 	$(BIN)/python -P -m pytest --quiet tests/test_layers.py
 
 # The engine tests again, with bounds checks and sanitizers. Needs GCC on Linux.

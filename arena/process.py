@@ -21,7 +21,7 @@ _EXIT_SECONDS = 0.5
 
 
 class PlayerProcess:
-    """A Channel to a command, which runs in its own process group so that all of it can be ended."""
+    """A Channel to a command, run in its own process group so that all of it can be ended."""
 
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE

@@ -45,7 +45,7 @@ class Bot(Protocol[State_contra, Action_co]):
     """A class with one method. It may also define ``new_game()``, called before each game."""
 
     def choose(self, state: State_contra, turn: Turn, /) -> Action_co:
-        """The action to take, written as in the game's protocol. ``state`` is the bot's to change."""
+        """The action, written as in the game's protocol. ``state`` is the bot's to change."""
 
 
 class BotConfig(NamedTuple):

@@ -53,9 +53,8 @@ pytestmark = pytest.mark.parametrize("game", GAMES)
 
 def bot_file(folder, body, top=""):
     path = folder / "my bot.py"
-    path.write_text(
-        f"import os, sys, time\n{top}\nclass Bot:\n    def choose(self, state, turn):\n        {body}\n"
-    )
+    lines = ["import os, sys, time", top, "class Bot:", "    def choose(self, state, turn):"]
+    path.write_text("\n".join(lines + [f"        {line}" for line in body.splitlines()]))
     return f"{path}:Bot"
 
 
@@ -95,7 +94,7 @@ def test_a_bad_bot_still_gives_legal_moves_and_is_logged(start_engine, game, tmp
 
 
 def test_a_late_answer_is_discarded_and_the_bot_gets_its_next_turn(start_engine, game, tmp_path):
-    body = "calls.append(1)\n        while len(calls) == 1: pass\n        return state.legal_moves()[-1]"
+    body = "calls.append(1)\nwhile len(calls) == 1: pass\nreturn state.legal_moves()[-1]"
     engine = started(start_engine, game, "--bot", bot_file(tmp_path, body, top="calls = []"))
     assert think(engine, game) != think(engine, game, "think_for_ever")
 

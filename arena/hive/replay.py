@@ -21,7 +21,7 @@ def _replay(record: Record) -> Replay:
         difference = _ending_difference(record, board)
     except IllegalMoveError as error:
         difference = f"move {board.ply + 1}, {error}"
-    facts = {
+    facts: dict[str, object] = {
         "game": "hive",
         "variant": record.game_type,
         "white": record.tags.get("White"),

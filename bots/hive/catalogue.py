@@ -78,7 +78,9 @@ def describe_model(path: str) -> dict[str, object]:
         shapes = {"inputs": net.net.input_shapes, "outputs": net.net.output_shapes}
         return {"game": "hive", "kind": "onnx", **shapes, **net.conventions}
     model = load_model(path)
-    facts = {key: model[key] for key in ("game", "kind", "version", "origin") if key in model}
+    facts: Model = {
+        key: model[key] for key in ("game", "kind", "version", "origin") if key in model
+    }
     if model["kind"] == "tables":
         facts["tensors"] = {name: tensor["shape"] for name, tensor in model["tensors"].items()}
     else:

@@ -7,8 +7,8 @@ from libc.string cimport memset
 
 from entrant.engines.core.platform cimport prefer_huge_pages
 
+from entrant.base import limits
 from entrant.base.errors import InputError
-from entrant.base.limits import MAX_HASH_MB
 
 cdef enum:
     HUGE_PAGE = 2 << 20
@@ -20,8 +20,8 @@ cdef class HashTable:
     """A table of ``megabytes``. Making one is instant: its pages are not touched yet."""
 
     def __cinit__(self, int megabytes):
-        if not 1 <= megabytes <= MAX_HASH_MB:
-            raise InputError(f"the hash size must be 1 to {MAX_HASH_MB} MB, not {megabytes}")
+        if not 1 <= megabytes <= limits.MAX_HASH_MB:
+            raise InputError(f"the hash size must be 1 to {limits.MAX_HASH_MB} MB")
         self.megabytes = megabytes
         self.allocate()
 

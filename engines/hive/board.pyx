@@ -40,8 +40,8 @@ from entrant.engines.hive.position cimport (
     unmake_move,
 )
 
+from entrant.base import limits
 from entrant.base.errors import IllegalMoveError, InputError, quote
-from entrant.base.limits import MAX_GAME_PLIES
 
 GAME_TYPES = ("Base", "Base+M", "Base+L", "Base+P", "Base+ML", "Base+MP", "Base+LP", "Base+MLP")
 
@@ -225,8 +225,8 @@ cdef class Board:
         """Play a move in any spelling. Copies of a bug may be placed in any order."""
         cdef Move code
         code, spelling = self.checked(move, True)
-        if self.position.ply >= MAX_GAME_PLIES:
-            raise IllegalMoveError(f"{quote(move)}: a game is limited to {MAX_GAME_PLIES} moves")
+        if self.position.ply >= limits.MAX_GAME_PLIES:
+            raise IllegalMoveError(f"a game is limited to {limits.MAX_GAME_PLIES} moves")
         before = self.coordinates.get(piece_of(code))
         if code != PASS:
             self.coordinates[piece_of(code)] = self.landing(code)

@@ -156,7 +156,7 @@ cdef inline uint16_t* survey(
     cdef int own_queen = p.cell[queen]
     cdef int enemy_queen = p.cell[queen_of(colour ^ 1)]
     cdef uint32_t tally = 0
-    cdef int piece, cell, bug, entry
+    cdef int piece, cell, bug, standing, entry
     cdef Move cells[2]
     while rest:
         piece = lowest_bit(rest)
@@ -165,7 +165,8 @@ cdef inline uint16_t* survey(
         if bug == MOSQUITO:
             entry = mosquito_entry(p, piece, colour, pinned)
         else:
-            entry = piece_entry(bug, standing_of(p, piece, colour, JUMPERS >> bug & 1, pinned), 0, 0)
+            standing = standing_of(p, piece, colour, JUMPERS >> bug & 1, pinned)
+            entry = piece_entry(bug, standing, 0, 0)
         cell = p.cell[piece]
         entry += piece_entry(0, 0, distance(cell, enemy_queen), min(distance(cell, own_queen), 3))
         tally += TALLIES[entry]
@@ -213,6 +214,7 @@ cdef inline uint16_t* judge_queen(
     cdef int exposed = 0  # those on which the enemy may place
     cdef int sheltered = 0  # those on which this side may
     cdef int guard = UNGUARDED
+    cdef int reserves = (enemy.reserves > 0) + (enemy.reserves > 3)
     cdef int gap
     while rest:
         gap = neighbour(cell, lowest_bit(rest))
@@ -230,8 +232,7 @@ cdef inline uint16_t* judge_queen(
         ((own.queen_standing * 7 + empty) * 3 + min(own.loose, 2)) * GUARDS + guard
     )
     out[1] = half + SIEGE_TABLE + (
-        (((empty + own.loose) * 6 + min(enemy.attackers, 5)) * 3 + min((enemy.reserves + 2) // 3, 2))
-        * 2
+        (((empty + own.loose) * 6 + min(enemy.attackers, 5)) * 3 + reserves) * 2
         + (guard == THROWER_WITH_EXIT and own.queen_standing < CLIMBED)
     )
     out[2] = half + GAP_TABLE + (

@@ -71,7 +71,7 @@ class UhpClient:
         return lines, seconds
 
     def _reply(self, cause: str, start: float, allowance: float) -> tuple[list[str], float]:
-        lines = []
+        lines: list[str] = []
         for _ in range(MAX_REPLY_LINES):
             received = self._channel.receive(start + allowance)
             if received is None or received[1] - start > allowance:

@@ -157,7 +157,7 @@ def piece_metrics(stacks, piece, moves, extended):
             trapped = pinned_enemies(after, end, enemy) - pinned_enemies(stacks, end, enemy)
             is_noisy |= bool(trapped & siege)
             frees = any(
-                height(after, cell) > 1 or not splits(after, cell)
+                height(after, cell) == 1 and not splits(after, cell)
                 for cell in pinned_enemies(stacks, origin, enemy)
             )
         is_noisy &= origin not in siege

@@ -12,6 +12,8 @@ _PIECE = re.compile(r"([wb]?)([qsbgamlp])([123]?)", re.IGNORECASE)
 _TARGET = re.compile(r"([-/\\]?)(\w+)([-/\\]?)")
 _DROPS = ("dropb", "pdropb")
 _WHOLE_MOVES = ("move", "pmove", "movedone")
+_ENDINGS = ("done", "movedone")
+_PASS = ("pass", ("", ""), "")
 
 Cell = tuple[str, str]  # the site's column letter and row number
 
@@ -40,6 +42,7 @@ class _Game:
         self._stacks: defaultdict[Cell, list[str]] = defaultdict(list)
         self._lifted: str | None = None
         self._actor = "P0"
+        self._last_verb = ""
         # A move may be taken back or changed until its player says "done".
         self._pending: tuple[str, Cell, str] | None = None
 
@@ -73,14 +76,20 @@ class _Game:
         elif verb in _DROPS or verb in _WHOLE_MOVES:
             self._drop(verb, words)
         elif verb == "pass":
-            self._pending = ("pass", ("", ""), "")
+            self._pending = _PASS
         elif verb == "resign":
             self._record.state = "BlackWins" if player == self._white else "WhiteWins"
             self._record.tags["Termination"] = "resignation"
         elif verb == "acceptdraw":
             self._record.state = "Draw"
-        if verb in ("done", "movedone"):
+        elif verb == "done" and self._last_verb in _ENDINGS and self._has_the_move(player):
+            self._pending = _PASS  # newer files log a pass as a bare "done"
+        if verb in _ENDINGS:
             self._commit()
+        self._last_verb = verb
+
+    def _has_the_move(self, player: str) -> bool:
+        return (player == self._white) == (len(self._record.moves) % 2 == 0)
 
     def _lift(self, cell: Cell) -> None:
         if self._pending and self._pending[1] == cell:
@@ -90,7 +99,7 @@ class _Game:
         self._pending = None
 
     def _drop(self, verb: str, words: list[str]) -> None:
-        colour = "wb"[len(self._record.moves) % 2]
+        colour = "w" if self._actor == self._white else "b"
         if verb in _WHOLE_MOVES and words and words[0].lower() in ("w", "b"):
             colour, words = words[0].lower(), words[1:]
         elif self._lifted:  # old files name a thrown piece without its colour

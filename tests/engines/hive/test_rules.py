@@ -1,4 +1,7 @@
+import math
 from collections import Counter
+from itertools import pairwise
+from random import Random
 
 import pytest
 import slow_hive
@@ -90,7 +93,8 @@ THROW = r"wP;bP wP-;wQ \wP;bQ bP/;wA1 /wP;bA1 bP-"
 def test_a_thrown_piece_rests_for_one_turn():
     board = played("Base+P", THROW + r";wS1 -wQ;bA1 wP\;wS2 -wA1;bS1 bQ-;bA1 -wP")
     assert board.legal_moves("bA1") == []
-    assert "just thrown" in str(pytest.raises(IllegalMoveError, board.play, "bA1 bQ/").value)
+    with pytest.raises(IllegalMoveError, match="just thrown"):
+        board.play("bA1 bQ/")
 
 
 def test_the_piece_just_moved_cannot_be_thrown_and_changes_the_hash():
@@ -111,29 +115,34 @@ def test_move_orders_meet_when_the_last_move_restricts_nothing():
 def test_all_28_pieces_in_a_line(back, on):
     order = ["G1", "Q", "S1", "S2", "B1", "B2", "G2", "M", "L", "P", "A1", "A2", "A3", "G3"]
     board = played("Base+MLP", "wG1;bG1 " + on.format("wG1"))
-    for before, piece in zip(order, order[1:], strict=False):
+    for before, piece in pairwise(order):
         board.play(f"w{piece} " + back.format("w" + before))
         board.play(f"b{piece} " + on.format("b" + before))
     assert board.legal_moves() == [board.canonical("wG3 " + on.format("bG3"))]
+    assert len(board.stacks()) == 28
     board.play(board.legal_moves()[0])
-    board.play("bG3 " + back.format("wA3")) if board.legal_moves("bG3") else board.play("pass")
+    assert board.legal_moves() == ["pass"]  # White's grasshopper now pins Black's
+    board.play("pass")
     assert len(board.legal_moves("wA3")) == 57
     assert listed(board) == sorted(slow_moves(board))
 
 
 def test_a_hive_may_drift_far():
     board = Board(FOUR_PIECES.replace("S1", "A1"))
+    random = Random(1)
+
+    def walks():
+        return [move for move in board.legal_moves() if move[1:3] in ("Q ", "A1")]
+
+    def merit(move):
+        board.play(move)
+        eastness = sum(2 * q + r for q, r in board.stacks()) if walks() else -math.inf
+        board.undo()
+        return eastness + 4 * random.random()
+
     for _ in range(600):
-        moves = board.legal_moves()
         assert listed(board) == sorted(slow_moves(board))
-        walks = [move for move in moves if move.split()[0] not in board.hand(board.to_move)]
-
-        def gain(move):
-            q, r = slow_hive.cell_of(board.stacks(), move.split()[0])
-            new_q, new_r = board.destination(move)
-            return 2 * (new_q - q) + new_r - r, -abs(new_r)
-
-        board.play(max(walks, key=gain) if walks and walks != ["pass"] else moves[0])
+        board.play(max(walks(), key=merit))
     assert min(q for q, r in board.stacks()) > 64
 
 

@@ -68,6 +68,12 @@ def test_sgf_keeps_only_the_moves_that_were_confirmed(tmp_path):
     assert record.tags == {"White": "first", "Black": "second"}
 
 
+def test_sgf_with_a_pass_that_is_only_done(tmp_path):
+    passing = "; P1[21 done]; P0[22 move W wA1 L 13 -wQ]; P0[23 done])"
+    (record,) = read(tmp_path, SGF.removesuffix(")") + passing)
+    assert record.moves[-3:] == ["wB2 wB1", "pass", "wA1 -wQ"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hive_games import FOUR_PIECES, SHUFFLE, midgame, random_game
+from hive_games import FOUR_PIECES, NO_MOVES, SHUFFLE, midgame
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -54,9 +54,7 @@ def test_a_game_as_the_viewer_drives_it():
 
 
 def test_a_forced_pass():
-    games = (board for seed in range(99) for board in random_game("Base", seed, 40))
-    board = next(board for board in games if board.legal_moves() == ["pass"])
-    uhp = Dialogue(board)
+    uhp = Dialogue(NO_MOVES)
     assert uhp.ask("validmoves") == uhp.ask("bestmove time 10:00:00") == ["pass"]
     assert uhp.ask("pass")[0].endswith(";pass")
 
