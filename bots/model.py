@@ -35,11 +35,12 @@ def parse_model(text: str) -> Model:
     if not isinstance(model, dict) or model.get("format") != FORMAT:
         raise InputError(f'not a model: it lacks "format": "{FORMAT}"')
     if model.get("version") != FORMAT_VERSION:
-        found = quote(model.get("version"))
+        found = quote(json.dumps(model.get("version")))
         raise InputError(f"model version {found}; this release reads version {FORMAT_VERSION}")
     for key in ("game", "kind"):
         if not isinstance(model.get(key), str):
             raise InputError(f'the model names no "{key}"')
+        model[key] = model[key].strip().lower()
     return model
 
 

@@ -86,6 +86,11 @@ def json_model(kind="original", **fields):
     return json.dumps({**new_model("hive", kind, "a test", weights={"default": {}}), **fields})
 
 
+def test_the_game_and_kind_may_be_in_any_letter_case(tmp_path):
+    model = load_model(saved(tmp_path, json_model("Extended", game=" HIVE")))
+    assert (model["game"], model["kind"]) == ("hive", "extended")
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
