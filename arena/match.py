@@ -47,7 +47,10 @@ def play_fixtures(
                 while not stopping.is_set():
                     fixture = waiting.get_nowait()
                     seated = [seats[player] for player in fixture.players]
-                    finished.put((fixture, referee.play(fixture.number, fixture.setup, seated)))
+                    outcome = referee.play(fixture.number, fixture.setup, seated)
+                    written = enumerate(seat.take_stderr() for seat in seated)
+                    outcome.stderr = {seat: text for seat, text in written if text}
+                    finished.put((fixture, outcome))
         except BaseException as error:
             finished.put(error)
         finally:

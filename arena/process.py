@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, Full, Queue
-from threading import Thread
+from threading import Lock, Thread
 from typing import IO
 
 from entrant.base.errors import InputError
@@ -33,14 +33,17 @@ class PlayerProcess:
             raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
         self._lines: Queue[tuple[bytes, float]] = Queue(_UNREAD_LINES)
         self._stderr = b""
+        self._stderr_lock = Lock()
         self._closed = False
         self._drain = Thread(target=self._read_stderr, args=[self._process.stderr], daemon=True)
         self._drain.start()
         Thread(target=self._read_stdout, args=[self._process.stdout], daemon=True).start()
 
-    @property
-    def stderr_tail(self) -> str:
-        return self._stderr.decode(errors="replace").strip()
+    def take_stderr(self) -> str:
+        """The end of what the player has written to stderr since the last call."""
+        with self._stderr_lock:
+            data, self._stderr = self._stderr, b""
+        return data.decode(errors="replace")
 
     @property
     def exit_status(self) -> int | None:
@@ -112,4 +115,5 @@ class PlayerProcess:
     def _read_stderr(self, stream: IO[bytes]) -> None:
         with stream:
             while data := os.read(stream.fileno(), 1 << 16):
-                self._stderr = (self._stderr + data)[-STDERR_TAIL_BYTES:]
+                with self._stderr_lock:
+                    self._stderr = (self._stderr + data)[-STDERR_TAIL_BYTES:]

@@ -9,6 +9,7 @@ from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
 from entrant.protocol.channel import Channel, PeerError
 from entrant.protocol.host.player import Limits
+from entrant.protocol.host.streams import WARNING_PREFIX
 
 Client = TypeVar("Client")
 
@@ -35,7 +36,12 @@ class Outcome:
     reason: str
     record: str  # in the game's own file format
     move_seconds: list[list[float]]
-    forfeits: dict[int, str] = field(default_factory=dict)  # by seat: the end of its stderr
+    forfeits: set[int] = field(default_factory=set)  # seats
+    stderr: dict[int, str] = field(default_factory=dict)  # by seat: the end of any that it wrote
+
+    def warned(self, seat: int) -> bool:
+        """Whether our engine had to move for this seat's bot, which failed or overran."""
+        return WARNING_PREFIX in self.stderr.get(seat, "")
 
 
 class Referee(Protocol[Client]):
@@ -60,6 +66,7 @@ class Seat(Generic[Client]):
         self._process: PlayerProcess | None = None
         self._client: Client | None = None
         self._killed = False
+        self._last_words = ""
 
     def client(self) -> Client:
         if self._client is None:
@@ -72,18 +79,21 @@ class Seat(Generic[Client]):
                 raise InputError(f"{self.player.name} {error}") from None
             except PeerError:
                 if self.player.ours and process.exit_status == InputError.status:
-                    cause = self.close().rpartition("\n")[2].removeprefix("entrant: ")
-                    raise InputError(cause) from None
+                    self.close()
+                    cause = self.take_stderr().rpartition("\n")[2]
+                    raise InputError(cause.removeprefix("entrant: ")) from None
                 raise
         return self._client
 
-    def close(self) -> str:
-        """End the process, and return the end of its stderr."""
+    def close(self) -> None:
         process, self._process, self._client = self._process, None, None
-        if process is None:
-            return ""
-        process.close()
-        return process.stderr_tail
+        if process:
+            process.close()
+            self._last_words = process.take_stderr()
+
+    def take_stderr(self) -> str:
+        text, self._last_words = self._last_words, ""
+        return (text + (self._process.take_stderr() if self._process else "")).strip()
 
     def kill(self) -> None:
         """End the seat for good, from any thread."""

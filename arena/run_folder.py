@@ -4,6 +4,7 @@ import json
 import os
 from pathlib import Path
 
+from entrant.arena.referee import Outcome
 from entrant.base.errors import InputError
 from entrant.base.files import make_folder, write_atomically
 
@@ -18,8 +19,10 @@ class RunFolder:
         self._path = path
         self._suffix = record_suffix
 
-    def save_game(self, number: int, record: str) -> None:
-        write_atomically(self._path / f"game-{number:04}{self._suffix}", record)
+    def save_game(self, number: int, outcome: Outcome) -> None:
+        write_atomically(self._path / f"game-{number:04}{self._suffix}", outcome.record)
+        for seat, text in outcome.stderr.items():
+            write_atomically(self._path / f"game-{number:04}-seat-{seat + 1}.log", text + "\n")
 
     def save_results(self, results: object) -> None:
         write_atomically(self._path / "results.json", json.dumps(results, indent=1) + "\n")

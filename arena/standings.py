@@ -19,7 +19,7 @@ class Tally:
     def __init__(self, name: str) -> None:
         self.name = name
         self.groups: defaultdict[int, list[float]] = defaultdict(list)
-        self.forfeits = self.moves = self.late_moves = 0
+        self.forfeits = self.warned_games = self.moves = self.late_moves = 0
         self.total_seconds = self.max_seconds = 0.0
 
     def summary(self) -> dict[str, Any]:
@@ -33,6 +33,7 @@ class Tally:
             "draws": points.count(0.5),
             "losses": points.count(0.0),
             "forfeits": self.forfeits,
+            "games_with_warnings": self.warned_games,
             "score": round(fmean(points), 4) if points else None,
             "elo": round(elo.difference, 1) if elo else None,
             "elo_error": round(elo.error, 1) if elo else None,
@@ -57,6 +58,7 @@ class Standings:
             tally, times = self._tallies[player], outcome.move_seconds[seat]
             tally.groups[fixture.group].append(outcome.points[seat])
             tally.forfeits += seat in outcome.forfeits
+            tally.warned_games += outcome.warned(seat)
             tally.moves += len(times)
             tally.late_moves += sum(seconds > self._late_after for seconds in times)
             tally.total_seconds += sum(times)

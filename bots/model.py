@@ -27,9 +27,11 @@ def new_model(game: str, kind: str, origin: str, **fields: object) -> Model:
 def parse_model(text: str) -> Model:
     """Check the header only; each kind checks its own fields."""
     try:
-        model = json.loads(text)
+        model = json.loads(text, parse_float=_finite, parse_constant=_finite)
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}: not valid JSON: {error.msg}") from None
+    except InputError:
+        raise
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply or holds too long a number") from None
     if not isinstance(model, dict) or model.get("format") != FORMAT:
@@ -42,6 +44,12 @@ def parse_model(text: str) -> Model:
             raise InputError(f'the model names no "{key}"')
         model[key] = model[key].strip().lower()
     return model
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(float(text)):
+        raise InputError(f"{quote(text)} is not a finite number")
+    return float(text)
 
 
 def save_model(path: FilePath, model: Model) -> None:

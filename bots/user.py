@@ -18,8 +18,15 @@ def is_class_spec(spec: str) -> bool:
 def load_user_bot(config: BotConfig) -> Bot[Any, Any]:
     """The class is called with no arguments, or with ``model=PATH`` if a model was given."""
     source, _, name = config.bot.rpartition(":")
+    if config.model_options or config.level != BotConfig().level:
+        raise InputError("--level and --model-option are only for built-in bots")
     try:
+        import random
+
+        random.seed(config.seed)
         module = _import_file(source) if source.endswith(".py") else _import_name(source)
+        if "numpy" in sys.modules:
+            sys.modules["numpy"].random.seed(config.seed % 2**32)
         if not hasattr(module, name):
             raise InputError(f"{source} has no class {name}")
         bot = getattr(module, name)(**({"model": config.model} if config.model else {}))
@@ -33,7 +40,7 @@ def load_user_bot(config: BotConfig) -> Bot[Any, Any]:
 
 
 def _import_name(name: str) -> ModuleType:
-    sys.path.append(os.getcwd())
+    sys.path.insert(0, os.getcwd())
     return import_module(name)
 
 

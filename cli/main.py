@@ -7,7 +7,7 @@ from argparse import REMAINDER, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
 
-from entrant.base.errors import EntrantError, printable
+from entrant.base.errors import EntrantError, InputError, printable
 from entrant.base.version import VERSION
 from entrant.cli.arguments import Parser
 
@@ -28,16 +28,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")  # users' names may not fit the console's encoding
     try:
         _dispatch(list(sys.argv[1:] if arguments is None else arguments))
-        sys.stdout.flush()
+        print(end="", flush=True)
     except EntrantError as error:
-        print(f"entrant: {printable(str(error))}", file=sys.stderr)
-        return error.status
+        return _fail(str(error), error.status)
     except KeyboardInterrupt:
-        print("entrant: interrupted", file=sys.stderr)
-        return INTERRUPTED
-    except BrokenPipeError:  # as in "entrant replay FILE | head"
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _fail("interrupted", INTERRUPTED)
+    except OSError as error:  # such as a full disk, or a reader that has gone
+        return _fail(f"{error.filename or 'input or output'}: {error.strerror}", InputError.status)
     return 0
+
+
+def _fail(message: str, status: int) -> int:
+    for stream, text in (sys.stdout, ""), (sys.stderr, f"entrant: {printable(message)}\n"):
+        try:
+            print(text, end="", file=stream, flush=True)
+        except OSError:  # or the interpreter would try again as it exits, with its own status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    return status
 
 
 def uhp() -> int:

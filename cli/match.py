@@ -27,7 +27,10 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     for subparser, commands in game_parsers(parser):
         _add_arguments(subparser, commands.DIALECTS)
         commands.add_match_arguments(subparser)
-    args = parser.parse_args(arguments)
+    args, others = parser.parse_known_args(arguments)
+    if any(word.startswith("-") for word in others):
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    args.players += others  # those named after a flag
     players = _players(args)
     clock = _clock(args)
     referee = args.commands.make_referee(args, clock)
@@ -42,14 +45,14 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
             for fixture, outcome in games:
                 standings.add(fixture, outcome)
                 if folder:
-                    folder.save_game(fixture.number, outcome.record)
+                    folder.save_game(fixture.number, outcome)
                 _report(fixture, outcome, players, len(fixtures))
     finally:
         if standings.games:  # an interrupted match still shows what it has
             results = standings.summary()
-            print(json.dumps(results) if args.json else standings_table(results))
             if folder:
                 folder.save_results(results)
+            print(json.dumps(results) if args.json else standings_table(results))
 
 
 def _add_arguments(parser: ArgumentParser, dialects: tuple[str, ...]) -> None:
@@ -109,6 +112,8 @@ def _report(fixture: Fixture, outcome: Outcome, players: list[Player], total: in
         for player, points in zip(fixture.players, outcome.points, strict=True)
     )
     lines = [f"game {fixture.number} of {total}: {scores} ({outcome.reason})"]
-    for tail in outcome.forfeits.values():
-        lines += [f"  stderr: {line}" for line in tail.splitlines()[-_STDERR_LINES_SHOWN:]]
+    for seat, text in outcome.stderr.items():
+        if seat in outcome.forfeits or outcome.warned(seat):
+            name = players[fixture.players[seat]].name
+            lines += [f"  {name}: {line}" for line in text.splitlines()[-_STDERR_LINES_SHOWN:]]
     print("\n".join(map(printable, lines)), file=sys.stderr)

@@ -99,6 +99,16 @@ def test_a_late_answer_is_discarded_and_the_bot_gets_its_next_turn(start_engine,
     assert think(engine, game) != think(engine, game, "think_for_ever")
 
 
+def test_the_seed_reaches_a_users_bot(start_engine, game, tmp_path):
+    spec = bot_file(tmp_path, "return random.choice(state.legal_moves())", top="import random")
+
+    def moves(seed):
+        engine = started(start_engine, game, "--bot", spec, "--seed", seed)
+        return [think(engine, game, "think_by_nodes") for _ in range(6)]
+
+    assert moves(1) == moves(1) != moves(2)
+
+
 def test_only_protocol_text_reaches_stdout(start_engine, game, tmp_path):
     noise = "print('noise'); os.write(1, b'noise'); os.system('echo noise')"
     spec = bot_file(tmp_path, f"{noise}; state.undo(2); return None", top=noise)
@@ -106,7 +116,7 @@ def test_only_protocol_text_reaches_stdout(start_engine, game, tmp_path):
     assert engine.banner == start_engine(game=game).banner
     think(engine, game)
     think(engine, game)  # the bot spoilt only its copy of the state
-    assert "noise" in engine.process.stderr_tail
+    assert "noise" in engine.process.take_stderr()
 
 
 def test_the_end_of_input_answers_what_is_queued_and_exits(game):
@@ -152,6 +162,7 @@ def test_the_default_bot_starts_without_heavy_imports(game):
         (["--bot", "absent.py:Bot"], "absent.py: no such file"),
         (["--bot", "json:Bot"], "json has no class Bot"),
         (["--bot", "json:JSONDecoder"], "needs a method choose"),
+        (["--bot", "json:JSONDecoder", "--level", "easy"], "only for built-in bots"),
         (["--threads", "0"], "--threads"),
         (["--log", "absent/engine.log"], "cannot write the log"),
     ],

@@ -70,7 +70,7 @@ class Peer:
             limits = Limits(round(max(search_seconds, _PEER_LEAST_SECONDS), 3))
             _, seconds = self._client.best_move(limits, _PEER_PATIENCE_SECONDS)
             self._client.ask("info")  # a round trip, by which time its stderr has been read
-            if rates := re.findall(r"(\d+) nodes/sec", self.process.stderr_tail):
+            if rates := re.findall(r"(\d+) nodes/sec", self.process.take_stderr()):
                 self.nodes.add(round(int(rates[-1]) * seconds), seconds)
 
 

@@ -7,7 +7,7 @@ from datetime import date
 from entrant.arena.hive.openings import deal
 from entrant.arena.players import Player
 from entrant.arena.referee import Clock, Outcome, Seat
-from entrant.base.errors import IllegalMoveError
+from entrant.base.errors import IllegalMoveError, InputError
 from entrant.engines.hive.board import Board
 from entrant.protocol.channel import Channel, PeerError
 from entrant.protocol.hive.client import UhpClient
@@ -28,17 +28,22 @@ class HiveReferee:
     record_suffix: str = ".pgn"
 
     def setups(self, count: int, seed: int) -> list[str]:
-        return deal(self.book, self.variants, count, seed)
+        setups = deal(self.book, self.variants, count, seed)
+        longest = max(Board(setup).ply for setup in setups)
+        if longest >= self.max_plies:
+            raise InputError(f"an opening has {longest} moves, so --max-moves must be more")
+        return setups
 
     def connect(self, channel: Channel, player: Player) -> UhpClient:
         client = UhpClient(channel, self.clock.start_seconds, player.dialect)
+        client.require(self.clock.limits)
         client.configure(player.options)
         return client
 
     def play(self, number: int, setup: str, seats: Sequence[Seat[UhpClient]]) -> Outcome:
         board = Board(setup, repetition_draws=True)
         times: list[list[float]] = [[], []]
-        forfeits = {}
+        forfeits = set()
         acting = 0  # the seat that answers for whatever goes wrong
         try:
             for acting in range(2):
@@ -57,7 +62,8 @@ class HiveReferee:
             fault = f"played {error}" if isinstance(error, IllegalMoveError) else error
             reason = f"forfeit at move {board.ply + 1}: {seats[acting].player.name} {fault}"
             state = "WhiteWins" if acting else "BlackWins"
-            forfeits[acting] = seats[acting].close()
+            forfeits.add(acting)
+            seats[acting].close()
         else:
             state = board.state if board.over else "Draw"
             reason = (

@@ -27,7 +27,7 @@ def _replay(record: Record) -> Replay:
         "white": record.tags.get("White"),
         "black": record.tags.get("Black"),
         "moves": len(record.moves),
-        "result": record.state or board.state,
+        "result": record.state or (board.state if board.over else "not given"),
         "ending": record.tags.get("Termination") or (SURROUNDED if board.over else None),
         "position": str(board),
     }

@@ -27,7 +27,12 @@ def standings_table(results: Mapping[str, Any]) -> str:
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
     ]
     endings = ", ".join(f"{reason} {count}" for reason, count in results["endings"].items())
-    return "\n".join([*lines, f"games: {results['games']} ({endings or 'none finished'})"])
+    lines.append(f"games: {results['games']} ({endings or 'none finished'})")
+    for player in results["players"]:
+        if count := player["games_with_warnings"]:
+            name = printable(player["name"])
+            lines.append(f"warning: in {count} games, fallback moves stood in for {name}")
+    return "\n".join(lines)
 
 
 def fact_list(facts: Mapping[str, object], indent: str = "") -> str:

@@ -34,7 +34,7 @@ def make_builtin(config: BotConfig) -> Bot[Board, str]:
 def make_search_bot(config: BotConfig) -> SearchBot:
     """``default`` takes any model. ``original`` and ``extended`` take any profile."""
     path = config.model or os.path.join(os.path.dirname(__file__), "models", f"{config.bot}.json")
-    model = None if _is_onnx(path) else load_model(path)
+    model = _read(path)
     kind = model["kind"] if model else "onnx"
     if config.bot != "default":
         if kind not in ("original", "extended"):
@@ -47,7 +47,18 @@ def make_search_bot(config: BotConfig) -> SearchBot:
 
 
 def load_model(path: str) -> Model:
-    text = decode(read_bytes(path))
+    model = _read(path)
+    if model is None:
+        raise InputError(f"{path}: an ONNX net has no JSON form")
+    return model
+
+
+def _read(path: str) -> Model | None:
+    """The checked model, or None for an ONNX file."""
+    data = read_bytes(path)
+    if path.lower().endswith(".onnx") or data.startswith(_ONNX_FIRST_BYTE):
+        return None
+    text = decode(data)
     try:
         if text.lstrip().startswith("<"):
             from entrant.bots.hive.profiles import parse_profile
@@ -71,13 +82,13 @@ def load_model(path: str) -> Model:
 
 
 def describe_model(path: str) -> dict[str, object]:
-    if _is_onnx(path):
+    model = _read(path)
+    if model is None:
         from entrant.bots.hive.value_net import ValueNet
 
         net = ValueNet(path, {})
         shapes = {"inputs": net.net.input_shapes, "outputs": net.net.output_shapes}
         return {"game": "hive", "kind": "onnx", **shapes, **net.conventions}
-    model = load_model(path)
     facts: Model = {
         key: model[key] for key in ("game", "kind", "version", "origin") if key in model
     }
@@ -86,10 +97,6 @@ def describe_model(path: str) -> dict[str, object]:
     else:
         facts["game_types"] = list(model["weights"])
     return {**facts, "search": _model_settings(model)}
-
-
-def _is_onnx(path: str) -> bool:
-    return path.lower().endswith(".onnx") or read_bytes(path).startswith(_ONNX_FIRST_BYTE)
 
 
 def _model_settings(model: Model) -> dict[str, int]:

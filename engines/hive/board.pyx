@@ -40,6 +40,8 @@ from entrant.engines.hive.position cimport (
     unmake_move,
 )
 
+from functools import partial
+
 from entrant.base import limits
 from entrant.base.errors import IllegalMoveError, InputError, quote
 
@@ -132,11 +134,8 @@ cdef class Board:
         twin.coordinates = self.coordinates.copy()
         return twin
 
-    def __copy__(self):
-        return self.copy()
-
-    def __deepcopy__(self, memo):
-        return self.copy()
+    def __reduce__(self):
+        return partial(Board, repetition_draws=self.repetition_draws), (str(self),)
 
     @property
     def ply(self):

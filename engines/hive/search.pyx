@@ -182,7 +182,7 @@ cdef class Searcher:
             if report is not None:
                 report(reached, self.root_score, self.line())
             # Reductions can hide a faster win or a longer defence for a few more plies.
-            if WIN - abs(self.root_score) + 4 <= reached or choices == 1 and last == MAX_DEPTH:
+            if WIN - abs(self.root_score) + 4 <= reached or choices == 1:
                 break
         return reached, self.root_score, self.line()
 

@@ -1,6 +1,8 @@
 """The driving end of the Universal Hive Protocol."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
 from entrant.engines.core.clock import now
@@ -10,11 +12,27 @@ from entrant.protocol.host.player import Limits
 
 MAX_REPLY_LINES = 10_000
 
-# By a word of the engine's id: how it takes a clock, and the options that make a match fair.
+
+class Habits(NamedTuple):
+    dialect: str  # how it takes a clock
+    fair_options: Mapping[str, str]
+    cannot_obey: Callable[[Limits], object]
+
+
+# By a word of the engine's id.
 KNOWN_ENGINES = {
-    "nokamute": ("seconds", {"NumThreads": "1", "BackgroundPondering": "False"}),
-    "mzingaengine": ("time", {"MaxHelperThreads": "None", "PonderDuringIdle": "Disabled"}),
+    "nokamute": Habits(
+        "seconds",
+        {"NumThreads": "1", "BackgroundPondering": "False"},
+        lambda limits: limits.nodes or limits.seconds == 0,
+    ),
+    "mzingaengine": Habits(
+        "time",
+        {"MaxHelperThreads": "None", "PonderDuringIdle": "Disabled"},
+        lambda limits: limits.nodes or (limits.depth and limits.seconds != math.inf),
+    ),
 }
+_UNKNOWN_ENGINE = Habits("time", {}, lambda limits: False)
 
 
 class RefusalError(PeerError):
@@ -31,15 +49,19 @@ class UhpClient:
         ids = [line[3:].strip() for line in banner if line.startswith("id ")]
         self.id = ids[0] if ids else "unknown"
         known = [facts for word, facts in KNOWN_ENGINES.items() if word in self.id.lower()]
-        self._dialect, self._fair_options = known[0] if known else ("time", {})
-        self._dialect = dialect or self._dialect
+        self._habits = known[0] if known else _UNKNOWN_ENGINE
+        self._dialect = dialect or self._habits.dialect
+
+    def require(self, limits: Limits) -> None:
+        """Refuse limits that would make a known engine forfeit through no fault of its own."""
+        if self._habits.cannot_obey(limits):
+            raise InputError(f"cannot obey 'bestmove {format_limits(limits, self._dialect)}'")
 
     def configure(self, options: Mapping[str, str]) -> None:
         """Set one thread and no pondering on a known engine, and then ``options``."""
-        if self._fair_options:
+        if fair := self._habits.fair_options:
             offered = {line.partition(";")[0] for line in self.ask("options")}
-            fair = {name: value for name, value in self._fair_options.items() if name in offered}
-            options = {**fair, **options}
+            options = {**{name: fair[name] for name in fair if name in offered}, **options}
         for name, value in options.items():
             try:
                 self.ask(f"options set {name} {value}")
@@ -54,6 +76,8 @@ class UhpClient:
 
     def best_move(self, limits: Limits, allowance: float) -> tuple[str, float]:
         """The move and the seconds that it took, which are at most ``allowance``."""
+        if self._dialect == "whole-seconds" and limits.seconds != math.inf:
+            allowance += -limits.seconds % 1
         lines, seconds = self.timed(f"bestmove {format_limits(limits, self._dialect)}", allowance)
         if not lines:
             raise PeerError("named no move")

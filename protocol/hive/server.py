@@ -1,6 +1,7 @@
 """The serving end of the Universal Hive Protocol."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from entrant.base.limits import MAX_LINE_BYTES
 from entrant.base.version import VERSION
 from entrant.bots.games import make_bot
 from entrant.bots.interface import BotConfig, Progress
+from entrant.bots.user import is_class_spec
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.perft import MAX_PERFT_DEPTH, perft
 from entrant.protocol.hive.help import HELP
@@ -37,7 +39,7 @@ class UhpServer:
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         self._warn = warn
         self._settings = Settings(config)
-        self._player = GuardedPlayer(make_bot("hive", config), warn)
+        self._player = self._new_player(config)
         self._game: Board | None = None
         self._searched: tuple[int, int] | None = None  # the position of the last bestmove
         self._commands: dict[str, Callable[[Call], list[str]]] = {
@@ -72,6 +74,10 @@ class UhpServer:
     def idle(self) -> None:
         if self._settings.ponder.value and self._game and not self._game.over:
             self._player.ponder(self._game.copy())
+
+    def _new_player(self, config: BotConfig) -> GuardedPlayer:
+        built_in = not is_class_spec(config.bot)
+        return GuardedPlayer(make_bot("hive", config), self._warn, built_in=built_in)
 
     def _current(self) -> Board:
         if self._game is None:
@@ -124,7 +130,10 @@ class UhpServer:
         return [str(board)]
 
     def _validmoves(self, call: Call) -> list[str]:
-        return [";".join(self._unfinished().legal_moves(call.arguments or None))]
+        try:
+            return [";".join(self._unfinished().legal_moves(call.arguments or None))]
+        except IllegalMoveError as error:  # a misspelt piece is no move
+            raise InputError(str(error)) from None
 
     def _bestmove(self, call: Call) -> list[str]:
         board = self._unfinished()
@@ -135,9 +144,8 @@ class UhpServer:
             return board.canonical(move)
 
         def show(progress: Progress) -> None:
-            if progress.line:
-                fields = [progress.line[0], progress.depth, progress.score, *progress.line]
-                call.emit(printable(";".join(map(str, fields))))
+            if line := _legal_part(board, progress.line):
+                call.emit(f"{line[0]};{progress.depth};{progress.score};{';'.join(line)}")
 
         move = self._player.decide(
             board.copy(),
@@ -158,7 +166,7 @@ class UhpServer:
         return []  # the loop never passes it on
 
     def _pv(self, call: Call) -> list[str]:
-        return [printable(move) for move in self._last_search().line]
+        return _legal_part(self._current(), self._last_search().line)
 
     def _stats(self, call: Call) -> list[str]:
         depth, score, _, nodes = self._last_search()
@@ -198,13 +206,22 @@ class UhpServer:
         option.set(text)
         if (config := self._settings.bot_config()) != old_config:
             try:
-                self._player = GuardedPlayer(make_bot("hive", config), self._warn)
+                self._player = self._new_player(config)
             except InputError:
                 option.set(old_value)
                 raise
         if self._game:
             self._game.repetition_draws = self._settings.repetition_draws.value
         return str(option)
+
+
+def _legal_part(board: Board, line: list[str]) -> list[str]:
+    """A bot's line up to its first illegal move, since a GUI takes what it is shown on trust."""
+    twin = board.copy()
+    with suppress(IllegalMoveError):
+        for move in line:
+            twin.play(twin.canonical(move))
+    return twin.history[board.ply :]
 
 
 def make_handler(config: BotConfig, warn: Warn) -> UhpServer:

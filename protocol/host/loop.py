@@ -1,5 +1,6 @@
 """The engine loop: one thread reads, and the main thread answers in order."""
 
+import math
 import signal
 import sys
 from collections import deque
@@ -14,6 +15,7 @@ from entrant.protocol.host.streams import Log, Stdio
 LAST_SEARCH_SECONDS = 1.0  # what all searches together get after the end of input
 # How long a busy Python bot may keep the watchdog and the reader waiting for the interpreter.
 _SWITCH_SECONDS = 0.0005
+_OVERTAKE_SECONDS = 0.01  # by how much a signal may beat the line that was sent just before it
 
 
 class EngineLoop:
@@ -23,6 +25,7 @@ class EngineLoop:
         self._log = log
         self._inbox: SimpleQueue[Request | None] = SimpleQueue()
         self._unanswered: deque[Request] = deque()
+        self._idle_interrupt = -math.inf
 
     def run(self) -> None:
         """Serve until input ends or nobody listens."""
@@ -53,6 +56,9 @@ class EngineLoop:
                 if urgency is Urgency.STOP:
                     self._cut_searches(now())
                 self._unanswered.append(request)
+                if request.arrived < self._idle_interrupt + _OVERTAKE_SECONDS:
+                    request.deadline.stop()
+                self._idle_interrupt = -math.inf
                 self._inbox.put(request)
         self._cut_searches(now() + LAST_SEARCH_SECONDS)
         self._inbox.put(None)
@@ -63,6 +69,8 @@ class EngineLoop:
 
     def _interrupt(self, number: int, frame: object) -> None:
         # A GUI's cancel may come just after the reply, so an idle engine obeys only a person.
-        if self._stdio.is_terminal and not self._unanswered:
-            raise KeyboardInterrupt
+        if not self._unanswered:
+            if self._stdio.is_terminal:
+                raise KeyboardInterrupt
+            self._idle_interrupt = now()
         self._cut_searches(now())

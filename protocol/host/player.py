@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from threading import Lock
+from threading import Lock, Timer
 from typing import Any, NamedTuple, TypeVar
 
 from entrant.base.errors import InputError
@@ -15,6 +15,7 @@ Action = TypeVar("Action")
 
 NEW_GAME_SECONDS = 5.0  # how long a reply waits for a bot's new_game
 MAX_PONDER_SECONDS = 300.0
+INTERRUPT_AFTER_SECONDS = 0.05  # for a user's bot that runs on after it is abandoned
 
 
 class Limits(NamedTuple):
@@ -28,7 +29,9 @@ class Limits(NamedTuple):
 class GuardedPlayer:
     """Every state passed in must be a copy: the bot may change it, even after it is abandoned."""
 
-    def __init__(self, bot: Bot[Any, Any], warn: Warn) -> None:
+    def __init__(self, bot: Bot[Any, Any], warn: Warn, *, built_in: bool) -> None:
+        """Only built-in bots are sure to stop when asked: they may ponder, and need no force."""
+        self._built_in = built_in
         self.progress: Progress | None = None  # of the last decision
         self.seconds = 0.0  # that it took
         self._bot = bot
@@ -39,7 +42,9 @@ class GuardedPlayer:
 
     def new_game(self, request: Request) -> None:
         request.deadline.cut(now() + NEW_GAME_SECONDS)
-        Thought(lambda turn: start_game(self._bot), self._busy, request.deadline, self._warn).wait()
+        self._wait(
+            Thought(lambda turn: start_game(self._bot), self._busy, request.deadline, self._warn)
+        )
 
     def decide(
         self,
@@ -70,7 +75,7 @@ class GuardedPlayer:
             nodes=limits.nodes,
             on_progress=on_progress,
         )
-        answer = thought.wait(until=due - reserve / 4)
+        answer = self._wait(thought, until=due - reserve / 4)
         candidates = [answer] if thought.answered else []
         self.progress = thought.latest
         self._last_finish = now()
@@ -84,6 +89,8 @@ class GuardedPlayer:
 
     def ponder(self, state: object) -> None:
         """Think, for what it leaves in the bot's memory, until ``stop_pondering``."""
+        if not self._built_in:
+            return
         deadline = Deadline(now() + MAX_PONDER_SECONDS)
         self._pondering = Thought(
             lambda turn: self._bot.choose(state, turn), self._busy, deadline, self._warn
@@ -93,3 +100,11 @@ class GuardedPlayer:
         if self._pondering:
             self._pondering.abandon()
             self._pondering = None
+
+    def _wait(self, thought: Thought, until: float = math.inf) -> object:
+        answer = thought.wait(until)
+        if not (thought.answered or self._built_in):
+            timer = Timer(INTERRUPT_AFTER_SECONDS, thought.interrupt)
+            timer.daemon = True
+            timer.start()
+        return answer

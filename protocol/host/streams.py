@@ -13,6 +13,7 @@ from entrant.base.limits import MAX_LINE_BYTES
 from entrant.engines.core.clock import now
 from entrant.protocol.host.handler import Request
 
+WARNING_PREFIX = "entrant: warning: "
 _FLUSH_SECONDS = 0.2
 _MAX_UNREAD_WARNINGS = 1000
 
@@ -81,4 +82,4 @@ class Log:
     def _write_warnings(self) -> None:
         while (text := self._warnings.get()) is not None:
             with suppress(OSError):
-                os.write(2, f"entrant: {text}\n".encode(errors="replace"))
+                os.write(2, f"{WARNING_PREFIX}{text}\n".encode(errors="replace"))

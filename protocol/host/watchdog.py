@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from threading import Lock, Thread, Timer
+from threading import Lock, Thread
 from typing import TypeVar
 
 from entrant.bots.interface import Progress, Turn
@@ -15,7 +15,6 @@ Result = TypeVar("Result")
 
 CANCEL_GRACE_SECONDS = 0.05  # for a bot to notice that its deadline has passed
 LEAST_SECONDS = 0.003  # even a request with no time lets the bot's thread start
-INTERRUPT_AFTER_SECONDS = 0.5  # an abandoned bot still running by then is interrupted
 _POLL_SECONDS = 0.02  # waits are sliced so that signals and a cut deadline are noticed
 
 
@@ -78,13 +77,10 @@ class Thought:
                 return None
 
     def abandon(self) -> None:
-        """Ask the bot to stop, and make it stop if it goes on."""
+        """Ask the bot to stop, and stop listening to it."""
         self._abandoned = True
         self.answered = False
         self._deadline.stop()
-        timer = Timer(INTERRUPT_AFTER_SECONDS, self._interrupt)
-        timer.daemon = True
-        timer.start()
 
     def _report(self, progress: Progress) -> None:
         # Checked here, on the bot's thread, so that a malformed report is the bot's own failure.
@@ -112,9 +108,9 @@ class Thought:
             busy.release()
             self._events.put(None)
 
-    def _interrupt(self) -> None:
-        """Raise SystemExit in the bot's thread, as soon as that next runs Python code."""
-        if self._inside:
+    def interrupt(self) -> None:
+        """Raise SystemExit in an abandoned bot's thread, as soon as that next runs Python code."""
+        if self._inside and self._abandoned:
             import ctypes
 
             ident = ctypes.c_ulong(self._thread.ident or 0)

@@ -1,5 +1,6 @@
 import json
 import shlex
+import subprocess
 
 import pytest
 from engine_process import ENTRANT, entrant
@@ -33,7 +34,7 @@ def test_help_version_and_bad_usage():
 def test_replay_summarises_and_draws(run, tmp_path):
     (tmp_path / "game").write_text("Base;;;wS1;bS1 wS1-;wQ -wS1;bQ bS1/;wB1 /wS1;bQ wS1/;wB1 wS1")
     status, out, _ = run("replay", tmp_path / "game")
-    assert status == 0 and "moves: 7\nresult: InProgress" in out
+    assert status == 0 and "moves: 7\nresult: not given" in out
     assert out.endswith("         bQ\nwQ    wB1*  bS1\n* wS1 wB1\n\n")
     (game,) = json.loads(run("replay", tmp_path / "game", "--json")[1])["games"]
     assert (game["variant"], game["moves"], game["difference"]) == ("Base", 7, None)
@@ -61,6 +62,14 @@ def test_verify_exits_1_at_the_first_difference(run, tmp_path, text, difference)
 def test_an_unreadable_record_is_status_2(run, tmp_path):
     (tmp_path / "game").write_bytes(bytes(range(256)))
     assert run("replay", tmp_path / "game", "--verify")[0] == 2
+
+
+def test_output_that_cannot_be_written_is_never_a_success(tmp_path):
+    (tmp_path / "games").write_text(f"{FOUR_PIECES}\n" * 2000 + "Base;;;wQ")
+    command = [*ENTRANT, "replay", tmp_path / "games", "--verify"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stdout.close()
+        assert (child.stderr.read().count(b"\n"), child.wait()) == (1, 2)
 
 
 def test_the_reference_records_verify(run, hive_data):

@@ -63,6 +63,17 @@ def test_a_round_robin_with_the_example_bot_and_a_move_cap():
     assert "no estimate" in done.stdout and "games: 6 (move cap 6)" in done.stdout
 
 
+def test_a_match_shows_and_saves_the_failures_of_a_users_bot(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "class Bot:\n    def choose(self, board, turn):\n        1 / 0"
+    )
+    players = [f"{tmp_path / 'bot.py'}:Bot", "random"]
+    done = entrant("match", "hive", *players, "--games=1", "--max-moves=40", "--out", tmp_path)
+    assert "  Bot: ZeroDivisionError" in done.stderr
+    assert done.stdout.endswith("warning: in 1 games, fallback moves stood in for Bot\n")
+    assert [path.name for path in tmp_path.glob("*.log")] == ["game-0001-seat-1.log"]
+
+
 def test_shuffling_is_drawn_by_repetition(tmp_path):
     (tmp_path / "book").write_text(FOUR_PIECES)
     players = [fake("none"), "other" + fake("none")]
@@ -74,7 +85,7 @@ def test_shuffling_is_drawn_by_repetition(tmp_path):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ("crash", "fake exited with status 1)\n  stderr: out of cheese"),
+        ("crash", "fake exited with status 1)\n  fake: out of cheese"),
         ("hang", "fake gave no 'ok' within 1.1 s"),
         ("flood", "fake wrote 10000 lines"),
         ("cheat", "fake played 'wQ wQ'"),
@@ -109,6 +120,9 @@ def test_a_foreign_engine_gets_options_and_its_own_clock(tmp_path, name, flags, 
         (["default"], "at least 2 players"),
         (["default", "absent.json"], "absent.json: No such file"),
         (["default", "random", "--variant", "Chess"], "not a game type"),
+        (["default", "--max-moves", "4", "random"], "an opening has 4 moves"),
+        (["default", fake("none", "nokamute"), "--nodes", "9"], "fake cannot obey"),
+        (["default", fake("none", "MzingaEngine"), "--time=1", "--depth=2"], "fake cannot obey"),
         (["default", "random", "--time", "-1"], "not a number of seconds"),
         (["default", "random", "--option", "x:A=1"], "no player is named 'x'"),
         (

@@ -8,7 +8,7 @@ import time
 
 from entrant.engines.hive.board import Board
 
-fault, name, log = [*sys.argv[1:], "fake", None][:3]
+fault, name, log = sys.argv[1:] + ["none", "fake", None][len(sys.argv) - 1 :]
 board = Board()
 print(f"id {name} 1.0\nMosquito;Ladybug;Pillbug\nok", flush=True)
 for line in sys.stdin:

@@ -4,12 +4,12 @@ import re
 
 from entrant.base.errors import InputError, printable, quote
 from entrant.engines.hive.board import game_type_named
-from entrant.protocol.hive.records.record import Record, state_named
+from entrant.protocol.hive.records.record import Record, state_named, stated_result
 
 _TOKEN = re.compile(
     r"""\[[ \t]*(?P<tag>\w+)[ \t]+"(?P<value>.*?)"[ \t]*\](?=[ \t]*(?:\[\w+[ \t]+"|$))
-    | \{[^}]*\}
-    | (?P<number>\d+)\.+
+    | (?P<comment>\{[^{}]*\})
+    | (?P<number>\d{1,9})\.+
     | (?P<word>\S+)""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -34,18 +34,20 @@ def read_pgn(text: str) -> list[Record]:
     line, counted = 1, 0
     for token in _TOKEN.finditer(text):
         line, counted = line + text.count("\n", counted, token.start()), token.start()
+        if token["comment"]:
+            continue
         try:
             if not records or (token["tag"] and in_moves):
                 records.append(Record(line))
             if token["tag"]:
                 _add_tag(records[-1], token["tag"], re.sub(r'\\([\\"])', r"\1", token["value"]))
             elif token["number"]:
-                records[-1].moves.append("")
+                _add_move(records[-1], int(token["number"]))
             elif token["word"]:
                 _add_word(records[-1], token["word"])
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
-        in_moves = bool(token["number"] or token["word"] or (in_moves and not token["tag"]))
+        in_moves = not token["tag"]
     return records
 
 
@@ -53,12 +55,20 @@ def _add_tag(record: Record, name: str, value: str) -> None:
     if name.lower() == "gametype":
         record.game_type = game_type_named(value)
     elif name.lower() == "result":
-        record.state = state_named(value)
+        record.state = stated_result(value)
     else:
         record.tags[_PROPER_TAGS.get(name.lower(), name)] = value
 
 
+def _add_move(record: Record, number: int) -> None:
+    record.moves.append("")
+    if number != len(record.moves):
+        raise InputError(f"expected move {len(record.moves)}, found move {number}")
+
+
 def _add_word(record: Record, word: str) -> None:
+    if word.startswith("{"):
+        raise InputError("a comment is not closed")
     if state := state_named(word):
         if record.state not in (None, state):
             raise InputError(f"the result is {state} here but {record.state} in the tags")

@@ -7,7 +7,7 @@ from entrant.base.errors import InputError
 from entrant.base.files import FilePath, read_text
 from entrant.engines.hive.board import game_string_fields
 from entrant.protocol.hive.records.pgn import read_pgn
-from entrant.protocol.hive.records.record import Record, state_named
+from entrant.protocol.hive.records.record import Record, stated_result
 from entrant.protocol.hive.records.sgf import read_sgf
 
 
@@ -36,9 +36,9 @@ def read_game_strings(text: str) -> list[Record]:
         try:
             game = _from_json(line) if line.startswith("{") else line.strip('"')
             game_type, state, turn, moves = game_string_fields(game)
+            records.append(Record(number, game_type, moves, stated_result(state), turn or None))
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
-        records.append(Record(number, game_type, moves, state_named(state), turn or None))
     return records
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from entrant.base.errors import InputError, quote
+
 RESULTS = ("WhiteWins", "BlackWins", "Draw")
 STATES = (*RESULTS, "InProgress", "NotStarted")
 
@@ -19,3 +21,11 @@ class Record:
 def state_named(text: str) -> str | None:
     chess = {"1-0": "WhiteWins", "0-1": "BlackWins", "1/2-1/2": "Draw", "*": "InProgress"}
     return {**chess, **{state.lower(): state for state in STATES}}.get(text.strip().lower())
+
+
+def stated_result(text: str) -> str | None:
+    """The state in a field that is meant to hold one, and may be left blank."""
+    state = state_named(text)
+    if state is None and text.strip() not in ("", "?"):
+        raise InputError(f"{quote(text)} is not one of {', '.join(STATES)}")
+    return state

@@ -24,12 +24,16 @@ def read_sgf(text: str) -> list[Record]:
     for found in _PROPERTY.finditer(text):
         line, counted = line + text.count("\n", counted, found.start()), found.start()
         name, value = found[1].upper(), re.sub(r"\\(.)", r"\1", found[2], flags=re.DOTALL)
-        if name == "GM" or not games:
+        if name == "GM":
             games.append(_Game(line))
+        elif not games:
+            continue
         try:
             games[-1].add(name, value)
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
+    if games and not text.rstrip().endswith(")"):
+        raise InputError(f"line {line}: the file is cut short after this")
     return [game.finish() for game in games]
 
 
@@ -141,6 +145,8 @@ class _Game:
             self._record.state = "WhiteWins" if winners[0] == self._white else "BlackWins"
         elif "draw" in self._verdict.lower():
             self._record.state = "Draw"
+        elif self._verdict.strip():
+            self._record.tags.setdefault("Termination", self._verdict)
         return self._record
 
 

@@ -36,7 +36,7 @@ def test_sigint_ends_only_the_search(engine, threads):
         engine.signal(signal.SIGINT)
         assert engine.reply()[-1] in MOVES
     engine.signal(signal.SIGINT)  # a cancel that comes too late
-    assert engine.ask("info") == engine.banner
+    assert engine.ask("info") == engine.ask("info") == engine.banner
     assert engine.ask("bestmove depth 3")[-2].split(";")[1] == "3"
 
 
@@ -97,7 +97,29 @@ def test_only_a_pondering_engine_works_while_it_waits(engine):
     assert "InProgress" in engine.ask(f"play {move}")[0]
     engine.ask("options set Ponder False")
     assert any(rests() for _ in range(5))
-    assert engine.process.stderr_tail == ""
+    assert engine.process.take_stderr() == ""
+
+
+def test_a_users_bot_is_not_asked_to_ponder_and_shows_only_legal_lines(start_engine, tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "class Bot:\n"
+        "    calls = 0\n"
+        "    def choose(self, board, turn):\n"
+        "        self.calls += 1\n"
+        "        turn.report((1, 0, ['wQ'], 0))\n"
+        "        turn.report((2, self.calls, ['wa1', 'bQ wA1-'], 0))\n"
+        "        return 'wA1'\n"
+    )
+    engine = start_engine("--bot", f"{tmp_path / 'bot.py'}:Bot")
+    for line in (
+        "options set Ponder True",
+        "options set ReportIntermediateBestMoves True",
+        "newgame",
+    ):
+        engine.ask(line)
+    time.sleep(0.1)
+    assert engine.ask("bestmove depth 1") == ["wA1;2;1;wA1", "wA1"]
+    assert engine.ask("pv") == ["wA1"]
 
 
 def test_entrant_uhp_is_the_same_engine():

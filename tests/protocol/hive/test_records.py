@@ -68,6 +68,11 @@ def test_sgf_keeps_only_the_moves_that_were_confirmed(tmp_path):
     assert record.tags == {"White": "first", "Black": "second"}
 
 
+def test_sgf_keeps_a_verdict_that_names_no_winner(tmp_path):
+    (record,) = read(tmp_path, SGF.replace("gagnée par second", "nulle"))
+    assert (record.state, record.tags["Termination"]) == (None, "Partie nulle")
+
+
 def test_sgf_with_a_pass_that_is_only_done(tmp_path):
     passing = "; P1[21 done]; P0[22 move W wA1 L 13 -wQ]; P0[23 done])"
     (record,) = read(tmp_path, SGF.removesuffix(")") + passing)
@@ -82,6 +87,13 @@ def test_sgf_with_a_pass_that_is_only_done(tmp_path):
         ('{"position": 3}', "line 1: the object has no GameString"),
         (PGN + "5. wA1 -wQ extra", "line 8: expected a tag or a numbered move, found 'extra'"),
         ('[Result "Draw"]\n1. wS1\nWhiteWins', "line 3: the result is WhiteWins here but Draw"),
+        ("(see a[1])", "holds no game"),
+        ("{ to do }", "holds no game"),
+        (SGF[:200], "line 5: the file is cut short"),
+        ("Base;WhiteWon;Black[1];wS1", "line 1: 'WhiteWon' is not one of WhiteWins"),
+        ('[Result "White Wins"]', "line 1: 'White Wins' is not one of"),
+        (PGN.replace("3.", "5."), "line 6: expected move 3, found move 5"),
+        (PGN.replace("2.", "{ 2.") + "{end}", "line 5: a comment is not closed"),
         ("(;GM[1]SZ[19])", "Hive is 27"),
         ("(;GM[27]\n; P0[1 dropb wX N 13 .])", "line 2: 'wX' is not a piece"),
     ],

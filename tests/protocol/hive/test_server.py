@@ -74,6 +74,7 @@ def test_a_forced_pass():
         ("bestmove", "err bestmove takes"),
         ("bestmove depth 0", "err"),
         ("bestmove time soon", "err"),
+        ("validmoves zz", "err 'zz' is not a piece"),
         ("perft 99", "err"),
         ("pv", "err no search"),
         ("options get Nothing", "err"),
