@@ -12,7 +12,6 @@ SEARCH_SETTINGS = {
     "history": 16,
     "killers": 1,
     "reverse_futility": 40,
-    "null_move": 2,
     "late_reduction": 70,
     "late_pruning": 6,
     "futility": 50,

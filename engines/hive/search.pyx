@@ -73,7 +73,6 @@ cdef struct Settings:
     int history
     int killers
     int reverse_futility
-    int null_move
     int late_reduction
     int late_pruning
     int futility
@@ -314,8 +313,6 @@ cdef class Searcher:
         cdef const Settings* settings = &self.settings
         cdef uint64_t key = position_hash(p) ^ self.salt
         cdef bint principal = beta - alpha > 1
-        cdef bint prunable = not principal and -PROVEN < beta < PROVEN
-        cdef Move previous = self.frames[ply - 1].played if ply else <Move>PASS
         cdef int standing = 0
         cdef int score
         cdef Entry entry
@@ -323,7 +320,7 @@ cdef class Searcher:
 
         # 1. Reverse futility: too far ahead for the remaining depth to matter. It comes first
         # because evaluating hides the wait for the table's memory.
-        if prunable:
+        if not principal and -PROVEN < beta < PROVEN:
             standing = self.evaluate()
             if (
                 settings.reverse_futility
@@ -341,16 +338,6 @@ cdef class Searcher:
                 return score
         if ply == 0:
             entry.move = frame.line[0]
-
-        # 3. Null move: still ahead after giving the opponent a free turn.
-        if prunable and settings.null_move and depth >= 2 and standing >= beta and previous != PASS:
-            if not spend_node(&self.meter):
-                return 0
-            score = self.try_move(
-                PASS, alpha, beta, depth - settings.null_move - depth // 4, 0, True, ply
-            )
-            if score >= beta:
-                return min(score, MAX_EVALUATION)
         return self.search_moves(alpha, beta, depth, ply, key, entry.move, standing)
 
     cdef inline int search_moves(
@@ -375,14 +362,14 @@ cdef class Searcher:
         favourites[2] = killers[1]
         favourites[3] = self.ordering.counters[previous]
 
-        # 4. Late-move pruning: near the leaves, only the likeliest moves get a hearing.
+        # 3. Late-move pruning: near the leaves, only the likeliest moves get a hearing.
         if not principal and settings.late_pruning:
             allowed = settings.late_pruning * (1 + depth * depth) // 2
             if settings.futility and standing + settings.futility * depth <= alpha:
                 allowed = allowed // 2
 
         while left and (tried < allowed or best <= -PROVEN):
-            # 5. Ordering: a favourite often cuts off before any move is generated.
+            # 4. Ordering: a favourite often cuts off before any move is generated.
             reduction = 0
             if stage < (FAVOURITES if settings.killers else 1):
                 move = favourites[stage]
@@ -395,7 +382,7 @@ cdef class Searcher:
             else:
                 move = frame.moves[take_best(frame.ranked, ranked)]
                 left -= 1
-                # 6. Late-move reductions.
+                # 5. Late-move reductions.
                 if depth >= 3 and best > -PROVEN:
                     reduction = self.reductions[depth][min(tried + 1, 63)] - principal
                     reduction = min(reduction, depth - 2)

@@ -103,7 +103,9 @@ class GuardedPlayer:
 
     def _wait(self, thought: Thought, until: float = math.inf) -> object:
         answer = thought.wait(until)
-        if not (thought.answered or self._built_in):
+        # A built-in search is late only if the machine stalls, and its last report then serves.
+        if thought.abandoned and not self._built_in:
+            self._warn("the bot overran its time, so its answer is discarded")
             timer = Timer(INTERRUPT_AFTER_SECONDS, thought.interrupt)
             timer.daemon = True
             timer.start()

@@ -45,11 +45,11 @@ class Thought:
         """``on_progress`` is called by ``wait``, on the waiting thread."""
         self.latest: Progress | None = None
         self.answered = False
+        self.abandoned = False
         self._answer: object = None
         self._deadline = deadline
         self._warn = warn
         self._on_progress = on_progress
-        self._abandoned = False
         self._inside = False
         self._events: SimpleQueue[Progress | None] = SimpleQueue()
         turn = Turn(deadline, depth=depth, nodes=nodes, report=self._report)
@@ -73,12 +73,11 @@ class Thought:
                     self._on_progress(event)
             if left == 0:
                 self.abandon()
-                self._warn("the bot overran its time, so its answer is discarded")
                 return None
 
     def abandon(self) -> None:
         """Ask the bot to stop, and stop listening to it."""
-        self._abandoned = True
+        self.abandoned = True
         self.answered = False
         self._deadline.stop()
 
@@ -86,20 +85,20 @@ class Thought:
         # Checked here, on the bot's thread, so that a malformed report is the bot's own failure.
         depth, score, line, nodes = progress
         self.latest = Progress(int(depth), int(score), [str(move) for move in line], int(nodes))
-        if self._on_progress and not self._abandoned:
+        if self._on_progress and not self.abandoned:
             self._events.put(self.latest)
 
     def _run(self, work: Callable[[Turn], object], busy: Lock, turn: Turn) -> None:
         while not busy.acquire(timeout=_POLL_SECONDS):
-            if self._abandoned:
+            if self.abandoned:
                 return
         try:
             self._inside = True
-            if not self._abandoned:
+            if not self.abandoned:
                 self._answer = work(turn)
-                self.answered = not self._abandoned
+                self.answered = not self.abandoned
         except BaseException as error:
-            if not (self._abandoned and isinstance(error, SystemExit)):
+            if not (self.abandoned and isinstance(error, SystemExit)):
                 import traceback
 
                 self._warn("the bot failed:\n" + traceback.format_exc().rstrip())
@@ -110,7 +109,7 @@ class Thought:
 
     def interrupt(self) -> None:
         """Raise SystemExit in an abandoned bot's thread, as soon as that next runs Python code."""
-        if self._inside and self._abandoned:
+        if self._inside and self.abandoned:
             import ctypes
 
             ident = ctypes.c_ulong(self._thread.ident or 0)
