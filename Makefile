@@ -4,6 +4,8 @@ BIN := .venv/bin
 BUILD_INPUTS := pyproject.toml build/hook.py \
 	$(shell find engines -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 STUBBED := $(subst /,.,$(patsubst %.pyi,entrant/%,$(shell find engines -name '*.pyi')))
+# An engine that has to compile its Python takes twice as long to start.
+BYTECODE := $(BIN)/python -m compileall -q base engines bots protocol cli
 
 .PHONY: demo test install lint test-checked test-wheel clean
 
@@ -20,10 +22,12 @@ $(BIN)/python:
 
 .venv/install.stamp: $(BUILD_INPUTS) | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(BYTECODE)
 	touch $@
 
 .venv/%.stamp: $(BUILD_INPUTS) | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	$(BYTECODE)
 	touch $@ .venv/install.stamp
 
 lint: .venv/lint.stamp .venv/test.stamp
