@@ -5,7 +5,8 @@ from typing import NamedTuple, Protocol, cast
 
 from entrant.base.errors import first_accepted
 
-GAMES = {"hive": "entrant.arena.hive.replay"}
+# Hive comes last, as its GameStrings have no header to be known by.
+GAMES = {"gomoku": "entrant.arena.gomoku.replay", "hive": "entrant.arena.hive.replay"}
 
 
 class Replay(NamedTuple):
@@ -20,7 +21,7 @@ class Replayer(Protocol):
     """What a module in ``GAMES`` provides."""
 
     def replay_file(self, path: str) -> list[Replay]:
-        """Raises InputError if the file is not this game's."""
+        """Raises WrongGameError if the file is not this game's."""
 
 
 def replay_file(path: str) -> list[Replay]:

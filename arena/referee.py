@@ -8,7 +8,7 @@ from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
 from entrant.protocol.channel import Channel, PeerError
-from entrant.protocol.host.player import Limits
+from entrant.protocol.limits import Limits
 from entrant.protocol.host.streams import WARNING_PREFIX
 
 Client = TypeVar("Client")
@@ -34,7 +34,7 @@ class Outcome:
 
     points: list[float]  # 1 for a win, 0.5 for a draw, 0 for a loss
     reason: str
-    record: str  # in the game's own file format
+    records: dict[str, str]  # in the game's own file formats, by suffix
     move_seconds: list[list[float]]
     forfeits: set[int] = field(default_factory=set)  # seats
     stderr: dict[int, str] = field(default_factory=dict)  # by seat: the end of any that it wrote
@@ -46,7 +46,6 @@ class Outcome:
 
 class Referee(Protocol[Client]):
     seats: int
-    record_suffix: str
 
     def setups(self, count: int, seed: int) -> list[str]:
         """Openings or map seeds, repeating none until all are used."""

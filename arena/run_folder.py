@@ -10,17 +10,17 @@ from entrant.base.files import make_folder, write_atomically
 
 
 class RunFolder:
-    def __init__(self, path: Path, record_suffix: str) -> None:
+    def __init__(self, path: Path) -> None:
         make_folder(path)
         if any(path.glob("game-*")) or (path / "results.json").exists():
             raise InputError(f"{path}: holds an earlier match; choose another folder")
         if not os.access(path, os.W_OK):
             raise InputError(f"{path}: cannot write to the folder")
         self._path = path
-        self._suffix = record_suffix
 
     def save_game(self, number: int, outcome: Outcome) -> None:
-        write_atomically(self._path / f"game-{number:04}{self._suffix}", outcome.record)
+        for suffix, record in outcome.records.items():
+            write_atomically(self._path / f"game-{number:04}{suffix}", record)
         for seat, text in outcome.stderr.items():
             write_atomically(self._path / f"game-{number:04}-seat-{seat + 1}.log", text + "\n")
 

@@ -23,6 +23,10 @@ class IllegalMoveError(InputError):
     """A move that is misspelt or against the rules."""
 
 
+class WrongGameError(InputError):
+    """A file that is not this game's, and may be another's."""
+
+
 class CheckFailedError(EntrantError):
     """The input was readable, but the thing checked is wrong."""
 
@@ -43,11 +47,11 @@ def printable(text: str) -> str:
 
 
 def first_accepted(attempt: Callable[[Choice], Result], choices: Iterable[Choice]) -> Result:
-    """The result for the first choice that raises no InputError; else all the refusals as one."""
+    """The result for the first choice that raises no WrongGameError; else all those as one."""
     refusals = []
     for choice in choices:
         try:
             return attempt(choice)
-        except InputError as error:
+        except WrongGameError as error:
             refusals.append(str(error))
     raise InputError("; ".join(dict.fromkeys(refusals)))

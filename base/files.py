@@ -12,15 +12,20 @@ FilePath = str | os.PathLike[str]
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
-def read_bytes(path: FilePath) -> bytes:
-    """The file's content, unpacked if it is gzipped."""
+def read_start(path: FilePath, count: int) -> bytes:
+    """At most this many bytes, as they are stored."""
     try:
         with open(path, "rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            return file.read(count)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except ValueError:
         raise InputError(f"{path!r}: not a file name") from None
+
+
+def read_bytes(path: FilePath) -> bytes:
+    """The file's content, unpacked if it is gzipped."""
+    data = read_start(path, MAX_FILE_BYTES + 1)
     if data.startswith(_GZIP_MAGIC) and len(data) <= MAX_FILE_BYTES:
         data = _gunzip(path, data)
     if len(data) > MAX_FILE_BYTES:

@@ -7,7 +7,7 @@ from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model
 from entrant.bots.user import is_class_spec, load_user_bot
 
-GAMES = {"hive": "entrant.bots.hive.catalogue"}
+GAMES = {"hive": "entrant.bots.hive.catalogue", "gomoku": "entrant.bots.gomoku.catalogue"}
 
 
 class Catalogue(Protocol):

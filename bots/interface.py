@@ -1,5 +1,6 @@
 """What a bot is, for built-in bots and users' bots alike."""
 
+import math
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, Protocol, TypeVar
@@ -17,10 +18,15 @@ class Progress(NamedTuple):
     score: int
     line: list[str]
     nodes: int
+    rank: int = 0  # how many better moves there are, when several lines are asked for
 
 
 class Turn:
-    """The limits on one decision. A ``depth`` or ``nodes`` of 0 is no limit."""
+    """The limits on one decision. A ``depth`` or ``nodes`` of 0 is no limit.
+
+    ``aim`` is the fair share, in seconds, of a whole-game clock: going past it is safe, but costs
+    later moves. ``lines`` is how many of the best moves an analyst wants reported.
+    """
 
     def __init__(
         self,
@@ -28,11 +34,15 @@ class Turn:
         *,
         depth: int = 0,
         nodes: int = 0,
+        aim: float = math.inf,
+        lines: int = 1,
         report: Callable[[Progress], None] = lambda progress: None,
     ) -> None:
         self.deadline = deadline or Deadline()
         self.depth = depth
         self.nodes = nodes
+        self.aim = aim
+        self.lines = lines
         self.report = report
 
     @property

@@ -3,17 +3,19 @@
 import binascii
 import json
 import math
+import os
 import sys
 from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from entrant.base.errors import InputError, quote
-from entrant.base.files import FilePath, write_atomically
+from entrant.base.errors import InputError, WrongGameError, quote
+from entrant.base.files import FilePath, read_start, write_atomically
 
 FORMAT = "entrant-model"
 FORMAT_VERSION = 1
 _TYPE_CODES = {"int8": "b", "int16": "h", "int32": "i", "float32": "f", "float64": "d"}
+_ONNX_FIRST_BYTE = b"\x08"  # protobuf field 1, ir_version
 
 Model = dict[str, Any]
 
@@ -44,6 +46,23 @@ def parse_model(text: str) -> Model:
             raise InputError(f'the model names no "{key}"')
         model[key] = model[key].strip().lower()
     return model
+
+
+def require_kind(model: Model, game: str, kinds: Sequence[str]) -> None:
+    if model["game"] != game:
+        raise WrongGameError(f"expected a model for {game}, found one for {quote(model['game'])}")
+    if model["kind"] not in kinds:
+        raise InputError(f"expected the kind {' or '.join(kinds)}, found {quote(model['kind'])}")
+
+
+def is_onnx(path: str) -> bool:
+    if path.lower().endswith(".onnx"):
+        return True
+    return os.path.isfile(path) and read_start(path, 1) == _ONNX_FIRST_BYTE  # a pipe reads once
+
+
+def header_facts(model: Model) -> dict[str, object]:
+    return {key: model[key] for key in ("game", "kind", "version", "origin") if key in model}
 
 
 def _finite(text: str) -> float:

@@ -1,5 +1,6 @@
 """Runs an ONNX file. Import this module late: numpy and onnxruntime take 150 ms to load."""
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,7 +9,8 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from entrant.base.errors import InputError, quote
-from entrant.base.files import read_bytes
+from entrant.base.files import read_start
+from entrant.base.limits import MAX_NET_BYTES
 
 _FLOAT_TYPES = {"tensor(float)": np.float32, "tensor(double)": np.float64}
 _FLOAT_TYPES["tensor(float16)"] = np.float16
@@ -21,7 +23,9 @@ class OnnxNet:
 
     def __init__(self, path: str) -> None:
         self.path = path
-        read_bytes(path)  # for the size limit and a plain message; weights may lie in side files
+        read_start(path, 1)  # for a plain message; it loads by path, as weights may lie beside it
+        if os.path.getsize(path) > MAX_NET_BYTES:
+            raise InputError(f"{path}: larger than the limit of {MAX_NET_BYTES >> 20} MB")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -38,15 +42,15 @@ class OnnxNet:
         self._inputs = [(tensor.name, _FLOAT_TYPES[tensor.type]) for tensor in inputs]
         self.input_shapes: list[Shape] = [tensor.shape for tensor in inputs]
         self.output_shapes: list[Shape] = [tensor.shape for tensor in self._session.get_outputs()]
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     def conventions(
         self, given: Mapping[str, str], choices: Mapping[str, Sequence[str]]
     ) -> dict[str, str]:
         """What shapes cannot tell: from ``given``, else the metadata, else the first choice."""
-        metadata = self._session.get_modelmeta().custom_metadata_map
         settled = {}
         for key, allowed in choices.items():
-            value = settled[key] = given.get(key, metadata.get(key, allowed[0])).lower()
+            value = settled[key] = given.get(key, self.metadata.get(key, allowed[0])).lower()
             if value not in allowed:
                 raise InputError(
                     f"{self.path}: {key} is {' or '.join(allowed)}, not {quote(value)}"

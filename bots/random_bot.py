@@ -3,7 +3,8 @@
 from random import Random
 from typing import Protocol
 
-from entrant.bots.interface import Turn
+from entrant.base.errors import InputError
+from entrant.bots.interface import BotConfig, Turn
 
 
 class HasMoves(Protocol):
@@ -20,3 +21,9 @@ class RandomBot:
 
     def choose(self, state: HasMoves, turn: Turn, /) -> str:
         return self._random.choice(state.legal_moves())
+
+
+def make_random_bot(config: BotConfig) -> RandomBot:
+    if config.model or config.model_options:
+        raise InputError("the random bot takes no model")
+    return RandomBot(config.seed)

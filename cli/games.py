@@ -8,7 +8,7 @@ from typing import Any, Protocol, cast
 from entrant.arena.players import Player
 from entrant.arena.referee import Clock, Referee
 
-GAMES = {"hive": "entrant.cli.hive"}
+GAMES = {"hive": "entrant.cli.hive", "gomoku": "entrant.cli.gomoku"}
 
 
 class GameCommands(Protocol):

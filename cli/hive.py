@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from entrant.arena.hive import bench as workload
@@ -11,7 +10,7 @@ from entrant.arena.hive.referee import HiveReferee
 from entrant.arena.players import Player
 from entrant.arena.referee import Clock
 from entrant.base.limits import MAX_GAME_PLIES
-from entrant.cli.arguments import add_jobs, add_seed, whole_number
+from entrant.cli.arguments import add_fit_parser, whole_number
 from entrant.engines.hive.board import game_type_named
 from entrant.protocol.hive import limits
 
@@ -56,19 +55,12 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
 
 
 def add_train_arguments(parser: ArgumentParser) -> None:
-    methods = parser.add_subparsers(dest="method", required=True)
-    fit = methods.add_parser("fit", help="fit the default evaluation to self-play")
-    add = fit.add_argument
-    add("--out", type=Path, required=True, metavar="DIR", help="new, or a run to go on with")
-    add("--generations", type=whole_number(1), default=8, metavar="N", help="default 8")
-    add("--games", type=whole_number(1), default=2000, metavar="N", help="per generation")
-    add("--nodes", type=whole_number(100), default=3000, metavar="N", help="per move")
-    add_seed(fit)
-    add_jobs(fit)
+    add_fit_parser(parser.add_subparsers(dest="method", required=True).add_parser)
 
 
 def train(args: Namespace, log: Callable[[str], None]) -> str:
-    from entrant.training.hive.fit import Plan, fit  # numpy is slow to load
+    from entrant.training.generations import Plan, run_generations
+    from entrant.training.hive.fit import METHOD  # numpy is slow to load
 
     plan = Plan(args.games, args.nodes, args.seed)
-    return str(fit(args.out, plan, args.generations, args.jobs, log))
+    return str(run_generations(METHOD, args.out, plan, args.generations, args.jobs, log))

@@ -52,6 +52,11 @@ def uhp() -> int:
     return main(["engine", "hive", *sys.argv[1:]])
 
 
+def pbrain() -> int:
+    """``pbrain-entrant``, since Gomocup managers know the protocol by that prefix."""
+    return main(["engine", "gomoku", *(word for word in sys.argv[1:] if word != "--force-utf8")])
+
+
 def _dispatch(arguments: list[str]) -> None:
     if not arguments or arguments[0] not in COMMANDS:
         listing = "\n".join(f"  {name:8}{summary}" for name, summary in COMMANDS.items())

@@ -17,7 +17,7 @@ from entrant.arena.views.tables import standings_table
 from entrant.base.errors import InputError, printable, quote
 from entrant.cli.arguments import add_jobs, add_json, add_seed, key_value, seconds, whole_number
 from entrant.cli.games import game_parsers
-from entrant.protocol.host.player import Limits
+from entrant.protocol.limits import Limits
 
 DEFAULT_SECONDS = 0.1
 _STDERR_LINES_SHOWN = 5
@@ -37,7 +37,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     if len(players) < referee.seats:
         raise InputError(f"a match needs at least {referee.seats} players")
     fixtures = schedule(referee, len(players), args.games, args.seed)
-    folder = RunFolder(args.out, referee.record_suffix) if args.out else None
+    folder = RunFolder(args.out) if args.out else None
     standings = Standings([player.name for player in players], clock.limits.seconds)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the players are ended too
     try:
@@ -72,14 +72,15 @@ def _add_arguments(parser: ArgumentParser, dialects: tuple[str, ...]) -> None:
         metavar="NAME:KEY=VALUE",
         help="set an engine option of the player NAME",
     )
-    add(
-        "--dialect",
-        type=key_value,
-        action="append",
-        default=[],
-        metavar="NAME=DIALECT",
-        help=f"how the player NAME takes its clock: {', '.join(dialects)}",
-    )
+    parser.set_defaults(dialect=[])
+    if dialects:
+        add(
+            "--dialect",
+            type=key_value,
+            action="append",
+            metavar="NAME=DIALECT",
+            help=f"how the player NAME takes its clock: {', '.join(dialects)}",
+        )
     add("--out", type=Path, metavar="DIR", help="save the games and results here")
     add_seed(parser)
     add_jobs(parser)

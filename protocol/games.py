@@ -6,7 +6,7 @@ from typing import cast
 from entrant.bots.interface import BotConfig
 from entrant.protocol.host.handler import Handler, Warn
 
-GAMES = {"hive": "entrant.protocol.hive.server"}
+GAMES = {"hive": "entrant.protocol.hive.server", "gomoku": "entrant.protocol.gomoku.server"}
 
 
 def make_handler(game: str, config: BotConfig, warn: Warn) -> Handler:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -10,6 +9,7 @@ from zlib import crc32
 from entrant.arena.hive.openings import read_positions
 from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
+from entrant.arena.work import PEER_PATIENCE_SECONDS, Work
 from entrant.base.errors import CheckFailedError
 from entrant.bots.hive.catalogue import make_search_bot
 from entrant.bots.interface import BotConfig, Turn
@@ -18,27 +18,12 @@ from entrant.engines.hive.board import Board
 from entrant.engines.hive.perft import perft
 from entrant.protocol.channel import PeerError
 from entrant.protocol.hive.client import RefusalError, UhpClient
-from entrant.protocol.host.player import Limits
+from entrant.protocol.limits import Limits
 
 POSITIONS = str(Path(__file__).with_name("bench_positions.txt"))
 PERFT_DEPTH = 4
 SEARCH_NODES = 1_000_000  # per position
-_PEER_PATIENCE_SECONDS = 600.0
 _PEER_LEAST_SECONDS = 0.05
-
-
-@dataclass
-class Work:
-    count: int = 0
-    seconds: float = 0.0
-
-    def add(self, count: int, seconds: float) -> None:
-        self.count += count
-        self.seconds += seconds
-
-    @property
-    def rate(self) -> int | None:
-        return round(self.count / self.seconds) if self.count else None
 
 
 class Peer:
@@ -50,7 +35,7 @@ class Peer:
         self._options = player.options
 
     def greet(self) -> str:
-        self._client = UhpClient(self.process, _PEER_PATIENCE_SECONDS)
+        self._client = UhpClient(self.process, PEER_PATIENCE_SECONDS)
         self._client.configure(self._options)
         try:
             self._client.ask("options set Verbose True")
@@ -62,13 +47,13 @@ class Peer:
 
     def measure(self, board: Board, depth: int, leaves: int, search_seconds: float) -> None:
         self._client.new_game(str(board))
-        lines, seconds = self._client.timed(f"perft {depth}", _PEER_PATIENCE_SECONDS)
+        lines, seconds = self._client.timed(f"perft {depth}", PEER_PATIENCE_SECONDS)
         if str(leaves) not in " ".join(lines).replace(",", "").split():
             raise PeerError(f"does not count {leaves} at depth {depth} of {board}")
         self.leaves.add(leaves, seconds)
         if self._verbose:
             limits = Limits(round(max(search_seconds, _PEER_LEAST_SECONDS), 3))
-            _, seconds = self._client.best_move(limits, _PEER_PATIENCE_SECONDS)
+            _, seconds = self._client.best_move(limits, PEER_PATIENCE_SECONDS)
             self._client.ask("info")  # a round trip, by which time its stderr has been read
             if rates := re.findall(r"(\d+) nodes/sec", self.process.take_stderr()):
                 self.nodes.add(round(int(rates[-1]) * seconds), seconds)
@@ -109,7 +94,7 @@ def _measure(boards: Sequence[Board], depth: int, nodes: int, peer: Peer | None)
         found = bot.analyse(board, Turn(nodes=nodes))
         seconds = now() - start
         searched.add(found.nodes, seconds)
-        signature = crc32(f"{count} {found}".encode(), signature)
+        signature = crc32(f"{count} {found[:4]}".encode(), signature)
         if peer:
             peer.measure(board, depth, count, seconds)
     return {

@@ -25,7 +25,6 @@ class HiveReferee:
     variants: Sequence[str]
     max_plies: int
     seats: int = 2
-    record_suffix: str = ".pgn"
 
     def setups(self, count: int, seed: int) -> list[str]:
         setups = deal(self.book, self.variants, count, seed)
@@ -79,4 +78,4 @@ class HiveReferee:
             "Termination": reason,
         }
         record = Record(game_type=board.game_type, moves=board.history, state=state, tags=tags)
-        return Outcome(_POINTS[state], reason, write_pgn(record), times, forfeits)
+        return Outcome(_POINTS[state], reason, {".pgn": write_pgn(record)}, times, forfeits)

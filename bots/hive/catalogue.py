@@ -2,32 +2,25 @@
 
 import os
 
-from entrant.base.errors import InputError, quote
-from entrant.base.files import decode, read_bytes
+from entrant.base.errors import InputError
+from entrant.base.files import read_text
 from entrant.bots.hive.search_bot import SearchBot
-from entrant.bots.hive.settings import LEVELS, SEARCH_SETTINGS, WITHOUT_MARGINS, search_settings
+from entrant.bots.hive.settings import LEVELS, SEARCH_SETTINGS, WITHOUT_MARGINS
 from entrant.bots.hive.weights import KINDS, evaluators
 from entrant.bots.interface import Bot, BotConfig
-from entrant.bots.model import Model, parse_model, section
+from entrant.bots.model import Model, header_facts, is_onnx, parse_model, require_kind, section
+from entrant.bots.settings import check_choices, search_settings
 from entrant.engines.hive.board import Board
 
 BOTS = ("default", "original", "extended", "random")
 
-_ONNX_FIRST_BYTE = b"\x08"  # protobuf field 1, ir_version
-
 
 def make_builtin(config: BotConfig) -> Bot[Board, str]:
-    if config.bot not in BOTS:
-        known = ", ".join(BOTS)
-        raise InputError(f"{quote(config.bot)} is not a Hive bot; use {known} or FILE.py:CLASS")
-    if config.level not in LEVELS:
-        raise InputError(f"{quote(config.level)} is not a level; they are {', '.join(LEVELS)}")
+    check_choices(config, "Hive", BOTS, LEVELS)
     if config.bot == "random":
-        from entrant.bots.random_bot import RandomBot
+        from entrant.bots.random_bot import make_random_bot
 
-        if config.model or config.model_options:
-            raise InputError("the random bot takes no model")
-        return RandomBot(config.seed)
+        return make_random_bot(config)
     return make_search_bot(config)
 
 
@@ -55,10 +48,9 @@ def load_model(path: str) -> Model:
 
 def _read(path: str) -> Model | None:
     """The checked model, or None for an ONNX file."""
-    data = read_bytes(path)
-    if path.lower().endswith(".onnx") or data.startswith(_ONNX_FIRST_BYTE):
+    if is_onnx(path):
         return None
-    text = decode(data)
+    text = read_text(path)
     try:
         if text.lstrip().startswith("<"):
             from entrant.bots.hive.profiles import parse_profile
@@ -68,16 +60,11 @@ def _read(path: str) -> Model | None:
             model = parse_model(text)
         else:
             raise InputError("neither a JSON model nor an XML profile")
-        if model["game"] != "hive":
-            raise InputError(f"expected a model for hive, found one for {quote(model['game'])}")
-        if model["kind"] not in KINDS:
-            raise InputError(
-                f"expected the kind {' or '.join(KINDS)}, found {quote(model['kind'])}"
-            )
+        require_kind(model, "hive", KINDS)
         evaluators(model, model["kind"])
         _model_settings(model)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise type(error)(f"{path}: {error}") from None
     return model
 
 
@@ -89,9 +76,7 @@ def describe_model(path: str) -> dict[str, object]:
         net = ValueNet(path, {})
         shapes = {"inputs": net.net.input_shapes, "outputs": net.net.output_shapes}
         return {"game": "hive", "kind": "onnx", **shapes, **net.conventions}
-    facts: Model = {
-        key: model[key] for key in ("game", "kind", "version", "origin") if key in model
-    }
+    facts = header_facts(model)
     if model["kind"] == "tables":
         facts["tensors"] = {name: tensor["shape"] for name, tensor in model["tensors"].items()}
     else:

@@ -1,10 +1,10 @@
 """The bot that searches, with any evaluation."""
 
 from collections.abc import Callable
-from threading import Thread
 
 from entrant.bots.hive.settings import LEVELS
 from entrant.bots.interface import BotConfig, Progress, Turn
+from entrant.bots.lazy_smp import helped_by
 from entrant.engines.core.clock import Deadline
 from entrant.engines.core.table import HashTable
 from entrant.engines.hive.board import Board
@@ -40,7 +40,6 @@ class SearchBot:
         evaluator = self._evaluator_for(board.game_type)
         main, *others = self._searchers
         depth = min(turn.depth or MAX_DEPTH, self._level.depth or MAX_DEPTH)
-        helped = Deadline()
         reported = None
 
         def report(depth: int, score: int, line: list[str]) -> Progress:
@@ -51,17 +50,11 @@ class SearchBot:
                 turn.report(progress)
             return progress
 
-        def assist(searcher: Searcher, number: int) -> None:
+        def assist(searcher: Searcher, number: int, helped: Deadline) -> None:
             searcher.search(board, evaluator, helped, depth=depth, helper=number, seed=number)
 
         self._hashes.start_search()
-        helpers = []
-        try:
-            for number, searcher in enumerate(others, 1):
-                if turn.seconds_left > 0:  # starting many threads on few cores takes long
-                    helper = Thread(target=assist, args=(searcher, number), daemon=True)
-                    helper.start()
-                    helpers.append(helper)
+        with helped_by(others, assist, turn):
             return report(
                 *main.search(
                     board,
@@ -74,7 +67,3 @@ class SearchBot:
                     report=report,
                 )
             )
-        finally:
-            helped.stop()
-            for helper in helpers:
-                helper.join()

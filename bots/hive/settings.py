@@ -1,11 +1,6 @@
 """The tuned numbers of the Hive search, and the strength levels."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
-
-from entrant.base.errors import InputError, quote
-
-MAX_SETTING = 10_000
 
 # docs/hive-search.md explains each one and gives its worth. Zero turns a technique off.
 SEARCH_SETTINGS = {
@@ -36,16 +31,3 @@ LEVELS = {
     "Hard": Level(depth=6, noise=0),
     "Max": Level(depth=0, noise=0),
 }
-
-
-def search_settings(defaults: Mapping[str, int], changes: Mapping[str, object]) -> dict[str, int]:
-    """``defaults`` with the changes that a model file or ``--model-option`` asks for."""
-    settings = dict(defaults)
-    for name, value in changes.items():
-        if name not in settings:
-            raise InputError(f"{quote(name)} is not a setting; they are {', '.join(settings)}")
-        text = str(value)
-        if not (text.isdecimal() and len(text) < 10 and int(text) <= MAX_SETTING):
-            raise InputError(f"{name} is a whole number up to {MAX_SETTING}, not {quote(value)}")
-        settings[name] = int(text)
-    return settings

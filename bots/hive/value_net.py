@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from entrant.base.errors import InputError
+from entrant.base.errors import InputError, WrongGameError
 from entrant.bots.onnx_net import OnnxNet, one_line
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.callback import FEATURES, CallbackEvaluator
@@ -23,7 +23,7 @@ class ValueNet:
             f"found inputs {inputs} and outputs {outputs}"
         )
         if len(inputs) != 1 or inputs[0][-1:] != [FEATURES] or len(outputs) != 1:
-            raise InputError(misfit)
+            raise WrongGameError(misfit)
         self._shape = [1] * (len(inputs[0]) - 1) + [FEATURES]
         self.evaluator = CallbackEvaluator(self._value, self.conventions["view"] == "mover")
         try:

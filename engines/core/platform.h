@@ -36,6 +36,7 @@ static inline int64_t entrant_now_ns(void) {
 #define entrant_store(p, v) __atomic_store_n(p, v, __ATOMIC_RELAXED)
 #define entrant_prefetch(p) __builtin_prefetch(p)
 #define entrant_lowest_bit(x) __builtin_ctz(x)
+#define entrant_lowest_bit64(x) __builtin_ctzll(x)
 #else
 #include <intrin.h>
 #define entrant_load(p) (*(volatile const uint64_t *)(p))
@@ -44,6 +45,11 @@ static inline int64_t entrant_now_ns(void) {
 static inline int entrant_lowest_bit(uint32_t x) {
     unsigned long index;
     _BitScanForward(&index, x);
+    return (int)index;
+}
+static inline int entrant_lowest_bit64(uint64_t x) {
+    unsigned long index;
+    _BitScanForward64(&index, x);
     return (int)index;
 }
 #endif

@@ -7,4 +7,5 @@ cdef extern from "entrant/engines/core/platform.h" nogil:
     void atomic_store "entrant_store" (uint64_t* place, uint64_t value) noexcept
     void prefetch "entrant_prefetch" (const void* place) noexcept
     int lowest_bit "entrant_lowest_bit" (uint32_t nonzero) noexcept
+    int lowest_bit64 "entrant_lowest_bit64" (uint64_t nonzero) noexcept
     void prefer_huge_pages "entrant_prefer_huge_pages" (void* start, size_t size) noexcept

@@ -8,7 +8,7 @@ from entrant.base.errors import InputError, quote
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import Channel, PeerError
 from entrant.protocol.hive.limits import format_limits
-from entrant.protocol.host.player import Limits
+from entrant.protocol.limits import Limits
 
 MAX_REPLY_LINES = 10_000
 

@@ -5,7 +5,7 @@ import re
 
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_SECONDS
-from entrant.protocol.host.player import Limits
+from entrant.protocol.limits import Limits
 
 USAGE = "bestmove takes depth N, time hh:mm:ss, seconds S, nodes N, or clock S [increment S]"
 MOVES_TO_BUDGET_FOR = 25  # a game clock is spread as if this many moves always remained

@@ -12,7 +12,7 @@ from entrant.engines.core.clock import now
 from entrant.protocol.host.handler import Handler, Request, Urgency
 from entrant.protocol.host.streams import Log, Stdio
 
-LAST_SEARCH_SECONDS = 1.0  # what all searches together get after the end of input
+LAST_SEARCH_SECONDS = 0.5  # what all searches together get after the end of input
 # How long a busy Python bot may keep the watchdog and the reader waiting for the interpreter.
 _SWITCH_SECONDS = 0.0005
 _OVERTAKE_SECONDS = 0.01  # by how much a signal may beat the line that was sent just before it

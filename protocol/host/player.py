@@ -3,27 +3,20 @@
 import math
 from collections.abc import Callable
 from threading import Lock, Timer
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from entrant.base.errors import InputError
 from entrant.bots.interface import Bot, Progress, start_game
 from entrant.engines.core.clock import Deadline, now
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.host.watchdog import Thought
+from entrant.protocol.limits import Limits
 
 Action = TypeVar("Action")
 
 NEW_GAME_SECONDS = 5.0  # how long a reply waits for a bot's new_game
 MAX_PONDER_SECONDS = 300.0
 INTERRUPT_AFTER_SECONDS = 0.05  # for a user's bot that runs on after it is abandoned
-
-
-class Limits(NamedTuple):
-    """What a request allows. A ``depth`` or ``nodes`` of 0 is no limit."""
-
-    seconds: float = math.inf
-    depth: int = 0
-    nodes: int = 0
 
 
 class GuardedPlayer:
@@ -71,8 +64,7 @@ class GuardedPlayer:
             self._busy,
             request.deadline,
             self._warn,
-            depth=limits.depth,
-            nodes=limits.nodes,
+            limits=limits,
             on_progress=on_progress,
         )
         answer = self._wait(thought, until=due - reserve / 4)

@@ -10,6 +10,7 @@ from typing import TypeVar
 from entrant.bots.interface import Progress, Turn
 from entrant.engines.core.clock import Deadline, now
 from entrant.protocol.host.handler import Warn
+from entrant.protocol.limits import NO_LIMITS, Limits
 
 Result = TypeVar("Result")
 
@@ -38,8 +39,7 @@ class Thought:
         deadline: Deadline,
         warn: Warn,
         *,
-        depth: int = 0,
-        nodes: int = 0,
+        limits: Limits = NO_LIMITS,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> None:
         """``on_progress`` is called by ``wait``, on the waiting thread."""
@@ -52,7 +52,7 @@ class Thought:
         self._on_progress = on_progress
         self._inside = False
         self._events: SimpleQueue[Progress | None] = SimpleQueue()
-        turn = Turn(deadline, depth=depth, nodes=nodes, report=self._report)
+        turn = Turn(deadline, depth=limits.depth, nodes=limits.nodes, aim=limits.aim, lines=limits.lines, report=self._report)
         self._thread = Thread(target=self._run, args=(work, busy, turn), daemon=True)
         self._started = now()
         self._thread.start()
@@ -83,10 +83,12 @@ class Thought:
 
     def _report(self, progress: Progress) -> None:
         # Checked here, on the bot's thread, so that a malformed report is the bot's own failure.
-        depth, score, line, nodes = progress
-        self.latest = Progress(int(depth), int(score), [str(move) for move in line], int(nodes))
+        depth, score, line, nodes, rank = Progress(*progress)
+        checked = Progress(int(depth), int(score), list(map(str, line)), int(nodes), int(rank))
+        if checked.rank == 0:
+            self.latest = checked
         if self._on_progress and not self.abandoned:
-            self._events.put(self.latest)
+            self._events.put(checked)
 
     def _run(self, work: Callable[[Turn], object], busy: Lock, turn: Turn) -> None:
         while not busy.acquire(timeout=_POLL_SECONDS):

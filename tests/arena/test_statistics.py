@@ -43,7 +43,7 @@ def test_standings_score_pairs_and_count_late_moves():
     standings = Standings(["a", "b"], seconds_per_move=0.1)
     results = [1, 0, 1, 1, 0.5, 0, 1, 0.5] * 4
     for game, points in enumerate(results):
-        outcome = Outcome([points, 1 - points], "reason", "", [[0.105, 0.2], [0.05]])
+        outcome = Outcome([points, 1 - points], "reason", {}, [[0.105, 0.2], [0.05]])
         standings.add(Fixture(game + 1, game // 2, "", (0, 1)), outcome)
     first, second = standings.summary()["players"]
     assert [first[key] for key in ("wins", "draws", "losses", "late_moves")] == [16, 8, 8, 32]

@@ -4,7 +4,7 @@ import pytest
 
 from entrant.base.errors import InputError
 from entrant.protocol.hive.limits import format_limits, parse_limits
-from entrant.protocol.host.player import Limits
+from entrant.protocol.limits import Limits
 
 
 @pytest.mark.parametrize(

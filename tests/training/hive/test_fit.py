@@ -4,7 +4,8 @@ from engine_process import entrant
 
 from entrant.base.errors import InputError
 from entrant.engines.hive.tables import TABLE_SHAPES
-from entrant.training.hive.fit import Plan, fit
+from entrant.training.generations import Plan, run_generations
+from entrant.training.hive.fit import METHOD
 from entrant.training.hive.regression import fit_tables
 from entrant.training.hive.selfplay import SCORE_PER_LOGIT, UNUSED_ENTRY, Samples
 
@@ -32,9 +33,9 @@ def test_from_an_empty_folder_to_a_model_that_plays(tmp_path):
     # One process, stopped and resumed, arrives at the same model.
     log = []
     for generations in (1, 2):
-        resumed = fit(tmp_path / "b", Plan(24, 200, 3), generations, jobs=1, log=log.append)
+        resumed = run_generations(METHOD, tmp_path / "b", Plan(24, 200, 3), generations, jobs=1, log=log.append)
     assert resumed.read_text() == model.read_text() and len(log) == 2
     with pytest.raises(InputError, match="other settings"):
-        fit(tmp_path / "b", Plan(24, 200, 4), 2, jobs=1, log=print)
+        run_generations(METHOD, tmp_path / "b", Plan(24, 200, 4), 2, jobs=1, log=print)
     with pytest.raises(InputError, match="not empty"):
-        fit(tmp_path, Plan(24, 200, 4), 2, jobs=1, log=print)
+        run_generations(METHOD, tmp_path, Plan(24, 200, 4), 2, jobs=1, log=print)

@@ -1,0 +1,1 @@
+"""Gomoku's referee, openings, replay check and benchmark."""

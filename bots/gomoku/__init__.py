@@ -1,0 +1,1 @@
+"""Gomoku's bots and their models."""

@@ -1,0 +1,74 @@
+"""The bot that searches a Monte Carlo tree, with any guide."""
+
+import math
+from collections.abc import Callable
+from random import Random
+
+from entrant.bots.gomoku.settings import LEVELS
+from entrant.bots.interface import BotConfig, Progress, Turn
+from entrant.engines.core.clock import now
+from entrant.engines.gomoku.board import Board
+from entrant.engines.gomoku.evaluator import SCORE_PER_LOGIT, WIN_SCORE
+from entrant.engines.gomoku.guides import Guide
+from entrant.engines.gomoku.notation import Point
+from entrant.engines.gomoku.tree import Tree
+
+SIMULATIONS_PER_DEPTH = 200  # what a limit on depth means to a search that has none
+FIRST_BATCH = 8
+SUREST_VALUE = 0.999
+
+
+class TreeBot:
+    def __init__(
+        self,
+        guide: Guide,
+        settings: dict[str, int],
+        config: BotConfig,
+        check_size: Callable[[Point], None] = lambda size: None,
+    ) -> None:
+        """``check_size`` raises InputError for a board that the guide's net does not fit."""
+        self.check_size = check_size
+        self._tree = Tree(
+            guide, config.hash_mb, settings["exploration"] / 100, settings["caution"] / 100
+        )
+        self._temperature = settings["temperature"] / 100
+        self._most_depth = LEVELS[config.level]
+        self._seed = config.seed
+        self._random = Random()
+        self.new_game()
+
+    def new_game(self) -> None:
+        self._random.seed(self._seed)
+        self._tree.clear(self._seed % 2**64)
+
+    def visits(self) -> dict[str, int]:
+        """How often the last search tried each move, the most visited first."""
+        return {move: visits for move, visits, _ in self._tree.choices()}
+
+    def choose(self, board: Board, turn: Turn, /) -> str:
+        self.check_size(board.size)
+        due = now() + turn.aim
+        choices, winning_plies = self._tree.start(board)
+        if winning_plies:
+            turn.report(Progress(0, WIN_SCORE - winning_plies, list(self.visits()), 0))
+        depths = [SIMULATIONS_PER_DEPTH * depth for depth in (turn.depth, self._most_depth)]
+        limit = min(filter(None, [turn.nodes, *depths, 2**62]))
+        done = 0
+        while choices > 1 and done < limit and turn.seconds_left > 0 and now() < due:
+            grown = self._tree.grow(turn.deadline, min(FIRST_BATCH + done // 4, limit - done))
+            if not grown:
+                break
+            done += grown
+            self._report(turn, done)
+        visits = self.visits()
+        most = max(visits.values())
+        if not (self._temperature and most):
+            return next(iter(visits))
+        weights = [(count / most) ** (1 / self._temperature) for count in visits.values()]
+        return self._random.choices(list(visits), weights)[0]
+
+    def _report(self, turn: Turn, simulations: int) -> None:
+        for rank, (move, _, value) in enumerate(self._tree.choices()[: turn.lines]):
+            logit = 2 * math.atanh(max(-SUREST_VALUE, min(value, SUREST_VALUE)))
+            line = self._tree.line(move)
+            turn.report(Progress(len(line), round(SCORE_PER_LOGIT * logit), line, simulations, rank))

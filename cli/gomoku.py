@@ -1,0 +1,76 @@
+"""Gomoku's part of ``match``, ``bench`` and ``train``."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import Any
+
+from entrant.arena.gomoku import bench as workload
+from entrant.arena.gomoku.openings import read_book
+from entrant.arena.gomoku.referee import GomokuReferee
+from entrant.arena.players import Player
+from entrant.arena.referee import Clock
+from entrant.base.errors import quote
+from entrant.base.limits import MAX_GAME_PLIES
+from entrant.cli.arguments import add_fit_parser, whole_number
+from entrant.engines.gomoku.board import RULES, SIZES
+from entrant.engines.gomoku.notation import Point
+from entrant.protocol.gomoku.rules import RULE_CODES
+
+DIALECTS: tuple[str, ...] = ()
+RENJU_DRAW_STONES = 200  # as in the contest
+
+
+def _rule(text: str) -> str:
+    for name, code in RULE_CODES.items():
+        if text.lower() in (name, str(code)):
+            return name
+    raise ArgumentTypeError(f"{quote(text)} is not one of {', '.join(RULES)}, or its number")
+
+
+def _size(text: str) -> Point:
+    sides = re.fullmatch(r"([0-9]{1,2})(?:[x,]([0-9]{1,2}))?", text.lower())
+    if not sides or not all(int(side) in SIZES for side in sides.groups(sides[1])):
+        raise ArgumentTypeError(f"{quote(text)} is not N or WxH, from {SIZES[0]} to {SIZES[-1]}")
+    return int(sides[1]), int(sides[2] or sides[1])
+
+
+def add_match_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--rule", type=_rule, default=RULES[0], help=f"{', '.join(RULES)} (default {RULES[0]})")
+    add("--size", type=_size, default=(15, 15), metavar="N|WxH", help="default 15")
+    add("--openings", metavar="FILE", help="offset or pos notation (default: random, even ones)")
+    add(
+        "--max-moves",
+        type=whole_number(1, MAX_GAME_PLIES),
+        metavar="N",
+        help=f"draw at this many stones (default: a full board; in renju {RENJU_DRAW_STONES})",
+    )
+
+
+def make_referee(args: Namespace, clock: Clock) -> GomokuReferee:
+    book = read_book(args.openings, args.size, args.rule) if args.openings else []
+    cap = args.max_moves or (RENJU_DRAW_STONES if args.rule == "renju" else MAX_GAME_PLIES)
+    return GomokuReferee(clock, args.size, args.rule, book, cap)
+
+
+def add_bench_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--positions", default=workload.POSITIONS, metavar="FILE", help="freestyle, on 15x15")
+    add("--nodes", type=whole_number(1), default=workload.SEARCH_NODES, help="per position")
+
+
+def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
+    return workload.run_bench(args.positions, args.nodes, peer)
+
+
+def add_train_arguments(parser: ArgumentParser) -> None:
+    add_fit_parser(parser.add_subparsers(dest="method", required=True).add_parser)
+
+
+def train(args: Namespace, log: Callable[[str], None]) -> str:
+    from entrant.training.generations import Plan, run_generations
+    from entrant.training.gomoku.fit import METHOD  # numpy is slow to load
+
+    plan = Plan(args.games, args.nodes, args.seed)
+    return str(run_generations(METHOD, args.out, plan, args.generations, args.jobs, log))

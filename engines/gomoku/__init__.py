@@ -1,0 +1,1 @@
+"""Gomoku: four rules, pattern tables, threat search, alpha-beta and tree search."""

@@ -1,0 +1,12 @@
+from typing_extensions import disjoint_base
+
+from entrant.engines.gomoku.board import Board
+
+SCORE_PER_LOGIT: int
+RANK_PER_LOGIT: int
+WIN_SCORE: int
+PROVEN_SCORE: int
+
+@disjoint_base
+class Evaluator:
+    def evaluate(self, board: Board) -> int: ...

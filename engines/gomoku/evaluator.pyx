@@ -1,0 +1,26 @@
+"""The seam between the searches and whatever judges positions and moves."""
+
+from libc.string cimport memset
+
+from entrant.engines.gomoku.board cimport Board
+
+SCORE_PER_LOGIT = SCORE_UNIT
+RANK_PER_LOGIT = POLICY_UNIT
+WIN_SCORE = WIN
+PROVEN_SCORE = PROVEN
+
+
+cdef class Evaluator:
+    """Finds everything level. An evaluator may keep running sums, so each thread needs its own."""
+
+    cdef int score(self, const Position* p) noexcept nogil:
+        return 0
+
+    cdef void rank(
+        self, const Position* p, const Move* moves, int count, int32_t* ranks
+    ) noexcept nogil:
+        memset(ranks, 0, count * sizeof(int32_t))
+
+    def evaluate(self, Board board not None):
+        """The score for the side to move, without search."""
+        return self.score(board.position)

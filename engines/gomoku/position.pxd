@@ -1,0 +1,260 @@
+# The stones, and for every empty cell what either colour would make there. A stone refreshes only
+# the cells on its four lines, and logs what it changed: for undo, and for the evaluation.
+
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+from entrant.engines.core.platform cimport lowest_bit
+from entrant.engines.core.rng cimport scramble
+from entrant.engines.gomoku.shapes cimport (
+    BLACK_STONE,
+    EMPTY,
+    REACH,
+    SIDES,
+    TABLES,
+    THREATS,
+    WALL,
+)
+
+ctypedef uint16_t Move  # a cell
+
+cdef enum Rule:
+    FREESTYLE
+    STANDARD
+    RENJU
+    CARO
+    CARO_WITH_OVERLINES
+
+cdef enum:
+    BLACK = 0
+    MIN_SIZE = 5
+    MAX_SIZE = 32
+    MAX_MOVES = 1024
+    # Cells run row by row. Walls fill the spare columns, and MARGIN rows above and below.
+    STRIDE = 40
+    MARGIN = 6
+    ROWS = 44
+    CELLS = 1760
+    NO_MOVE = 0
+    LINE_WORDS = 62
+    NEAR_ROWS = 9
+    MAX_CHANGES = 41 * 1024
+
+    # A tally holds six counts of cells, ten bits each, the greatest threat highest.
+    THREES = 0
+    THREE_THREES = 10
+    FOURS = 20  # with the banned cells, which an enemy stone may turn into fours
+    FOUR_THREES = 30
+    WINNING_FOURS = 40
+    FIVES = 50
+
+cdef struct Geometry:
+    int strides[4]
+    uint16_t slots[<int>CELLS][4]  # a cell's place in each direction's chain of lines
+    uint32_t neighbourhood[<int>NEAR_ROWS]  # two cells all round, and four along the lines
+    uint64_t tally_units[<int>THREATS]
+
+cdef Geometry GEOMETRY
+
+cdef struct Cell:
+    uint32_t shapes  # a nibble for each direction; white's in the upper half
+    uint16_t patterns[2]
+
+cdef struct Change:
+    Move cell
+    uint8_t old_threats[2]
+    Cell old
+    uint16_t new_patterns[2]
+
+# The state after a number of stones, and how the last one came.
+cdef struct Step:
+    uint64_t hash
+    uint64_t tallies[2]
+    int changes  # how many are logged up to here
+    Move cell
+    uint32_t old_near[<int>NEAR_ROWS]
+
+cdef struct Position:
+    int width
+    int height
+    int rule
+    int mover
+    int stones
+    int kinds[2]  # of line, by colour
+    const uint8_t* threat_tables[2]
+    uint32_t reached  # which of the 11 cells round a stone it can affect, two bits apart
+    uint64_t lines[4][<int>LINE_WORDS]  # contents, two bits each
+    uint32_t vacant[<int>ROWS]
+    uint32_t near[<int>ROWS]
+    uint8_t contents[<int>CELLS]
+    uint8_t threats[2][<int>CELLS]  # these and the cells are zero where there is no room
+    Cell cells[<int>CELLS]
+    Step steps[<int>MAX_MOVES + 1]
+    Change log[<int>MAX_CHANGES]
+
+
+cdef Position* new_position() except NULL
+cdef void clear_position(Position* p, int width, int height, int rule) noexcept nogil
+cdef void copy_position(Position* target, const Position* source) noexcept nogil
+
+
+cdef inline Move cell_at(int x, int y) noexcept nogil:
+    return (y + MARGIN) * STRIDE + x
+
+
+cdef inline int column_of(Move cell) noexcept nogil:
+    return cell % STRIDE
+
+
+cdef inline int row_of(Move cell) noexcept nogil:
+    return cell // STRIDE - MARGIN
+
+
+cdef inline bint is_full(const Position* p) noexcept nogil:
+    return p.stones == p.width * p.height
+
+
+cdef inline Move last_move(const Position* p, int back) noexcept nogil:
+    """The stone placed ``back`` stones before the last, or NO_MOVE."""
+    return p.steps[p.stones - back].cell if p.stones > back else <Move>NO_MOVE
+
+
+cdef inline uint64_t stone_hash(Move cell, int content) noexcept nogil:
+    return scramble(4 * cell + content)
+
+
+cdef inline uint64_t position_hash(const Position* p) noexcept nogil:
+    return p.steps[p.stones].hash ^ -<uint64_t>p.mover
+
+
+cdef inline uint64_t hash_after(const Position* p, Move cell) noexcept nogil:
+    return ~position_hash(p) ^ stone_hash(cell, BLACK_STONE + p.mover)
+
+
+cdef inline uint64_t tally(const Position* p, int colour) noexcept nogil:
+    return p.steps[p.stones].tallies[colour]
+
+
+cdef inline int count_of(uint64_t tally, int kind) noexcept nogil:
+    return tally >> kind & 1023
+
+
+cdef inline int shape_at(const Position* p, Move cell, int colour, int direction) noexcept nogil:
+    return p.cells[cell].shapes >> (16 * colour + 4 * direction) & 15
+
+
+cdef inline uint64_t window(const Position* p, Move cell, int direction, int back) noexcept nogil:
+    """The contents along a line, from ``back`` cells before this one."""
+    cdef int bit = 2 * (GEOMETRY.slots[cell][direction] - back)
+    cdef const uint64_t* words = p.lines[direction] + (bit >> 6)
+    return words[0] >> (bit & 63) | words[1] << 1 << (63 - (bit & 63))
+
+
+cdef inline int line_index(uint64_t contents, int colour) noexcept nogil:
+    """Where the tables describe the middle one of 11 cells."""
+    return (
+        TABLES.before[contents & 1023][colour] * SIDES + TABLES.after[contents >> 12 & 1023][colour]
+    )
+
+
+cdef inline void flip_content(Position* p, Move cell, int direction, int content) noexcept nogil:
+    cdef int bit = 2 * GEOMETRY.slots[cell][direction]
+    p.lines[direction][bit >> 6] ^= <uint64_t>content << (bit & 63)
+
+
+cdef inline void set_shapes(
+    Position* p, Move cell, uint32_t shapes, Change* change, uint64_t* tallies
+) noexcept nogil:
+    cdef uint16_t black = TABLES.patterns[shapes & 0xFFFF], white = TABLES.patterns[shapes >> 16]
+    cdef uint8_t black_threat = p.threat_tables[0][black], white_threat = p.threat_tables[1][white]
+    cdef uint8_t old_black = p.threats[0][cell], old_white = p.threats[1][cell]
+    tallies[0] += GEOMETRY.tally_units[black_threat] - GEOMETRY.tally_units[old_black]
+    tallies[1] += GEOMETRY.tally_units[white_threat] - GEOMETRY.tally_units[old_white]
+    change.cell = cell
+    change.old = p.cells[cell]
+    change.old_threats[0] = old_black
+    change.old_threats[1] = old_white
+    p.cells[cell].shapes = shapes
+    p.cells[cell].patterns[0] = change.new_patterns[0] = black
+    p.cells[cell].patterns[1] = change.new_patterns[1] = white
+    p.threats[0][cell] = black_threat
+    p.threats[1][cell] = white_threat
+
+
+cdef inline void place(Position* p, Move cell, int content) noexcept nogil:
+    """Put a stone, dead or alive, on an empty cell. The side to move stays."""
+    cdef const Step* before = &p.steps[p.stones]
+    cdef Step* step = &p.steps[p.stones + 1]
+    cdef Change* change = p.log + before.changes
+    cdef const uint8_t* black_shapes = <const uint8_t*>TABLES.shapes[p.kinds[0]]
+    cdef const uint8_t* white_shapes = <const uint8_t*>TABLES.shapes[p.kinds[1]]
+    cdef uint32_t* near = p.near + cell // STRIDE - NEAR_ROWS // 2
+    cdef int x = column_of(cell)
+    cdef uint64_t tallies[2]
+    cdef uint64_t line
+    cdef uint32_t empties, shapes
+    cdef int i, direction, bit, stride
+    cdef Move other
+    tallies[0] = before.tallies[0]
+    tallies[1] = before.tallies[1]
+    p.contents[cell] = content
+    p.vacant[cell // STRIDE] ^= 1U << x
+    for i in range(NEAR_ROWS):
+        step.old_near[i] = near[i]
+        if content != WALL:
+            near[i] |= <uint32_t>(<uint64_t>GEOMETRY.neighbourhood[i] << x >> NEAR_ROWS // 2)
+    set_shapes(p, cell, 0, change, tallies)
+    change += 1
+    for direction in range(4):
+        flip_content(p, cell, direction, content)
+        line = window(p, cell, direction, 2 * REACH)
+        stride = GEOMETRY.strides[direction]
+        empties = ~(line | line >> 1) >> 2 * REACH & p.reached
+        while empties:
+            bit = lowest_bit(empties)
+            empties &= empties - 1
+            other = cell + ((bit >> 1) - REACH) * stride
+            shapes = (
+                black_shapes[line_index(line >> bit, 0)]
+                | <uint32_t>white_shapes[line_index(line >> bit, 1)] << 16
+            )
+            shapes = p.cells[other].shapes & ~(0xF000FU << 4 * direction) | shapes << 4 * direction
+            set_shapes(p, other, shapes, change, tallies)
+            change += 1
+    step.cell = cell
+    step.hash = before.hash ^ stone_hash(cell, content)
+    step.tallies[0] = tallies[0]
+    step.tallies[1] = tallies[1]
+    step.changes = change - p.log
+    p.stones += 1
+
+
+cdef inline void lift(Position* p) noexcept nogil:
+    """Take back the last ``place``."""
+    cdef const Step* step = &p.steps[p.stones]
+    cdef const Change* change = p.log + p.steps[p.stones - 1].changes
+    cdef const Change* end = p.log + step.changes
+    cdef Move cell = step.cell
+    cdef uint32_t* near = p.near + cell // STRIDE - NEAR_ROWS // 2
+    cdef int i
+    while change < end:
+        p.cells[change.cell] = change.old
+        p.threats[0][change.cell] = change.old_threats[0]
+        p.threats[1][change.cell] = change.old_threats[1]
+        change += 1
+    for i in range(4):
+        flip_content(p, cell, i, p.contents[cell])
+    for i in range(NEAR_ROWS):
+        near[i] = step.old_near[i]
+    p.contents[cell] = EMPTY
+    p.vacant[cell // STRIDE] ^= 1U << column_of(cell)
+    p.stones -= 1
+
+
+cdef inline void make_move(Position* p, Move cell) noexcept nogil:
+    place(p, cell, BLACK_STONE + p.mover)
+    p.mover ^= 1
+
+
+cdef inline void unmake_move(Position* p) noexcept nogil:
+    lift(p)
+    p.mover ^= 1

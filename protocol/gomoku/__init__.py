@@ -1,0 +1,1 @@
+"""The Gomocup protocol with Yixin-Board's extensions, and Gomoku's records."""

@@ -1,0 +1,1 @@
+"""Gomoku's files: psq and SGF games, and lists of openings."""

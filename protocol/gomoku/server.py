@@ -1,0 +1,89 @@
+"""The serving end of the Gomocup protocol: gathers lines into commands, and runs them."""
+
+import time
+
+from entrant.base.errors import InputError, printable, quote
+from entrant.base.limits import MAX_LINE_BYTES
+from entrant.bots.interface import BotConfig
+from entrant.engines.core.clock import now
+from entrant.protocol.gomoku.block import Block
+from entrant.protocol.gomoku.commands import Call, Session
+from entrant.protocol.gomoku.game import THEIRS
+from entrant.protocol.gomoku.yixin import UNKNOWN_BLOCKS, YixinCommands
+from entrant.protocol.host.handler import Emit, Request, Urgency, Warn
+
+_URGENT = {"yxstop": Urgency.STOP, "end": Urgency.QUIT}
+_TOO_LONG = f"a line is longer than the limit of {MAX_LINE_BYTES} bytes"
+_UNSEEN_LAUNCH = 1.5  # times the processor time so far: waiting for the disk does not show in it
+_MOVE_REQUESTS = ("begin", "turn", "board", "swap2board")
+_AT_ONCE_SECONDS = 0.25
+
+
+class GomocupServer:
+    def __init__(self, config: BotConfig, warn: Warn) -> None:
+        self._launched: float | None = now() - _UNSEEN_LAUNCH * time.process_time()
+        self._session = Session(config, warn)
+        self._ready = now()
+        yixin = YixinCommands(self._session)
+        self._commands = self._session.commands | yixin.commands | {"end": lambda call: []}
+        self._block_commands = self._session.block_commands | yixin.block_commands
+        self._block: Block | None = None
+
+    def greeting(self) -> list[str]:
+        return []  # c-gomoku-cli would take it for the answer to ABOUT
+
+    def urgency(self, line: str) -> Urgency:
+        return _URGENT.get(line.lower(), Urgency.NONE)
+
+    def handle(self, request: Request, emit: Emit) -> list[str]:
+        self._session.thinker.player.stop_pondering()
+        self._session.pondering_due = False
+        try:
+            return self._dispatch(request, emit)
+        except InputError as error:
+            return [f"ERROR {printable(str(error))}"]
+
+    def idle(self) -> None:
+        session = self._session
+        if session.pondering_due and session.settings.count("pondering"):
+            board = session.game.board(session.settings.rule, THEIRS)
+            if not board.over:
+                session.thinker.player.ponder(board)
+
+    def _dispatch(self, request: Request, emit: Emit) -> list[str]:
+        if request.too_long:
+            if self._block is None:
+                raise InputError(_TOO_LONG)
+            self._block.spoil(_TOO_LONG)
+        word, *rest = request.line.split(None, 1) or [""]
+        name, arguments = word.lower(), "".join(rest).strip()
+        if not name:
+            return []
+        if self._block and name not in ("info", "yxstop"):
+            if name not in ("done", *self._commands, *self._block_commands):
+                self._block.add(request.line)
+                return []
+            block, self._block = self._block, None
+            run = self._block_commands.get(block.command)
+            if name == "done":
+                return run(Call("", block, request, emit)) if run else []
+            if run:
+                emit(f"ERROR {block.command.upper()} is dropped, as it had no DONE")
+        self._session.settings.yixin |= name.startswith("yx")
+        self._note_launch(name, request)
+        if name in self._commands:
+            return self._commands[name](Call(arguments, Block(name), request, emit))
+        if name in self._block_commands or name.startswith(UNKNOWN_BLOCKS):
+            self._block = Block(name)
+        return [] if name in self._block_commands else [f"UNKNOWN command {quote(word)}"]
+
+    def _note_launch(self, name: str, request: Request) -> None:
+        """A first move that is asked for at once may be on a clock that began at the launch."""
+        if self._launched is not None and name in _MOVE_REQUESTS:
+            if request.arrived - self._ready < _AT_ONCE_SECONDS:
+                self._session.budget.charge_launch(request.arrived - self._launched)
+            self._launched = None
+
+
+def make_handler(config: BotConfig, warn: Warn) -> GomocupServer:
+    return GomocupServer(config, warn)

@@ -1,0 +1,108 @@
+"""Asks the bot for moves and Swap2 choices, under the manager's clock and settings."""
+
+from typing import Any
+
+from entrant.base.errors import InputError, printable
+from entrant.bots.games import make_bot
+from entrant.bots.interface import BotConfig, Progress
+from entrant.bots.user import is_class_spec
+from entrant.engines.core.clock import now
+from entrant.engines.gomoku.board import Board
+from entrant.engines.gomoku.notation import Point
+from entrant.protocol.gomoku.budget import Budget, reserve_for
+from entrant.protocol.gomoku.messages import realtime, summary
+from entrant.protocol.gomoku.settings import Settings
+from entrant.protocol.host.handler import Emit, Request, Warn
+from entrant.protocol.host.player import GuardedPlayer
+from entrant.protocol.limits import Limits
+
+
+class Thinker:
+    def __init__(self, config: BotConfig, settings: Settings, budget: Budget, warn: Warn) -> None:
+        self._settings = settings
+        self._budget = budget
+        self._warn = warn
+        self._built_in = not is_class_spec(config.bot)
+        self._adviser: GuardedPlayer | None = None
+        self._load(config)
+
+    def _load(self, config: BotConfig) -> None:
+        self._config = config  # even if it fails, so that it is not tried at every move
+        self._bot = make_bot("gomoku", config)
+        self.player = GuardedPlayer(self._bot, self._warn, built_in=self._built_in)
+
+    def check_size(self, size: Point) -> None:
+        """Raise InputError if the bot's net does not fit this board."""
+        if self._built_in and (check := getattr(self._bot, "check_size", None)):
+            check(size)
+
+    def _limits(self, board: Board) -> Limits:
+        return self._budget.limits(board.size[0] * board.size[1] - board.ply)
+
+    def move(self, board: Board, request: Request, emit: Emit, lines: int) -> str:
+        if board.over:
+            raise InputError("the board is full")
+        self._follow_settings(emit)
+        limits = self._limits(board)._replace(lines=lines)
+
+        def check(move: Any) -> str:
+            if isinstance(move, tuple) and len(move) == 2:
+                move = f"{move[0]},{move[1]}"
+            if not isinstance(move, str):
+                raise InputError(f"a move is text such as 7,7, not {type(move).__name__}")
+            return board.canonical(move)
+
+        def show(progress: Progress) -> None:
+            emit(summary(board, progress, now() - request.arrived, ranked=limits.lines > 1))
+            for line in realtime(board, progress) if self._settings.yixin else []:
+                emit(line)
+
+        live = limits.lines > 1 or self._settings.count("show_detail")
+        move = self.player.decide(
+            board.copy(),
+            request,
+            limits,
+            reserve=reserve_for(limits.seconds),
+            fallback=board.obvious_move(),
+            check=check,
+            on_progress=show if live else None,
+        )
+        self._budget.spend(self.player.seconds)
+        if self.player.progress and not live:
+            emit(summary(board, self.player.progress, self.player.seconds))
+        return move
+
+    def offer(self, board: Board, request: Request) -> list[str]:
+        """Three stones for an empty board."""
+        width, height = board.size
+        corner = f"1,1 {width // 2},{height // 2} 1,{height - 2}"
+        return self._advise(board, request, corner).split()
+
+    def choose_side(self, board: Board, request: Request) -> str | None:
+        """The move with which to stay on the side to move, or None to swap."""
+        answer = self._advise(board, request, board.obvious_move())
+        return answer if "," in answer else None
+
+    def _advise(self, board: Board, request: Request, fallback: str) -> str:
+        limits = self._limits(board)
+        if self._adviser is None:
+            from entrant.bots.gomoku.balance import Swap2Adviser
+
+            adviser = Swap2Adviser(self._config.seed)
+            self._adviser = GuardedPlayer(adviser, self._warn, built_in=True)
+        reserve = reserve_for(limits.seconds)
+        answer = self._adviser.decide(
+            board.copy(), request, limits, reserve=reserve, fallback=fallback, check=str
+        )
+        self._budget.spend(self._adviser.seconds)
+        return answer
+
+    def _follow_settings(self, emit: Emit) -> None:
+        complaints = self._settings.complaints()
+        if self._built_in and (config := self._settings.bot_config()) != self._config:
+            try:
+                self._load(config)
+            except InputError as error:
+                complaints.append(f"{error}; the earlier settings stay")
+        for complaint in complaints:
+            emit(f"MESSAGE {printable(complaint)}")

@@ -1,0 +1,1 @@
+"""Makes Gomoku models."""

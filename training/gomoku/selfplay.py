@@ -1,0 +1,85 @@
+"""Plays games of the default bot against itself, and labels their positions."""
+
+from collections.abc import Sequence
+from math import tanh
+from random import Random
+
+import numpy as np
+
+from entrant.bots.gomoku.balance import even_opening
+from entrant.bots.gomoku.catalogue import make_search_bot
+from entrant.bots.gomoku.scores import is_proven
+from entrant.bots.gomoku.search_bot import SearchBot
+from entrant.bots.interface import BotConfig, Progress, Turn
+from entrant.engines.gomoku.board import Board
+from entrant.engines.gomoku.evaluator import SCORE_PER_LOGIT, WIN_SCORE
+from entrant.engines.gomoku.patterns import is_quiet, rank_entries, value_entries
+from entrant.training.generations import Arrays
+
+LEAGUES = [("freestyle", 15)] * 4 + [("renju", 15)] * 3 + [("freestyle", 20), ("standard", 15)]
+OPENING_MARGIN = 300
+MAX_STONES = 110  # a longer game is nearly always a dull draw
+PLAIN_WIN_PLIES = 7
+LATER_WEIGHT = 0.7  # the lambda of TD(lambda)
+BLUNDER_CHANCE = 0.06  # searches evaluate bad moves too, so some must be in the data
+RANKED_SHARE = 0.35  # of the positions; their lists of moves take most of the room
+_ENTRY_BYTES = 2
+
+
+def play_games(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
+    """Ragged lists of table entries: a position's, and its moves' with the chosen one first."""
+    bot = make_search_bot(BotConfig(model=model, hash_mb=2))
+    values: list[bytes] = []
+    labels: list[float] = []
+    ranks: list[bytes] = []
+    for seed in seeds:
+        random = Random(seed)
+        board, searches = _play(bot, nodes, random)
+        label = 0.5
+        for turns_back, found in enumerate(reversed(searches)):
+            blundered = board.history[-1] != found.line[0]
+            board.undo()
+            own = 0.5 + 0.5 * tanh(found.score / SCORE_PER_LOGIT / 2)
+            alone = not turns_back or blundered or is_proven(found.score)
+            label = own if alone else own + LATER_WEIGHT * (1 - label - own)
+            # A leaf that wins by fours is never evaluated.
+            if is_quiet(board) and found.nodes > 30:
+                values.append(value_entries(board))
+                labels.append(label)
+            lost = is_proven(found.score) and found.score < 0
+            if is_quiet(board) and not lost and random.random() < RANKED_SHARE:
+                ranks.append(rank_entries(board, found.line[0]))
+    return {
+        **_ragged("value", values),
+        **_ragged("rank", [entries for entries in ranks if entries]),
+        "labels": np.array(labels, np.float32),
+    }
+
+
+def _play(bot: SearchBot, nodes: int, random: Random) -> tuple[Board, list[Progress]]:
+    rule, side = random.choice(LEAGUES)
+    bot.new_game()
+    board = even_opening(bot, (side, side), rule, OPENING_MARGIN, random)
+    searches = []
+    while not board.over and board.ply < MAX_STONES:
+        searches.append(bot.analyse(board, Turn(nodes=nodes)))
+        move = searches[-1].line[0]
+        if random.random() < BLUNDER_CHANCE and is_quiet(board):
+            move = random.choice(_best_few(bot, board))
+        board.play(move)
+        if searches[-1].score >= WIN_SCORE - PLAIN_WIN_PLIES:
+            break
+    return board, searches
+
+
+def _best_few(bot: SearchBot, board: Board) -> list[str]:
+    reports: list[Progress] = []
+    bot.analyse(board, Turn(depth=1, lines=5, report=reports.append))
+    return [report.line[0] for report in reports]
+
+
+def _ragged(name: str, rows: list[bytes]) -> Arrays:
+    return {
+        f"{name}_entries": np.frombuffer(b"".join(rows), np.uint16),
+        f"{name}_counts": np.array([len(row) // _ENTRY_BYTES for row in rows], np.int32),
+    }

@@ -1,0 +1,54 @@
+"""Learns a table with many rare entries as sums of parts that related entries share.
+
+Every part is shrunk toward zero, so a rare entry takes the value that its common relatives suggest.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+ADAM_DECAYS = (0.9, 0.99)
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+class Schedule(NamedTuple):
+    steps: int
+    learning_rate: float  # at the start; it falls to zero
+    shrinkage: float  # the precision of the Gaussian prior on each part, per sample
+
+
+def fit_entries(
+    entries: int,
+    entry_of: Indices,
+    part_of: Indices,
+    batch_gradient: Callable[[Floats], Floats],
+    schedule: Schedule,
+) -> Floats:
+    """Minimise by Adam. An entry is the sum of the parts that the two index lists pair it with."""
+    parts, mean, spread = np.zeros((3, part_of.max() + 1))
+
+    def table() -> Floats:
+        return np.asarray(np.bincount(entry_of, parts[part_of], entries), float)
+
+    for step in range(1, schedule.steps + 1):
+        gradient = np.bincount(part_of, batch_gradient(table())[entry_of])
+        gradient = gradient + schedule.shrinkage * parts
+        mean += (1 - ADAM_DECAYS[0]) * (gradient - mean)
+        spread += (1 - ADAM_DECAYS[1]) * (gradient**2 - spread)
+        pace = np.sqrt(1 - ADAM_DECAYS[1] ** step) / (1 - ADAM_DECAYS[0] ** step)
+        pace *= schedule.learning_rate * (1 - step / schedule.steps)
+        parts -= pace * mean / (np.sqrt(spread) + 1e-6)
+    return table()
+
+
+def logistic(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+def cross_entropy(chances: Floats, labels: NDArray[np.floating]) -> float:
+    chances = chances.clip(1e-9, 1 - 1e-9)
+    return float(-np.mean(labels * np.log(chances) + (1 - labels) * np.log(1 - chances)))
