@@ -8,8 +8,8 @@ from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
 from entrant.protocol.channel import Channel, PeerError
-from entrant.protocol.limits import Limits
 from entrant.protocol.host.streams import WARNING_PREFIX
+from entrant.protocol.limits import Limits
 
 Client = TypeVar("Client")
 

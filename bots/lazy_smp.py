@@ -15,7 +15,7 @@ Searcher = TypeVar("Searcher")
 def helped_by(
     searchers: Sequence[Searcher], assist: Callable[[Searcher, int, Deadline], object], turn: Turn
 ) -> Iterator[None]:
-    """Run ``assist`` on each searcher, numbered from 1, with a deadline that ends with the block."""
+    """Run ``assist`` on each searcher, numbered from 1, until the block ends."""
     deadline = Deadline()
     threads = []
     try:

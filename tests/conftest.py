@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -19,23 +20,38 @@ settings.load_profile("seeded")
 CORPUS = Path(os.environ.get("ENTRANT_CORPUS", Path(__file__).parents[2] / "shared" / "games"))
 
 
-@pytest.fixture(scope="session")
-def hive_data():
-    folder = CORPUS / "hive" / "data"
+def _corpus(game):
+    folder = CORPUS / game / "data"
     if not folder.is_dir():
         pytest.skip("the reference corpus is absent; set ENTRANT_CORPUS to its folder")
     return folder
 
 
+def _cases(folder, name):
+    with gzip.open(folder / f"{name}.jsonl.gz", "rt") as lines:
+        cases = [json.loads(line) for line in lines]
+    assert cases
+    return cases
+
+
+@pytest.fixture(scope="session")
+def hive_data():
+    return _corpus("hive")
+
+
 @pytest.fixture(scope="session")
 def hive_cases(hive_data):
-    def read(name):
-        with gzip.open(hive_data / f"{name}.jsonl.gz", "rt") as lines:
-            cases = [json.loads(line) for line in lines]
-        assert cases
-        return cases
+    return partial(_cases, hive_data)
 
-    return read
+
+@pytest.fixture(scope="session")
+def gomoku_data():
+    return _corpus("gomoku")
+
+
+@pytest.fixture(scope="session")
+def gomoku_cases(gomoku_data):
+    return partial(_cases, gomoku_data)
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from hive_games import FOUR_PIECES
 from entrant.arena import games as arena_games
 from entrant.bots import games as bot_games
 from entrant.cli import games as cli_games
+from entrant.engines.gomoku.board import Board as GomokuBoard
 from entrant.engines.hive.board import Board
 from entrant.protocol.games import GAMES
 
@@ -28,6 +29,7 @@ class Script(NamedTuple):
     is_legal: Callable[[str], bool]
 
 
+TWO_STONES = "BOARD\n2,2,1\n3,3,2\nDONE"
 SCRIPTS = {
     "hive": Script(
         f"newgame {FOUR_PIECES}",
@@ -35,7 +37,14 @@ SCRIPTS = {
         "bestmove nodes 20000",
         "bestmove time 10:00:00",
         lambda move: move in Board(FOUR_PIECES).legal_moves(),
-    )
+    ),
+    "gomoku": Script(
+        "START 15",
+        f"INFO timeout_turn 200\nINFO max_node 0\n{TWO_STONES}",
+        f"INFO timeout_turn 36000000\nINFO max_node 3000\n{TWO_STONES}",
+        f"INFO timeout_turn 36000000\nINFO max_node 0\n{TWO_STONES}",
+        lambda move: move in GomokuBoard("2,2 3,3").legal_moves(),
+    ),
 }
 BAD_BOTS = {
     "raises": ("raise RuntimeError('boom')", "boom"),

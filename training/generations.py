@@ -71,7 +71,11 @@ def run_generations(
         oldest = max(generation // 2, generation - MAX_WINDOW) + 1
         samples = _join([_load_samples(folder, n) for n in range(oldest, generation + 1)])
         tables, remark = method.fit(samples, plan.seed + generation)
-        save(generation, tables, f"entrant train {method.game} fit --generations {generation} {flags}")
+        save(
+            generation,
+            tables,
+            f"entrant train {method.game} fit --generations {generation} {flags}",
+        )
         log(f"generation {generation}: {remark}")
     write_atomically(folder / "model.json", read_text(_model_path(folder, generations)))
     return folder / "model.json"

@@ -54,7 +54,9 @@ class Swap2Adviser:
             quiet = Turn(turn.deadline, depth=turn.depth, nodes=turn.nodes, aim=turn.aim)
             found = self._bot.analyse(board, quiet)
             return "SWAP" if found.score < 0 else found.line[0]
-        offers = [scatter(board.size, board.rule, 3, self._random) for _ in range(SWAP2_ROUNDS[0][0])]
+        offers = [
+            scatter(board.size, board.rule, 3, self._random) for _ in range(SWAP2_ROUNDS[0][0])
+        ]
         for count, nodes in SWAP2_ROUNDS:
             scores = {}
             for offer in offers[:count]:

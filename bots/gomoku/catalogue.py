@@ -95,5 +95,7 @@ def _tree_bot(model: Model | None, config: BotConfig) -> Bot[Board, str]:
     from entrant.bots.gomoku.policy_net import OPTIONS, PolicyNet
 
     net = PolicyNet(config.model, options)
-    settings = search_settings(TREE_SETTINGS, {k: v for k, v in options.items() if k not in OPTIONS})
+    settings = search_settings(
+        TREE_SETTINGS, {k: v for k, v in options.items() if k not in OPTIONS}
+    )
     return TreeBot(CallbackGuide(net), settings, config, net.check_size)

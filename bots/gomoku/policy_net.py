@@ -35,7 +35,9 @@ class PolicyNet:
         self._flat = self._planes_last = False
         count, self.size = self._read_input()
         self.conventions = self.net.conventions(options, CONVENTIONS)
-        self.planes = self._name_planes(options.get("planes", self.net.metadata.get("planes")), count)
+        self.planes = self._name_planes(
+            options.get("planes", self.net.metadata.get("planes")), count
+        )
         self._proven_size: Point | None = None
         self.check_size(self.size or PROBE_SIZE)  # also warms the session before the first move
 

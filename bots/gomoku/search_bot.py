@@ -69,18 +69,19 @@ class SearchBot:
         alone = len(lines) == 1
 
         def note(depth: int, rank: int, found: tuple[int, list[str]]) -> None:
+            if alone and is_proven(lines[0].score) and lines[0].score > max(found[0], 0):
+                return  # a proven win gives way only to a faster one
             lines[rank] = Progress(depth, *found, sum(s.nodes for s in self._searchers), rank)
             turn.report(lines[rank])
 
         if alone and is_proven(score):
             note(0, 0, (score, line))
             return lines[0]
-        proofs = 0
+        proving, proofs = alone and self._proves, 0
         for depth in range(1, last + 1):
             before = lines[0]
-            if alone and self._proves and not proofs and (win := searcher.prove(FIRST_THREAT_NODES)):
+            if proving and not proofs and (win := searcher.prove(FIRST_THREAT_NODES)):
                 note(depth, 0, win)
-                break
             for rank, earlier in enumerate(lines):
                 if not searcher.spent and (found := searcher.deepen(depth, rank, earlier.score)):
                     note(depth, rank, found)
@@ -91,6 +92,6 @@ class SearchBot:
             if searcher.spent or choices == 1 or proofs > DEPTHS_AFTER_A_PROOF or now() > due:
                 break
         result = lines[0]._replace(nodes=sum(s.nodes for s in self._searchers))
-        if result != lines[0]:
+        if alone and result != lines[0]:
             turn.report(result)
         return result

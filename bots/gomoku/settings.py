@@ -2,20 +2,20 @@
 
 # docs/gomoku-search.md explains each one.
 SEARCH_SETTINGS = {
-    "futility": 70,
-    "razoring": 110,
-    "threat_margin": 60,
-    "late_pruning": 25,
-    "rank_pruning": 70,
-    "late_reduction": 45,
-    "rank_reduction": 15,
-    "idle_four_reduction": 12,
-    "defence_cost": 10,
-    "attack_cost": 16,
-    "history": 48,
-    "aspiration": 40,
-    "leaf_fours": 20,
-    "threat_share": 10,
+    "futility": 49,
+    "razoring": 159,
+    "threat_margin": 90,
+    "late_pruning": 11,
+    "rank_pruning": 49,
+    "late_reduction": 49,
+    "rank_reduction": 24,
+    "idle_four_reduction": 10,
+    "defence_cost": 5,
+    "attack_cost": 13,
+    "history": 166,
+    "aspiration": 21,
+    "leaf_fours": 25,
+    "threat_share": 5,
 }
 
 # In hundredths.

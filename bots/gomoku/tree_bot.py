@@ -71,4 +71,6 @@ class TreeBot:
         for rank, (move, _, value) in enumerate(self._tree.choices()[: turn.lines]):
             logit = 2 * math.atanh(max(-SUREST_VALUE, min(value, SUREST_VALUE)))
             line = self._tree.line(move)
-            turn.report(Progress(len(line), round(SCORE_PER_LOGIT * logit), line, simulations, rank))
+            turn.report(
+                Progress(len(line), round(SCORE_PER_LOGIT * logit), line, simulations, rank)
+            )

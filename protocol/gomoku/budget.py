@@ -11,7 +11,7 @@ UNLIMITED_MS = 2**31 - 1
 MOVES_AHEAD = 16  # a move aims for this part of the match's clock
 MOST_AIMS = 3.5  # and may take this many times as long
 LAST_RESERVE_SECONDS = 0.05
-QUICK_MOVE_SECONDS = 0.004  # kept for each move that the board still has room for
+QUICK_MOVE_SECONDS = 0.003  # kept for each move that the board still has room for
 MAX_DEPTH_ASKED = 1000
 
 
@@ -62,7 +62,7 @@ class Budget:
             turn = math.inf if depth or nodes or left < math.inf else UNTOLD_TURN_SECONDS
         if left == math.inf:
             return Limits(turn, depth, nodes)
-        kept = LAST_RESERVE_SECONDS + min(QUICK_MOVE_SECONDS * empty_points / 2, left / 2)
+        kept = LAST_RESERVE_SECONDS + QUICK_MOVE_SECONDS * empty_points / 2
         usable = max(left - kept, 0.0)
         aim = usable / min(MOVES_AHEAD, 1 + empty_points / 2) + count("time_increment") / 1000
         seconds = min(turn, MOST_AIMS * aim, usable / 2)

@@ -1,5 +1,6 @@
 """The serving end of the Gomocup protocol: gathers lines into commands, and runs them."""
 
+import math
 import time
 
 from entrant.base.errors import InputError, printable, quote
@@ -16,14 +17,13 @@ _URGENT = {"yxstop": Urgency.STOP, "end": Urgency.QUIT}
 _TOO_LONG = f"a line is longer than the limit of {MAX_LINE_BYTES} bytes"
 _UNSEEN_LAUNCH = 1.5  # times the processor time so far: waiting for the disk does not show in it
 _MOVE_REQUESTS = ("begin", "turn", "board", "swap2board")
-_AT_ONCE_SECONDS = 0.25
 
 
 class GomocupServer:
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         self._launched: float | None = now() - _UNSEEN_LAUNCH * time.process_time()
         self._session = Session(config, warn)
-        self._ready = now()
+        self._first_reply = math.inf
         yixin = YixinCommands(self._session)
         self._commands = self._session.commands | yixin.commands | {"end": lambda call: []}
         self._block_commands = self._session.block_commands | yixin.block_commands
@@ -39,9 +39,12 @@ class GomocupServer:
         self._session.thinker.player.stop_pondering()
         self._session.pondering_due = False
         try:
-            return self._dispatch(request, emit)
+            reply = self._dispatch(request, emit)
         except InputError as error:
-            return [f"ERROR {printable(str(error))}"]
+            reply = [f"ERROR {printable(str(error))}"]
+        if reply:
+            self._first_reply = min(self._first_reply, now())
+        return reply
 
     def idle(self) -> None:
         session = self._session
@@ -78,9 +81,9 @@ class GomocupServer:
         return [] if name in self._block_commands else [f"UNKNOWN command {quote(word)}"]
 
     def _note_launch(self, name: str, request: Request) -> None:
-        """A first move that is asked for at once may be on a clock that began at the launch."""
+        """A manager that asks for a move without waiting for OK started its clock at the launch."""
         if self._launched is not None and name in _MOVE_REQUESTS:
-            if request.arrived - self._ready < _AT_ONCE_SECONDS:
+            if request.arrived < self._first_reply:
                 self._session.budget.charge_launch(request.arrived - self._launched)
             self._launched = None
 

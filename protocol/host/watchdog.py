@@ -52,7 +52,14 @@ class Thought:
         self._on_progress = on_progress
         self._inside = False
         self._events: SimpleQueue[Progress | None] = SimpleQueue()
-        turn = Turn(deadline, depth=limits.depth, nodes=limits.nodes, aim=limits.aim, lines=limits.lines, report=self._report)
+        turn = Turn(
+            deadline,
+            depth=limits.depth,
+            nodes=limits.nodes,
+            aim=limits.aim,
+            lines=limits.lines,
+            report=self._report,
+        )
         self._thread = Thread(target=self._run, args=(work, busy, turn), daemon=True)
         self._started = now()
         self._thread.start()

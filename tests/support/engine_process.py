@@ -20,7 +20,8 @@ def entrant(*arguments, stdin="", **options):
 class Engine:
     def __init__(self, game, *arguments):
         self.process = PlayerProcess([*ENTRANT, "engine", game, *map(str, arguments)])
-        self.banner = self.reply()
+        self.game = game
+        self.banner = self.reply() if game == "hive" else []
 
     def line(self):
         received = self.process.receive(now() + PATIENCE)
@@ -28,7 +29,12 @@ class Engine:
         return received[0].rstrip("\r\n")
 
     def reply(self):
-        return list(iter(self.line, "ok"))
+        if self.game == "hive":
+            return list(iter(self.line, "ok"))
+        self.messages = []
+        while (line := self.line()).startswith("MESSAGE"):
+            self.messages.append(line)
+        return [line]
 
     def ask(self, command):
         self.process.send(command)

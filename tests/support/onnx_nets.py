@@ -13,6 +13,35 @@ def linear_net(path, weights, metadata=None, then="Identity"):
         [helper.make_tensor_value_info("y", TensorProto.FLOAT, ["batch", matrix.shape[1]])],
         [numpy_helper.from_array(matrix, "w")],
     )
+    return _save(graph, path, metadata)
+
+
+def plane_net(path, plane_weights, size=("height", "width"), value=None, metadata=None):
+    """Logits are a weighted sum of the planes at the cell to the left; the value is a constant."""
+    kernel = np.zeros((1, len(plane_weights), 3, 3), np.float32)
+    kernel[0, :, 1, 0] = plane_weights
+    nodes = [
+        helper.make_node("Conv", ["x", "w"], ["map"], pads=[1, 1, 1, 1]),
+        helper.make_node("Flatten", ["map"], ["policy"]),
+        helper.make_node("Identity", ["v"], ["value"]),
+    ]
+    graph = helper.make_graph(
+        nodes,
+        "net",
+        [helper.make_tensor_value_info("x", TensorProto.FLOAT, [1, len(plane_weights), *size])],
+        [
+            helper.make_tensor_value_info("value", TensorProto.FLOAT, [1, 1]),
+            helper.make_tensor_value_info("policy", TensorProto.FLOAT, [1, "cells"]),
+        ],
+        [
+            numpy_helper.from_array(kernel, "w"),
+            numpy_helper.from_array(np.array([[value or 0]], np.float32), "v"),
+        ],
+    )
+    return _save(graph, path, {"output": "logits", **(metadata or {})})
+
+
+def _save(graph, path, metadata):
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
     helper.set_model_props(model, metadata or {})
     save(model, path)

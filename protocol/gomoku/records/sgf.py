@@ -9,7 +9,9 @@ from entrant.engines.gomoku.board import FIVE_MADE, RULES
 from entrant.protocol.gomoku.records.record import BLACK_WINS, DRAW, WHITE_WINS, Record
 from entrant.protocol.gomoku.rules import MAX_RULE_CODE, RULE_CODES, rule_named
 
-_TOKEN = re.compile(r"([()])|([A-Za-z]++)?\s*+\[((?:[^\]\\]|\\.)*+)(\])?|[A-Za-z]++|\s++", re.DOTALL)
+_TOKEN = re.compile(
+    r"([()])|([A-Za-z]++)?\s*+\[((?:[^\]\\]|\\.)*+)(\])?|[A-Za-z]++|\s++", re.DOTALL
+)
 _RESULTS = {"b": BLACK_WINS, "w": WHITE_WINS, "0": DRAW, "d": DRAW}
 _CODES = {str(code): rule_named(code) for code in range(MAX_RULE_CODE + 1)}
 _RULE_NAMES = {**_CODES, **{rule: rule for rule in RULES}, "gomoku": "freestyle"}

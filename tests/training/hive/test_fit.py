@@ -33,7 +33,9 @@ def test_from_an_empty_folder_to_a_model_that_plays(tmp_path):
     # One process, stopped and resumed, arrives at the same model.
     log = []
     for generations in (1, 2):
-        resumed = run_generations(METHOD, tmp_path / "b", Plan(24, 200, 3), generations, jobs=1, log=log.append)
+        resumed = run_generations(
+            METHOD, tmp_path / "b", Plan(24, 200, 3), generations, jobs=1, log=log.append
+        )
     assert resumed.read_text() == model.read_text() and len(log) == 2
     with pytest.raises(InputError, match="other settings"):
         run_generations(METHOD, tmp_path / "b", Plan(24, 200, 4), 2, jobs=1, log=print)
