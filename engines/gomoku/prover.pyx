@@ -56,7 +56,7 @@ cdef inline int fours_in_line(const Position* p, Move stone, Move* moves) noexce
 
 
 cdef int attack_by_fours(Prover* prover, Move last) noexcept nogil:
-    """Tries only fours that build something, and after the first only those in line with the last."""
+    """Tries only fours that build something; after the first, only those in line with the last."""
     cdef Position* p = prover.position
     cdef Move moves[<int>MAX_MOVES]
     cdef int plies = verdict(p)

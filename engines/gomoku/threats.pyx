@@ -97,7 +97,7 @@ cdef Move winning_move(Position* p) noexcept nogil:
 
 
 cdef int spoilers_of(const Position* p, Move cell, int least, Move* cells) noexcept nogil:
-    """List the enemy's ``cell``, and where to spoil each of its shapes that is ``least`` or more."""
+    """List the enemy's ``cell``, and where to spoil each of its shapes from ``least`` up."""
     cdef int enemy = p.mover ^ 1
     cdef const uint16_t* table = <const uint16_t*>TABLES.spoilers[p.kinds[enemy]]
     cdef int count = 1

@@ -49,6 +49,7 @@ class Session:
             "turn": self._turn,
             "play": self._play,
             "takeback": self._takeback,
+            "end": lambda call: [],  # the loop never passes it on
         }
         self.block_commands: dict[str, Command] = {
             "board": lambda call: self.move_in(Game(self.game.size, call.block.stones()), call),

@@ -10,3 +10,8 @@ def rule_named(code: int) -> str:
     if code & RENJU_BIT:
         return "renju"
     return next(name for name, bits in RULE_CODES.items() if bits == code & (EXACT_BIT | CARO_BIT))
+
+
+RULE_SPELLINGS = {str(code): rule_named(code) for code in range(MAX_RULE_CODE + 1)} | {
+    name: name for name in RULE_CODES
+}

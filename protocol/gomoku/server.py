@@ -25,7 +25,7 @@ class GomocupServer:
         self._session = Session(config, warn)
         self._first_reply = math.inf
         yixin = YixinCommands(self._session)
-        self._commands = self._session.commands | yixin.commands | {"end": lambda call: []}
+        self._commands = self._session.commands | yixin.commands
         self._block_commands = self._session.block_commands | yixin.block_commands
         self._block: Block | None = None
 

@@ -169,7 +169,7 @@ class UhpServer:
         return _legal_part(self._current(), self._last_search().line)
 
     def _stats(self, call: Call) -> list[str]:
-        depth, score, _, nodes = self._last_search()
+        depth, score, _, nodes, _ = self._last_search()
         return [f"depth {depth} score {score} nodes {nodes} seconds {self._player.seconds:.3f}"]
 
     def _board(self, call: Call) -> list[str]:

@@ -48,7 +48,8 @@ def fit_tables(samples: Samples, seed: int) -> tuple[dict[str, NDArray[np.int16]
         batch = random.integers(len(samples.labels), size=size)
         rows = samples.entries[batch]
         errors = (predict(weights, rows) - samples.labels[batch]) / size
-        return signs * np.bincount(rows.ravel(), errors.repeat(rows.shape[1]), len(signs))
+        by_entry = np.bincount(rows.ravel(), errors.repeat(rows.shape[1]), len(signs))
+        return np.asarray(signs * by_entry)
 
     schedule = Schedule(STEPS, LEARNING_RATE, SHRINKAGE / len(samples.labels))
     weights = fit_entries(len(signs), entry_of, parameter_of, gradient, schedule)

@@ -35,7 +35,7 @@ def join(parts: list[Samples]) -> Samples:
     )
 
 
-def play_games(model_path: str, nodes: int, seeds: list[str]) -> Samples:
+def play_games(model_path: str, nodes: int, seeds: Sequence[str]) -> Samples:
     """One game per seed. The result depends on nothing else, whichever process plays it."""
     options = {"contempt": "0"}
     bot = make_search_bot(BotConfig(model=model_path, model_options=options, hash_mb=2))

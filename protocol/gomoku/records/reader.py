@@ -5,12 +5,11 @@ import re
 
 from entrant.base.errors import InputError, WrongGameError, quote
 from entrant.base.files import read_text
-from entrant.engines.gomoku.board import RULES
 from entrant.engines.gomoku.notation import Point, parse_point, split_points
 from entrant.protocol.gomoku.records.psq import is_psq, read_psq
 from entrant.protocol.gomoku.records.record import Record
 from entrant.protocol.gomoku.records.sgf import is_gomoku_sgf, read_sgf
-from entrant.protocol.gomoku.rules import MAX_RULE_CODE, rule_named
+from entrant.protocol.gomoku.rules import RULE_SPELLINGS
 
 
 def read_games(path: str) -> list[Record]:
@@ -62,13 +61,12 @@ def _read_json(line: str, record: Record) -> str:
     moves, rule, size = fields.get("moves"), fields.get("rule"), fields.get("size")
     if not isinstance(moves, str):
         raise InputError('the object has no text "moves"')
-    if type(rule) is int and 0 <= rule <= MAX_RULE_CODE:
-        record.rule = rule_named(rule)
-    elif str(rule).lower() in RULES:
-        record.rule = str(rule).lower()
-    elif rule is not None:
-        raise InputError(f"{quote(rule)} is not a rule")
-    if size is not None and type(size) is not int:
-        raise InputError(f"{quote(size)} is not a size")
-    record.size = None if size is None else (size, size)
+    if rule is not None:
+        record.rule = RULE_SPELLINGS.get(str(rule).lower().removesuffix(".0"))
+        if record.rule is None:
+            raise InputError(f"{quote(rule)} is not a rule")
+    if size is not None:
+        if not (side := re.fullmatch(r"([0-9]{1,9})(\.0)?", str(size))):
+            raise InputError(f"{quote(size)} is not a size")
+        record.size = (int(side[1]), int(side[1]))
     return moves.strip()

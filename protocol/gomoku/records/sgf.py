@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from string import ascii_letters
 
 from entrant.base.errors import InputError, printable, quote
-from entrant.engines.gomoku.board import FIVE_MADE, RULES
+from entrant.engines.gomoku.board import FIVE_MADE
 from entrant.protocol.gomoku.records.record import BLACK_WINS, DRAW, WHITE_WINS, Record
-from entrant.protocol.gomoku.rules import MAX_RULE_CODE, RULE_CODES, rule_named
+from entrant.protocol.gomoku.rules import RULE_CODES, RULE_SPELLINGS
 
 _TOKEN = re.compile(
     r"([()])|([A-Za-z]++)?\s*+\[((?:[^\]\\]|\\.)*+)(\])?|[A-Za-z]++|\s++", re.DOTALL
 )
 _RESULTS = {"b": BLACK_WINS, "w": WHITE_WINS, "0": DRAW, "d": DRAW}
-_CODES = {str(code): rule_named(code) for code in range(MAX_RULE_CODE + 1)}
-_RULE_NAMES = {**_CODES, **{rule: rule for rule in RULES}, "gomoku": "freestyle"}
 DEFAULT_SIZE = (15, 15)
 
 
@@ -64,7 +62,7 @@ def _add(record: Record, name: str, value: str) -> None:
             raise InputError(f"{quote(value)} is not a size")
         record.size = (int(size[1]), int(size[2] or size[1]))
     elif name == "RU":
-        record.rule = _RULE_NAMES.get(value.lower())
+        record.rule = RULE_SPELLINGS.get(value.lower())
     elif name == "PB":
         record.black = value
     elif name == "PW":

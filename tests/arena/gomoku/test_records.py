@@ -99,7 +99,7 @@ def test_what_is_written_is_read_back_and_names_stay_names(result, opening):
 def test_openings_in_every_notation(tmp_path):
     path = tmp_path / "book"
     path.write_text(
-        '# note\n0,0, 1,-2\n\nH8 i6\n{"moves": "h8i6", "rule": 4}\n{"moves": "t20", "size": 20}\n'
+        '# note\n0,0, 1,-2\n\nH8 i6\n{"moves": "h8i6", "rule": 4}\n{"moves": "t20", "size": "20"}\n'
     )
     assert read_book(path, (15, 15), "renju") == [[(7, 7), (8, 5)]] * 3
     assert read_book(path, (20, 20), "caro") == [[(10, 10), (11, 8)], [(7, 7), (8, 5)], [(19, 19)]]
