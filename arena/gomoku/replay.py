@@ -42,6 +42,8 @@ def _replay(record: Record, rule: str) -> Replay:
         "ending": record.ending or board.ending,
         "position": str(board),
     }
+    if board.over and record.result not in (None, facts["result"]) and not difference:
+        facts["doubt"] = "the file names the other winner, unless an instant move ended the opening"
     return Replay(facts, draw_board(board), difference and f"line {record.line}: {difference}")
 
 

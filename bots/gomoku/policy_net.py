@@ -18,7 +18,7 @@ CONVENTIONS = {
     "value": ("mover", "black"),
 }
 OPTIONS = (*CONVENTIONS, "planes")
-PLANES = ("black", "white", "mover", "waiter", "empty", "ones", "black_to_move", "last")
+PLANES = ("black", "white", "mover", "waiter", "signed", "empty", "ones", "black_to_move", "last")
 MAX_PLANES = 4  # with more, a side of 5 could not be told from the planes
 PROBE_SIZE = (15, 15)
 LEAST_PROBABILITY = 1e-9
@@ -63,6 +63,11 @@ class PolicyNet:
     def _name_planes(self, given: str | None, count: int) -> list[str]:
         usual = ["black", "white"] if self.conventions["view"] == "black" else ["mover", "waiter"]
         names = given.lower().replace(",", " ").split() if given else [*usual, "empty"][:count]
+        if not given and count not in (2, 3):
+            raise InputError(
+                f"{self.net.path}: shapes cannot tell what its {count} planes hold; "
+                f"name them from {', '.join(PLANES)} with --model-option planes=A,B"
+            )
         if len(names) != count or not set(names) <= set(PLANES):
             raise InputError(
                 f"{self.net.path}: expected the option planes to name {count} of "
@@ -89,7 +94,9 @@ class PolicyNet:
             inputs = planes.reshape(1, -1, size[1], size[0])
             inputs = inputs.transpose(0, 2, 3, 1) if self._planes_last else inputs
         *values, policy = sorted(self.net.run(np.ascontiguousarray(inputs)), key=np.size)
-        logits = policy.astype(np.float32).reshape(len(cells))
+        if policy.size - len(cells) not in (0, 1) or any(value.size != 1 for value in values):
+            raise ValueError(f"its outputs do not fit a board of {len(cells)} cells")
+        logits = policy.astype(np.float32).ravel()[: len(cells)]  # one more is for a pass
         value = float(values[0].item()) if values else None
         if not (np.isfinite(logits.max()) and math.isfinite(value or 0)):
             raise ValueError("the net gave a number that is not finite")
@@ -105,6 +112,8 @@ class PolicyNet:
         for plane, name in zip(planes, self.planes, strict=True):
             if name in contents:
                 plane[:] = cells == contents[name]
+            elif name == "signed":
+                plane[cells == contents["mover"]], plane[cells == contents["waiter"]] = 1, -1
             elif name == "last":
                 plane[last] = last >= 0
             else:

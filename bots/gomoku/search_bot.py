@@ -24,13 +24,18 @@ class SearchBot:
         self, new_evaluator: Callable[[], Evaluator], settings: dict[str, int], config: BotConfig
     ) -> None:
         self._most_depth = LEVELS[config.level] or MAX_DEPTH
-        weakened = self._most_depth < MAX_DEPTH
-        self._proves = settings["threat_share"] > 0 and not weakened
-        self._hashes = HashTable(config.hash_mb)
+        self._weakened = self._most_depth < MAX_DEPTH
+        self._proves = settings["threat_share"] > 0 and not self._weakened
+        self._new_evaluator = new_evaluator
+        self._settings = settings
+        self.resize(config.threads, config.hash_mb)
+
+    def resize(self, threads: int, hash_mb: int) -> None:
+        self._hashes = HashTable(hash_mb)
         self._used = False
         self._searchers = [
-            Searcher(self._hashes, new_evaluator(), settings)
-            for _ in range(1 if weakened else config.threads)
+            Searcher(self._hashes, self._new_evaluator(), self._settings)
+            for _ in range(1 if self._weakened else threads)
         ]
 
     def new_game(self) -> None:
@@ -59,39 +64,53 @@ class SearchBot:
         self._used = True
         self._hashes.start_search()
         with helped_by(self._searchers[1:], assist, turn):
-            return self._deepen(board, turn, last)
+            choices, score, line = self._searchers[0].start(board, turn.deadline, turn.nodes)
+            first = Progress(0, score, line, 0)
+            if min(turn.lines, choices) > 1:
+                return self._best_lines(first, min(turn.lines, choices), turn, last)
+            return self._best_line(first, turn, 1 if choices == 1 else last)
 
-    def _deepen(self, board: Board, turn: Turn, last: int) -> Progress:
-        started = now()
-        searcher = self._searchers[0]
-        choices, score, line = searcher.start(board, turn.deadline, turn.nodes)
-        lines = [Progress(0, score, line, 0, rank) for rank in range(min(turn.lines, choices))]
-        alone = len(lines) == 1
+    def _nodes(self) -> int:
+        return sum(searcher.nodes for searcher in self._searchers)
 
-        def note(depth: int, rank: int, found: tuple[int, list[str]]) -> None:
-            if alone and is_proven(lines[0].score) and lines[0].score > max(found[0], 0):
-                return  # a proven win gives way only to a faster one
-            lines[rank] = Progress(depth, *found, sum(s.nodes for s in self._searchers), rank)
-            turn.report(lines[rank])
-
-        if alone and is_proven(score):
-            note(0, 0, (score, line))
-            return lines[0]
-        proving, proofs = alone and self._proves, 0
-        for depth in range(1, last + 1):
-            before = lines[0]
-            if proving and not proofs and (win := searcher.prove(FIRST_THREAT_NODES)):
-                note(depth, 0, win)
-            for rank, earlier in enumerate(lines):
-                if not searcher.spent and (found := searcher.deepen(depth, rank, earlier.score)):
-                    note(depth, rank, found)
-            proofs = proofs + 1 if all(is_proven(each.score) for each in lines) else 0
-            calm = lines[0].line[0] == before.line[0]
-            calm &= lines[0].score > before.score - TROUBLING_DROP
+    def _best_line(self, best: Progress, turn: Turn, last: int) -> Progress:
+        started, searcher = now(), self._searchers[0]
+        proofs = 0
+        reported = None
+        for depth in range(1, 1 if is_proven(best.score) else last + 1):
+            before = best
+            if self._proves and not proofs and (win := searcher.prove(FIRST_THREAT_NODES)):
+                best = Progress(depth, *win, self._nodes())
+            found = searcher.deepen(depth, 0, best.score)
+            # A proven win gives way only to a faster one.
+            if found and not (is_proven(best.score) and best.score > max(found[0], 0)):
+                best = Progress(depth, *found, self._nodes())
+            if best is not before:
+                turn.report(reported := best)
+            proofs = proofs + 1 if is_proven(best.score) else 0
+            calm = best.line[0] == before.line[0] and best.score > before.score - TROUBLING_DROP
             due = started + turn.aim * (CALM_SHARE if calm else TROUBLED_SHARE)
-            if searcher.spent or choices == 1 or proofs > DEPTHS_AFTER_A_PROOF or now() > due:
+            if searcher.spent or proofs > DEPTHS_AFTER_A_PROOF or now() > due:
                 break
-        result = lines[0]._replace(nodes=sum(s.nodes for s in self._searchers))
-        if alone and result != lines[0]:
-            turn.report(result)
-        return result
+        best = best._replace(nodes=self._nodes())
+        if best != reported:
+            turn.report(best)
+        return best
+
+    def _best_lines(self, first: Progress, count: int, turn: Turn, last: int) -> Progress:
+        """Only whole depths count, so that the lines are comparable."""
+        searcher, lines = self._searchers[0], [first] * count
+        for depth in range(1, last + 1):
+            found = []
+            for rank, earlier in enumerate(lines):
+                line = searcher.deepen(depth, rank, earlier.score)
+                if searcher.spent or not line:
+                    return lines[0]
+                found.append(line)
+            found.sort(key=lambda line: -line[0])
+            lines = [Progress(depth, *line, self._nodes(), rank) for rank, line in enumerate(found)]
+            for progress in lines:
+                turn.report(progress)
+            if all(is_proven(progress.score) for progress in lines):
+                break
+        return lines[0]

@@ -28,13 +28,17 @@ class TreeBot:
     ) -> None:
         """``check_size`` raises InputError for a board that the guide's net does not fit."""
         self.check_size = check_size
-        self._tree = Tree(
-            guide, config.hash_mb, settings["exploration"] / 100, settings["caution"] / 100
-        )
+        self._guide = guide
+        self._constants = settings["exploration"] / 100, settings["caution"] / 100
         self._temperature = settings["temperature"] / 100
         self._most_depth = LEVELS[config.level]
         self._seed = config.seed
         self._random = Random()
+        self.resize(config.threads, config.hash_mb)
+
+    def resize(self, threads: int, hash_mb: int) -> None:
+        """The tree search has one thread, whatever is asked."""
+        self._tree = Tree(self._guide, hash_mb, *self._constants)
         self.new_game()
 
     def new_game(self) -> None:

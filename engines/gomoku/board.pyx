@@ -79,11 +79,15 @@ cdef class Board:
     def __str__(self):
         return spell_game([point for point, colour in self.stones if colour != DEAD_STONE])
 
-    def __copy__(self):
-        return self.copy()
+    def __reduce__(self):
+        facts = self.size, self.rule, self.stones, self.to_move, self.winner, self.ending
+        return Board, (), (*facts, self.barred)
 
-    def __deepcopy__(self, memo):
-        return self.copy()
+    def __setstate__(self, state):
+        size, rule, stones, to_move, winner, ending, barred = state
+        self.__init__(size=size, rule=rule)
+        self.set_up(stones, to_move)
+        self.winner, self.ending, self.barred = winner, ending, set(barred)
 
     def copy(self):
         cdef Board twin = Board.__new__(Board)

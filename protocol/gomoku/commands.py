@@ -10,7 +10,7 @@ from entrant.bots.interface import BotConfig
 from entrant.engines.gomoku.notation import Point, parse_point, spell
 from entrant.protocol.gomoku.block import Block
 from entrant.protocol.gomoku.budget import Budget
-from entrant.protocol.gomoku.game import MINE, THEIRS, Game
+from entrant.protocol.gomoku.game import DEAD, MINE, THEIRS, Game
 from entrant.protocol.gomoku.settings import Settings
 from entrant.protocol.gomoku.thinker import Thinker
 from entrant.protocol.host.handler import Emit, Request, Warn
@@ -38,7 +38,7 @@ class Session:
         self.barred: set[Point] = set()
         self.started: Game | None = None
         self.set_silently = False  # whether the game's "mine" only means the side to move
-        self.pondering_due = False
+        self.to_ponder: Game | None = None  # the game as it stood after the last move
         self.commands: dict[str, Command] = {
             "about": self._about,
             "start": self._start,
@@ -52,7 +52,7 @@ class Session:
             "end": lambda call: [],  # the loop never passes it on
         }
         self.block_commands: dict[str, Command] = {
-            "board": lambda call: self.move_in(Game(self.game.size, call.block.stones()), call),
+            "board": self._board,
             "swap2board": self._swap2board,
         }
 
@@ -70,7 +70,7 @@ class Session:
         board.bar([*self.barred, *skipped])
         move = self.thinker.move(board, call.request, call.emit, lines)
         self._add(game, move, MINE)
-        self.started, self.set_silently, self.pondering_due = game, False, True
+        self.started, self.set_silently, self.to_ponder = game, False, game.copy()
         return [move]
 
     def _add(self, game: Game, move: str, owner: int) -> None:
@@ -105,6 +105,15 @@ class Session:
         if key == "time_left":
             self.budget.note_time_left()
         return []
+
+    def _board(self, call: Call) -> list[str]:
+        game = Game(self.game.size, call.block.stones())
+        if self.settings.continuous and set(game.stones.values()) == {DEAD}:
+            # qpiskvork marks every move so. Where a five has died, the other side's stones live.
+            moves, game = Game.alternating(game.size, list(game.stones)), Game(game.size)
+            for point, owner in moves.stones.items():
+                self._add(game, spell(point), owner)
+        return self.move_in(game, call)
 
     def _turn(self, call: Call) -> list[str]:
         game = self.game.copy()

@@ -37,7 +37,6 @@ class GomocupServer:
 
     def handle(self, request: Request, emit: Emit) -> list[str]:
         self._session.thinker.player.stop_pondering()
-        self._session.pondering_due = False
         try:
             reply = self._dispatch(request, emit)
         except InputError as error:
@@ -48,7 +47,8 @@ class GomocupServer:
 
     def idle(self) -> None:
         session = self._session
-        if session.pondering_due and session.settings.count("pondering"):
+        waiting = session.to_ponder and session.to_ponder.stones == session.game.stones
+        if waiting and not self._block and session.settings.count("pondering"):
             board = session.game.board(session.settings.rule, THEIRS)
             if not board.over:
                 session.thinker.player.ponder(board)

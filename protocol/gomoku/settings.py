@@ -1,5 +1,6 @@
 """What a manager has said through INFO, and what follows from it for the rule and the bot."""
 
+import os
 import re
 import sys
 
@@ -13,7 +14,8 @@ KEYS = (
     *("max_depth", "max_node", "hash_size", "thread_num", "pondering", "show_detail", "nbestsym"),
 )
 # The memory of a process without its hash table, with room to spare.
-PROCESS_MB, THREAD_MB, ONNX_MB = 28, 2, 120
+PROCESS_MB, THREAD_MB, ONNX_MB = 28, 2, 50
+MODEL_COPIES = 2  # that exist while a model loads
 # With long enough to think, the table grows into the memory that the manager announces.
 LONG_TURN_MS, LONG_MATCH_MS, LONG_GAME_HASH_MB = 2000, 60_000, 256
 _LARGEST = 2**62
@@ -24,6 +26,8 @@ class Settings:
         self.yixin = False  # whether the manager has shown itself to be Yixin-Board
         self.told: dict[str, int] = {}
         self._config = config
+        model = config.model or ""
+        self._model_mb = os.path.getsize(model) >> 20 if os.path.isfile(model) else 0
         self._complaints: dict[str, str] = {}
 
     def set(self, key: str, text: str) -> None:
@@ -66,7 +70,8 @@ class Settings:
         elif memory_mb and hash_mb == BotConfig().hash_mb and self._is_long_game():
             hash_mb = LONG_GAME_HASH_MB
         if self.count("max_memory"):
-            spare = memory_mb - PROCESS_MB - ONNX_MB * ("onnxruntime" in sys.modules)
+            spare = memory_mb - PROCESS_MB - MODEL_COPIES * self._model_mb
+            spare -= ONNX_MB * ("onnxruntime" in sys.modules)
             threads = max(min(threads, spare // (2 * THREAD_MB)), 1)
             hash_mb = min(hash_mb, spare - threads * THREAD_MB)
         return self._config._replace(threads=threads, hash_mb=max(min(hash_mb, MAX_HASH_MB), 1))

@@ -6,7 +6,7 @@ from entrant.base.errors import InputError, printable
 from entrant.bots.games import make_bot
 from entrant.bots.interface import BotConfig, Progress
 from entrant.bots.user import is_class_spec
-from entrant.engines.core.clock import now
+from entrant.engines.core.clock import Deadline, now
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point
 from entrant.protocol.gomoku.budget import Budget, reserve_for
@@ -24,12 +24,9 @@ class Thinker:
         self._warn = warn
         self._built_in = not is_class_spec(config.bot)
         self._adviser: GuardedPlayer | None = None
-        self._load(config)
-
-    def _load(self, config: BotConfig) -> None:
-        self._config = config  # even if it fails, so that it is not tried at every move
+        self._config = config
         self._bot = make_bot("gomoku", config)
-        self.player = GuardedPlayer(self._bot, self._warn, built_in=self._built_in)
+        self.player = GuardedPlayer(self._bot, warn, built_in=self._built_in)
 
     def check_size(self, size: Point) -> None:
         """Raise InputError if the bot's net does not fit this board."""
@@ -46,7 +43,7 @@ class Thinker:
         limits = self._limits(board)._replace(lines=lines)
 
         def check(move: Any) -> str:
-            if isinstance(move, tuple) and len(move) == 2:
+            if isinstance(move, tuple | list) and len(move) == 2:
                 move = f"{move[0]},{move[1]}"
             if not isinstance(move, str):
                 raise InputError(f"a move is text such as 7,7, not {type(move).__name__}")
@@ -99,10 +96,16 @@ class Thinker:
 
     def _follow_settings(self, emit: Emit) -> None:
         complaints = self._settings.complaints()
-        if self._built_in and (config := self._settings.bot_config()) != self._config:
-            try:
-                self._load(config)
-            except InputError as error:
-                complaints.append(f"{error}; the earlier settings stay")
+        config, resize = self._settings.bot_config(), getattr(self._bot, "resize", None)
+        if self._built_in and resize and config != self._config:
+            self._config = config  # even if it fails, so that it is not tried at every move
+
+            def attempt() -> None:
+                try:
+                    resize(config.threads, config.hash_mb)
+                except InputError as error:
+                    complaints.append(f"{error}; the earlier settings stay")
+
+            self.player.tend(attempt, Deadline())
         for complaint in complaints:
             emit(f"MESSAGE {printable(complaint)}")

@@ -10,7 +10,7 @@ from entrant.protocol.gomoku.commands import Call, Command, Session
 from entrant.protocol.gomoku.game import Game
 
 # These are unknown too, but points and a DONE follow them, which must not be answered as well.
-UNKNOWN_BLOCKS = ("yxblockpath", "yxquerydatabase", "yxsoosorvstep")
+UNKNOWN_BLOCKS = ("yxblockpath", "yxquerydatabase", *(f"yxsoosorvstep{n}" for n in range(2, 7)))
 
 
 class YixinCommands:
@@ -18,7 +18,7 @@ class YixinCommands:
         self._session = session
         self.commands: dict[str, Command] = {
             "yxshowinfo": self._showinfo,
-            "yxstop": lambda call: [],  # the loop acted on it when it arrived
+            "yxstop": self._stop,
             "yxnbest": self._nbest,
             "yxblockreset": self._blockreset,
             "yxblockpathreset": lambda call: [],  # no path is ever blocked
@@ -39,6 +39,10 @@ class YixinCommands:
             f"MESSAGE INFO MAX_THREAD_NUM {MAX_THREADS}",
             f"MESSAGE INFO MAX_HASH_SIZE {(MAX_HASH_MB << 10).bit_length() - 1}",
         ]
+
+    def _stop(self, call: Call) -> list[str]:
+        self._session.to_ponder = None  # the loop ended any search when the line arrived
+        return []
 
     def _board(self, call: Call) -> list[str]:
         self._session.started = Game(self._session.game.size, call.block.stones())

@@ -14,7 +14,7 @@ from entrant.protocol.limits import Limits
 
 Action = TypeVar("Action")
 
-NEW_GAME_SECONDS = 5.0  # how long a reply waits for a bot's new_game
+TENDING_SECONDS = 5.0  # how long a reply waits for a bot's new_game or the like
 MAX_PONDER_SECONDS = 300.0
 INTERRUPT_AFTER_SECONDS = 0.05  # for a user's bot that runs on after it is abandoned
 
@@ -34,10 +34,12 @@ class GuardedPlayer:
         self._last_finish = -math.inf
 
     def new_game(self, request: Request) -> None:
-        request.deadline.cut(now() + NEW_GAME_SECONDS)
-        self._wait(
-            Thought(lambda turn: start_game(self._bot), self._busy, request.deadline, self._warn)
-        )
+        self.tend(lambda: start_game(self._bot), request.deadline)
+
+    def tend(self, work: Callable[[], object], deadline: Deadline) -> None:
+        """Do something to the bot while it is not thinking."""
+        deadline.cut(now() + TENDING_SECONDS)
+        self._wait(Thought(lambda turn: work(), self._busy, deadline, self._warn))
 
     def decide(
         self,

@@ -1,6 +1,7 @@
 """Self-play games, turned into labelled positions for the default evaluation."""
 
 import math
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 

@@ -74,6 +74,11 @@ def test_a_damaged_record_names_its_place(tmp_path, text, cause):
         replay(tmp_path, text)
 
 
+def test_a_winner_that_an_opening_might_explain_is_a_doubt(tmp_path):
+    (game,) = replay(tmp_path, PSQ.replace("1,1,5", "1,1,0"))
+    assert game.difference is None and "other winner" in game.facts["doubt"]
+
+
 def test_sgf_collections_variations_and_an_unnamed_rule(tmp_path):
     six = (
         "(;GM[4];B[aa];W[ac];B[ba];W[bc];B[ca];W[cc];B[ea];W[ee];B[fa];W[gg];B[da](;W[oo])(;W[nn]))"

@@ -94,6 +94,8 @@ def test_planes_of_a_convolutional_net(tmp_path):
     net = plane_net(tmp_path / "net.onnx", [9, 0, 0])
     assert first_choice(net, board) == xy("d3")
     assert first_choice(net, board, view="mover") == xy("g2")
+    signed = plane_net(tmp_path / "1.onnx", [-9])
+    assert first_choice(signed, board, planes="signed") == xy("d3")
     marked = plane_net(
         tmp_path / "4.onnx", [0, 0, 0, 9], metadata={"planes": "ones,mover,empty,last"}
     )
@@ -112,12 +114,15 @@ def test_dense_nets_in_onnx_and_json(tmp_path):
     for model in [
         linear_net(tmp_path / "soft.onnx", rightward(7), then="Softmax"),
         linear_net(tmp_path / "raw.onnx", rightward(7) - 1),
+        linear_net(tmp_path / "pass.onnx", np.pad(rightward(7), [(0, 0), (0, 1)])),
         dense_json(tmp_path / "net.json", rightward(7)),
     ]:
         assert first_choice(model, board) == xy("c2")
         manager = Manager(model=str(model))
         assert "fits 7x7 boards, not 15x15" in manager.say("START 15")[0]
-        assert manager.say("START 7", "TURN 1,1")[0] == "OK" and not manager.warnings
+        bot = manager.session.thinker._bot
+        assert manager.say("START 7", "INFO hash_size 4096", "TURN 1,1")[0] == "OK"
+        assert manager.session.thinker._bot is bot and not manager.warnings  # it is not reloaded
         assert entrant("model", "info", model).stdout.startswith("game: gomoku")
     relative = dense_json(tmp_path / "mover.json", rightward(7), view="Mover")
     assert first_choice(relative, board) == xy("e5")
@@ -129,7 +134,7 @@ def test_dense_nets_in_onnx_and_json(tmp_path):
         (lambda p: linear_net(p, np.ones((10, 4))), r"expected one input .* found .*10"),
         (lambda p: linear_net(p, np.ones((75, 24))), r"a number per cell .* found .*24"),
         (lambda p: linear_net(p, np.full((75, 25), np.nan)), "not finite"),
-        (lambda p: plane_net(p, [1] * 6), "planes to name 6"),
+        (lambda p: plane_net(p, [1] * 6), "its 6 planes hold"),
         (lambda p: plane_net(p, [1] * 3, size=(40, 40)), "found .*40, 40"),
         (lambda p: dense_json(p, rightward(5), layers=[50, 24]), "square board, found 24"),
         (lambda p: dense_json(p, rightward(5), layers=[7, 25]), r"expected float32 \[75, 7\]"),

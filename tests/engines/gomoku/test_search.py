@@ -119,6 +119,7 @@ def test_several_lines_are_distinct_and_skip_barred_points():
     search_bot().analyse(board, Turn(depth=5, lines=4, report=reports.append))
     moves = [report.line[0] for report in reports if report.depth == 5]
     assert len(set(moves)) == 4 and best not in moves
+    assert reports == sorted(reports, key=lambda report: (report.depth, -report.score))
 
 
 def test_limits_are_kept_and_lines_are_legal():

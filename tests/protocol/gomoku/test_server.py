@@ -66,6 +66,11 @@ def test_in_the_continuous_game_a_five_dies_and_play_goes_on():
     assert move == "9,0"
 
 
+def test_qpiskvork_marks_every_move_of_a_continuous_game_dead():
+    moves = [f"{xy(point)},3" for point in ("a1", "a3", "b1", "b3", "c1", "c3", "d1", "o15")]
+    assert Manager("START 15", "INFO rule 2").say("BOARD", *moves, "DONE") == [xy("e1")]
+
+
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [

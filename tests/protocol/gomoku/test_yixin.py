@@ -98,3 +98,11 @@ def test_an_unknown_command_with_points_is_refused_once():
         "info thread_num 2", "info hash_size 2048", board_command(FORBIDDEN_DEFENCE)
     )
     assert move != xy("g7") and manager.session.thinker._config[4:6] == (2, 2)
+
+
+def test_pondering_outlasts_questions_but_not_a_stop_or_a_new_position():
+    for line, ponders in ("yxshowforbid", True), ("yxstop", False), (yxboard("a1"), False):
+        manager, pondered = Manager("start 15 15", "info pondering 1", "turn 7,7", line), []
+        manager.session.thinker.player.ponder = pondered.append
+        manager.server.idle()
+        assert [board.to_move for board in pondered] == [0] * ponders
