@@ -23,6 +23,18 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 LIMITED_API = "0x030B0000"
 MODULE_SUFFIX = ".pyd" if sys.platform == "win32" else ".abi3.so"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+# Under the stable ABI Cython reads these code flags from ``inspect``, whose import would take a
+# tenth of an engine's time to start. They have had these values since Python 3.6.
+CODE_FLAGS = {
+    "CO_OPTIMIZED": "0x1",
+    "CO_NEWLOCALS": "0x2",
+    "CO_VARARGS": "0x4",
+    "CO_VARKEYWORDS": "0x8",
+    "CO_GENERATOR": "0x20",
+    "CO_COROUTINE": "0x80",
+    "CO_ASYNC_GENERATOR": "0x200",
+}
+INSPECT_IMPORT = b'inspect = PyImport_ImportModule("inspect");'
 
 
 def link_tree(root: Path, folders: list[str]) -> Path:
@@ -76,6 +88,8 @@ class Compiler:
         command = [sys.executable, "-m", "cython", "-3", "-X", directives, "-I", "."]
         command += ["--module-name", name, "-o", str(c_file), str("entrant" / source)]
         subprocess.run(command, cwd=self.tree, check=True)
+        harmless = INSPECT_IMPORT.replace(b'"inspect"', b'"sys"')
+        c_file.write_bytes(c_file.read_bytes().replace(INSPECT_IMPORT, harmless))
         return c_file
 
     def _compile(self, name: str, c_file: Path) -> None:
@@ -93,7 +107,7 @@ class Compiler:
             name,
             [str(c_file)],
             include_dirs=[str(self.tree)],
-            define_macros=[("Py_LIMITED_API", LIMITED_API)],
+            define_macros=[("Py_LIMITED_API", LIMITED_API), *CODE_FLAGS.items()],
             py_limited_api=True,
             extra_compile_args=flags,
             extra_link_args=SANITIZERS if self.checked else [],

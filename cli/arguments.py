@@ -1,14 +1,26 @@
 """The argument parser and the value types that the subcommands share."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_SECONDS
 
+HELP_COLUMNS = 79
+
+
+class Formatter(RawDescriptionHelpFormatter):
+    """Has a fixed width, since asking for the terminal's would slow an engine's start."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=HELP_COLUMNS)
+
 
 class Parser(ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(formatter_class=Formatter, **options)
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
 

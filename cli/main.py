@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from argparse import REMAINDER, RawDescriptionHelpFormatter
+from argparse import REMAINDER
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -60,11 +60,7 @@ def pbrain() -> int:
 def _dispatch(arguments: list[str]) -> None:
     if not arguments or arguments[0] not in COMMANDS:
         listing = "\n".join(f"  {name:8}{summary}" for name, summary in COMMANDS.items())
-        top = Parser(
-            prog="entrant",
-            epilog=f"commands:\n{listing}",
-            formatter_class=RawDescriptionHelpFormatter,
-        )
+        top = Parser(prog="entrant", epilog=f"commands:\n{listing}")
         top.add_argument("--version", action="version", version=f"entrant {VERSION}")
         top.add_argument("command", choices=COMMANDS, metavar="COMMAND")
         top.add_argument("arguments", nargs=REMAINDER, help="see entrant COMMAND --help")

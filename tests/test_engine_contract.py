@@ -159,7 +159,7 @@ def test_the_default_bot_starts_without_heavy_imports(game):
     command = [sys.executable, "-X", "importtime", *ENTRANT[1:], "engine", game]
     done = subprocess.run(command, input="", capture_output=True, text=True, check=True)
     assert "entrant.engines" in done.stderr
-    for module in ("numpy", "onnxruntime", "entrant.arena", "entrant.training", "xml"):
+    for module in ("numpy", "onnxruntime", "entrant.arena", "entrant.training", "xml", "inspect"):
         assert f" {module}" not in done.stderr
 
 
