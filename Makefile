@@ -13,7 +13,7 @@ demo: install
 	$(BIN)/entrant match hive default original --games 4 --time 0.05 --variant Base,Base+MLP
 
 test: .venv/test.stamp
-	$(BIN)/python -P -m pytest
+	$(BIN)/python -P -m pytest --numprocesses 2
 
 install: .venv/install.stamp
 
@@ -46,7 +46,7 @@ test-checked: .venv/test.stamp
 		--target .cache/checked-site .
 	PYTHONPATH=$(CURDIR)/.cache/checked-site ENTRANT_CHECKED=1 ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		$(BIN)/python -P -m pytest --quiet tests/engines tests/bots
+		$(BIN)/python -P -m pytest --quiet --numprocesses 2 tests/engines tests/bots
 
 test-wheel:
 	PYTHON=$(PYTHON) bash .ci/wheel-match

@@ -1,11 +1,14 @@
 """The logistic Elo difference and its 95% error bar."""
 
 import math
-from collections.abc import Sequence
-from statistics import NormalDist, fmean, pvariance
+from collections.abc import Mapping
+from statistics import NormalDist
 from typing import NamedTuple
 
 _Z_95 = NormalDist().inv_cdf(0.975)
+
+# How many independent samples had each score from 0 to 1: games, or the means of groups of games.
+Samples = Mapping[float, float]
 
 
 class Elo(NamedTuple):
@@ -13,19 +16,27 @@ class Elo(NamedTuple):
     error: float
 
 
-def estimate(scores: Sequence[float]) -> Elo | None:
-    """From independent samples between 0 and 1: games, or the means of pairs of games.
+def moments(samples: Samples) -> tuple[float, float]:
+    """The mean and the population variance."""
+    total = sum(samples.values())
+    mean = sum(score * count for score, count in samples.items()) / total
+    return mean, sum((score - mean) ** 2 * count for score, count in samples.items()) / total
 
-    None when the samples do not vary, or the interval reaches a clean sweep.
-    """
-    if len(scores) < 2:
+
+def estimate(samples: Samples) -> Elo | None:
+    """None when the samples do not vary, or the interval reaches a clean sweep."""
+    if sum(count > 0 for count in samples.values()) < 2:
         return None
-    mean = fmean(scores)
-    spread = _Z_95 * math.sqrt(pvariance(scores) / len(scores))
-    if spread == 0 or mean - spread <= 0 or mean + spread >= 1:
+    mean, variance = moments(samples)
+    spread = _Z_95 * math.sqrt(variance / sum(samples.values()))
+    if mean - spread <= 0 or mean + spread >= 1:
         return None
-    return Elo(_elo(mean), (_elo(mean + spread) - _elo(mean - spread)) / 2)
+    return Elo(elo_of(mean), (elo_of(mean + spread) - elo_of(mean - spread)) / 2)
 
 
-def _elo(score: float) -> float:
+def elo_of(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
+
+
+def score_of(elo: float) -> float:
+    return 1 / (1 + math.pow(10, -elo / 400))

@@ -1,4 +1,4 @@
-"""Each game's replay check, imported only when asked for."""
+"""Each game's replay check and conformance checks, imported only when asked for."""
 
 from importlib import import_module
 from typing import NamedTuple, Protocol, cast
@@ -7,6 +7,8 @@ from entrant.base.errors import first_accepted
 
 # Hive comes last, as its GameStrings have no header to be known by.
 GAMES = {"gomoku": "entrant.arena.gomoku.replay", "hive": "entrant.arena.hive.replay"}
+# Each of these modules has CHECKS, a dict from a name to an ``entrant.arena.checks.Check``.
+CHECKS = {"hive": "entrant.arena.hive.checks", "gomoku": "entrant.arena.gomoku.checks"}
 
 
 class Replay(NamedTuple):

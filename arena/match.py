@@ -1,79 +1,67 @@
-"""Plays a match or a round robin, several games at a time."""
+"""Plays what is left of a run, and records each game as it finishes."""
 
-from collections.abc import Generator, Sequence
-from contextlib import suppress
-from itertools import combinations, islice
-from queue import Empty, SimpleQueue
-from threading import Event, Thread
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import Any, NamedTuple
 
+from entrant.arena import schedule
+from entrant.arena.entries import Entry, Terms, entry_for
+from entrant.arena.executors import Pool
 from entrant.arena.players import Player
-from entrant.arena.referee import Outcome, Referee, Seat
+from entrant.arena.referee import Outcome, Referee
+from entrant.arena.run_folder import RunFolder
+from entrant.arena.schedule import Fixture
+from entrant.arena.standings import Standings
+from entrant.arena.table import Sitting, play_sitting
 
 
-class Fixture(NamedTuple):
-    number: int  # from 1
-    group: int  # shared by the games that rotate the same players round one setup
-    setup: str
-    players: tuple[int, ...]  # by seat
+class Run(NamedTuple):
+    terms: Terms
+    referee: Referee[Any]
+    players: list[Player]
+    setups: Callable[[], Iterator[str]]  # the same endless sequence at each call
+    lineup: schedule.Lineup | None = None  # in place of the schedule's
 
 
-def schedule(referee: Referee[Any], players: int, games: int, seed: int) -> list[Fixture]:
-    """Every pairing plays the same setups, each from every seat."""
-    pairings = list(combinations(range(players), referee.seats))
-    setups = referee.setups(-(-games // (len(pairings) * referee.seats)), seed)
-    groups = ((setup, pairing) for setup in setups for pairing in pairings)
-    rotations = (
-        (group, setup, pairing[shift:] + pairing[:shift])
-        for group, (setup, pairing) in enumerate(groups)
-        for shift in range(referee.seats)
-    )
-    return [Fixture(number, *game) for number, game in enumerate(islice(rotations, games), 1)]
+def play_run(
+    run: Run,
+    standings: Standings,
+    pool: Pool,
+    folder: RunFolder | None,
+    report: Callable[[Entry, Outcome], None],
+) -> None:
+    """``standings`` holds the games that were played before, and gains the rest."""
+    if standings.stopped:
+        return
+    for fixtures in _rounds(run, standings):
+        sittings = _sittings(run, (f for f in fixtures if not standings.has(f)), pool.remote)
+        for sitting, outcomes in pool.as_finished(play_sitting, sittings, ahead=pool.slots):
+            for fixture, outcome in zip(sitting.fixtures, outcomes, strict=True):
+                entry = entry_for(fixture, outcome, run.terms)
+                if folder:
+                    folder.save_game(entry, outcome)
+                standings.add(entry)
+                report(entry, outcome)
+                if standings.stopped:
+                    return
 
 
-def play_fixtures(
-    referee: Referee[Any], players: Sequence[Player], fixtures: Sequence[Fixture], jobs: int
-) -> Generator[tuple[Fixture, Outcome], None, None]:
-    """Yield games as they finish. Closing the iterator ends every player's process."""
-    waiting: SimpleQueue[Fixture] = SimpleQueue()
-    finished: SimpleQueue[tuple[Fixture, Outcome] | BaseException] = SimpleQueue()
-    stopping = Event()
-    for fixture in fixtures:
-        waiting.put(fixture)
+def _rounds(run: Run, standings: Standings) -> Iterator[Iterator[Fixture]]:
+    terms = run.terms
+    if terms.schedule != schedule.KNOCKOUT:
+        pairings = schedule.lineups(terms.schedule, len(terms.names), terms.seats)
+        yield schedule.fixtures([run.lineup] if run.lineup else pairings, run.setups(), terms.games)
+        return
+    first, per_tie = 1, terms.games // (len(terms.names) - 1)
+    for ties in schedule.knockout(len(terms.names), standings.beats):
+        if first <= terms.games:
+            yield schedule.fixtures(ties, run.setups(), per_tie * len(ties), first)
+            first += per_tie * len(ties)
 
-    def work(seats: list[Seat[Any]]) -> None:
-        try:
-            with suppress(Empty):
-                while not stopping.is_set():
-                    fixture = waiting.get_nowait()
-                    seated = [seats[player] for player in fixture.players]
-                    outcome = referee.play(fixture.number, fixture.setup, seated)
-                    written = enumerate(seat.take_stderr() for seat in seated)
-                    outcome.stderr = {seat: text for seat, text in written if text}
-                    finished.put((fixture, outcome))
-        except BaseException as error:
-            finished.put(error)
-        finally:
-            for seat in seats:
-                seat.close()
 
-    tables = [[Seat(p, referee) for p in players] for _ in range(min(jobs, len(fixtures)))]
-    workers = [Thread(target=work, args=[seats], daemon=True) for seats in tables]
-    try:
-        for worker in workers:
-            worker.start()
-        for _ in fixtures:
-            result = finished.get()
-            if isinstance(result, BaseException):
-                raise result
-            yield result
-    except BaseException:
-        stopping.set()
-        for seats in tables:
-            for seat in seats:
-                seat.kill()
-        raise
-    finally:
-        for worker in workers:
-            if worker.is_alive():
-                worker.join()
+def _sittings(run: Run, fixtures: Iterator[Fixture], remote: bool) -> Iterator[Sitting]:
+    """On a cluster a whole group stays on one machine, whose speed then cancels out."""
+    groups = (list(group) for _, group in groupby(fixtures, lambda fixture: fixture.group))
+    for games in groups if remote else ([fixture] for fixture in fixtures):
+        players = {player: run.players[player] for player in games[0].players}
+        yield Sitting(run.referee, players, games, keep=not remote)

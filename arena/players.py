@@ -22,6 +22,9 @@ class Player:
     ours: bool  # run by entrant's own engine, whose exit status 2 means a user's mistake
     options: dict[str, str] = field(default_factory=dict)  # in the game's own protocol
     dialect: str | None = None
+    folder: str = field(default_factory=os.getcwd)  # in which its command runs
+    memory_mb: int = 0  # 0 is no limit
+    parameters: dict[str, float] | None = None  # while it is being tuned
 
 
 def parse_players(game: str, texts: Sequence[str], seed: int) -> list[Player]:

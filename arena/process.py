@@ -1,43 +1,83 @@
 """A player's process, with its replies timed on arrival and its stderr always drained."""
 
+import math
 import os
 import signal
 import subprocess
-import sys
-from collections.abc import Sequence
+import time
+from collections import deque
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from queue import Empty, Full, Queue
-from threading import Lock, Thread
+from queue import Empty, SimpleQueue
+from threading import Event, Lock, Thread
 from typing import IO
 
+from entrant.arena import family
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_LINE_BYTES, MAX_SECONDS
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
 
 STDERR_TAIL_BYTES = 4096
-_UNREAD_LINES = 64  # a flood blocks the player, not our memory
+_CHUNK_BYTES = 1 << 16
+_UNREAD_CHUNKS = 16  # a flood blocks the player, not our memory
 _EXIT_SECONDS = 0.5
+_STUCK_WRITE_SECONDS = 5.0
+_WATCH_SECONDS, _MEMORY_SECONDS, _CENSUS_SECONDS = 0.2, 0.02, 0.5
+
+_running: set["PlayerProcess"] = set()
+_shutting_down = Event()
+
+
+def close_all() -> None:
+    """Close every player of this process, from any thread, and let no other start."""
+    _shutting_down.set()
+    for process in list(_running):
+        process.close()
 
 
 class PlayerProcess:
-    """A Channel to a command, run in its own process group so that all of it can be ended."""
+    """A Channel to a command. Closing it ends the command's children too."""
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(
+        self,
+        command: Sequence[str],
+        *,
+        folder: str | None = None,
+        variables: Mapping[str, str] | None = None,
+        memory_mb: int = 0,
+    ) -> None:
+        """Past ``memory_mb``, if that is not 0, the command and its children are ended."""
+        self._mark = family.new_mark()
         pipe = subprocess.PIPE
         try:
             self._process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+                command,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                cwd=folder if folder and os.path.isdir(folder) else None,
+                env={**os.environ, **(variables or {}), self._mark: "1"},
+                **family.DETACHED,
             )
         except OSError as error:
             raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
-        self._lines: Queue[tuple[bytes, float]] = Queue(_UNREAD_LINES)
+        family.tell_reaper(self._process.pid, self._mark, alive=True)
+        self._chunks: SimpleQueue[tuple[list[bytes], float]] = SimpleQueue()
+        self._lines: deque[bytes] = deque()
+        self._arrived = 0.0
         self._stderr = b""
-        self._stderr_lock = Lock()
-        self._closed = False
+        self._stderr_lock, self._closing = Lock(), Lock()
+        self._closed = Event()
+        self._writing_since = math.inf
+        self._fault: str | None = None  # for which we ended it
         self._drain = Thread(target=self._read_stderr, args=[self._process.stderr], daemon=True)
         self._drain.start()
         Thread(target=self._read_stdout, args=[self._process.stdout], daemon=True).start()
+        Thread(target=self._watch, args=[memory_mb], daemon=True).start()
+        _running.add(self)
+        if _shutting_down.is_set():
+            self.close()
 
     def take_stderr(self) -> str:
         """The end of what the player has written to stderr since the last call."""
@@ -49,71 +89,114 @@ class PlayerProcess:
     def exit_status(self) -> int | None:
         return self._process.poll()
 
+    def resident_bytes(self) -> int:
+        return family.resident_bytes(family.members(self._process.pid, self._mark))
+
     def send(self, line: str) -> float:
         assert self._process.stdin is not None
-        sent = now()
+        sent = self._writing_since = now()
         try:
             self._process.stdin.write(line.encode(errors="replace") + b"\n")
             self._process.stdin.flush()
         except (OSError, ValueError):
             raise PeerError(self._describe_exit()) from None
+        finally:
+            self._writing_since = math.inf
         return sent
 
     def receive(self, until: float) -> tuple[str, float] | None:
-        try:
-            data, arrived = self._lines.get(timeout=min(max(until - now(), 0), MAX_SECONDS / 10))
-        except Empty:
-            return None
-        if not data:
-            raise PeerError(self._describe_exit())
+        if not self._lines:
+            try:
+                wait = min(max(until - now(), 0), MAX_SECONDS / 10)
+                lines, self._arrived = self._chunks.get(timeout=wait)
+            except Empty:
+                return None
+            if not lines:
+                self._chunks.put((lines, self._arrived))  # the end stays the end
+                raise PeerError(self._describe_exit())
+            self._lines.extend(lines)
+        data = self._lines.popleft()
         if len(data) > MAX_LINE_BYTES:
             raise PeerError(f"wrote a line of over {MAX_LINE_BYTES} bytes")
-        return data.decode(errors="replace").lstrip("\ufeff"), arrived
+        return data.decode(errors="replace").lstrip("\ufeff"), self._arrived
 
-    def close(self) -> None:
-        """End the input, which asks the player to quit, then kill whatever is left of it."""
+    def interrupt(self) -> None:
+        """As Ctrl+C does. Not on Windows."""
+        self._process.send_signal(signal.SIGINT)
+
+    def end_input(self) -> None:
         assert self._process.stdin is not None
         with suppress(OSError):
             self._process.stdin.close()
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(_EXIT_SECONDS)
-        self.kill()
-        self._closed = True
-        self._process.wait()
-        self._drain.join(_EXIT_SECONDS)
 
-    def kill(self) -> None:
-        """Safe from any thread. A wait for this player's reply then ends with PeerError."""
-        if self._closed:  # its process id may belong to another by now
-            return
+    def exits_within(self, seconds: float) -> bool:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(seconds)
+        return self.exit_status is not None
+
+    def close(self) -> None:
+        """End the input, which asks the player to quit, then kill whatever is left of it."""
+        with self._closing:
+            if self._closed.is_set():
+                return
+            self.end_input()
+            self.exits_within(_EXIT_SECONDS)
+            self._kill()
+            self._closed.set()
+            self._process.wait()
+            family.tell_reaper(self._process.pid, self._mark, alive=False)
+            self._drain.join(_EXIT_SECONDS)
+            _running.discard(self)
+
+    def _kill(self, fault: str | None = None) -> None:
+        self._fault = self._fault or fault
         with suppress(OSError):
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.kill()
+        family.end(self._process.pid, self._mark)
 
     def _describe_exit(self) -> str:
-        try:
-            status = self._process.wait(_EXIT_SECONDS)
-        except subprocess.TimeoutExpired:
-            return "closed its input or output"
+        self.exits_within(_EXIT_SECONDS)
+        status = self.exit_status
+        if self._fault or status is None:
+            return self._fault or "closed its input or output"
         if status < 0:
             return f"was ended by signal {-status} ({signal.strsignal(-status)})"
         return f"exited with status {status}"
 
+    def _watch(self, memory_mb: int) -> None:
+        """End a player that would otherwise hold up the arena, or that takes too much memory."""
+        processes, counted, exited = set(), -math.inf, math.inf
+        while not self._closed.wait(_MEMORY_SECONDS if memory_mb else _WATCH_SECONDS):
+            if now() > self._writing_since + _STUCK_WRITE_SECONDS:
+                return self._kill("does not read its input")
+            if self.exit_status is not None:
+                exited = min(exited, now())
+                if now() > exited + _EXIT_SECONDS:  # its children may be keeping the pipes open
+                    return self._kill()
+            if memory_mb and now() > counted + _CENSUS_SECONDS:
+                processes, counted = family.members(self._process.pid, self._mark), now()
+            if memory_mb and (used := family.resident_bytes(processes)) > memory_mb << 20:
+                return self._kill(f"used {-(-used >> 20)} MB, over the limit of {memory_mb} MB")
+        return None
+
     def _read_stdout(self, stream: IO[bytes]) -> None:
+        rest = b""
         with stream:
-            while not self._closed:
-                line = stream.readline(MAX_LINE_BYTES + 1), now()
-                while not self._closed:
-                    with suppress(Full):
-                        self._lines.put(line, timeout=_EXIT_SECONDS)
-                        break
-                if not line[0]:
-                    return
+            while not self._closed.is_set() and (data := os.read(stream.fileno(), _CHUNK_BYTES)):
+                arrived = now()
+                *lines, rest = (rest + data).split(b"\n")
+                if len(rest) > MAX_LINE_BYTES:
+                    lines, rest = [*lines, rest], b""
+                if lines:
+                    self._chunks.put((lines, arrived))
+                while self._chunks.qsize() > _UNREAD_CHUNKS and not self._closed.is_set():
+                    time.sleep(0.005)
+        if rest:
+            self._chunks.put(([rest], now()))
+        self._chunks.put(([], now()))
 
     def _read_stderr(self, stream: IO[bytes]) -> None:
         with stream:
-            while data := os.read(stream.fileno(), 1 << 16):
+            while data := os.read(stream.fileno(), _CHUNK_BYTES):
                 with self._stderr_lock:
                     self._stderr = (self._stderr + data)[-STDERR_TAIL_BYTES:]

@@ -1,7 +1,11 @@
 """What a match needs from a game's referee, for any number of seats."""
 
+import json
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Generic, Protocol, TypeVar
 
 from entrant.arena.players import Player
@@ -9,33 +13,21 @@ from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
 from entrant.protocol.channel import Channel, PeerError
 from entrant.protocol.host.streams import WARNING_PREFIX
-from entrant.protocol.limits import Limits
 
 Client = TypeVar("Client")
 
-UNTIMED_MOVE_SECONDS = 3600.0  # even a search by depth or nodes must end
-
-
-@dataclass(frozen=True)
-class Clock:
-    limits: Limits
-    margin_seconds: float  # how late a move may be before it forfeits
-    start_seconds: float  # for starting up, and for each command that is not a search
-
-    @property
-    def allowance(self) -> float:
-        timed = self.limits.seconds != float("inf")
-        return self.limits.seconds + self.margin_seconds if timed else UNTIMED_MOVE_SECONDS
+PARAMETERS_VARIABLE = "ENTRANT_PARAMS"  # names the JSON file of a player that is being tuned
 
 
 @dataclass
 class Outcome:
     """One finished game. Each list has an entry per seat."""
 
-    points: list[float]  # 1 for a win, 0.5 for a draw, 0 for a loss
+    points: list[float]  # the share of the other seats that it beat, with a tie as a half
     reason: str
     records: dict[str, str]  # in the game's own file formats, by suffix
     move_seconds: list[list[float]]
+    transcript: str  # the moves, by which a duplicate game is known
     forfeits: set[int] = field(default_factory=set)  # seats
     stderr: dict[int, str] = field(default_factory=dict)  # by seat: the end of any that it wrote
 
@@ -44,11 +36,17 @@ class Outcome:
         return WARNING_PREFIX in self.stderr.get(seat, "")
 
 
-class Referee(Protocol[Client]):
-    seats: int
+def require_room(opening_moves: int, max_moves: int, *, over: bool = False) -> None:
+    if over:
+        raise InputError("the game is already over in that opening")
+    if opening_moves >= max_moves:
+        raise InputError(f"an opening has {opening_moves} moves, so --max-moves must be more")
 
-    def setups(self, count: int, seed: int) -> list[str]:
-        """Openings or map seeds, repeating none until all are used."""
+
+class Referee(Protocol[Client]):
+    """It is pickled to reach the workers."""
+
+    seats: int
 
     def connect(self, channel: Channel, player: Player) -> Client:
         """Greet and configure a player that has just started."""
@@ -64,14 +62,12 @@ class Seat(Generic[Client]):
         self._referee = referee
         self._process: PlayerProcess | None = None
         self._client: Client | None = None
-        self._killed = False
+        self._parameters_file: str | None = None
         self._last_words = ""
 
     def client(self) -> Client:
         if self._client is None:
-            process = self._process = PlayerProcess(self.player.command)
-            if self._killed:
-                process.kill()
+            process = self._process = self._start()
             try:
                 self._client = self._referee.connect(process, self.player)
             except InputError as error:
@@ -84,18 +80,26 @@ class Seat(Generic[Client]):
                 raise
         return self._client
 
+    def _start(self) -> PlayerProcess:
+        player, variables = self.player, {}
+        if player.parameters is not None:
+            with NamedTemporaryFile("w", suffix=".json", delete=False) as file:
+                json.dump(player.parameters, file)
+            variables[PARAMETERS_VARIABLE] = self._parameters_file = file.name
+        # On a cluster, our engine runs in the worker's own Python.
+        command = [sys.executable, *player.command[1:]] if player.ours else player.command
+        return PlayerProcess(
+            command, folder=player.folder, variables=variables, memory_mb=player.memory_mb
+        )
+
     def close(self) -> None:
         process, self._process, self._client = self._process, None, None
         if process:
             process.close()
             self._last_words = process.take_stderr()
+        if self._parameters_file:
+            Path(self._parameters_file).unlink(missing_ok=True)
 
     def take_stderr(self) -> str:
         text, self._last_words = self._last_words, ""
         return (text + (self._process.take_stderr() if self._process else "")).strip()
-
-    def kill(self) -> None:
-        """End the seat for good, from any thread."""
-        self._killed = True
-        if process := self._process:
-            process.kill()

@@ -1,74 +1,168 @@
-"""The running totals of a match."""
+"""A run's tables, derived from its entries. They take no more memory as games are added."""
 
-from collections import Counter, defaultdict
+import sqlite3
+from array import array
+from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean
+from itertools import permutations
 from typing import Any
+from zlib import crc32
 
 from entrant.arena.elo import estimate
-from entrant.arena.match import Fixture
-from entrant.arena.referee import Outcome
+from entrant.arena.entries import Entry, Terms
+from entrant.arena.ratings import ratings
+from entrant.arena.schedule import KNOCKOUT, Fixture, knockout
+from entrant.arena.sprt import Sprt
+from entrant.base.errors import InputError
 
 RESULTS_VERSION = 1
-LATE_SECONDS = 0.010  # a move this far over its time counts as late
+MOST_REPEATS_IN_A_ROW = 100  # groups; an SPRT that meets nothing new would never end
+NOTHING_NEW = "no new games"
 
 
 class Tally:
-    """One player's results."""
+    """One player's results. A player in several seats of a game counts once for each."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.groups: defaultdict[int, list[float]] = defaultdict(list)
-        self.forfeits = self.warned_games = self.moves = self.late_moves = 0
-        self.total_seconds = self.max_seconds = 0.0
+        self.samples: Counter[float] = Counter()  # its mean points in each complete, new group
+        self.counts: Counter[str] = Counter()
+        self.points = self.seconds = self.max_seconds = 0.0
 
-    def summary(self) -> dict[str, Any]:
-        points = [point for group in self.groups.values() for point in group]
-        # Games on one opening are not independent, so each complete pair is one sample.
-        paired = len({len(group) for group in self.groups.values()}) == 1
-        elo = estimate([fmean(group) for group in self.groups.values()] if paired else points)
+    def add(self, entry: Entry, seat: int, duplicate: bool) -> None:
+        points, best, counts = entry.points[seat], max(entry.points), self.counts
+        shared = entry.points.count(best) > 1
+        lost = points < best or entry.forfeited[seat]
+        counts["losses" if lost else "draws" if shared else "wins"] += 1
+        counts["games"] += 1
+        counts["forfeits"] += entry.forfeited[seat]
+        counts["duplicates"] += duplicate
+        counts["games_with_warnings"] += entry.warned[seat]
+        counts["moves"] += entry.moves[seat]
+        counts["late_moves"] += entry.late_moves[seat]
+        self.points += points
+        self.seconds += entry.seconds[seat]
+        self.max_seconds = max(self.max_seconds, entry.max_seconds[seat])
+
+    def summary(self, rating: float) -> dict[str, Any]:
+        elo, games = estimate(self.samples), self.counts["games"]
+        keys = ("games", "wins", "draws", "losses", "forfeits", "duplicates", "games_with_warnings")
         return {
             "name": self.name,
-            "wins": points.count(1.0),
-            "draws": points.count(0.5),
-            "losses": points.count(0.0),
-            "forfeits": self.forfeits,
-            "games_with_warnings": self.warned_games,
-            "score": round(fmean(points), 4) if points else None,
+            **{key: self.counts[key] for key in keys},
+            "score": round(self.points / games, 4) if games else None,
             "elo": round(elo.difference, 1) if elo else None,
             "elo_error": round(elo.error, 1) if elo else None,
-            "moves": self.moves,
-            "late_moves": self.late_moves,
-            "mean_seconds": round(self.total_seconds / max(self.moves, 1), 4),
+            "rating": round(rating, 1) if elo else None,
+            "moves": self.counts["moves"],
+            "late_moves": self.counts["late_moves"],
+            "mean_seconds": round(self.seconds / max(self.counts["moves"], 1), 4),
             "max_seconds": round(self.max_seconds, 4),
         }
 
 
 class Standings:
-    def __init__(self, names: Sequence[str], seconds_per_move: float) -> None:
-        self.games = 0
-        self._tallies = [Tally(name) for name in names]
-        self._late_after = seconds_per_move + LATE_SECONDS
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.games = self.duplicates = 0
+        self.tallies = [Tally(name) for name in terms.names]
+        self.sprt = Sprt(**terms.sprt) if terms.sprt else None  # type: ignore[arg-type]
+        self.llr = 0.0
+        self.stopped: str | None = None  # the SPRT's verdict, or why it has none
+        self._wins = [[0.0] * len(terms.names) for _ in terms.names]
         self._endings: Counter[str] = Counter()
+        self._fixtures = array("H")  # a checksum for each game number; 0 if it is not played
+        self._open_groups: dict[int, list[Entry]] = {}
+        self._repeats_in_a_row = 0
+        self._digests = sqlite3.connect(
+            "", check_same_thread=False
+        )  # a temporary file, with a small cache
+        self._digests.execute("PRAGMA cache_size = -512")
+        self._digests.execute("CREATE TABLE seen (digest INTEGER PRIMARY KEY)")
 
-    def add(self, fixture: Fixture, outcome: Outcome) -> None:
+    def __del__(self) -> None:
+        if hasattr(self, "_digests"):
+            self._digests.close()
+
+    def has(self, fixture: Fixture) -> bool:
+        known = self._fixtures[fixture.number] if fixture.number < len(self._fixtures) else 0
+        if known and known != _checksum(fixture.setup, fixture.players):
+            raise InputError(
+                f"game {fixture.number} had another opening or other players; "
+                "a file that the run reads has changed"
+            )
+        return bool(known)
+
+    def beats(self, player: int, other: int) -> bool:
+        return self._wins[player][other] > self._wins[other][player]
+
+    def add(self, entry: Entry) -> None:
+        """A game whose number is known already is ignored."""
+        if not 0 < entry.game <= self.terms.games or min(entry.players) < 0:
+            raise ValueError("no such game")
+        self._fixtures.frombytes(bytes(2 * max(entry.game + 1 - len(self._fixtures), 0)))
+        if self._fixtures[entry.game]:
+            return
+        self._fixtures[entry.game] = _checksum(entry.setup, entry.players)
+        duplicate = not self._is_new(int(entry.digest, 16))
         self.games += 1
-        self._endings["forfeit" if outcome.forfeits else outcome.reason] += 1
-        for seat, player in enumerate(fixture.players):
-            tally, times = self._tallies[player], outcome.move_seconds[seat]
-            tally.groups[fixture.group].append(outcome.points[seat])
-            tally.forfeits += seat in outcome.forfeits
-            tally.warned_games += outcome.warned(seat)
-            tally.moves += len(times)
-            tally.late_moves += sum(seconds > self._late_after for seconds in times)
-            tally.total_seconds += sum(times)
-            tally.max_seconds = max([tally.max_seconds, *times])
+        self.duplicates += duplicate
+        self._endings["forfeit" if any(entry.forfeited) else entry.ending] += 1
+        for seat, player in enumerate(entry.players):
+            self.tallies[player].add(entry, seat, duplicate)
+        for (a, own), (b, other) in permutations(zip(entry.players, entry.points, strict=True), 2):
+            if a != b:
+                self._wins[a][b] += 0.5 if own == other else own > other
+        group = self._open_groups.setdefault(entry.group, [])
+        group.append(entry)
+        if len(group) == self.terms.seats:
+            self._add_group(self._open_groups.pop(entry.group))
+
+    def _is_new(self, digest: int) -> bool:
+        return (
+            self._digests.execute(
+                "INSERT OR IGNORE INTO seen VALUES (?)", [digest % 2**63]
+            ).rowcount
+            > 0
+        )
+
+    def _add_group(self, group: list[Entry]) -> None:
+        """Games on one setup are not independent, so a group is one sample, and a repeat is none."""
+        if self._is_new(1 + sum(int(entry.digest, 16) for entry in group)):
+            self._repeats_in_a_row = 0
+            seats = [pair for e in group for pair in zip(e.players, e.points, strict=True)]
+            for player in set(group[0].players):
+                points = [points for seated, points in seats if seated == player]
+                self.tallies[player].samples[round(sum(points) / len(points), 6)] += 1
+        else:
+            self._repeats_in_a_row += 1
+        if self.sprt and not self.stopped:
+            self.llr = self.sprt.llr(self.tallies[0].samples, self.terms.seats)
+            stale = self._repeats_in_a_row >= MOST_REPEATS_IN_A_ROW
+            self.stopped = self.sprt.verdict(self.llr) or (NOTHING_NEW if stale else None)
 
     def summary(self) -> dict[str, Any]:
-        return {
+        rated = zip(self.tallies, ratings(self._wins), strict=True)
+        results = {
             "format": "entrant-results",
             "version": RESULTS_VERSION,
             "games": self.games,
-            "players": [tally.summary() for tally in self._tallies],
+            "duplicates": self.duplicates,
+            "finished": bool(self.stopped) or self.games == self.terms.games,
+            "players": [tally.summary(rating) for tally, rating in rated],
             "endings": dict(sorted(self._endings.items())),
         }
+        if self.terms.seats == 2:
+            results["pairs"] = [self.tallies[0].samples[cell / 4] for cell in range(5)]
+        if self.sprt:
+            bounds = [round(bound, 3) for bound in self.sprt.bounds]
+            state = {"llr": round(self.llr, 3), "bounds": bounds, "verdict": self.stopped}
+            results["sprt"] = {**self.sprt._asdict(), **state}
+        if self.terms.schedule == KNOCKOUT and results["finished"]:
+            *_, [(champion,)] = knockout(len(self.tallies), self.beats)
+            results["champion"] = self.terms.names[champion]
+        return results
+
+
+def _checksum(setup: str, players: Sequence[int]) -> int:
+    return 1 + crc32(f"{setup}{list(players)}".encode()) % 0xFFFF

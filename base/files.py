@@ -61,14 +61,18 @@ def read_text(path: FilePath) -> str:
     return decode(read_bytes(path))
 
 
-def write_atomically(path: FilePath, content: str | bytes) -> None:
-    """Write under a temporary name and rename, so that a reader never sees half a file."""
+def write_atomically(path: FilePath, content: str | bytes, *, durable: bool = True) -> None:
+    """Write under a temporary name and rename, so that a reader never sees half a file.
+
+    Unless ``durable``, a power cut soon after may still leave it empty.
+    """
     temporary = f"{os.fspath(path)}.{os.getpid()}.tmp"
     try:
         with open(temporary, "wb") as file:
             file.write(content.encode(errors="replace") if isinstance(content, str) else content)
             file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                os.fsync(file.fileno())
         os.replace(temporary, path)
     except OSError as error:
         raise InputError(f"{path}: cannot write: {error.strerror}") from None

@@ -14,6 +14,7 @@ class Catalogue(Protocol):
     """What a module in ``GAMES`` provides."""
 
     BOTS: tuple[str, ...]
+    DEFAULT_MODEL: str  # a path
 
     def make_builtin(self, config: BotConfig) -> Bot[Any, Any]: ...
 
@@ -21,7 +22,10 @@ class Catalogue(Protocol):
         """Read and check a JSON model or another program's file."""
 
     def describe_model(self, path: str) -> dict[str, object]:
-        """Check any file that ``--model`` takes, and say what it holds."""
+        """Check any file that ``--model`` takes, and say what it holds.
+
+        A JSON model's ``search`` has the settings that can be tuned.
+        """
 
 
 def catalogue(game: str) -> Catalogue:

@@ -1,5 +1,6 @@
 """The argument parser and the value types that the subcommands share."""
 
+import re
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -20,6 +21,8 @@ class Formatter(RawDescriptionHelpFormatter):
 class Parser(ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(formatter_class=Formatter, **options)
+        # So that the value in ``--sprt -2,0`` is no flag, as that in ``--seed -2`` is none.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")

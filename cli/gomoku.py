@@ -2,22 +2,26 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from entrant.arena.gomoku import bench as workload
-from entrant.arena.gomoku.openings import read_book
+from entrant.arena.gomoku.openings import deal, read_book
 from entrant.arena.gomoku.referee import GomokuReferee
 from entrant.arena.players import Player
-from entrant.arena.referee import Clock
+from entrant.arena.clock import Clock
+from entrant.arena.referee import require_room
+from entrant.bots.gomoku.balance import MOST_STONES
 from entrant.base.errors import quote
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.cli.arguments import add_fit_parser, whole_number
-from entrant.engines.gomoku.board import RULES, SIZES
+from entrant.engines.gomoku.board import RULES, SIZES, Board
 from entrant.engines.gomoku.notation import Point
 from entrant.protocol.gomoku.rules import RULE_CODES
 
 DIALECTS: tuple[str, ...] = ()
+SEATS = (2,)
 RENJU_DRAW_STONES = 200  # as in the contest
 
 
@@ -49,9 +53,23 @@ def add_match_arguments(parser: ArgumentParser) -> None:
 
 
 def make_referee(args: Namespace, clock: Clock) -> GomokuReferee:
+    return GomokuReferee(clock, args.size, args.rule, _max_stones(args))
+
+
+def make_setups(args: Namespace) -> Callable[[], Iterator[str]]:
     book = read_book(args.openings, args.size, args.rule) if args.openings else []
-    cap = args.max_moves or (RENJU_DRAW_STONES if args.rule == "renju" else MAX_GAME_PLIES)
-    return GomokuReferee(clock, args.size, args.rule, book, cap)
+    require_room(max(map(len, book), default=MOST_STONES), _max_stones(args))
+    return partial(deal, book, args.size, args.rule, args.seed)
+
+
+def check_setup(args: Namespace, setup: str) -> str:
+    board = Board(setup, size=args.size, rule=args.rule)
+    require_room(board.ply, _max_stones(args), over=board.over)
+    return str(board)
+
+
+def _max_stones(args: Namespace) -> int:
+    return args.max_moves or (RENJU_DRAW_STONES if args.rule == "renju" else MAX_GAME_PLIES)
 
 
 def add_bench_arguments(parser: ArgumentParser) -> None:
@@ -64,8 +82,8 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
     return workload.run_bench(args.positions, args.nodes, peer)
 
 
-def add_train_arguments(parser: ArgumentParser) -> None:
-    add_fit_parser(parser.add_subparsers(dest="method", required=True).add_parser)
+def add_train_methods(add_method: Callable[..., ArgumentParser]) -> None:
+    add_fit_parser(add_method)
 
 
 def train(args: Namespace, log: Callable[[str], None]) -> str:

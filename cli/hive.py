@@ -1,20 +1,23 @@
 """Hive's part of ``match``, ``bench`` and ``train``."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from entrant.arena.hive import bench as workload
-from entrant.arena.hive.openings import read_positions
+from entrant.arena.hive.openings import RANDOM_PLIES, deal, read_positions
 from entrant.arena.hive.referee import HiveReferee
 from entrant.arena.players import Player
-from entrant.arena.referee import Clock
+from entrant.arena.clock import Clock
+from entrant.arena.referee import require_room
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.cli.arguments import add_fit_parser, whole_number
-from entrant.engines.hive.board import game_type_named
+from entrant.engines.hive.board import Board, game_type_named
 from entrant.protocol.hive import limits
 
 DIALECTS = limits.DIALECTS
+SEATS = (2,)
 
 
 def add_match_arguments(parser: ArgumentParser) -> None:
@@ -37,10 +40,21 @@ def add_match_arguments(parser: ArgumentParser) -> None:
 
 
 def make_referee(args: Namespace, clock: Clock) -> HiveReferee:
+    return HiveReferee(clock, args.max_moves)
+
+
+def make_setups(args: Namespace) -> Callable[[], Iterator[str]]:
     names = [game_type_named(name) for text in args.variant for name in text.split(",")]
     variants = list(dict.fromkeys(names))
     book = read_positions(args.openings, variants) if args.openings else []
-    return HiveReferee(clock, book, variants, args.max_moves)
+    require_room(max((board.ply for board in book), default=RANDOM_PLIES), args.max_moves)
+    return partial(deal, book, variants, args.seed)
+
+
+def check_setup(args: Namespace, setup: str) -> str:
+    board = Board(setup, repetition_draws=True)
+    require_room(board.ply, args.max_moves, over=board.over)
+    return str(board.normalised())
 
 
 def add_bench_arguments(parser: ArgumentParser) -> None:
@@ -54,8 +68,8 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
     return workload.run_bench(args.positions, args.perft_depth, args.nodes, peer)
 
 
-def add_train_arguments(parser: ArgumentParser) -> None:
-    add_fit_parser(parser.add_subparsers(dest="method", required=True).add_parser)
+def add_train_methods(add_method: Callable[..., ArgumentParser]) -> None:
+    add_fit_parser(add_method)
 
 
 def train(args: Namespace, log: Callable[[str], None]) -> str:

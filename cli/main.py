@@ -13,7 +13,10 @@ from entrant.cli.arguments import Parser
 
 COMMANDS = {
     "engine": "play a game in its own protocol, on stdin and stdout",
-    "match": "play a match or a round robin between engines",
+    "match": "play a match or a tournament between engines",
+    "resume": "go on with a match that was stopped",
+    "ratings": "print the tables of a match from its journal",
+    "check": "test any engine against its game's protocol",
     "replay": "summarise a game record, or verify it against the rules",
     "bench": "measure speed on a fixed workload",
     "train": "make a model",
@@ -59,7 +62,7 @@ def pbrain() -> int:
 
 def _dispatch(arguments: list[str]) -> None:
     if not arguments or arguments[0] not in COMMANDS:
-        listing = "\n".join(f"  {name:8}{summary}" for name, summary in COMMANDS.items())
+        listing = "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items())
         top = Parser(prog="entrant", epilog=f"commands:\n{listing}")
         top.add_argument("--version", action="version", version=f"entrant {VERSION}")
         top.add_argument("command", choices=COMMANDS, metavar="COMMAND")

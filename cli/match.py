@@ -1,120 +1,109 @@
 """``entrant match``."""
 
 import json
-import math
-import signal
+import shlex
+import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
-from pathlib import Path
+from contextlib import suppress
 
-from entrant.arena.match import Fixture, play_fixtures, schedule
-from entrant.arena.players import Player, parse_players, player_named
-from entrant.arena.referee import Clock, Outcome
+from entrant.arena.entries import Entry, Terms
+from entrant.arena.executors import open_pool
+from entrant.arena.match import Run, play_run
+from entrant.arena.referee import Outcome
 from entrant.arena.run_folder import RunFolder
 from entrant.arena.standings import Standings
+from entrant.arena.views.progress import open_display
 from entrant.arena.views.tables import standings_table
-from entrant.base.errors import InputError, printable, quote
-from entrant.cli.arguments import add_jobs, add_json, add_seed, key_value, seconds, whole_number
-from entrant.cli.games import game_parsers
-from entrant.protocol.limits import Limits
+from entrant.base.errors import InputError, printable
+from entrant.cli.match_arguments import parse_match
+from entrant.cli.playing import stop_cleanly_on_sigterm
 
-DEFAULT_SECONDS = 0.1
-_STDERR_LINES_SHOWN = 5
+_STDERR_LINES_SHOWN, _STDERR_CHARS_SHOWN = 5, 300
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
-    for subparser, commands in game_parsers(parser):
-        _add_arguments(subparser, commands.DIALECTS)
-        commands.add_match_arguments(subparser)
-    args, others = parser.parse_known_args(arguments)
-    if any(word.startswith("-") for word in others):
-        parser.error(f"unrecognized arguments: {' '.join(others)}")
-    args.players += others  # those named after a flag
-    players = _players(args)
-    clock = _clock(args)
-    referee = args.commands.make_referee(args, clock)
-    if len(players) < referee.seats:
-        raise InputError(f"a match needs at least {referee.seats} players")
-    fixtures = schedule(referee, len(players), args.games, args.seed)
-    folder = RunFolder(args.out) if args.out else None
-    standings = Standings([player.name for player in players], clock.limits.seconds)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the players are ended too
+    args, match = parse_match(parser, arguments)
+    if args.out is None:
+        play(args, match, Standings(match.terms), None)
+        return
+    folder = RunFolder(args.out)
+    with folder.journal.locked():
+        folder.begin(match.terms)
+        play(args, match, Standings(match.terms), folder)
+
+
+def play(args: Namespace, match: Run, standings: Standings, folder: RunFolder | None) -> None:
+    """Play to the end and print the results. A run that stops early still shows what it has."""
+    stop_cleanly_on_sigterm()
+    total = None if standings.sprt else match.terms.games
     try:
-        with closing(play_fixtures(referee, players, fixtures, args.jobs)) as games:
-            for fixture, outcome in games:
-                standings.add(fixture, outcome)
-                if folder:
-                    folder.save_game(fixture.number, outcome)
-                _report(fixture, outcome, players, len(fixtures))
-    finally:
-        if standings.games:  # an interrupted match still shows what it has
+        with (
+            open_pool(args.jobs or 1, args.cluster) as pool,
+            open_display(standings.games, total) as display,
+        ):
+
+            def report(entry: Entry, outcome: Outcome) -> None:
+                lines = _describe(entry, outcome, match.terms)
+                if standings.sprt:
+                    lines[0] += f", LLR {standings.llr:.2f}"
+                display.step(standings.games, _status(standings), lines, notable=len(lines) > 1)
+
+            play_run(match, standings, pool, folder, report)
+    except (KeyboardInterrupt, InputError, OSError):
+        if folder:  # the journal may be a game ahead of the standings
+            standings = folder.read_standings()
+        if standings.games:
             results = standings.summary()
+            show(results, args.json)
             if folder:
-                folder.save_results(results)
-            print(json.dumps(results) if args.json else standings_table(results))
+                with suppress(InputError):
+                    folder.save_results(results)
+                hint = _command(["resume", str(folder.path)])
+                print(printable(f"to go on: {hint}"), file=sys.stderr)
+        raise
+    results = standings.summary()
+    show(results, args.json)
+    if folder:
+        folder.save_results(results)
 
 
-def _add_arguments(parser: ArgumentParser, dialects: tuple[str, ...]) -> None:
-    add = parser.add_argument
-    add("players", nargs="+", metavar="PLAYER", help="[NAME=] a bot, a model file or a command")
-    add("--games", type=whole_number(1, 10**6), default=10, metavar="N", help="default 10")
-    add("--time", type=seconds, metavar="SECONDS", help=f"per move (default {DEFAULT_SECONDS})")
-    add("--depth", type=whole_number(1), default=0, metavar="N", help="per move")
-    add("--nodes", type=whole_number(1), default=0, metavar="N", help="per move")
-    add("--margin", type=seconds, default=1.0, help="a move this late forfeits (default 1 s)")
-    add("--start-time", type=seconds, default=30.0, help="to start up (default 30 s)")
-    add(
-        "--option",
-        type=key_value,
-        action="append",
-        default=[],
-        metavar="NAME:KEY=VALUE",
-        help="set an engine option of the player NAME",
+def show(results: dict[str, object], as_json: bool) -> None:
+    print(json.dumps(results) if as_json else standings_table(results))
+
+
+def _status(standings: Standings) -> str:
+    first = standings.tallies[0]
+    score = "{} +{wins} ={draws} -{losses}".format(
+        first.name, **{key: first.counts[key] for key in ("wins", "draws", "losses")}
     )
-    parser.set_defaults(dialect=[])
-    if dialects:
-        add(
-            "--dialect",
-            type=key_value,
-            action="append",
-            metavar="NAME=DIALECT",
-            help=f"how the player NAME takes its clock: {', '.join(dialects)}",
-        )
-    add("--out", type=Path, metavar="DIR", help="save the games and results here")
-    add_seed(parser)
-    add_jobs(parser)
-    add_json(parser)
+    if not standings.sprt:
+        return score
+    return "{}  LLR {:.2f} ({:.2f}, {:.2f})".format(score, standings.llr, *standings.sprt.bounds)
 
 
-def _players(args: Namespace) -> list[Player]:
-    players = parse_players(args.game, args.players, args.seed)
-    for key, value in args.option:
-        name, colon, option = key.rpartition(":")
-        if not colon:
-            raise InputError(f"--option {key}={value}: expected NAME:KEY=VALUE")
-        player_named(players, name).options[option] = value
-    for name, dialect in args.dialect:
-        if dialect not in args.commands.DIALECTS:
-            raise InputError(f"{quote(dialect)} is not one of {', '.join(args.commands.DIALECTS)}")
-        player_named(players, name).dialect = dialect
-    return players
-
-
-def _clock(args: Namespace) -> Clock:
-    unstated = math.inf if args.depth or args.nodes else DEFAULT_SECONDS
-    limits = Limits(unstated if args.time is None else args.time, args.depth, args.nodes)
-    return Clock(limits, args.margin, args.start_time)
-
-
-def _report(fixture: Fixture, outcome: Outcome, players: list[Player], total: int) -> None:
-    scores = ", ".join(
-        f"{players[player].name} {points:g}"
-        for player, points in zip(fixture.players, outcome.points, strict=True)
-    )
-    lines = [f"game {fixture.number} of {total}: {scores} ({outcome.reason})"]
+def _describe(entry: Entry, outcome: Outcome, terms: Terms) -> list[str]:
+    names = [terms.names[player] for player in entry.players]
+    scores = ", ".join(f"{n} {points:.3g}" for n, points in zip(names, entry.points, strict=True))
+    of_all = "" if terms.sprt else f" of {terms.games}"
+    lines = [f"game {entry.game}{of_all}: {scores} ({entry.ending})"]
     for seat, text in outcome.stderr.items():
-        if seat in outcome.forfeits or outcome.warned(seat):
-            name = players[fixture.players[seat]].name
-            lines += [f"  {name}: {line}" for line in text.splitlines()[-_STDERR_LINES_SHOWN:]]
-    print("\n".join(map(printable, lines)), file=sys.stderr)
+        if entry.forfeited[seat] or entry.warned[seat]:
+            tail = text.splitlines()[-_STDERR_LINES_SHOWN:]
+            lines += [f"  {names[seat]}: {line[-_STDERR_CHARS_SHOWN:]}" for line in tail]
+    if outcome.forfeits:
+        lines.append(f"  to repeat it: {_repeat_command(entry, terms)}")
+    return lines
+
+
+def _repeat_command(entry: Entry, terms: Terms) -> str:
+    dropped = ArgumentParser(add_help=False, allow_abbrev=False)
+    for flag in ("--out", "--cluster", "--setup", "--lineup"):
+        dropped.add_argument(flag)
+    _, kept = dropped.parse_known_args(terms.arguments or [])
+    lineup = ",".join(str(player + 1) for player in entry.players)
+    return _command(["match", *kept, f"--lineup={lineup}", f"--setup={entry.setup}"])
+
+
+def _command(words: list[str]) -> str:
+    return (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)(["entrant", *words])

@@ -12,6 +12,8 @@ class Limits(NamedTuple):
     nodes: int = 0
     aim: float = math.inf
     lines: int = 1
+    left: float = math.inf  # on a whole-game clock, which gains ``increment`` with each move
+    increment: float = 0.0
 
 
 NO_LIMITS = Limits()

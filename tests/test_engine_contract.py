@@ -81,6 +81,7 @@ def started(start_engine, game, *arguments):
 
 def test_every_layer_knows_the_game(game):
     assert all(game in table.GAMES for table in (arena_games, bot_games, cli_games))
+    assert game in arena_games.CHECKS
     assert {"default", "random"} <= set(bot_games.catalogue(game).BOTS)
 
 

@@ -2,9 +2,7 @@
 
 import io
 import json
-import signal
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from entrant.arena.executors import open_pool
 from entrant.base.errors import InputError
 from entrant.base.files import make_folder, read_text, write_atomically
 from entrant.bots.model import new_model, pack_tensor, save_model
@@ -115,12 +114,8 @@ def _play(method: Method, folder: Path, plan: Plan, generation: int, jobs: int) 
     seeds = [f"{plan.seed}/{generation}/{game}" for game in range(plan.games)]
     tasks = [seeds[i : i + GAMES_PER_TASK] for i in range(0, len(seeds), GAMES_PER_TASK)]
     play = partial(method.play, str(_model_path(folder, generation - 1)), plan.nodes)
-    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=ignore_ctrl_c)
-    try:
-        samples = _join(list(pool.map(play, tasks)))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with open_pool(jobs) as pool:
+        samples = _join(list(pool.executor.map(play, tasks)))
     packed = io.BytesIO()
     np.savez(packed, **samples)
     write_atomically(_samples_path(folder, generation), packed.getvalue())

@@ -1,7 +1,7 @@
 """Where Gomoku games start."""
 
 from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import cycle
 from random import Random
 
 from entrant.base.errors import InputError
@@ -13,7 +13,6 @@ from entrant.engines.gomoku.notation import Point, mirrored, spell, spell_game, 
 from entrant.protocol.gomoku.records.reader import read_openings
 
 EVEN_MARGIN = 100
-MOST_INVENTED = 1000  # after these come their mirror images
 
 
 def read_book(path: str, size: Point, rule: str) -> list[list[Point]]:
@@ -33,18 +32,18 @@ def read_book(path: str, size: Point, rule: str) -> list[list[Point]]:
     return book
 
 
-def deal(book: list[list[Point]], size: Point, rule: str, count: int, seed: int) -> list[str]:
+def deal(book: list[list[Point]], size: Point, rule: str, seed: int) -> Iterator[str]:
     """The book in a random order and then its mirror images; without one, even random openings."""
     random = Random(seed)
-    book = random.sample(book, len(book)) or list(
-        islice(_invented(size, rule, random), min(count, MOST_INVENTED))
-    )
+    if not book:
+        yield from map(spell_game, _invented(size, rule, random))
+    book = random.sample(book, len(book))
     images = (
         spell_game([mirrored(point, size, symmetry) for point in opening])
         for symmetry in symmetries(size)
         for opening in book
     )
-    return list(islice(cycle(dict.fromkeys(images)), count))
+    yield from cycle(dict.fromkeys(images))
 
 
 def _invented(size: Point, rule: str, random: Random) -> Iterator[list[Point]]:

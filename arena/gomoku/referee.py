@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from entrant.arena.gomoku.openings import deal
+from entrant.arena.clock import Clock, SeatClock
 from entrant.arena.players import Player
-from entrant.arena.referee import Clock, Outcome, Seat
-from entrant.base.errors import IllegalMoveError, InputError
+from entrant.arena.referee import Outcome, Seat
+from entrant.base.errors import IllegalMoveError
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point
 from entrant.protocol.channel import Channel, PeerError
@@ -25,16 +25,8 @@ class GomokuReferee:
     clock: Clock
     size: Point
     rule: str
-    book: list[list[Point]]
     max_stones: int
     seats: int = 2
-
-    def setups(self, count: int, seed: int) -> list[str]:
-        setups = deal(self.book, self.size, self.rule, count, seed)
-        longest = max(self._board(setup).ply for setup in set(setups))
-        if longest >= self.max_stones:
-            raise InputError(f"an opening has {longest} moves, so --max-moves must be more")
-        return setups
 
     def connect(self, channel: Channel, player: Player) -> GomocupClient:
         pause = 0.0 if player.ours else FOREIGN_PAUSE_SECONDS
@@ -43,10 +35,10 @@ class GomokuReferee:
         return client
 
     def play(self, number: int, setup: str, seats: Sequence[Seat[GomocupClient]]) -> Outcome:
-        board = self._board(setup)
+        board = Board(setup, size=self.size, rule=self.rule)
         record = Record(size=self.size, rule=self.rule, milliseconds=[0] * board.ply)
         record.black, record.white = (seat.player.name for seat in seats)
-        times: list[list[float]] = [[], []]
+        clocks = [SeatClock(self.clock) for _ in seats]
         forfeits = set()
         acting = 0  # the seat that answers for whatever goes wrong
         try:
@@ -55,8 +47,9 @@ class GomokuReferee:
                 seats[acting].client().start(self.size, self.rule, self.clock.limits, options)
             while not board.over and board.ply < self.max_stones:
                 acting = board.to_move
-                move, seconds = seats[acting].client().best_move(board, self.clock.allowance)
-                times[acting].append(seconds)
+                client, clock = seats[acting].client(), clocks[acting]
+                move, seconds = client.best_move(board, clock.allowance, clock.limits.left)
+                clock.charge(seconds)
                 board.play(move)
                 record.milliseconds.append(max(round(seconds * 1000), 1))
         except (PeerError, IllegalMoveError) as error:
@@ -70,7 +63,5 @@ class GomokuReferee:
         record.moves, record.result = [point for point, _ in board.stones], RESULTS[winner]
         points = [0.5 if winner is None else float(seat == winner) for seat in range(2)]
         records = {".psq": write_psq(record), ".sgf": write_sgf(record)}
-        return Outcome(points, record.ending, records, times, forfeits)
-
-    def _board(self, setup: str) -> Board:
-        return Board(setup, size=self.size, rule=self.rule)
+        times = [clock.move_seconds for clock in clocks]
+        return Outcome(points, record.ending, records, times, str(record.moves), forfeits)

@@ -1,7 +1,7 @@
 """Where Hive games start."""
 
 from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
+from itertools import cycle
 from random import Random
 
 from entrant.base.errors import InputError
@@ -33,8 +33,8 @@ def read_positions(path: str, variants: Sequence[str] = ()) -> list[Board]:
     return boards
 
 
-def deal(book: Sequence[Board], variants: Sequence[str], count: int, seed: int) -> list[str]:
-    """GameStrings from the book, or random ones without it. The game types take turns."""
+def deal(book: Sequence[Board], variants: Sequence[str], seed: int) -> Iterator[str]:
+    """Endless GameStrings from the book, or random ones without it. The game types take turns."""
     random = Random(seed)
     types = variants or list(dict.fromkeys(board.game_type for board in book)) or ["Base"]
     sources = [
@@ -43,7 +43,7 @@ def deal(book: Sequence[Board], variants: Sequence[str], count: int, seed: int) 
         else _invented(game_type, random)
         for game_type in types
     ]
-    return [next(source) for source in islice(cycle(sources), count)]
+    return (next(source) for source in cycle(sources))
 
 
 def _shuffled(games: list[str], random: Random) -> Iterator[str]:

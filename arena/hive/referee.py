@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from entrant.arena.hive.openings import deal
+from entrant.arena.clock import Clock, SeatClock
 from entrant.arena.players import Player
-from entrant.arena.referee import Clock, Outcome, Seat
-from entrant.base.errors import IllegalMoveError, InputError
+from entrant.arena.referee import Outcome, Seat
+from entrant.base.errors import IllegalMoveError
 from entrant.engines.hive.board import Board
 from entrant.protocol.channel import Channel, PeerError
 from entrant.protocol.hive.client import UhpClient
@@ -21,17 +21,8 @@ _POINTS = {"WhiteWins": [1.0, 0.0], "BlackWins": [0.0, 1.0], "Draw": [0.5, 0.5]}
 @dataclass
 class HiveReferee:
     clock: Clock
-    book: Sequence[Board]
-    variants: Sequence[str]
     max_plies: int
     seats: int = 2
-
-    def setups(self, count: int, seed: int) -> list[str]:
-        setups = deal(self.book, self.variants, count, seed)
-        longest = max(Board(setup).ply for setup in setups)
-        if longest >= self.max_plies:
-            raise InputError(f"an opening has {longest} moves, so --max-moves must be more")
-        return setups
 
     def connect(self, channel: Channel, player: Player) -> UhpClient:
         client = UhpClient(channel, self.clock.start_seconds, player.dialect)
@@ -41,7 +32,7 @@ class HiveReferee:
 
     def play(self, number: int, setup: str, seats: Sequence[Seat[UhpClient]]) -> Outcome:
         board = Board(setup, repetition_draws=True)
-        times: list[list[float]] = [[], []]
+        clocks = [SeatClock(self.clock) for _ in seats]
         forfeits = set()
         acting = 0  # the seat that answers for whatever goes wrong
         try:
@@ -49,9 +40,9 @@ class HiveReferee:
                 seats[acting].client().new_game(setup if board.ply else board.game_type)
             while not board.over and board.ply < self.max_plies:
                 acting = board.to_move
-                client = seats[acting].client()
-                named, seconds = client.best_move(self.clock.limits, self.clock.allowance)
-                times[acting].append(seconds)
+                client, clock = seats[acting].client(), clocks[acting]
+                named, seconds = client.best_move(clock.limits, clock.allowance)
+                clock.charge(seconds)
                 move = board.canonical(named)
                 board.play(move)
                 if not board.over:
@@ -78,4 +69,6 @@ class HiveReferee:
             "Termination": reason,
         }
         record = Record(game_type=board.game_type, moves=board.history, state=state, tags=tags)
-        return Outcome(_POINTS[state], reason, {".pgn": write_pgn(record)}, times, forfeits)
+        times = [clock.move_seconds for clock in clocks]
+        records = {".pgn": write_pgn(record)}
+        return Outcome(_POINTS[state], reason, records, times, str(board), forfeits)

@@ -5,11 +5,11 @@ from typing import Any
 
 from entrant.base.errors import printable
 
-_COUNTS = ("wins", "draws", "losses", "forfeits")
+_COUNTS = ("wins", "draws", "losses", "forfeits", "duplicates", "games")
 
 
 def standings_table(results: Mapping[str, Any]) -> str:
-    rows = [["player", *_COUNTS, "score", "Elo (95%)", "mean ms", "max ms"]]
+    rows = [["player", *_COUNTS, "score", "Elo (95%)", "rating", "mean ms", "max ms"]]
     for player in results["players"]:
         known = player["elo"] is not None
         rows.append(
@@ -18,6 +18,7 @@ def standings_table(results: Mapping[str, Any]) -> str:
                 *(str(player[key]) for key in _COUNTS),
                 "-" if player["score"] is None else f"{player['score']:.1%}",
                 f"{player['elo']:+.0f} +/- {player['elo_error']:.0f}" if known else "no estimate",
+                f"{player['rating']:+.0f}" if known else "-",
                 f"{player['mean_seconds'] * 1000:.1f}",
                 f"{player['max_seconds'] * 1000:.1f}",
             ]
@@ -28,11 +29,29 @@ def standings_table(results: Mapping[str, Any]) -> str:
     ]
     endings = ", ".join(f"{reason} {count}" for reason, count in results["endings"].items())
     lines.append(f"games: {results['games']} ({endings or 'none finished'})")
+    if sprt := results.get("sprt"):
+        lines += _sprt_lines(sprt, printable(results["players"][0]["name"]), results.get("pairs"))
+    if "champion" in results:
+        lines.append(f"champion: {printable(results['champion'])}")
+    if not results["finished"]:
+        lines.append("the run is not finished")
     for player in results["players"]:
         if count := player["games_with_warnings"]:
             name = printable(player["name"])
             lines.append(f"warning: in {count} games, fallback moves stood in for {name}")
     return "\n".join(lines)
+
+
+def _sprt_lines(sprt: Mapping[str, Any], name: str, pairs: list[int] | None) -> list[str]:
+    verdicts = {
+        "H1": f"H1 is accepted: {name} is nearer {sprt['elo1']:+g} than {sprt['elo0']:+g}",
+        "H0": f"H0 is accepted: {name} is nearer {sprt['elo0']:+g} than {sprt['elo1']:+g}",
+        None: "no verdict yet",
+    }
+    verdict = verdicts.get(sprt["verdict"], "no verdict: the games only repeat; add openings")
+    bounds = "({:.2f}, {:.2f})".format(*sprt["bounds"])
+    lines = [f"pairs, from two losses to two wins: {', '.join(map(str, pairs))}"] if pairs else []
+    return [*lines, f"SPRT in {sprt['model']} Elo: LLR {sprt['llr']:.2f} {bounds}; {verdict}"]
 
 
 def fact_list(facts: Mapping[str, object], indent: str = "") -> str:

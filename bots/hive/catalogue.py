@@ -13,6 +13,8 @@ from entrant.bots.settings import check_choices, search_settings
 from entrant.engines.hive.board import Board
 
 BOTS = ("default", "original", "extended", "random")
+_MODELS = os.path.join(os.path.dirname(__file__), "models")
+DEFAULT_MODEL = os.path.join(_MODELS, "default.json")
 
 
 def make_builtin(config: BotConfig) -> Bot[Board, str]:
@@ -26,7 +28,7 @@ def make_builtin(config: BotConfig) -> Bot[Board, str]:
 
 def make_search_bot(config: BotConfig) -> SearchBot:
     """``default`` takes any model. ``original`` and ``extended`` take any profile."""
-    path = config.model or os.path.join(os.path.dirname(__file__), "models", f"{config.bot}.json")
+    path = config.model or os.path.join(_MODELS, f"{config.bot}.json")
     model = _read(path)
     kind = model["kind"] if model else "onnx"
     if config.bot != "default":

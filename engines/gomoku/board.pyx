@@ -17,6 +17,7 @@ from entrant.engines.gomoku.position cimport (
     column_of,
     copy_position,
     is_full,
+    last_move,
     lift,
     make_move,
     new_position,
@@ -130,6 +131,10 @@ cdef class Board:
     @property
     def history(self):
         return [spell_cell(self.position.steps[i].cell) for i in range(1, self.ply + 1)]
+
+    @property
+    def last_move(self):
+        return spell_cell(last_move(self.position, 0)) if self.position.stones else None
 
     def cells(self):
         """A byte for each cell, row by row: 0 empty, 1 black, 2 white, 3 dead."""

@@ -36,7 +36,7 @@ class GomocupClient:
         self._pause = pause
         self._answered = -math.inf
         self._size: Point | None = None
-        self._known: list[str] | None = None  # the moves of this game that the engine has seen
+        self._known: int | None = None  # how many of this game's stones the engine has seen
         self._used = False
 
     def start(self, size: Point, rule: str, limits: Limits, options: Mapping[str, str]) -> None:
@@ -52,33 +52,34 @@ class GomocupClient:
         settings = {
             "rule": RULE_CODES[rule],
             "timeout_turn": round(limits.seconds * 1000) if timed else UNTIMED_TURN_MS,
-            "timeout_match": 0,
+            "timeout_match": round(limits.left * 1000) if limits.left < math.inf else 0,
+            **({"time_increment": round(limits.increment * 1000)} if limits.increment else {}),
             "max_memory": MEMORY_BYTES,
             "game_type": 1,
             **({"max_depth": limits.depth} if limits.depth else {}),
             **({"max_node": limits.nodes} if limits.nodes else {}),
             **options,
         }
-        for key, value in settings.items():
-            self._send(f"INFO {key} {value}")
+        self._send("\n".join(f"INFO {key} {value}" for key, value in settings.items()))
 
     def _restart(self, size: Point) -> None:
         start = f"START {size[0]}" if size[0] == size[1] else f"RECTSTART {spell(size)}"
         if self._size == size:
             try:
-                self._ask(["RESTART"], "OK", self._patience)
+                self.ask(["RESTART"], "OK", self._patience)
                 return
             except RefusalError:
                 pass
-        self._ask([start], "OK", self._patience)
+        self.ask([start], "OK", self._patience)
 
-    def best_move(self, board: Board, allowance: float) -> tuple[str, float]:
+    def best_move(
+        self, board: Board, allowance: float, left: float = math.inf
+    ) -> tuple[str, float]:
         """The move and the seconds that it took, which are at most ``allowance``."""
-        history = board.history
-        if not history:
+        if not board.ply:
             request = ["BEGIN"]
-        elif self._known == history[:-1]:
-            request = [f"TURN {history[-1]}"]
+        elif self._known == board.ply - 1:
+            request = [f"TURN {board.last_move}"]
         else:
             stones = [
                 f"{spell(point)},{MINE if colour == board.to_move else THEIRS}"
@@ -86,30 +87,33 @@ class GomocupClient:
             ]
             request = ["BOARD", *stones, "DONE"]
         self._used = True
-        self._send(f"INFO time_left {UNLIMITED_MS}")
-        reply, seconds = self._ask(request, _MOVE, allowance)
+        request.insert(0, f"INFO time_left {int(min(left * 1000, UNLIMITED_MS))}")
+        reply, seconds = self.ask(request, _MOVE, allowance)
         move = "".join(reply[2].split())
         if reply[1]:
-            self._ask([f"PLAY {move}"], _MOVE, self._patience)
-        self._known, self._answered = [*history, move], now()
+            self.ask([f"PLAY {move}"], _MOVE, self._patience)
+        self._known, self._answered = board.ply + 1, now()
         return move, seconds
 
     def _send(self, line: str) -> float:
-        time.sleep(max(self._answered + self._pause - now(), 0))
+        if (wait := self._answered + self._pause - now()) > 0:
+            time.sleep(wait)
         return self._channel.send(line)
 
-    def _ask(self, lines: list[str], wanted: str, allowance: float) -> tuple[re.Match[str], float]:
+    def ask(self, lines: list[str], wanted: str, allowance: float) -> tuple[re.Match[str], float]:
         """Other lines are skipped, as the contest's judge skips them."""
         start = self._send("\n".join(lines))
         self.messages = []
+        cause = quote(next(line for line in lines if not line.startswith("INFO")))
         for _ in range(MAX_REPLY_LINES):
             received = self._channel.receive(start + allowance)
             if received is None or received[1] - start > allowance:
-                raise PeerError(f"gave no answer within {allowance:g} s of {quote(lines[0])}")
+                last = f"; its last line was {quote(self.messages[-1])}" if self.messages else ""
+                raise PeerError(f"gave no answer within {allowance:g} s of {cause}{last}")
             line = received[0].strip()
             if reply := re.fullmatch(wanted, line, re.IGNORECASE):
                 return reply, received[1] - start
             if line.upper().startswith(("ERROR", "UNKNOWN")):
-                raise RefusalError(f"refused {quote(lines[0])}: {line[:300]}")
+                raise RefusalError(f"refused {cause}: {line[:300]}")
             self.messages = [*self.messages[-9:], line]
-        raise PeerError(f"wrote {MAX_REPLY_LINES} lines with no answer to {quote(lines[0])}")
+        raise PeerError(f"wrote {MAX_REPLY_LINES} lines with no answer to {cause}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from entrant.base.errors import InputError, quote
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import Channel, PeerError
-from entrant.protocol.hive.limits import format_limits
+from entrant.protocol.hive.limits import format_limits, per_move
 from entrant.protocol.limits import Limits
 
 MAX_REPLY_LINES = 10_000
@@ -38,14 +38,18 @@ _UNKNOWN_ENGINE = Habits("time", {}, lambda limits: False)
 class RefusalError(PeerError):
     """The engine answered ``err`` or ``invalidmove``."""
 
+    def __init__(self, command: str, reply: str) -> None:
+        super().__init__(f"refused {quote(command)} with {quote(reply)}")
+        self.reply = reply
+
 
 class UhpClient:
     """Every wait is bounded. ``patience`` is the bound, in seconds, for all but searches."""
 
     def __init__(self, channel: Channel, patience: float, dialect: str | None = None) -> None:
         self._channel = channel
-        self._patience = patience
-        banner, _ = self._reply("its start", now(), patience)
+        self.patience = patience
+        banner, _ = self.reply("its start", now(), patience)
         ids = [line[3:].strip() for line in banner if line.startswith("id ")]
         self.id = ids[0] if ids else "unknown"
         known = [facts for word, facts in KNOWN_ENGINES.items() if word in self.id.lower()]
@@ -54,6 +58,7 @@ class UhpClient:
 
     def require(self, limits: Limits) -> None:
         """Refuse limits that would make a known engine forfeit through no fault of its own."""
+        limits = per_move(limits)
         if self._habits.cannot_obey(limits):
             raise InputError(f"cannot obey 'bestmove {format_limits(limits, self._dialect)}'")
 
@@ -76,6 +81,7 @@ class UhpClient:
 
     def best_move(self, limits: Limits, allowance: float) -> tuple[str, float]:
         """The move and the seconds that it took, which are at most ``allowance``."""
+        limits = per_move(limits)
         if self._dialect == "whole-seconds" and limits.seconds != math.inf:
             allowance += -limits.seconds % 1
         lines, seconds = self.timed(f"bestmove {format_limits(limits, self._dialect)}", allowance)
@@ -84,17 +90,17 @@ class UhpClient:
         return lines[-1].partition(";")[0], seconds
 
     def ask(self, command: str) -> list[str]:
-        return self.timed(command, self._patience)[0]
+        return self.timed(command, self.patience)[0]
 
     def timed(self, command: str, allowance: float) -> tuple[list[str], float]:
         """The lines before ``ok``, and the seconds until it arrived."""
-        lines, seconds = self._reply(quote(command), self._channel.send(command), allowance)
+        lines, seconds = self.reply(quote(command), self._channel.send(command), allowance)
         for line in lines:
             if line.startswith(("err", "invalidmove")):
-                raise RefusalError(f"refused {quote(command)} with {quote(line)}")
+                raise RefusalError(command, line)
         return lines, seconds
 
-    def _reply(self, cause: str, start: float, allowance: float) -> tuple[list[str], float]:
+    def reply(self, cause: str, start: float, allowance: float) -> tuple[list[str], float]:
         lines: list[str] = []
         for _ in range(MAX_REPLY_LINES):
             received = self._channel.receive(start + allowance)

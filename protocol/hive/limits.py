@@ -28,11 +28,21 @@ def parse_limits(text: str) -> Limits:
     )
     if "clock" in given:
         clock, increment = parse_seconds(given.pop("clock")), given.pop("increment", "0")
-        seconds = min(seconds, clock / MOVES_TO_BUDGET_FOR + parse_seconds(increment), clock / 2)
+        seconds = min(seconds, _share_of(clock, parse_seconds(increment)))
     counts = {key: parse_count(given.pop(key), key) for key in ("depth", "nodes") if key in given}
     if given:
         raise InputError(USAGE)
     return Limits(seconds, **counts)
+
+
+def _share_of(clock: float, increment: float) -> float:
+    return min(clock / MOVES_TO_BUDGET_FOR + increment, clock / 2)
+
+
+def per_move(limits: Limits) -> Limits:
+    """UHP has no game clock, so the driving end shares one out."""
+    share = max(_share_of(limits.left, limits.increment), 0.001)
+    return limits._replace(seconds=min(limits.seconds, round(share, 3)))
 
 
 def parse_count(text: str, what: str, least: int = 1, most: int = 10**18) -> int:

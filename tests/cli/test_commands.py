@@ -97,3 +97,9 @@ def test_the_bench_signature_follows_the_work_and_a_peer_is_timed(run):
     assert first["nodes"] == 5000 * first["positions"]
     assert again["peer"]["perft_leaves_per_second"] > 0
     assert again["peer"]["nodes_per_second"] is None
+
+
+def test_the_arena_measures_itself():
+    results = json.loads(entrant("bench", "arena", "--games", 4, "--journal", 100, "--json").stdout)
+    assert results["growth"]["games"] == [10, 100] and len(results["growth"]["memory_mb"]) == 2
+    assert results["arena_time"]["moves"] > 10 and results["two_workers"]["games"] == 4

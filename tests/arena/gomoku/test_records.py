@@ -1,3 +1,5 @@
+from itertools import islice
+
 import pytest
 
 from entrant.arena.games import replay_file
@@ -115,7 +117,7 @@ def test_openings_in_every_notation(tmp_path):
 
 
 def test_openings_repeat_only_after_all_their_mirror_images():
-    dealt = deal([[(7, 7)], [(0, 1)]], (15, 15), "renju", 10, seed=0)
+    dealt = list(islice(deal([[(7, 7)], [(0, 1)]], (15, 15), "renju", seed=0), 10))
     assert set(dealt[:2]) == {"h8", "a2"} and len(set(dealt)) == 9
-    invented = deal([], (9, 6), "caro", 4, seed=0)
+    invented = list(islice(deal([], (9, 6), "caro", seed=0), 4))
     assert len(set(invented)) == 4 and all(Board(m, size=(9, 6)).ply >= 3 for m in invented)

@@ -1,8 +1,15 @@
+from itertools import islice
+
 import pytest
 from hive_games import FOUR_PIECES, midgame
 
-from entrant.arena.hive.openings import deal, read_positions
+from entrant.arena.hive import openings
+from entrant.arena.hive.openings import read_positions
 from entrant.base.errors import InputError
+
+
+def deal(book, variants, count, seed):
+    return list(islice(openings.deal(book, variants, seed), count))
 
 
 def test_game_types_take_turns_and_nothing_repeats_early():

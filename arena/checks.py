@@ -1,0 +1,52 @@
+"""Runs a game's conformance checks, each on a fresh process of the engine."""
+
+from collections.abc import Callable, Iterator, Mapping
+from importlib import import_module
+from typing import NamedTuple, cast
+
+from entrant.arena.games import CHECKS
+from entrant.arena.players import Player
+from entrant.arena.process import PlayerProcess
+from entrant.base.errors import InputError
+from entrant.protocol.channel import PeerError
+
+REPLY_SECONDS = 5.0  # for a command that needs no thought
+LATE_SECONDS = 0.1  # what a timed reply is allowed beyond its time
+EXIT_SECONDS = 2.0
+
+# Given a process and its limit for starting. Says what it saw, or raises PeerError.
+Check = Callable[[PlayerProcess, float], str]
+
+
+class Finding(NamedTuple):
+    check: str
+    passed: bool
+    detail: str
+
+
+def checks_of(game: str) -> Mapping[str, Check]:
+    return cast(Mapping[str, Check], import_module(CHECKS[game]).CHECKS)
+
+
+def run_checks(checks: Mapping[str, Check], player: Player, start: float) -> Iterator[Finding]:
+    for name, check in checks.items():
+        process = PlayerProcess(player.command)
+        try:
+            finding = Finding(name, True, check(process, start))
+        except (PeerError, InputError) as error:
+            finding = Finding(name, False, str(error))
+        finally:
+            process.close()
+        if not finding.passed and (words := process.take_stderr().strip().splitlines()):
+            finding = finding._replace(detail=f"{finding.detail}; stderr ends: {words[-1][:200]}")
+        yield finding
+
+
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise PeerError(fault)
+
+
+def require_exit(process: PlayerProcess, cause: str) -> str:
+    require(process.exits_within(EXIT_SECONDS), f"still runs {EXIT_SECONDS:g} s after {cause}")
+    return f"exits after {cause}"

@@ -1,0 +1,115 @@
+"""Spreads work over processes of this machine, or over a Dask cluster, through one interface."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
+from contextlib import contextmanager, suppress
+from itertools import islice
+from multiprocessing.connection import Connection
+from threading import Thread
+from typing import NamedTuple, TypeVar
+
+from entrant.arena.process import close_all
+from entrant.base.errors import InputError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+CONNECT_SECONDS = 10
+_SIGNAL_SECONDS = 0.5  # on Windows only a wait with an end can be interrupted
+
+
+class Pool(NamedTuple):
+    executor: Executor
+    slots: int  # how many tasks run at once
+    remote: bool = False
+    failures: tuple[type[BaseException], ...] = (BrokenExecutor,)  # of the workers, not the tasks
+
+    def as_finished(
+        self, work: Callable[[Task], Result], tasks: Iterable[Task], *, ahead: int = 0
+    ) -> Iterator[tuple[Task, Result]]:
+        """Tasks are drawn only as slots fall free, and ``ahead`` more to keep the workers busy."""
+        waiting = iter(tasks)
+        running: dict[Future[Result], Task] = {}
+        try:
+            while True:
+                for task in islice(waiting, self.slots + ahead - len(running)):
+                    running[self.executor.submit(work, task)] = task
+                if not running:
+                    return
+                done = wait(running, _SIGNAL_SECONDS, FIRST_COMPLETED).done
+                for future in [future for future in running if future in done]:
+                    yield running.pop(future), future.result()
+        except self.failures as error:
+            raise InputError(
+                f"the workers were lost: {str(error) or type(error).__name__}"
+            ) from None
+
+
+@contextmanager
+def open_pool(jobs: int, cluster: str | None = None) -> Iterator[Pool]:
+    """Leaving the block drops unfinished work."""
+    with _dask_pool(cluster) if cluster else _local_pool(jobs) as pool:
+        yield pool
+
+
+@contextmanager
+def _local_pool(jobs: int) -> Iterator[Pool]:
+    """A process per game, since threads would bill their waits for each other to the players."""
+    context = multiprocessing.get_context("spawn")
+    lifeline, our_end = context.Pipe(duplex=False)
+    executor = ProcessPoolExecutor(jobs, context, _start_worker, (lifeline,))
+    try:
+        yield Pool(executor, jobs)
+    finally:
+        our_end.close()
+        executor.shutdown(cancel_futures=True)
+        lifeline.close()
+
+
+def _start_worker(lifeline: Connection) -> None:
+    def close_players() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        close_all()
+
+    def follow_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        close_all()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, lambda number, frame: None)  # Ctrl+C is the parent's to handle
+    Thread(target=close_players).start()
+    Thread(target=follow_parent, daemon=True).start()
+
+
+@contextmanager
+def _dask_pool(address: str) -> Iterator[Pool]:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("--cluster needs Dask: pip install 'entrant[cluster]'") from None
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{address}: no Dask scheduler answers: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise InputError(f"{address}: the cluster has no workers") from None
+        failures = (distributed.KilledWorker, CancelledError, RuntimeError, OSError)
+        slots = sum(client.nthreads().values())
+        yield Pool(client.get_executor(pure=False), slots, remote=True, failures=failures)

@@ -1,0 +1,116 @@
+"""An append-only file of JSON lines: a header, and then one object for each finished piece of work."""
+
+import json
+import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from filelock import FileLock, Timeout
+
+from entrant.base.errors import InputError, quote
+from entrant.base.files import make_folder, write_atomically
+from entrant.base.limits import MAX_LINE_BYTES
+from entrant.engines.core.clock import now
+
+JOURNAL_VERSION = 1
+SYNC_SECONDS = 0.05  # lines that come faster reach the disk together
+
+Line = dict[str, Any]
+
+
+class Journal:
+    """A last line that was torn by a crash is passed over, and dropped at the next append."""
+
+    def __init__(self, folder: Path, kind: str) -> None:
+        self.path = folder / "journal.jsonl"
+        self._format = f"entrant-{kind}-journal"
+        self._file: BinaryIO | None = None
+        self._synced = -math.inf
+        self._sound_bytes = 0  # up to the end of the last whole object read
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the folder against other runs. The lock ends with the process, however that ends."""
+        folder = self.path.parent
+        make_folder(folder)
+        try:
+            lock = FileLock(folder / "journal.lock").acquire(timeout=0)
+        except Timeout:
+            raise InputError(f"{folder}: another run is writing to it") from None
+        with lock:
+            try:
+                yield
+            finally:
+                if self._file:
+                    self._file.close()
+                    self._file = None
+
+    def begin(self, header: Line) -> None:
+        text = json.dumps({"format": self._format, "version": JOURNAL_VERSION, **header})
+        write_atomically(self.path, text + "\n")
+
+    def header(self) -> Line:
+        _, header = next(self._lines(), (0, {}))
+        if header.pop("format", None) != self._format:
+            raise InputError(f"{self.path}: not a journal of the format {self._format}")
+        if (version := header.pop("version", None)) != JOURNAL_VERSION:
+            raise InputError(
+                f"{self.path}: journal version {quote(version)}; this release reads {JOURNAL_VERSION}"
+            )
+        return header
+
+    def entries(self) -> Iterator[tuple[int, Line]]:
+        """Each object after the header, with its line number."""
+        lines = self._lines()
+        next(lines, None)
+        return lines
+
+    def append(self, entry: Line) -> None:
+        data = json.dumps(entry, separators=(",", ":")).encode() + b"\n"
+        try:
+            file = self._file = self._file or self._open_at_the_end()
+            while data:
+                data = data[file.write(data) :]
+            if now() > self._synced + SYNC_SECONDS:
+                os.fsync(file.fileno())
+                self._synced = now()
+        except OSError as error:
+            raise InputError(f"{self.path}: cannot write: {error.strerror}") from None
+
+    def _open_at_the_end(self) -> BinaryIO:
+        for _ in self._lines():
+            pass
+        file = open(self.path, "r+b", buffering=0)  # noqa: SIM115
+        file.truncate(self._sound_bytes)
+        file.seek(self._sound_bytes - 1)
+        if file.read(1) != b"\n":
+            file.write(b"\n")
+        return file
+
+    def _lines(self) -> Iterator[tuple[int, Line]]:
+        damaged = 0
+        try:
+            with open(self.path, "rb") as file:
+                for number, data in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
+                    if not data.strip(b" \t\r\n\0\x1a"):
+                        continue
+                    if damaged:
+                        raise InputError(f"{self.path}: line {damaged} is damaged; remove it")
+                    if (line := _parse(data)) is None:
+                        damaged = number
+                    else:
+                        self._sound_bytes = file.tell()
+                        yield number, line
+        except OSError as error:
+            raise InputError(f"{self.path}: {error.strerror}") from None
+
+
+def _parse(data: bytes) -> Line | None:
+    try:
+        line = json.loads(data)
+    except (ValueError, RecursionError):
+        return None
+    return line if isinstance(line, dict) else None

@@ -1,0 +1,116 @@
+"""``entrant train GAME tune``."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import cast
+
+from entrant.arena.executors import open_pool
+from entrant.arena.journal import Journal
+from entrant.arena.players import Player, parse_spec
+from entrant.arena.referee import Outcome
+from entrant.arena.views.progress import open_display
+from entrant.base.errors import InputError, quote
+from entrant.base.files import write_atomically
+from entrant.bots.games import catalogue
+from entrant.bots.model import save_model
+from entrant.bots.settings import MAX_SETTING
+from entrant.cli.arguments import whole_number
+from entrant.cli.games import GameCommands
+from entrant.cli.playing import add_playing_arguments, clock_of, stop_cleanly_on_sigterm
+from entrant.training.parameters import Parameter, parameter, read_parameters
+from entrant.training.spsa import Tuning, Values, tune
+
+_NOT_TERMS = ("commands", "train", "out", "jobs", "cluster", "iterations")
+
+
+def add_tune_arguments(parser: ArgumentParser, commands: GameCommands) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help="new, or a run to go on with")
+    tuned = parser.add_mutually_exclusive_group()
+    tuned.add_argument("--model", metavar="FILE", help="a JSON model (default: the shipped one)")
+    tuned.add_argument("--player", metavar="SPEC", help="any bot, which reads ENTRANT_PARAMS")
+    add("--params", metavar="FILE", help="the numbers to tune (default: the model's settings)")
+    add("--iterations", type=whole_number(1), default=1000, metavar="N", help="default 1000")
+    add("--rate", type=float, default=0.05, help="how far a result moves a number (default 0.05)")
+    add_playing_arguments(parser, commands)
+    parser.set_defaults(train=run_tune)
+
+
+def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
+    if not 0 < args.rate <= 1:
+        raise InputError("--rate is above 0 and at most 1")
+    if args.player and not args.params:
+        raise InputError("--player needs --params")
+    path = None if args.player else args.model or catalogue(args.game).DEFAULT_MODEL
+    model = catalogue(args.game).load_model(path) if path else None
+    parameters = _model_parameters(args, path) if path else read_parameters(args.params)
+    base = replace(
+        parse_spec(args.game, args.player or "default", args.seed), memory_mb=args.memory
+    )
+
+    def player_with(values: Values) -> Player:
+        if not path:
+            return replace(base, parameters=values)
+        flags = [f"--model-option={name}={value}" for name, value in values.items()]
+        return replace(
+            base, command=[*base.command, *([f"--model={path}"] * bool(args.model)), *flags]
+        )
+
+    referee = args.commands.make_referee(args, clock_of(args))
+    setups = args.commands.make_setups(args)()
+    tuning = Tuning(parameters, player_with, referee, setups, args.iterations, args.rate, args.seed)
+    values = _tune_in_folder(args, tuning)
+    write_atomically(args.out / "params.json", json.dumps(values, indent=1) + "\n")
+    if model is None:
+        return str(args.out / "params.json")
+    model["search"] = {**model.get("search", {}), **values}
+    model["origin"] = f"{model.get('origin')}; settings by entrant train {args.game} tune"
+    save_model(args.out / "model.json", model)
+    return str(args.out / "model.json")
+
+
+def _model_parameters(args: Namespace, path: str) -> dict[str, Parameter]:
+    """Without ``--params``, every setting that is more than a switch."""
+    settings = cast(dict[str, int], catalogue(args.game).describe_model(path)["search"])
+    if not args.params:
+        bounds = {"min": 1, "max": MAX_SETTING}
+        return {name: parameter({"value": v, **bounds}) for name, v in settings.items() if v > 1}
+    parameters = read_parameters(args.params)
+    for name, given in parameters.items():
+        if name not in settings:
+            known = ", ".join(settings)
+            raise InputError(f"{args.params}: {quote(name)} is not a setting; they are {known}")
+        least, most = max(given.least, 0), min(given.most, MAX_SETTING)
+        parameters[name] = given._replace(least=least, most=most, whole=True)
+    return parameters
+
+
+def _tune_in_folder(args: Namespace, tuning: Tuning) -> Values:
+    terms = {key: repr(value) for key, value in vars(args).items() if key not in _NOT_TERMS}
+    terms["parameters"] = repr(tuning.parameters)
+    journal = Journal(args.out, "tuning")
+    stop_cleanly_on_sigterm()
+    with journal.locked():
+        if journal.path.exists() and next(journal.entries(), None):
+            earlier = journal.header()
+            if changed := [key for key in earlier if earlier[key] != terms.get(key)]:
+                raise InputError(f"{args.out}: that run has other settings: {', '.join(changed)}")
+        elif any(not path.name.startswith("journal.") for path in args.out.iterdir()):
+            raise InputError(f"{args.out}: the folder is not empty and holds no tuning run")
+        else:
+            journal.begin(terms)
+        with (
+            open_pool(args.jobs or 1, args.cluster) as pool,
+            open_display(0, tuning.iterations) as display,
+        ):
+
+            def report(done: int, values: Values, outcomes: list[Outcome]) -> None:
+                status = " ".join(f"{name}={value:.4g}" for name, value in values.items())
+                faults = [f"  {outcome.reason}" for outcome in outcomes if outcome.forfeits]
+                lines = [f"iteration {done}: {status}", *faults]
+                display.step(done, status, lines, notable=bool(faults))
+
+            return tune(tuning, pool, journal, report)

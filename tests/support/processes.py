@@ -1,0 +1,41 @@
+"""Helpers for tests that start and stop real runs."""
+
+import shlex
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from engine_process import ENTRANT, PATIENCE
+
+
+def script(name, *arguments):
+    return shlex.join([sys.executable, str(Path(__file__).with_name(name)), *map(str, arguments)])
+
+
+def start(*arguments, **options):
+    pipe = subprocess.PIPE
+    command = [*ENTRANT, *map(str, arguments)]
+    return subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, **options)
+
+
+def wait_until(condition):
+    end = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < end, "it never happened"
+        time.sleep(0.02)
+
+
+def lines_in(path):
+    return path.read_text().splitlines() if path.exists() else []
+
+
+def living(pids):
+    alive = []
+    for pid in pids:
+        with suppress(psutil.NoSuchProcess):
+            if psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE:
+                alive.append(pid)
+    return alive

@@ -1,0 +1,108 @@
+import json
+from dataclasses import dataclass
+from itertools import count
+from random import Random
+
+import pytest
+from dice import Inline
+from engine_process import entrant
+from processes import lines_in
+
+from entrant.arena.elo import score_of
+from entrant.arena.executors import Pool
+from entrant.arena.journal import Journal
+from entrant.arena.players import Player
+from entrant.arena.referee import Outcome
+from entrant.base.errors import InputError
+from entrant.training.parameters import Parameter, parameter, read_parameters
+from entrant.training.spsa import Tuning, tune
+
+BOT = """
+import json, os
+
+class Bot:
+    def choose(self, board, turn):
+        care = json.load(open(os.environ["ENTRANT_PARAMS"]))["care"]
+        return board.obvious_move() if care > 0 else board.legal_moves()[-1]
+"""
+
+
+@dataclass
+class Hill:
+    """Players are strongest at x = 30 and y = 0.2."""
+
+    seats: int
+
+    def play(self, number, setup, seats):
+        values = [seat.player.parameters for seat in seats]
+        elos = [-((each["x"] - 30) ** 2) / 2 - 1000 * (each["y"] - 0.2) ** 2 for each in values[:2]]
+        won = float(Random(f"{setup}/{number}").random() < score_of(elos[0] - elos[1]))
+        return Outcome([won, 1 - won] * (self.seats // 2), "dice", {}, [[]] * self.seats, "")
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_spsa_climbs_a_hill(tmp_path, seats):
+    parameters = {
+        "x": parameter({"value": 60, "step": 8}),
+        "y": parameter({"value": 0.8, "min": 0.0}),
+    }
+
+    def player(values):
+        return Player("p", [], ours=False, parameters=values)
+
+    tuning = Tuning(parameters, player, Hill(seats), map(str, count()), 600, 0.05, 0)
+    journal = Journal(tmp_path, "tuning")
+    with journal.locked():
+        journal.begin({})
+        values = tune(tuning, Pool(Inline(), 2), journal, lambda *report: None)
+    assert values == {"x": pytest.approx(30, abs=7), "y": pytest.approx(0.2, abs=0.15)}
+    assert isinstance(values["x"], int)
+
+
+def test_anyones_bot_is_tuned_and_a_run_is_extended(tmp_path):
+    (tmp_path / "bot.py").write_text(BOT)
+    (tmp_path / "params.json").write_text('{"care": {"value": 0.0, "step": 1, "max": 3}}')
+    command = ["train", "gomoku", "tune", "--player", "bot.py:Bot", "--params", "params.json"]
+    command += ["--out", "run", "--depth", 1, "--size", 9]
+    for iterations in (2, 3):
+        done = entrant(*command, "--iterations", iterations, cwd=tmp_path)
+    assert done.stderr.startswith("iteration 3: care=") and done.stderr.count("\n") == 1
+    assert json.loads((tmp_path / done.stdout.strip()).read_text())["care"] > 0.1
+    assert len(lines_in(tmp_path / "run" / "journal.jsonl")) == 4
+    assert "other settings: size" in entrant(*command, "--size", 10, cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize("game", ["hive", "gomoku"])
+def test_a_tuned_model_loads(tmp_path, game):
+    flags = ["--out", tmp_path, "--iterations", 2, "--nodes", 200, "--max-moves", 40, "-j", 2]
+    done = entrant("train", game, "tune", *flags)
+    assert done.returncode == 0 and "forfeit" not in done.stderr, done.stderr
+    facts = json.loads(entrant("model", "info", done.stdout.strip(), "--json").stdout)
+    assert json.loads((tmp_path / "params.json").read_text()).items() <= facts["search"].items()
+
+
+def test_a_bot_that_always_forfeits_ends_the_tuning(tmp_path):
+    (tmp_path / "params.json").write_text('{"x": 5}')
+    flags = ["--player", "false", "--params", tmp_path / "params.json", "--out", tmp_path / "run"]
+    done = entrant("train", "gomoku", "tune", *flags)
+    assert done.returncode == 2 and "every game is forfeited" in done.stderr
+
+
+def test_parameter_files(tmp_path):
+    path = tmp_path / "params.json"
+    path.write_bytes(b'\xef\xbb\xbf{"a": 40,\r\n"b": {"Value": 0.0, "MIN": -4, "max": 4}}')
+    assert read_parameters(path) == {
+        "a": Parameter(40, -float("inf"), float("inf"), 10, True),
+        "b": Parameter(0, -4, 4, 1, False),
+    }
+    for text, cause in [
+        ("[1]", "JSON object"),
+        ('{"a": "x"}', "'a' has the value"),
+        ('{"a": NaN}', "no number"),
+        ('{"a": 0.0}', "needs a step"),
+        ('{"a": {"value": 1, "min": 2}}', "outside"),
+        ('{"a": {"valeu": 1}}', "has 'valeu'"),
+    ]:
+        path.write_text(text)
+        with pytest.raises(InputError, match=cause):
+            read_parameters(path)

@@ -1,0 +1,76 @@
+"""The numbers that a tuner may change."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from entrant.base.errors import InputError, quote
+from entrant.base.files import read_text
+
+STEP_SHARE = 0.25  # of a value, when no step is given
+_KEYS = ("value", "min", "max", "step")
+
+
+class Parameter(NamedTuple):
+    value: float
+    least: float
+    most: float
+    step: float  # how far each way it is tried
+    whole: bool
+
+    def clamp(self, value: float) -> float:
+        return max(self.least, min(value, self.most))
+
+    def as_given(self, value: float) -> float:
+        return round(self.clamp(value)) if self.whole else self.clamp(value)
+
+
+def read_parameters(path: str) -> dict[str, Parameter]:
+    """A JSON object from each name to a number, or to ``{"value", "min", "max", "step"}``."""
+    text = read_text(path)
+    try:
+        fields = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}: line {error.lineno}: not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict) or not fields:
+        raise InputError(f"{path}: expected a JSON object that names at least one parameter")
+    parameters = {}
+    for name, given in fields.items():
+        try:
+            parameters[name] = parameter(given if isinstance(given, dict) else {"value": given})
+        except InputError as error:
+            raise InputError(f"{path}: {quote(name)} {error}") from None
+    return parameters
+
+
+def parameter(given: Mapping[str, object]) -> Parameter:
+    """It stays a whole number if all that describes it is written without a decimal point."""
+    numbers: dict[str, float] = {}
+    for key, number in given.items():
+        if key.lower() not in _KEYS:
+            raise InputError(f"has {quote(key)}; a parameter takes {', '.join(_KEYS)}")
+        if (
+            isinstance(number, bool)
+            or not isinstance(number, int | float)
+            or not abs(number) < 1e300
+        ):
+            raise InputError(f"has the {key} {quote(json.dumps(number))}, which is no number")
+        numbers[key.lower()] = number
+    if "value" not in numbers:
+        raise InputError("has no value")
+    whole = all(isinstance(number, int) for number in numbers.values())
+    value, least, most = (
+        numbers["value"],
+        numbers.get("min", -math.inf),
+        numbers.get("max", math.inf),
+    )
+    usual = min(STEP_SHARE * abs(value) or math.inf, (most - least) / 8)
+    step = numbers.get("step", max(usual, 1) if whole else usual)
+    if not least <= value <= most:
+        raise InputError("has a value outside its min and max")
+    if not 0 < step < math.inf:
+        raise InputError("needs a step above 0")
+    return Parameter(value, least, most, step, whole)
