@@ -1,4 +1,4 @@
-"""An append-only file of JSON lines: a header, and then one object for each finished piece of work."""
+"""An append-only file of JSON lines: a header, then an object for each finished piece of work."""
 
 import json
 import math
@@ -58,7 +58,8 @@ class Journal:
             raise InputError(f"{self.path}: not a journal of the format {self._format}")
         if (version := header.pop("version", None)) != JOURNAL_VERSION:
             raise InputError(
-                f"{self.path}: journal version {quote(version)}; this release reads {JOURNAL_VERSION}"
+                f"{self.path}: journal version {quote(version)}; "
+                f"this release reads version {JOURNAL_VERSION}"
             )
         return header
 

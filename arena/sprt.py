@@ -67,7 +67,7 @@ def _tilted(counts: Samples, gaps: list[float]) -> Samples:
             share = gap / (1 + tilt * gap)
             excess += count * share
             slope += count * share * share
-        if abs(excess) < 1e-10 * slope:
+        if abs(excess) < 1e-12 * sum(counts.values()):
             break
         low, high = (tilt, high) if excess > 0 else (low, tilt)
         tilt += excess / slope  # Newton's step, or else bisection

@@ -1,6 +1,5 @@
-"""A run's tables, derived from its entries. They take no more memory as games are added."""
+"""A run's tables, derived from its entries. Their memory hardly grows with the games."""
 
-import sqlite3
 from array import array
 from collections import Counter
 from collections.abc import Sequence
@@ -8,12 +7,14 @@ from itertools import permutations
 from typing import Any
 from zlib import crc32
 
+from entrant.arena.digests import Digests
 from entrant.arena.elo import estimate
 from entrant.arena.entries import Entry, Terms
 from entrant.arena.ratings import ratings
 from entrant.arena.schedule import KNOCKOUT, Fixture, knockout
 from entrant.arena.sprt import Sprt
 from entrant.base.errors import InputError
+from entrant.base.limits import MAX_MATCH_GAMES
 
 RESULTS_VERSION = 1
 MOST_REPEATS_IN_A_ROW = 100  # groups; an SPRT that meets nothing new would never end
@@ -63,6 +64,8 @@ class Tally:
 
 class Standings:
     def __init__(self, terms: Terms) -> None:
+        if not 0 < terms.games <= MAX_MATCH_GAMES:
+            raise InputError(f"a run has 1 to {MAX_MATCH_GAMES} games, not {terms.games}")
         self.terms = terms
         self.games = self.duplicates = 0
         self.tallies = [Tally(name) for name in terms.names]
@@ -74,15 +77,7 @@ class Standings:
         self._fixtures = array("H")  # a checksum for each game number; 0 if it is not played
         self._open_groups: dict[int, list[Entry]] = {}
         self._repeats_in_a_row = 0
-        self._digests = sqlite3.connect(
-            "", check_same_thread=False
-        )  # a temporary file, with a small cache
-        self._digests.execute("PRAGMA cache_size = -512")
-        self._digests.execute("CREATE TABLE seen (digest INTEGER PRIMARY KEY)")
-
-    def __del__(self) -> None:
-        if hasattr(self, "_digests"):
-            self._digests.close()
+        self._digests = Digests(2 * terms.games)  # of games and of groups
 
     def has(self, fixture: Fixture) -> bool:
         known = self._fixtures[fixture.number] if fixture.number < len(self._fixtures) else 0
@@ -104,7 +99,7 @@ class Standings:
         if self._fixtures[entry.game]:
             return
         self._fixtures[entry.game] = _checksum(entry.setup, entry.players)
-        duplicate = not self._is_new(int(entry.digest, 16))
+        duplicate = not self._digests.add(int(entry.digest, 16))
         self.games += 1
         self.duplicates += duplicate
         self._endings["forfeit" if any(entry.forfeited) else entry.ending] += 1
@@ -118,17 +113,9 @@ class Standings:
         if len(group) == self.terms.seats:
             self._add_group(self._open_groups.pop(entry.group))
 
-    def _is_new(self, digest: int) -> bool:
-        return (
-            self._digests.execute(
-                "INSERT OR IGNORE INTO seen VALUES (?)", [digest % 2**63]
-            ).rowcount
-            > 0
-        )
-
     def _add_group(self, group: list[Entry]) -> None:
-        """Games on one setup are not independent, so a group is one sample, and a repeat is none."""
-        if self._is_new(1 + sum(int(entry.digest, 16) for entry in group)):
+        """Games on one setup are not independent, so a group is one sample; a repeat is none."""
+        if self._digests.add(1 + sum(int(entry.digest, 16) for entry in group)):
             self._repeats_in_a_row = 0
             seats = [pair for e in group for pair in zip(e.players, e.points, strict=True)]
             for player in set(group[0].players):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from typing import Any, Protocol, cast
 
-from entrant.arena.players import Player
 from entrant.arena.clock import Clock
+from entrant.arena.players import Player
 from entrant.arena.referee import Referee
 
 GAMES = {"hive": "entrant.cli.hive", "gomoku": "entrant.cli.gomoku"}

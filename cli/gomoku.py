@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from entrant.arena.clock import Clock
 from entrant.arena.gomoku import bench as workload
 from entrant.arena.gomoku.openings import deal, read_book
 from entrant.arena.gomoku.referee import GomokuReferee
 from entrant.arena.players import Player
-from entrant.arena.clock import Clock
 from entrant.arena.referee import require_room
-from entrant.bots.gomoku.balance import MOST_STONES
 from entrant.base.errors import quote
 from entrant.base.limits import MAX_GAME_PLIES
+from entrant.bots.gomoku.balance import MOST_STONES
 from entrant.cli.arguments import add_fit_parser, whole_number
 from entrant.engines.gomoku.board import RULES, SIZES, Board
 from entrant.engines.gomoku.notation import Point

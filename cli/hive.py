@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from entrant.arena.clock import Clock
 from entrant.arena.hive import bench as workload
 from entrant.arena.hive.openings import RANDOM_PLIES, deal, read_positions
 from entrant.arena.hive.referee import HiveReferee
 from entrant.arena.players import Player
-from entrant.arena.clock import Clock
 from entrant.arena.referee import require_room
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.cli.arguments import add_fit_parser, whole_number

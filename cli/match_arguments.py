@@ -13,11 +13,12 @@ from entrant.arena.players import Player, parse_players, player_named
 from entrant.arena.schedule import GAUNTLET, KNOCKOUT, ROUND_ROBIN, SCHEDULES
 from entrant.arena.sprt import MODELS, Sprt
 from entrant.base.errors import InputError, quote
+from entrant.base.limits import MAX_MATCH_GAMES
 from entrant.cli.arguments import add_json, key_value, whole_number
 from entrant.cli.games import game_parsers
 from entrant.cli.playing import add_playing_arguments, clock_of
 
-DEFAULT_GAMES, MAX_GAMES = 10, 10**6
+DEFAULT_GAMES = 10
 MAX_SPRT_ELO = 200
 
 
@@ -46,7 +47,7 @@ def _add_arguments(parser: ArgumentParser, dialects: tuple[str, ...]) -> None:
     add("players", nargs="+", metavar="PLAYER", help="[NAME=] a bot, a model file or a command")
     add(
         "--games",
-        type=whole_number(1, MAX_GAMES),
+        type=whole_number(1, MAX_MATCH_GAMES),
         metavar="N",
         help=f"in all, or in each tie of a knockout (default {DEFAULT_GAMES}; --sprt has no limit)",
     )
@@ -113,7 +114,7 @@ def _terms(args: Namespace, names: list[str]) -> Terms:
         if len(args.lineup) != args.seats or max(args.lineup) >= len(names):
             raise InputError(f"--lineup takes {args.seats} numbers from 1 to {len(names)}")
         return Terms(names, args.seats, 1, ROUND_ROBIN)
-    games = args.games or (MAX_GAMES if args.sprt else DEFAULT_GAMES)
+    games = args.games or (MAX_MATCH_GAMES if args.sprt else DEFAULT_GAMES)
     schedule = args.schedule or (GAUNTLET if args.sprt else ROUND_ROBIN)
     if args.sprt and schedule != GAUNTLET and (len(names) > args.seats or schedule == KNOCKOUT):
         raise InputError("--sprt tests the first player, so its schedule is a gauntlet")

@@ -1,4 +1,4 @@
-"""Tunes numbers by SPSA (Spall, 1992): two random mirror images of them play, and the winner pulls."""
+"""Tunes numbers by SPSA (Spall, 1992): two mirror images of them play, and the winner pulls."""
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice

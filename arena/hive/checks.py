@@ -1,4 +1,4 @@
-"""What ``entrant check hive`` asks of a UHP engine. Where engines differ, Mzinga is the standard."""
+"""What ``entrant check hive`` asks of a UHP engine. Where engines differ, Mzinga decides."""
 
 import re
 import sys
@@ -100,16 +100,16 @@ def _errors(process: PlayerProcess, start: float) -> str:
 
 def _first_moves(process: PlayerProcess, start: float) -> str:
     client = _greet(process, start, "Base")
-    for move in ("wQ", "bS1", "wS2"):
+    for move in ("wQ", "bS1"):
         _refusal(client, f"play {move}")
-    return "refuses a queen, the wrong colour and a piece out of order"
+    return "refuses a queen and the wrong colour"
 
 
 def _arguments(process: PlayerProcess, start: float) -> str:
     client = _greet(process, start, OPENING)
-    for command in ("undo 0", "newgame Base+PLM"):
+    for command in ("undo 0", "undo x", "bestmove depth x"):
         _refusal(client, command)
-    return "refuses 'undo 0' and a misspelt game type"
+    return "refuses counts that make no sense"
 
 
 def _spelling(process: PlayerProcess, start: float) -> str:

@@ -24,7 +24,7 @@ def run(capsys):
 
 
 def test_help_version_and_bad_usage():
-    assert "replay  summarise" in entrant().stdout
+    assert "replay   summarise" in entrant().stdout
     assert entrant("--version").stdout == "entrant 0.1.0\n"
     for arguments in ["dance"], ["engine", "chess"], ["match"], ["model"], ["train", "hive"]:
         done = entrant(*arguments)

@@ -52,7 +52,7 @@ def error_rate(sprt, seats, truth, runs):
     """How often whole runs accept the wrong hypothesis, when the logistic Elo is that of truth."""
     elos = [sprt.elo0 if truth == "H0" else sprt.elo1, 0]
     verdicts = [
-        play(Dice(seats, (truth, run)), elos, 10**6, "gauntlet", sprt=sprt._asdict())[0].stopped
+        play(Dice(seats, (truth, run)), elos, 10**5, "gauntlet", sprt=sprt._asdict())[0].stopped
         for run in range(runs)
     ]
     return 1 - verdicts.count(truth) / runs

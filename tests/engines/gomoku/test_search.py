@@ -1,5 +1,6 @@
 from collections import Counter
 from random import Random
+from statistics import fmean
 
 import pytest
 from gomoku_games import FORBIDDEN_DEFENCE, MIDGAME, random_game, search_bot, set_up, xy
@@ -9,6 +10,7 @@ from entrant.bots.interface import Turn
 from entrant.engines.core.clock import Deadline
 from entrant.engines.gomoku.board import RULES, Board
 from entrant.engines.gomoku.evaluator import WIN_SCORE
+from entrant.engines.gomoku.notation import mirrored, parse_point, spell, split_points
 
 
 def analyse(board, nodes=20_000, **options):
@@ -107,9 +109,18 @@ def test_the_search_by_threats_sees_past_the_depth_limit():
 def test_spare_fours_do_not_eat_the_depth():
     centre = ("h8g9j6", "i9h9i7")
     fours = ("a1b1c1 o3o4o5 a13a14a15 m15n15o15", "k1l1m1 a5a6a7 e15f15g15 o9o10o11")
-    plain = analyse(set_up(*centre), 100_000)
-    littered = set_up(f"{centre[0]} {fours[0]} j1a8h15o8", f"{centre[1]} {fours[1]} o2")
-    assert analyse(littered, 100_000).depth >= plain.depth - 3
+    littered = (f"{fours[0]} j1a8h15o8 {centre[0]}", f"{fours[1]} o2 {centre[1]}")
+
+    def mean_depth(stones):
+        """One search's depth varies by two plies with the order of equal moves."""
+        points = [list(map(parse_point, split_points(text))) for text in stones]
+        images = (
+            [" ".join(spell(mirrored(p, (15, 15), symmetry)) for p in side) for side in points]
+            for symmetry in range(8)
+        )
+        return fmean(analyse(set_up(*image), 100_000).depth for image in images)
+
+    assert mean_depth(littered) >= mean_depth(centre) - 3
 
 
 def test_several_lines_are_distinct_and_skip_barred_points():
