@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -27,6 +28,9 @@ Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 _SIGNAL_SECONDS = 0.5  # on Windows only a wait with an end can be interrupted
+
+# A worker's notes of waking from Ctrl+Z, during which its players' clocks have run on.
+paused: list[int] = []
 
 
 class Pool(NamedTuple):
@@ -91,6 +95,8 @@ def _start_worker(lifeline: Connection) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, lambda number, frame: None)  # Ctrl+C is the parent's to handle
+    if sys.platform != "win32":
+        signal.signal(signal.SIGCONT, lambda number, frame: paused.append(number))
     Thread(target=close_players).start()
     Thread(target=follow_parent, daemon=True).start()
 
@@ -102,6 +108,7 @@ def _dask_pool(address: str) -> Iterator[Pool]:
     except ImportError:
         raise InputError("--cluster needs Dask: pip install 'entrant[cluster]'") from None
     try:
+        distributed.comm.get_address_host_port(address)  # a Client would hang on a misspelt one
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"{address}: no Dask scheduler answers: {error}") from None

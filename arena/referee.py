@@ -17,6 +17,7 @@ from entrant.protocol.host.streams import WARNING_PREFIX
 Client = TypeVar("Client")
 
 PARAMETERS_VARIABLE = "ENTRANT_PARAMS"  # names the JSON file of a player that is being tuned
+_LINES_SHOWN, _CHARS_SHOWN = 5, 300
 
 
 @dataclass
@@ -30,6 +31,10 @@ class Outcome:
     transcript: str  # the moves, by which a duplicate game is known
     forfeits: set[int] = field(default_factory=set)  # seats
     stderr: dict[int, str] = field(default_factory=dict)  # by seat: the end of any that it wrote
+
+    def stderr_tail(self, seat: int) -> list[str]:
+        lines = self.stderr.get(seat, "").splitlines()[-_LINES_SHOWN:]
+        return [line[-_CHARS_SHOWN:] for line in lines]
 
     def warned(self, seat: int) -> bool:
         """Whether our engine had to move for this seat's bot, which failed or overran."""
@@ -64,21 +69,32 @@ class Seat(Generic[Client]):
         self._client: Client | None = None
         self._parameters_file: str | None = None
         self._last_words = ""
+        self._has_worked = False
 
     def client(self) -> Client:
+        """A player that cannot be set up is the user's mistake at first, later its own fault."""
         if self._client is None:
-            process = self._process = self._start()
             try:
-                self._client = self._referee.connect(process, self.player)
+                self._client = self._connect()
             except InputError as error:
-                raise InputError(f"{self.player.name} {error}") from None
-            except PeerError:
-                if self.player.ours and process.exit_status == InputError.status:
-                    self.close()
-                    cause = self.take_stderr().rpartition("\n")[2]
-                    raise InputError(cause.removeprefix("entrant: ")) from None
+                if self._has_worked:
+                    raise PeerError(f"failed to restart: {error}") from None
                 raise
+            self._has_worked = True
         return self._client
+
+    def _connect(self) -> Client:
+        process = self._process = self._start()
+        try:
+            return self._referee.connect(process, self.player)
+        except InputError as error:
+            raise InputError(f"{self.player.name} {error}") from None
+        except PeerError:
+            if self.player.ours and process.exit_status == InputError.status:
+                self.close()
+                cause = self.take_stderr().rpartition("\n")[2]
+                raise InputError(cause.removeprefix("entrant: ")) from None
+            raise
 
     def _start(self) -> PlayerProcess:
         player, variables = self.player, {}

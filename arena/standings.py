@@ -73,6 +73,7 @@ class Standings:
         self.llr = 0.0
         self.stopped: str | None = None  # the SPRT's verdict, or why it has none
         self._wins = [[0.0] * len(terms.names) for _ in terms.names]
+        self._new_wins = [[0.0] * len(terms.names) for _ in terms.names]  # without repeats
         self._endings: Counter[str] = Counter()
         self._fixtures = array("H")  # a checksum for each game number; 0 if it is not played
         self._open_groups: dict[int, list[Entry]] = {}
@@ -102,12 +103,10 @@ class Standings:
         duplicate = not self._digests.add(int(entry.digest, 16))
         self.games += 1
         self.duplicates += duplicate
-        self._endings["forfeit" if any(entry.forfeited) else entry.ending] += 1
+        self._endings["forfeit" if any(entry.forfeited) else str(entry.ending)] += 1
         for seat, player in enumerate(entry.players):
             self.tallies[player].add(entry, seat, duplicate)
-        for (a, own), (b, other) in permutations(zip(entry.players, entry.points, strict=True), 2):
-            if a != b:
-                self._wins[a][b] += 0.5 if own == other else own > other
+        _count_wins(self._wins, entry)
         group = self._open_groups.setdefault(entry.group, [])
         group.append(entry)
         if len(group) == self.terms.seats:
@@ -117,6 +116,8 @@ class Standings:
         """Games on one setup are not independent, so a group is one sample; a repeat is none."""
         if self._digests.add(1 + sum(int(entry.digest, 16) for entry in group)):
             self._repeats_in_a_row = 0
+            for entry in group:
+                _count_wins(self._new_wins, entry)
             seats = [pair for e in group for pair in zip(e.players, e.points, strict=True)]
             for player in set(group[0].players):
                 points = [points for seated, points in seats if seated == player]
@@ -129,14 +130,16 @@ class Standings:
             self.stopped = self.sprt.verdict(self.llr) or (NOTHING_NEW if stale else None)
 
     def summary(self) -> dict[str, Any]:
-        rated = zip(self.tallies, ratings(self._wins), strict=True)
+        rated = list(zip(self.tallies, ratings(self._new_wins), strict=True))
+        shown = [rating for tally, rating in rated if estimate(tally.samples)]
+        centre = sum(shown) / max(len(shown), 1)
         results = {
             "format": "entrant-results",
             "version": RESULTS_VERSION,
             "games": self.games,
             "duplicates": self.duplicates,
             "finished": bool(self.stopped) or self.games == self.terms.games,
-            "players": [tally.summary(rating) for tally, rating in rated],
+            "players": [tally.summary(rating - centre) for tally, rating in rated],
             "endings": dict(sorted(self._endings.items())),
         }
         if self.terms.seats == 2:
@@ -149,6 +152,12 @@ class Standings:
             *_, [(champion,)] = knockout(len(self.tallies), self.beats)
             results["champion"] = self.terms.names[champion]
         return results
+
+
+def _count_wins(wins: list[list[float]], entry: Entry) -> None:
+    for (a, own), (b, other) in permutations(zip(entry.players, entry.points, strict=True), 2):
+        if a != b:
+            wins[a][b] += 0.5 if own == other else own > other
 
 
 def _checksum(setup: str, players: Sequence[int]) -> int:

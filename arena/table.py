@@ -4,6 +4,7 @@ from collections import Counter
 from threading import local
 from typing import Any, NamedTuple
 
+from entrant.arena.executors import paused
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome, Referee, Seat
 from entrant.arena.schedule import Fixture
@@ -11,6 +12,7 @@ from entrant.base.errors import InputError
 from entrant.base.version import VERSION
 
 MOST_KEPT_SEATS = 8
+MOST_TRIES = 3
 
 
 class Sitting(NamedTuple):
@@ -54,7 +56,11 @@ def _play(sitting: Sitting, fixture: Fixture) -> Outcome:
         seat = _table.seats.pop(key, None) or Seat(sitting.players[player], sitting.referee)
         _table.seats[key] = seat
         seated.append(seat)
-    outcome = sitting.referee.play(fixture.number, fixture.setup, seated)
+    for _ in range(MOST_TRIES):
+        paused.clear()
+        outcome = sitting.referee.play(fixture.number, fixture.setup, seated)
+        if not paused:
+            break
     written = enumerate(seat.take_stderr() for seat in seated)
     outcome.stderr = {seat: text for seat, text in written if text}
     return outcome

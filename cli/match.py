@@ -19,8 +19,6 @@ from entrant.base.errors import InputError, printable
 from entrant.cli.match_arguments import parse_match
 from entrant.cli.playing import stop_cleanly_on_sigterm
 
-_STDERR_LINES_SHOWN, _STDERR_CHARS_SHOWN = 5, 300
-
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     args, match = parse_match(parser, arguments)
@@ -87,10 +85,9 @@ def _describe(entry: Entry, outcome: Outcome, terms: Terms) -> list[str]:
     scores = ", ".join(f"{n} {points:.3g}" for n, points in zip(names, entry.points, strict=True))
     of_all = "" if terms.sprt else f" of {terms.games}"
     lines = [f"game {entry.game}{of_all}: {scores} ({entry.ending})"]
-    for seat, text in outcome.stderr.items():
+    for seat, name in enumerate(names):
         if entry.forfeited[seat] or entry.warned[seat]:
-            tail = text.splitlines()[-_STDERR_LINES_SHOWN:]
-            lines += [f"  {names[seat]}: {line[-_STDERR_CHARS_SHOWN:]}" for line in tail]
+            lines += [f"  {name}: {line}" for line in outcome.stderr_tail(seat)]
     if outcome.forfeits:
         lines.append(f"  to repeat it: {_repeat_command(entry, terms)}")
     return lines

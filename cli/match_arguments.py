@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 from itertools import repeat
@@ -10,7 +11,7 @@ from pathlib import Path
 from entrant.arena.entries import Terms
 from entrant.arena.match import Run
 from entrant.arena.players import Player, parse_players, player_named
-from entrant.arena.schedule import GAUNTLET, KNOCKOUT, ROUND_ROBIN, SCHEDULES
+from entrant.arena.schedule import GAUNTLET, KNOCKOUT, ROUND_ROBIN, SCHEDULES, lineups
 from entrant.arena.sprt import MODELS, Sprt
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_MATCH_GAMES
@@ -114,10 +115,15 @@ def _terms(args: Namespace, names: list[str]) -> Terms:
         if len(args.lineup) != args.seats or max(args.lineup) >= len(names):
             raise InputError(f"--lineup takes {args.seats} numbers from 1 to {len(names)}")
         return Terms(names, args.seats, 1, ROUND_ROBIN)
-    games = args.games or (MAX_MATCH_GAMES if args.sprt else DEFAULT_GAMES)
     schedule = args.schedule or (GAUNTLET if args.sprt else ROUND_ROBIN)
     if args.sprt and schedule != GAUNTLET and (len(names) > args.seats or schedule == KNOCKOUT):
         raise InputError("--sprt tests the first player, so its schedule is a gauntlet")
+    pairings = 1 if schedule == KNOCKOUT else len(lineups(schedule, len(names), args.seats))
+    cycle = pairings * args.seats
+    games = args.games or (MAX_MATCH_GAMES if args.sprt else DEFAULT_GAMES + -DEFAULT_GAMES % cycle)
+    if pairings > 1 and games % cycle and not args.sprt:
+        note = f"pairings play alike only if --games is a multiple of {cycle}"
+        print(f"entrant: warning: {note}", file=sys.stderr)
     if schedule == KNOCKOUT:
         if args.seats != 2 or games % 2:
             raise InputError("a knockout needs two seats, and an even number of --games in a tie")

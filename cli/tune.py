@@ -23,7 +23,17 @@ from entrant.cli.playing import add_playing_arguments, clock_of, stop_cleanly_on
 from entrant.training.parameters import Parameter, parameter, read_parameters
 from entrant.training.spsa import Tuning, Values, tune
 
-_NOT_TERMS = ("commands", "train", "out", "jobs", "cluster", "iterations")
+_NOT_TERMS = (
+    "commands",
+    "train",
+    "out",
+    "jobs",
+    "cluster",
+    "iterations",
+    "start_time",
+    "margin",
+    "memory",
+)
 
 
 def add_tune_arguments(parser: ArgumentParser, commands: GameCommands) -> None:
@@ -44,6 +54,8 @@ def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
         raise InputError("--rate is above 0 and at most 1")
     if args.player and not args.params:
         raise InputError("--player needs --params")
+    if args.player in catalogue(args.game).BOTS:
+        raise InputError("a built-in bot is tuned through its model; leave out --player")
     path = None if args.player else args.model or catalogue(args.game).DEFAULT_MODEL
     model = catalogue(args.game).load_model(path) if path else None
     parameters = _model_parameters(args, path) if path else read_parameters(args.params)
@@ -53,7 +65,7 @@ def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
 
     def player_with(values: Values) -> Player:
         if not path:
-            return replace(base, parameters=values)
+            return replace(base, name=f"{base.name} with {json.dumps(values)}", parameters=values)
         flags = [f"--model-option={name}={value}" for name, value in values.items()]
         return replace(
             base, command=[*base.command, *([f"--model={path}"] * bool(args.model)), *flags]
@@ -109,8 +121,13 @@ def _tune_in_folder(args: Namespace, tuning: Tuning) -> Values:
 
             def report(done: int, values: Values, outcomes: list[Outcome]) -> None:
                 status = " ".join(f"{name}={value:.4g}" for name, value in values.items())
-                faults = [f"  {outcome.reason}" for outcome in outcomes if outcome.forfeits]
+                faults = [line for outcome in outcomes for line in _describe_forfeit(outcome)]
                 lines = [f"iteration {done}: {status}", *faults]
                 display.step(done, status, lines, notable=bool(faults))
 
             return tune(tuning, pool, journal, report)
+
+
+def _describe_forfeit(outcome: Outcome) -> list[str]:
+    tails = [outcome.stderr_tail(seat) for seat in outcome.forfeits]
+    return [f"  {line}" for tail in tails for line in [outcome.reason, *tail]]

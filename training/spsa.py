@@ -69,8 +69,9 @@ def tune(
         failures = failures + 1 if all(outcome.forfeits for outcome in outcomes) else 0
         if failures == HOPELESS_GROUPS:
             raise InputError(f"every game is forfeited; the last was a {outcomes[-1].reason}")
-        done += 1
-        journal.append({"iteration": done, "values": values})
+        if not failures:  # else it taught nothing, and the next run plays it again
+            done += 1
+            journal.append({"iteration": done, "values": values})
         report(done, _given(tuning, values), outcomes)
     return _given(tuning, values)
 

@@ -92,3 +92,15 @@ def test_a_game_clock_gains_its_increment_and_has_one_margin_in_all():
         allowances.append(clock.allowance)
         clock.charge(seconds)
     assert allowances == [3.5, 3.5, 1.5, 1.1] and clock.limits.left == pytest.approx(0.9)
+
+
+def test_ratings_leave_out_repeats_and_centre_on_the_players_shown():
+    standings, entries = play(Dice(2), [-100, 0], 400)
+    lucky = next(entry for entry in entries if entry.points[entry.players.index(0)])
+    swept = Standings(standings.terms._replace(games=1000))
+    for entry in entries + [lucky._replace(game=n, group=n - n % 2) for n in range(402, 1000)]:
+        swept.add(entry)
+    first = swept.summary()["players"][0]
+    assert first["score"] > 0.5 > 0 > first["elo"] == pytest.approx(2 * first["rating"], abs=1)
+    a, b, unbeaten = play(Dice(2), [0, 50, 9000], 120)[0].summary()["players"]
+    assert unbeaten["rating"] is None and a["rating"] == pytest.approx(-b["rating"], abs=0.2)

@@ -3,10 +3,11 @@ import os
 import shlex
 import signal
 import sys
+import time
 
 import psutil
 import pytest
-from engine_process import PATIENCE, entrant
+from engine_process import ENTRANT, PATIENCE, entrant
 from processes import lines_in, living, script, start, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the bots use POSIX signals")
@@ -88,3 +89,23 @@ def test_no_process_outlives_the_arena(tmp_path, number, whole_group):
         _, log = run.communicate(timeout=PATIENCE)
     wait_until(lambda: not living(everyone))
     assert len(everyone) > 5 and "Traceback" not in log
+
+
+def test_a_bot_that_cannot_restart_only_forfeits(tmp_path):
+    once = tmp_path / "once"
+    once.write_text(f'#!/bin/sh\nrm "$0"\nexec {script("bad_bot.py", "crashes", os.devnull)}')
+    once.chmod(0o755)
+    done = entrant("match", "gomoku", "random", once, *SHORT, "--games", 2)
+    assert done.returncode == 0 and "once failed to restart: cannot run" in done.stderr
+
+
+def test_suspending_the_arena_forfeits_nobody(tmp_path):
+    log = tmp_path / "log"
+    players = ["default", "logged=" + shlex.join([*ENTRANT, "engine", "gomoku", "--log", str(log)])]
+    flags = [*SHORT, "--games", 1, "--time", 0.2]
+    with start("match", "gomoku", *players, *flags, start_new_session=True) as run:
+        wait_until(lambda: any("TURN" in line for line in lines_in(log)))
+        os.killpg(run.pid, signal.SIGSTOP)
+        time.sleep(1.5)
+        os.killpg(run.pid, signal.SIGCONT)
+        assert "(move cap)" in run.communicate(timeout=PATIENCE)[1]

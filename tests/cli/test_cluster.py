@@ -46,5 +46,6 @@ def test_a_scheduler_that_is_not_there(monkeypatch):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = "tcp://{}:{}".format(*closed.getsockname())
-        with pytest.raises(InputError, match="no Dask scheduler"), executors.open_pool(1, address):
-            pass
+        for wrong in (address, "127.0.0.1:port"):
+            with pytest.raises(InputError, match="no Dask"), executors.open_pool(1, wrong):
+                pass

@@ -149,3 +149,9 @@ def test_an_interrupted_match_keeps_its_finished_games(tmp_path):
     assert child.returncode == 130
     assert 0 < results["games"] < 9999 and "forfeit" not in results["endings"]
     assert (tmp_path / "game-0001.pgn").exists()
+
+
+def test_a_round_robin_is_completed_by_default_and_warns_otherwise():
+    counts, log = match(*["random"] * 4, "--max-moves", 5)
+    assert [count[2] for count in counts] == [6] * 4 and "warning" not in log
+    assert "multiple of 6" in match(*["random"] * 3, "--max-moves", 5, "--games", 2)[1]

@@ -83,9 +83,18 @@ def test_a_tuned_model_loads(tmp_path, game):
 
 def test_a_bot_that_always_forfeits_ends_the_tuning(tmp_path):
     (tmp_path / "params.json").write_text('{"x": 5}')
-    flags = ["--player", "false", "--params", tmp_path / "params.json", "--out", tmp_path / "run"]
+    flags = [
+        "--player",
+        "ls absent",
+        "--params",
+        tmp_path / "params.json",
+        "--out",
+        tmp_path / "run",
+    ]
     done = entrant("train", "gomoku", "tune", *flags)
     assert done.returncode == 2 and "every game is forfeited" in done.stderr
+    assert 'ls with {"x": ' in done.stderr and "absent" in done.stderr
+    assert len(lines_in(tmp_path / "run" / "journal.jsonl")) == 1
 
 
 def test_parameter_files(tmp_path):
