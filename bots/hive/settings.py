@@ -9,12 +9,11 @@ SEARCH_SETTINGS = {
     "reverse_futility": 40,
     "late_reduction": 70,
     "late_pruning": 6,
-    "futility": 50,
     "last_cell": 1,
     "contempt": 20,
 }
 # Margins are in the units of the default evaluation, and mean nothing to any other.
-WITHOUT_MARGINS = {**SEARCH_SETTINGS, "reverse_futility": 0, "futility": 0, "contempt": 0}
+WITHOUT_MARGINS = {**SEARCH_SETTINGS, "reverse_futility": 0, "contempt": 0}
 
 
 class Level(NamedTuple):

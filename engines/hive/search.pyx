@@ -75,7 +75,6 @@ cdef struct Settings:
     int reverse_futility
     int late_reduction
     int late_pruning
-    int futility
     int last_cell
     int contempt
 
@@ -313,8 +312,7 @@ cdef class Searcher:
         cdef const Settings* settings = &self.settings
         cdef uint64_t key = position_hash(p) ^ self.salt
         cdef bint principal = beta - alpha > 1
-        cdef int standing = 0
-        cdef int score
+        cdef int standing, score
         cdef Entry entry
         frame.layout = p.layout
 
@@ -338,10 +336,10 @@ cdef class Searcher:
                 return score
         if ply == 0:
             entry.move = frame.line[0]
-        return self.search_moves(alpha, beta, depth, ply, key, entry.move, standing)
+        return self.search_moves(alpha, beta, depth, ply, key, entry.move)
 
     cdef inline int search_moves(
-        self, int alpha, int beta, int depth, int ply, uint64_t key, Move hashed, int standing
+        self, int alpha, int beta, int depth, int ply, uint64_t key, Move hashed
     ) noexcept nogil:
         cdef Position* p = &self.position
         cdef Frame* frame = &self.frames[ply]
@@ -365,8 +363,6 @@ cdef class Searcher:
         # 3. Late-move pruning: near the leaves, only the likeliest moves get a hearing.
         if not principal and settings.late_pruning:
             allowed = settings.late_pruning * (1 + depth * depth) // 2
-            if settings.futility and standing + settings.futility * depth <= alpha:
-                allowed = allowed // 2
 
         while left and (tried < allowed or best <= -PROVEN):
             # 4. Ordering: a favourite often cuts off before any move is generated.

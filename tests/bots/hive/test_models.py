@@ -105,7 +105,7 @@ def test_the_game_and_kind_may_be_in_any_letter_case(tmp_path):
         (json_model(weights={"Base": {"board": {"noisy_ring": "1"}}}), "must be a finite number"),
         (json_model(origin=float("nan")), "'NaN' is not a finite number"),
         (json_model(weights=[]), "must be a JSON object"),
-        (json_model(search={"futility": -1}), "futility is a whole number"),
+        (json_model(search={"history": -1}), "history is a whole number"),
         (
             json_model("tables", tensors={"piece": {"dtype": "int16", "shape": [3]}}),
             r"expected int16 \[2, 10, 6, 6, 4\], found int16 \[3\]",
