@@ -1,6 +1,5 @@
 """``entrant match``."""
 
-import json
 import shlex
 import subprocess
 import sys
@@ -14,10 +13,10 @@ from entrant.arena.referee import Outcome
 from entrant.arena.run_folder import RunFolder
 from entrant.arena.standings import Standings
 from entrant.arena.views.progress import open_display
-from entrant.arena.views.tables import standings_table
 from entrant.base.errors import InputError, printable
 from entrant.cli.match_arguments import parse_match
 from entrant.cli.playing import stop_cleanly_on_sigterm
+from entrant.cli.ratings import show
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
@@ -64,10 +63,6 @@ def play(args: Namespace, match: Run, standings: Standings, folder: RunFolder | 
     show(results, args.json)
     if folder:
         folder.save_results(results)
-
-
-def show(results: dict[str, object], as_json: bool) -> None:
-    print(json.dumps(results) if as_json else standings_table(results))
 
 
 def _status(standings: Standings) -> str:

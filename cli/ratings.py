@@ -13,5 +13,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="the --out of a match")
     add_json(parser)
     args = parser.parse_args(arguments)
-    results = RunFolder(args.folder).read_standings().summary()
-    print(json.dumps(results) if args.json else standings_table(results))
+    show(RunFolder(args.folder).read_standings().summary(), args.json)
+
+
+def show(results: dict[str, object], as_json: bool) -> None:
+    print(json.dumps(results) if as_json else standings_table(results))

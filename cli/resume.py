@@ -7,9 +7,10 @@ from pathlib import Path
 from entrant.arena.run_folder import RunFolder
 from entrant.base.errors import InputError
 from entrant.cli.arguments import Parser, add_json
-from entrant.cli.match import play, show
+from entrant.cli.match import play
 from entrant.cli.match_arguments import parse_match
 from entrant.cli.playing import add_worker_arguments
+from entrant.cli.ratings import show
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:

@@ -1,8 +1,5 @@
 """Builds the pattern tables, once, at import."""
 
-SHAPE_COUNT = SHAPES
-THREAT_COUNT = THREATS
-
 
 def pattern_shapes():
     """Each pattern's four shapes, highest first, in the order of a model's tables."""
