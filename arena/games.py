@@ -1,14 +1,24 @@
 """Each game's replay check and conformance checks, imported only when asked for."""
 
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
+from entrant.arena.players import Player
 from entrant.base.errors import first_accepted
 
 # Hive comes last, as its GameStrings have no header to be known by.
-GAMES = {"gomoku": "entrant.arena.gomoku.replay", "hive": "entrant.arena.hive.replay"}
+GAMES = {game: f"entrant.arena.{game}.replay" for game in ("halite", "gomoku", "hive")}
 # Each of these modules has CHECKS, a dict from a name to an ``entrant.arena.checks.Check``.
-CHECKS = {"hive": "entrant.arena.hive.checks", "gomoku": "entrant.arena.gomoku.checks"}
+CHECKS = {game: f"entrant.arena.{game}.checks" for game in ("hive", "gomoku", "halite")}
+
+
+class Departure(NamedTuple):
+    """A turn on which a bot does not answer as the record does."""
+
+    turn: int
+    recorded: str  # the orders that only the record has
+    answered: str  # and those that only the bot gave
 
 
 class Replay(NamedTuple):
@@ -17,6 +27,8 @@ class Replay(NamedTuple):
     facts: dict[str, object]
     picture: str  # the last position that the rules allow
     difference: str | None  # the first place where the record and the rules part
+    # Shows a bot what one seat saw, allowing it so many seconds a turn. Not every game has it.
+    feed: Callable[[Player, int, float], Iterator[Departure]] | None = None
 
 
 class Replayer(Protocol):

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from entrant.arena.process import STDERR_TAIL_BYTES
 from entrant.base.errors import InputError, quote
 from entrant.bots.games import catalogue
 from entrant.bots.user import is_class_spec
@@ -24,6 +25,7 @@ class Player:
     dialect: str | None = None
     folder: str = field(default_factory=os.getcwd)  # in which its command runs
     memory_mb: int = 0  # 0 is no limit
+    stderr_bytes: int = STDERR_TAIL_BYTES  # how much of its end is kept
     parameters: dict[str, float] | None = None  # while it is being tuned
 
 

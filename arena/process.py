@@ -46,6 +46,7 @@ class PlayerProcess:
         folder: str | None = None,
         variables: Mapping[str, str] | None = None,
         memory_mb: int = 0,
+        stderr_bytes: int = STDERR_TAIL_BYTES,
     ) -> None:
         """Past ``memory_mb``, if that is not 0, the command and its children are ended."""
         self._mark = family.new_mark()
@@ -66,7 +67,8 @@ class PlayerProcess:
         self._chunks: SimpleQueue[tuple[list[bytes], float]] = SimpleQueue()
         self._lines: deque[bytes] = deque()
         self._arrived = 0.0
-        self._stderr = b""
+        self._stderr, self._stderr_bytes = bytearray(), stderr_bytes
+        self.stderr_total = 0  # bytes
         self._stderr_lock, self._closing = Lock(), Lock()
         self._closed = Event()
         self._writing_since = math.inf
@@ -82,7 +84,7 @@ class PlayerProcess:
     def take_stderr(self) -> str:
         """The end of what the player has written to stderr since the last call."""
         with self._stderr_lock:
-            data, self._stderr = self._stderr, b""
+            data, self._stderr = self._stderr, bytearray()
         return data.decode(errors="replace")
 
     @property
@@ -134,14 +136,16 @@ class PlayerProcess:
             self._process.wait(seconds)
         return self.exit_status is not None
 
-    def close(self) -> None:
-        """End the input, which asks the player to quit, then kill whatever is left of it."""
+    def close(self, *, at_once: bool = False) -> None:
+        """Unless ``at_once``, first end the input, which asks the player to quit."""
         with self._closing:
             if self._closed.is_set():
                 return
-            self.end_input()
-            self.exits_within(_EXIT_SECONDS)
+            if not at_once:
+                self.end_input()
+                self.exits_within(_EXIT_SECONDS)
             self._kill()
+            self.end_input()
             self._closed.set()
             self._process.wait()
             family.tell_reaper(self._process.pid, self._mark, alive=False)
@@ -199,4 +203,6 @@ class PlayerProcess:
         with stream:
             while data := os.read(stream.fileno(), _CHUNK_BYTES):
                 with self._stderr_lock:
-                    self._stderr = (self._stderr + data)[-STDERR_TAIL_BYTES:]
+                    self._stderr += data
+                    self.stderr_total += len(data)
+                    del self._stderr[: -self._stderr_bytes]

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -26,7 +26,7 @@ class Outcome:
 
     points: list[float]  # the share of the other seats that it beat, with a tie as a half
     reason: str
-    records: dict[str, str]  # in the game's own file formats, by suffix
+    records: Mapping[str, str | bytes]  # in the game's own file formats, by suffix
     move_seconds: list[list[float]]
     transcript: str  # the moves, by which a duplicate game is known
     forfeits: set[int] = field(default_factory=set)  # seats
@@ -90,11 +90,15 @@ class Seat(Generic[Client]):
         except InputError as error:
             raise InputError(f"{self.player.name} {error}") from None
         except PeerError:
-            if self.player.ours and process.exit_status == InputError.status:
-                self.close()
-                cause = self.take_stderr().rpartition("\n")[2]
-                raise InputError(cause.removeprefix("entrant: ")) from None
+            self.raise_refusal()
             raise
+
+    def raise_refusal(self) -> None:
+        """If our own engine would not start, raise its reason: that is the user's mistake."""
+        if self.player.ours and self._process and self._process.exit_status == InputError.status:
+            self.close()
+            cause = self.take_stderr().rpartition("\n")[2]
+            raise InputError(cause.removeprefix("entrant: ")) from None
 
     def _start(self) -> PlayerProcess:
         player, variables = self.player, {}
@@ -105,13 +109,17 @@ class Seat(Generic[Client]):
         # On a cluster, our engine runs in the worker's own Python.
         command = [sys.executable, *player.command[1:]] if player.ours else player.command
         return PlayerProcess(
-            command, folder=player.folder, variables=variables, memory_mb=player.memory_mb
+            command,
+            folder=player.folder,
+            variables=variables,
+            memory_mb=player.memory_mb,
+            stderr_bytes=player.stderr_bytes,
         )
 
-    def close(self) -> None:
+    def close(self, *, at_once: bool = False) -> None:
         process, self._process, self._client = self._process, None, None
         if process:
-            process.close()
+            process.close(at_once=at_once)
             self._last_words = process.take_stderr()
         if self._parameters_file:
             Path(self._parameters_file).unlink(missing_ok=True)

@@ -103,7 +103,8 @@ class Standings:
         duplicate = not self._digests.add(int(entry.digest, 16))
         self.games += 1
         self.duplicates += duplicate
-        self._endings["forfeit" if any(entry.forfeited) else str(entry.ending)] += 1
+        ending = str(entry.ending).partition(": ")[0]  # the rest is about this game alone
+        self._endings["forfeit" if any(entry.forfeited) else ending] += 1
         for seat, player in enumerate(entry.players):
             self.tallies[player].add(entry, seat, duplicate)
         _count_wins(self._wins, entry)

@@ -1,5 +1,6 @@
 """What every game's benchmark counts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 PEER_PATIENCE_SECONDS = 600.0
@@ -17,3 +18,8 @@ class Work:
     @property
     def rate(self) -> int | None:
         return round(self.count / self.seconds) if self.count else None
+
+
+def turn_times(seconds: Sequence[float]) -> dict[str, float]:
+    mean = sum(seconds) / max(len(seconds), 1)
+    return {"mean_ms": round(mean * 1000, 3), "max_ms": round(max(seconds, default=0) * 1000, 3)}

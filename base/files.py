@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+from typing import Any
 
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_FILE_BYTES
@@ -10,6 +11,7 @@ from entrant.base.limits import MAX_FILE_BYTES
 FilePath = str | os.PathLike[str]
 
 _GZIP_MAGIC = b"\x1f\x8b"
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
 def read_start(path: FilePath, count: int) -> bytes:
@@ -24,10 +26,12 @@ def read_start(path: FilePath, count: int) -> bytes:
 
 
 def read_bytes(path: FilePath) -> bytes:
-    """The file's content, unpacked if it is gzipped."""
+    """The file's content, unpacked if it is in gzip or zstd."""
     data = read_start(path, MAX_FILE_BYTES + 1)
     if data.startswith(_GZIP_MAGIC) and len(data) <= MAX_FILE_BYTES:
         data = _gunzip(path, data)
+    if data.startswith(_ZSTD_MAGIC) and len(data) <= MAX_FILE_BYTES:
+        data = _unzstd(path, data)
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MB")
     return data
@@ -41,6 +45,23 @@ def _gunzip(path: FilePath, data: bytes) -> bytes:
         return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: damaged gzip file ({error})") from None
+
+
+def _unzstd(path: FilePath, data: bytes) -> bytes:
+    """As a stream, since a frame need not state its size."""
+    import zstandard
+
+    try:
+        reader = zstandard.ZstdDecompressor().stream_reader(data, read_across_frames=True)
+        content = reader.read(MAX_FILE_BYTES + 1)
+        if len(content) <= MAX_FILE_BYTES:  # only this other reader tells a cut-off frame
+            whole = zstandard.ZstdDecompressor().decompressobj()
+            whole.decompress(data)
+            if not whole.eof:
+                raise InputError(f"{path}: damaged zstd file (it is cut short)")
+    except zstandard.ZstdError as error:
+        raise InputError(f"{path}: damaged zstd file ({error})") from None
+    return content
 
 
 def decode(data: bytes) -> str:
@@ -59,6 +80,21 @@ def decode(data: bytes) -> str:
 def read_text(path: FilePath) -> str:
     """The file's text, with ``\\n`` line endings and no byte-order mark."""
     return decode(read_bytes(path))
+
+
+def read_json_object(path: FilePath) -> dict[str, Any]:
+    import json
+
+    text = read_text(path)
+    try:
+        fields = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}: line {error.lineno}: not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise InputError(f"{path}: expected a JSON object")
+    return fields
 
 
 def write_atomically(path: FilePath, content: str | bytes, *, durable: bool = True) -> None:

@@ -7,7 +7,11 @@ from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model
 from entrant.bots.user import is_class_spec, load_user_bot
 
-GAMES = {"hive": "entrant.bots.hive.catalogue", "gomoku": "entrant.bots.gomoku.catalogue"}
+GAMES = {
+    "hive": "entrant.bots.hive.catalogue",
+    "gomoku": "entrant.bots.gomoku.catalogue",
+    "halite": "entrant.bots.halite.catalogue",
+}
 
 
 class Catalogue(Protocol):
@@ -24,7 +28,7 @@ class Catalogue(Protocol):
     def describe_model(self, path: str) -> dict[str, object]:
         """Check any file that ``--model`` takes, and say what it holds.
 
-        A JSON model's ``search`` has the settings that can be tuned.
+        The ``search`` of a turn-based game's JSON model has the settings that can be tuned.
         """
 
 

@@ -62,22 +62,28 @@ class Compiler:
         self.tree = tree
         self.checked = checked
         self.out = root / ".cache" / ("checked" if checked else "release")
-        shared = sorted(p for kind in ("pxd", "h") for p in root.glob(f"engines/**/*.{kind}"))
         settings = [Path(__file__).read_text(), version("cython"), sysconfig.get_platform()]
         settings += [os.environ.get(name, "") for name in ("CC", "CFLAGS", "LDFLAGS")]
-        self.inputs = "".join(settings).encode() + b"".join(p.read_bytes() for p in shared)
+        self.settings = "".join(settings).encode()
 
     def build(self, source: Path) -> Path:
         """Compile ``source``, a path relative to the root, and return the built module."""
         module = (self.out / "entrant" / source).with_suffix(MODULE_SUFFIX)
         stamp = module.with_suffix(".stamp")
-        digest = hashlib.sha256(self.inputs + (self.root / source).read_bytes()).hexdigest()
+        digest = self._digest(source)
         if not (module.exists() and stamp.exists() and stamp.read_text() == digest):
             module.parent.mkdir(parents=True, exist_ok=True)
             name = ".".join(("entrant", *source.with_suffix("").parts))
             self._compile(name, self._translate(name, source))
             stamp.write_text(digest)
         return module
+
+    def _digest(self, source: Path) -> str:
+        """Of all that a module is made from. It cimports only from its own folder and ``core``."""
+        folders = (self.root / "engines" / "core", self.root / source.parent)
+        shared = sorted(p for f in folders for p in f.iterdir() if p.suffix in (".pxd", ".h"))
+        content = b"".join(path.read_bytes() for path in [*shared, self.root / source])
+        return hashlib.sha256(self.settings + content).hexdigest()
 
     def _translate(self, name: str, source: Path) -> Path:
         c_file = (self.out / "entrant" / source).with_suffix(".c")

@@ -2,7 +2,7 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from entrant.base.errors import InputError, quote
@@ -37,6 +37,18 @@ def whole_number(least: int, most: int = 10**9) -> Callable[[str], int]:
     return parse
 
 
+def board_size(sides: Sequence[int]) -> Callable[[str], tuple[int, int]]:
+    def parse(text: str) -> tuple[int, int]:
+        found = re.fullmatch(r"([0-9]{1,3})(?:[x,]([0-9]{1,3}))?", text.lower())
+        if not found or not all(int(side) in sides for side in found.groups(found[1])):
+            raise ArgumentTypeError(
+                f"{quote(text)} is not N or WxH, from {sides[0]} to {sides[-1]}"
+            )
+        return int(found[1]), int(found[2] or found[1])
+
+    return parse
+
+
 def seconds(text: str) -> float:
     try:
         if 0 <= float(text) <= MAX_SECONDS:
@@ -67,7 +79,7 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
-def add_fit_parser(add_method: Callable[..., ArgumentParser]) -> None:
+def add_fit_parser(add_method: Callable[..., ArgumentParser]) -> ArgumentParser:
     from pathlib import Path  # an engine starts without it
 
     fit = add_method("fit", help="fit the default evaluation to self-play")
@@ -78,3 +90,4 @@ def add_fit_parser(add_method: Callable[..., ArgumentParser]) -> None:
     add("--nodes", type=whole_number(100), default=3000, metavar="N", help="per move")
     add_seed(fit)
     add_jobs(fit)
+    return fit

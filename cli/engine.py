@@ -3,6 +3,7 @@
 import os
 from argparse import ArgumentParser
 
+from entrant.base.errors import InputError
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.bots.interface import BotConfig
 from entrant.cli.arguments import add_seed, key_value, whole_number
@@ -35,6 +36,11 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     )
     stdio = Stdio()  # before the bot is loaded, since loading may print
     log = Log(args.log)
-    EngineLoop(make_handler(args.game, config, log.warn), stdio, log).run()
+    loop, status = EngineLoop(make_handler(args.game, config, log.warn), stdio, log), 0
+    try:
+        loop.run()
+    except InputError as error:
+        log.fail(str(error))
+        status = error.status
     log.close()
-    os._exit(0)  # a bot's threads must not keep the process alive
+    os._exit(status)  # a bot's threads must not keep the process alive

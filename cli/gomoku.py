@@ -1,6 +1,5 @@
 """Gomoku's part of ``match``, ``bench`` and ``train``."""
 
-import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,13 +14,14 @@ from entrant.arena.referee import require_room
 from entrant.base.errors import quote
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.bots.gomoku.balance import MOST_STONES
-from entrant.cli.arguments import add_fit_parser, whole_number
+from entrant.cli.arguments import add_fit_parser, board_size, whole_number
 from entrant.engines.gomoku.board import RULES, SIZES, Board
-from entrant.engines.gomoku.notation import Point
 from entrant.protocol.gomoku.rules import RULE_CODES
 
 DIALECTS: tuple[str, ...] = ()
 SEATS = (2,)
+MOVE_SECONDS = 0.1
+self_play = None
 RENJU_DRAW_STONES = 200  # as in the contest
 
 
@@ -32,17 +32,10 @@ def _rule(text: str) -> str:
     raise ArgumentTypeError(f"{quote(text)} is not one of {', '.join(RULES)}, or its number")
 
 
-def _size(text: str) -> Point:
-    sides = re.fullmatch(r"([0-9]{1,2})(?:[x,]([0-9]{1,2}))?", text.lower())
-    if not sides or not all(int(side) in SIZES for side in sides.groups(sides[1])):
-        raise ArgumentTypeError(f"{quote(text)} is not N or WxH, from {SIZES[0]} to {SIZES[-1]}")
-    return int(sides[1]), int(sides[2] or sides[1])
-
-
 def add_match_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--rule", type=_rule, default=RULES[0], help=f"{', '.join(RULES)} (default {RULES[0]})")
-    add("--size", type=_size, default=(15, 15), metavar="N|WxH", help="default 15")
+    add("--size", type=board_size(SIZES), default=(15, 15), metavar="N|WxH", help="default 15")
     add("--openings", metavar="FILE", help="offset or pos notation (default: random, even ones)")
     add(
         "--max-moves",
@@ -83,10 +76,10 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
 
 
 def add_train_methods(add_method: Callable[..., ArgumentParser]) -> None:
-    add_fit_parser(add_method)
+    add_fit_parser(add_method).set_defaults(train=_fit)
 
 
-def train(args: Namespace, log: Callable[[str], None]) -> str:
+def _fit(args: Namespace, log: Callable[[str], None]) -> str:
     from entrant.training.generations import Plan, run_generations
     from entrant.training.gomoku.fit import METHOD  # numpy is slow to load
 

@@ -18,6 +18,8 @@ from entrant.protocol.hive import limits
 
 DIALECTS = limits.DIALECTS
 SEATS = (2,)
+MOVE_SECONDS = 0.1
+self_play = None
 
 
 def add_match_arguments(parser: ArgumentParser) -> None:
@@ -69,10 +71,10 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
 
 
 def add_train_methods(add_method: Callable[..., ArgumentParser]) -> None:
-    add_fit_parser(add_method)
+    add_fit_parser(add_method).set_defaults(train=_fit)
 
 
-def train(args: Namespace, log: Callable[[str], None]) -> str:
+def _fit(args: Namespace, log: Callable[[str], None]) -> str:
     from entrant.training.generations import Plan, run_generations
     from entrant.training.hive.fit import METHOD  # numpy is slow to load
 

@@ -17,6 +17,7 @@ COMMANDS = {
     "resume": "go on with a match that was stopped",
     "ratings": "print the tables of a match from its journal",
     "check": "test any engine against its game's protocol",
+    "referee": "stand in for a contest's own referee, with its flags",
     "replay": "summarise a game record, or verify it against the rules",
     "bench": "measure speed on a fixed workload",
     "train": "make a model",

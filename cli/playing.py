@@ -5,17 +5,16 @@ import signal
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from entrant.arena.clock import Clock
-from entrant.base.errors import quote
+from entrant.base.errors import InputError, quote
 from entrant.cli.arguments import add_seed, seconds, whole_number
 from entrant.cli.games import GameCommands
 from entrant.protocol.limits import Limits
 
-DEFAULT_SECONDS = 0.1
-
 
 def add_playing_arguments(parser: ArgumentParser, commands: GameCommands) -> None:
     add = parser.add_argument
-    add("--time", type=seconds, metavar="SECONDS", help=f"per move (default {DEFAULT_SECONDS})")
+    usual = commands.MOVE_SECONDS
+    add("--time", type=seconds, metavar="SECONDS", help=f"per move (default {usual:g})")
     add("--clock", type=_game_clock, metavar="S[+S]", help="per game, with an increment per move")
     add("--depth", type=whole_number(1), default=0, metavar="N", help="per move")
     add("--nodes", type=whole_number(1), default=0, metavar="N", help="per move")
@@ -35,11 +34,20 @@ def add_worker_arguments(parser: ArgumentParser) -> None:
 
 
 def clock_of(args: Namespace) -> Clock:
-    unstated = math.inf if args.depth or args.nodes or args.clock else DEFAULT_SECONDS
+    unstated = math.inf if args.depth or args.nodes or args.clock else args.commands.MOVE_SECONDS
     left, increment = args.clock or (math.inf, 0.0)
     per_move = unstated if args.time is None else args.time
     limits = Limits(per_move, args.depth, args.nodes, left=left, increment=increment)
     return Clock(limits, args.margin, args.start_time)
+
+
+def require_plain_clock(args: Namespace) -> None:
+    """For games whose protocols have only a time for each turn."""
+    for flag in ("depth", "nodes", "clock", "option"):
+        if getattr(args, flag, None):
+            raise InputError(f"--{flag} has no meaning in {args.game}")
+    if args.time == 0:
+        raise InputError(f"--time must be above 0 in {args.game}")
 
 
 def stop_cleanly_on_sigterm() -> None:

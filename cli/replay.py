@@ -2,20 +2,30 @@
 
 import json
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 
-from entrant.arena.games import replay_file
+from entrant.arena.games import Replay, replay_file
+from entrant.arena.players import parse_spec
 from entrant.arena.views.tables import fact_list
-from entrant.base.errors import CheckFailedError, printable
-from entrant.cli.arguments import add_json
+from entrant.base.errors import CheckFailedError, InputError, printable
+from entrant.cli.arguments import add_json, seconds, whole_number
+from entrant.cli.playing import stop_cleanly_on_sigterm
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--verify", action="store_true", help="exit 1 at the first difference")
+    parser.add_argument("--feed", metavar="PLAYER", help="list the turns on which this bot differs")
+    parser.add_argument(
+        "--seat", type=whole_number(0), default=0, help="whose view it gets, from 0"
+    )
+    parser.add_argument("--time", type=seconds, default=30.0, help="it may take a turn (30 s)")
     add_json(parser)
     args = parser.parse_args(arguments)
     replays = replay_file(args.file)
+    if args.feed:
+        _feed(args, replays[0])
+        return
     if args.json:
         print(json.dumps({"games": [{**r.facts, "difference": r.difference} for r in replays]}))
     for replay in replays:
@@ -27,3 +37,21 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
             print(printable(f"entrant: warning: {args.file}: {replay.difference}"), file=sys.stderr)
     if args.verify and not args.json:
         print(f"verified: {len(replays)} of {len(replays)} games follow the rules")
+
+
+def _feed(args: Namespace, replay: Replay) -> None:
+    game = str(replay.facts["game"])
+    if replay.feed is None:
+        raise InputError(f"{args.file}: --feed is not for {game} records")
+    if replay.difference:
+        raise CheckFailedError(f"{args.file}: {replay.difference}")
+    stop_cleanly_on_sigterm()
+    departures = []
+    for departure in replay.feed(parse_spec(game, args.feed), args.seat, args.time):
+        departures.append(departure._asdict())
+        if not args.json:
+            print(printable("turn {}: recorded '{}', answered '{}'".format(*departure)), flush=True)
+    summary = f"the bot answers differently on {len(departures)} turns"
+    print(json.dumps({"departures": departures}) if args.json else summary)
+    if departures and args.verify:
+        raise CheckFailedError(f"{args.file}: {summary}")

@@ -4,24 +4,25 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import cast
 
 from entrant.arena.executors import open_pool
 from entrant.arena.journal import Journal
 from entrant.arena.players import Player, parse_spec
-from entrant.arena.referee import Outcome
 from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError, quote
 from entrant.base.files import write_atomically
 from entrant.bots.games import catalogue
-from entrant.bots.model import save_model
+from entrant.bots.model import Model, save_model
 from entrant.bots.settings import MAX_SETTING
 from entrant.cli.arguments import whole_number
 from entrant.cli.games import GameCommands
 from entrant.cli.playing import add_playing_arguments, clock_of, stop_cleanly_on_sigterm
 from entrant.training.parameters import Parameter, parameter, read_parameters
-from entrant.training.spsa import Tuning, Values, tune
+from entrant.training.refereed import refereed
+from entrant.training.spsa import Contest, Subject, Tuning, Values, Verdict, tune
 
 _NOT_TERMS = (
     "commands",
@@ -56,32 +57,52 @@ def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
         raise InputError("--player needs --params")
     if args.player in catalogue(args.game).BOTS:
         raise InputError("a built-in bot is tuned through its model; leave out --player")
-    path = None if args.player else args.model or catalogue(args.game).DEFAULT_MODEL
-    model = catalogue(args.game).load_model(path) if path else None
-    parameters = _model_parameters(args, path) if path else read_parameters(args.params)
-    base = replace(
-        parse_spec(args.game, args.player or "default", args.seed), memory_mb=args.memory
-    )
-
-    def player_with(values: Values) -> Player:
-        if not path:
-            return replace(base, name=f"{base.name} with {json.dumps(values)}", parameters=values)
-        flags = [f"--model-option={name}={value}" for name, value in values.items()]
-        return replace(
-            base, command=[*base.command, *([f"--model={path}"] * bool(args.model)), *flags]
-        )
-
-    referee = args.commands.make_referee(args, clock_of(args))
+    if args.player:
+        subject = _any_player(args)
+    elif args.commands.self_play:
+        subject = args.commands.self_play(args)
+    else:
+        subject = _search_settings(args)
     setups = args.commands.make_setups(args)()
-    tuning = Tuning(parameters, player_with, referee, setups, args.iterations, args.rate, args.seed)
+    tuning = Tuning(
+        subject.parameters, subject.contest, setups, args.iterations, args.rate, args.seed
+    )
     values = _tune_in_folder(args, tuning)
     write_atomically(args.out / "params.json", json.dumps(values, indent=1) + "\n")
-    if model is None:
+    if subject.model_with is None:
         return str(args.out / "params.json")
-    model["search"] = {**model.get("search", {}), **values}
-    model["origin"] = f"{model.get('origin')}; settings by entrant train {args.game} tune"
+    model, credit = subject.model_with(values), f"settings by entrant train {args.game} tune"
+    if credit not in str(model.get("origin")):
+        model["origin"] = f"{model.get('origin')}; {credit}"
     save_model(args.out / "model.json", model)
     return str(args.out / "model.json")
+
+
+def _contest(args: Namespace, spec: str, dress: Callable[[Player, Values], Player]) -> Contest:
+    base = replace(parse_spec(args.game, spec, args.seed), memory_mb=args.memory)
+    return refereed(args.commands.make_referee(args, clock_of(args)), partial(dress, base))
+
+
+def _any_player(args: Namespace) -> Subject:
+    def dress(base: Player, values: Values) -> Player:
+        return replace(base, name=f"{base.name} with {json.dumps(values)}", parameters=values)
+
+    return Subject(read_parameters(args.params), _contest(args, args.player, dress))
+
+
+def _search_settings(args: Namespace) -> Subject:
+    path = args.model or catalogue(args.game).DEFAULT_MODEL
+    model = catalogue(args.game).load_model(path)
+
+    def dress(base: Player, values: Values) -> Player:
+        flags = [f"--model-option={name}={value}" for name, value in values.items()]
+        flags += [f"--model={path}"] if args.model else []
+        return replace(base, command=[*base.command, *flags])
+
+    def model_with(values: Values) -> Model:
+        return {**model, "search": {**model.get("search", {}), **values}}
+
+    return Subject(_model_parameters(args, path), _contest(args, "default", dress), model_with)
 
 
 def _model_parameters(args: Namespace, path: str) -> dict[str, Parameter]:
@@ -119,15 +140,9 @@ def _tune_in_folder(args: Namespace, tuning: Tuning) -> Values:
             open_display(0, tuning.iterations) as display,
         ):
 
-            def report(done: int, values: Values, outcomes: list[Outcome]) -> None:
+            def report(done: int, values: Values, verdict: Verdict) -> None:
                 status = " ".join(f"{name}={value:.4g}" for name, value in values.items())
-                faults = [line for outcome in outcomes for line in _describe_forfeit(outcome)]
-                lines = [f"iteration {done}: {status}", *faults]
-                display.step(done, status, lines, notable=bool(faults))
+                lines = [f"iteration {done}: {status}", *verdict.faults]
+                display.step(done, status, lines, notable=bool(verdict.faults))
 
             return tune(tuning, pool, journal, report)
-
-
-def _describe_forfeit(outcome: Outcome) -> list[str]:
-    tails = [outcome.stderr_tail(seat) for seat in outcome.forfeits]
-    return [f"  {line}" for tail in tails for line in [outcome.reason, *tail]]

@@ -6,7 +6,11 @@ from typing import cast
 from entrant.bots.interface import BotConfig
 from entrant.protocol.host.handler import Handler, Warn
 
-GAMES = {"hive": "entrant.protocol.hive.server", "gomoku": "entrant.protocol.gomoku.server"}
+GAMES = {
+    "hive": "entrant.protocol.hive.server",
+    "gomoku": "entrant.protocol.gomoku.server",
+    "halite": "entrant.protocol.halite.server",
+}
 
 
 def make_handler(game: str, config: BotConfig, warn: Warn) -> Handler:

@@ -54,6 +54,16 @@ def gomoku_cases(gomoku_data):
     return partial(_cases, gomoku_data)
 
 
+@pytest.fixture(scope="session")
+def halite_data():
+    return _corpus("halite")
+
+
+@pytest.fixture(scope="session")
+def halite_cases(halite_data):
+    return partial(_cases, halite_data)
+
+
 @pytest.fixture
 def start_engine():
     engines = []

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
-from entrant.base.files import read_text
+from entrant.base.files import read_json_object
 
 STEP_SHARE = 0.25  # of a value, when no step is given
 _KEYS = ("value", "min", "max", "step")
@@ -28,14 +28,8 @@ class Parameter(NamedTuple):
 
 def read_parameters(path: str) -> dict[str, Parameter]:
     """A JSON object from each name to a number, or to ``{"value", "min", "max", "step"}``."""
-    text = read_text(path)
-    try:
-        fields = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}: line {error.lineno}: not valid JSON: {error.msg}") from None
-    except (ValueError, RecursionError):
-        fields = None
-    if not isinstance(fields, dict) or not fields:
+    fields = read_json_object(path)
+    if not fields:
         raise InputError(f"{path}: expected a JSON object that names at least one parameter")
     parameters = {}
     for name, given in fields.items():

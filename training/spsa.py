@@ -3,16 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from random import Random
-from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from entrant.arena.executors import Pool
 from entrant.arena.journal import Journal
-from entrant.arena.players import Player
-from entrant.arena.referee import Outcome, Referee
-from entrant.arena.schedule import fixtures
-from entrant.arena.table import Sitting, play_sitting
 from entrant.base.errors import InputError
+from entrant.bots.model import Model
 from entrant.training.parameters import Parameter
 
 # Spall's exponents for the decay of the gain and of the steps, and his damping of early gains.
@@ -22,12 +18,35 @@ HOPELESS_GROUPS = 5  # with a forfeit in every game
 Values = dict[str, float]
 
 
+class Verdict(NamedTuple):
+    lead: float  # from -1 to 1: how much better the first image did
+    faults: tuple[str, ...] = ()  # lines for the user
+    void: str | None = None  # why the games taught nothing, if they did not
+
+
+# Given an iteration's number, its setup and the two images. The result is pickled to a worker.
+Contest = Callable[[int, str, Values, Values], Callable[[], Verdict]]
+
+
+class Subject(NamedTuple):
+    """What is tuned, how it plays, and the model that the result makes."""
+
+    parameters: Mapping[str, Parameter]
+    contest: Contest
+    model_with: Callable[[Values], Model] | None = None
+
+
+class _Trial(NamedTuple):
+    number: int
+    shift: Values
+    play: Callable[[], Verdict]
+
+
 class Tuning(NamedTuple):
     parameters: Mapping[str, Parameter]
-    player_with: Callable[[Values], Player]
-    referee: Referee[Any]
+    contest: Contest
     setups: Iterator[str]
-    iterations: int  # each is one setup, played from every seat
+    iterations: int  # each is one setup
     rate: float  # at the end, a clean sweep moves each value by this many of its steps
     seed: int
 
@@ -36,57 +55,46 @@ def tune(
     tuning: Tuning,
     pool: Pool,
     journal: Journal,
-    report: Callable[[int, Values, list[Outcome]], None],
+    report: Callable[[int, Values, Verdict], None],
 ) -> Values:
     """Go on from the journal's last entry, and return the values at the end."""
     done, values = _last_state(tuning, journal)
     total, failures = tuning.iterations, 0
-    shifts: dict[int, Values] = {}
 
-    def sittings() -> Iterator[Sitting]:
+    def trials() -> Iterator[_Trial]:
         for number, setup in islice(enumerate(tuning.setups, 1), done, total):
             random, widening = Random(f"{tuning.seed}/{number}"), (total / number) ** STEP_DECAY
-            shift = shifts[number] = {
+            shift = {
                 name: random.choice((-1, 1)) * widening * parameter.step
                 for name, parameter in tuning.parameters.items()
             }
-            players = {
-                side: tuning.player_with(
-                    _given(tuning, {n: values[n] + sign * shift[n] for n in shift})
-                )
-                for side, sign in enumerate((1, -1))
-            }
-            lineup = tuple(seat % 2 for seat in range(tuning.referee.seats))
-            games = list(fixtures([lineup], [setup], len(lineup), first=number))
-            yield Sitting(tuning.referee, players, games, keep=False)
+            plus, minus = (
+                _given(tuning, {name: values[name] + sign * shift[name] for name in shift})
+                for sign in (1, -1)
+            )
+            yield _Trial(number, shift, tuning.contest(number, setup, plus, minus))
 
-    for sitting, outcomes in pool.as_finished(play_sitting, sittings()):
-        number = sitting.fixtures[0].number
+    for (number, shift, _), verdict in pool.as_finished(_play, trials(), ahead=1):
         gain = tuning.rate * ((1 + DAMPING) * total / (DAMPING * total + number)) ** GAIN_DECAY
-        gain *= _lead(sitting, outcomes) / (total / number) ** (2 * STEP_DECAY)
-        for name, shift in shifts.pop(number).items():
-            values[name] = tuning.parameters[name].clamp(values[name] + gain * shift)
-        failures = failures + 1 if all(outcome.forfeits for outcome in outcomes) else 0
+        gain *= verdict.lead / (total / number) ** (2 * STEP_DECAY)
+        for name, step in shift.items():
+            values[name] = tuning.parameters[name].clamp(values[name] + gain * step)
+        failures = failures + 1 if verdict.void else 0
         if failures == HOPELESS_GROUPS:
-            raise InputError(f"every game is forfeited; the last was a {outcomes[-1].reason}")
+            raise InputError(f"every game is forfeited; the last was a {verdict.void}")
         if not failures:  # else it taught nothing, and the next run plays it again
             done += 1
             journal.append({"iteration": done, "values": values})
-        report(done, _given(tuning, values), outcomes)
+        report(done, _given(tuning, values), verdict)
     return _given(tuning, values)
+
+
+def _play(trial: _Trial) -> Verdict:
+    return trial.play()
 
 
 def _given(tuning: Tuning, values: Values) -> Values:
     return {name: tuning.parameters[name].as_given(value) for name, value in values.items()}
-
-
-def _lead(sitting: Sitting, outcomes: list[Outcome]) -> float:
-    """From -1 to 1: how much better the first image scored."""
-    points: tuple[list[float], list[float]] = [], []
-    for fixture, outcome in zip(sitting.fixtures, outcomes, strict=True):
-        for side, earned in zip(fixture.players, outcome.points, strict=True):
-            points[side].append(earned)
-    return fmean(points[0]) - fmean(points[1])
 
 
 def _last_state(tuning: Tuning, journal: Journal) -> tuple[int, Values]:

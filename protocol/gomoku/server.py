@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Iterator
 
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_LINE_BYTES
@@ -11,7 +12,7 @@ from entrant.protocol.gomoku.block import Block
 from entrant.protocol.gomoku.commands import Call, Session
 from entrant.protocol.gomoku.game import THEIRS
 from entrant.protocol.gomoku.yixin import UNKNOWN_BLOCKS, YixinCommands
-from entrant.protocol.host.handler import Emit, Request, Urgency, Warn
+from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
 
 _URGENT = {"yxstop": Urgency.STOP, "end": Urgency.QUIT}
 _TOO_LONG = f"a line is longer than the limit of {MAX_LINE_BYTES} bytes"
@@ -31,6 +32,9 @@ class GomocupServer:
 
     def greeting(self) -> list[str]:
         return []  # c-gomoku-cli would take it for the answer to ABOUT
+
+    def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
+        return line_requests(lines)
 
     def urgency(self, line: str) -> Urgency:
         return _URGENT.get(line.lower(), Urgency.NONE)

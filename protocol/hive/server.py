@@ -1,6 +1,6 @@
 """The serving end of the Universal Hive Protocol."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ from entrant.engines.hive.perft import MAX_PERFT_DEPTH, perft
 from entrant.protocol.hive.help import HELP
 from entrant.protocol.hive.limits import parse_count, parse_limits
 from entrant.protocol.hive.settings import Settings
-from entrant.protocol.host.handler import Emit, Request, Urgency, Warn
+from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.host.watchdog import off_main_thread
 
@@ -48,6 +48,9 @@ class UhpServer:
 
     def greeting(self) -> list[str]:
         return self.handle(Request("info"), lambda line: None)
+
+    def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
+        return line_requests(lines)
 
     def urgency(self, line: str) -> Urgency:
         return _URGENT.get(line.lower(), Urgency.NONE)

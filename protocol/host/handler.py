@@ -1,8 +1,8 @@
 """The contract between the engine loop and a game's protocol."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum
-from typing import Protocol
+from typing import Any, Protocol
 
 from entrant.engines.core.clock import Deadline, now
 
@@ -11,13 +11,19 @@ Emit = Callable[[str], None]
 
 
 class Request:
-    """One line of input. The loop cuts ``deadline`` to cancel the work that the line starts."""
+    """A line of input, or a frame of many. The loop cuts ``deadline`` to cancel its work."""
 
     def __init__(self, line: str, *, too_long: bool = False) -> None:
         self.line = line
         self.too_long = too_long
+        self.frame: Any = None  # what the handler read, if it takes frames
         self.arrived = now()
         self.deadline = Deadline()
+
+
+def line_requests(lines: Iterator[str | None]) -> Iterator[Request]:
+    """One for each line."""
+    return (Request(line or "", too_long=line is None) for line in lines)
 
 
 class Urgency(Enum):
@@ -32,6 +38,12 @@ class Handler(Protocol):
     """A protocol's serving end. It does no I/O: it is given lines and returns lines."""
 
     def greeting(self) -> list[str]: ...
+
+    def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
+        """Runs on the reading thread. None is a line that is too long.
+
+        An InputError ends the engine, once the earlier requests are answered.
+        """
 
     def urgency(self, line: str) -> Urgency:
         """Called on the reading thread, so it must not touch the game."""

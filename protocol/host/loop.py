@@ -8,6 +8,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 
+from entrant.base.errors import InputError
 from entrant.engines.core.clock import now
 from entrant.protocol.host.handler import Handler, Request, Urgency
 from entrant.protocol.host.streams import Log, Stdio
@@ -26,9 +27,10 @@ class EngineLoop:
         self._inbox: SimpleQueue[Request | None] = SimpleQueue()
         self._unanswered: deque[Request] = deque()
         self._idle_interrupt = -math.inf
+        self._unreadable: InputError | None = None
 
     def run(self) -> None:
-        """Serve until input ends or nobody listens."""
+        """Serve until input ends or nobody listens. Raises InputError for an unreadable frame."""
         sys.setswitchinterval(_SWITCH_SECONDS)
         signal.signal(signal.SIGINT, self._interrupt)
         Thread(target=self._read, daemon=True).start()
@@ -40,6 +42,8 @@ class EngineLoop:
                 self._send(reply)
                 if self._inbox.empty():
                     self._handler.idle()
+        if self._unreadable:
+            raise self._unreadable
 
     def _send(self, lines: list[str]) -> None:
         self._stdio.write(lines)
@@ -47,9 +51,8 @@ class EngineLoop:
             self._log.note(">", line)
 
     def _read(self) -> None:
-        with suppress(OSError):
-            for request in self._stdio.requests():
-                self._log.note("<", request.line)
+        try:
+            for request in self._handler.requests(self._log.tap(self._stdio.lines())):
                 urgency = self._handler.urgency(request.line)
                 if urgency is Urgency.QUIT:
                     break
@@ -60,8 +63,13 @@ class EngineLoop:
                     request.deadline.stop()
                 self._idle_interrupt = -math.inf
                 self._inbox.put(request)
-        self._cut_searches(now() + LAST_SEARCH_SECONDS)
-        self._inbox.put(None)
+        except OSError:
+            pass
+        except InputError as error:
+            self._unreadable = error
+        finally:
+            self._cut_searches(now() + LAST_SEARCH_SECONDS)
+            self._inbox.put(None)
 
     def _cut_searches(self, end: float) -> None:
         for request in self._unanswered.copy():

@@ -8,10 +8,9 @@ from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 
-from entrant.base.errors import InputError
+from entrant.base.errors import InputError, printable
 from entrant.base.limits import MAX_LINE_BYTES
 from entrant.engines.core.clock import now
-from entrant.protocol.host.handler import Request
 
 WARNING_PREFIX = "entrant: warning: "
 _FLUSH_SECONDS = 0.2
@@ -35,14 +34,15 @@ class Stdio:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(line_buffering=True)
 
-    def requests(self) -> Iterator[Request]:
+    def lines(self) -> Iterator[str | None]:
+        """Stripped; None for one that is too long."""
         while data := self._input.readline(MAX_LINE_BYTES + 1):
             if len(data) <= MAX_LINE_BYTES:
-                yield Request(data.decode(errors="replace").lstrip("\ufeff").strip())
+                yield data.decode(errors="replace").lstrip("\ufeff").strip()
                 continue
             while data and not data.endswith(b"\n"):
                 data = self._input.readline(MAX_LINE_BYTES)
-            yield Request("", too_long=True)
+            yield None
 
     def write(self, lines: list[str]) -> None:
         self._output.write("".join(line + "\n" for line in lines).encode(errors="replace"))
@@ -63,6 +63,11 @@ class Log:
         self._writer = Thread(target=self._write_warnings, daemon=True)
         self._writer.start()
 
+    def tap(self, lines: Iterator[str | None]) -> Iterator[str | None]:
+        for line in lines:
+            self.note("<", line or "")
+            yield line
+
     def note(self, mark: str, text: str) -> None:
         if self._file:
             with suppress(OSError):  # a full disk must not cost the game
@@ -73,7 +78,11 @@ class Log:
     def warn(self, text: str) -> None:
         self.note("!", text)
         if self._warnings.qsize() < _MAX_UNREAD_WARNINGS:
-            self._warnings.put(text)
+            self._warnings.put(WARNING_PREFIX + text)
+
+    def fail(self, text: str) -> None:
+        self.note("!", text)
+        self._warnings.put(f"entrant: {printable(text)}")
 
     def close(self) -> None:
         self._warnings.put(None)
@@ -82,4 +91,4 @@ class Log:
     def _write_warnings(self) -> None:
         while (text := self._warnings.get()) is not None:
             with suppress(OSError):
-                os.write(2, f"{WARNING_PREFIX}{text}\n".encode(errors="replace"))
+                os.write(2, f"{text}\n".encode(errors="replace"))

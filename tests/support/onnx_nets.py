@@ -41,6 +41,30 @@ def plane_net(path, plane_weights, size=("height", "width"), value=None, metadat
     return _save(graph, path, {"output": "logits", **(metadata or {})})
 
 
+def cell_net(path, weights, bias=0.0, metadata=None, batch=(1,), swapped=False):
+    """A Halite policy: each cell's actions are a linear map of its planes, plus the last global."""
+    matrix = np.asarray(weights, np.float32)
+    last = np.zeros((19, matrix.shape[1]), np.float32)
+    last[-1] = bias
+    inputs = [
+        helper.make_tensor_value_info("board", TensorProto.FLOAT, [*batch, 64, 64, len(matrix)]),
+        helper.make_tensor_value_info("globals", TensorProto.FLOAT, [*batch, 19]),
+    ]
+    graph = helper.make_graph(
+        [
+            helper.make_node("MatMul", ["board", "w"], ["cells"]),
+            helper.make_node("MatMul", ["globals", "g"], ["shift"]),
+            helper.make_node("Add", ["cells", "shift"], ["logits"]),
+            helper.make_node("Softmax", ["logits"], ["y"]),
+        ],
+        "net",
+        inputs[::-1] if swapped else inputs,
+        [helper.make_tensor_value_info("y", TensorProto.FLOAT, [*batch, 64, 64, matrix.shape[1]])],
+        [numpy_helper.from_array(matrix, "w"), numpy_helper.from_array(last, "g")],
+    )
+    return _save(graph, path, metadata)
+
+
 def _save(graph, path, metadata):
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
     helper.set_model_props(model, metadata or {})

@@ -15,6 +15,7 @@ from entrant.arena.players import Player
 from entrant.arena.referee import Outcome
 from entrant.base.errors import InputError
 from entrant.training.parameters import Parameter, parameter, read_parameters
+from entrant.training.refereed import refereed
 from entrant.training.spsa import Tuning, tune
 
 BOT = """
@@ -50,7 +51,7 @@ def test_spsa_climbs_a_hill(tmp_path, seats):
     def player(values):
         return Player("p", [], ours=False, parameters=values)
 
-    tuning = Tuning(parameters, player, Hill(seats), map(str, count()), 600, 0.05, 0)
+    tuning = Tuning(parameters, refereed(Hill(seats), player), map(str, count()), 600, 0.05, 0)
     journal = Journal(tmp_path, "tuning")
     with journal.locked():
         journal.begin({})

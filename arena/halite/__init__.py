@@ -1,0 +1,1 @@
+"""Halite III in the arena."""

@@ -1,0 +1,96 @@
+"""One game between processes, for ``entrant match`` and ``entrant referee`` alike."""
+
+from collections.abc import Callable, Sequence
+
+from entrant.arena.clock import Clock, SeatClock
+from entrant.arena.referee import Seat
+from entrant.engines.core.clock import now
+from entrant.protocol.channel import PeerError
+from entrant.protocol.halite.client import HaliteClient
+from entrant.protocol.halite.frames import opening_text, turn_text
+from entrant.protocol.halite.hlt import FAILED_NAME
+from entrant.protocol.halite.recorder import Recorder
+
+_MOST_LOG_LINES = 10_000
+_SHOWN_CHARS = 2000
+
+
+class Game:
+    """The protocol has no second game, so every player is ended afterwards, as in the contest."""
+
+    def __init__(
+        self, recorder: Recorder, seats: Sequence[Seat[HaliteClient]], clock: Clock
+    ) -> None:
+        self.recorder = recorder
+        self.names = [FAILED_NAME] * len(seats)
+        self.ejections: dict[int, tuple[int, str]] = {}  # the turn, with 0 for the start, and why
+        self.logs: list[list[str]] = [[] for _ in seats]
+        self.seconds: list[list[float]] = [[] for _ in seats]
+        self.milliseconds = 0
+        self._seats = seats
+        self._clock = clock
+        self._state = recorder.state
+
+    def play(self, on_turn: Callable[[int], None] = lambda turn: None) -> None:
+        start = now()
+        try:
+            self._greet()
+            while not self._state.over:
+                on_turn(self._state.turn)
+                self._play_turn()
+            self.recorder.finish()
+        finally:
+            for seat in self._seats:
+                seat.close(at_once=True)
+        self.milliseconds = round((now() - start) * 1000)
+
+    def _greet(self) -> None:
+        clients: dict[int, HaliteClient] = {}
+        for number, seat in enumerate(self._seats):
+            told = self._clock.limits.seconds if seat.player.ours else None
+            try:
+                client = seat.client()
+                client.ask(opening_text(self._state, number, told))
+                clients[number] = client
+            except PeerError as error:
+                self._fail_start(number, error)
+        for number, client in clients.items():
+            try:
+                self.names[number] = client.hear_name(self._clock.start_seconds)
+            except PeerError as error:
+                self._fail_start(number, error)
+
+    def _fail_start(self, number: int, error: PeerError) -> None:
+        self._seats[number].raise_refusal()
+        self._state.eject(number)
+        self._note_ejection(number, 0, f"failed to start: it {error}")
+
+    def _play_turn(self) -> None:
+        state, allowance = self._state, SeatClock(self._clock).allowance
+        turn, text = state.turn, turn_text(state)
+        orders: list[str | None] = [None] * len(self._seats)
+        for hearing in False, True:
+            for number, seat in enumerate(self._seats):
+                if number in self.ejections:
+                    continue
+                try:
+                    if hearing:
+                        orders[number], seconds = seat.client().hear(allowance)
+                        self.seconds[number].append(seconds)
+                    else:
+                        seat.client().ask(text)
+                except PeerError as error:
+                    self._note_ejection(number, turn, str(error))
+        self.recorder.step(orders)
+        for event in state.events():
+            if event.warning and len(self.logs[event.player]) < _MOST_LOG_LINES:
+                self.logs[event.player].append(f"[{turn}] [warn] {event.warning}")
+        for number, (fault, line) in enumerate(zip(state.faults, orders, strict=True)):
+            if fault and line is not None:
+                self._note_ejection(number, turn, fault)
+                self.logs[number].append(f"Its line was: {line[:_SHOWN_CHARS]}")
+
+    def _note_ejection(self, number: int, turn: int, fault: str) -> None:
+        self.ejections[number] = turn, fault
+        self.logs[number].append(f"[{turn}] [error] the bot {fault}")
+        self._seats[number].close(at_once=True)

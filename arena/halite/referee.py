@@ -1,0 +1,53 @@
+"""Referees Halite III between bots that speak the contest's protocol."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from entrant.arena.clock import Clock
+from entrant.arena.halite.game import Game
+from entrant.arena.halite.setups import parse_setup
+from entrant.arena.players import Player
+from entrant.arena.referee import Outcome, Seat
+from entrant.engines.halite.constants import Constants
+from entrant.engines.halite.start import new_game
+from entrant.protocol.channel import Channel
+from entrant.protocol.halite.client import HaliteClient
+from entrant.protocol.halite.hlt import pack_replay
+from entrant.protocol.halite.recorder import Recorder
+
+
+@dataclass
+class HaliteReferee:
+    clock: Clock
+    constants: Constants
+    seats: int = 2
+
+    def connect(self, channel: Channel, player: Player) -> HaliteClient:
+        return HaliteClient(channel)
+
+    def play(self, number: int, setup: str, seats: Sequence[Seat[HaliteClient]]) -> Outcome:
+        seed, size = parse_setup(setup)
+        state = new_game(seed, self.seats, size, self.constants)
+        game = Game(Recorder(state), seats, self.clock)
+        game.play()
+        ranks, names = state.ranks(), [seat.player.name for seat in seats]
+        points = [
+            0.0 if seat in game.ejections else (self.seats - rank) / max(self.seats - 1, 1)
+            for seat, rank in enumerate(ranks)
+        ]
+        if self.seats == 1 and not game.ejections:
+            points = [1.0]
+        scores = ", ".join(str(player.score) for player in state.players())
+        reason = "turn limit" if state.turn > state.constants["MAX_TURNS"] else "ended early"
+        reason += f": halite {scores}"
+        if game.ejections:
+            reason = "; ".join(
+                f"forfeit at turn {turn}: {names[seat]} {fault}"
+                for seat, (turn, fault) in game.ejections.items()
+            )
+        replay = game.recorder.replay(names, game.milliseconds)
+        moves = repr([frame["moves"] for frame in game.recorder.frames]).encode()
+        records = {".hlt": pack_replay(replay)}
+        transcript = blake2b(moves).hexdigest()
+        return Outcome(points, reason, records, game.seconds, transcript, set(game.ejections))

@@ -1,0 +1,44 @@
+"""Halite's built-in bots, and which of them fits a model file."""
+
+from entrant.base.errors import InputError
+from entrant.bots.halite.model_file import DEFAULT_MODEL, load_model, shipped_model
+from entrant.bots.halite.planner_bot import PlannerBot
+from entrant.bots.halite.settings import RANGES
+from entrant.bots.interface import Bot, BotConfig
+from entrant.bots.model import header_facts, is_onnx
+from entrant.bots.planner_model import checked_settings
+from entrant.bots.settings import check_choices
+from entrant.engines.halite.state import State
+
+__all__ = ["BOTS", "DEFAULT_MODEL", "describe_model", "load_model", "make_builtin"]
+
+BOTS = ("default", "policy", "greedy", "random")
+
+
+def make_builtin(config: BotConfig) -> Bot[State, str]:
+    check_choices(config, "Halite", BOTS, [BotConfig().level])
+    if config.bot in ("greedy", "random"):
+        from entrant.bots.halite.sparring import GreedyBot, RandomBot
+
+        if config.model or config.model_options:
+            raise InputError(f"the {config.bot} bot takes no model")
+        return GreedyBot() if config.bot == "greedy" else RandomBot(config.seed)
+    if config.model and is_onnx(config.model):
+        from entrant.bots.halite.policy import PolicyBot
+
+        return PolicyBot(config.model, config.model_options)
+    if config.bot == "policy":
+        raise InputError("the policy bot needs a net: give --model FILE.onnx")
+    model = load_model(config.model) if config.model else shipped_model()
+    return PlannerBot(model, checked_settings(config.model_options, RANGES))
+
+
+def describe_model(path: str) -> dict[str, object]:
+    if is_onnx(path):
+        from entrant.bots.halite.policy import PolicyBot
+
+        bot = PolicyBot(path, {})
+        shapes = {"inputs": bot.net.input_shapes, "outputs": bot.net.output_shapes}
+        return {"game": "halite", "kind": "onnx", **shapes, **bot.conventions}
+    model = load_model(path)
+    return {**header_facts(model), "settings": model["settings"], "cases": model["cases"]}

@@ -1,0 +1,45 @@
+"""The default bot's JSON models."""
+
+import os
+from functools import cache
+
+from entrant.base.errors import InputError
+from entrant.base.files import read_text
+from entrant.bots.halite.settings import RANGES
+from entrant.bots.model import Model, is_onnx, parse_model, require_kind
+from entrant.bots.planner_model import Settings, check_model, settings_for
+from entrant.engines.halite.maps import SIZES
+
+DEFAULT_MODEL = os.path.join(os.path.dirname(__file__), "models", "default.json")
+CASES = [
+    f"{players}p{size}" for players in (1, 2, 4) for size in ("", *(f"-{side}" for side in SIZES))
+]
+
+
+def load_model(path: str) -> Model:
+    if is_onnx(path):
+        raise InputError(f"{path}: an ONNX net has no JSON form")
+    text = read_text(path)
+    try:
+        model = parse_model(text)
+        require_kind(model, "halite", ["planner"])
+        check_model(model, RANGES, CASES)
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+    return model
+
+
+@cache
+def shipped_model() -> Model:
+    return load_model(DEFAULT_MODEL)
+
+
+def case_of(players: int, side: float | None = None) -> str:
+    """Three players count as four, and any map as the nearest of the contest's."""
+    case = f"{4 if players == 3 else players}p"
+    return case if side is None else f"{case}-{min(SIZES, key=lambda size: abs(size - side))}"
+
+
+def game_settings(model: Model, players: int, size: tuple[int, int]) -> Settings:
+    cases = case_of(players), case_of(players, sum(size) / 2)
+    return settings_for(model, shipped_model(), cases)

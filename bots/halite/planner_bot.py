@@ -1,0 +1,35 @@
+"""The ``default`` bot."""
+
+from entrant.bots.halite.model_file import game_settings
+from entrant.bots.interface import Turn
+from entrant.bots.model import Model
+from entrant.bots.planner_model import Settings
+from entrant.engines.halite.planner import Planner
+from entrant.engines.halite.state import State
+
+
+OPENING_TURNS = 5  # after which a rival without ships is taken to be idle
+
+
+class PlannerBot:
+    """It uses the model's case for as many players as have ships."""
+
+    def __init__(self, model: Model, overrides: Settings) -> None:
+        self._model = model
+        self._overrides = overrides
+        self._planner: Planner | None = None
+        self._active = 0
+
+    def new_game(self) -> None:
+        self._planner = None
+
+    def choose(self, state: State, turn: Turn, /) -> str:
+        active = sum(
+            state.turn <= OPENING_TURNS or player.ships > 0 or number == state.me
+            for number, player in enumerate(state.players())
+        )
+        if self._planner is None or active != self._active:
+            settings = game_settings(self._model, active, state.size) | self._overrides
+            self._planner, self._active = self._planner or Planner(state, settings), active
+            self._planner.adopt(settings)
+        return self._planner.plan(state)

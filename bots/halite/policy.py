@@ -1,0 +1,96 @@
+"""The ``policy`` bot: an ONNX net that gives an action for every cell."""
+
+import math
+from collections.abc import Mapping
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from entrant.base.errors import InputError, WrongGameError, quote
+from entrant.bots.halite.features import ACTIONS, GLOBALS, PLANES, SIDE, global_features, planes
+from entrant.bots.interface import Turn
+from entrant.bots.onnx_net import OnnxNet, Shape, one_line
+from entrant.engines.halite.helm import safe_orders
+from entrant.engines.halite.state import State
+
+# The first of each is the default.
+OPTIONS = {
+    "output": ("probabilities", "logits"),
+    "padding": ("zeros", "wrap"),
+    "anchor": ("corner", "centre"),
+}
+_SAFE_ORDER = [0, 2, 3, 4, 5, 1]  # the actions, as ``safe_orders`` takes them
+_BUILD_OR_SPAWN = 1
+_TINY = 1e-30
+
+
+def _fits(shape: Shape, wanted: tuple[int, ...]) -> bool:
+    """With or without a batch in front."""
+    sizes = shape[1:] if len(shape) == len(wanted) + 1 else shape
+    return len(sizes) == len(wanted) and all(
+        size == due or not isinstance(size, int) for size, due in zip(sizes, wanted, strict=True)
+    )
+
+
+class PolicyBot:
+    def __init__(self, path: str, options: Mapping[str, str]) -> None:
+        self.net = net = OnnxNet(path)
+        shapes, board = net.input_shapes, (SIDE, SIDE, PLANES)
+        self._board_first = bool(shapes) and _fits(shapes[0], board)
+        ordered = shapes if self._board_first else shapes[::-1]
+        if not (len(shapes) == 2 and _fits(ordered[0], board) and _fits(ordered[1], (GLOBALS,))):
+            raise WrongGameError(
+                f"{path}: expected Halite's inputs {[1, *board]} and {[1, GLOBALS]}, found {shapes}"
+            )
+        for key in options:
+            if key not in OPTIONS:
+                raise InputError(f"{quote(key)} is not an option; they are {', '.join(OPTIONS)}")
+        self.conventions = net.conventions(options, OPTIONS)
+        try:  # which also warms it, before the clock runs
+            self._run(np.zeros(board, np.float32), np.zeros(GLOBALS, np.float32))
+        except InputError:
+            raise
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise InputError(f"{path}: the net does not run: {one_line(error)}") from None
+
+    def choose(self, state: State, turn: Turn, /) -> str:
+        logits = self.logits(state)
+        worths = [logits[ship.y, ship.x, _SAFE_ORDER].tolist() for ship in state.ships(state.me)]
+        x, y = state.players()[state.me].shipyard
+        others = np.delete(logits[y, x], _BUILD_OR_SPAWN)
+        return safe_orders(state, worths, float(logits[y, x, _BUILD_OR_SPAWN] - others.max()))
+
+    def logits(self, state: State) -> NDArray[np.float32]:
+        """By y, x and action. A map larger than the net is covered by several windows."""
+        board, extras = planes(state), global_features(state)
+        height, width, _ = board.shape
+        result = np.empty((height, width, ACTIONS), np.float32)
+        for top, left in product(range(0, height, SIDE), range(0, width, SIDE)):
+            rows, columns = min(height - top, SIDE), min(width - left, SIDE)
+            dy, dx = (self._inset(rows), self._inset(columns))
+            ys, xs = np.arange(SIDE) + top - dy, np.arange(SIDE) + left - dx
+            window = board[np.ix_(ys % height, xs % width)]
+            if self.conventions["padding"] == "zeros":
+                window[(ys < 0) | (ys >= height)] = window[:, (xs < 0) | (xs >= width)] = 0
+            found = self._run(window, extras)[dy : dy + rows, dx : dx + columns]
+            result[top : top + rows, left : left + columns] = found
+        result = np.nan_to_num(result, nan=0.0, posinf=1e6, neginf=-1e6)
+        if self.conventions["output"] == "probabilities":
+            return np.log(np.maximum(result, _TINY), dtype=np.float32)
+        return result
+
+    def _inset(self, length: int) -> int:
+        return (SIDE - length) // 2 if self.conventions["anchor"] == "centre" else 0
+
+    def _run(self, board: NDArray[np.float32], extras: NDArray[np.float32]) -> NDArray[Any]:
+        given = (board, extras) if self._board_first else (extras, board)
+        pairs = zip(given, self.net.input_shapes, strict=True)
+        output = self.net.run(*(x[None] if len(shape) > x.ndim else x for x, shape in pairs))[0]
+        wanted = (SIDE, SIDE, ACTIONS)
+        if output.size != math.prod(wanted) or output.shape[-1] != ACTIONS:
+            raise InputError(
+                f"{self.net.path}: expected the output {[1, *wanted]}, found {list(output.shape)}"
+            )
+        return output.reshape(wanted)

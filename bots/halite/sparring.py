@@ -1,0 +1,82 @@
+"""The ``greedy`` and ``random`` bots."""
+
+from random import Random
+
+from entrant.bots.interface import Turn
+from entrant.engines.halite.helm import safe_orders
+from entrant.engines.halite.maps import Point
+from entrant.engines.halite.pieces import Ship
+from entrant.engines.halite.state import State
+
+MOVES = "onswe"  # in the order of ``safe_orders``
+NEVER = -1e6
+FULL_SHARE = 0.9
+POOR_SHARE = 0.5  # of the mean cell, below which a ship moves on
+SPARE_TURNS = 6
+SIGHT = 6
+_OFFSETS = [
+    (dx, dy)
+    for dx in range(-SIGHT, SIGHT + 1)
+    for dy in range(abs(dx) - SIGHT, SIGHT + 1 - abs(dx))
+]
+
+
+def _buys_ships(state: State) -> bool:
+    return bool(2 * state.turn < state.constants["MAX_TURNS"])
+
+
+class RandomBot:
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._random = Random(seed)
+
+    def new_game(self) -> None:
+        self._random.seed(self._seed)
+
+    def choose(self, state: State, turn: Turn, /) -> str:
+        draw = self._random.random
+        worths = [[*(draw() for _ in MOVES), NEVER] for _ in state.ships(state.me)]
+        return safe_orders(state, worths, draw() if _buys_ships(state) else 0)
+
+
+class GreedyBot:
+    """Each ship mines the richest free cell nearby until it is nearly full, then goes home."""
+
+    def __init__(self) -> None:
+        self._returning: set[int] = set()
+
+    def new_game(self) -> None:
+        self._returning.clear()
+
+    def choose(self, state: State, turn: Turn, /) -> str:
+        home, rules = state.players()[state.me].shipyard, state.constants
+        ships, halite = state.ships(state.me), state.halite()
+        spare = SPARE_TURNS + len(ships) // 4
+        taken = {(ship.x, ship.y) for ship in state.ships()}
+        worths = []
+        for ship in ships:
+            steps = state.distance((ship.x, ship.y), home)
+            late = state.turn + steps + spare > rules["MAX_TURNS"]
+            if steps == 0:
+                self._returning.discard(ship.id)
+            if late or ship.cargo >= FULL_SHARE * rules["MAX_ENERGY"]:
+                self._returning.add(ship.id)
+            returning = ship.id in self._returning
+            goal = home if returning else _best_cell(state, halite, ship, taken)
+            taken.add(goal)
+            ends = [state.neighbour(ship.x, ship.y, move) for move in MOVES]
+            urge = 3 if returning else 1
+            worths.append([*(-urge * state.distance(end, goal) for end in ends), NEVER])
+        return safe_orders(state, worths, 2 if _buys_ships(state) else 0, 2 * spare)
+
+
+def _best_cell(state: State, halite: list[list[int]], ship: Ship, taken: set[Point]) -> Point:
+    width, height = state.size
+    if halite[ship.y][ship.x] > POOR_SHARE * state.halite_left / (width * height):
+        return ship.x, ship.y
+    best, goal = 0.0, (ship.x, ship.y)
+    for dx, dy in _OFFSETS:
+        x, y = (ship.x + dx) % width, (ship.y + dy) % height
+        if (rate := halite[y][x] / (abs(dx) + abs(dy) + 1)) > best and (x, y) not in taken:
+            best, goal = rate, (x, y)
+    return goal

@@ -1,0 +1,132 @@
+"""``entrant referee halite``, which takes the official ``halite`` program's flags."""
+
+import json
+import os
+import sys
+import time
+from argparse import SUPPRESS, ArgumentParser, Namespace
+
+from entrant.arena.clock import Clock
+from entrant.arena.halite.game import Game
+from entrant.arena.halite.referee import HaliteReferee
+from entrant.arena.halite.result import MAP_TYPE, Shelf, game_result
+from entrant.arena.players import Player, parse_spec
+from entrant.arena.referee import Seat
+from entrant.base.errors import InputError, printable, quote
+from entrant.base.limits import MAX_SECONDS
+from entrant.bots.halite.catalogue import BOTS
+from entrant.cli.arguments import whole_number
+from entrant.cli.playing import stop_cleanly_on_sigterm
+from entrant.engines.halite.constants import MAX_SIDE, MAX_TURNS, Constants
+from entrant.engines.halite.maps import MAX_SEED, default_size
+from entrant.engines.halite.start import new_game
+from entrant.protocol.halite.client import HaliteClient
+from entrant.protocol.halite.constants_file import load_constants
+from entrant.protocol.halite.frames import TURN_SECONDS
+from entrant.protocol.halite.hlt import pack_replay
+from entrant.protocol.halite.recorder import ENGINE_VERSION, Json, Recorder
+from entrant.protocol.limits import Limits
+
+START_SECONDS = 30.0
+LOG_BYTES = 16 << 20  # of the end of a bot's stderr
+LEVELS = ("error", "warn", "info", "debug")  # each -v shows one more; the default is three
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    _add_arguments(parser)
+    args = parser.parse_intermixed_args(arguments)
+    if args.from_snapshot is not None:
+        raise InputError("--from-snapshot is not supported; games start from a seed")
+    if args.map_type != MAP_TYPE:
+        raise InputError(f"the map type {quote(args.map_type)} is not supported; use {MAP_TYPE}")
+    constants = load_constants(
+        args.constants_file, None if args.print_constants else args.turn_limit
+    )
+    if args.print_constants:
+        print(json.dumps(constants, separators=(",", ":")))
+        return
+    if not args.bots:
+        parser.error("give a command for each bot")
+    constants["STRICT_ERRORS"] |= args.strict
+    stop_cleanly_on_sigterm()
+    result = _play(args, constants)
+    if args.results_as_json:
+        print(json.dumps(result, indent=4, sort_keys=True))
+
+
+def _add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("bots", nargs="*", metavar="COMMAND", help="for the shell, or the name of a built-in bot")
+    add("-s", "--seed", type=whole_number(0, 10**20), help="of the map (default: from the clock)")
+    add("--width", type=whole_number(1, MAX_SIDE), help="default: the seed picks it")
+    add("--height", type=whole_number(1, MAX_SIDE), help="likewise")
+    add("-n", "--players", type=whole_number(1), default=1, help="make the map for this many")
+    add("--turn-limit", type=whole_number(0, MAX_TURNS), metavar="N")
+    add("-i", "--replay-directory", default=os.curdir, metavar="DIR", help="for error logs too")
+    add("--no-replay", action="store_true")
+    add("--no-logs", action="store_true", help="write logs only for ejected bots")
+    add("--no-timeout", action="store_true")
+    add("--no-compression", action="store_true", help="write the replay as plain JSON")
+    add("--results-as-json", action="store_true", help="print the result, and nothing else")
+    add("--strict", action="store_true", help="a warning ejects its bot and ends the game")
+    add("-o", "--override-names", action="append", default=[], metavar="NAME", help="by seat")
+    add("-c", "--constants-file", metavar="FILE")
+    add("--print-constants", action="store_true")
+    add("-m", "--map-type", default=MAP_TYPE, help=f"only {MAP_TYPE}")
+    add("--from-snapshot", help=SUPPRESS)
+    add("-v", "--verbosity", action="count", help="errors, warnings, progress (default), each turn")
+    add("--version", action="version", version=ENGINE_VERSION)
+
+
+def _say(args: Namespace, level: str, text: str) -> None:
+    if not args.results_as_json and LEVELS.index(level) < (args.verbosity or 3):
+        print(printable(f"[{level}] {text}"), file=sys.stderr)
+
+
+def _player(command: str) -> Player:
+    if command in BOTS:
+        player = parse_spec("halite", command)
+    else:
+        shell = ["cmd", "/c"] if sys.platform == "win32" else ["/bin/sh", "-c"]
+        player = Player(command, [*shell, command], ours=False)
+    player.stderr_bytes = LOG_BYTES
+    return player
+
+
+def _play(args: Namespace, constants: Constants) -> Json:
+    seed = (time.time_ns() if args.seed is None else args.seed) & MAX_SEED
+    size = args.width or default_size(seed), args.height or default_size(seed)
+    state = new_game(seed, len(args.bots), size, constants, map_players=args.players)
+    seconds, start = (MAX_SECONDS,) * 2 if args.no_timeout else (TURN_SECONDS, START_SECONDS)
+    referee = HaliteReferee(Clock(Limits(seconds), 0, start), constants, len(args.bots))
+    seats = [Seat(_player(command), referee) for command in args.bots]
+    game = Game(Recorder(state, args.players), seats, referee.clock)
+    _say(args, "info", f"Map seed is {seed}")
+    game.play(lambda turn: _say(args, "debug", f"Starting turn {turn}"))
+    return _report(args, game, seats)
+
+
+def _report(args: Namespace, game: Game, seats: list[Seat[HaliteClient]]) -> Json:
+    result = game_result(game)
+    names = [*args.override_names, *game.names[len(args.override_names) :]][: len(seats)]
+    shelf = Shelf(args.replay_directory or os.curdir, game, lambda text: _say(args, "error", text))
+    for number, (turn, fault) in game.ejections.items():
+        _say(args, "error", f"[{turn}] [P{number}] the bot {fault}")
+    if not args.no_replay:
+        replay = game.recorder.replay(names, game.milliseconds)
+        packed = pack_replay(replay, compress=not args.no_compression)
+        result["replay"] = shelf.put("replay", ".hlt", packed)
+        _say(args, "info", f"Opening a file at {result['replay']}")
+    for number, name in enumerate(names):
+        line = "Player {}, '{}', was rank {rank} with {score} halite"
+        _say(args, "info", line.format(number, name, **result["stats"][str(number)]))
+    for number, seat in enumerate(seats):
+        stderr, ejected = seat.take_stderr(), number in game.ejections
+        lines = game.logs[number] + (["Bot error output was:", stderr] if stderr else [])
+        if lines:
+            result["terminated"][str(number)] = ejected
+        if lines and (ejected or not args.no_logs):
+            path = shelf.put("errorlog", f"-{number}.log", "\n".join(lines) + "\n")
+            result["error_logs"][str(number)] = path
+            _say(args, "warn", f"[P{number}] has log output, in {path}")
+    return result

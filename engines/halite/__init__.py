@@ -1,0 +1,1 @@
+"""Halite III: the rules, the map generator and the compiled bots."""

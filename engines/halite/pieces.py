@@ -1,0 +1,58 @@
+"""What a State tells of its pieces and of its last turn."""
+
+from typing import NamedTuple
+
+
+class Ship(NamedTuple):
+    id: int
+    owner: int
+    x: int
+    y: int
+    cargo: int
+    inspired: bool = False
+
+
+class Dropoff(NamedTuple):
+    id: int
+    owner: int
+    x: int
+    y: int
+    deposited: int = 0
+
+
+class Player(NamedTuple):
+    shipyard: tuple[int, int]
+    bank: int
+    ships: int
+    score: int  # the bank, or 0 once it is out or ejected
+    ejected: bool
+    last_turn_alive: int
+    deposited: int
+    mined: int
+    bonus: int
+
+
+class Event(NamedTuple):
+    """An accepted order (``g``, ``c`` or a direction), a warning or a happening.
+
+    The warnings are ``unpaid``, whose amount is the fare, ``self-collision`` and ``cut-short``.
+    The happenings are ``built``, ``spawned`` and ``wrecked``, whose amount is the cargo.
+    """
+
+    kind: str
+    player: int
+    ship: int
+    x: int
+    y: int
+    amount: int
+
+    @property
+    def warning(self) -> str | None:
+        place = f"({self.x}, {self.y})"
+        if self.kind == "unpaid":
+            return f"ship {self.ship} cannot pay {self.amount} to leave {place}, so it stays"
+        if self.kind == "self-collision":
+            return f"its own ships collide at {place}"
+        if self.kind == "cut-short":
+            return "a 'c' has no ship number, so the rest of the line is ignored"
+        return None

@@ -1,0 +1,200 @@
+# A game of Halite III as plain data, and the small rules that bots share with the simulator.
+
+from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t
+from libc.stdlib cimport abs
+
+
+cdef enum:
+    MAX_PLAYERS = 4
+    MAX_SIDE = 128  # as in constants.py
+    NOBODY = -1
+    EVENTS_PER_SHIP = 4
+
+
+# The first five index ``World.steps``.
+cdef enum:
+    STAY = 0
+    NORTH = 1
+    SOUTH = 2
+    WEST = 3
+    EAST = 4
+    MOVES = 5
+    BUILD = 5
+    SPAWN = 6
+    NO_ORDER = 7
+
+
+cdef enum EventKind:
+    ORDERED  # ``amount`` is the order
+    UNPAID  # ``amount`` is the fare
+    SELF_COLLISION
+    CUT_SHORT  # a ``c`` without a number, which ends the line
+    BUILT
+    SPAWNED
+    WRECKED  # ``amount`` is the cargo
+
+
+cdef enum Fault:
+    NO_FAULT
+    SILENT
+    BAD_SYNTAX  # ``detail`` is the byte at which it was found
+    NOT_OWNED  # for this and the next two, ``detail`` is the ship
+    ORDERED_TWICE
+    ON_STRUCTURE
+    SPAWNED_TWICE
+    OVERSPENT  # ``detail`` is the sum
+    NOT_STRICT
+
+
+cdef struct Rules:
+    int64_t hold
+    int64_t ship_cost
+    int64_t dropoff_cost
+    int move_ratio[2]  # plain, then inspired
+    int extract_ratio[2]
+    double bonus
+    bint inspiration
+    int radius
+    int company  # how many rival ships inspire
+    int turns
+    bint strict
+
+
+cdef struct Ship:
+    int64_t cargo
+    int id
+    int cell
+    int destination  # during a turn
+    int16_t x
+    int16_t y
+    int8_t owner  # NOBODY once it is lost
+    uint8_t inspired
+    uint8_t order
+
+
+cdef struct Dropoff:
+    int64_t deposited
+    int id
+    int owner
+    int cell
+
+
+cdef struct Player:
+    int64_t bank
+    int64_t deposited
+    int64_t mined
+    int64_t bonus
+    int64_t detail
+    int shipyard
+    int ships
+    int last_alive
+    int lead[MAX_PLAYERS]  # the sign of the last difference between the two banks
+    Fault fault  # of the last turn
+    bint spawns
+    bint ejected
+    bint out
+
+
+cdef struct Event:
+    int64_t amount
+    EventKind kind
+    int player
+    int ship
+    int cell
+
+
+cdef struct World:
+    Rules rules
+    int width
+    int height
+    int cells
+    int seats
+    int turn  # the next to be played, from 1
+    bint over
+    int64_t halite_left
+    int next_ship
+    int next_dropoff
+    Player players[MAX_PLAYERS]
+    int spawn_order[MAX_PLAYERS]
+    int ship_count
+    int dropoff_count
+    int event_count
+    int touched_count
+    # The arrays are parts of one block.
+    char* block
+    size_t block_bytes
+    int64_t* halite
+    Ship* ships  # by rising id
+    Dropoff* dropoffs
+    Event* events  # of the last turn
+    int* touched  # the cells that the last turn reports
+    int* occupant  # an index into ``ships``, or NOBODY
+    int* steps  # MOVES for each cell: where each leads
+    int16_t* xs
+    int16_t* ys
+    int8_t* structure  # its owner, or NOBODY
+    uint8_t* marks  # scratch, all 0 between uses
+
+
+cdef bint open_world(World* w, int width, int height) noexcept nogil
+cdef bint copy_world(World* target, const World* source) noexcept nogil
+cdef void add_ship(World* w, int id, int owner, int cell, int64_t cargo) noexcept nogil
+cdef void add_dropoff(World* w, int id, int owner, int cell) noexcept nogil
+cdef void inspire(World* w) noexcept nogil
+
+
+cdef inline int gap(int a, int b, int side) noexcept nogil:
+    cdef int straight = abs(a - b)
+    return min(straight, side - straight)
+
+
+cdef inline int distance(const World* w, int a, int b) noexcept nogil:
+    return gap(w.xs[a], w.xs[b], w.width) + gap(w.ys[a], w.ys[b], w.height)
+
+
+cdef inline int step_from(const World* w, int cell, int move) noexcept nogil:
+    return w.steps[cell * MOVES + move]
+
+
+cdef inline int64_t fare(const World* w, const Ship* ship) noexcept nogil:
+    return w.halite[ship.cell] / w.rules.move_ratio[ship.inspired]
+
+
+cdef inline bint can_move(const World* w, const Ship* ship) noexcept nogil:
+    return ship.cargo >= fare(w, ship)
+
+
+cdef inline int64_t dug(const World* w, const Ship* ship) noexcept nogil:
+    """What its cell would lose if it stayed."""
+    cdef int64_t ratio = w.rules.extract_ratio[ship.inspired]
+    return min((w.halite[ship.cell] + ratio - 1) / ratio, w.rules.hold - ship.cargo)
+
+
+cdef inline int64_t haul(const World* w, const Ship* ship) noexcept nogil:
+    """What it would gain if it stayed."""
+    cdef int64_t amount = dug(w, ship)
+    if ship.inspired:
+        amount = <int64_t>(amount + w.rules.bonus * amount)
+    return min(amount, w.rules.hold - ship.cargo)
+
+
+cdef inline int64_t building_price(const World* w, const Ship* ship) noexcept nogil:
+    """What the bank must hold for it to become a dropoff."""
+    return max(w.rules.dropoff_cost - ship.cargo - w.halite[ship.cell], 0)
+
+
+cdef inline int find_ship(const World* w, int64_t id) noexcept nogil:
+    """Its index, or NOBODY."""
+    cdef int low = 0, count = w.ship_count, half
+    while count > 1:
+        half = count >> 1
+        low += half if w.ships[low + half].id <= id else 0
+        count -= half
+    return low if count and w.ships[low].id == id else <int>NOBODY
+
+
+cdef inline void note(
+    World* w, EventKind kind, int player, int ship, int cell, int64_t amount
+) noexcept nogil:
+    w.events[w.event_count] = Event(amount, kind, player, ship, cell)
+    w.event_count += 1

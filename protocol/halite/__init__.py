@@ -1,0 +1,1 @@
+"""Halite III over pipes, and its replays."""

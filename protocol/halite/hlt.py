@@ -1,0 +1,80 @@
+"""``.hlt`` files: one JSON object, plain or in a zstd frame."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from entrant.base.errors import InputError, WrongGameError
+from entrant.base.files import read_text
+from entrant.engines.halite.constants import require_simulated
+from entrant.engines.halite.state import State
+from entrant.protocol.halite.recorder import Json
+
+FAILED_NAME = "(failed to initialize)"
+_MARK = re.compile(r'\s*\{.*?"(ENGINE_VERSION|GAME_CONSTANTS|full_frames)"', re.DOTALL)
+
+
+def pack_replay(replay: Json, *, compress: bool = True) -> bytes:
+    import zstandard
+
+    data = json.dumps(replay, separators=(",", ":")).encode()
+    return zstandard.compress(data, 6) if compress else data
+
+
+def read_replay(path: str) -> Json:
+    text = read_text(path)
+    if not _MARK.match(text):
+        raise WrongGameError(f"{path}: not a Halite replay")
+    try:
+        replay: Json = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}: damaged at character {error.pos}: {error.msg}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path}: nested too deeply, or holds too long a number") from None
+    return replay
+
+
+@contextmanager
+def reading(place: str) -> Iterator[None]:
+    """Turns a missing or misshapen field into an error that names the place."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    except KeyError as error:
+        raise InputError(f"{place}: the field {error} is missing") from None
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
+        raise InputError(f"{place}: a field has the wrong form") from None
+
+
+def players_of(replay: Json) -> list[Json]:
+    return sorted(replay["players"], key=lambda player: player["player_id"])
+
+
+def first_state(replay: Json) -> State:
+    halite = [[cell["energy"] for cell in row] for row in replay["production_map"]["grid"]]
+    places = [player["factory_location"] for player in players_of(replay)]
+    shipyards = [(place["x"], place["y"]) for place in places]
+    seed = int(replay.get("map_generator_seed", 0))
+    state = State(halite, shipyards, replay["GAME_CONSTANTS"], seed=seed)
+    require_simulated(state.constants)
+    return state
+
+
+def recorded_orders(frame: Json, seats: int) -> list[str | None]:
+    """A line for each player, or None from the turn of its ejection."""
+    found = [frame["moves"].get(str(seat)) for seat in range(seats)]
+    return [None if moves is None else " ".join(map(_spell, moves)) for moves in found]
+
+
+def recorded_spawn_order(frame: Json, seats: int) -> list[int]:
+    """It is an accident of the C++ library, so replays from other systems may have another."""
+    spawns = sorted((e["id"], e["owner_id"]) for e in frame["events"] if e["type"] == "spawn")
+    usual = list(reversed(range(seats)))
+    order = [owner for _, owner in spawns if owner in usual]
+    return usual if order == sorted(order, reverse=True) else list(dict.fromkeys(order + usual))
+
+
+def _spell(move: Json) -> str:
+    return " ".join(str(move[key]) for key in ("type", "id", "direction") if key in move)

@@ -1,0 +1,66 @@
+"""A bot's end of the Halite III protocol."""
+
+from collections.abc import Iterator
+
+from entrant.bots.games import make_bot
+from entrant.bots.interface import BotConfig
+from entrant.bots.user import is_class_spec
+from entrant.engines.halite.state import State
+from entrant.protocol.halite.frames import FrameReader
+from entrant.protocol.host.handler import Emit, Request, Urgency, Warn
+from entrant.protocol.host.player import GuardedPlayer
+from entrant.protocol.limits import Limits
+
+RESERVE_SECONDS = 0.3  # the referee's clock also runs while the frame and the reply travel
+ALL_STAY = ""
+
+
+class HaliteHandler:
+    def __init__(self, config: BotConfig, warn: Warn) -> None:
+        built_in = not is_class_spec(config.bot)
+        self._player = GuardedPlayer(make_bot("halite", config), warn, built_in=built_in)
+        self._name = "entrant" if config.bot == "default" else config.bot.rpartition(":")[2]
+        self._named = False
+
+    def greeting(self) -> list[str]:
+        return []
+
+    def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
+        reader = FrameReader(lines)
+        while reader.has_frame():
+            request = Request("")
+            request.frame = reader.read_frame(), Limits(reader.turn_seconds)
+            yield request
+
+    def urgency(self, line: str) -> Urgency:
+        return Urgency.NONE
+
+    def handle(self, request: Request, emit: Emit) -> list[str]:
+        state: State
+        state, limits = request.frame
+        if not self._named:
+            self._named = True
+            self._player.new_game(request)
+            return [self._name]
+
+        def check(orders: str) -> str:
+            state.check(orders)
+            return orders.strip()
+
+        return [
+            self._player.decide(
+                state.copy(),
+                request,
+                limits,
+                reserve=RESERVE_SECONDS,
+                fallback=ALL_STAY,
+                check=check,
+            )
+        ]
+
+    def idle(self) -> None:
+        pass
+
+
+def make_handler(config: BotConfig, warn: Warn) -> HaliteHandler:
+    return HaliteHandler(config, warn)

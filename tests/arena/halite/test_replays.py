@@ -1,0 +1,91 @@
+import copy
+import json
+from random import Random
+
+import pytest
+import zstandard
+from engine_process import entrant
+from halite_games import play, short_game
+from processes import script
+
+from entrant.arena.games import replay_file
+from entrant.base.errors import InputError
+from entrant.protocol.halite.hlt import pack_replay
+
+
+@pytest.fixture(scope="module")
+def replay():
+    return json.loads(json.dumps(play(short_game(side=8, turns=40), "default", "greedy")))
+
+
+def difference(folder, data):
+    (folder / "game.hlt").write_bytes(data)
+    return replay_file(str(folder / "game.hlt"))[0].difference
+
+
+def numbers(value, path=()):
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from numbers(inner, (*path, key))
+    elif type(value) is int:
+        yield path
+
+
+def altered(replay, path):
+    place = changed = copy.deepcopy(replay)
+    for key in path[:-1]:
+        place = place[key]
+    place[path[-1]] += 1
+    return pack_replay(changed, compress=False)
+
+
+def test_a_replay_loads_however_it_is_packed(replay, tmp_path):
+    plain = pack_replay(replay, compress=False)
+    stream = zstandard.ZstdCompressor().compressobj()
+    edited = b"\xef\xbb\xbf" + json.dumps(replay, indent=1).replace("\n", "\r\n").encode()
+    for data in plain, pack_replay(replay), stream.compress(plain) + stream.flush(), edited:
+        assert difference(tmp_path, data) is None
+    assert zstandard.frame_content_size(pack_replay(replay)) == len(plain)
+
+
+def test_one_altered_number_fails_at_its_turn(replay, tmp_path):
+    for path in Random(1).sample(list(numbers(replay["full_frames"][1:])), 60):
+        turn = path[0] + 1
+        found = difference(tmp_path, altered(replay, ("full_frames", turn, *path[1:])))
+        assert found.startswith((f"turn {turn}:", f"turn {turn} (the end):")), path
+
+
+def test_an_altered_map_or_result_fails(replay, tmp_path):
+    cell = ("production_map", "grid", 0, 0, "energy")
+    assert difference(tmp_path, altered(replay, cell)).startswith("the start")
+    for key in ("rank", "final_production", "total_mined"):
+        path = ("game_statistics", "player_statistics", 1, key)
+        assert key in difference(tmp_path, altered(replay, path))
+    frames = replay["full_frames"]
+    assert "ends before" in difference(tmp_path, pack_replay({**replay, "full_frames": frames[:9]}))
+
+
+def test_a_damaged_replay_is_refused_with_the_place(replay, tmp_path):
+    broken = copy.deepcopy(replay)
+    del broken["full_frames"][7]["moves"]
+    for data, cause in [
+        (pack_replay(replay)[:-9], "cut short"),
+        (pack_replay(replay, compress=False)[:999], "damaged at character"),
+        (pack_replay(broken), "turn 7: the field 'moves' is missing"),
+        (pack_replay({**replay, "players": 3}), "wrong form"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            difference(tmp_path, data)
+
+
+def test_a_bot_is_fed_one_seats_view(replay, tmp_path):
+    (tmp_path / "game.hlt").write_bytes(pack_replay(replay))
+    feed = ("replay", tmp_path / "game.hlt", "--verify", "--json", "--feed")
+    done = entrant(*feed, "greedy", "--seat", 1)
+    assert (done.returncode, json.loads(done.stdout)) == (0, {"departures": []})
+    done = entrant(*feed, script("scripted_halite.py", "", "m 1 o m7n"), "--seat", 1)
+    first, second, *_ = json.loads(done.stdout)["departures"]
+    assert (done.returncode, first) == (1, {"turn": 1, "recorded": "g", "answered": ""})
+    assert (second["turn"], second["answered"]) == (2, "m 7 n")
+    done = entrant(*feed, script("scripted_halite.py", "", "!raise KeyError('lost')"))
+    assert (done.returncode, "turn 2" in done.stderr, "lost" in done.stderr) == (1, True, True)

@@ -1,0 +1,101 @@
+import json
+
+import pytest
+from halite_games import play, position, short_game
+
+from entrant.base.errors import InputError
+from entrant.bots.halite.catalogue import make_builtin
+from entrant.bots.halite.model_file import game_settings, load_model, shipped_model
+from entrant.bots.halite.settings import RANGES
+from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.model import new_model
+from entrant.engines.halite.planner import Planner
+from entrant.engines.halite.start import new_game
+
+
+def orders(state):
+    return make_builtin(BotConfig()).choose(state, Turn())
+
+
+def test_the_bots_rank_as_their_names_say():
+    state = short_game(4, 32, 200)
+    play(state, "random", "default", None, "greedy")
+    assert state.ranks() == [4, 1, 3, 2]
+
+
+def test_it_builds_dropoffs_and_brings_nearly_everything_home():
+    state = new_game(4, 1, (40, 40))
+    play(state, "default")
+    assert state.dropoffs()
+    assert sum(ship.cargo for ship in state.ships()) < state.players()[0].score / 100
+
+
+@pytest.mark.parametrize(
+    ("players", "side", "constants"),
+    [
+        (2, 2, {}),
+        (4, 4, {"NEW_ENTITY_ENERGY_COST": 0, "DROPOFF_COST": 0}),
+        (1, 1, {}),
+        (2, 12, {"MAX_ENERGY": 1, "EXTRACT_RATIO": 1, "MOVE_COST_RATIO": 1}),
+        (2, 12, {"INSPIRATION_RADIUS": 200, "INSPIRED_BONUS_MULTIPLIER": 1000}),
+        (2, 12, {"MIN_CELL_PRODUCTION": 10**9, "MAX_CELL_PRODUCTION": 10**9}),
+        (4, 128, {"INSPIRATION_ENABLED": False}),
+    ],
+)
+def test_odd_games_are_played_legally(players, side, constants):
+    state = short_game(players, side, 130, **constants)
+    play(state, *["default"] * players)
+    assert state.over
+
+
+def test_an_empty_ship_rams_a_laden_one_that_cannot_move_among_friends():
+    ships = [(0, 7, 8, 0), (1, 8, 8, 850), (0, 9, 9, 0), (0, 8, 10, 0), (0, 9, 7, 0)]
+    state = position(ships, [(8, 8, 9000)], banks=(0, 0), turn=300)
+    state.step([orders(state), ""])
+    assert not state.ships(1)
+
+
+def test_a_laden_ship_steers_clear_of_empty_rivals():
+    ships = [(0, 6, 2, 1000), (1, 5, 2, 0), (1, 4, 1, 0), (1, 4, 3, 0)]
+    assert orders(position(ships[:1], banks=(0, 0), turn=100, sea=50)) == "m 0 w"
+    assert orders(position(ships, banks=(0, 0), turn=100, sea=50)) != "m 0 w"
+
+
+def test_a_rival_on_our_shipyard_does_not_close_it():
+    state = position([(0, 3, 2, 1000), (1, 2, 2, 0)], banks=[0] * 4, sea=200)
+    assert orders(state) == "m 0 w"
+
+
+def test_it_learns_that_a_rival_never_moves():
+    state = position([(0, 6, 6, 0), *((1, x, 8, 0) for x in range(4, 10))], sea=1, banks=(0, 0))
+    planner = Planner(state, game_settings(shipped_model(), 2, state.size))
+    before = planner.habits(1)[0]
+    for _ in range(10):
+        state.step([planner.plan(state), ""])
+    assert planner.habits(1)[0] > before
+
+
+def test_a_models_cases_override_its_settings_and_the_rest_is_shipped(tmp_path):
+    cases = {"4p": {"full": 0.7}, "4p-48": {"full": 0.8}}
+    model = new_model("halite", "planner", "a test", settings={"full": 0.6}, cases=cases)
+    (tmp_path / "m.json").write_text(json.dumps(model))
+    model = load_model(str(tmp_path / "m.json"))
+    games = (2, (48, 48)), (4, (32, 32)), (4, (50, 50))
+    assert [game_settings(model, *game)["full"] for game in games] == [0.6, 0.7, 0.8]
+    assert game_settings(model, 1, (8, 8)).keys() == RANGES.keys()
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"settings": {"ful": 1}}, "'ful'"),
+        ({"settings": {"full": 7}}, "full is a number from 0.6 to 1"),
+        ({"settings": {"full": True}}, "full is a number"),
+        ({"cases": {"3p": {}}}, "'3p'"),
+        ({"cases": {"2p": []}}, "must be a JSON object"),
+    ],
+)
+def test_a_bad_model_is_refused(tmp_path, fields, cause):
+    (tmp_path / "m.json").write_text(json.dumps(new_model("halite", "planner", "", **fields)))
+    with pytest.raises(InputError, match=cause):
+        load_model(str(tmp_path / "m.json"))

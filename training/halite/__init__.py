@@ -1,0 +1,1 @@
+"""Makes Halite III models."""

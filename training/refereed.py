@@ -1,0 +1,39 @@
+"""A tuner's contest between player processes: one setup, from every seat."""
+
+from collections.abc import Callable
+from functools import partial
+from statistics import fmean
+from typing import Any
+
+from entrant.arena.players import Player
+from entrant.arena.referee import Referee
+from entrant.arena.schedule import fixtures
+from entrant.arena.table import Sitting, play_sitting
+from entrant.base.errors import InputError
+from entrant.training.spsa import Contest, Values, Verdict
+
+
+def refereed(referee: Referee[Any], player_with: Callable[[Values], Player]) -> Contest:
+    if referee.seats < 2:
+        raise InputError("a player is tuned against itself, which takes at least 2 seats")
+
+    def contest(number: int, setup: str, plus: Values, minus: Values) -> Callable[[], Verdict]:
+        lineup = tuple(seat % 2 for seat in range(referee.seats))
+        games = list(fixtures([lineup], [setup], len(lineup), first=number))
+        players = {0: player_with(plus), 1: player_with(minus)}
+        return partial(_judge, Sitting(referee, players, games, keep=False))
+
+    return contest
+
+
+def _judge(sitting: Sitting) -> Verdict:
+    outcomes = play_sitting(sitting)
+    points: tuple[list[float], list[float]] = [], []
+    faults = []
+    for fixture, outcome in zip(sitting.fixtures, outcomes, strict=True):
+        for side, earned in zip(fixture.players, outcome.points, strict=True):
+            points[side].append(earned)
+        for seat in outcome.forfeits:
+            faults += [f"  {line}" for line in [outcome.reason, *outcome.stderr_tail(seat)]]
+    void = outcomes[-1].reason if all(outcome.forfeits for outcome in outcomes) else None
+    return Verdict(fmean(points[0]) - fmean(points[1]), tuple(faults), void)
