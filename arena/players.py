@@ -12,8 +12,10 @@ from entrant.arena.process import STDERR_TAIL_BYTES
 from entrant.base.errors import InputError, quote
 from entrant.bots.games import catalogue
 from entrant.bots.user import is_class_spec
+from entrant.protocol.games import HOSTS
 
 MODEL_SUFFIXES = (".json", ".xml", ".onnx", ".gz")
+SUBMISSION_SUFFIXES = (".py", ".tar.gz", ".tgz")
 
 
 @dataclass
@@ -55,6 +57,9 @@ def parse_spec(game: str, spec: str, seed: int = 0) -> Player:
     whole = " " not in spec or os.path.isfile(spec) or os.path.isfile(spec.rpartition(":")[0])
     if spec in bots or (whole and is_class_spec(spec)):
         return Player(spec.rpartition(":")[2], [*engine, f"--bot={spec}"], ours=True)
+    if game in HOSTS and _is_submission(spec):
+        host = [sys.executable, "-P", "-m", HOSTS[game], os.path.abspath(spec)]
+        return Player(_submission_name(spec), host, ours=True)
     if whole and spec.lower().endswith(MODEL_SUFFIXES):
         return Player(_stem(spec), [*engine, f"--model={spec}"], ours=True)
     command = [spec] if os.path.isfile(spec) else _split(spec)
@@ -75,6 +80,18 @@ def player_named(players: Sequence[Player], name: str) -> Player:
             return player
     names = ", ".join(player.name for player in players)
     raise InputError(f"no player is named {quote(name)}; they are {names}")
+
+
+def _is_submission(spec: str) -> bool:
+    if os.path.isdir(spec):
+        return os.path.isfile(os.path.join(spec, "main.py"))
+    return os.path.isfile(spec) and spec.lower().endswith(SUBMISSION_SUFFIXES)
+
+
+def _submission_name(path: str) -> str:
+    """Every submission has a ``main.py``, so that one goes by its folder."""
+    folder, name = os.path.split(os.path.abspath(path))
+    return os.path.basename(folder) if name == "main.py" else name.partition(".")[0] or name
 
 
 def _stem(path: str) -> str:

@@ -1,6 +1,7 @@
 """The errors that entrant reports as one line, with no traceback."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 Choice = TypeVar("Choice")
@@ -55,3 +56,16 @@ def first_accepted(attempt: Callable[[Choice], Result], choices: Iterable[Choice
         except WrongGameError as error:
             refusals.append(str(error))
     raise InputError("; ".join(dict.fromkeys(refusals)))
+
+
+@contextmanager
+def reading(place: str) -> Iterator[None]:
+    """Turns a missing or misshapen field into an error that names the place."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    except KeyError as error:
+        raise InputError(f"{place}: the field {error} is missing") from None
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
+        raise InputError(f"{place}: a field has the wrong form") from None

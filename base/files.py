@@ -11,6 +11,7 @@ from entrant.base.limits import MAX_FILE_BYTES
 FilePath = str | os.PathLike[str]
 
 _GZIP_MAGIC = b"\x1f\x8b"
+_XZ_MAGIC = b"\xfd7zXZ\0"
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
@@ -26,10 +27,12 @@ def read_start(path: FilePath, count: int) -> bytes:
 
 
 def read_bytes(path: FilePath) -> bytes:
-    """The file's content, unpacked if it is in gzip or zstd."""
+    """The file's content, unpacked if it is in gzip, xz or zstd."""
     data = read_start(path, MAX_FILE_BYTES + 1)
     if data.startswith(_GZIP_MAGIC) and len(data) <= MAX_FILE_BYTES:
         data = _gunzip(path, data)
+    if data.startswith(_XZ_MAGIC) and len(data) <= MAX_FILE_BYTES:
+        data = _unxz(path, data)
     if data.startswith(_ZSTD_MAGIC) and len(data) <= MAX_FILE_BYTES:
         data = _unzstd(path, data)
     if len(data) > MAX_FILE_BYTES:
@@ -45,6 +48,15 @@ def _gunzip(path: FilePath, data: bytes) -> bytes:
         return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: damaged gzip file ({error})") from None
+
+
+def _unxz(path: FilePath, data: bytes) -> bytes:
+    import lzma
+
+    try:
+        return lzma.LZMAFile(io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+    except (lzma.LZMAError, EOFError) as error:
+        raise InputError(f"{path}: damaged xz file ({error})") from None
 
 
 def _unzstd(path: FilePath, data: bytes) -> bytes:
@@ -82,16 +94,20 @@ def read_text(path: FilePath) -> str:
     return decode(read_bytes(path))
 
 
-def read_json_object(path: FilePath) -> dict[str, Any]:
+def parse_json(path: FilePath, text: str) -> Any:
     import json
 
-    text = read_text(path)
     try:
-        fields = json.loads(text)
+        return json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}: line {error.lineno}: not valid JSON: {error.msg}") from None
+        place = f"line {error.lineno}" + (f", column {error.colno}" if error.colno > 200 else "")
+        raise InputError(f"{path}: {place}: not valid JSON: {error.msg}") from None
     except (ValueError, RecursionError):
-        fields = None
+        raise InputError(f"{path}: nested too deeply, or holds too long a number") from None
+
+
+def read_json_object(path: FilePath) -> dict[str, Any]:
+    fields = parse_json(path, read_text(path))
     if not isinstance(fields, dict):
         raise InputError(f"{path}: expected a JSON object")
     return fields

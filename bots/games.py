@@ -11,6 +11,7 @@ GAMES = {
     "hive": "entrant.bots.hive.catalogue",
     "gomoku": "entrant.bots.gomoku.catalogue",
     "halite": "entrant.bots.halite.catalogue",
+    "kore": "entrant.bots.kore.catalogue",
 }
 
 

@@ -1,11 +1,12 @@
-"""Models of the kind ``planner``: named numbers, with other values for some kinds of game."""
+"""The models of rule-based bots: named numbers, with other values for some kinds of game."""
 
 import json
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
-from entrant.bots.model import Model, section
+from entrant.base.files import read_text
+from entrant.bots.model import Model, is_onnx, parse_model, require_kind, section
 
 Settings = dict[str, float]
 
@@ -32,13 +33,24 @@ def checked_settings(given: Mapping[str, object], ranges: Mapping[str, Range]) -
     return settings
 
 
-def check_model(model: Model, ranges: Mapping[str, Range], cases: Iterable[str]) -> None:
-    """Leave ``settings`` and ``cases`` in it as checked numbers."""
-    model["settings"] = checked_settings(section(model, "settings", ranges), ranges)
-    given = section(model, "cases", cases)
-    model["cases"] = {
-        case: checked_settings(section(given, case, ranges), ranges) for case in given
-    }
+def load_planner_model(
+    path: str, game: str, ranges: Mapping[str, Mapping[str, Range]], cases: Iterable[str]
+) -> Model:
+    """``ranges`` is by the kind of model. Its ``settings`` and ``cases`` come back as numbers."""
+    if is_onnx(path):
+        raise InputError(f"{path}: an ONNX net has no JSON form")
+    text = read_text(path)
+    try:
+        model = parse_model(text)
+        require_kind(model, game, list(ranges))
+        allowed, given = ranges[model["kind"]], section(model, "cases", cases)
+        model["settings"] = checked_settings(section(model, "settings", allowed), allowed)
+        model["cases"] = {
+            case: checked_settings(section(given, case, allowed), allowed) for case in given
+        }
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+    return model
 
 
 def settings_for(model: Model, shipped: Model, cases: Iterable[str]) -> Settings:

@@ -10,7 +10,7 @@ from entrant.arena.players import Player
 from entrant.arena.referee import Referee
 from entrant.training.spsa import Subject
 
-GAMES = {game: f"entrant.cli.{game}" for game in ("hive", "gomoku", "halite")}
+GAMES = {game: f"entrant.cli.{game}" for game in ("hive", "gomoku", "halite", "kore")}
 
 
 class GameCommands(Protocol):

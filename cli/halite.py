@@ -40,7 +40,7 @@ def make_referee(args: Namespace, clock: Clock) -> HaliteReferee:
 
 def make_setups(args: Namespace) -> Callable[[], Iterator[str]]:
     if args.size:
-        tile_size(*args.size, args.seats)
+        tile_size(args.size, args.seats)
     return partial(deal, args.seed, args.size)
 
 
@@ -48,7 +48,7 @@ def check_setup(args: Namespace, setup: str) -> str:
     parsed = parse_setup(setup)
     size = parsed.size or args.size
     if size:
-        tile_size(*size, args.seats)
+        tile_size(size, args.seats)
     return str(parsed._replace(size=size))
 
 

@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "test any engine against its game's protocol",
     "referee": "stand in for a contest's own referee, with its flags",
     "replay": "summarise a game record, or verify it against the rules",
+    "layers": "draw what Kore's gravity bot sees in a position",
     "bench": "measure speed on a fixed workload",
     "train": "make a model",
     "model": "inspect or convert a model file",

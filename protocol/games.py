@@ -10,7 +10,10 @@ GAMES = {
     "hive": "entrant.protocol.hive.server",
     "gomoku": "entrant.protocol.gomoku.server",
     "halite": "entrant.protocol.halite.server",
+    "kore": "entrant.protocol.kore.server",
 }
+# Each of these modules runs as a program, given a contest's submission, and plays for it.
+HOSTS = {"kore": "entrant.protocol.kore.host"}
 
 
 def make_handler(game: str, config: BotConfig, warn: Warn) -> Handler:

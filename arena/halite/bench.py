@@ -8,6 +8,7 @@ from zlib import crc32
 from entrant.arena.halite.feed import answers
 from entrant.arena.players import Player, parse_spec
 from entrant.arena.work import PEER_PATIENCE_SECONDS, Work, turn_times
+from entrant.base.errors import reading
 from entrant.bots.halite.catalogue import make_builtin
 from entrant.bots.interface import BotConfig, Turn
 from entrant.engines.core.clock import now
@@ -64,7 +65,7 @@ def _self_play(seed: int, players: int, side: int, times: list[float]) -> Script
 
 def _read_script(path: str) -> Script:
     replay = hlt.read_replay(path)
-    with hlt.reading(path):
+    with reading(path):
         first = hlt.first_state(replay)
         frames, seats = replay["full_frames"][1:-1], len(first.players())
         return Script(first, [hlt.recorded_orders(frame, seats) for frame in frames])

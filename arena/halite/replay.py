@@ -1,13 +1,13 @@
 """Plays ``.hlt`` replays again under our rules."""
 
-import json
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
+from entrant.arena.differences import compare
 from entrant.arena.games import Replay
 from entrant.arena.halite.feed import departures
 from entrant.arena.views.halite_board import draw_board
+from entrant.base.errors import reading
 from entrant.protocol.halite import hlt
 from entrant.protocol.halite.recorder import Json, Recorder
 
@@ -18,7 +18,7 @@ _OLD_STATISTICS = ("player_id", "final_production")
 
 def replay_file(path: str) -> list[Replay]:
     replay = hlt.read_replay(path)
-    with hlt.reading(path):
+    with reading(path):
         recorder = Recorder(hlt.first_state(replay))
         difference = next(_differences(replay, recorder), None)
         state, names = recorder.state, [player["name"] for player in hlt.players_of(replay)]
@@ -41,14 +41,14 @@ def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
     state, frames = recorder.state, replay["full_frames"]
     seats, strict = len(state.players()), state.constants["STRICT_ERRORS"]
     statistics = replay.get("game_statistics", {})
-    yield from _compare("the start", _header(replay), _header(recorder.replay([""] * seats, 0)))
+    yield from compare("the start", _header(replay), _header(recorder.replay([""] * seats, 0)))
     yield from _compare_frames("the start", frames[0], recorder.frames[0])
     for turn, frame in enumerate(frames[1:-1], 1):
         if state.over:
             yield f"turn {turn}: the record goes on after the game has ended"
         if strict and turn == len(frames) - 2 and not frame["moves"]:
             return  # the official engine abandons a strict game in the middle of a turn
-        with hlt.reading(f"turn {turn}"):
+        with reading(f"turn {turn}"):
             orders = hlt.recorded_orders(frame, seats)
             ours = recorder.step(orders, hlt.recorded_spawn_order(frame, seats))
             for seat, fault in enumerate(state.faults):
@@ -68,8 +68,8 @@ def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
         found = ours["player_statistics"].get(seat, {})
         keys = [key for key in recorded if key in found and (same or key in _OLD_STATISTICS)]
         for key in keys:
-            yield from _compare(f"the end: player {seat}: {key}", recorded[key], found[key])
-    yield from _compare("the end: number_turns", theirs.get("number_turns", state.turn), state.turn)
+            yield from compare(f"the end: player {seat}: {key}", recorded[key], found[key])
+    yield from compare("the end: number_turns", theirs.get("number_turns", state.turn), state.turn)
 
 
 def _header(replay: Json) -> Json:
@@ -88,6 +88,7 @@ def _keyed_statistics(statistics: Json) -> Json:
     for each in statistics.get("player_statistics", []):
         ports = {_point(place): amount for place, amount in each.get("halite_per_dropoff", [])}
         players[each["player_id"]] = {**each, "halite_per_dropoff": ports}
+        players[each["player_id"]].pop("mining_efficiency", None)  # a ratio of two that are checked
     return {**statistics, "player_statistics": players}
 
 
@@ -102,7 +103,7 @@ def _compare_frames(
     for key in ("entities", "events", "cells", "energy", "deposited"):
         if key not in ignored:
             arrange = {"events": _keyed_events, "cells": _keyed_cells}.get(key, dict)
-            yield from _compare(f"{place}: {key}", arrange(recorded[key]), arrange(ours[key]))
+            yield from compare(f"{place}: {key}", arrange(recorded[key]), arrange(ours[key]))
 
 
 def _keyed_cells(cells: list[Json]) -> Json:
@@ -116,17 +117,3 @@ def _keyed_events(events: list[Json]) -> Json:
         }
         for event in events
     }
-
-
-def _compare(place: str, recorded: Any, ours: Any) -> Iterator[str]:
-    if recorded == ours:
-        return
-    if isinstance(recorded, dict) and isinstance(ours, dict):
-        for key in {**ours, **recorded}:
-            yield from _compare(f"{place}: {key}", recorded.get(key), ours.get(key))
-    elif not (isinstance(ours, float) and abs(recorded - ours) < 1e-9):  # as JSON rounds it
-        yield f"{place}: the record has {_shown(recorded)}, but the rules give {_shown(ours)}"
-
-
-def _shown(value: object) -> str:
-    return "nothing" if value is None else json.dumps(value)[:200]

@@ -3,11 +3,9 @@
 import os
 from functools import cache
 
-from entrant.base.errors import InputError
-from entrant.base.files import read_text
 from entrant.bots.halite.settings import RANGES
-from entrant.bots.model import Model, is_onnx, parse_model, require_kind
-from entrant.bots.planner_model import Settings, check_model, settings_for
+from entrant.bots.model import Model
+from entrant.bots.planner_model import Settings, load_planner_model, settings_for
 from entrant.engines.halite.maps import SIZES
 
 DEFAULT_MODEL = os.path.join(os.path.dirname(__file__), "models", "default.json")
@@ -17,16 +15,7 @@ CASES = [
 
 
 def load_model(path: str) -> Model:
-    if is_onnx(path):
-        raise InputError(f"{path}: an ONNX net has no JSON form")
-    text = read_text(path)
-    try:
-        model = parse_model(text)
-        require_kind(model, "halite", ["planner"])
-        check_model(model, RANGES, CASES)
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
-    return model
+    return load_planner_model(path, "halite", {"planner": RANGES}, CASES)
 
 
 @cache

@@ -7,7 +7,6 @@ from entrant.bots.planner_model import Settings
 from entrant.engines.halite.planner import Planner
 from entrant.engines.halite.state import State
 
-
 OPENING_TURNS = 5  # after which a rival without ships is taken to be idle
 
 

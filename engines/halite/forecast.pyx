@@ -1,4 +1,4 @@
-"""Foretells each nearby rival's next move, by a softmax that learns that player's habits in play."""
+"""Foretells each nearby rival's next move, by a softmax that learns its habits in play."""
 
 from libc.math cimport expf, logf, sqrtf
 from libc.string cimport memset

@@ -40,8 +40,9 @@ def tie_breakers(seed: int, players: int) -> list[int]:
     return [random.getrandbits(32) for _ in range(players)]
 
 
-def tile_size(width: int, height: int, players: int) -> Point:
+def tile_size(size: Point, players: int) -> Point:
     """Of the part that is mirrored for each player."""
+    width, height = size
     if players not in PLAYER_COUNTS:
         raise InputError(f"a map is for 1, 2 or 4 players, not {players}")
     columns, rows = min(players, 2), max(players // 2, 1)
@@ -55,7 +56,7 @@ def tile_size(width: int, height: int, players: int) -> Point:
 def generate(
     seed: int, width: int, height: int, players: int, constants: Mapping[str, float] = DEFAULTS
 ) -> Map:
-    across, down = tile_size(width, height, players)
+    across, down = tile_size((width, height), players)
     rows = _tile(twister(seed), across, down, constants)
     x, y = across // 2, down // 2
     if 16 <= across <= 40 and 16 <= down <= 40:

@@ -1,4 +1,4 @@
-"""Rates each cell by the turns that a ship needs to fill up there and get home, and shares them out.
+"""Rates cells by the turns that a ship needs to fill up there and get home, and shares them out.
 
 A value here is minus those turns.
 """
@@ -35,7 +35,8 @@ cdef inline float _trip_value(const Mind* m, const Voyage* v, int cell, int step
     cdef const World* w = m.w
     cdef const float* halite = m.fields[<int>HALITE]
     cdef float amount = halite[cell], pace = m.fields[<int>PACE][cell]
-    cdef float home = m.fields[<int>FUTURE_HOME][cell], inspired = m.fields[<int>LIKELY_INSPIRED][cell]
+    cdef float home = m.fields[<int>FUTURE_HOME][cell]
+    cdef float inspired = m.fields[<int>LIKELY_INSPIRED][cell]
     cdef float spare = m.turns_left - m.recall - steps - home, gained = 0, burnt = 0, prize = 0
     cdef float take, rest, turns
     cdef int index = w.occupant[cell], dwell = 0
@@ -74,7 +75,8 @@ cdef inline float _trip_value(const Mind* m, const Voyage* v, int cell, int step
 cdef void _pick_landmarks(Mind* m) noexcept nogil:
     """The two cells of each block at which an empty ship would do best."""
     cdef const World* w = m.w
-    cdef int block = max(4, (max(w.width, w.height) + 15) / 16), top, left, x, y, cell, first, second
+    cdef int block = max(4, (max(w.width, w.height) + 15) / 16)
+    cdef int top, left, x, y, cell, first, second
     cdef float value, best, next_best
     m.landmark_count = 0
     for top in range((w.height + block - 1) / block):

@@ -36,7 +36,7 @@ def turn_text(state: State) -> str:
 
 
 class FrameReader:
-    """Builds each state from the lines. Blank lines are skipped; anything amiss is an InputError."""
+    """Builds each state from the lines that are not blank. Anything amiss is an InputError."""
 
     def __init__(self, lines: Iterator[str | None]) -> None:
         """A line that is too long comes as None."""

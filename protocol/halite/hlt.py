@@ -2,11 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from entrant.base.errors import InputError, WrongGameError
-from entrant.base.files import read_text
+from entrant.base.errors import WrongGameError
+from entrant.base.files import parse_json, read_text
 from entrant.engines.halite.constants import require_simulated
 from entrant.engines.halite.state import State
 from entrant.protocol.halite.recorder import Json
@@ -26,26 +24,8 @@ def read_replay(path: str) -> Json:
     text = read_text(path)
     if not _MARK.match(text):
         raise WrongGameError(f"{path}: not a Halite replay")
-    try:
-        replay: Json = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}: damaged at character {error.pos}: {error.msg}") from None
-    except (ValueError, RecursionError):
-        raise InputError(f"{path}: nested too deeply, or holds too long a number") from None
+    replay: Json = parse_json(path, text)
     return replay
-
-
-@contextmanager
-def reading(place: str) -> Iterator[None]:
-    """Turns a missing or misshapen field into an error that names the place."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
-    except KeyError as error:
-        raise InputError(f"{place}: the field {error} is missing") from None
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
-        raise InputError(f"{place}: a field has the wrong form") from None
 
 
 def players_of(replay: Json) -> list[Json]:

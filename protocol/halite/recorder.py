@@ -169,7 +169,7 @@ class Recorder:
         return {"location": _place(*point), "ships": ships, "type": "shipwreck"}
 
     def _tally_fleets(self, *, at_end: bool = False) -> None:
-        """The official engine counts these for as long as a player is in, and once more at the end."""
+        """As the official engine does: while a player is in, and once more at the end."""
         state = self.state
         for number, player in enumerate(state.players()):
             if player.ejected or player.last_turn_alive < state.turn - (not at_end):

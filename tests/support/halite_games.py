@@ -11,7 +11,7 @@ SHIPYARDS = [(2, 2), (13, 13), (2, 13), (13, 2)]
 
 
 def position(ships=(), cells=(), banks=(5000, 5000), dropoffs=(), turn=1, sea=0, **constants):
-    """A 16x16 sea with one far cell of halite. A ship is (owner, x, y, cargo), numbered in order."""
+    """A 16x16 sea that is not quite bare. A ship is (owner, x, y, cargo), numbered in order."""
     state = State([[sea] * 16] * 16, SHIPYARDS[: len(banks)], {"MAX_TURNS": 400, **constants})
     state.set_halite([(8, 15, 1), *cells])
     fleet = [Ship(number, *ship) for number, ship in enumerate(ships)]

@@ -1,6 +1,5 @@
 """Tunes the default bot by games against itself, inside the worker's own process."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -12,10 +11,10 @@ from entrant.bots.planner_model import Settings
 from entrant.engines.halite.maps import Point
 from entrant.engines.halite.planner import Planner
 from entrant.engines.halite.start import new_game
-from entrant.training.planner_tuning import LINEUPS, planner_parameters, rounded
+from entrant.training.planner_tuning import judge_margin, planner_parameters, rounded
 from entrant.training.spsa import Subject, Values, Verdict
 
-# A margin tells more than a win. This much of a player's share of the map is a clear one.
+# As parts of a player's share of the map's halite.
 CLEAR_MARGIN = 0.25
 SOLO_CLEAR_MARGIN = 0.05
 MIDDLE_SIZE = (48, 48)
@@ -28,7 +27,11 @@ def self_play(model: Model, seats: int, size: Point | None, params: str | None) 
     start = game_settings(bare, seats, size or MIDDLE_SIZE)
 
     def contest(number: int, setup: str, plus: Values, minus: Values) -> Callable[[], Verdict]:
-        return partial(_judge, number, parse_setup(setup), seats, (start | plus, start | minus))
+        play, clear = (
+            partial(shares, parse_setup(setup)),
+            CLEAR_MARGIN if seats > 1 else SOLO_CLEAR_MARGIN,
+        )
+        return partial(judge_margin, play, number, seats, (start | plus, start | minus), clear)
 
     def model_with(values: Values) -> Model:
         kept = {name: each for name, each in model["cases"].items() if not name.startswith(case)}
@@ -46,13 +49,3 @@ def shares(setup: Setup, seats: Sequence[Settings]) -> list[float]:
     while not state.over:
         state.step([planner.plan(state) for planner in planners])
     return [p.score / share if p.last_turn_alive == state.turn else -1 for p in state.players()]
-
-
-def _judge(number: int, setup: Setup, seats: int, images: tuple[Settings, Settings]) -> Verdict:
-    if seats == 1:
-        (plus,), (minus,) = (shares(setup, [image]) for image in images)
-        return Verdict(math.tanh((plus - minus) / SOLO_CLEAR_MARGIN))
-    lineup = LINEUPS[seats][number % len(LINEUPS[seats])]
-    scores = shares(setup, [images[side] for side in lineup])
-    margin = sum(-score if side else score for side, score in zip(lineup, scores, strict=True))
-    return Verdict(math.tanh(margin / (seats / 2) / CLEAR_MARGIN))

@@ -70,7 +70,7 @@ def test_a_damaged_replay_is_refused_with_the_place(replay, tmp_path):
     del broken["full_frames"][7]["moves"]
     for data, cause in [
         (pack_replay(replay)[:-9], "cut short"),
-        (pack_replay(replay, compress=False)[:999], "damaged at character"),
+        (pack_replay(replay, compress=False)[:999], "not valid JSON"),
         (pack_replay(broken), "turn 7: the field 'moves' is missing"),
         (pack_replay({**replay, "players": 3}), "wrong form"),
     ]:

@@ -1,0 +1,22 @@
+"""Names the first places where a record and a simulation part."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+
+def compare(place: str, recorded: Any, ours: Any) -> Iterator[str]:
+    """Numbers must be equal to the last bit."""
+    if recorded == ours:
+        return
+    if isinstance(recorded, dict) and isinstance(ours, dict):
+        for key in {**ours, **recorded}:
+            yield from compare(f"{place}: {key}", recorded.get(key), ours.get(key))
+    elif isinstance(recorded, list) and isinstance(ours, list) and 8 < len(ours) == len(recorded):
+        yield from compare(place, dict(enumerate(recorded)), dict(enumerate(ours)))
+    else:
+        yield f"{place}: the record has {_shown(recorded)}, but the rules give {_shown(ours)}"
+
+
+def _shown(value: object) -> str:
+    return "nothing" if value is None else json.dumps(value)[:200]

@@ -1,0 +1,1 @@
+"""Kore 2022 in the arena."""

@@ -1,0 +1,91 @@
+"""Plays Kore episodes again under our rules."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from entrant.arena.differences import compare
+from entrant.arena.games import Replay
+from entrant.arena.views.kore_board import draw_board
+from entrant.base.errors import IllegalMoveError, InputError, reading
+from entrant.engines.kore.game import Game
+from entrant.engines.kore.state import State
+from entrant.protocol.kore import episode as episodes
+from entrant.protocol.kore.episode import Json
+
+
+def replay_file(path: str) -> list[Replay]:
+    episode = episodes.read_episode(path)
+    with reading(path):
+        game = Game(episodes.state_at(episode, 0))
+        unseeded = next(_departures_from_seed(episode, game.state), None)
+        difference = next(_differences(episode, game), None)
+        if unseeded and difference and game.state.turn <= 1:
+            difference = unseeded
+        names = (episode.get("info") or {}).get("TeamNames") or []
+        players = {
+            str(seat): {"name": names[seat] if seat < len(names) else None, "status": status}
+            | {"reward": game.rewards[seat]}
+            for seat, status in enumerate(game.statuses)
+        }
+    facts: dict[str, object] = {
+        "game": "kore",
+        "size": game.state.size,
+        "seed": game.state.configuration.get("randomSeed"),
+        "steps": game.state.turn + 1,
+        "players": players,
+    }
+    if unseeded and not difference:
+        facts["doubt"] = "the first board is not the one that its seed gives"
+    return [Replay(facts, draw_board(game.state), difference)]
+
+
+def _departures_from_seed(episode: Json, first: State) -> Iterator[str]:
+    """A made-up first board is no fault, but this tells where one was altered."""
+    from entrant.engines.kore.boards import new_board  # numpy is slow to load
+
+    rules = first.configuration
+    if "randomSeed" in rules and first.turn == 0:
+        with suppress(InputError):
+            seeded = new_board(rules["randomSeed"], len(first.banks()), rules).observation()
+            yield from compare("step 0", _keyed(first.observation()), _keyed(seeded))
+
+
+def _differences(episode: Json, game: Game) -> Iterator[str]:
+    steps = episode["steps"]
+    for index, entry in enumerate(steps):
+        place = f"step {index}"
+        with reading(place):
+            if index and game.over:
+                yield f"{place}: the record goes on after the game has ended"
+            try:
+                if index:
+                    actions = episodes.actions_at(episode, index)
+                    game.step(actions, episodes.failures_at(episode, index))
+            except IllegalMoveError as error:
+                yield f"{place}: {error}"
+            ours = _keyed(game.state.observation())
+            yield from compare(
+                place, _keyed({"step": game.state.turn, **entry[0]["observation"]}), ours
+            )
+            for seat, (each, before) in enumerate(
+                zip(entry, steps[max(index - 1, 0)], strict=True)
+            ):
+                yield from _compare_seat(f"{place}: player {seat}", game, seat, each, before)
+    for key, ending in ("rewards", game.rewards), ("statuses", game.statuses):
+        yield from compare(f"step {len(steps) - 1}: {key}", episode.get(key, ending), ending)
+
+
+def _compare_seat(place: str, game: Game, seat: int, entry: Json, before: Json) -> Iterator[str]:
+    seen = entry["observation"]
+    yield from compare(f"{place}: status", entry["status"], game.statuses[seat])
+    yield from compare(f"{place}: reward", entry["reward"], game.rewards[seat])
+    yield from compare(f"{place}: player", seen.get("player", seat), seat)
+    if seen.get("remainingOverageTime", 0) > before["observation"].get("remainingOverageTime", 0):
+        yield f"{place}: its overage time rises"
+
+
+def _keyed(observation: Json) -> Json:
+    fields = {"step": observation["step"], "kore": observation["kore"]}
+    for seat, assets in enumerate(observation["players"]):
+        fields[f"player {seat}"] = dict(zip(("bank", "shipyards", "fleets"), assets, strict=True))
+    return fields

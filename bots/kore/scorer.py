@@ -1,0 +1,34 @@
+"""An ONNX net that scores the default bot's candidate orders."""
+
+import numpy as np
+
+from entrant.base.errors import InputError, WrongGameError
+from entrant.bots.onnx_net import OnnxNet, one_line
+from entrant.engines.kore.planner import FEATURES
+
+
+class NetScorer:
+    def __init__(self, path: str) -> None:
+        self.net = OnnxNet(path)
+        shapes = self.net.input_shapes
+        if len(shapes) != 1 or len(shapes[0]) != 2 or shapes[0][1] != FEATURES:
+            raise WrongGameError(f"{path}: expected Kore's input [N, {FEATURES}], found {shapes}")
+        self._one_by_one = isinstance(shapes[0][0], int)
+        try:  # which also warms it, before the clock runs
+            self([[0.0] * FEATURES] * 2)
+        except InputError:
+            raise
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise InputError(f"{path}: the net does not run: {one_line(error)}") from None
+
+    def __call__(self, rows: list[list[float]]) -> list[float]:
+        table, scores = np.array(rows, np.float32), []
+        for batch in table[:, None] if self._one_by_one else [table]:
+            output = self.net.run(batch)[0]
+            if output.size != len(batch):
+                found = self.net.output_shapes[0]
+                raise InputError(
+                    f"{self.net.path}: expected the output [N] or [N, 1], found {found}"
+                )
+            scores += np.nan_to_num(output.ravel().astype(np.float32), nan=-np.inf).tolist()
+        return scores

@@ -1,0 +1,66 @@
+"""``entrant layers``."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from entrant.arena.views.kore_layers import Layer, layers_svg, layers_text
+from entrant.base.errors import InputError, WrongGameError, reading
+from entrant.base.files import read_json_object, write_atomically
+from entrant.bots.kore.model_file import SHIPPED, game_settings, load_model, make_planner
+from entrant.bots.kore.settings import RANGES
+from entrant.bots.planner_model import checked_settings
+from entrant.cli.arguments import add_json, key_value, whole_number
+from entrant.engines.kore.state import State
+from entrant.protocol.kore.episode import read_episode, state_at
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    add = parser.add_argument
+    add("game", choices=["kore"])
+    add("file", metavar="FILE", help="an episode, or one observation as JSON")
+    add("--step", type=whole_number(0), help="of the episode (default: its middle)")
+    add("--seat", type=whole_number(0), help="whose view (default: 0, or the observation's)")
+    add("--turns", type=_turns, default=[1, 5, 10], metavar="N,N", help="ahead (default 1,5,10)")
+    add("--model", default=SHIPPED["gravity"], metavar="FILE", help="of the kind gravity")
+    add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
+    add("--svg", metavar="FILE", help="write a picture, in place of the text")
+    add_json(parser)
+    args = parser.parse_args(arguments)
+    state, model = _position(args), load_model(args.model)
+    if model["kind"] != "gravity":
+        raise InputError(f"{args.model}: only a model of the kind gravity has layers")
+    settings = game_settings(model, len(state.banks()))
+    settings |= checked_settings(dict(args.model_option), RANGES["gravity"])
+    fields = make_planner(state, "gravity", settings).layers(state)
+    if max(args.turns) > len(fields):
+        raise InputError(f"at step {state.turn}, the layers reach only {len(fields)} turns ahead")
+    boards = state.project(len(fields))
+    layers = [Layer(turn, boards[turn - 1], *fields[turn - 1]) for turn in args.turns]
+    if args.svg:
+        write_atomically(args.svg, layers_svg(layers))
+    if args.json:
+        rows = [{"turn": turn, "gravity": pull, "danger": risk} for turn, _, pull, risk in layers]
+        print(json.dumps({"step": state.turn, "size": state.size, "layers": rows}))
+    else:
+        print(args.svg or layers_text(layers))
+
+
+def _turns(text: str) -> list[int]:
+    return [whole_number(1, 30)(word) for word in text.split(",")]
+
+
+def _position(args: Namespace) -> State:
+    try:
+        episode = read_episode(args.file)
+    except WrongGameError:
+        fields = read_json_object(args.file)
+        with reading(args.file):
+            state = State(fields.get("observation", fields), fields.get("configuration"))
+            state.me = state.me if args.seat is None else args.seat
+        return state
+    with reading(args.file):
+        steps, seats = len(episode["steps"]), len(episode["steps"][0])
+        step, seat = steps // 2 if args.step is None else args.step, args.seat or 0
+        if step >= steps or seat >= seats:
+            raise InputError(f"its steps are 0 to {steps - 1}, and its seats 0 to {seats - 1}")
+        return state_at(episode, step, seat)

@@ -1,0 +1,1 @@
+"""Kore 2022: the rules, the board generator and the compiled bots."""

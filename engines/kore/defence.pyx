@@ -1,0 +1,82 @@
+"""Keeps shipyards that the projection would lose: by spawning there, and by sending help."""
+
+from entrant.engines.kore.mind cimport BUILD_SHIPS, FAR, REINFORCE, WAIT, Post, Route, is_ours
+from entrant.engines.kore.outlook cimport HORIZON, Site
+from entrant.engines.kore.routes cimport find_way, launch
+from entrant.engines.kore.world cimport NOBODY, distance
+
+cdef float DUTY = 4
+cdef int LEAST_FLEET = 5  # it can be told a route with a turn
+
+
+cdef int ready(const Mind* m, int post, int turn) noexcept nogil:
+    """The ships that one of our shipyards could send away for good on that turn."""
+    cdef const Site* site = &m.o.sites[post]
+    cdef int later, ships = site.ships[turn]
+    if m.posts[post].duty.job != WAIT or site.side[turn] <= 0:
+        return 0
+    for later in range(turn + 1, m.o.turns + 1):
+        ships = min(ships, site.ships[later] if site.side[later] > 0 else 0)
+    if m.posts[post].free[<int>HORIZON] < min(ships, site.ships[0]):  # some are already held
+        ships -= site.ships[0] - m.posts[post].free[<int>HORIZON]
+    return max(ships, 0)
+
+
+cdef void hold(Mind* m, int post, int turn, int ships) noexcept nogil:
+    """Make sure that so many are at home on that turn."""
+    cdef int later, spare = max(m.o.sites[post].ships[turn] - ships, 0)
+    for later in range(turn, HORIZON + 1):
+        m.posts[post].free[later] = min(m.posts[post].free[later], spare)
+
+
+cdef int _next_helper(const Mind* m, int target, int turn, int after) noexcept nogil:
+    """Our shipyards that are in time, by distance and then index, as ``steps * FAR + index``."""
+    cdef int post, key, best = NOBODY
+    for post in range(m.post_count):
+        key = distance(m.w, m.o.sites[post].cell, m.o.sites[target].cell) * FAR + post
+        if post != target and is_ours(m, post) and after < key < (turn + 1) * FAR:
+            best = key if best == NOBODY else min(best, key)
+    return best
+
+
+cdef void _send_help(Mind* m, int target, int turn, int lacking) noexcept nogil:
+    cdef int key = _next_helper(m, target, turn, NOBODY), post, wait, ships, total = 0
+    cdef Route route
+    while key != NOBODY:
+        total += ready(m, key % FAR, turn - key / FAR)
+        key = _next_helper(m, target, turn, key)
+    if total < lacking:
+        return  # they do better to take it back together
+    lacking = <int>(lacking * m.s.defence_margin) + 1
+    key = _next_helper(m, target, turn, NOBODY)
+    while key != NOBODY and lacking > 0:
+        post, wait = key % FAR, turn - key / FAR
+        ships = min(ready(m, post, wait), max(lacking, LEAST_FLEET))
+        if ships > 0 and ships <= ready(m, post, 0) and wait <= 2 and find_way(
+            m, m.o.sites[post].cell, m.o.sites[target].cell, ships, False, &route
+        ):
+            m.posts[post].duty = launch(REINFORCE, &route, ships, DUTY, 0)
+            lacking -= ships
+        elif ships > 0 and wait > 0:
+            hold(m, post, wait, ships)
+            lacking -= ships
+        key = _next_helper(m, target, turn, key)
+
+
+cdef void defend(Mind* m) noexcept nogil:
+    cdef const Site* site
+    cdef Post* post
+    cdef int i, turn, lacking
+    for i in range(m.o.site_count):
+        site = &m.o.sites[i]
+        for turn in range(1, min(m.o.turns, <int>m.s.defence_reach) + 1):
+            if site.side[turn] >= 0 or site.side[turn - 1] <= 0:
+                continue
+            lacking = site.ships[turn] - <int>site.spawned[turn - 1]
+            if i < m.post_count and is_ours(m, i):
+                post = &m.posts[i]
+                if post.duty.job == WAIT:
+                    post.duty.job, post.duty.score = BUILD_SHIPS, DUTY
+            if lacking > 0:
+                _send_help(m, i, turn, lacking)
+            break

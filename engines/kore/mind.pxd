@@ -1,0 +1,92 @@
+# What a bot knows and intends on one turn. Nothing is carried over to the next.
+
+from entrant.engines.kore.outlook cimport HORIZON, MOST_SITES, Outlook
+from entrant.engines.kore.settings cimport Settings
+from entrant.engines.kore.world cimport Order, World
+
+
+cdef enum:
+    MOST_LEGS = 24
+    MOST_CANDIDATES = 24
+    FAR = 1000  # the distance to what does not exist
+
+
+cdef enum Job:
+    WAIT
+    BUILD_SHIPS
+    MINE
+    RAID
+    CAPTURE
+    REINFORCE
+    EXPAND
+    JOBS
+
+
+cdef struct Route:
+    int legs
+    int length
+    unsigned char headings[<int>MOST_LEGS]
+    unsigned char steps[<int>MOST_LEGS]
+
+
+cdef struct Candidate:
+    Job job
+    float score  # 1 is the best launch in sight, and a duty is more
+    float gain  # in kore
+    int length
+    Order order
+
+
+# The plans for one of our shipyards. It has the index of its yard and of its site.
+cdef struct Post:
+    Candidate duty  # WAIT if it has none
+    int free[<int>HORIZON + 1]  # ships that may be away up to and on that turn
+    float slack[<int>HORIZON + 1]  # and that no attack could punish
+    float need  # from 0 to 1: how open it is
+
+
+cdef struct Mind:
+    Settings s
+    const World* w
+    int me
+    Outlook o
+    World trial
+    Order* orders  # as ``World.yards``
+    Post posts[<int>MOST_SITES]
+    int post_count  # rivals' shipyards have unused ones
+    double bank  # what this turn's orders leave
+    int steps_left
+    int our_ships
+    int their_ships  # of the strongest rival
+    int our_yards
+    int their_yards
+    int capacity  # ships that we could spawn in a turn
+    float surplus  # 1 or more when spawning cannot keep up with the bank
+    float lead  # the log of our ships over theirs
+    bint wants_ships
+    # By cell.
+    int* home  # the site of our nearest shipyard, or NOBODY
+    int* home_steps
+    int* rival_steps
+    float* frontier  # from 0 on our side to 1 on theirs
+    float* weight  # of its kore
+    float* scratch
+    unsigned char* visits
+    # By turn and cell: the largest new fleet that could hit one of ours there.
+    float* threat
+    Candidate candidates[<int>MOST_CANDIDATES]
+    int candidate_count
+
+
+cdef inline float clamp(float value, float least, float most) noexcept nogil:
+    return max(least, min(value, most))
+
+
+cdef inline bint is_ours(const Mind* m, int post) noexcept nogil:
+    return m.w.yards[post].owner == m.me
+
+
+cdef inline void offer(Mind* m, const Candidate* candidate) noexcept nogil:
+    if m.candidate_count < MOST_CANDIDATES:
+        m.candidates[m.candidate_count] = candidate[0]
+        m.candidate_count += 1

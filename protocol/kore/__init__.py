@@ -1,0 +1,11 @@
+"""Kore 2022: the line protocol of Kaggle's kits, Kaggle's agents, and its episodes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def agent(observation: Mapping[str, Any], configuration: Mapping[str, Any]) -> dict[str, str]:
+    """The default bot, for kaggle-environments. It may hold several seats and games at once."""
+    from entrant.protocol.kore.kaggle_agent import default_agent
+
+    return default_agent()(observation, configuration)

@@ -1,0 +1,118 @@
+"""Kaggle's episode JSON."""
+
+import json
+import re
+import uuid
+from collections.abc import Sequence
+from typing import Any
+
+from entrant.base.errors import InputError, WrongGameError, quote
+from entrant.base.files import parse_json, read_text
+from entrant.engines.kore.configuration import PLAYER_COUNTS
+from entrant.engines.kore.game import FAILURES, Game
+from entrant.engines.kore.state import State
+
+NAME = "kore_fleets"
+_HEADER = {
+    "name": NAME,
+    "title": "Kore Fleets",
+    "description": "An episode refereed by entrant.",
+    "version": "1.2.0",
+    "schema_version": 1,
+}
+_SHARED = ("step", "kore", "players")  # only player 0's observation holds these
+_MARK = re.compile(r'\s*\{.*?"(steps|replay|schema_version|specification)\\?"', re.DOTALL)
+
+Json = dict[str, Any]
+
+
+def step_entry(game: Game, actions: Sequence[object], overages: Sequence[float]) -> list[Json]:
+    """The actions are those that led to the game's present state."""
+    seen = game.state.observation()
+    return [
+        {
+            "action": actions[seat],
+            "reward": game.rewards[seat],
+            "info": {},
+            "observation": {
+                "remainingOverageTime": overages[seat],
+                "player": seat,
+                **({key: seen[key] for key in _SHARED} if seat == 0 else {}),
+            },
+            "status": status,
+        }
+        for seat, status in enumerate(game.statuses)
+    ]
+
+
+def episode_text(game: Game, steps: list[list[Json]], names: Sequence[str]) -> str:
+    configuration = game.state.configuration
+    specification = {
+        "action": {"type": "object"},
+        "agents": PLAYER_COUNTS,
+        "configuration": {key: {"default": value} for key, value in configuration.items()},
+        "info": {},
+        "observation": {key: {"shared": key in _SHARED} for key in game.state.observation()},
+        "reward": {"type": ["number", "null"]},
+    }
+    episode = {
+        "id": str(uuid.uuid4()),
+        **_HEADER,
+        "configuration": configuration,
+        "specification": specification,
+        "info": {"TeamNames": list(names)},
+        "rewards": game.rewards,
+        "statuses": game.statuses,
+        "steps": steps,
+    }
+    return json.dumps(episode, separators=(",", ":"))
+
+
+def read_episode(path: str) -> Json:
+    """Also from inside the wrappers of Kaggle's episode service and of its renderer."""
+    text = read_text(path)
+    if not _MARK.match(text):
+        raise WrongGameError(f"{path}: not a Kore episode")
+    episode = parse_json(path, text)
+    for key in ("result", "replay", "environment"):
+        if isinstance(episode, dict) and key in episode and "steps" not in episode:
+            episode = parse_json(path, episode[key]) if type(episode[key]) is str else episode[key]
+    if not isinstance(episode, dict) or "steps" not in episode:
+        raise WrongGameError(f"{path}: not a Kore episode")
+    if episode.get("name", NAME) != NAME:
+        raise InputError(f"{path}: an episode of {quote(episode['name'])}, not of {NAME}")
+    return episode
+
+
+def observation_at(episode: Json, step: int, seat: int = 0) -> Json:
+    """As that player was given it: with the shared fields, and its pieces oldest first.
+
+    Kaggle's site sorts the ids as text, which loses that order.
+    """
+    entry = episode["steps"][step]
+    seen = {"step": step, **entry[0]["observation"], **entry[seat]["observation"], "player": seat}
+    seen["players"] = [
+        [bank, _oldest_first(yards), _oldest_first(fleets)]
+        for bank, yards, fleets in seen["players"]
+    ]
+    return seen
+
+
+def state_at(episode: Json, step: int, seat: int = 0) -> State:
+    return State(observation_at(episode, step, seat), episode["configuration"])
+
+
+def actions_at(episode: Json, step: int) -> list[object]:
+    """Those that produced the step."""
+    return [each.get("action") for each in episode["steps"][step]]
+
+
+def failures_at(episode: Json, step: int) -> dict[int, str]:
+    statuses = enumerate(each["status"] for each in episode["steps"][step])
+    return {seat: status for seat, status in statuses if status in FAILURES}
+
+
+def _oldest_first(pieces: Json) -> Json:
+    if not all(re.fullmatch(r"[0-9]{1,9}-[0-9]{1,9}", name) for name in pieces):
+        return pieces
+    return dict(sorted(pieces.items(), key=lambda item: tuple(map(int, item[0].split("-")))))

@@ -1,0 +1,41 @@
+"""A Kore bot kept to Kaggle's clock, and to orders that abort no episode."""
+
+from entrant.bots.games import make_bot
+from entrant.bots.interface import BotConfig
+from entrant.bots.user import is_class_spec
+from entrant.engines.kore.state import State
+from entrant.protocol.host.handler import Request, Warn
+from entrant.protocol.host.player import GuardedPlayer
+from entrant.protocol.limits import Limits
+
+RESERVE_SECONDS = 0.4  # Kaggle's clock also runs while the observation and the reply travel
+SPARE_STEPS = 100  # the overage is shared among these too, so that some is always left
+
+
+def turn_seconds(state: State) -> float:
+    share = state.overage / (state.steps_left + SPARE_STEPS)
+    return float(state.configuration["actTimeout"]) + share
+
+
+class KorePlayer:
+    def __init__(self, config: BotConfig, warn: Warn) -> None:
+        built_in = not is_class_spec(config.bot)
+        self._player = GuardedPlayer(make_bot("kore", config), warn, built_in=built_in)
+        self._last_step: int | None = None
+
+    def act(self, state: State, request: Request) -> dict[str, str]:
+        """There is no message for a new game, so a step that does not rise starts one."""
+        seconds = turn_seconds(state)
+        if self._last_step is None or state.turn <= self._last_step:
+            start = Request("")
+            start.deadline.cut(request.arrived + seconds / 2)
+            self._player.new_game(start)
+        self._last_step = state.turn
+        return self._player.decide(
+            state.copy(),
+            request,
+            Limits(seconds),
+            reserve=RESERVE_SECONDS,
+            fallback={},
+            check=state.check,
+        )

@@ -1,0 +1,39 @@
+"""A bot's end of the line protocol."""
+
+from collections.abc import Iterator
+
+from entrant.base.errors import InputError
+from entrant.bots.interface import BotConfig
+from entrant.engines.kore.state import State
+from entrant.protocol.host.handler import Emit, Request, Urgency, Warn
+from entrant.protocol.kore.lines import read_turns, reply_text
+from entrant.protocol.kore.player import KorePlayer
+
+
+class KoreHandler:
+    def __init__(self, config: BotConfig, warn: Warn) -> None:
+        self._player = KorePlayer(config, warn)
+
+    def greeting(self) -> list[str]:
+        return []
+
+    def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
+        for number, request in read_turns(lines):
+            try:
+                request.frame = State(*request.frame)
+            except InputError as error:
+                raise InputError(f"input line {number}: {error}") from None
+            yield request
+
+    def urgency(self, line: str) -> Urgency:
+        return Urgency.NONE
+
+    def handle(self, request: Request, emit: Emit) -> list[str]:
+        return [reply_text(self._player.act(request.frame, request))]
+
+    def idle(self) -> None:
+        pass
+
+
+def make_handler(config: BotConfig, warn: Warn) -> KoreHandler:
+    return KoreHandler(config, warn)

@@ -1,0 +1,1 @@
+"""Makes Kore 2022 models."""
