@@ -64,6 +64,11 @@ def halite_cases(halite_data):
     return partial(_cases, halite_data)
 
 
+@pytest.fixture(scope="session")
+def kore_data():
+    return _corpus("kore")
+
+
 @pytest.fixture
 def start_engine():
     engines = []

@@ -30,6 +30,7 @@ class HaliteHandler:
         while reader.has_frame():
             request = Request("")
             request.frame = reader.read_frame(), Limits(reader.turn_seconds)
+            request.brief = self._player.built_in
             yield request
 
     def urgency(self, line: str) -> Urgency:

@@ -17,6 +17,9 @@ class Request:
         self.line = line
         self.too_long = too_long
         self.frame: Any = None  # what the handler read, if it takes frames
+        # For work that is always brief: nothing more is read until it is answered. The end of
+        # input then cuts none of it short, so a piped game gets the same replies as a live one.
+        self.brief = False
         self.arrived = now()
         self.deadline = Deadline()
 

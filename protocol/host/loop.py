@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from contextlib import suppress
 from queue import SimpleQueue
-from threading import Thread
+from threading import Semaphore, Thread
 
 from entrant.base.errors import InputError
 from entrant.engines.core.clock import now
@@ -27,6 +27,7 @@ class EngineLoop:
         self._inbox: SimpleQueue[Request | None] = SimpleQueue()
         self._unanswered: deque[Request] = deque()
         self._idle_interrupt = -math.inf
+        self._brief_answered = Semaphore(0)
         self._unreadable: InputError | None = None
 
     def run(self) -> None:
@@ -40,6 +41,8 @@ class EngineLoop:
                 reply = self._handler.handle(request, lambda line: self._send([line]))
                 self._unanswered.popleft()
                 self._send(reply)
+                if request.brief:
+                    self._brief_answered.release()
                 if self._inbox.empty():
                     self._handler.idle()
         if self._unreadable:
@@ -63,6 +66,8 @@ class EngineLoop:
                     request.deadline.stop()
                 self._idle_interrupt = -math.inf
                 self._inbox.put(request)
+                if request.brief:
+                    self._brief_answered.acquire()
         except OSError:
             pass
         except InputError as error:

@@ -24,7 +24,7 @@ class GuardedPlayer:
 
     def __init__(self, bot: Bot[Any, Any], warn: Warn, *, built_in: bool) -> None:
         """Only built-in bots are sure to stop when asked: they may ponder, and need no force."""
-        self._built_in = built_in
+        self.built_in = built_in
         self.progress: Progress | None = None  # of the last decision
         self.seconds = 0.0  # that it took
         self._bot = bot
@@ -83,7 +83,7 @@ class GuardedPlayer:
 
     def ponder(self, state: object) -> None:
         """Think, for what it leaves in the bot's memory, until ``stop_pondering``."""
-        if not self._built_in:
+        if not self.built_in:
             return
         deadline = Deadline(now() + MAX_PONDER_SECONDS)
         self._pondering = Thought(
@@ -98,7 +98,7 @@ class GuardedPlayer:
     def _wait(self, thought: Thought, until: float = math.inf) -> object:
         answer = thought.wait(until)
         # A built-in search is late only if the machine stalls, and its last report then serves.
-        if thought.abandoned and not self._built_in:
+        if thought.abandoned and not self.built_in:
             self._warn("the bot overran its time, so its answer is discarded")
             timer = Timer(INTERRUPT_AFTER_SECONDS, thought.interrupt)
             timer.daemon = True

@@ -19,8 +19,8 @@ def turn_seconds(state: State) -> float:
 
 class KorePlayer:
     def __init__(self, config: BotConfig, warn: Warn) -> None:
-        built_in = not is_class_spec(config.bot)
-        self._player = GuardedPlayer(make_bot("kore", config), warn, built_in=built_in)
+        self.built_in = not is_class_spec(config.bot)
+        self._player = GuardedPlayer(make_bot("kore", config), warn, built_in=self.built_in)
         self._last_step: int | None = None
 
     def act(self, state: State, request: Request) -> dict[str, str]:

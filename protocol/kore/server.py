@@ -23,6 +23,7 @@ class KoreHandler:
                 request.frame = State(*request.frame)
             except InputError as error:
                 raise InputError(f"input line {number}: {error}") from None
+            request.brief = self._player.built_in
             yield request
 
     def urgency(self, line: str) -> Urgency:

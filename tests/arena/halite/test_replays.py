@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 import zstandard
+from altering import altered, numbers
 from engine_process import entrant
 from halite_games import play, short_game
 from processes import script
@@ -21,22 +22,6 @@ def replay():
 def difference(folder, data):
     (folder / "game.hlt").write_bytes(data)
     return replay_file(str(folder / "game.hlt"))[0].difference
-
-
-def numbers(value, path=()):
-    if isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from numbers(inner, (*path, key))
-    elif type(value) is int:
-        yield path
-
-
-def altered(replay, path):
-    place = changed = copy.deepcopy(replay)
-    for key in path[:-1]:
-        place = place[key]
-    place[path[-1]] += 1
-    return pack_replay(changed, compress=False)
 
 
 def test_a_replay_loads_however_it_is_packed(replay, tmp_path):

@@ -1,0 +1,79 @@
+import gzip
+import json
+import lzma
+import math
+from random import Random
+from xml.etree import ElementTree
+
+import pytest
+from altering import altered, numbers
+from engine_process import entrant
+from kore_games import play
+
+from entrant.arena.games import replay_file
+from entrant.base.errors import InputError
+from entrant.engines.kore.boards import new_board
+from entrant.protocol.kore.episode import observation_at
+
+
+@pytest.fixture(scope="module")
+def episode():
+    return json.loads(
+        play(new_board(4, 2, {"size": 7, "episodeSteps": 40}), "default", "random")[1]
+    )
+
+
+def difference(folder, data):
+    (folder / "episode.json").write_bytes(data)
+    return replay_file(str(folder / "episode.json"))[0].difference
+
+
+def test_an_episode_loads_however_it_was_saved(episode, tmp_path):
+    text = json.dumps(episode, sort_keys=True, indent=1)
+    wrapped = json.dumps({"result": {"replay": text}, "wasSuccessful": True}).encode()
+    edited = text.replace("\n", "\r\n").encode("utf-16")
+    for data in wrapped, edited, gzip.compress(text.encode()), lzma.compress(text.encode()):
+        assert difference(tmp_path, data) is None
+
+
+def test_one_altered_number_fails_at_its_step(episode, tmp_path):
+    paths = [path for path in numbers(episode["steps"]) if "remainingOverageTime" not in path]
+    rare = [path for path in paths if "kore" not in path]
+    for path in Random(1).sample(paths, 40) + Random(1).sample(rare, 60):
+        found = difference(tmp_path, altered(episode, ("steps", *path)))
+        assert found.startswith(f"step {path[0]}:"), path
+
+
+def test_the_last_bit_counts(episode, tmp_path):
+    path = "steps", 20, 0, "observation", "players", 0, 0
+    changed = altered(episode, path, lambda bank: math.nextafter(bank, math.inf))
+    assert difference(tmp_path, changed).startswith("step 20: player 0: bank")
+
+
+def test_the_second_player_is_shown_the_shared_fields(episode):
+    assert "step" not in episode["steps"][5][1]["observation"]
+    assert observation_at(episode, 5, 1) == {**observation_at(episode, 5), "player": 1}
+
+
+def test_another_game_or_a_damaged_episode_is_refused(episode, tmp_path):
+    for record, cause in [
+        ({**episode, "name": "halite"}, "an episode of 'halite'"),
+        ({**episode, "steps": [*episode["steps"][:3], [{}, {}]]}, "step 3: the field"),
+        ({**episode, "steps": []}, "wrong form"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            difference(tmp_path, json.dumps(record).encode())
+
+
+def test_the_layers_of_a_position_are_drawn(episode, tmp_path):
+    (tmp_path / "e.json").write_text(json.dumps(episode))
+    (tmp_path / "o.json").write_text(
+        json.dumps({"observation": observation_at(episode, 9, 1), "configuration": {"size": 7}})
+    )
+    flags = "--turns", "1,4", "--svg", tmp_path / "l.svg", "--json"
+    done = entrant("layers", "kore", tmp_path / "e.json", "--step", 9, "--seat", 1, *flags)
+    layers = json.loads(done.stdout)["layers"]
+    assert [(each["turn"], len(each["gravity"])) for each in layers] == [(1, 49), (4, 49)]
+    assert len(list(ElementTree.parse(tmp_path / "l.svg").iterfind(".//{*}title"))) == 4 * 49
+    assert "danger in 10 turns" in entrant("layers", "kore", tmp_path / "o.json").stdout
+    assert entrant("layers", "kore", tmp_path / "e.json", "--step", 38).returncode == 2
