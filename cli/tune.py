@@ -71,9 +71,9 @@ def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
     write_atomically(args.out / "params.json", json.dumps(values, indent=1) + "\n")
     if subject.model_with is None:
         return str(args.out / "params.json")
-    model, credit = subject.model_with(values), f"settings by entrant train {args.game} tune"
+    model, credit = subject.model_with(values), f"entrant train {args.game} tune"
     if credit not in str(model.get("origin")):
-        model["origin"] = f"{model.get('origin')}; {credit}"
+        model["origin"] = f"{model.get('origin')}; settings by {credit}"
     save_model(args.out / "model.json", model)
     return str(args.out / "model.json")
 
