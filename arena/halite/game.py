@@ -62,7 +62,7 @@ class Game:
 
     def _fail_start(self, number: int, error: PeerError) -> None:
         self._seats[number].raise_refusal()
-        self._state.eject(number)
+        self.recorder.fail_start(number)
         self._note_ejection(number, 0, f"failed to start: it {error}")
 
     def _play_turn(self) -> None:

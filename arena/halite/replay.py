@@ -8,6 +8,7 @@ from entrant.arena.games import Replay
 from entrant.arena.halite.feed import departures
 from entrant.arena.views.halite_board import draw_board
 from entrant.base.errors import reading
+from entrant.engines.halite.constants import PLAYER_COUNTS
 from entrant.protocol.halite import hlt
 from entrant.protocol.halite.recorder import Json, Recorder
 
@@ -39,37 +40,64 @@ def replay_file(path: str) -> list[Replay]:
 
 def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
     state, frames = recorder.state, replay["full_frames"]
-    seats, strict = len(state.players()), state.constants["STRICT_ERRORS"]
-    statistics = replay.get("game_statistics", {})
+    seats = len(state.players())
+    for seat, player in enumerate(hlt.players_of(replay)):
+        if player["energy"] == 0 and str(seat) not in frames[1]["moves"]:
+            recorder.fail_start(seat)
     yield from compare("the start", _header(replay), _header(recorder.replay([""] * seats, 0)))
     yield from _compare_frames("the start", frames[0], recorder.frames[0])
     for turn, frame in enumerate(frames[1:-1], 1):
         if state.over:
             yield f"turn {turn}: the record goes on after the game has ended"
-        if strict and turn == len(frames) - 2 and not frame["moves"]:
-            return  # the official engine abandons a strict game in the middle of a turn
         with reading(f"turn {turn}"):
-            orders = hlt.recorded_orders(frame, seats)
-            ours = recorder.step(orders, hlt.recorded_spawn_order(frame, seats))
-            for seat, fault in enumerate(state.faults):
-                if fault and orders[seat] is not None:
-                    yield f"turn {turn}: player {seat} {fault}, but the record plays on"
-            # With nobody left to order anything, the official engine repeats its last cells.
-            ignored = () if frame["moves"] else ("cells",)
-            yield from _compare_frames(f"turn {turn}", frame, ours, ignored)
-    if strict and not state.over:
-        return
+            if _is_abandoned(replay, turn):
+                ships = recorder.finish()["entities"]
+                yield from compare(f"turn {turn}: entities", frame["entities"], ships)
+                return
+            yield from _turn_differences(f"turn {turn}", frame, recorder)
+    halted = state.constants["STRICT_ERRORS"] and any(state.faults)  # as our referee does
+    if halted and not state.over:
+        state.halt()
     if not state.over:
         yield f"turn {state.turn}: the record ends before the game does"
     yield from _compare_frames(f"turn {state.turn} (the end)", frames[-1], recorder.finish())
-    ours, theirs = _keyed_statistics(recorder.statistics()), _keyed_statistics(statistics)
+    yield from _statistics_differences(replay, recorder)
+
+
+def _is_abandoned(replay: Json, turn: int) -> bool:
+    """The official engine leaves a strict game in the middle of a turn, without its orders."""
+    frames, rules = replay["full_frames"], replay["GAME_CONSTANTS"]
+    return bool(
+        rules.get("STRICT_ERRORS") and turn == len(frames) - 2 and not frames[turn]["moves"]
+    )
+
+
+def _turn_differences(place: str, frame: Json, recorder: Recorder) -> Iterator[str]:
+    seats = len(recorder.state.players())
+    orders = hlt.recorded_orders(frame, seats)
+    ours = recorder.step(orders, hlt.recorded_spawn_order(frame, seats))
+    for seat, fault in enumerate(recorder.state.faults):
+        if fault and orders[seat] is not None:
+            yield f"{place}: player {seat} {fault}, but the record plays on"
+    # With nobody left to order anything, the official engine repeats its last cells.
+    yield from _compare_frames(place, frame, ours, () if frame["moves"] else ("cells",))
+
+
+def _statistics_differences(replay: Json, recorder: Recorder) -> Iterator[str]:
+    ours, theirs = recorder.statistics(), replay.get("game_statistics", {})
     same = str(replay.get("ENGINE_VERSION")).startswith(_SAME_STATISTICS)
-    for seat, recorded in theirs.get("player_statistics", {}).items():
-        found = ours["player_statistics"].get(seat, {})
-        keys = [key for key in recorded if key in found and (same or key in _OLD_STATISTICS)]
-        for key in keys:
-            yield from compare(f"the end: player {seat}: {key}", recorded[key], found[key])
-    yield from compare("the end: number_turns", theirs.get("number_turns", state.turn), state.turn)
+    found = _by_player(ours)
+    for seat, recorded in _by_player(theirs).items():
+        yield from compare("the end: player_id", seat, seat if seat in found else None)
+        for key in recorded:
+            if key in found[seat] and (same or key in _OLD_STATISTICS):
+                yield from compare(
+                    f"the end: player {seat}: {key}", recorded[key], found[seat][key]
+                )
+    if "player_statistics" in theirs:
+        yield from compare("the end: players", sorted(_by_player(theirs)), sorted(found))
+    turns = ours["number_turns"]
+    yield from compare("the end: number_turns", theirs.get("number_turns", turns), turns)
 
 
 def _header(replay: Json) -> Json:
@@ -78,18 +106,22 @@ def _header(replay: Json) -> Json:
     return {
         "size": [grid["width"], grid["height"]],
         "map_total_halite": replay.get("game_statistics", {}).get("map_total_halite", total),
+        "number_of_players fits": replay["number_of_players"] in PLAYER_COUNTS,
         "opening banks": [player["energy"] for player in hlt.players_of(replay)],
         "players": [player["player_id"] for player in hlt.players_of(replay)],
     }
 
 
-def _keyed_statistics(statistics: Json) -> Json:
+def _by_player(statistics: Json) -> dict[int, Json]:
     players = {}
     for each in statistics.get("player_statistics", []):
-        ports = {_point(place): amount for place, amount in each.get("halite_per_dropoff", [])}
-        players[each["player_id"]] = {**each, "halite_per_dropoff": ports}
-        players[each["player_id"]].pop("mining_efficiency", None)  # a ratio of two that are checked
-    return {**statistics, "player_statistics": players}
+        fields = players[each["player_id"]] = dict(each)
+        if "halite_per_dropoff" in each:
+            ports = each["halite_per_dropoff"]
+            fields["halite_per_dropoff"] = {_point(place): amount for place, amount in ports}
+        if "mining_efficiency" in each:  # some builds write only 15 digits
+            fields["mining_efficiency"] = round(each["mining_efficiency"], 9)
+    return players
 
 
 def _point(place: Json) -> str:

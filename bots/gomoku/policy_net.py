@@ -28,8 +28,8 @@ class PolicyNet:
     def __init__(self, path: str, options: Mapping[str, str]) -> None:
         self.net = OnnxNet(path)
         self._misfit = (
-            f"{path}: expected one input [batch, planes, height, width] or [batch, 3*size*size], "
-            "an output with a number per cell and at most one value, "
+            f"{path}: for Gomoku, expected one input [batch, planes, height, width] or "
+            "[batch, 3*size*size], an output with a number per cell and at most one value, "
             f"found inputs {self.net.input_shapes} and outputs {self.net.output_shapes}"
         )
         self._flat = self._planes_last = False

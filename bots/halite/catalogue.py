@@ -28,7 +28,9 @@ def make_builtin(config: BotConfig) -> Bot[State, str]:
 
         return PolicyBot(config.model, config.model_options)
     if config.bot == "policy":
-        raise InputError("the policy bot needs a net: give --model FILE.onnx")
+        raise InputError(
+            "the policy bot needs a net, as in: entrant engine halite --model FILE.onnx"
+        )
     model = load_model(config.model) if config.model else shipped_model()
     return PlannerBot(model, checked_settings(config.model_options, RANGES))
 

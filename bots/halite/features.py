@@ -1,4 +1,4 @@
-"""A state as the tensors that a policy net takes. docs/halite-models.md lists them."""
+"""A state as the tensors that a policy net takes. docs/halite-bots.md lists them."""
 
 import math
 

@@ -15,15 +15,15 @@ CONVENTIONS = {"view": ("white", "mover"), "output": ("value", "probability")}
 class ValueNet:
     def __init__(self, path: str, options: Mapping[str, str]) -> None:
         self.net = OnnxNet(path)
-        self.conventions = self.net.conventions(options, CONVENTIONS)
-        self._level = 0.5 if self.conventions["output"] == "probability" else 0.0
         inputs, outputs = self.net.input_shapes, self.net.output_shapes
         misfit = (
-            f"{path}: expected one input [batch, {FEATURES}] and one output [batch, 1], "
+            f"{path}: for Hive, expected one input [batch, {FEATURES}] and one output [batch, 1], "
             f"found inputs {inputs} and outputs {outputs}"
         )
         if len(inputs) != 1 or inputs[0][-1:] != [FEATURES] or len(outputs) != 1:
             raise WrongGameError(misfit)
+        self.conventions = self.net.conventions(options, CONVENTIONS)
+        self._level = 0.5 if self.conventions["output"] == "probability" else 0.0
         self._shape = [1] * (len(inputs[0]) - 1) + [FEATURES]
         self.evaluator = CallbackEvaluator(self._value, self.conventions["view"] == "mover")
         try:

@@ -14,6 +14,8 @@ class NetScorer:
         if len(shapes) != 1 or len(shapes[0]) != 2 or shapes[0][1] != FEATURES:
             raise WrongGameError(f"{path}: expected Kore's input [N, {FEATURES}], found {shapes}")
         self._one_by_one = isinstance(shapes[0][0], int)
+        if self._one_by_one and shapes[0][0] != 1:
+            raise InputError(f"{path}: expected a free N or 1 in [N, {FEATURES}], found {shapes}")
         try:  # which also warms it, before the clock runs
             self([[0.0] * FEATURES] * 2)
         except InputError:

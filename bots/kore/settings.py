@@ -94,13 +94,14 @@ _GRAVITY = {
     "heuristic": Range(0, 10, 0.3),  # the weight of the field against what is already gathered
     "early_bonus": Range(0, 500, 10),  # a boost for each of the first steps that is left
     "early_steps": Range(0, 10, 1),  # how many those are
-    "exploration_cut": Range(0, 3, 0.15),  # the least promise, as a part of the mean field
+    "exploration_cut": Range(0, 3, 0.15),  # the least promise, as a part of the mean kore
     # Launching
+    "discount": Range(0.85, 1, 0.01),  # what each step leaves of a path's worth
     "launch_cost": Range(0, 20, 0.3),  # kore a turn that a launch must bring
     "launch_rich": Range(0, 20, 0.5),  # more with a surplus, for each ship that could be spawned
     "ship_cost": Range(0, 1, 0.02),  # kore a turn that each ship must bring
     "launch_share": Range(0, 1, 0.15),  # the part of the free ships that goes, with a surplus
-    "launch_least": Range(2, 100, 4),  # the fewest ships launched, once we have four times that
+    "launch_least": Range(2, 100, 4),  # the fewest ships launched, once we have three times that
     "capture_margin": Range(1, 4, 0.15),  # ships sent for each that a shipyard could have
 }
 RANGES = {"planner": _SHARED | _PLANNER, "gravity": _SHARED | _GRAVITY}  # by the kind of model

@@ -57,14 +57,15 @@ cdef void steer(
     """Give the orders with the greatest sum of worths.
 
     Each ship of the world has a worth for each move and for building, ``stride`` bytes after the
-    ship before. In the last ``last_call`` turns, ships may pile up on their own structures.
+    ship before. In the last ``last_call`` turns, ships may pile up on their own structures,
+    unless the game is strict.
     """
     cdef Assignment* a = &helm.moves
     cdef const Ship* ship
     cdef const float* worth
     cdef int64_t bank = w.players[me].bank
     cdef int i, move, cell, row, shipyard = w.players[me].shipyard
-    cdef bint piling = w.rules.turns - w.turn < last_call
+    cdef bint piling = w.rules.turns - w.turn < last_call and not w.rules.strict
     reset_assignment(a)
     for i in range(w.ship_count):
         ship, worth = &w.ships[i], <const float*>(<const char*>worths + i * stride)

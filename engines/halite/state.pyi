@@ -73,6 +73,9 @@ class State:
         """The warnings that this line of ``me`` would draw; IllegalMoveError if it would eject."""
 
     def eject(self, player: int) -> None: ...
+    def halt(self) -> None:
+        """End the game now."""
+
     def step(self, orders: Sequence[str | None], spawn_order: Sequence[int] | None = None) -> None:
         """Play a turn, given each player's line. None, or a faulty line, ejects its player.
 

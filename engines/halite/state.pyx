@@ -5,7 +5,7 @@ from functools import cmp_to_key
 from libc.stdlib cimport free
 
 from entrant.engines.halite.orders cimport clear_orders, read_orders
-from entrant.engines.halite.turn cimport eject, play_turn
+from entrant.engines.halite.turn cimport eject, finish, play_turn
 from entrant.engines.halite.world cimport (
     BAD_SYNTAX, MAX_PLAYERS, MOVES, NO_FAULT, NOBODY, NOT_OWNED, NOT_STRICT, ON_STRUCTURE, ORDERED,
     ORDERED_TWICE, OVERSPENT, SILENT, SPAWNED_TWICE, Dropoff, Event, Player, Rules, Ship,
@@ -58,7 +58,7 @@ cdef class State:
             if len(row) != width:
                 raise InputError(f"row {y} of the map has {len(row)} cells, not {width}")
             self.set_halite([(x, y, amount) for x, amount in enumerate(row)])
-        w.seats, w.over = len(shipyards), w.rules.turns == 0
+        w.seats = len(shipyards)
         for i in range(w.seats):
             x, y = shipyards[i]
             cell = self._cell(x, y)
@@ -69,6 +69,8 @@ cdef class State:
             w.players[i].bank = self.constants["INITIAL_ENERGY"]
             w.spawn_order[i] = w.seats - 1 - i
         self._faults = [None] * w.seats
+        if w.rules.turns == 0:
+            finish(w)
 
     def __dealloc__(self):
         free(self.world.block)
@@ -287,6 +289,9 @@ cdef class State:
 
     def eject(self, player):
         eject(&self.world, self._player(player))
+
+    def halt(self):
+        finish(&self.world)
 
     def step(self, orders, spawn_order=None):
         cdef World* w = &self.world

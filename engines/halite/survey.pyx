@@ -108,6 +108,8 @@ cdef void _count_pieces(Mind* m) noexcept nogil:
     m.rivalry = m.s.rivalry / max(m.rivals, 1)
     m.turns_left = w.rules.turns - w.turn + 1
     m.recall = m.s.recall + m.s.recall_queue * m.ours / m.structures
+    if w.rules.strict:  # ships may not pile up, so a structure takes one a turn
+        m.recall += <float>m.ours / m.structures
 
 
 cdef void survey(Mind* m) noexcept nogil:

@@ -172,10 +172,20 @@ cdef bint _settle(World* w) noexcept nogil:
     return True
 
 
+cdef void finish(World* w) noexcept nogil:
+    """The survivors outlast whoever fell on the last turn."""
+    cdef int i
+    cdef Player* player
+    w.over = True
+    for i in range(w.seats):
+        player = &w.players[i]
+        if not player.out and (player.ships > 0 or player.bank >= w.rules.ship_cost):
+            player.last_alive = w.turn
+
+
 cdef void play_turn(World* w) noexcept nogil:
     cdef int i
     cdef bint halted = False
-    cdef Player* player
     w.touched_count = 0
     for i in range(w.seats):
         if w.players[i].fault != NO_FAULT:
@@ -193,9 +203,7 @@ cdef void play_turn(World* w) noexcept nogil:
     for i in range(w.touched_count):
         w.marks[w.touched[i]] = 0
     inspire(w)
-    w.over = _settle(w) or halted or w.turn >= w.rules.turns
+    halted = _settle(w) or halted or w.turn >= w.rules.turns
     w.turn += 1
-    for i in range(w.seats if w.over else 0):  # the survivors outlast whoever fell on this turn
-        player = &w.players[i]
-        if not player.out and (player.ships > 0 or player.bank >= w.rules.ship_cost):
-            player.last_alive = w.turn
+    if halted:
+        finish(w)

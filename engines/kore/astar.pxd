@@ -16,14 +16,22 @@ cdef struct Node:
     unsigned char chars  # of the plan before this leg
 
 
+# The most promise with which a search has reached a turn, cell, heading and length of plan.
+cdef struct Visit:
+    unsigned int search
+    unsigned int key
+    float promise
+
+
 cdef struct Frontier:
     Node* nodes
     int* heap
-    float* best  # by turn, cell and heading: the most promise with which it was reached
+    Visit* visits  # a hash table that may forget
+    unsigned int search  # the number of this one
     int node_count
     int heap_count
 
 
-cdef bint open_frontier(Frontier* q, int cells) noexcept nogil
+cdef bint open_frontier(Frontier* q) noexcept nogil
 cdef void close_frontier(Frontier* q) noexcept nogil
 cdef void offer_path(Mind* m, const Field* f, Frontier* q, int post) noexcept nogil

@@ -1,9 +1,9 @@
 """Cooperative A* through space and time. The fleets of earlier shipyards are in the projection."""
 
-from libc.math cimport INFINITY
+from libc.math cimport powf
 from libc.stdlib cimport calloc, free
 
-from entrant.engines.kore.gravity cimport LAYERS, yard_reward
+from entrant.engines.kore.gravity cimport yard_reward
 from entrant.engines.kore.mind cimport CAPTURE, MINE, MOST_LEGS, RAID, Candidate, Route, offer
 from entrant.engines.kore.outlook cimport ALLY, FOE, HORIZON, OUR_YARD, THEIR_YARD, Site
 from entrant.engines.kore.routes cimport add_leg, launch, leg_chars
@@ -12,6 +12,8 @@ from entrant.engines.kore.world cimport (
 )
 
 cdef int MOST_STEPS = 50000
+cdef int VISIT_BITS = 16
+cdef int TURNAROUND = 2  # turns that ships spend at home between two voyages
 cdef int LEAST_STEPS = 100  # for each shipyard, whatever the cap
 
 
@@ -21,24 +23,25 @@ cdef struct Quest:
     Frontier* q
     int post
     int free
+    int least
     int chars
     float rate
     float rich
     Candidate best
 
 
-cdef bint open_frontier(Frontier* q, int cells) noexcept nogil:
+cdef bint open_frontier(Frontier* q) noexcept nogil:
     """False without the memory. Close it in either case."""
     q.nodes = <Node*>calloc(HEADINGS * MOST_STEPS + 1, sizeof(Node))
     q.heap = <int*>calloc(HEADINGS * MOST_STEPS + 1, sizeof(int))
-    q.best = <float*>calloc((LAYERS + 1) * cells * HEADINGS, sizeof(float))
-    return q.nodes != NULL and q.heap != NULL and q.best != NULL
+    q.visits = <Visit*>calloc(1 << VISIT_BITS, sizeof(Visit))
+    return q.nodes != NULL and q.heap != NULL and q.visits != NULL
 
 
 cdef void close_frontier(Frontier* q) noexcept nogil:
     free(q.nodes)
     free(q.heap)
-    free(q.best)
+    free(q.visits)
 
 
 cdef void _push(Frontier* q, const Node* node) noexcept nogil:
@@ -128,6 +131,8 @@ cdef void _try_highway(Quest* s, int index, int heading) noexcept nogil:
             return
     _advance(s, &node, heading)
     target = m.o.site_at[node.cell]
+    if target >= m.w.yard_count and node.fought:
+        return  # it may have fought the fleet that was to found it
     side, ships = m.o.sites[target].side[node.turn], max(node.ships, 2)
     spare = m.posts[s.post].free[node.turn - 1 if target == s.post else <int>HORIZON]
     if side < 0 and m.o.sites[target].side[m.o.turns] < 0:
@@ -138,10 +143,11 @@ cdef void _try_highway(Quest* s, int index, int heading) noexcept nogil:
         return
     if ships > spare or node.chars >= plan_limit(spare):
         return
-    ships = max(ships, <int>(m.s.launch_share * s.rich * spare))
+    ships = max(ships, max(min(s.least, spare), <int>(m.s.launch_share * s.rich * spare)))
     while plan_limit(ships) <= node.chars:
         ships = min(ships + 1 + ships / 16, spare)
-    value = (mining_rate(ships) * node.kore + node.prize) / node.turn
+    value = (mining_rate(ships) * node.kore + node.prize) / (node.turn + TURNAROUND)
+    value *= powf(m.s.discount, node.turn)
     value -= m.s.ship_cost * ships * (1 - s.rich) if side > 0 else 0
     if value > s.best.score:
         route.legs = route.length = 0
@@ -149,13 +155,15 @@ cdef void _try_highway(Quest* s, int index, int heading) noexcept nogil:
         add_leg(&route, heading, steps)
         s.best = launch(
             CAPTURE if side < 0 else RAID if node.fought else MINE, &route, ships, value,
-            value * node.turn,
+            mining_rate(ships) * node.kore + node.prize,
         )
 
 
 cdef void _expand(Quest* s, int index) noexcept nogil:
     cdef const Mind* m = s.m
-    cdef int heading, at
+    cdef int heading, at, chars
+    cdef unsigned int key
+    cdef Visit* visit
     cdef float promise, early
     cdef Node node
     for heading in range(HEADINGS):
@@ -163,15 +171,19 @@ cdef void _expand(Quest* s, int index) noexcept nogil:
         node.parent = index
         if node.turn + 1 >= s.f.turns or not _advance(s, &node, heading):
             continue
-        at = node.turn * m.w.cells + node.cell
+        at, chars = node.turn * m.w.cells + node.cell, node.chars + leg_chars(node.run)
+        if chars >= s.chars:
+            continue  # it cannot turn again, and its highway is already tried
         promise = node.kore + node.prize / s.rate + m.s.heuristic * s.f.gravity[at]
         promise /= node.turn + m.s.heuristic + m.home_steps[node.cell] / 2.0
         early = m.s.early_bonus * max(m.s.early_steps - node.turn, <float>0)
         node.priority = promise + early
         if node.priority < m.s.exploration_cut * s.f.mean:
             continue
-        if promise - node.chars > s.q.best[at * HEADINGS + heading]:
-            s.q.best[at * HEADINGS + heading] = promise - node.chars
+        key = (at * HEADINGS + heading) * 32 + chars
+        visit = &s.q.visits[(key * 0x9E3779B1U) >> (32 - VISIT_BITS)]
+        if visit.search != s.q.search or visit.key != key or promise > visit.promise:
+            visit[0] = Visit(s.q.search, key, promise)
             _push(s.q, &node)
 
 
@@ -183,12 +195,12 @@ cdef void offer_path(Mind* m, const Field* f, Frontier* q, int post) noexcept no
     cdef bint spawns = m.wants_ships and m.bank >= m.w.spawn_cost
     cdef float cost = m.s.launch_cost if spawns else 0
     s.m, s.f, s.q, s.post, s.free = m, f, q, post, m.posts[post].free[1]
-    if s.free < max(min(m.s.launch_least, m.our_ships / 4.0), 2):
+    s.least = max(min(<int>m.s.launch_least, m.our_ships / 3), 2)
+    if s.free < s.least:
         return
     s.chars, s.rate = min(plan_limit(s.free), MOST_LEGS - 1), mining_rate(s.free)
     s.rich, s.best.score = min(m.surplus, <float>1), 0
-    for i in range((f.turns + 1) * m.w.cells * HEADINGS):
-        q.best[i] = -INFINITY
+    q.search += 1
     q.node_count = q.heap_count = 0
     _push(q, &start)
     while q.heap_count and cap:

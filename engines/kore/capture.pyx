@@ -3,7 +3,7 @@
 No plan is remembered. Fleets under way lower what is needed, so the rest follow by the same sums.
 """
 
-from entrant.engines.kore.defence cimport hold, ready
+from entrant.engines.kore.defence cimport able, hold, ready
 from entrant.engines.kore.mind cimport CAPTURE, Route, clamp, is_ours
 from entrant.engines.kore.outlook cimport HORIZON, MOST_SITES, Site
 from entrant.engines.kore.routes cimport find_way, launch
@@ -58,6 +58,15 @@ cdef int _needed(const Mind* m, int target, int turn) noexcept nogil:
     return <int>min(ships + m.s.capture_spare + 1, <float>1e9) if ships >= 0 else 0
 
 
+cdef int _unblocked(const Mind* m, const Muster* muster, const Blow* blow) noexcept nogil:
+    cdef int post, wait, force = 0
+    for post in range(m.post_count):
+        wait = blow.turn - distance(m.w, m.o.sites[post].cell, m.o.sites[blow.target].cell)
+        if wait >= 0 and muster.ships[post][wait]:
+            force += able(m, post, blow.target, wait, muster.ships[post][wait])
+    return force
+
+
 cdef bint _soonest_blow(const Mind* m, const Muster* muster, int last, Blow* blow) noexcept nogil:
     """The first turn on which the ships that can be there suffice, with the first leaving soon."""
     cdef int post, wait, force, first
@@ -69,7 +78,7 @@ cdef bint _soonest_blow(const Mind* m, const Muster* muster, int last, Blow* blo
                 force, first = force + muster.ships[post][wait], min(first, wait)
         if force and first <= m.s.capture_wait:
             blow.needed = _needed(m, blow.target, blow.turn)
-            if 0 < blow.needed <= force:
+            if 0 < blow.needed <= force and blow.needed <= _unblocked(m, muster, blow):
                 return True
             if blow.needed == 0 and m.o.sites[blow.target].side[blow.turn - 1] < 0:
                 return False
@@ -87,10 +96,11 @@ cdef void _strike(Mind* m, const Muster* muster, const Blow* blow) noexcept nogi
             wait = blow.turn - steps
             if wanted <= spare or distance(m.w, m.o.sites[post].cell, goal) != steps:
                 continue
-            ships = min(muster.ships[post][wait], max(wanted, 8))
+            ships = able(m, post, blow.target, wait, muster.ships[post][wait])
+            ships = able(m, post, blow.target, wait, min(ships, max(wanted, 8))) or ships
             if ships and wait:
                 hold(m, post, wait, ships)
-            elif ships and find_way(m, m.o.sites[post].cell, goal, ships, False, &route):
+            elif ships and find_way(m, m.o.sites[post].cell, goal, 0, ships, False, &route):
                 m.posts[post].duty = launch(CAPTURE, &route, ships, DUTY, 0)
             wanted -= ships
 

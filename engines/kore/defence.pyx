@@ -13,20 +13,29 @@ cdef int ready(const Mind* m, int post, int turn) noexcept nogil:
     """The ships that one of our shipyards could send away for good on that turn."""
     cdef const Site* site = &m.o.sites[post]
     cdef int later, ships = site.ships[turn]
-    if m.posts[post].duty.job != WAIT or site.side[turn] <= 0:
+    if m.posts[post].duty.job != WAIT:
         return 0
-    for later in range(turn + 1, m.o.turns + 1):
-        ships = min(ships, site.ships[later] if site.side[later] > 0 else 0)
-    if m.posts[post].free[<int>HORIZON] < min(ships, site.ships[0]):  # some are already held
-        ships -= site.ships[0] - m.posts[post].free[<int>HORIZON]
+    for later in range(turn, m.o.turns + 1):
+        if site.side[later] <= 0:
+            return 0
+        ships = min(ships, site.ships[later] - m.posts[post].held[later])
     return max(ships, 0)
 
 
+cdef int able(const Mind* m, int post, int target, int wait, int ships) noexcept nogil:
+    """The ships, if they would find a way to that site; else 0."""
+    cdef Route route
+    if find_way(m, m.o.sites[post].cell, m.o.sites[target].cell, wait, ships, False, &route):
+        return ships
+    return 0
+
+
 cdef void hold(Mind* m, int post, int turn, int ships) noexcept nogil:
-    """Make sure that so many are at home on that turn."""
-    cdef int later, spare = max(m.o.sites[post].ships[turn] - ships, 0)
+    """Make sure that so many more are at home on that turn."""
+    cdef Post* p = &m.posts[post]
+    cdef int later, spare = max(m.o.sites[post].ships[turn] - p.held[turn] - ships, 0)
     for later in range(turn, HORIZON + 1):
-        m.posts[post].free[later] = min(m.posts[post].free[later], spare)
+        p.held[later], p.free[later] = p.held[later] + ships, min(p.free[later], spare)
 
 
 cdef int _next_helper(const Mind* m, int target, int turn, int after) noexcept nogil:
@@ -43,7 +52,8 @@ cdef void _send_help(Mind* m, int target, int turn, int lacking) noexcept nogil:
     cdef int key = _next_helper(m, target, turn, NOBODY), post, wait, ships, total = 0
     cdef Route route
     while key != NOBODY:
-        total += ready(m, key % FAR, turn - key / FAR)
+        post, wait = key % FAR, turn - key / FAR
+        total += able(m, post, target, wait, ready(m, post, wait))
         key = _next_helper(m, target, turn, key)
     if total < lacking:
         return  # they do better to take it back together
@@ -51,9 +61,10 @@ cdef void _send_help(Mind* m, int target, int turn, int lacking) noexcept nogil:
     key = _next_helper(m, target, turn, NOBODY)
     while key != NOBODY and lacking > 0:
         post, wait = key % FAR, turn - key / FAR
-        ships = min(ready(m, post, wait), max(lacking, LEAST_FLEET))
+        ships = able(m, post, target, wait, ready(m, post, wait))
+        ships = able(m, post, target, wait, min(ships, max(lacking, LEAST_FLEET))) or ships
         if ships > 0 and ships <= ready(m, post, 0) and wait <= 2 and find_way(
-            m, m.o.sites[post].cell, m.o.sites[target].cell, ships, False, &route
+            m, m.o.sites[post].cell, m.o.sites[target].cell, 0, ships, False, &route
         ):
             m.posts[post].duty = launch(REINFORCE, &route, ships, DUTY, 0)
             lacking -= ships

@@ -98,10 +98,9 @@ cdef void expand(Mind* m) noexcept nogil:
             value -= m.s.site_danger * m.frontier[cell] * max(danger, <float>0) / 100
             if value <= best or m.o.flags[(steps + 1) * w.cells + cell] & (FOE | FIRE):
                 continue
-            if wait or find_way(m, w.yards[post].cell, cell, ships, True, &route):
+            if find_way(m, w.yards[post].cell, cell, wait, ships, True, &route):
                 best, best_post, best_wait, best_ships = value, post, wait, ships
-                if not wait:
-                    best_route = route
+                best_route = route
     if best_post != NOBODY and best_wait:
         hold(m, best_post, best_wait, crew)
     elif best_post != NOBODY:

@@ -11,12 +11,13 @@ cdef struct Field:
     float* gravity
     float* danger  # the fewest ships that are safe there
     unsigned char* highways  # by cell and heading: steps to the first shipyard that way, or 0
-    float mean
+    float mean  # kore in a cell
     int turns
 
 
 cdef bint open_field(Field* f, int cells) noexcept nogil
 cdef void close_field(Field* f) noexcept nogil
+cdef void lay_highways(Field* f, const Mind* m) noexcept nogil
 cdef void fill_field(Field* f, const Mind* m) noexcept nogil
 
 

@@ -30,7 +30,7 @@ cdef void close_field(Field* f) noexcept nogil:
     free(f.highways)
 
 
-cdef void _lay_highways(Field* f, const Mind* m) noexcept nogil:
+cdef void lay_highways(Field* f, const Mind* m) noexcept nogil:
     cdef int i, heading, steps, cell
     memset(f.highways, 0, m.w.cells * HEADINGS)
     for i in range(m.o.site_count):
@@ -103,10 +103,10 @@ cdef void fill_field(Field* f, const Mind* m) noexcept nogil:
     f.turns, f.mean = min(<int>LAYERS, m.o.turns), 0
     memset(f.gravity, 0, (LAYERS + 1 + FILTER_REACH) * cells * sizeof(float))
     memset(f.danger, 0, (LAYERS + 1) * cells * sizeof(float))
-    _lay_highways(f, m)
+    lay_highways(f, m)
     _mark_danger(f, m)
     for turn in range(f.turns, 0, -1):
         _place_sources(f, m, turn)
         _propagate(f, m, turn)
     for cell in range(cells):
-        f.mean += f.gravity[cells + cell] / cells
+        f.mean += m.w.kore[cell] / cells

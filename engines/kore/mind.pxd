@@ -42,6 +42,7 @@ cdef struct Post:
     Candidate duty  # WAIT if it has none
     int free[<int>HORIZON + 1]  # ships that may be away up to and on that turn
     float slack[<int>HORIZON + 1]  # and that no attack could punish
+    int held[<int>HORIZON + 1]  # ships promised to a launch on or before that turn
     float need  # from 0 to 1: how open it is
 
 

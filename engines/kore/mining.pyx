@@ -92,7 +92,8 @@ cdef void _offer_raids(
         made.score = m.s.raid / ideal * _rate(
             m, &m.posts[index], p, made.gain, raid.ships, min(made.length, HORIZON - 4), True
         )
-        if made.score > 0:
+        if made.score > 0:  # the order of great raids is kept, and all stay below the duties
+            made.score = made.score if made.score < 1 else 1.9 - 0.9 / made.score
             offer(m, &made)
 
 

@@ -8,7 +8,7 @@ from entrant.engines.kore.astar cimport Frontier, close_frontier, offer_path, op
 from entrant.engines.kore.capture cimport capture
 from entrant.engines.kore.defence cimport defend
 from entrant.engines.kore.expansion cimport expand
-from entrant.engines.kore.gravity cimport Field, close_field, fill_field, open_field
+from entrant.engines.kore.gravity cimport Field, close_field, fill_field, lay_highways, open_field
 from entrant.engines.kore.mind cimport BUILD_SHIPS, JOBS, WAIT, Candidate, Mind, is_ours, offer
 from entrant.engines.kore.mining cimport offer_launches
 from entrant.engines.kore.notation cimport order_text
@@ -48,7 +48,7 @@ cdef void _offer_staying(Mind* m, int post) noexcept nogil:
 
 
 cdef list _features(const Mind* m, int post):
-    """A row for each candidate. docs/kore-models.md lists the columns."""
+    """A row for each candidate. docs/kore-bots.md lists the columns."""
     cdef const Candidate* c
     cdef const World* w = m.w
     cdef int cell = w.yards[post].cell, job
@@ -87,9 +87,7 @@ cdef class Planner:
             and open_outlook(&m.o, w) and open_twin(&m.trial, w)
         ):
             raise MemoryError
-        if gravity and not (
-            open_field(&self.field, cells) and open_frontier(&self.frontier, cells)
-        ):
+        if gravity and not (open_field(&self.field, cells) and open_frontier(&self.frontier)):
             raise MemoryError
         m.home_steps, m.rival_steps = m.home + cells, m.home + 2 * cells
         m.weight, m.scratch = m.frontier + cells, m.frontier + 2 * cells
@@ -135,6 +133,8 @@ cdef class Planner:
         if self.stale:
             look_ahead(&m.o, m.w, m.me, m.orders)
             self.stale = False
+            if self.by_gravity:
+                lay_highways(&self.field, m)
         if self.by_gravity:
             offer_path(m, &self.field, &self.frontier, post)
         else:

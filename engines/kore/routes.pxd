@@ -6,7 +6,7 @@ cdef Candidate launch(
     Job job, const Route* route, int ships, float score, float gain
 ) noexcept nogil
 cdef bint find_way(
-    const Mind* m, int start, int goal, int ships, bint converts, Route* route
+    const Mind* m, int start, int goal, int wait, int ships, bint converts, Route* route
 ) noexcept nogil
 
 

@@ -36,17 +36,17 @@ cdef Candidate launch(
 
 
 cdef float _passage(
-    const Mind* m, int cell, const Route* route, int ships, bint converts
+    const Mind* m, int cell, int wait, const Route* route, int ships, bint converts
 ) noexcept nogil:
     """The kore on the way, less a heavy charge for ships lost on it."""
     cdef const World* w = m.w
-    cdef int leg, heading, turn = 0, at, lost = 0, beside
+    cdef int leg, heading, turn = wait, at, lost = 0, beside
     cdef float kore = 0
     for leg in range(route.legs):
         for _ in range(route.steps[leg]):
             cell, turn = step_from(w, cell, route.headings[leg]), turn + 1
             at = turn * w.cells + cell
-            if turn == route.length and not converts:
+            if turn == wait + route.length and not converts:
                 break
             if m.o.flags[at] & (ALLY | OUR_YARD | THEIR_YARD):
                 return BLOCKED
@@ -61,14 +61,14 @@ cdef float _passage(
 
 
 cdef bint find_way(
-    const Mind* m, int start, int goal, int ships, bint converts, Route* route
+    const Mind* m, int start, int goal, int wait, int ships, bint converts, Route* route
 ) noexcept nogil:
-    """Among the shortest ways with up to two turns that so many ships can be told."""
+    """Among the shortest ways with up to two turns for ships that leave after ``wait``."""
     cdef Bearing way = bearing(m.w, start, goal)
     cdef Route trial
     cdef int first, split, limit = plan_limit(max(ships, 1))
     cdef float best = BLOCKED, value
-    if ships < 1 or not 0 < way.steps[0] + way.steps[1] <= m.o.turns:
+    if ships < 1 or not 0 < way.steps[0] + way.steps[1] <= m.o.turns - wait:
         return False
     for first in range(2):
         for split in range(way.steps[first], 0, -1):
@@ -77,7 +77,7 @@ cdef bint find_way(
             add_leg(&trial, way.headings[1 - first], way.steps[1 - first])
             add_leg(&trial, way.headings[first], way.steps[first] - split)
             if route_chars(&trial, converts) <= limit:
-                value = _passage(m, start, &trial, ships, converts)
+                value = _passage(m, start, wait, &trial, ships, converts)
                 if value > best:
                     best, route[0] = value, trial
     return best > BLOCKED

@@ -87,6 +87,7 @@ cdef struct Settings:
     float early_steps
     float exploration_cut
     # Launching
+    float discount
     float launch_cost
     float launch_rich
     float ship_cost

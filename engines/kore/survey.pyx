@@ -106,7 +106,7 @@ cdef void _man_post(Mind* m, int index) noexcept nogil:
     cdef int turn, i, steps, last = min(FEARED, m.o.turns)
     cdef float force, least = 1e9
     for turn in range(HORIZON + 1):
-        most[turn] = total[turn] = helpers[turn] = 0
+        most[turn] = total[turn] = helpers[turn] = post.held[turn] = 0
     for i in range(m.o.site_count):
         other = &m.o.sites[i]
         steps = distance(m.w, site.cell, other.cell)

@@ -2,9 +2,11 @@
 
 from entrant.protocol.channel import Asker
 
-NAME_CHARS = 30
+NAME_BYTES = 30
 
 
 class HaliteClient(Asker):
     def hear_name(self, allowance: float) -> str:
-        return self.hear(allowance)[0][:NAME_CHARS].replace("\r", "")
+        return (
+            self.hear(allowance)[0].encode()[:NAME_BYTES].decode(errors="ignore").replace("\r", "")
+        )

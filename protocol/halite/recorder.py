@@ -47,6 +47,10 @@ class Recorder:
         self.frames = [self._frame({})]
         self._tally_fleets()
 
+    def fail_start(self, player: int) -> None:
+        self._first.eject(player)
+        self.state.eject(player)
+
     def step(self, orders: Sequence[str | None], spawn_order: Sequence[int] | None = None) -> Json:
         state, entities = self.state, self._entities()
         state.step(orders, spawn_order)
@@ -88,7 +92,7 @@ class Recorder:
             "number_of_players": self.map_players,
             "players": [
                 {
-                    "energy": first.constants["INITIAL_ENERGY"],
+                    "energy": player.bank,
                     "entities": [],
                     "factory_location": _place(*player.shipyard),
                     "name": name,

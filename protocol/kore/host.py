@@ -30,6 +30,11 @@ def _structs(value: Any) -> Any:
     return [_structs(inner) for inner in value] if isinstance(value, list) else value
 
 
+def _foreign(value: object) -> dict[str, str]:
+    """Not as text, since an object such as a ShipyardAction is no order to Kaggle."""
+    return {type(value).__name__: str(value)}
+
+
 class Host:
     def __init__(self) -> None:
         self._stdio = Stdio()
@@ -45,7 +50,7 @@ class Host:
         for count, turn in enumerate(iter(self._turns.get, None)):
             try:
                 actions = submission.act(*map(_structs, turn))
-                reply = json.dumps(actions if isinstance(actions, dict) else {}, default=repr)
+                reply = json.dumps(actions if isinstance(actions, dict) else {}, default=_foreign)
                 if count == 0 and (note := submission.wrong_entry()):
                     print(NOTE_PREFIX + note, file=sys.stderr, flush=True)
                 self._stdio.write([reply])

@@ -49,7 +49,8 @@ def test_a_traceback_is_logged_whole_and_is_no_name(referee, tmp_path):
     log = (tmp_path / result["error_logs"]["0"]).read_text()
     assert all(words in log for words in ("failed to start", "Traceback", "AssertionError"))
     replay = str(tmp_path / result["replay"])
-    assert read_replay(replay)["players"][0]["name"] == "(failed to initialize)"
+    failed = read_replay(replay)["players"][0]
+    assert (failed["name"], failed["energy"]) == ("(failed to initialize)", 0)
     assert (result["terminated"], replay_file(replay)[0].difference) == ({"0": True}, None)
 
 
@@ -67,6 +68,12 @@ def test_each_kind_of_offender_is_ejected_and_the_rest_play_on(referee, tmp_path
     for log, cause in zip(logs, ["within 2 s", "status 3", "does not own"], strict=True):
         assert cause in log
     assert replay_file(str(tmp_path / result["replay"]))[0].difference is None
+
+
+def test_a_strict_game_stops_at_a_warning_and_its_replay_verifies(referee, tmp_path):
+    result = referee("--strict", script("scripted_halite.py", "g", "g"), IDLE, IDLE, IDLE)
+    (replay,) = replay_file(str(tmp_path / result["replay"]))
+    assert (result["stats"]["0"]["rank"], replay.facts["turns"], replay.difference) == (4, 2, None)
 
 
 def test_constants_and_a_larger_map_reach_the_bots(referee, tmp_path):

@@ -74,6 +74,10 @@ def test_an_agent_may_import_kaggle_environments(tmp_path):
         ("def agent(o, c):\n    import helper", "import helper at the top"),
         ("raise ImportError('version GLIBCXX_3.4.26 not found')", "newer C or C++ runtime"),
         ("def agent(o, c): return {'0-1': 'SPAWN_x'}", "would abort an official episode"),
+        (
+            "from pathlib import Path\ndef agent(o, c): return {'0-1': Path('SPAWN_1')}",
+            "would abort",
+        ),
         ("def agent(o, c): raise SystemExit(2)", "SystemExit"),
     ],
 )

@@ -43,11 +43,14 @@ def test_one_altered_number_fails_at_its_turn(replay, tmp_path):
 def test_an_altered_map_or_result_fails(replay, tmp_path):
     cell = ("production_map", "grid", 0, 0, "energy")
     assert difference(tmp_path, altered(replay, cell)).startswith("the start")
-    for key in ("rank", "final_production", "total_mined"):
+    for key in ("rank", "final_production", "total_mined", "mining_efficiency", "player_id"):
         path = ("game_statistics", "player_statistics", 1, key)
         assert key in difference(tmp_path, altered(replay, path))
     frames = replay["full_frames"]
     assert "ends before" in difference(tmp_path, pack_replay({**replay, "full_frames": frames[:9]}))
+    strict = {**replay["GAME_CONSTANTS"], "STRICT_ERRORS": True}
+    cut = {**replay, "GAME_CONSTANTS": strict, "full_frames": frames[:5]}
+    assert "ends before" in difference(tmp_path, pack_replay(cut))
 
 
 def test_a_damaged_replay_is_refused_with_the_place(replay, tmp_path):

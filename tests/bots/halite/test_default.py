@@ -99,3 +99,9 @@ def test_a_bad_model_is_refused(tmp_path, fields, cause):
     (tmp_path / "m.json").write_text(json.dumps(new_model("halite", "planner", "", **fields)))
     with pytest.raises(InputError, match=cause):
         load_model(str(tmp_path / "m.json"))
+
+
+def test_in_a_strict_game_it_comes_home_without_a_warning():
+    state = short_game(1, 32, 200, STRICT_ERRORS=True)
+    play(state, "default")
+    assert sum(ship.cargo for ship in state.ships()) < state.players()[0].score / 20

@@ -79,6 +79,21 @@ def test_it_captures_from_two_shipyards_at_once_what_neither_could_alone():
     assert holders(state)[target] == 0
 
 
+def test_no_fleet_is_sent_ahead_of_a_partner_that_cannot_follow():
+    ours = [(0, cell(10, 4), 150, 0), (0, cell(10, 7), 0, 0), (0, cell(4, 10), 150, 0)]
+    state = board([*ours, (1, cell(10, 10), 200, 0)])
+    play(state, "default", None, steps=8)
+    assert [ships for _, _, ships in state.forces()] in ([300, 200], [100, 0])
+
+
+@both
+def test_no_fleet_is_sent_to_a_shipyard_that_its_own_side_prevents(bot):
+    yards = [(0, 153, 150, 100), (0, 195, 40, 100), FORT]
+    state = board(yards, [(1, 174, 500, 50, EAST, "7C")], sea=5)
+    state.step([make_builtin(BotConfig(bot)).choose(state, Turn()), {}])
+    assert state.project(40)[-1].fleets(0) == []
+
+
 @both
 def test_it_expands_when_it_cannot_spend_its_bank(bot):
     state = board([(0, cell(10, 10), 300, 100), (1, cell(0, 0), 150, 300)], banks=(9000, 0), sea=60)
