@@ -46,7 +46,8 @@ cdef inline float _mined(const Mind* m, const Log* log, int ships, float rate) n
 cdef float _fortune(Mind* m, int turns) noexcept nogil:
     """Our lead in kore after so many turns of the present orders, with trades as we value them."""
     cdef World* b = &m.trial
-    cdef double worth = 0, ours = m.w.spawn_cost, theirs = ours + m.s.trade * m.lead
+    cdef double worth = 0, ours = m.w.spawn_cost
+    cdef double theirs = max(ours + m.s.trade * m.lead, ours / 2)
     cdef int i
     copy_world(b, m.w)
     for i in range(turns):

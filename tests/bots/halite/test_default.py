@@ -63,7 +63,10 @@ def test_a_laden_ship_steers_clear_of_empty_rivals():
 
 def test_a_rival_on_our_shipyard_does_not_close_it():
     state = position([(0, 3, 2, 1000), (1, 2, 2, 0)], banks=[0] * 4, sea=200)
-    assert orders(state) == "m 0 w"
+    bot = make_builtin(BotConfig())
+    while state.ships(0) and state.turn < 30:
+        state.step([bot.choose(state, Turn()), "", "", ""])
+    assert (state.ships(), state.players()[0].bank > 900) == ([], True)
 
 
 def test_it_learns_that_a_rival_never_moves():

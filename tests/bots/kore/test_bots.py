@@ -58,7 +58,7 @@ def test_it_intercepts_a_rich_fleet(bot):
 
 def test_it_sacrifices_one_fleet_between_two():
     pair = [(1, cell(14, column), 0, 30, NORTH, "") for column in (13, 15)]
-    state = board([(0, cell(6, 14), 30, 0), FORT], pair)
+    state = board([(0, cell(6, 14), 30, 0), (1, cell(16, 3), 0, 0)], pair)
     play(state, "default", None, steps=12)
     assert state.fleets() == []
 
