@@ -1,0 +1,1 @@
+"""NERO: the world under both rule sets, networks, rtNEAT and Q-learning."""

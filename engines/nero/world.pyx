@@ -1,0 +1,318 @@
+"""The NERO environment: bodies that brains drive, tick by tick, in training or in battle."""
+
+from cpython.ref cimport PyObject
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from entrant.engines.core.rng cimport next_random, scramble
+from entrant.engines.nero.brains cimport Brain
+from entrant.engines.nero.field cimport (
+    DIMENSIONS, MOST_WALLS, OUTPUTS, SENSORS, SIDE, TEAM_ROOM, Body, Field, Wall, face, uniform,
+)
+from entrant.engines.nero.moves cimport act, place
+from entrant.engines.nero.senses cimport in_cone, sense
+
+from entrant.base.errors import InputError, quote
+from entrant.engines.nero import rules as _rules
+
+
+cdef enum:
+    ALL = 2 * TEAM_ROOM
+    WIPED_OUT = 1000  # the damage that a dead team counts for in 2011
+
+
+cdef enum Tape:
+    NO_TAPE
+    RECORDING
+    PLAYING
+
+
+cdef double _number(value, double least, double most, str what) except? -1:
+    if isinstance(value, bool) or not isinstance(value, (int, float)) or not least <= value <= most:
+        raise InputError(f"{what} is a number from {least:g} to {most:g}, not {quote(value)}")
+    return value
+
+
+cdef int _team(team) except -1:
+    return <int>_number(team, 0, 1, "a team")
+
+
+cdef class World:
+    cdef Field field
+    cdef readonly int rules
+    cdef readonly long long ticks
+    cdef list brains  # by id, to keep alive what ``minds`` points to
+    cdef PyObject* minds[<int>ALL]
+    cdef Body* order[<int>ALL]
+    cdef int body_count
+    cdef int ended[<int>ALL]
+    cdef int ended_count
+    cdef Body last_lives[<int>ALL]
+    cdef float tape[<int>ALL * <int>OUTPUTS]
+    cdef int tape_count
+
+    def __init__(self, rules=2015, seed=0, *, bint battle=False):
+        cdef Field* f = &self.field
+        if rules not in _rules.RULES:
+            raise InputError(f"the rules are 2011 or 2015, not {quote(rules)}")
+        memset(f, 0, sizeof(Field))
+        self.rules, self.brains, self.body_count = rules, [None] * ALL, 0
+        f.old_rules, f.battle, f.scoring = rules == 2011, battle, not battle
+        f.random, f.hitpoints = scramble(<uint64_t>(seed % 2 ** 64)), _rules.HITPOINTS
+        f.lifetime = _rules.RULES[rules].battle_lifetime if battle else _rules.RULES[rules].lifetime
+        for edge in 0, SIDE:
+            self.add_wall(SIDE / 2, edge, SIDE, 4)
+            self.add_wall(edge, SIDE / 2, 4, SIDE)
+        self.add_wall(SIDE / 2, SIDE / 2, SIDE / 4, 4)
+        for team in range(2):
+            self.move_spawn(team, SIDE / 2, (team + 1) * SIDE / 3.0)
+
+    @property
+    def battle(self):
+        return self.field.battle
+
+    def set_limits(self, *, hitpoints=None, lifetime=None):
+        if hitpoints is not None:
+            self.field.hitpoints = <int>_number(hitpoints, 0, 1e9, "the hit points")
+        if lifetime is not None:
+            self.field.lifetime = <int>_number(lifetime, 0, 1e9, "the lifetime")
+
+    def set_weights(self, weights):
+        if len(weights) != DIMENSIONS:
+            raise InputError(f"a reward has {DIMENSIONS} weights, not {len(weights)}")
+        self.field.weights = [_number(weight, -1e9, 1e9, "a weight") for weight in weights]
+        self.field.scoring = any(weights) or not self.field.battle
+
+    def set_flag(self, point):
+        if point is not None:
+            x, y = _number(point[0], 0, SIDE, "x"), _number(point[1], 0, SIDE, "y")
+            self.field.flag_x, self.field.flag_y = x, y
+        self.field.has_flag = point is not None
+
+    def move_spawn(self, team, x, y):
+        self.field.spawns[_team(team)] = [_number(x, 0, SIDE, "x"), _number(y, 0, SIDE, "y")]
+
+    def add_wall(self, x, y, width=30, depth=5):
+        cdef double across = _number(width, 0, SIDE, "a width") / 2
+        cdef double down = _number(depth, 0, SIDE, "a depth") / 2
+        cdef double centre_x = _number(x, 0, SIDE, "x"), centre_y = _number(y, 0, SIDE, "y")
+        if self.field.wall_count == MOST_WALLS:
+            raise InputError(f"a field has at most {MOST_WALLS} walls")
+        self.field.walls[self.field.wall_count] = Wall(
+            centre_x - across, centre_x + across, centre_y - down, centre_y + down
+        )
+        self.field.wall_count += 1
+
+    cdef Body* _body(self, id) except NULL:
+        cdef int team = <int>_number(id, 0, ALL - 1, "a unit") / TEAM_ROOM
+        if <int>id % TEAM_ROOM >= self.field.counts[team]:
+            raise InputError(f"there is no unit {id}")
+        return &self.field.bodies[team][<int>id % TEAM_ROOM]
+
+    def add(self, team, Brain brain not None, at=None, *, bint fixed=False):
+        cdef Field* f = &self.field
+        cdef int side = _team(team), other
+        cdef Body* body = &f.bodies[side][min(f.counts[side], TEAM_ROOM - 1)]
+        if f.counts[side] == TEAM_ROOM:
+            raise InputError(f"a team has at most {TEAM_ROOM} units")
+        point = at and (_number(at[0], 0, SIDE, "x"), _number(at[1], 0, SIDE, "y"))
+        memset(body, 0, sizeof(Body))
+        body.id, body.team, body.fixed = side * TEAM_ROOM + f.counts[side], side, fixed
+        f.counts[side] += 1
+        self._spawn(body, 2)
+        if point:
+            place(f, body, point[0], point[1])
+            body.pose_x, body.pose_y = body.x, body.y
+        self.set_brain(body.id, brain)
+        self.last_lives[body.id] = body[0]
+        other = next_random(&f.random) % (self.body_count + 1)  # they act in a random, fixed order
+        self.order[self.body_count], self.order[other] = self.order[other], body
+        self.body_count += 1
+        self._count_living()
+        return body.id
+
+    def set_brain(self, id, Brain brain not None):
+        cdef int index = self._body(id).id
+        self.brains[index], self.minds[index] = brain, <PyObject*>brain
+
+    def clear(self, team):
+        cdef int side = _team(team), i, kept = 0
+        for i in range(self.body_count):
+            if self.order[i].team != side:
+                self.order[kept] = self.order[i]
+                kept += 1
+        self.body_count, self.field.counts[side] = kept, 0
+        self._count_living()
+
+    def retire(self, id):
+        self._body(id).retired = True
+
+    cdef void _spawn(self, Body* b, double height) noexcept nogil:
+        cdef Field* f = &self.field
+        cdef int spread = 20 if f.old_rules else 40
+        cdef double x = f.spawns[b.team][0] + <int>(next_random(&f.random) % (2 * spread)) - spread
+        cdef double y = f.spawns[b.team][1] + <int>(next_random(&f.random) % (2 * spread)) - spread
+        place(f, b, x, y)
+        b.pose_x, b.pose_y, b.z, b.alive, b.retired = b.x, b.y, height, True, False
+        b.steps = b.damage = b.pending = 0
+        b.reward = b.rewards = 0
+        memset(b.parts, 0, sizeof(b.parts))
+        face(b, 0)
+
+    cdef void _count_living(self) noexcept nogil:
+        cdef Field* f = &self.field
+        cdef int team, i
+        for team in range(2):
+            f.living_counts[team] = 0
+            for i in range(f.counts[team]):
+                if f.bodies[team][i].alive:
+                    f.living[team][f.living_counts[team]] = &f.bodies[team][i]
+                    f.living_counts[team] += 1
+
+    cdef void _find_centres(self) noexcept nogil:
+        cdef Field* f = &self.field
+        cdef int team, i
+        cdef double x, y
+        for team in range(2):
+            x = y = 0
+            for i in range(f.living_counts[team]):
+                x, y = x + f.living[team][i].x, y + f.living[team][i].y
+            f.centres[team][0] = x / max(f.living_counts[team], 1)
+            f.centres[team][1] = y / max(f.living_counts[team], 1)
+
+    cdef int _end_life(self, Body* b) except -1 nogil:
+        self.last_lives[b.id], self.ended[self.ended_count] = b[0], b.id
+        self.ended_count += 1
+        if self.field.battle:
+            b.alive = False
+            self._count_living()
+        else:
+            self._spawn(b, 0)
+        return (<Brain>self.minds[b.id]).mourn(self.last_lives[b.id].reward)
+
+    cdef int _step(self, Body* b, Tape tape) except -1 nogil:
+        cdef Field* f = &self.field
+        cdef double sensors[<int>SENSORS]
+        cdef double outputs[<int>OUTPUTS]
+        cdef Body* aimed = in_cone(f, b) if f.old_rules else NULL
+        cdef int i
+        if tape != PLAYING:
+            if not (<Brain>self.minds[b.id]).blind:
+                sense(f, b, sensors)
+                sensors[SENSORS - 1] = aimed != NULL
+            (<Brain>self.minds[b.id]).think(sensors, b.reward if b.steps else -1)
+        for i in range(2 if f.old_rules else <int>OUTPUTS):
+            outputs[i] = (<Brain>self.minds[b.id]).outputs[i]
+            if tape != NO_TAPE:
+                if tape == RECORDING:
+                    self.tape[self.tape_count] = outputs[i]
+                outputs[i] = self.tape[self.tape_count]
+                self.tape_count += 1
+            outputs[i] = min(outputs[i], 1) if outputs[i] >= 0 else 0
+        if b.steps or b.fixed:
+            act(f, b, outputs, aimed, uniform(&f.random))
+        else:
+            face(b, next_random(&f.random) % 360)
+        b.steps += b.steps < 2_000_000_000
+        return 0
+
+    cdef int _tick(self, Tape tape) except -1 nogil:
+        cdef const Field* f = &self.field
+        cdef Body* b
+        cdef int i
+        self.ended_count = self.tape_count = 0
+        self.ticks += 1
+        self._find_centres()
+        for i in range(self.body_count):
+            b = self.order[i]
+            if not b.alive:
+                continue
+            if not b.fixed and (b.retired or 0 < f.hitpoints <= b.damage or 0 < f.lifetime <= b.steps):
+                self._end_life(b)
+            else:
+                self._step(b, tape)
+        return 0
+
+    def tick(self, *, bint record=False):
+        self._tick(RECORDING if record else NO_TAPE)
+        return [id for id in self.ended[:self.ended_count]]
+
+    def recorded(self):
+        return [output for output in self.tape[:self.tape_count]]
+
+    def replay(self, outputs):
+        cdef int i
+        for i in range(ALL * OUTPUTS):
+            self.tape[i] = outputs[i] if i < len(outputs) else 0
+        self._tick(PLAYING)
+        return self.tape_count == len(outputs)
+
+    cdef bint _is_over(self) noexcept nogil:
+        cdef int team
+        for team in range(2):
+            if self.field.counts[team] and not self.field.living_counts[team]:
+                return True
+        return False
+
+    @property
+    def over(self):
+        return self._is_over()
+
+    def run(self, long long ticks):
+        cdef long long steps = 0
+        with nogil:
+            while ticks > 0 and not self._is_over():
+                steps += self.field.living_counts[0] + self.field.living_counts[1]
+                self._tick(NO_TAPE)
+                ticks -= 1
+        return steps
+
+    def sense(self, id):
+        cdef double sensors[<int>SENSORS]
+        cdef const Body* body = self._body(id)
+        if self.field.old_rules:
+            self._find_centres()
+        sense(&self.field, body, sensors)
+        sensors[SENSORS - 1] = self.field.old_rules and in_cone(&self.field, body) != NULL
+        return sensors
+
+    def units(self, team):
+        cdef const Body* b
+        cdef int side = _team(team), i
+        found = []
+        for i in range(self.field.counts[side]):
+            b = &self.field.bodies[side][i]
+            found.append(_rules.Unit(b.id, b.x, b.y, b.heading, b.damage, b.steps, b.alive))
+        return found
+
+    def life(self, id, *, bint last=False):
+        cdef const Body* b = &self.last_lives[self._body(id).id] if last else self._body(id)
+        cdef double steps = max(b.steps, 1)
+        return _rules.Life(b.steps, b.rewards / steps, tuple([part / steps for part in b.parts]))
+
+    def standing(self, team):
+        cdef const Field* f = &self.field
+        cdef const Body* b
+        cdef int side = _team(team), i
+        cdef long long damage = 0
+        for i in range(f.counts[side]):
+            b = &f.bodies[side][i]
+            damage += f.hitpoints if f.old_rules and not b.alive else b.damage
+        if f.old_rules and f.counts[side] and not f.living_counts[side]:
+            damage = max(damage, WIPED_OUT)
+        self._find_centres()
+        return f.living_counts[side], damage, (f.centres[side][0], f.centres[side][1])
+
+    def arrange(self, id, position, pose, double heading, int damage=0, int pending=0):
+        cdef Body* b = self._body(id)
+        b.x, b.y, b.z = position
+        b.pose_x, b.pose_y = pose
+        b.damage, b.pending, b.steps = damage, pending, max(b.steps, 1)
+        face(b, heading)
+
+    def step_one(self, id, outputs, double roll):
+        cdef Body* b = self._body(id)
+        cdef Brain brain = Brain()
+        brain.hold(outputs)
+        cdef const Body* hit = act(&self.field, b, brain.outputs, in_cone(&self.field, b), roll)
+        return b.reward, hit.id if hit else None, (b.pose_x, b.pose_y, b.heading)
