@@ -30,7 +30,7 @@ def checks_of(game: str) -> Mapping[str, Check]:
 
 def run_checks(checks: Mapping[str, Check], player: Player, start: float) -> Iterator[Finding]:
     for name, check in checks.items():
-        process = PlayerProcess(player.command)
+        process = PlayerProcess(player.command, binary=player.binary)
         try:
             finding = Finding(name, True, check(process, start))
         except (PeerError, InputError) as error:

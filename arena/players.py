@@ -6,13 +6,14 @@ import shlex
 import shutil
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from entrant.arena.process import STDERR_TAIL_BYTES
 from entrant.base.errors import InputError, quote
-from entrant.bots.games import catalogue
+from entrant.bots.games import MORE_SUFFIXES, catalogue
+from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
-from entrant.protocol.games import HOSTS
+from entrant.protocol.games import BINARY, HOSTS
 
 MODEL_SUFFIXES = (".json", ".xml", ".onnx", ".gz")
 SUBMISSION_SUFFIXES = (".py", ".tar.gz", ".tgz")
@@ -28,6 +29,8 @@ class Player:
     folder: str = field(default_factory=os.getcwd)  # in which its command runs
     memory_mb: int = 0  # 0 is no limit
     stderr_bytes: int = STDERR_TAIL_BYTES  # how much of its end is kept
+    bot: BotConfig | None = None  # what our own engine is asked to play
+    binary: bool = False  # it exchanges bytes, not lines
     parameters: dict[str, float] | None = None  # while it is being tuned
 
 
@@ -50,18 +53,24 @@ def parse_players(game: str, texts: Sequence[str], seed: int) -> list[Player]:
 
 
 def parse_spec(game: str, spec: str, seed: int = 0) -> Player:
+    return replace(_parse_spec(game, spec, seed), binary=game in BINARY)
+
+
+def _parse_spec(game: str, spec: str, seed: int) -> Player:
     # -P keeps the current folder off the engine's import path.
     engine = [sys.executable, "-P", "-m", "entrant.cli", "engine", game, f"--seed={seed}"]
+    engine += BINARY.get(game, [])
     bots = catalogue(game).BOTS
     # A command line may end in a class or a model too, but its first word is then a program.
     whole = " " not in spec or os.path.isfile(spec) or os.path.isfile(spec.rpartition(":")[0])
     if spec in bots or (whole and is_class_spec(spec)):
-        return Player(spec.rpartition(":")[2], [*engine, f"--bot={spec}"], ours=True)
+        return Player(spec.rpartition(":")[2], [*engine, f"--bot={spec}"], ours=True, bot=BotConfig(spec))
     if game in HOSTS and _is_submission(spec):
         host = [sys.executable, "-P", "-m", HOSTS[game], os.path.abspath(spec)]
         return Player(_submission_name(spec), host, ours=True)
-    if whole and spec.lower().endswith(MODEL_SUFFIXES):
-        return Player(_stem(spec), [*engine, f"--model={spec}"], ours=True)
+    if whole and spec.lower().endswith(MODEL_SUFFIXES + MORE_SUFFIXES.get(game, ())):
+        bot = BotConfig(model=os.path.abspath(spec))
+        return Player(_stem(spec), [*engine, f"--model={spec}"], ours=True, bot=bot)
     command = [spec] if os.path.isfile(spec) else _split(spec)
     if not shutil.which(command[0]):
         if os.access(command[0], os.X_OK) and os.path.isfile(command[0]):
@@ -95,7 +104,7 @@ def _submission_name(path: str) -> str:
 
 
 def _stem(path: str) -> str:
-    return os.path.splitext(os.path.basename(path))[0]
+    return os.path.splitext(os.path.basename(path).removesuffix(".gz"))[0]
 
 
 def _split(spec: str) -> list[str]:

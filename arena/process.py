@@ -47,8 +47,13 @@ class PlayerProcess:
         variables: Mapping[str, str] | None = None,
         memory_mb: int = 0,
         stderr_bytes: int = STDERR_TAIL_BYTES,
+        binary: bool = False,
     ) -> None:
-        """Past ``memory_mb``, if that is not 0, the command and its children are ended."""
+        """Past ``memory_mb``, if that is not 0, the command and its children are ended.
+
+        If ``binary``, its output is received as it comes, not by the line.
+        """
+        self._binary = binary
         self._mark = family.new_mark()
         pipe = subprocess.PIPE
         try:
@@ -95,10 +100,13 @@ class PlayerProcess:
         return family.resident_bytes(family.members(self._process.pid, self._mark))
 
     def send(self, line: str) -> float:
+        return self.send_bytes(line.encode(errors="replace") + b"\n")
+
+    def send_bytes(self, data: bytes) -> float:
         assert self._process.stdin is not None
         sent = self._writing_since = now()
         try:
-            self._process.stdin.write(line.encode(errors="replace") + b"\n")
+            self._process.stdin.write(data)
             self._process.stdin.flush()
         except (OSError, ValueError):
             raise PeerError(self._describe_exit()) from None
@@ -107,6 +115,10 @@ class PlayerProcess:
         return sent
 
     def receive(self, until: float) -> tuple[str, float] | None:
+        received = self.receive_bytes(until)
+        return received and (received[0].decode(errors="replace").lstrip("\ufeff"), received[1])
+
+    def receive_bytes(self, until: float) -> tuple[bytes, float] | None:
         if not self._lines:
             try:
                 wait = min(max(until - now(), 0), MAX_SECONDS / 10)
@@ -120,7 +132,7 @@ class PlayerProcess:
         data = self._lines.popleft()
         if len(data) > MAX_LINE_BYTES:
             raise PeerError(f"wrote a line of over {MAX_LINE_BYTES} bytes")
-        return data.decode(errors="replace").lstrip("\ufeff"), self._arrived
+        return data, self._arrived
 
     def interrupt(self) -> None:
         """As Ctrl+C does. Not on Windows."""
@@ -188,7 +200,7 @@ class PlayerProcess:
         with stream:
             while not self._closed.is_set() and (data := os.read(stream.fileno(), _CHUNK_BYTES)):
                 arrived = now()
-                *lines, rest = (rest + data).split(b"\n")
+                *lines, rest = [data, b""] if self._binary else (rest + data).split(b"\n")
                 if len(rest) > MAX_LINE_BYTES:
                     lines, rest = [*lines, rest], b""
                 if lines:

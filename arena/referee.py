@@ -114,6 +114,7 @@ class Seat(Generic[Client]):
             variables=variables,
             memory_mb=player.memory_mb,
             stderr_bytes=player.stderr_bytes,
+            binary=player.binary,
         )
 
     def close(self, *, at_once: bool = False) -> None:

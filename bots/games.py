@@ -12,6 +12,7 @@ GAMES = {
     "gomoku": "entrant.bots.gomoku.catalogue",
     "halite": "entrant.bots.halite.catalogue",
     "kore": "entrant.bots.kore.catalogue",
+    "nero": "entrant.bots.nero.catalogue",
 }
 
 
@@ -31,6 +32,10 @@ class Catalogue(Protocol):
 
         The ``search`` of a turn-based game's JSON model has the settings that can be tuned.
         """
+
+
+# What a player's file may end in, beyond every game's suffixes.
+MORE_SUFFIXES = {"nero": (".txt", ".pop")}
 
 
 def catalogue(game: str) -> Catalogue:

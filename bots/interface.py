@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from types import MappingProxyType
 from typing import NamedTuple, Protocol, TypeVar
 
 from entrant.engines.core.clock import Deadline
@@ -63,7 +62,7 @@ class BotConfig(NamedTuple):
 
     bot: str = "default"
     model: str | None = None
-    model_options: Mapping[str, str] = MappingProxyType({})
+    model_options: Mapping[str, str] = {}  # noqa: RUF012 - never changed; a read-only one cannot be pickled
     seed: int = 0
     threads: int = 1
     hash_mb: int = 32

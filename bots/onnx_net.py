@@ -21,18 +21,20 @@ Shape = list[int | str | None]  # a name or None is a free dimension
 class OnnxNet:
     """One session, on one thread and with no spinning, so that it never starves an opponent."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, data: bytes | None = None) -> None:
+        """Given ``data``, the path only names it in messages."""
         self.path = path
-        read_start(path, 1)  # for a plain message; it loads by path, as weights may lie beside it
-        if os.path.getsize(path) > MAX_NET_BYTES:
-            raise InputError(f"{path}: larger than the limit of {MAX_NET_BYTES >> 20} MB")
+        if data is None:
+            read_start(path, 1)  # for a plain message; weights may lie beside it, so it loads by path
+            if os.path.getsize(path) > MAX_NET_BYTES:
+                raise InputError(f"{path}: larger than the limit of {MAX_NET_BYTES >> 20} MB")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_session_config_entry("session.inter_op.allow_spinning", "0")
         options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(path if data is None else data, options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise InputError(f"{path}: not a usable ONNX model: {one_line(error)}") from None
         inputs = self._session.get_inputs()

@@ -3,6 +3,9 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from importlib import import_module, util
 from types import ModuleType
 from typing import Any, cast
@@ -15,28 +18,45 @@ def is_class_spec(spec: str) -> bool:
     return ":" in spec and re.fullmatch(r"(.+\.py|[\w.]+):[^\W\d]\w*", spec) is not None
 
 
-def load_user_bot(config: BotConfig) -> Bot[Any, Any]:
-    """The class is called with no arguments, or with ``model=PATH`` if a model was given."""
-    source, _, name = config.bot.rpartition(":")
+def user_class(config: BotConfig) -> Any:
+    """Its module is loaded once, after the shared random generators are seeded."""
     if config.model_options or config.level != BotConfig().level:
         raise InputError("--level and --model-option are only for built-in bots")
-    try:
-        import random
+    return _load_class(config.bot, config.seed)
 
-        random.seed(config.seed)
+
+@cache
+def _load_class(spec: str, seed: int) -> Any:
+    import random
+
+    source, _, name = spec.rpartition(":")
+    with _blamed(spec):
+        random.seed(seed)
         module = _import_file(source) if source.endswith(".py") else _import_name(source)
-        if "numpy" in sys.modules:
-            sys.modules["numpy"].random.seed(config.seed % 2**32)
-        if not hasattr(module, name):
-            raise InputError(f"{source} has no class {name}")
-        bot = getattr(module, name)(**({"model": config.model} if config.model else {}))
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{config.bot}: {_describe(error)}") from None
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(seed % 2**32)
+    if not hasattr(module, name):
+        raise InputError(f"{source} has no class {name}")
+    return getattr(module, name)
+
+
+def load_user_bot(config: BotConfig) -> Bot[Any, Any]:
+    """The class is called with no arguments, or with ``model=PATH`` if a model was given."""
+    with _blamed(config.bot):
+        bot = user_class(config)(**({"model": config.model} if config.model else {}))
     if not callable(getattr(bot, "choose", None)):
         raise InputError(f"{config.bot}: a bot needs a method choose(state, turn)")
     return cast(Bot[Any, Any], bot)
+
+
+@contextmanager
+def _blamed(spec: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{spec}: {_describe(error)}") from None
 
 
 def _import_name(name: str) -> ModuleType:

@@ -2,6 +2,7 @@
 
 import os
 from argparse import ArgumentParser
+from importlib import import_module
 
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
@@ -11,11 +12,17 @@ from entrant.protocol.games import GAMES, make_handler
 from entrant.protocol.host.loop import EngineLoop
 from entrant.protocol.host.streams import Log, Stdio
 
+OWN_FLAGS = {"nero": "entrant.cli.engine_nero"}  # games that speak no lines
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    if arguments[:1] and arguments[0] in OWN_FLAGS:
+        parser.prog += f" {arguments[0]}"
+        import_module(OWN_FLAGS[arguments[0]]).run(parser, arguments[1:])
+        return
     defaults = BotConfig()
     add = parser.add_argument
-    add("game", choices=GAMES)
+    add("game", choices=[*GAMES, *OWN_FLAGS])
     add("--bot", default=defaults.bot, help="a built-in name, FILE.py:CLASS or MODULE:CLASS")
     add("--model", metavar="FILE", help="alone, it picks the bot that fits the file")
     add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
@@ -25,6 +32,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add("--log", metavar="FILE", help="append all traffic and warnings to this file")
     add_seed(parser)
     args = parser.parse_args(arguments)
+    if args.game in OWN_FLAGS:
+        parser.error(f"give {args.game} before its flags")
     config = BotConfig(
         bot=args.bot,
         model=args.model,
@@ -40,7 +49,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     try:
         loop.run()
     except InputError as error:
-        log.fail(str(error))
+        log.tell(str(error))
         status = error.status
     log.close()
     os._exit(status)  # a bot's threads must not keep the process alive

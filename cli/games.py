@@ -8,9 +8,8 @@ from typing import Any, Protocol, cast
 from entrant.arena.clock import Clock
 from entrant.arena.players import Player
 from entrant.arena.referee import Referee
-from entrant.training.spsa import Subject
 
-GAMES = {game: f"entrant.cli.{game}" for game in ("hive", "gomoku", "halite", "kore")}
+GAMES = {game: f"entrant.cli.{game}" for game in ("hive", "gomoku", "halite", "kore", "nero")}
 
 
 class GameCommands(Protocol):
@@ -19,8 +18,6 @@ class GameCommands(Protocol):
     DIALECTS: tuple[str, ...]
     SEATS: tuple[int, ...]  # the first is the default
     MOVE_SECONDS: float  # the default
-    # Tunes a model without player processes. Where it is None, a model's ``search`` is tuned.
-    self_play: Callable[[Namespace], Subject] | None
 
     def add_match_arguments(self, parser: ArgumentParser) -> None: ...
 
@@ -36,8 +33,8 @@ class GameCommands(Protocol):
 
     def bench(self, args: Namespace, peer: Player | None) -> dict[str, Any]: ...
 
-    def add_train_methods(self, add_method: Callable[..., ArgumentParser]) -> None:
-        """Each method sets ``train``: from the arguments and a log to the path of the model."""
+    def add_train_arguments(self, parser: ArgumentParser) -> None:
+        """They set ``train``: from the arguments and a log to the path of the model."""
 
 
 def game_parsers(

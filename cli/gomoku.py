@@ -15,13 +15,13 @@ from entrant.base.errors import quote
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.bots.gomoku.balance import MOST_STONES
 from entrant.cli.arguments import add_fit_parser, board_size, whole_number
+from entrant.cli.tune import add_methods
 from entrant.engines.gomoku.board import RULES, SIZES, Board
 from entrant.protocol.gomoku.rules import RULE_CODES
 
 DIALECTS: tuple[str, ...] = ()
 SEATS = (2,)
 MOVE_SECONDS = 0.1
-self_play = None
 RENJU_DRAW_STONES = 200  # as in the contest
 
 
@@ -75,8 +75,8 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
     return workload.run_bench(args.positions, args.nodes, peer)
 
 
-def add_train_methods(add_method: Callable[..., ArgumentParser]) -> None:
-    add_fit_parser(add_method).set_defaults(train=_fit)
+def add_train_arguments(parser: ArgumentParser) -> None:
+    add_fit_parser(add_methods(parser)).set_defaults(train=_fit)
 
 
 def _fit(args: Namespace, log: Callable[[str], None]) -> str:

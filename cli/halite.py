@@ -13,6 +13,7 @@ from entrant.base.errors import InputError
 from entrant.bots.halite.model_file import DEFAULT_MODEL, load_model
 from entrant.cli.arguments import board_size, whole_number
 from entrant.cli.playing import require_plain_clock
+from entrant.cli.tune import add_methods
 from entrant.engines.halite.constants import MAX_SIDE, MAX_TURNS
 from entrant.engines.halite.maps import tile_size
 from entrant.protocol.halite.constants_file import load_constants
@@ -64,11 +65,11 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
     return run_bench(args.replays, peer)
 
 
-def add_train_methods(add_method: Callable[..., ArgumentParser]) -> None:
-    """There is only ``tune``, which every game has."""
+def add_train_arguments(parser: ArgumentParser) -> None:
+    add_methods(parser, _self_play)
 
 
-def self_play(args: Namespace) -> Subject:
+def _self_play(args: Namespace) -> Subject:
     require_plain_clock(args)
     if args.turn_limit or args.constants_file:
         raise InputError("a model is tuned under the contest's own constants and turn limits")

@@ -13,13 +13,13 @@ from entrant.arena.players import Player
 from entrant.arena.referee import require_room
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.cli.arguments import add_fit_parser, whole_number
+from entrant.cli.tune import add_methods
 from entrant.engines.hive.board import Board, game_type_named
 from entrant.protocol.hive import limits
 
 DIALECTS = limits.DIALECTS
 SEATS = (2,)
 MOVE_SECONDS = 0.1
-self_play = None
 
 
 def add_match_arguments(parser: ArgumentParser) -> None:
@@ -70,8 +70,8 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
     return workload.run_bench(args.positions, args.perft_depth, args.nodes, peer)
 
 
-def add_train_methods(add_method: Callable[..., ArgumentParser]) -> None:
-    add_fit_parser(add_method).set_defaults(train=_fit)
+def add_train_arguments(parser: ArgumentParser) -> None:
+    add_fit_parser(add_methods(parser)).set_defaults(train=_fit)
 
 
 def _fit(args: Namespace, log: Callable[[str], None]) -> str:

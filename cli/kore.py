@@ -13,6 +13,7 @@ from entrant.base.errors import InputError, quote
 from entrant.bots.kore.model_file import SHIPPED, load_model
 from entrant.cli.arguments import key_value, seconds, whole_number
 from entrant.cli.playing import require_plain_clock
+from entrant.cli.tune import add_methods
 from entrant.engines.kore import configuration
 from entrant.engines.kore.configuration import MAX_SIZE, MAX_STEPS, Configuration
 from entrant.training.kore import tune
@@ -89,11 +90,11 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
     return run_bench(args.episodes, peer)
 
 
-def add_train_methods(add_method: Callable[..., ArgumentParser]) -> None:
-    """There is only ``tune``, which every game has."""
+def add_train_arguments(parser: ArgumentParser) -> None:
+    add_methods(parser, _self_play)
 
 
-def self_play(args: Namespace) -> Subject:
+def _self_play(args: Namespace) -> Subject:
     """``--model`` may also be the name of a built-in bot, for its shipped model."""
     shipped = {
         None: SHIPPED["planner"],

@@ -32,6 +32,7 @@ def parse_match(parser: ArgumentParser, arguments: list[str]) -> tuple[Namespace
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     args.players += others  # those named after a flag
     players, clock = _players(args), clock_of(args)
+    args.entrants = players  # for a referee whose rules follow from them
     terms = _terms(args, [player.name for player in players])._replace(
         move_seconds=None if clock.limits.seconds == math.inf else clock.limits.seconds,
         arguments=arguments,

@@ -18,7 +18,6 @@ from entrant.bots.games import catalogue
 from entrant.bots.model import Model, save_model
 from entrant.bots.settings import MAX_SETTING
 from entrant.cli.arguments import whole_number
-from entrant.cli.games import GameCommands
 from entrant.cli.playing import add_playing_arguments, clock_of, stop_cleanly_on_sigterm
 from entrant.training.parameters import Parameter, parameter, read_parameters
 from entrant.training.refereed import refereed
@@ -27,6 +26,7 @@ from entrant.training.spsa import Contest, Subject, Tuning, Values, Verdict, tun
 _NOT_TERMS = (
     "commands",
     "train",
+    "self_play",
     "out",
     "jobs",
     "cluster",
@@ -37,7 +37,15 @@ _NOT_TERMS = (
 )
 
 
-def add_tune_arguments(parser: ArgumentParser, commands: GameCommands) -> None:
+def add_methods(
+    game_parser: ArgumentParser, self_play: Callable[[Namespace], Subject] | None = None
+) -> Callable[..., ArgumentParser]:
+    """Add ``tune``, and return what adds the game's other methods.
+
+    ``self_play`` tunes a model without player processes. Without it, its ``search`` is tuned.
+    """
+    add_method = game_parser.add_subparsers(dest="method", required=True).add_parser
+    parser = add_method("tune", help="tune numbers by playing games")
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="new, or a run to go on with")
     tuned = parser.add_mutually_exclusive_group()
@@ -46,8 +54,9 @@ def add_tune_arguments(parser: ArgumentParser, commands: GameCommands) -> None:
     add("--params", metavar="FILE", help="the numbers to tune (default: the model's settings)")
     add("--iterations", type=whole_number(1), default=1000, metavar="N", help="default 1000")
     add("--rate", type=float, default=0.05, help="how far a result moves a number (default 0.05)")
-    add_playing_arguments(parser, commands)
-    parser.set_defaults(train=run_tune)
+    add_playing_arguments(parser, game_parser.get_default("commands"))
+    parser.set_defaults(train=run_tune, self_play=self_play)
+    return add_method
 
 
 def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
@@ -59,8 +68,8 @@ def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
         raise InputError("a built-in bot is tuned through its model; leave out --player")
     if args.player:
         subject = _any_player(args)
-    elif args.commands.self_play:
-        subject = args.commands.self_play(args)
+    elif args.self_play:
+        subject = args.self_play(args)
     else:
         subject = _search_settings(args)
     setups = args.commands.make_setups(args)()

@@ -12,6 +12,8 @@ GAMES = {
     "halite": "entrant.protocol.halite.server",
     "kore": "entrant.protocol.kore.server",
 }
+# Games whose players exchange bytes, not lines: the flags that make our engine such a player.
+BINARY = {"nero": ["--stdio"]}
 # Each of these modules runs as a program, given a contest's submission, and plays for it.
 HOSTS = {"kore": "entrant.protocol.kore.host"}
 

@@ -286,7 +286,7 @@ cdef class World:
         return found
 
     def life(self, id, *, bint last=False):
-        cdef const Body* b = &self.last_lives[self._body(id).id] if last else self._body(id)
+        cdef Body* b = &self.last_lives[self._body(id).id] if last else self._body(id)
         cdef double steps = max(b.steps, 1)
         return _rules.Life(b.steps, b.rewards / steps, tuple([part / steps for part in b.parts]))
 

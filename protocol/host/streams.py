@@ -45,7 +45,13 @@ class Stdio:
             yield None
 
     def write(self, lines: list[str]) -> None:
-        self._output.write("".join(line + "\n" for line in lines).encode(errors="replace"))
+        self.write_bytes("".join(line + "\n" for line in lines).encode(errors="replace"))
+
+    def chunks(self) -> Iterator[bytes]:
+        return iter(lambda: self._input.read1(MAX_LINE_BYTES // 16), b"")
+
+    def write_bytes(self, data: bytes) -> None:
+        self._output.write(data)
         self._output.flush()
 
 
@@ -80,9 +86,11 @@ class Log:
         if self._warnings.qsize() < _MAX_UNREAD_WARNINGS:
             self._warnings.put(WARNING_PREFIX + text)
 
-    def fail(self, text: str) -> None:
+    def tell(self, text: str) -> None:
+        """News, or the reason for stopping."""
         self.note("!", text)
-        self._warnings.put(f"entrant: {printable(text)}")
+        if self._warnings.qsize() <= _MAX_UNREAD_WARNINGS:
+            self._warnings.put(f"entrant: {printable(text)}")
 
     def close(self) -> None:
         self._warnings.put(None)

@@ -1,0 +1,1 @@
+"""NERO in the arena."""

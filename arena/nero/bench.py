@@ -1,0 +1,53 @@
+"""NERO's fixed workload: battles of 50 a side, and one network's activations."""
+
+from random import Random
+from typing import Any
+from zlib import crc32
+
+from entrant.arena.work import Work
+from entrant.bots.interface import BotConfig
+from entrant.bots.nero.agents import Context, NeatAgent
+from entrant.bots.nero.catalogue import make_team
+from entrant.bots.nero.environment import Environment
+from entrant.engines.core.clock import now
+from entrant.engines.nero.network import Network
+from entrant.engines.nero.rules import BLUE, RED, RULES, SENSORS
+from entrant.engines.nero.world import World
+
+BATTLES, TICKS = 10, 1000
+ACTIVATIONS = 5_000_000
+
+
+def run_bench() -> dict[str, Any]:
+    """Unevolved teams mill about, so nearly all live; the shipped ones close in and fight."""
+    results: dict[str, Any] = {"game": "nero"}
+    endings: list[object] = []
+    for rules in RULES:
+        rates = {bot: _battles(rules, bot, endings).rate for bot in ("neat", "default")}
+        results[f"agent_steps_per_second_{rules}"] = rates
+    random = Random(0)
+    genome = NeatAgent(Context(2015, random)).organism.genome
+    inputs, network = [random.random() for _ in range(SENSORS + 1)], Network(genome)
+    start = now()
+    network.activate(inputs, ACTIVATIONS)
+    results["network"] = {
+        "links": len(genome.genes),
+        "activations_per_second": round(ACTIVATIONS / (now() - start)),
+    }
+    return {**results, "signature": crc32(repr(endings).encode())}
+
+
+def _battles(rules: int, bot: str, endings: list[object]) -> Work:
+    """Through the environment, with every hook of the teams."""
+    work, teams = Work(), [make_team(BotConfig(bot, seed=side), rules) for side in (BLUE, RED)]
+    for seed in range(BATTLES):
+        environment = Environment(world := World(rules, seed, battle=True))
+        for side, team in enumerate(teams):
+            environment.deploy(side, team)
+        start = now()
+        while not world.over and world.ticks < TICKS:
+            environment.tick()
+        seconds = now() - start
+        work.add(sum(unit.steps for side in (BLUE, RED) for unit in world.units(side)), seconds)
+        endings.append([world.standing(side)[:2] for side in (BLUE, RED)])
+    return work

@@ -1,0 +1,48 @@
+"""Plays a recorded battle again from its outputs."""
+
+from collections.abc import Iterator
+
+from entrant.arena.differences import compare
+from entrant.arena.games import Replay
+from entrant.arena.views.nero_field import draw_field
+from entrant.base.errors import reading
+from entrant.bots.nero.environment import winner
+from entrant.engines.nero.brains import Brain
+from entrant.engines.nero.rules import BLUE, RED
+from entrant.engines.nero.world import World
+from entrant.protocol.nero.record import SIDES, Json, entry_outputs, read_record, tick_facts
+
+
+def replay_file(path: str) -> list[Replay]:
+    record = read_record(path)
+    with reading(path):
+        world = World(record["rules"], int(record["seed"]), battle=True)
+        for side in BLUE, RED:
+            for fixed in record["turrets"][side]:
+                world.add(side, Brain(), fixed=fixed)
+        difference, standing = next(_differences(record, world), None), tick_facts(world)
+        facts: dict[str, object] = {"game": "nero", "rules": world.rules, "ticks": world.ticks}
+        for side, colour in enumerate(SIDES):
+            counts = {"alive": standing["alive"][side], "damage_taken": standing["damage"][side]}
+            facts[colour] = {"name": record["names"][side], **counts}
+        facts["winner"] = record["winner"] or "neither"
+    return [Replay(facts, draw_field(world), difference)]
+
+
+def _differences(record: Json, world: World) -> Iterator[str]:
+    for entry in record["ticks"]:
+        place = f"tick {world.ticks + 1}"
+        if world.over or world.ticks >= record["max_ticks"]:
+            yield f"{place}: the record goes on after the battle has ended"
+        with reading(place):
+            if not world.replay(entry_outputs(entry)):
+                yield f"{place}: the outputs are not one set for each unit that acts"
+            ours = tick_facts(world)
+            yield from compare(place, {key: entry[key] for key in ours}, ours)
+    side = winner(world)
+    won = None if side is None else SIDES[side]
+    if record["forfeits"]:
+        won = next((colour for colour in SIDES if colour not in record["forfeits"]), None)
+    elif not world.over and world.ticks < record["max_ticks"]:
+        yield f"tick {world.ticks + 1}: the record ends before the battle does"
+    yield from compare("the winner", record["winner"], won)

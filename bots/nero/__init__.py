@@ -1,0 +1,1 @@
+"""NERO agents, their teams, and the environment that they live in."""

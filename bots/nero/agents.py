@@ -1,0 +1,170 @@
+"""The kinds of agent. A new kind is one subclass of Agent, with a name in ``ai``."""
+
+import base64
+import struct
+from collections.abc import Sequence
+from random import Random
+from typing import Any, ClassVar, NamedTuple
+
+from entrant.base.errors import InputError
+from entrant.bots.nero.genome_text import organism_lines, parse_organism, require_fit
+from entrant.engines.nero.brains import Brain, PythonBrain, RandomBrain
+from entrant.engines.nero.breeding import Breeder
+from entrant.engines.nero.genome import blank_genome
+from entrant.engines.nero.neat_settings import NeatSettings
+from entrant.engines.nero.network import Network
+from entrant.engines.nero.population import Organism
+from entrant.engines.nero.qlearning import TableLearner, TileLearner
+from entrant.engines.nero.rules import RULES, SENSORS
+
+FIRST_MUTATION_POWER = 1.0
+_ENTRY, _WEIGHT = struct.Struct("<QHf"), struct.Struct("<f")
+
+_kinds: dict[str, type["Agent"]] = {}
+
+
+class Context(NamedTuple):
+    """What every agent and team is made with."""
+
+    rules: int
+    random: Random
+
+
+class Agent:
+    """A subclass defines ``act``, or sets ``brain`` to a compiled one."""
+
+    ai: ClassVar[str]  # its name in team files
+    fixed = False  # a turret, whose life never ends
+
+    def __init_subclass__(cls) -> None:
+        cls.ai = vars(cls).get("ai", cls.__name__.lower())
+        _kinds[cls.ai] = cls
+
+    def __init__(self, context: Context, *args: Any) -> None:
+        self.context = context
+        self.brain: Brain = PythonBrain(self.act, self.end)
+
+    def act(self, sensors: list[float], reward: float | None) -> Sequence[float]:
+        """The outputs, from 0 to 1. ``reward`` is for the step before, and None in a new life."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method act(sensors, reward)")
+
+    def end(self, reward: float) -> None:
+        """A life has ended, with this last reward."""
+
+    def args(self) -> list[Any]:
+        """JSON values from which the constructor makes it again."""
+        return []
+
+    def memory(self) -> Any:
+        """A JSON value for what it has learnt beyond its ``args``, or None."""
+
+    def recall(self, memory: Any) -> None:
+        """Take back what ``memory`` gave."""
+
+
+def agent_factory(ai: str, context: Context, *args: Any) -> Agent:
+    """As in OpenNERO, an unknown name means ``neat``."""
+    return _kinds.get(ai, NeatAgent)(context, *args)
+
+
+class NeatAgent(Agent):
+    """A network. It knows nothing of evolution, so it can be on any team."""
+
+    ai = "neat"
+
+    def __init__(self, context: Context, *lines: Any) -> None:
+        super().__init__(context)
+        if lines:
+            organism = parse_organism(lines)
+        else:
+            blank = blank_genome(SENSORS + 1, RULES[context.rules].outputs)
+            breeder = Breeder([blank], NeatSettings(), context.random)
+            organism = Organism(breeder.mutate_weights(blank, FIRST_MUTATION_POWER))
+        self.adopt(organism)
+
+    def adopt(self, organism: Organism) -> None:
+        require_fit(organism.genome, self.context.rules)
+        self.organism, self.brain = organism, Network(organism.genome, self.context.rules)
+
+    def args(self) -> list[Any]:
+        return organism_lines(self.organism)
+
+
+class QLearningAgent(Agent):
+    """Its args are gamma, alpha, epsilon, action levels, sensor levels, tiles and weights."""
+
+    ai = "qlearning"
+    DEFAULTS = (0.8, 0.8, 0.1, 3, 5, 0, 0)
+
+    def __init__(self, context: Context, *args: Any) -> None:
+        super().__init__(context)
+        if len(args) > len(self.DEFAULTS):
+            raise InputError(f"a qlearning agent takes at most {len(self.DEFAULTS)} args")
+        self._args = [*args, *self.DEFAULTS[len(args) :]]
+        gamma, alpha, epsilon, *sizes = self._args
+        kind, sizes = (TileLearner, sizes[2:]) if sizes[2] else (TableLearner, sizes[:2])
+        outputs, seed = RULES[context.rules].outputs, context.random.getrandbits(64)
+        self.learner = self.brain = kind(gamma, alpha, epsilon, sizes[0], sizes[1], outputs, seed)
+
+    def args(self) -> list[Any]:
+        return [*self._args[:2], self.learner.epsilon, *self._args[3:]]
+
+    def memory(self) -> str:
+        if isinstance(self.learner, TableLearner):
+            data = b"".join(_ENTRY.pack(*entry) for entry in self.learner.table())
+        else:
+            data = b"".join(map(_WEIGHT.pack, self.learner.weights()))
+        return base64.b64encode(data).decode()
+
+    def recall(self, memory: Any) -> None:
+        layout = _ENTRY if isinstance(self.learner, TableLearner) else _WEIGHT
+        try:
+            rows = list(layout.iter_unpack(base64.b64decode(memory, validate=True)))
+        except (ValueError, TypeError, struct.error):
+            raise InputError("its memory is damaged") from None
+        if isinstance(self.learner, TableLearner):
+            self.learner.load(rows)
+        else:
+            self.learner.load([weight for (weight,) in rows])
+
+
+class Turret(Agent):
+    """It turns on the spot and fires."""
+
+    ai = "turret"
+    fixed = True
+
+    def __init__(self, context: Context, *args: Any) -> None:
+        super().__init__(context)
+        self.brain = Brain()
+        self.brain.hold([0.5, 0.75, 1, 0])
+
+
+class RandomAgent(Agent):
+    ai = "random"
+
+    def __init__(self, context: Context, *args: Any) -> None:
+        super().__init__(context)
+        self.brain = RandomBrain(context.random.getrandbits(64))
+
+
+class OnnxAgent(Agent):
+    """Its one arg is an ONNX file in base64, so that a team file needs no other."""
+
+    ai = "onnx"
+
+    def __init__(self, context: Context, *args: Any) -> None:
+        from entrant.bots.nero.policy import policy_from_text  # numpy is slow to load
+
+        super().__init__(context)
+        if len(args) != 1 or not isinstance(args[0], str):
+            raise InputError("an onnx agent takes one arg: the net in base64")
+        self._text, self._policy = args[0], policy_from_text(args[0])
+        if self._policy.rules != context.rules:
+            raise InputError(f"its net is for the {self._policy.rules} rules")
+
+    def act(self, sensors: list[float], reward: float | None) -> Sequence[float]:
+        return self._policy.outputs(sensors)
+
+    def args(self) -> list[Any]:
+        return [self._text]

@@ -1,0 +1,91 @@
+"""NERO's built-in teams, team files as models, and a team as a bot."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from entrant.base.errors import InputError
+from entrant.bots.interface import Bot, BotConfig, Turn
+from entrant.bots.model import Model
+from entrant.bots.nero.agents import Agent, Context, NeatAgent
+from entrant.bots.nero.team_file import USUAL_RULES, file_rules, load_team, team_json
+from entrant.bots.nero.teams import RtNeatTeam, Team
+from entrant.bots.settings import check_choices
+from entrant.bots.user import is_class_spec, load_user_bot, user_class
+from entrant.engines.nero.rules import RULES
+
+BOTS = ("default", "random", "neat", "qlearning", "turret")
+_FOLDER = os.path.join(os.path.dirname(__file__), "models")
+SHIPPED = {rules: os.path.join(_FOLDER, f"default-{rules}.json.gz") for rules in RULES}
+DEFAULT_MODEL = SHIPPED[USUAL_RULES]
+
+Sensors = Sequence[Sequence[float]]  # a row for each unit, which is empty for a dead one
+
+
+def make_team(config: BotConfig, rules: int | None = None) -> Team:
+    """Of a file, of a built-in kind of agent, or of a user's subclass of Agent."""
+    kind = agent_class(config)
+    if kind is None:
+        check_choices(config, "NERO", BOTS, [BotConfig().level])
+    if config.model_options or (config.model and config.bot != "default" and kind is None):
+        raise InputError("a NERO team takes no options, and only the default bot a file")
+    if config.model or config.bot == "default":
+        return load_team(config.model or SHIPPED[rules or USUAL_RULES], rules, config.seed)
+    context = Context(rules or USUAL_RULES, Random(config.seed))
+    team = RtNeatTeam(context) if config.bot == NeatAgent.ai else Team(context)
+    team.create_agents(kind.ai if kind else config.bot)
+    return team
+
+
+def agent_class(config: BotConfig) -> type[Agent] | None:
+    """Loading it makes its name known to team files."""
+    found = user_class(config) if is_class_spec(config.bot) else None
+    return found if isinstance(found, type) and issubclass(found, Agent) else None
+
+
+def common_rules(paths: Sequence[str], given: int | None) -> int:
+    """Those given, else those that the team files need."""
+    needs = {file_rules(path): path for path in paths}
+    needs.pop(None, None)
+    for rules, path in needs.items():
+        if rules != (given := given or rules):
+            raise InputError(f"{path}: this team is for the {rules} rules, not for those of {given}")
+    return given or USUAL_RULES
+
+
+class TeamBot:
+    """A team outside a world. It gets no rewards, so it does not learn."""
+
+    def __init__(self, team: Team) -> None:
+        self._brains = [agent.brain for agent in team.agents]
+
+    def choose(self, state: Sensors, turn: Turn, /) -> list[list[float]]:
+        brains = self._brains
+        return [brains[n % len(brains)].act(row) if row else [] for n, row in enumerate(state)]
+
+
+def make_builtin(config: BotConfig, rules: int | None = None) -> Bot[Sensors, Any]:
+    if is_class_spec(config.bot) and agent_class(config) is None:
+        return load_user_bot(config)
+    return TeamBot(make_team(config, rules))
+
+
+def load_model(path: str) -> Model:
+    return team_json(load_team(path))
+
+
+def describe_model(path: str) -> dict[str, object]:
+    team = load_team(path)
+    genomes = [agent.organism.genome for agent in team.agents if isinstance(agent, NeatAgent)]
+    return {
+        "game": "nero",
+        "kind": "team",
+        "rules": file_rules(path) or "either",
+        "team_ai": team.ai,
+        "agents": dict(Counter(agent.ai for agent in team.agents)),
+        "distinct_genomes": len({genome[1:] for genome in genomes}) or None,
+        "most_nodes": max((len(genome.nodes) for genome in genomes), default=None),
+        "most_genes": max((len(genome.genes) for genome in genomes), default=None),
+    }

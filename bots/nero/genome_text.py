@@ -1,0 +1,114 @@
+"""Genomes in OpenNERO's text form. Numbers are written in full, so that none is rounded."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from entrant.base.errors import InputError, quote
+from entrant.engines.nero.genome import MAX_GENES, MAX_NODES, Gene, Genome, Node
+from entrant.engines.nero.population import Organism
+from entrant.engines.nero.rules import RULES, SENSORS
+
+_HEADER = re.compile(r"Organism #\S+ Fitness: ([0-9.e+-]+) Time: ([0-9]{1,15})\s*")
+
+
+def parse_genomes(lines: Iterable[str]) -> Iterator[Genome]:
+    """Lines that are no record are skipped, as OpenNERO skips them."""
+    opened: Genome | None = None
+    parts: dict[str, list[object]] = {}
+    number = 0
+    for number, line in enumerate(lines, 1):
+        word, *fields = line.split() or [""]
+        word = word.lower()
+        try:
+            if word == "genomestart" and opened is None:
+                opened, parts = Genome(int(fields[0]), (), ()), {"trait": [], "node": [], "gene": []}
+            elif opened and word in parts:
+                parts[word].append(_record(word, fields))
+            elif opened and word in ("genomestart", "genomeend"):
+                if word != "genomeend" or int(fields[0]) != opened.id:
+                    raise InputError(f"expected 'genomeend {opened.id}', found {quote(line)}")
+                yield _checked(Genome(opened.id, *(tuple(parts[k]) for k in ("node", "gene", "trait"))))  # type: ignore[arg-type]
+                opened = None
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from None
+        except (ValueError, IndexError):
+            raise InputError(f"line {number}: {quote(line)} is not a whole {word}") from None
+    if opened:
+        raise InputError(f"line {number}: genome {opened.id} has no genomeend")
+
+
+def _record(word: str, fields: list[str]) -> str | Node | Gene:
+    if word == "trait":
+        return " ".join(fields)
+    if word == "node":
+        node, trait, kind, place = map(int, fields[:4])
+        return Node(node, place, kind == 1, trait)
+    trait, source, target = map(int, fields[:3])
+    weight, recurrent, innovation, mutation, enabled = map(float, fields[3:8])
+    if not all(abs(value) < 1e100 for value in (weight, innovation, mutation)):
+        raise ValueError
+    return Gene(source, target, weight, innovation, mutation, bool(enabled), bool(recurrent), trait)
+
+
+def _checked(genome: Genome) -> Genome:
+    if len(genome.nodes) > MAX_NODES or len(genome.genes) > MAX_GENES:
+        raise InputError(f"a genome has at most {MAX_NODES} nodes and {MAX_GENES} genes")
+    known = {node.id for node in genome.nodes}
+    for gene in genome.genes:
+        if not known.issuperset(gene[:2]):
+            raise InputError(f"a gene links {gene.source} to {gene.target}, but a node is missing")
+    return genome
+
+
+def rules_of(genome: Genome) -> int:
+    for year, rules in RULES.items():
+        if (genome.inputs, genome.outputs) == (SENSORS + 1, rules.outputs):
+            return year
+    raise InputError(
+        f"expected a genome with {SENSORS + 1} inputs and 2 or 4 outputs, "
+        f"found {genome.inputs} and {genome.outputs}"
+    )
+
+
+def require_fit(genome: Genome, rules: int) -> None:
+    if rules_of(genome) != rules:
+        raise InputError(f"its genome has {genome.outputs} outputs, so is not for the {rules} rules")
+
+
+def genome_lines(genome: Genome) -> list[str]:
+    return [
+        f"genomestart {genome.id}",
+        *(f"trait {trait}" for trait in genome.traits),
+        *(f"node {n.id} {n.trait} {n.sensor:d} {n.place} 0" for n in genome.nodes),
+        *(
+            f"gene {g.trait} {g.source} {g.target} {_number(g.weight)} {g.recurrent:d} "
+            f"{_number(g.innovation)} {_number(g.mutation)} {g.enabled:d}"
+            for g in genome.genes
+        ),
+        f"genomeend {genome.id}",
+    ]
+
+
+def _number(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")
+
+
+def organism_lines(organism: Organism) -> list[str]:
+    fitness = _number(organism.fitness if math.isfinite(organism.fitness) else 0)
+    header = f"Organism #{organism.genome.id} Fitness: {fitness} Time: {organism.age}"
+    return [header, *genome_lines(organism.genome), ""]
+
+
+def parse_organism(lines: Sequence[object]) -> Organism:
+    if not all(isinstance(line, str) for line in lines):
+        raise InputError("a neat agent's args are the lines of a genome")
+    texts = "\n".join(map(str, lines)).splitlines()
+    genome = next(parse_genomes(texts), None)
+    if genome is None:
+        raise InputError("its args hold no genome")
+    header = _HEADER.fullmatch(texts[0])
+    try:
+        return Organism(genome, float(header[1]), int(header[2])) if header else Organism(genome)
+    except ValueError:
+        return Organism(genome)

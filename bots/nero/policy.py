@@ -1,0 +1,47 @@
+"""An ONNX net from one unit's sensors to its outputs."""
+
+import base64
+from functools import lru_cache
+
+import numpy as np
+
+from entrant.base.errors import InputError, WrongGameError
+from entrant.bots.onnx_net import OnnxNet, one_line
+from entrant.engines.nero.rules import RULES, SENSORS
+
+
+class Policy:
+    def __init__(self, name: str, data: bytes) -> None:
+        self.net = net = OnnxNet(name, data)
+        misfit = (
+            f"{name}: for NERO, expected one input [batch, {SENSORS} or {SENSORS + 1}] and an output "
+            f"[batch, 2 or 4], found inputs {net.input_shapes} and outputs {net.output_shapes}"
+        )
+        shape = net.input_shapes[0] if len(net.input_shapes) == 1 else []
+        if shape[-1:] not in ([SENSORS], [SENSORS + 1]):
+            raise WrongGameError(misfit)
+        self._shape = [1] * (len(shape) - 1) + [-1]
+        self._bias = [0.0] * (shape[-1] != SENSORS)
+        try:  # which also warms it
+            count = len(self.outputs([0.0] * SENSORS))
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise InputError(f"{misfit}: {one_line(error)}") from None
+        years = [year for year, rules in RULES.items() if rules.outputs == count]
+        if not years:
+            raise InputError(misfit)
+        self.rules = years[0]
+        self._bias = [RULES[self.rules].bias] * len(self._bias)
+
+    def outputs(self, sensors: list[float]) -> list[float]:
+        inputs = np.array(sensors + self._bias, np.float32).reshape(self._shape)
+        return [0.5 if value != value else value for value in self.net.run(inputs)[0].ravel().tolist()]
+
+
+@lru_cache(maxsize=8)
+def policy_from_text(text: str) -> Policy:
+    """The agents of a team share one session."""
+    try:
+        data = base64.b64decode(text, validate=True)
+    except ValueError:
+        raise InputError("its net is not in base64") from None
+    return Policy("the net", data)

@@ -1,0 +1,135 @@
+"""Team files: OpenNERO's JSON, the text of 2011, and an ONNX net for all units."""
+
+import base64
+import gzip
+import json
+from itertools import cycle, islice
+from random import Random
+from typing import Any
+
+from entrant.base.errors import InputError, WrongGameError, quote, reading
+from entrant.base.files import parse_json, read_bytes, read_text, write_atomically
+from entrant.bots.model import is_onnx
+from entrant.bots.nero.agents import Context, NeatAgent, OnnxAgent
+from entrant.bots.nero.genome_text import genome_lines, parse_genomes, parse_organism, rules_of
+from entrant.bots.nero.teams import RtNeatTeam, Team, team_factory
+from entrant.engines.nero.genome import Genome
+from entrant.engines.nero.population import Organism
+from entrant.engines.nero.rules import RULES, TEAM_SIZE
+
+FORMAT_VERSION = 1  # of the keys that we add to OpenNERO's
+USUAL_RULES = 2015
+_TEXT_SUFFIXES = (".txt", ".pop")
+_LONG_ARG = 1000  # characters, from which a repeated arg is written only once
+
+Json = dict[str, Any]
+
+
+def load_team(path: str, rules: int | None = None, seed: int = 0) -> Team:
+    """A team that would suit either rule set takes ``rules``; one for the other set is refused."""
+    fields = _read_fields(path)
+    with reading(path):
+        own = _rules_of(fields)
+        if own and rules and own != rules:
+            raise InputError(f"this team is for the {own} rules, not for those of {rules}")
+        return team_from_json(fields, Context(own or rules or USUAL_RULES, Random(seed)))
+
+
+def file_rules(path: str) -> int | None:
+    """None if the team would suit either rule set."""
+    fields = _read_fields(path)
+    with reading(path):
+        return _rules_of(fields)
+
+
+def _read_fields(path: str) -> Json:
+    if is_onnx(path):
+        from entrant.bots.nero.policy import Policy  # numpy is slow to load
+
+        data = read_bytes(path)
+        agent = {"agent_ai": OnnxAgent.ai, "args": [base64.b64encode(data).decode()]}
+        return {"agents": [agent] * TEAM_SIZE, "entrant": {"rules": Policy(path, data).rules}}
+    text = read_text(path)
+    if text.lstrip().startswith("{"):
+        fields = parse_json(path, text) if '"agents"' in text else {}
+        if "agents" not in fields:
+            raise WrongGameError(f'{path}: not a NERO team: it has no "agents"')
+        return dict(fields)
+    with reading(path):
+        genomes = list(islice(parse_genomes(text.splitlines()), TEAM_SIZE))
+    if not genomes:
+        raise WrongGameError(f"{path}: not a NERO team: it is not JSON and holds no genome")
+    agents = [{"genome": genome} for genome in islice(cycle(genomes), TEAM_SIZE)]
+    return {"team_ai": RtNeatTeam.ai, "agents": agents}
+
+
+def _rules_of(fields: Json) -> int | None:
+    ours = fields.get("entrant", {})
+    if ours.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise InputError(f"team version {quote(ours['version'])}; this release reads {FORMAT_VERSION}")
+    if "rules" in ours:
+        if ours["rules"] not in RULES:
+            raise InputError(f"the rules are 2011 or 2015, not {quote(ours['rules'])}")
+        return int(ours["rules"])
+    for number, agent in enumerate(fields["agents"][:TEAM_SIZE], 1):
+        with reading(f"agent {number}"):
+            if isinstance(agent.get("genome"), Genome):
+                return rules_of(agent["genome"])
+            if "genomestart" in str(agent.get("args")).lower():
+                return rules_of(parse_organism(agent["args"]).genome)
+    return None
+
+
+def team_from_json(fields: Json, context: Context) -> Team:
+    team, entries = team_factory(_name(fields, "team_ai"), context), fields["agents"][:TEAM_SIZE]
+    if not entries:
+        raise InputError("the team has no agents")
+    for number, entry in enumerate(entries, 1):
+        with reading(f"agent {number}"):
+            args = entries[entry["args_of"]]["args"] if "args_of" in entry else entry.get("args", [])
+            if not isinstance(args, list):
+                raise InputError('"args" must be a list')
+            agent = team.create_agent(_name(entry, "agent_ai"), *args)
+            if isinstance(entry.get("genome"), Genome) and isinstance(agent, NeatAgent):
+                agent.adopt(Organism(entry["genome"]))
+            if entry.get("memory") is not None:
+                agent.recall(entry["memory"])
+    return team
+
+
+def _name(fields: Json, key: str) -> str:
+    return str(fields.get(key, "")).strip().lower()
+
+
+def team_json(team: Team) -> Json:
+    agents: list[Json] = []
+    firsts: dict[str, int] = {}
+    for number, agent in enumerate(team.agents):
+        args, memory = agent.args(), agent.memory()
+        entry: Json = {"agent_ai": agent.ai, "args": args}
+        if len(args) == 1 and isinstance(args[0], str) and len(args[0]) > _LONG_ARG:
+            first = firsts.setdefault(args[0], number)
+            entry = entry if first == number else {"agent_ai": agent.ai, "args_of": first}
+        agents.append(entry if memory is None else {**entry, "memory": memory})
+    ours = {"version": FORMAT_VERSION, "rules": team.context.rules}
+    return {"team_ai": team.ai, "agents": agents, "entrant": ours}
+
+
+def save_team(path: str, team: Team) -> None:
+    """As JSON; as text if the name ends in .txt or .pop. A further .gz packs it."""
+    name = path.lower()
+    if name.removesuffix(".gz").endswith(_TEXT_SUFFIXES):
+        genomes = [agent.organism.genome for agent in team.agents if isinstance(agent, NeatAgent)]
+        if len(genomes) < len(team.agents):
+            raise InputError(f"{path}: the text form holds only neat agents; save it as .json")
+        text = "\n\n".join("\n".join(genome_lines(genome)) for genome in genomes)
+    else:
+        text = json.dumps(team_json(team), indent=1)
+    data = f"{text}\n".encode()
+    write_atomically(path, gzip.compress(data, mtime=0) if name.endswith(".gz") else data)
+
+
+def clone_team(genome: Genome, context: Context) -> Team:
+    """A whole team with one genome."""
+    agents = [{"genome": genome._replace(id=number + 1)} for number in range(TEAM_SIZE)]
+    return team_from_json({"team_ai": RtNeatTeam.ai, "agents": agents}, context)

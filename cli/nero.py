@@ -1,0 +1,136 @@
+"""NERO's part of ``match``, ``bench`` and ``train``."""
+
+import math
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from entrant.arena.clock import Clock
+from entrant.arena.executors import open_pool
+from entrant.arena.nero.referee import NeroReferee
+from entrant.arena.players import Player
+from entrant.arena.seeds import map_seeds
+from entrant.arena.views.progress import open_display
+from entrant.base.errors import InputError, quote
+from entrant.bots.nero.catalogue import common_rules
+from entrant.cli.arguments import add_seed, key_value, seconds, whole_number
+from entrant.cli.playing import add_worker_arguments, require_plain_clock, stop_cleanly_on_sigterm
+from entrant.engines.core.clock import now
+from entrant.engines.nero.rules import RULES, TEAM_SIZE
+from entrant.protocol.nero.pipes import TICK_SECONDS
+from entrant.training.nero import battles, plans, staged
+from entrant.training.nero.run_folder import Json, RunFolder
+
+DIALECTS: tuple[str, ...] = ()
+SEATS = (2,)
+MOVE_SECONDS = TICK_SECONDS
+MAX_SEED = 2**32 - 1
+MAX_TICKS = 20_000  # so that a record fits the limit on files
+DEFAULT_GENERATIONS = 100
+
+
+def _add_rules(parser: ArgumentParser) -> None:
+    parser.add_argument("--rules", type=int, choices=RULES, help="default: the teams', else 2015")
+
+
+def add_match_arguments(parser: ArgumentParser) -> None:
+    _add_rules(parser)
+    parser.add_argument(
+        "--max-ticks",
+        type=whole_number(1, MAX_TICKS),
+        metavar="N",
+        help="then the damage decides (default: 5000 in 2011, and a whole life in 2015)",
+    )
+
+
+def make_referee(args: Namespace, clock: Clock) -> NeroReferee:
+    """Our own engine, where it hosts a user's class, is told the rules and the time."""
+    require_plain_clock(args)
+    ours = [player for player in args.entrants if player.bot]
+    rules = common_rules([player.bot.model for player in ours if player.bot.model], args.rules)
+    for player in ours:
+        player.command += [f"--rules={rules}", f"--time={clock.limits.seconds}"]
+    return NeroReferee(clock, rules, args.max_ticks or RULES[rules].battle_ticks)
+
+
+def make_setups(args: Namespace) -> Callable[[], Iterator[str]]:
+    return lambda: map(str, map_seeds(args.seed, MAX_SEED))
+
+
+def check_setup(args: Namespace, setup: str) -> str:
+    if not (setup.isdecimal() and len(setup) < 20 and int(setup) <= MAX_SEED):
+        raise InputError(f"{quote(setup)} is not a seed from 0 to {MAX_SEED}")
+    return str(int(setup))
+
+
+def add_bench_arguments(parser: ArgumentParser) -> None:
+    """It has none of its own."""
+
+
+def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
+    from entrant.arena.nero.bench import run_bench
+
+    if peer:
+        raise InputError("NERO's benchmark is of the world, which no peer can be asked to run")
+    return run_bench()
+
+
+def add_train_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help="new, or a run to go on with")
+    way = parser.add_mutually_exclusive_group()
+    way.add_argument("--plan", metavar="FILE", help="train in real time, by these stages")
+    way.add_argument(
+        "--pool", nargs="+", default=[], metavar="TEAM", help="battle these (default: itself)"
+    )
+    _add_rules(parser)
+    add("--minutes", type=seconds, help="stop by then")
+    add("--generations", type=whole_number(1), metavar="N", help=f"default {DEFAULT_GENERATIONS}")
+    add("--population", type=whole_number(2, 10_000), default=50, metavar="N", help="default 50")
+    add("--battles", type=whole_number(1, 1000), default=6, metavar="N", help="a genome (default 6)")
+    add("--squad", type=whole_number(1, TEAM_SIZE), default=16, metavar="N", help="a side (default 16)")
+    add("--max-ticks", type=whole_number(1), default=1500, metavar="N", help="default 1500")
+    add("--neat", type=key_value, action="append", default=[], metavar="KEY=VALUE")
+    add_seed(parser)
+    add_worker_arguments(parser)
+    parser.set_defaults(train=_train)
+
+
+def _train(args: Namespace, log: Callable[[str], None]) -> str:
+    until = math.inf if args.minutes is None else now() + 60 * args.minutes
+    stop_cleanly_on_sigterm()
+    return (_train_by_plan if args.plan else _train_by_battles)(args, until).best
+
+
+def _reporter(unit: str, step: Callable[..., None]) -> Callable[[Json], None]:
+    def report(row: Json) -> None:
+        status = "fitness {mean:.3f}, best {best:.3f}, species {species}".format(**row)
+        step(row["at"], status, [f"{unit} {row['at']}: {status}"])
+
+    return report
+
+
+def _train_by_plan(args: Namespace, until: float) -> RunFolder:
+    if args.jobs or args.cluster or args.generations:
+        raise InputError("a plan trains in one world, so it takes no -j, --cluster or --generations")
+    plan, folder = plans.read_plan(args.plan), RunFolder(args.out, "ticks")
+    plan = plan._replace(neat=plans.neat_settings(plan.neat, dict(args.neat)))
+    teams = [plan.team, *(stage.opponent for stage in plan.stages)]
+    rules = common_rules([team.model for team in teams if team and team.model], args.rules or plan.rules)
+    with open_display(0, sum(stage.ticks for stage in plan.stages)) as display:
+        staged.train_by_plan(plan, rules, args.seed, folder, until, _reporter("tick", display.step))
+    return folder
+
+
+def _train_by_battles(args: Namespace, until: float) -> RunFolder:
+    pool = [plans.team_config(spec) for spec in args.pool]
+    rules = common_rules([team.model for team in pool if team.model], args.rules)
+    neat = plans.neat_settings(battles.BATTLE_SETTINGS, dict(args.neat))
+    sizes = args.population, args.battles, args.squad, args.max_ticks
+    course, folder = battles.Course(rules, pool, neat, *sizes, args.seed), RunFolder(args.out, "generations")
+    total = args.generations or (DEFAULT_GENERATIONS if args.minutes is None else None)
+    with open_pool(args.jobs or 1, args.cluster) as workers, open_display(0, total) as display:
+        report = _reporter("generation", display.step)
+        battles.train_by_battles(course, workers, folder, total or 10**9, until, report)
+    return folder

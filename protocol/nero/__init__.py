@@ -1,0 +1,1 @@
+"""NERO: the training window's socket, units over pipes, and battle records."""

@@ -1,0 +1,123 @@
+"""Units over pipes, from both ends: a msgpack array of sensors out, and one of outputs back."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
+
+import msgpack
+
+from entrant.base.errors import IllegalMoveError, InputError, quote
+from entrant.base.limits import MAX_LINE_BYTES
+from entrant.bots.interface import BotConfig
+from entrant.bots.nero.catalogue import make_builtin
+from entrant.bots.user import is_class_spec
+from entrant.engines.nero.brains import Brain
+from entrant.engines.nero.rules import SENSORS
+from entrant.protocol.channel import LateError, PeerError
+from entrant.protocol.host.handler import Request, Warn
+from entrant.protocol.host.player import GuardedPlayer
+from entrant.protocol.limits import Limits
+
+TICK_SECONDS = 1.0
+RESERVE_SECONDS = 0.2
+MOST_UNITS = 1000
+STAND_STILL = [0.5, 0.5, 0.0, 0.0]
+_UNREADABLE = (ValueError, TypeError, msgpack.UnpackException)
+
+Rows = list[list[float]]
+
+
+def _unpacker() -> Any:
+    return msgpack.Unpacker(max_buffer_size=MAX_LINE_BYTES, max_array_len=MOST_UNITS)
+
+
+def checked_outputs(reply: Any, sensors: Sequence[Sequence[float]]) -> Rows:
+    """Four numbers from 0 to 1 for each living unit. Whatever is given for a dead one is dropped."""
+    rows = reply.tolist() if hasattr(reply, "tolist") else reply
+    if not isinstance(rows, list | tuple) or len(rows) != len(sensors):
+        raise IllegalMoveError(f"expected {len(sensors)} arrays of outputs, found {quote(rows)}")
+    brain, checked = Brain(), []
+    for row, seen in zip(rows, sensors, strict=True):
+        if seen:
+            brain.hold(row)
+        checked.append(brain.act(seen) if seen else [])
+    return checked
+
+
+class PipeEngine:
+    """The serving end."""
+
+    def __init__(self, config: BotConfig, rules: int | None, seconds: float, warn: Warn) -> None:
+        self._built_in = not is_class_spec(config.bot)
+        self._player = GuardedPlayer(make_builtin(config, rules), warn, built_in=self._built_in)
+        self._limits = Limits(seconds)
+        self._player.new_game(Request(""))
+
+    def replies(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        """Raises InputError for unreadable input, or for input that ends inside a message."""
+        unpacker, fed, used, count = _unpacker(), 0, 0, 0
+        for chunk in chunks:
+            try:
+                unpacker.feed(chunk)
+                fed += len(chunk)
+                for message in unpacker:
+                    used, count = unpacker.tell(), count + 1
+                    yield msgpack.packb(self._answer(count, message))
+            except InputError:
+                raise
+            except _UNREADABLE as error:
+                cause = str(error) or type(error).__name__
+                raise InputError(f"message {count + 1} is not readable msgpack: {cause}") from None
+        if used < fed:
+            raise InputError(f"the input ends inside message {count + 1}")
+
+    def _answer(self, count: int, sensors: Any) -> Rows:
+        if not isinstance(sensors, list) or not all(map(_is_row, sensors)):
+            raise InputError(f"message {count}: expected an array of {SENSORS} numbers for each unit")
+        return self._player.decide(
+            [row.copy() for row in sensors],
+            Request(""),
+            self._limits,
+            reserve=RESERVE_SECONDS,
+            fallback=[STAND_STILL if row else [] for row in sensors],
+            check=lambda reply: checked_outputs(reply, sensors),
+        )
+
+
+def _is_row(row: object) -> bool:
+    return (
+        isinstance(row, list)
+        and len(row) in (0, SENSORS)
+        and all(isinstance(value, int | float) for value in row)
+    )
+
+
+class ByteChannel(Protocol):
+    def send_bytes(self, data: bytes) -> float: ...
+
+    def receive_bytes(self, until: float) -> tuple[bytes, float] | None: ...
+
+
+class PipeClient:
+    """The driving end."""
+
+    def __init__(self, channel: ByteChannel) -> None:
+        self._channel = channel
+        self._unpacker = _unpacker()
+        self._sensors: Rows = []
+        self._asked = self._arrived = 0.0
+
+    def ask(self, sensors: Rows) -> None:
+        self._sensors, self._asked = sensors, self._channel.send_bytes(msgpack.packb(sensors))
+
+    def hear(self, allowance: float) -> tuple[Rows, float]:
+        """The outputs, and how long they took."""
+        try:
+            while not (messages := [each for _, each in zip([0], self._unpacker, strict=False)]):
+                received = self._channel.receive_bytes(self._asked + allowance)
+                if received is None or received[1] > self._asked + allowance:
+                    raise LateError(f"gave no reply within {allowance:g} s")
+                self._unpacker.feed(received[0])
+                self._arrived = received[1]
+            return checked_outputs(messages[0], self._sensors), max(self._arrived - self._asked, 0.0)
+        except _UNREADABLE as error:
+            raise PeerError(f"gave a bad reply: {str(error) or type(error).__name__}") from None

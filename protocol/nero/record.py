@@ -1,0 +1,54 @@
+"""A battle's record: its seed, and every unit's outputs on every tick."""
+
+import base64
+import json
+import struct
+from collections.abc import Sequence
+from typing import Any
+
+from entrant.base.errors import InputError, WrongGameError, quote
+from entrant.base.files import parse_json, read_text
+from entrant.engines.nero.rules import BLUE, RED
+from entrant.engines.nero.world import World
+
+FORMAT = "entrant-nero-battle"
+FORMAT_VERSION = 1
+SIDES = ("blue", "red")
+
+Json = dict[str, Any]
+
+
+def tick_facts(world: World) -> Json:
+    """By side. Centres are rounded, as the last bits of a sine differ between systems."""
+    alive, damage, centres = zip(*(world.standing(side) for side in (BLUE, RED)), strict=True)
+    rounded = [[round(value, 3) for value in centre] for centre in centres]
+    return {"alive": list(alive), "damage": list(damage), "centre": rounded}
+
+
+def tick_entry(world: World) -> Json:
+    outputs = world.recorded()
+    data = struct.pack(f"<{len(outputs)}f", *outputs)
+    return {"outputs": base64.b64encode(data).decode(), **tick_facts(world)}
+
+
+def entry_outputs(entry: Json) -> Sequence[float]:
+    data = base64.b64decode(entry["outputs"])
+    return struct.unpack_from(f"<{len(data) // 4}f", data)
+
+
+def record_text(header: Json, ticks: list[Json]) -> str:
+    """A line for each tick."""
+    start = json.dumps({"format": FORMAT, "version": FORMAT_VERSION, **header})[:-1]
+    lines = ",\n".join(json.dumps(tick, separators=(",", ":")) for tick in ticks)
+    return f'{start}, "ticks": [\n{lines}\n]}}\n'
+
+
+def read_record(path: str) -> Json:
+    text = read_text(path)
+    record = parse_json(path, text) if f'"{FORMAT}"' in text else None
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise WrongGameError(f"{path}: not a NERO battle")
+    if record.get("version") != FORMAT_VERSION:
+        found = quote(record.get("version"))
+        raise InputError(f"{path}: battle version {found}; this release reads {FORMAT_VERSION}")
+    return record

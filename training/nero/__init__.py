@@ -1,0 +1,1 @@
+"""Trains NERO teams."""

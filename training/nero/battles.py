@@ -1,0 +1,178 @@
+"""Evolves a team by battles against a pool of teams, or against its own earlier champions.
+
+Each genome is judged as a whole team of its clones, since a battle is won by all together.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+from entrant.arena.executors import Pool
+from entrant.base.errors import InputError, reading
+from entrant.bots.interface import BotConfig
+from entrant.bots.nero.agents import Context, NeatAgent
+from entrant.bots.nero.catalogue import make_team
+from entrant.bots.nero.genome_text import genome_lines, parse_genomes
+from entrant.bots.nero.team_file import clone_team
+from entrant.bots.nero.teams import Team
+from entrant.engines.core.clock import now
+from entrant.engines.nero.brains import Brain
+from entrant.engines.nero.breeding import Breeder
+from entrant.engines.nero.genome import Genome, blank_genome
+from entrant.engines.nero.neat_settings import NeatSettings
+from entrant.engines.nero.network import Network
+from entrant.engines.nero.population import Organism, Population
+from entrant.engines.nero.rules import HITPOINTS, RULES, SENSORS, TEAM_SIZE
+from entrant.engines.nero.world import World
+from entrant.training.nero.run_folder import Json, RunFolder
+
+# Aiming needs far larger weights than OpenNERO allows, and noisy battles need firm selection.
+BATTLE_SETTINGS = NeatSettings(power=1.5, max_weight=30, replace_weight=0.02, survival=0.25)
+SURE_MARGIN = 0.15  # of all the damage that a team can take
+HALL_SIZE = 24
+HALL_EVERY = 3  # generations
+FINALISTS = 3
+
+Opponent = BotConfig | Genome
+
+
+class Course(NamedTuple):
+    rules: int
+    pool: Sequence[BotConfig]  # if it is empty, the run's own champions
+    neat: NeatSettings
+    population: int
+    battles: int  # for each genome in a generation
+    squad: int  # units a side, in all but the champions' battles
+    ticks: int
+    seed: int
+
+
+class Trial(NamedTuple):
+    rules: int
+    genome: Genome
+    bouts: list[tuple[Opponent, int]]  # each with its seed
+    squad: int
+    ticks: int
+
+
+@lru_cache(maxsize=64)
+def _pool_team(bot: str, model: str | None, rules: int) -> Team:
+    return make_team(BotConfig(bot, model), rules)
+
+
+def _brains(opponent: Opponent, rules: int, count: int, random: Random) -> list[tuple[Brain, bool]]:
+    if isinstance(opponent, Genome):
+        return [(Network(opponent, rules), False) for _ in range(count)]
+    agents = _pool_team(opponent.bot, opponent.model, rules).agents
+    return [
+        (Network(each.organism.genome, rules) if isinstance(each, NeatAgent) else each.brain, each.fixed)
+        for each in random.sample(agents, min(count, len(agents)))
+    ]
+
+
+def play_trial(trial: Trial) -> list[float]:
+    """A score from 0 to 1 for each bout: mostly for winning, and the rest for the margin."""
+    scores = []
+    for opponent, seed in trial.bouts:
+        world, side = World(trial.rules, seed, battle=True), seed % 2
+        for team, player in (side, trial.genome), (1 - side, opponent):
+            for brain, fixed in _brains(player, trial.rules, trial.squad, Random(seed)):
+                world.add(team, brain, fixed=fixed)
+        world.run(trial.ticks)
+        most = trial.squad * HITPOINTS
+        taken, dealt = (min(world.standing(team)[1], most) / most for team in (side, 1 - side))
+        sure = max(-1, min((dealt - taken) / SURE_MARGIN, 1))
+        scores.append(0.45 + 0.25 * sure + 0.2 * (dealt - taken) + 0.1 * dealt)
+    return scores
+
+
+class Evolution:
+    def __init__(self, course: Course, pool: Pool, checkpoint: Json | None) -> None:
+        self._course, self._pool = course, pool
+        self.generation = int(checkpoint["generation"]) if checkpoint else 0
+        self._random = Random(f"{course.seed}/{self.generation}")
+        if checkpoint:
+            genomes, self._hall = (list(parse_genomes(checkpoint[key])) for key in ("genomes", "hall"))
+            (self.champion,) = parse_genomes(checkpoint["champion"])
+        else:
+            blank = blank_genome(SENSORS + 1, RULES[course.rules].outputs)
+            breeder = Breeder([blank], course.neat, self._random)
+            genomes = [
+                breeder.mutate_weights(blank, 2 * course.neat.power)._replace(id=number + 1)
+                for number in range(course.population)
+            ]
+            self._hall, self.champion = genomes[:FINALISTS], genomes[0]
+        self._population = Population(map(Organism, genomes), course.neat, self._random)
+        if checkpoint:
+            self._population.threshold = float(checkpoint["threshold"])
+
+    def checkpoint(self) -> Json:
+        def lines(genomes: Sequence[Genome]) -> list[str]:
+            return [line for genome in genomes for line in genome_lines(genome)]
+
+        return {
+            "generation": self.generation,
+            "genomes": lines([organism.genome for organism in self._population.organisms]),
+            "hall": lines(self._hall),
+            "champion": lines([self.champion]),
+            "threshold": self._population.threshold,
+        }
+
+    def _judge(self, genomes: Sequence[Genome], count: int, squad: int) -> list[float]:
+        """All meet the same opponents on the same seeds."""
+        course = self._course
+        opponents: list[Opponent] = [*(course.pool or self._hall)]
+        self._random.shuffle(opponents)
+        bouts = [(opponents[n % len(opponents)], self._random.getrandbits(32)) for n in range(count)]
+        trials = [Trial(course.rules, genome, bouts, squad, course.ticks) for genome in genomes]
+        scores = {id(t): fmean(s) for t, s in self._pool.as_finished(play_trial, trials, ahead=2)}
+        return [scores[id(trial)] for trial in trials]
+
+    def advance(self) -> Json:
+        """One generation. Its best then meet every opponent in full teams, beside the champion."""
+        course, organisms = self._course, self._population.organisms
+        scores = self._judge([each.genome for each in organisms], course.battles, course.squad)
+        for organism, organism.fitness in zip(organisms, scores, strict=True):  # noqa: B020
+            organism.age += 1
+        self.generation += 1
+        row = {"at": self.generation, "mean": round(fmean(scores), 5), "best": round(max(scores), 5)}
+        row["species"] = len(self._population.species)
+        if self.generation % HALL_EVERY == 0:
+            ranked = sorted(organisms, key=lambda organism: -organism.fitness)
+            finalists = [self.champion, *(each.genome for each in ranked[:FINALISTS])]
+            finals = self._judge(finalists, len(course.pool) or HALL_SIZE // 2, TEAM_SIZE)
+            self.champion = finalists[finals.index(max(finals))]
+            self._hall = [*self._hall, finalists[1]]
+            if len(self._hall) > HALL_SIZE:  # old champions stay a while, so that none is forgotten
+                del self._hall[self._random.randrange(HALL_SIZE)]
+        self._population.epoch()
+        return row
+
+
+def train_by_battles(
+    course: Course,
+    pool: Pool,
+    folder: RunFolder,
+    generations: int,
+    until: float,
+    report: Callable[[Json], None],
+) -> None:
+    if course.population < 2:
+        raise InputError("a population has at least 2 genomes")
+    for opponent in course.pool:
+        make_team(opponent, course.rules)  # so that a mistake shows now
+    names = [opponent.model or opponent.bot for opponent in course.pool]
+    terms = {**course._asdict(), "pool": names, "neat": course.neat._asdict()}
+    with folder.opened(terms) as checkpoint:
+        with reading("checkpoint.json"):
+            evolution = Evolution(course, pool, checkpoint)
+        longest = 0.0
+        while evolution.generation < generations and (not longest or now() + longest < until):
+            start = now()
+            folder.history.append(evolution.advance())
+            best = clone_team(evolution.champion, Context(course.rules, Random(0)))
+            folder.save(evolution.checkpoint(), best)
+            report(folder.history[-1])
+            longest = max(longest, now() - start)

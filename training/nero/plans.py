@@ -1,0 +1,100 @@
+"""A staged plan of training, as a JSON file gives it."""
+
+import os
+from typing import Any, NamedTuple
+
+from entrant.base.errors import InputError, quote, reading
+from entrant.base.files import read_json_object
+from entrant.bots.interface import BotConfig
+from entrant.bots.model import section
+from entrant.bots.nero.catalogue import BOTS
+from entrant.bots.nero.scene import Scene, parse_point
+from entrant.bots.user import is_class_spec
+from entrant.engines.nero.neat_settings import NeatSettings
+from entrant.engines.nero.rules import BLUE, RED, RULES
+
+_PLAN_KEYS = ("rules", "team", "neat", "stages")
+_SCENE_KEYS = ("weights", "flag", "spawn", "enemy_spawn", "hitpoints", "lifetime", "walls", "turrets")
+_NOT_CHANCES = ("threshold", "weight_distance", "power", "max_weight")
+
+Json = dict[str, Any]
+
+
+class Stage(NamedTuple):
+    ticks: int
+    scene: Scene
+    opponent: BotConfig | None
+
+
+class Plan(NamedTuple):
+    rules: int | None
+    team: BotConfig
+    neat: NeatSettings
+    stages: list[Stage]
+    fields: Json  # as the file has them
+
+
+def read_plan(path: str) -> Plan:
+    """Team files are looked for beside the plan."""
+    fields, folder = read_json_object(path), os.path.dirname(path)
+    with reading(path):
+        fields = _known(fields, _PLAN_KEYS)
+        if fields.get("rules") not in (None, *RULES):
+            raise InputError(f"the rules are 2011 or 2015, not {quote(fields['rules'])}")
+        if not isinstance(fields.get("stages"), list) or not fields["stages"]:
+            raise InputError('a plan needs a list of "stages"')
+        stages = []
+        for number, stage in enumerate(fields["stages"], 1):
+            with reading(f"stage {number}"):
+                stages.append(_stage(_known(stage, ("ticks", "opponent", *_SCENE_KEYS)), folder))
+        neat = neat_settings(NeatSettings(), fields.get("neat", {}))
+        team = team_config(fields.get("team", "neat"), folder)
+    return Plan(fields.get("rules"), team, neat, stages, fields)
+
+
+def _known(fields: Json, keys: tuple[str, ...]) -> Json:
+    return section({"it": {key.lower(): value for key, value in fields.items()}}, "it", keys)
+
+
+def team_config(spec: str, folder: str = "") -> BotConfig:
+    if spec.lower() in BOTS:
+        return BotConfig(spec.lower())
+    if is_class_spec(spec):
+        return BotConfig(os.path.join(folder, spec) if ".py:" in spec else spec)
+    return BotConfig(model=os.path.join(folder, spec))
+
+
+def _stage(fields: Json, folder: str) -> Stage:
+    if type(fields["ticks"]) is not int or fields["ticks"] < 1:
+        raise InputError(f'"ticks" is a whole number from 1, not {quote(fields["ticks"])}')
+    spawns = {BLUE: fields.get("spawn"), RED: fields.get("enemy_spawn")}
+    scene = Scene(
+        {name.lower(): weight for name, weight in fields.get("weights", {}).items()},
+        parse_point(fields["flag"]) if fields.get("flag") else None,
+        {side: parse_point(point) for side, point in spawns.items() if point},
+        fields.get("hitpoints"),
+        fields.get("lifetime"),
+        tuple(parse_point(wall, 4) for wall in fields.get("walls", [])),
+        tuple(parse_point(turret) for turret in fields.get("turrets", [])),
+    )
+    scene.build(2015, 0)  # so that a mistake shows before the first stage is trained
+    if not any(scene.weights.values()):
+        raise InputError('it has no "weights", so nothing would be rewarded')
+    opponent = team_config(fields["opponent"], folder) if fields.get("opponent") else None
+    return Stage(fields["ticks"], scene, opponent)
+
+
+def neat_settings(base: NeatSettings, changes: Json) -> NeatSettings:
+    """Values may be numbers, or text from a command line."""
+    settled: Json = {}
+    for name, given in _known(changes, NeatSettings._fields).items():
+        whole = isinstance(getattr(NeatSettings(), name), int)
+        least, most = (1, 1e9) if whole else (0, 1e6 if name in _NOT_CHANCES else 1)
+        try:
+            value = float(given)
+        except (TypeError, ValueError, OverflowError):
+            value = -1
+        if not least <= value <= most or (whole and value % 1):
+            raise InputError(f"{name} is a number from {least} to {most:g}, not {quote(given)}")
+        settled[name] = int(value) if whole else value
+    return base._replace(**settled)
