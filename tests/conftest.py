@@ -69,6 +69,16 @@ def kore_data():
     return _corpus("kore")
 
 
+@pytest.fixture(scope="session")
+def nero_data():
+    return _corpus("nero")
+
+
+@pytest.fixture(scope="session")
+def nero_cases(nero_data):
+    return partial(_cases, nero_data)
+
+
 @pytest.fixture
 def start_engine():
     engines = []

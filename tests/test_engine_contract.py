@@ -1,6 +1,6 @@
 """The promises that every game's engine keeps, tested on real processes.
 
-A new game adds its entry to SCRIPTS.
+A new game adds its entry to SCRIPTS. NERO speaks no lines: tests/protocol/nero has its like.
 """
 
 import signal

@@ -1,0 +1,60 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+from engine_process import entrant
+from processes import start, wait_until
+
+from entrant.bots.nero.team_file import load_team
+
+SMALL = "--rules", 2011, "--population", 12, "--battles", 2, "--squad", 4, "--max-ticks", 400
+
+
+def history(folder):
+    return json.loads((folder / "checkpoint.json").read_text())["history"]
+
+
+def train_by(plan, folder):
+    (folder / "plan.json").write_text(json.dumps(plan))
+    return entrant("train", "nero", "--plan", folder / "plan.json", "--out", folder / "run")
+
+
+def test_a_plan_is_followed_and_more_stages_extend_it(tmp_path):
+    stage = {"ticks": 2500, "weights": {"Stand_Ground": 1}}
+    plan = {"neat": {"min_lifetime": 100, "replace_every": 5}, "stages": [stage]}
+    assert load_team(train_by(plan, tmp_path).stdout.strip()).ai == "rtneat"
+    first = history(tmp_path / "run")
+    assert first[-1]["mean"] > first[0]["mean"]
+    plan["stages"].append({**stage, "ticks": 600, "opponent": "random", "turrets": [[9, 9]]})
+    assert "tick 3100: fitness" in train_by(plan, tmp_path).stderr
+    assert [row["at"] for row in history(tmp_path / "run")[len(first) :]] == [3000, 3100]
+    assert len(ElementTree.parse(tmp_path / "run" / "curves.svg").findall(".//{*}polyline")) == 3
+    assert "other settings: team" in train_by({**plan, "team": "qlearning"}, tmp_path).stderr
+
+
+@pytest.mark.parametrize(
+    ("stage", "cause"),
+    [
+        ({"ticks": 9}, "nothing would be rewarded"),
+        ({"ticks": 9, "weights": {"win": 1}}, "'win' is not a reward"),
+        ({"ticks": 9, "weights": {"hit_target": 1}, "flag": [1]}, "stage 1: '[1]' is not X,Y"),
+        ({"ticks": 9, "weights": {"hit_target": 1}, "opponent": "absent.txt"}, "absent.txt"),
+        ({"tick": 9}, "'tick'"),
+    ],
+)
+def test_a_bad_plan_is_refused_before_anything_is_written(tmp_path, stage, cause):
+    done = train_by({"stages": [stage]}, tmp_path)
+    assert (done.returncode, cause in done.stderr, (tmp_path / "run").exists()) == (2, True, False)
+
+
+def test_battles_improve_a_team_and_survive_a_kill(tmp_path):
+    flags = "train", "nero", "--pool", "random", "neat", *SMALL, "--out", tmp_path
+    with start(*flags, "--generations", 1000) as first:
+        wait_until(lambda: (tmp_path / "best.json").exists() and len(history(tmp_path)) > 2)
+        first.kill()
+    total = len(history(tmp_path)) + 9
+    done = entrant(*flags, "--generations", total, "-j", 2)
+    rows = history(tmp_path)
+    assert [row["at"] for row in rows] == list(range(1, total + 1))
+    assert max(row["mean"] for row in rows[-3:]) > rows[0]["mean"] + 0.03
+    assert load_team(done.stdout.strip()).context.rules == 2011
