@@ -8,9 +8,13 @@ from entrant.arena.players import Player
 from entrant.base.errors import first_accepted
 
 # Hive comes last, as its GameStrings have no header to be known by.
-GAMES = {game: f"entrant.arena.{game}.replay" for game in ("nero", "halite", "kore", "gomoku", "hive")}
+GAMES = {
+    game: f"entrant.arena.{game}.replay" for game in ("nero", "halite", "kore", "gomoku", "hive")
+}
 # Each of these modules has CHECKS, a dict from a name to an ``entrant.arena.checks.Check``.
-CHECKS = {game: f"entrant.arena.{game}.checks" for game in ("hive", "gomoku", "halite", "kore", "nero")}
+CHECKS = {
+    game: f"entrant.arena.{game}.checks" for game in ("hive", "gomoku", "halite", "kore", "nero")
+}
 
 
 class Departure(NamedTuple):

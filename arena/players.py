@@ -64,7 +64,9 @@ def _parse_spec(game: str, spec: str, seed: int) -> Player:
     # A command line may end in a class or a model too, but its first word is then a program.
     whole = " " not in spec or os.path.isfile(spec) or os.path.isfile(spec.rpartition(":")[0])
     if spec in bots or (whole and is_class_spec(spec)):
-        return Player(spec.rpartition(":")[2], [*engine, f"--bot={spec}"], ours=True, bot=BotConfig(spec))
+        return Player(
+            spec.rpartition(":")[2], [*engine, f"--bot={spec}"], ours=True, bot=BotConfig(spec)
+        )
     if game in HOSTS and _is_submission(spec):
         host = [sys.executable, "-P", "-m", HOSTS[game], os.path.abspath(spec)]
         return Player(_submission_name(spec), host, ours=True)

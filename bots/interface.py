@@ -62,7 +62,7 @@ class BotConfig(NamedTuple):
 
     bot: str = "default"
     model: str | None = None
-    model_options: Mapping[str, str] = {}  # noqa: RUF012 - never changed; a read-only one cannot be pickled
+    model_options: Mapping[str, str] = {}  # not a read-only one, which cannot be pickled
     seed: int = 0
     threads: int = 1
     hash_mb: int = 32

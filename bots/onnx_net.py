@@ -25,7 +25,9 @@ class OnnxNet:
         """Given ``data``, the path only names it in messages."""
         self.path = path
         if data is None:
-            read_start(path, 1)  # for a plain message; weights may lie beside it, so it loads by path
+            read_start(
+                path, 1
+            )  # for a plain message; weights may lie beside it, so it loads by path
             if os.path.getsize(path) > MAX_NET_BYTES:
                 raise InputError(f"{path}: larger than the limit of {MAX_NET_BYTES >> 20} MB")
         options = onnxruntime.SessionOptions()
@@ -34,7 +36,9 @@ class OnnxNet:
         options.add_session_config_entry("session.inter_op.allow_spinning", "0")
         options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(path if data is None else data, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                path if data is None else data, options, ["CPUExecutionProvider"]
+            )
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise InputError(f"{path}: not a usable ONNX model: {one_line(error)}") from None
         inputs = self._session.get_inputs()

@@ -68,7 +68,10 @@ def _serve_socket(args: Namespace, config: BotConfig) -> None:
         walls=tuple(parse_point(wall, 4) for wall in args.wall),
         turrets=tuple(map(parse_point, args.turret)),
     )
-    log, rules = Log(args.log), common_rules(list(filter(None, (args.model, args.enemy))), args.rules)
+    log, rules = (
+        Log(args.log),
+        common_rules(list(filter(None, (args.model, args.enemy))), args.rules),
+    )
     session = Session(scene, rules, Shelf(args.files), args.seed, log.tell)
     if args.enemy:
         session.deploy(RED, make_team(BotConfig(model=args.enemy, seed=args.seed), rules), False)

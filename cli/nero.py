@@ -88,8 +88,16 @@ def add_train_arguments(parser: ArgumentParser) -> None:
     add("--minutes", type=seconds, help="stop by then")
     add("--generations", type=whole_number(1), metavar="N", help=f"default {DEFAULT_GENERATIONS}")
     add("--population", type=whole_number(2, 10_000), default=50, metavar="N", help="default 50")
-    add("--battles", type=whole_number(1, 1000), default=6, metavar="N", help="a genome (default 6)")
-    add("--squad", type=whole_number(1, TEAM_SIZE), default=16, metavar="N", help="a side (default 16)")
+    add(
+        "--battles", type=whole_number(1, 1000), default=6, metavar="N", help="a genome (default 6)"
+    )
+    add(
+        "--squad",
+        type=whole_number(1, TEAM_SIZE),
+        default=16,
+        metavar="N",
+        help="a side (default 16)",
+    )
     add("--max-ticks", type=whole_number(1), default=1500, metavar="N", help="default 1500")
     add("--neat", type=key_value, action="append", default=[], metavar="KEY=VALUE")
     add_seed(parser)
@@ -113,11 +121,15 @@ def _reporter(unit: str, step: Callable[..., None]) -> Callable[[Json], None]:
 
 def _train_by_plan(args: Namespace, until: float) -> RunFolder:
     if args.jobs or args.cluster or args.generations:
-        raise InputError("a plan trains in one world, so it takes no -j, --cluster or --generations")
+        raise InputError(
+            "a plan trains in one world, so it takes no -j, --cluster or --generations"
+        )
     plan, folder = plans.read_plan(args.plan), RunFolder(args.out, "ticks")
     plan = plan._replace(neat=plans.neat_settings(plan.neat, dict(args.neat)))
     teams = [plan.team, *(stage.opponent for stage in plan.stages)]
-    rules = common_rules([team.model for team in teams if team and team.model], args.rules or plan.rules)
+    rules = common_rules(
+        [team.model for team in teams if team and team.model], args.rules or plan.rules
+    )
     with open_display(0, sum(stage.ticks for stage in plan.stages)) as display:
         staged.train_by_plan(plan, rules, args.seed, folder, until, _reporter("tick", display.step))
     return folder
@@ -128,7 +140,10 @@ def _train_by_battles(args: Namespace, until: float) -> RunFolder:
     rules = common_rules([team.model for team in pool if team.model], args.rules)
     neat = plans.neat_settings(battles.BATTLE_SETTINGS, dict(args.neat))
     sizes = args.population, args.battles, args.squad, args.max_ticks
-    course, folder = battles.Course(rules, pool, neat, *sizes, args.seed), RunFolder(args.out, "generations")
+    course, folder = (
+        battles.Course(rules, pool, neat, *sizes, args.seed),
+        RunFolder(args.out, "generations"),
+    )
     total = args.generations or (DEFAULT_GENERATIONS if args.minutes is None else None)
     with open_pool(args.jobs or 1, args.cluster) as workers, open_display(0, total) as display:
         report = _reporter("generation", display.step)

@@ -54,19 +54,28 @@ class NeroReferee:
         if forfeits:
             won = None if len(forfeits) > 1 else 1 - next(iter(forfeits))
         damage = ", ".join(str(world.standing(side)[1]) for side in (BLUE, RED))
-        reason = "; ".join(
-            f"forfeit at tick {world.ticks + 1}: {names[side]} {fault}" for side, fault in forfeits.items()
-        ) or f"{'wiped out' if world.over else 'tick limit'}: damage taken {damage}"
+        reason = (
+            "; ".join(
+                f"forfeit at tick {world.ticks + 1}: {names[side]} {fault}"
+                for side, fault in forfeits.items()
+            )
+            or f"{'wiped out' if world.over else 'tick limit'}: damage taken {damage}"
+        )
         header = {
             "rules": self.rules,
             "seed": seed,
             "max_ticks": self.max_ticks,
             "names": names,
-            "turrets": [[agent.fixed for agent in environment.teams[s].agents] for s in (BLUE, RED)],
+            "turrets": [
+                [agent.fixed for agent in environment.teams[s].agents] for s in (BLUE, RED)
+            ],
             "forfeits": [SIDES[side] for side in forfeits],
             "winner": None if won is None else SIDES[won],
         }
-        points = [0.0 if side in forfeits else 0.5 if won is None else float(side == won) for side in (0, 1)]
+        points = [
+            0.0 if side in forfeits else 0.5 if won is None else float(side == won)
+            for side in (0, 1)
+        ]
         text = record_text(header, ticks)
         digest = blake2b(text.encode()).hexdigest()
         return Outcome(points, reason, {".json": text}, times, digest, set(forfeits))
@@ -81,7 +90,10 @@ class NeroReferee:
         return team
 
     def _consult(
-        self, environment: Environment, remote: dict[int, Seat[PipeClient]], times: list[list[float]]
+        self,
+        environment: Environment,
+        remote: dict[int, Seat[PipeClient]],
+        times: list[list[float]],
     ) -> dict[int, str]:
         """Returns the faults, by side. On the first tick a player is also starting up."""
         world, faults = environment.world, {}

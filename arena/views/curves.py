@@ -35,11 +35,17 @@ def _panel(x_name: str, xs: Sequence[float], panel: Panel) -> str:
             f'<text x="-6" y="{y + 4}" text-anchor="end">{top * quarter / 4:.3g}</text>',
             f'<text x="{x}" y="{_HEIGHT + 16}" text-anchor="middle">{right * quarter / 4:g}</text>',
         ]
-    parts.append(f'<text x="{_WIDTH / 2}" y="{_HEIGHT + 32}" text-anchor="middle">{escape(x_name)}</text>')
+    parts.append(
+        f'<text x="{_WIDTH / 2}" y="{_HEIGHT + 32}" text-anchor="middle">{escape(x_name)}</text>'
+    )
     for number, (name, values) in enumerate(panel.items()):
         pairs = list(zip(xs, values, strict=True))[:: len(xs) // _MOST_POINTS + 1]
-        points = " ".join(f"{x / right * _WIDTH:.1f},{_HEIGHT * (1 - y / top):.1f}" for x, y in pairs)
+        points = " ".join(
+            f"{x / right * _WIDTH:.1f},{_HEIGHT * (1 - y / top):.1f}" for x, y in pairs
+        )
         colour = _COLOURS[number % len(_COLOURS)]
-        parts.append(f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>')
+        parts.append(
+            f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>'
+        )
         parts.append(f'<text x="{number * 130}" y="-10" fill="{colour}">{escape(name)}</text>')
     return "".join(parts)

@@ -12,7 +12,10 @@ def draw_field(world: World) -> str:
     rows[_ROWS // 2][_COLUMNS * 3 // 8 : _COLUMNS * 5 // 8] = "=" * (_COLUMNS // 4)
     for side, mark in (BLUE, "b"), (RED, "r"):
         for unit in world.units(side):
-            row, column = rows[int((_SIDE - unit.y) * _ROWS / _SIDE)], int(unit.x * _COLUMNS / _SIDE)
+            row, column = (
+                rows[int((_SIDE - unit.y) * _ROWS / _SIDE)],
+                int(unit.x * _COLUMNS / _SIDE),
+            )
             if unit.alive:
                 row[column] = "*" if row[column] in "br*" and row[column] != mark else mark
     return "\n".join("".join(row) for row in rows)

@@ -100,7 +100,7 @@ class QLearningAgent(Agent):
         super().__init__(context)
         if len(args) > len(self.DEFAULTS):
             raise InputError(f"a qlearning agent takes at most {len(self.DEFAULTS)} args")
-        self._args = [*args, *self.DEFAULTS[len(args) :]]
+        self._args: list[Any] = [*args, *self.DEFAULTS[len(args) :]]
         gamma, alpha, epsilon, *sizes = self._args
         kind, sizes = (TileLearner, sizes[2:]) if sizes[2] else (TableLearner, sizes[:2])
         outputs, seed = RULES[context.rules].outputs, context.random.getrandbits(64)

@@ -51,7 +51,9 @@ def common_rules(paths: Sequence[str], given: int | None) -> int:
     needs.pop(None, None)
     for rules, path in needs.items():
         if rules != (given := given or rules):
-            raise InputError(f"{path}: this team is for the {rules} rules, not for those of {given}")
+            raise InputError(
+                f"{path}: this team is for the {rules} rules, not for those of {given}"
+            )
     return given or USUAL_RULES
 
 

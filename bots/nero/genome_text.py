@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from entrant.base.errors import InputError, quote
 from entrant.engines.nero.genome import MAX_GENES, MAX_NODES, Gene, Genome, Node
@@ -15,20 +16,24 @@ _HEADER = re.compile(r"Organism #\S+ Fitness: ([0-9.e+-]+) Time: ([0-9]{1,15})\s
 def parse_genomes(lines: Iterable[str]) -> Iterator[Genome]:
     """Lines that are no record are skipped, as OpenNERO skips them."""
     opened: Genome | None = None
-    parts: dict[str, list[object]] = {}
+    parts: dict[str, list[Any]] = {}
     number = 0
     for number, line in enumerate(lines, 1):
         word, *fields = line.split() or [""]
         word = word.lower()
         try:
             if word == "genomestart" and opened is None:
-                opened, parts = Genome(int(fields[0]), (), ()), {"trait": [], "node": [], "gene": []}
+                opened, parts = (
+                    Genome(int(fields[0]), (), ()),
+                    {"trait": [], "node": [], "gene": []},
+                )
             elif opened and word in parts:
                 parts[word].append(_record(word, fields))
             elif opened and word in ("genomestart", "genomeend"):
                 if word != "genomeend" or int(fields[0]) != opened.id:
                     raise InputError(f"expected 'genomeend {opened.id}', found {quote(line)}")
-                yield _checked(Genome(opened.id, *(tuple(parts[k]) for k in ("node", "gene", "trait"))))  # type: ignore[arg-type]
+                nodes, genes, traits = (tuple(parts[key]) for key in ("node", "gene", "trait"))
+                yield _checked(Genome(opened.id, nodes, genes, traits))
                 opened = None
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
@@ -73,7 +78,9 @@ def rules_of(genome: Genome) -> int:
 
 def require_fit(genome: Genome, rules: int) -> None:
     if rules_of(genome) != rules:
-        raise InputError(f"its genome has {genome.outputs} outputs, so is not for the {rules} rules")
+        raise InputError(
+            f"its genome has {genome.outputs} outputs, so is not for the {rules} rules"
+        )
 
 
 def genome_lines(genome: Genome) -> list[str]:

@@ -14,8 +14,9 @@ class Policy:
     def __init__(self, name: str, data: bytes) -> None:
         self.net = net = OnnxNet(name, data)
         misfit = (
-            f"{name}: for NERO, expected one input [batch, {SENSORS} or {SENSORS + 1}] and an output "
-            f"[batch, 2 or 4], found inputs {net.input_shapes} and outputs {net.output_shapes}"
+            f"{name}: for NERO, expected one input [batch, {SENSORS} or {SENSORS + 1}] and "
+            f"an output [batch, 2 or 4], found "
+            f"inputs {net.input_shapes} and outputs {net.output_shapes}"
         )
         shape = net.input_shapes[0] if len(net.input_shapes) == 1 else []
         if shape[-1:] not in ([SENSORS], [SENSORS + 1]):
@@ -34,7 +35,9 @@ class Policy:
 
     def outputs(self, sensors: list[float]) -> list[float]:
         inputs = np.array(sensors + self._bias, np.float32).reshape(self._shape)
-        return [0.5 if value != value else value for value in self.net.run(inputs)[0].ravel().tolist()]
+        return [
+            0.5 if value != value else value for value in self.net.run(inputs)[0].ravel().tolist()
+        ]
 
 
 @lru_cache(maxsize=8)

@@ -66,7 +66,9 @@ def _read_fields(path: str) -> Json:
 def _rules_of(fields: Json) -> int | None:
     ours = fields.get("entrant", {})
     if ours.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise InputError(f"team version {quote(ours['version'])}; this release reads {FORMAT_VERSION}")
+        raise InputError(
+            f"team version {quote(ours['version'])}; this release reads {FORMAT_VERSION}"
+        )
     if "rules" in ours:
         if ours["rules"] not in RULES:
             raise InputError(f"the rules are 2011 or 2015, not {quote(ours['rules'])}")
@@ -86,7 +88,9 @@ def team_from_json(fields: Json, context: Context) -> Team:
         raise InputError("the team has no agents")
     for number, entry in enumerate(entries, 1):
         with reading(f"agent {number}"):
-            args = entries[entry["args_of"]]["args"] if "args_of" in entry else entry.get("args", [])
+            args = (
+                entries[entry["args_of"]]["args"] if "args_of" in entry else entry.get("args", [])
+            )
             if not isinstance(args, list):
                 raise InputError('"args" must be a list')
             agent = team.create_agent(_name(entry, "agent_ai"), *args)

@@ -17,7 +17,7 @@ cdef class Brain:
 
     def hold(self, outputs):
         try:
-            values = [float(value) for value in outputs] if not isinstance(outputs, (str, bytes)) else []
+            values = [] if isinstance(outputs, (str, bytes)) else list(map(float, outputs))
         except (TypeError, ValueError, OverflowError):
             values = []
         if len(values) not in (2, OUTPUTS) or any([value != value for value in values]):

@@ -108,8 +108,12 @@ cdef inline double entry(
 
 
 cdef inline bint in_sight(const Field* f, const Body* a, const Body* b) noexcept nogil:
+    """As in OpenNERO, a line that only grazes a wall's end passes."""
     cdef int i
+    cdef Wall wall
     for i in range(BORDERS, f.wall_count):
-        if entry(&f.walls[i], a.x, a.y, b.x - a.x, b.y - a.y) <= 1:
+        wall = f.walls[i]
+        wall.left, wall.right = wall.left + 0.03, wall.right - 0.03
+        if entry(&wall, a.x, a.y, b.x - a.x, b.y - a.y) <= 1:
             return False
     return True

@@ -69,12 +69,13 @@ cdef inline bint _crowded(
             break
         if squared(other.pose_x - x, other.pose_y - y) < ELBOW_ROOM * ELBOW_ROOM:
             return True
-    return target != NULL and squared(target.pose_x - x, target.pose_y - y) < ELBOW_ROOM * ELBOW_ROOM
+    return target != NULL and squared(target.pose_x - x, target.pose_y - y) < ELBOW_ROOM ** 2
 
 
 cdef inline bint _inside(const Wall* wall, double x, double y) noexcept nogil:
     return (
-        wall.bottom - REACH_Y < y < wall.top + REACH_Y and wall.left - REACH_X < x < wall.right + REACH_X
+        wall.bottom - REACH_Y < y < wall.top + REACH_Y
+        and wall.left - REACH_X < x < wall.right + REACH_X
     )
 
 

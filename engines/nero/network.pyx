@@ -84,7 +84,8 @@ cdef class Network(Brain):
             for k in range(start, start if self.lit[self.inputs + i] else self.neurons[i].end):
                 if self.lit[self.links[k].source]:
                     self.lit[self.inputs + i] = True
-                    self.unlit, self.awaited = self.unlit - 1, self.awaited - self.neurons[i].awaited
+                    self.unlit -= 1
+                    self.awaited -= self.neurons[i].awaited
                     break
             start = self.neurons[i].end
 

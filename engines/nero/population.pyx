@@ -44,7 +44,8 @@ cdef class Population:
     def __init__(self, organisms, settings, random):
         self.organisms, self.settings, self.random = list(organisms), settings, random
         genomes = [each.genome for each in self.organisms]
-        self.breeder, self.last_id = Breeder(genomes, settings, random), max([g.id for g in genomes])
+        self.breeder = Breeder(genomes, settings, random)
+        self.last_id = max([genome.id for genome in genomes])
         self.threshold, self.groups = settings.threshold, []
         self._sort_all()
 

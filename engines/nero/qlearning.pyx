@@ -24,6 +24,10 @@ cdef double[4] LOW = [-1, -0.2, 0, 0]
 cdef double[4] SPAN = [2, 0.4, 1, 1]
 
 
+cdef inline double _bounded(double sensor) noexcept nogil:
+    return min(sensor, 1) if sensor > 0 else 0
+
+
 cdef class _Learner(Brain):
     cdef double gamma, alpha
     cdef public double epsilon
@@ -113,7 +117,7 @@ cdef class TableLearner(_Learner):
         cdef double level
         self.state = 0
         for i in range(SENSORS):
-            level = (min(sensors[i], 1) if sensors[i] > 0 else 0) * (self.state_levels - 1) + 0.5
+            level = _bounded(sensors[i]) * (self.state_levels - 1) + 0.5
             self.state = self.state * self.state_levels + <int>level
 
     cdef Entry* _find(self, uint64_t state, int action, bint add) noexcept nogil:
@@ -196,7 +200,8 @@ cdef class TileLearner(_Learner):
     cdef uint64_t _tile(self, int tiling, int dimension, double value) noexcept nogil:
         """Tiles are one unit wide, and each tiling is shifted by its own part of that."""
         cdef double shift = <double>(tiling * (2 * dimension + 1) % self.tilings) / self.tilings
-        return scramble((<uint64_t><int64_t>floor(value + shift) << 16) + (dimension << 8) + tiling + 1)
+        cdef uint64_t tile = <int64_t>floor(value + shift)
+        return scramble((tile << 16) + (dimension << 8) + tiling + 1)
 
     cdef uint64_t _action_tile(self, int tiling, int i, double output) noexcept nogil:
         return self._tile(tiling, SENSORS + i, LOW[i] + SPAN[i] * output)
@@ -206,7 +211,7 @@ cdef class TileLearner(_Learner):
         for tiling in range(self.tilings):
             self.states[tiling] = 0
             for i in range(SENSORS):
-                self.states[tiling] += self._tile(tiling, i, min(sensors[i], 1) if sensors[i] > 0 else 0)
+                self.states[tiling] += self._tile(tiling, i, _bounded(sensors[i]))
 
     cdef inline int _slot(self, uint64_t key) noexcept nogil:
         return (key >> 32) * self.size >> 32

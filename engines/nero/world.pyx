@@ -227,7 +227,9 @@ cdef class World:
             b = self.order[i]
             if not b.alive:
                 continue
-            if not b.fixed and (b.retired or 0 < f.hitpoints <= b.damage or 0 < f.lifetime <= b.steps):
+            if not b.fixed and (
+                b.retired or 0 < f.hitpoints <= b.damage or 0 < f.lifetime <= b.steps
+            ):
                 self._end_life(b)
             else:
                 self._step(b, tape)

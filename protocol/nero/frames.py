@@ -54,7 +54,9 @@ class FrameSplitter:
                 return
             length = int.from_bytes(buffer[:_HEADER_BYTES])
             if length > MAX_FRAME_BYTES:
-                raise OversizeError(f"a frame of {length} bytes is over the {MAX_FRAME_BYTES} allowed")
+                raise OversizeError(
+                    f"a frame of {length} bytes is over the {MAX_FRAME_BYTES} allowed"
+                )
             payload = bytes(buffer[_HEADER_BYTES : _HEADER_BYTES + length])
             if _is_xml(payload) and _END in payload:
                 payload = payload[: payload.index(_END) + len(_END)]

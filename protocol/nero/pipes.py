@@ -31,7 +31,7 @@ def _unpacker() -> Any:
 
 
 def checked_outputs(reply: Any, sensors: Sequence[Sequence[float]]) -> Rows:
-    """Four numbers from 0 to 1 for each living unit. Whatever is given for a dead one is dropped."""
+    """Four numbers from 0 to 1 for each living unit. What is given for a dead one is dropped."""
     rows = reply.tolist() if hasattr(reply, "tolist") else reply
     if not isinstance(rows, list | tuple) or len(rows) != len(sensors):
         raise IllegalMoveError(f"expected {len(sensors)} arrays of outputs, found {quote(rows)}")
@@ -72,7 +72,9 @@ class PipeEngine:
 
     def _answer(self, count: int, sensors: Any) -> Rows:
         if not isinstance(sensors, list) or not all(map(_is_row, sensors)):
-            raise InputError(f"message {count}: expected an array of {SENSORS} numbers for each unit")
+            raise InputError(
+                f"message {count}: expected an array of {SENSORS} numbers for each unit"
+            )
         return self._player.decide(
             [row.copy() for row in sensors],
             Request(""),
@@ -118,6 +120,8 @@ class PipeClient:
                     raise LateError(f"gave no reply within {allowance:g} s")
                 self._unpacker.feed(received[0])
                 self._arrived = received[1]
-            return checked_outputs(messages[0], self._sensors), max(self._arrived - self._asked, 0.0)
+            return checked_outputs(messages[0], self._sensors), max(
+                self._arrived - self._asked, 0.0
+            )
         except _UNREADABLE as error:
             raise PeerError(f"gave a bad reply: {str(error) or type(error).__name__}") from None

@@ -9,7 +9,13 @@ from contextlib import suppress
 
 from entrant.base.errors import InputError
 from entrant.engines.core.clock import now
-from entrant.protocol.nero.frames import Frame, FrameSplitter, OversizeError, error_frame, parse_frame
+from entrant.protocol.nero.frames import (
+    Frame,
+    FrameSplitter,
+    OversizeError,
+    error_frame,
+    parse_frame,
+)
 from entrant.protocol.nero.session import Session
 
 LOOPBACK = "127.0.0.1"
@@ -64,7 +70,9 @@ class Server:
             session.tick()
         except Exception as error:  # a user's agent may raise anything
             session.running = False
-            self._warn(f"an agent failed, so the game is paused:\n{traceback.format_exc().rstrip()}")
+            self._warn(
+                f"an agent failed, so the game is paused:\n{traceback.format_exc().rstrip()}"
+            )
             session.outbox.append(error_frame("Agent Error", f"{type(error).__name__}: {error}"))
         for client in self._clients.values():
             if not client.is_panel and len(client.unsent) < MOST_UNREAD_BYTES:

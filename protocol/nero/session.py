@@ -60,10 +60,14 @@ class Session:
         elif name in ("rtneat", "qlearning"):
             bot = NeatAgent.ai if name == "rtneat" else name
             for each in (BLUE, RED) if from_panel else (BLUE,):
-                self.deploy(each, make_team(BotConfig(bot, seed=self._seed()), self.rules), from_panel)
+                self.deploy(
+                    each, make_team(BotConfig(bot, seed=self._seed()), self.rules), from_panel
+                )
         elif stem == "load" and side is not None:
             path = self._shelf.locate(argument)
-            self.deploy(side, load_team(path, file_rules(path) or self.rules, self._seed()), from_panel)
+            self.deploy(
+                side, load_team(path, file_rules(path) or self.rules, self._seed()), from_panel
+            )
         elif stem == "save" and side is not None:
             if side not in self.environment.teams:
                 raise InputError(f"there is no {_NAMES[side]} team to save")
@@ -132,7 +136,9 @@ class Session:
             environment.next_battle()
         elif world.ticks % CHART_TICKS == 0 and BLUE in environment.teams:
             lives = [(environment.life_of(each), each) for each in environment.teams[BLUE].agents]
-            life, agent = max(lives, key=lambda pair: (pair[0].steps >= CHART_TICKS, pair[0].reward))
+            life, agent = max(
+                lives, key=lambda pair: (pair[0].steps >= CHART_TICKS, pair[0].reward)
+            )
             self.outbox.append(genome_frame(self._id_of(agent), CHART_BODY, life, champion=True))
 
     def _report_life(self, unit: int, agent: Agent, life: Life) -> None:

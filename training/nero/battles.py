@@ -3,6 +3,7 @@
 Each genome is judged as a whole team of its clones, since a battle is won by all together.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from random import Random
@@ -31,6 +32,7 @@ from entrant.training.nero.run_folder import Json, RunFolder
 # Aiming needs far larger weights than OpenNERO allows, and noisy battles need firm selection.
 BATTLE_SETTINGS = NeatSettings(power=1.5, max_weight=30, replace_weight=0.02, survival=0.25)
 SURE_MARGIN = 0.15  # of all the damage that a team can take
+SPAWN_GAP = 267
 HALL_SIZE = 24
 HALL_EVERY = 3  # generations
 FINALISTS = 3
@@ -67,9 +69,16 @@ def _brains(opponent: Opponent, rules: int, count: int, random: Random) -> list[
         return [(Network(opponent, rules), False) for _ in range(count)]
     agents = _pool_team(opponent.bot, opponent.model, rules).agents
     return [
-        (Network(each.organism.genome, rules) if isinstance(each, NeatAgent) else each.brain, each.fixed)
+        (
+            Network(each.organism.genome, rules) if isinstance(each, NeatAgent) else each.brain,
+            each.fixed,
+        )
         for each in random.sample(agents, min(count, len(agents)))
     ]
+
+
+def _gap(world: World) -> float:
+    return math.dist(world.standing(0)[2], world.standing(1)[2])
 
 
 def play_trial(trial: Trial) -> list[float]:
@@ -84,7 +93,9 @@ def play_trial(trial: Trial) -> list[float]:
         most = trial.squad * HITPOINTS
         taken, dealt = (min(world.standing(team)[1], most) / most for team in (side, 1 - side))
         sure = max(-1, min((dealt - taken) / SURE_MARGIN, 1))
-        scores.append(0.45 + 0.25 * sure + 0.2 * (dealt - taken) + 0.1 * dealt)
+        # Until they first meet, all that tells genomes apart is how near they come.
+        near = 1 if dealt or taken else max(1 - _gap(world) / SPAWN_GAP, 0)
+        scores.append(0.45 + 0.25 * sure + 0.2 * (dealt - taken) + 0.07 * dealt + 0.03 * near)
     return scores
 
 
@@ -94,7 +105,9 @@ class Evolution:
         self.generation = int(checkpoint["generation"]) if checkpoint else 0
         self._random = Random(f"{course.seed}/{self.generation}")
         if checkpoint:
-            genomes, self._hall = (list(parse_genomes(checkpoint[key])) for key in ("genomes", "hall"))
+            genomes, self._hall = (
+                list(parse_genomes(checkpoint[key])) for key in ("genomes", "hall")
+            )
             (self.champion,) = parse_genomes(checkpoint["champion"])
         else:
             blank = blank_genome(SENSORS + 1, RULES[course.rules].outputs)
@@ -125,7 +138,9 @@ class Evolution:
         course = self._course
         opponents: list[Opponent] = [*(course.pool or self._hall)]
         self._random.shuffle(opponents)
-        bouts = [(opponents[n % len(opponents)], self._random.getrandbits(32)) for n in range(count)]
+        bouts = [
+            (opponents[n % len(opponents)], self._random.getrandbits(32)) for n in range(count)
+        ]
         trials = [Trial(course.rules, genome, bouts, squad, course.ticks) for genome in genomes]
         scores = {id(t): fmean(s) for t, s in self._pool.as_finished(play_trial, trials, ahead=2)}
         return [scores[id(trial)] for trial in trials]
@@ -134,10 +149,14 @@ class Evolution:
         """One generation. Its best then meet every opponent in full teams, beside the champion."""
         course, organisms = self._course, self._population.organisms
         scores = self._judge([each.genome for each in organisms], course.battles, course.squad)
-        for organism, organism.fitness in zip(organisms, scores, strict=True):  # noqa: B020
-            organism.age += 1
+        for organism, score in zip(organisms, scores, strict=True):
+            organism.fitness = score
         self.generation += 1
-        row = {"at": self.generation, "mean": round(fmean(scores), 5), "best": round(max(scores), 5)}
+        row = {
+            "at": self.generation,
+            "mean": round(fmean(scores), 5),
+            "best": round(max(scores), 5),
+        }
         row["species"] = len(self._population.species)
         if self.generation % HALL_EVERY == 0:
             ranked = sorted(organisms, key=lambda organism: -organism.fitness)

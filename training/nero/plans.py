@@ -14,7 +14,16 @@ from entrant.engines.nero.neat_settings import NeatSettings
 from entrant.engines.nero.rules import BLUE, RED, RULES
 
 _PLAN_KEYS = ("rules", "team", "neat", "stages")
-_SCENE_KEYS = ("weights", "flag", "spawn", "enemy_spawn", "hitpoints", "lifetime", "walls", "turrets")
+_SCENE_KEYS = (
+    "weights",
+    "flag",
+    "spawn",
+    "enemy_spawn",
+    "hitpoints",
+    "lifetime",
+    "walls",
+    "turrets",
+)
 _NOT_CHANCES = ("threshold", "weight_distance", "power", "max_weight")
 
 Json = dict[str, Any]

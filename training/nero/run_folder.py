@@ -19,7 +19,7 @@ Json = dict[str, Any]
 
 
 class RunFolder:
-    """The checkpoint is written whole, with the history in it, so a kill loses only what followed."""
+    """The checkpoint is written whole, history included, so a kill loses only what followed."""
 
     def __init__(self, path: Path, unit: str) -> None:
         """``unit`` is what the history counts."""
@@ -35,8 +35,12 @@ class RunFolder:
         with journal.locked():
             if self._checkpoint.exists():
                 earlier = journal.header()
-                if changed := [key for key in {**earlier, **terms} if earlier.get(key) != terms.get(key)]:
-                    raise InputError(f"{self._path}: that run has other settings: {', '.join(changed)}")
+                if changed := [
+                    key for key in {**earlier, **terms} if earlier.get(key) != terms.get(key)
+                ]:
+                    raise InputError(
+                        f"{self._path}: that run has other settings: {', '.join(changed)}"
+                    )
                 checkpoint = read_json_object(self._checkpoint)
                 if checkpoint.get("version") != CHECKPOINT_VERSION:
                     raise InputError(f"{self._checkpoint}: not of version {CHECKPOINT_VERSION}")

@@ -20,7 +20,12 @@ CHECKPOINT_SECONDS = 10
 
 
 def train_by_plan(
-    plan: Plan, rules: int, seed: int, folder: RunFolder, until: float, report: Callable[[Json], None]
+    plan: Plan,
+    rules: int,
+    seed: int,
+    folder: RunFolder,
+    until: float,
+    report: Callable[[Json], None],
 ) -> None:
     """A run that goes on starts its bodies anew, with the brains that it had."""
     for stage in plan.stages:

@@ -27,7 +27,9 @@ def match(folder, *arguments):
 @pytest.mark.parametrize("rules", [2011, 2015])
 def test_the_rules_follow_from_a_file_and_the_shipped_team_beats_it(tmp_path, rules):
     save_team(str(tmp_path / "fresh.txt.gz"), new_team(rules=rules))
-    done, records = match(tmp_path, "default", tmp_path / "fresh.txt.gz", "--games", 2, "--max-ticks", 900)
+    done, records = match(
+        tmp_path, "default", tmp_path / "fresh.txt.gz", "--games", 2, "--max-ticks", 900
+    )
     ours, fresh = json.loads(done.stdout)["players"]
     assert (ours["wins"], fresh["name"], records[0]["rules"]) == (2, "fresh", rules)
     done = entrant("match", "nero", "random", tmp_path / "fresh.txt.gz", "--rules", 4026 - rules)
@@ -38,10 +40,16 @@ def test_commands_and_classes_play_over_pipes_and_an_altered_record_fails_at_its
     example = f"{Path(__file__).parents[3] / 'examples' / 'nero_bot.py'}:Charger"
     command = shlex.join([*ENTRANT, "engine", "nero", "--stdio", "--bot", "random"])
     done, (record,) = match(tmp_path, example, command, "--games", 1, "--max-ticks", 300)
-    assert (record["winner"], json.loads(done.stdout)["players"][0]["games_with_warnings"]) == ("blue", 0)
+    assert (record["forfeits"], json.loads(done.stdout)["players"][0]["games_with_warnings"]) == (
+        [],
+        0,
+    )
+    assert record["ticks"][-1]["centre"][0][1] > 300
     for path in Random(1).sample(list(numbers(record["ticks"])), 8):
         (tmp_path / "x.json").write_bytes(altered(record, ("ticks", *path)))
-        assert replay_file(str(tmp_path / "x.json"))[0].difference.startswith(f"tick {path[0] + 1}:")
+        assert replay_file(str(tmp_path / "x.json"))[0].difference.startswith(
+            f"tick {path[0] + 1}:"
+        )
     record["ticks"][50]["outputs"] = record["ticks"][5]["outputs"]
     (tmp_path / "x.json").write_text(json.dumps(record))
     assert replay_file(str(tmp_path / "x.json"))[0].difference.startswith("tick 51:")

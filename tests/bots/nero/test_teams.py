@@ -100,7 +100,7 @@ def test_an_onnx_net_is_a_team_that_saves_whole(tmp_path, inputs, outputs, rules
 
 @pytest.mark.parametrize("rewarded", [False, True])
 def test_between_battles_the_dead_return_and_a_team_with_fitness_breeds(rewarded):
-    environment = Scene({"stand_ground": rewarded}, lifetime=30).build(2015, 1, battle=True)
+    environment = Scene({"stand_ground": int(rewarded)}, lifetime=30).build(2015, 1, battle=True)
     team = new_team()
     environment.deploy(BLUE, team)
     environment.deploy(RED, new_team("none", "turret"))
@@ -147,7 +147,9 @@ def test_a_bad_team_is_refused_with_its_place(tmp_path, text, cause):
 
 
 def test_unknown_names_fall_back_and_only_50_agents_play(tmp_path):
-    (tmp_path / "t.json").write_text(json.dumps({"team_ai": "x", "agents": [{"agent_ai": "y"}] * 60}))
+    (tmp_path / "t.json").write_text(
+        json.dumps({"team_ai": "x", "agents": [{"agent_ai": "y"}] * 60})
+    )
     team = load_team(str(tmp_path / "t.json"), 2011)
     assert (team.ai, [agent.organism.genome.outputs for agent in team.agents]) == ("none", [2] * 50)
 

@@ -1,6 +1,7 @@
 """Against the output of OpenNERO."""
 
 import json
+import math
 
 import pytest
 
@@ -9,8 +10,6 @@ from entrant.bots.nero.genome_text import parse_genomes, parse_organism
 from entrant.engines.nero.brains import Brain
 from entrant.engines.nero.network import Network
 from entrant.engines.nero.world import World
-
-GRAZING_LINE = 147  # its ray meets the very end of a wall
 
 
 def genomes_of(path):
@@ -44,11 +43,12 @@ def test_every_step_matches(nero_cases):
         world.set_weights(case["weights"])
         sensors = world.sense(ids[case["me"]])
         assert sensors[5:] == pytest.approx(case["sensors"][5:], abs=1e-4), line
-        assert line == GRAZING_LINE or sensors[:5] == pytest.approx(case["sensors"][:5], abs=0.02)
+        assert sensors[:5] == pytest.approx(case["sensors"][:5], abs=0.02)
         speed, turn, fire, deaf = case["action"]
         outputs = (speed + 1) / 2, (turn + 0.2) / 0.4, fire, deaf
         roll = 1 if case["roll"] is None else case["roll"]
         reward, hit, pose = world.step_one(ids[case["me"]], outputs, roll)
         assert hit == ids[case["hit"]], line
         assert reward == pytest.approx(max(0, min(case["reward"], 1)), abs=1e-9), line
-        assert pose == pytest.approx(case["pose_after"], abs=1e-4), line
+        assert pose[:2] == pytest.approx(case["pose_after"][:2], abs=1e-4), line
+        assert abs(math.remainder(pose[2] - case["pose_after"][2], 360)) < 1e-4, line

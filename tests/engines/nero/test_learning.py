@@ -38,7 +38,9 @@ def test_an_unreachable_neuron_forces_all_passes_only_in_2015(rules, seen):
 def test_the_fourth_output_deafens_a_network_to_friends_for_a_step():
     blank = blank_genome(19, 4)
     weights = {(16, 20): 9, (1, 23): 9, (19, 23): -1}
-    network = Network(blank._replace(genes=tuple(g._replace(weight=weights.get(g[:2], 0)) for g in blank.genes)))
+    network = Network(
+        blank._replace(genes=tuple(g._replace(weight=weights.get(g[:2], 0)) for g in blank.genes))
+    )
     speeds = [network.act([wall, *[1] * 17])[0] for wall in (1, 0, 0)]
     assert speeds == [sigmoid(9), 0.5, sigmoid(9)]
 
@@ -48,7 +50,11 @@ def test_the_same_change_gets_the_same_new_numbers():
     breeder = Breeder([parent], NeatSettings(), Random(1))
     first, second = breeder.add_node(parent), breeder.add_node(parent)
     assert first == second
-    assert [(*g[:4], g.enabled) for g in first.genes] == [(1, 2, 2, 0, False), (1, 3, 1, 1, True), (3, 2, 0.6, 2, True)]
+    assert [(*g[:4], g.enabled) for g in first.genes] == [
+        (1, 2, 2, 0, False),
+        (1, 3, 1, 1, True),
+        (3, 2, 0.6, 2, True),
+    ]
     assert (distance(parent, first, 0.4), len(breeder.cross(parent, first).genes)) == (2, 3)
 
 

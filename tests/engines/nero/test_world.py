@@ -13,7 +13,10 @@ from entrant.engines.nero.world import World
 FIRE = [0.5, 0.5, 1, 0]
 
 
-@pytest.mark.parametrize(("rules", "rays"), [(2015, [0, 0.1964, 0.2778, 0.1964, 0]), (2011, [1, 0.5091, 0.36, 0.5091, 1])])
+@pytest.mark.parametrize(
+    ("rules", "rays"),
+    [(2015, [0, 0.1964, 0.2778, 0.1964, 0]), (2011, [1, 0.5091, 0.36, 0.5091, 1])],
+)
 def test_rays_measure_walls(rules, rays):
     world, (me,) = world_with((BLUE, 400, 380, 90), rules=rules)
     assert world.sense(me)[:5] == pytest.approx(rays, abs=1e-4)
@@ -31,7 +34,9 @@ def test_a_radars_sectors_overlap(bearing, sectors):
 
 @pytest.mark.parametrize(("rules", "felt"), [(2015, [0.8, 0.75]), (2011, [0, 0])])
 def test_friends_are_felt_nearby_or_as_a_whole_team(rules, felt):
-    world, ids = world_with((BLUE, 100, 100, 0), (BLUE, 100, 110, 0), (BLUE, 300, 100, 0), rules=rules)
+    world, ids = world_with(
+        (BLUE, 100, 100, 0), (BLUE, 100, 110, 0), (BLUE, 300, 100, 0), rules=rules
+    )
     assert world.sense(ids[0])[15:17] == pytest.approx(felt)
 
 
@@ -76,7 +81,11 @@ def test_a_reward_is_the_share_of_what_the_weights_allow():
 
 
 @settings(max_examples=25)
-@given(st.lists(st.floats(-1, 1), min_size=6, max_size=6), st.sampled_from([2011, 2015]), st.integers(0, 99))
+@given(
+    st.lists(st.floats(-1, 1), min_size=6, max_size=6),
+    st.sampled_from([2011, 2015]),
+    st.integers(0, 99),
+)
 def test_rewards_and_sensors_stay_in_bounds_and_bodies_out_of_walls(weights, rules, seed):
     world, seen = World(rules, seed), []
 
@@ -107,7 +116,9 @@ def test_the_dead_respawn_only_in_training_and_a_turret_never_dies(battle):
         world.arrange(unit, (50, 50, 2), (50, 50), 0, 25)
     assert (world.tick(), world.over) == ([me], battle)
     (unit,) = world.units(BLUE)
-    assert (unit.alive, unit.damage, unit.y > 500) == ((False, 25, False) if battle else (True, 0, True))
+    assert (unit.alive, unit.damage, unit.y > 500) == (
+        (False, 25, False) if battle else (True, 0, True)
+    )
 
 
 def test_in_2011_the_dead_count_20_and_a_dead_team_1000():

@@ -28,7 +28,11 @@ def test_each_living_unit_gets_its_own_networks_outputs(tmp_path):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(TICK[:-1], "ends inside message 2"), (b"\xc1", "not readable"), (b"\x91\x91\x01", "18 numbers")],
+    [
+        (TICK[:-1], "ends inside message 2"),
+        (b"\xc1", "not readable"),
+        (b"\x91\x91\x01", "18 numbers"),
+    ],
     ids=range(3),
 )
 def test_unreadable_input_is_one_line_and_status_2(data, cause):
@@ -38,10 +42,16 @@ def test_unreadable_input_is_one_line_and_status_2(data, cause):
 
 @pytest.mark.parametrize(
     ("body", "logged"),
-    [("raise KeyError('boom')", "boom"), ("while True: pass", "overran"), ("print('noise')", "refused")],
+    [
+        ("raise KeyError('boom')", "boom"),
+        ("while True: pass", "overran"),
+        ("print('noise')", "refused"),
+    ],
 )
 def test_a_bad_bots_units_stand_still(tmp_path, body, logged):
-    (tmp_path / "bot.py").write_text(f"class Bot:\n    def choose(self, state, turn):\n        {body}")
+    (tmp_path / "bot.py").write_text(
+        f"class Bot:\n    def choose(self, state, turn):\n        {body}"
+    )
     status, replies, errors = engine(TICK * 2, "--bot", f"{tmp_path / 'bot.py'}:Bot", "--time", 0.3)
     assert (status, replies, logged in errors) == (0, [[STILL, [], STILL]] * 2, True)
 

@@ -48,9 +48,15 @@ def test_frames_are_read_wherever_they_are_split():
 
 
 def test_the_real_windows_frames_are_read_wherever_they_are_split(nero_data):
-    data = b"".join((nero_data / "socket" / f"window-{n}.bin").read_bytes() for n in ("non-ascii", "to-server"))
+    data = b"".join(
+        (nero_data / "socket" / f"window-{n}.bin").read_bytes() for n in ("non-ascii", "to-server")
+    )
     found = messages(data)
-    assert (len(found), found[0].argument, found[-1]["avoid_fire"]) == (9, "/teams/équipe.json", 0.3)
+    assert (len(found), found[0].argument, found[-1]["avoid_fire"]) == (
+        9,
+        "/teams/équipe.json",
+        0.3,
+    )
     assert all(messages(data[:at], data[at:]) == found for at in range(len(data)))
 
 
@@ -164,7 +170,11 @@ def test_the_server_survives_its_clients_and_its_port_is_free_after_a_crash(tmp_
         flooding.socket.sendall(b"GET / HTTP/1.1")
         assert "over the" in flooding.wait_for("ErrorMessage").get("text")
         assert flooding.file.read() == b""
-        for byte in weights(approach_flag=100) + command("rtneat") + command("load1", "<".replace("<", "&lt;")):
+        for byte in (
+            weights(approach_flag=100)
+            + command("rtneat")
+            + command("load1", "<".replace("<", "&lt;"))
+        ):
             window.socket.sendall(bytes([byte]))
         assert window.wait_for("ErrorMessage").get("name") == "Load Error"
         champion = window.wait_for("Genome")
