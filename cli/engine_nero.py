@@ -75,7 +75,6 @@ def _serve_socket(args: Namespace, config: BotConfig) -> None:
     session = Session(scene, rules, Shelf(args.files), args.seed, log.tell)
     if args.enemy:
         session.deploy(RED, make_team(BotConfig(model=args.enemy, seed=args.seed), rules), False)
-        session.environment.teams[RED].stop_training()
     if args.bot or args.model:
         session.deploy(BLUE, make_team(config, rules), False)
     session.running = False

@@ -28,6 +28,7 @@ MOVE_SECONDS = TICK_SECONDS
 MAX_SEED = 2**32 - 1
 MAX_TICKS = 20_000  # so that a record fits the limit on files
 DEFAULT_GENERATIONS = 100
+BATTLE_SIZES = {"population": 50, "battles": 6, "squad": 16, "max_ticks": 1500}
 
 
 def _add_rules(parser: ArgumentParser) -> None:
@@ -87,18 +88,17 @@ def add_train_arguments(parser: ArgumentParser) -> None:
     _add_rules(parser)
     add("--minutes", type=seconds, help="stop by then")
     add("--generations", type=whole_number(1), metavar="N", help=f"default {DEFAULT_GENERATIONS}")
-    add("--population", type=whole_number(2, 10_000), default=50, metavar="N", help="default 50")
+    add("--population", type=whole_number(2, 10_000), metavar="N", help="default 50")
     add(
-        "--battles", type=whole_number(1, 1000), default=6, metavar="N", help="a genome (default 6)"
+        "--battles", type=whole_number(1, 1000), metavar="N", help="a genome (default 6)"
     )
     add(
         "--squad",
         type=whole_number(1, TEAM_SIZE),
-        default=16,
         metavar="N",
         help="a side (default 16)",
     )
-    add("--max-ticks", type=whole_number(1), default=1500, metavar="N", help="default 1500")
+    add("--max-ticks", type=whole_number(1), metavar="N", help="default 1500")
     add("--neat", type=key_value, action="append", default=[], metavar="KEY=VALUE")
     add_seed(parser)
     add_worker_arguments(parser)
@@ -120,10 +120,9 @@ def _reporter(unit: str, step: Callable[..., None]) -> Callable[[Json], None]:
 
 
 def _train_by_plan(args: Namespace, until: float) -> RunFolder:
-    if args.jobs or args.cluster or args.generations:
-        raise InputError(
-            "a plan trains in one world, so it takes no -j, --cluster or --generations"
-        )
+    for name in "jobs", "cluster", "generations", *BATTLE_SIZES:
+        if getattr(args, name):
+            raise InputError(f"--{name.replace('_', '-')} is for training by battles, not by a plan")
     plan, folder = plans.read_plan(args.plan), RunFolder(args.out, "ticks")
     plan = plan._replace(neat=plans.neat_settings(plan.neat, dict(args.neat)))
     teams = [plan.team, *(stage.opponent for stage in plan.stages)]
@@ -139,9 +138,9 @@ def _train_by_battles(args: Namespace, until: float) -> RunFolder:
     pool = [plans.team_config(spec) for spec in args.pool]
     rules = common_rules([team.model for team in pool if team.model], args.rules)
     neat = plans.neat_settings(battles.BATTLE_SETTINGS, dict(args.neat))
-    sizes = args.population, args.battles, args.squad, args.max_ticks
+    size, bouts, squad, ticks = (getattr(args, key) or n for key, n in BATTLE_SIZES.items())
     course, folder = (
-        battles.Course(rules, pool, neat, *sizes, args.seed),
+        battles.Course(rules, pool, neat, size, bouts, squad, ticks, args.seed),
         RunFolder(args.out, "generations"),
     )
     total = args.generations or (DEFAULT_GENERATIONS if args.minutes is None else None)

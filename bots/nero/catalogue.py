@@ -58,14 +58,15 @@ def common_rules(paths: Sequence[str], given: int | None) -> int:
 
 
 class TeamBot:
-    """A team outside a world. It gets no rewards, so it does not learn."""
+    """A team outside a world. Its rewards are all 0, and its units have one life."""
 
     def __init__(self, team: Team) -> None:
         self._brains = [agent.brain for agent in team.agents]
+        self._reward: float | None = None
 
     def choose(self, state: Sensors, turn: Turn, /) -> list[list[float]]:
-        brains = self._brains
-        return [brains[n % len(brains)].act(row) if row else [] for n, row in enumerate(state)]
+        brains, reward, self._reward = self._brains, self._reward, 0.0
+        return [brains[n % len(brains)].act(row, reward) if row else [] for n, row in enumerate(state)]
 
 
 def make_builtin(config: BotConfig, rules: int | None = None) -> Bot[Sensors, Any]:

@@ -20,6 +20,7 @@ from entrant.engines.nero.rules import RULES, TEAM_SIZE
 FORMAT_VERSION = 1  # of the keys that we add to OpenNERO's
 USUAL_RULES = 2015
 _TEXT_SUFFIXES = (".txt", ".pop")
+_RECORDS = ("genomestart", "trait", "node", "gene", "genomeend", "organism", "/*")
 _LONG_ARG = 1000  # characters, from which a repeated arg is written only once
 
 Json = dict[str, Any]
@@ -40,6 +41,20 @@ def file_rules(path: str) -> int | None:
     fields = _read_fields(path)
     with reading(path):
         return _rules_of(fields)
+
+
+def is_only_team(path: str) -> bool:
+    """Whether the file is a team with nothing else in it, which loading would pass over."""
+    try:
+        if is_onnx(path) or not load_team(path).agents:
+            return False
+        text = read_text(path)
+    except InputError:
+        return False
+    if text.lstrip().startswith("{"):
+        fields = parse_json(path, text)
+        return "team_ai" in fields and all("agent_ai" in agent for agent in fields["agents"][:TEAM_SIZE])
+    return all(line.split()[0].lower() in _RECORDS for line in text.splitlines() if line.strip())
 
 
 def _read_fields(path: str) -> Json:
@@ -122,6 +137,8 @@ def team_json(team: Team) -> Json:
 def save_team(path: str, team: Team) -> None:
     """As JSON; as text if the name ends in .txt or .pop. A further .gz packs it."""
     name = path.lower()
+    if name.endswith(".onnx"):
+        raise InputError(f"{path}: a team is saved as JSON or text, not as ONNX")
     if name.removesuffix(".gz").endswith(_TEXT_SUFFIXES):
         genomes = [agent.organism.genome for agent in team.agents if isinstance(agent, NeatAgent)]
         if len(genomes) < len(team.agents):

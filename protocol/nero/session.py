@@ -11,7 +11,7 @@ from entrant.bots.nero.environment import Environment, winner
 from entrant.bots.nero.scene import Scene, parse_point
 from entrant.bots.nero.team_file import file_rules, load_team
 from entrant.bots.nero.teams import Team
-from entrant.engines.nero.rules import BLUE, RED, Life
+from entrant.engines.nero.rules import BLUE, RED, RULES, Life
 from entrant.protocol.nero.frames import Command, genome_frame
 from entrant.protocol.nero.shelf import Shelf
 
@@ -29,8 +29,9 @@ class Session:
         self.running = False
         self.delay = 0.0  # seconds that SP adds to each tick
         self.outbox: list[bytes] = []  # for every window
-        self._scene, self._shelf, self._tell = scene, shelf, tell
+        self._scene, self._usual_rules, self._shelf, self._tell = scene, rules, shelf, tell
         self._random = Random(seed)
+        self._battle_start = 0
         self._epsilon: float | None = None
         self._rebuild(rules, battle=False, teams={})
 
@@ -43,7 +44,12 @@ class Session:
         self.environment.on_life = self._report_life
         for side, team in teams.items():
             team.stop_training()
-            self.environment.deploy(side, team)
+            self._enter(side, team)
+
+    def _enter(self, side: int, team: Team) -> None:
+        self.environment.deploy(side, team)
+        if side == RED:  # it is there to be trained against
+            team.stop_training()
 
     def _seed(self) -> int:
         return self._random.getrandbits(63)
@@ -59,9 +65,11 @@ class Session:
             self.running = name == "resume"
         elif name in ("rtneat", "qlearning"):
             bot = NeatAgent.ai if name == "rtneat" else name
+            keeps_rival = not from_panel and RED in self.environment.teams
+            rules = self.rules if keeps_rival else self._usual_rules
             for each in (BLUE, RED) if from_panel else (BLUE,):
                 self.deploy(
-                    each, make_team(BotConfig(bot, seed=self._seed()), self.rules), from_panel
+                    each, make_team(BotConfig(bot, seed=self._seed()), rules), from_panel
                 )
         elif stem == "load" and side is not None:
             path = self._shelf.locate(argument)
@@ -117,9 +125,9 @@ class Session:
             self._rebuild(rules, battle=battle, teams=kept)
         elif battle and rival:  # both start afresh
             self.environment.deploy(1 - side, rival)
-        self.environment.deploy(side, team)
+        self._enter(side, team)
         self._set_exploration()
-        self.running = True
+        self.running, self._battle_start = True, self.environment.world.ticks
 
     @property
     def busy(self) -> bool:
@@ -129,11 +137,13 @@ class Session:
     def tick(self) -> None:
         environment, world = self.environment, self.environment.world
         environment.tick()
-        if world.battle and environment.battle_over:
+        out_of_time = world.ticks - self._battle_start >= RULES[self.rules].battle_ticks
+        if world.battle and (environment.battle_over or out_of_time):
             side, (blue, red) = winner(world), (world.standing(s)[1] for s in (BLUE, RED))
             result = "a tie" if side is None else f"{_NAMES[side]} wins"
             self._tell(f"battle over: {result}; damage taken: blue {blue}, red {red}")
             environment.next_battle()
+            self._battle_start = world.ticks
         elif world.ticks % CHART_TICKS == 0 and BLUE in environment.teams:
             lives = [(environment.life_of(each), each) for each in environment.teams[BLUE].agents]
             life, agent = max(

@@ -3,8 +3,7 @@
 import os
 
 from entrant.base.errors import InputError, quote
-from entrant.bots.model import is_onnx
-from entrant.bots.nero.team_file import load_team, save_team
+from entrant.bots.nero.team_file import is_only_team, save_team
 from entrant.bots.nero.teams import Team
 
 
@@ -29,13 +28,6 @@ class Shelf:
 
     def save(self, path: str, team: Team) -> None:
         real = self.locate(path)
-        if os.path.exists(real) and not _is_team(real):
+        if os.path.exists(real) and not is_only_team(real):
             raise InputError(f"{real}: this file is not a team, so it is not overwritten")
         save_team(real, team)
-
-
-def _is_team(path: str) -> bool:
-    try:
-        return not is_onnx(path) and bool(load_team(path).agents)
-    except InputError:
-        return False

@@ -65,7 +65,9 @@ def _known(fields: Json, keys: tuple[str, ...]) -> Json:
     return section({"it": {key.lower(): value for key, value in fields.items()}}, "it", keys)
 
 
-def team_config(spec: str, folder: str = "") -> BotConfig:
+def team_config(spec: object, folder: str = "") -> BotConfig:
+    if not isinstance(spec, str):
+        raise InputError(f"a team is a name or a file, not {quote(spec)}")
     if spec.lower() in BOTS:
         return BotConfig(spec.lower())
     if is_class_spec(spec):

@@ -1,6 +1,7 @@
 """A training run's folder: its journal, its checkpoint, its best team and its curves."""
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,12 +9,13 @@ from typing import Any
 
 from entrant.arena.journal import Journal
 from entrant.arena.views.curves import curves_svg
-from entrant.base.errors import InputError
+from entrant.base.errors import InputError, reading
 from entrant.base.files import read_json_object, write_atomically
 from entrant.bots.nero.team_file import save_team
 from entrant.bots.nero.teams import Team
 
 CHECKPOINT_VERSION = 1
+_COLUMNS = ("at", "mean", "best", "species")
 
 Json = dict[str, Any]
 
@@ -44,7 +46,10 @@ class RunFolder:
                 checkpoint = read_json_object(self._checkpoint)
                 if checkpoint.get("version") != CHECKPOINT_VERSION:
                     raise InputError(f"{self._checkpoint}: not of version {CHECKPOINT_VERSION}")
-                self.history = checkpoint.get("history", [])
+                with reading(str(self._checkpoint)):
+                    self.history = checkpoint["history"]
+                    if not all(math.isfinite(row[key]) for row in self.history for key in _COLUMNS):
+                        raise ValueError
                 yield checkpoint
                 return
             if not journal.path.exists() and any(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from statistics import fmean
 
-from entrant.base.errors import reading
+from entrant.base.errors import InputError, reading
 from entrant.bots.nero.agents import Context
 from entrant.bots.nero.catalogue import agent_class, make_team
 from entrant.bots.nero.environment import Environment
@@ -31,7 +31,8 @@ def train_by_plan(
     for stage in plan.stages:
         if stage.opponent:
             make_team(stage.opponent, rules)  # so that a mistake shows now
-    terms = {"rules": rules, "seed": seed, **{k: plan.fields.get(k) for k in ("team", "neat")}}
+    terms = {"rules": rules, "seed": seed, "team": plan.fields.get("team")}
+    terms["neat"] = plan.neat._asdict()
     team = make_team(plan.team._replace(seed=seed), rules)
     with folder.opened(terms) as checkpoint:
         done = 0
@@ -39,6 +40,9 @@ def train_by_plan(
             with reading("checkpoint.json"):
                 agent_class(plan.team)
                 done = int(checkpoint["ticks"])
+                for number, stage in enumerate(checkpoint["stages"]):
+                    if [stage] != plan.fields["stages"][number : number + 1]:
+                        raise InputError(f"the plan has changed stage {number + 1}, which has run")
                 team = team_from_json(checkpoint["team"], Context(rules, Random(f"{seed}/{done}")))
         if isinstance(team, RtNeatTeam):
             team.settings = plan.neat
@@ -53,7 +57,8 @@ def train_by_plan(
                 folder.history.append({"at": done, "stage": number, **_measure(environment, team)})
                 report(folder.history[-1])
                 if done == end or now() > min(saved + CHECKPOINT_SECONDS, until):
-                    folder.save({"ticks": done, "team": team_json(team)}, team)
+                    begun = plan.fields["stages"][:number]
+                    folder.save({"ticks": done, "stages": begun, "team": team_json(team)}, team)
                     saved = now()
                 if saved > until:
                     return

@@ -40,10 +40,8 @@ def test_commands_and_classes_play_over_pipes_and_an_altered_record_fails_at_its
     example = f"{Path(__file__).parents[3] / 'examples' / 'nero_bot.py'}:Charger"
     command = shlex.join([*ENTRANT, "engine", "nero", "--stdio", "--bot", "random"])
     done, (record,) = match(tmp_path, example, command, "--games", 1, "--max-ticks", 300)
-    assert (record["forfeits"], json.loads(done.stdout)["players"][0]["games_with_warnings"]) == (
-        [],
-        0,
-    )
+    assert record["forfeits"] == []
+    assert json.loads(done.stdout)["players"][0]["games_with_warnings"] == 0
     assert record["ticks"][-1]["centre"][0][1] > 300
     for path in Random(1).sample(list(numbers(record["ticks"])), 8):
         (tmp_path / "x.json").write_bytes(altered(record, ("ticks", *path)))

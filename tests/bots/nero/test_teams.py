@@ -4,6 +4,7 @@ from statistics import fmean
 
 import numpy as np
 import pytest
+from engine_process import entrant
 from nero_games import new_team
 from onnx_nets import linear_net
 
@@ -163,3 +164,13 @@ def test_every_real_team_loads_and_evolves_and_saves_whole(nero_data, tmp_path):
         team.settings = NeatSettings(min_lifetime=1, replace_every=2)
         train(team, 12)
         assert team_json(reloaded(tmp_path, team)) == team_json(team)
+
+
+@pytest.mark.parametrize("name", ["team.json", "team.txt.gz"])
+def test_the_model_command_describes_and_converts_a_team(tmp_path, name):
+    team = new_team(rules=2011)
+    save_team(str(tmp_path / name), team)
+    facts = json.loads(entrant("model", "info", tmp_path / name, "--json").stdout)
+    assert (facts["game"], facts["rules"], facts["agents"]) == ("nero", 2011, {"neat": 50})
+    entrant("model", "convert", tmp_path / name, "-o", tmp_path / "out.json")
+    assert team_json(load_team(str(tmp_path / "out.json"))) == team_json(team)

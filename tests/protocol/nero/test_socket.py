@@ -12,7 +12,7 @@ from processes import start, wait_until
 from entrant.base.errors import InputError
 from entrant.bots.nero.scene import Scene
 from entrant.bots.nero.team_file import save_team
-from entrant.engines.nero.rules import BLUE, RED
+from entrant.engines.nero.rules import BLUE, RED, RULES
 from entrant.protocol.nero.frames import Command, FrameSplitter, parse_frame
 from entrant.protocol.nero.session import Session
 from entrant.protocol.nero.shelf import Shelf
@@ -137,6 +137,37 @@ def test_the_panel_starts_battles_that_repeat_under_the_teams_rules(session, tmp
     for _ in range(45):
         session.tick()
     assert [text[:11] for text in session.told] == ["battle over"] * 2
+
+
+@pytest.mark.parametrize("name", ["diary.txt", "crew.json"])
+def test_a_file_that_only_loads_as_a_team_is_not_overwritten(session, tmp_path, name):
+    path = tmp_path / "teams" / name
+    obey(session, "rtneat", "save1 team.txt", "save1 team.txt")
+    genomes = (tmp_path / "teams" / "team.txt").read_text()
+    text = f"My notes\n{genomes}" if name == "diary.txt" else '{"agents": [{"name": "scout"}]}'
+    path.write_text(text)
+    with pytest.raises(InputError, match="not overwritten"):
+        obey(session, f"load1 {name}", f"save1 {name}")
+    assert path.read_text() == text
+
+
+def test_a_battle_that_nobody_can_win_ends_at_the_rules_limit(session, tmp_path):
+    team = new_team("none", "turret", rules=2011)
+    del team.agents[1:]
+    save_team(str(tmp_path / "teams" / "post.json"), team)
+    obey(session, "load1 post.json", "load2 post.json", panel=True)
+    for _ in range(2 * RULES[2011].battle_ticks):
+        session.tick()
+    assert [text[:11] for text in session.told] == ["battle over"] * 2
+
+
+def test_red_does_not_evolve_and_new_teams_take_the_servers_rules(session, tmp_path):
+    save_team(str(tmp_path / "teams" / "old.txt"), new_team(rules=2011))
+    obey(session, "load1 old.txt", "rtneat")
+    assert session.rules == 2015
+    obey(session, "load2 old.txt", "rtneat")
+    teams = session.environment.teams
+    assert (session.rules, teams[BLUE].training, teams[RED].training) == (2011, True, False)
 
 
 class Window:

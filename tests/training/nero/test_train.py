@@ -30,6 +30,11 @@ def test_a_plan_is_followed_and_more_stages_extend_it(tmp_path):
     assert [row["at"] for row in history(tmp_path / "run")[len(first) :]] == [3000, 3100]
     assert len(ElementTree.parse(tmp_path / "run" / "curves.svg").findall(".//{*}polyline")) == 3
     assert "other settings: team" in train_by({**plan, "team": "qlearning"}, tmp_path).stderr
+    assert "other settings: neat" in train_by({**plan, "neat": {}}, tmp_path).stderr
+    assert "changed stage 2" in train_by({**plan, "stages": [stage, stage]}, tmp_path).stderr
+    checkpoint = tmp_path / "run" / "checkpoint.json"
+    checkpoint.write_text(json.dumps({**json.loads(checkpoint.read_text()), "history": [{}]}))
+    assert "the field 'at' is missing" in train_by(plan, tmp_path).stderr
 
 
 @pytest.mark.parametrize(
