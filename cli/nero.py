@@ -89,9 +89,7 @@ def add_train_arguments(parser: ArgumentParser) -> None:
     add("--minutes", type=seconds, help="stop by then")
     add("--generations", type=whole_number(1), metavar="N", help=f"default {DEFAULT_GENERATIONS}")
     add("--population", type=whole_number(2, 10_000), metavar="N", help="default 50")
-    add(
-        "--battles", type=whole_number(1, 1000), metavar="N", help="a genome (default 6)"
-    )
+    add("--battles", type=whole_number(1, 1000), metavar="N", help="a genome (default 6)")
     add(
         "--squad",
         type=whole_number(1, TEAM_SIZE),
@@ -122,7 +120,9 @@ def _reporter(unit: str, step: Callable[..., None]) -> Callable[[Json], None]:
 def _train_by_plan(args: Namespace, until: float) -> RunFolder:
     for name in "jobs", "cluster", "generations", *BATTLE_SIZES:
         if getattr(args, name):
-            raise InputError(f"--{name.replace('_', '-')} is for training by battles, not by a plan")
+            raise InputError(
+                f"--{name.replace('_', '-')} is for training by battles, not by a plan"
+            )
     plan, folder = plans.read_plan(args.plan), RunFolder(args.out, "ticks")
     plan = plan._replace(neat=plans.neat_settings(plan.neat, dict(args.neat)))
     teams = [plan.team, *(stage.opponent for stage in plan.stages)]

@@ -66,7 +66,9 @@ class TeamBot:
 
     def choose(self, state: Sensors, turn: Turn, /) -> list[list[float]]:
         brains, reward, self._reward = self._brains, self._reward, 0.0
-        return [brains[n % len(brains)].act(row, reward) if row else [] for n, row in enumerate(state)]
+        return [
+            brains[n % len(brains)].act(row, reward) if row else [] for n, row in enumerate(state)
+        ]
 
 
 def make_builtin(config: BotConfig, rules: int | None = None) -> Bot[Sensors, Any]:

@@ -53,7 +53,9 @@ def is_only_team(path: str) -> bool:
         return False
     if text.lstrip().startswith("{"):
         fields = parse_json(path, text)
-        return "team_ai" in fields and all("agent_ai" in agent for agent in fields["agents"][:TEAM_SIZE])
+        return "team_ai" in fields and all(
+            "agent_ai" in agent for agent in fields["agents"][:TEAM_SIZE]
+        )
     return all(line.split()[0].lower() in _RECORDS for line in text.splitlines() if line.strip())
 
 

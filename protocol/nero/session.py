@@ -68,9 +68,7 @@ class Session:
             keeps_rival = not from_panel and RED in self.environment.teams
             rules = self.rules if keeps_rival else self._usual_rules
             for each in (BLUE, RED) if from_panel else (BLUE,):
-                self.deploy(
-                    each, make_team(BotConfig(bot, seed=self._seed()), rules), from_panel
-                )
+                self.deploy(each, make_team(BotConfig(bot, seed=self._seed()), rules), from_panel)
         elif stem == "load" and side is not None:
             path = self._shelf.locate(argument)
             self.deploy(
