@@ -3,7 +3,10 @@ from collections.abc import Iterable, Sequence
 from entrant.engines.halite.state import State
 
 def safe_orders(
-    state: State, worths: Iterable[Sequence[float]], spawn_worth: float = 0.0, last_call: float = 0.0
+    state: State,
+    worths: Iterable[Sequence[float]],
+    spawn_worth: float = 0.0,
+    last_call: float = 0.0,
 ) -> str:
     """The affordable line, free of self-collisions, with the greatest sum of worths.
 
