@@ -1,13 +1,16 @@
 import json
+from statistics import fmean
 from xml.etree import ElementTree
 
 import pytest
 from engine_process import entrant
 from processes import start, wait_until
 
+from entrant.bots.interface import BotConfig
 from entrant.bots.nero.team_file import load_team
+from entrant.training.nero.battles import Trial, play_trial
 
-SMALL = "--rules", 2011, "--population", 12, "--battles", 2, "--squad", 4, "--max-ticks", 400
+SMALL = "--rules", 2011, "--population", 12, "--battles", 2, "--squad", 4, "--max-ticks", 900
 
 
 def history(folder):
@@ -52,14 +55,23 @@ def test_a_bad_plan_is_refused_before_anything_is_written(tmp_path, stage, cause
     assert (done.returncode, cause in done.stderr, (tmp_path / "run").exists()) == (2, True, False)
 
 
-def test_battles_improve_a_team_and_survive_a_kill(tmp_path):
+def test_training_by_battles_survives_a_kill(tmp_path):
     flags = "train", "nero", "--pool", "random", "neat", *SMALL, "--out", tmp_path
     with start(*flags, "--generations", 1000) as first:
         wait_until(lambda: (tmp_path / "best.json").exists() and len(history(tmp_path)) > 2)
         first.kill()
-    total = len(history(tmp_path)) + 9
+    total = len(history(tmp_path)) + 3
     done = entrant(*flags, "--generations", total, "-j", 2)
     rows = history(tmp_path)
     assert [row["at"] for row in rows] == list(range(1, total + 1))
-    assert max(row["mean"] for row in rows[-3:]) > rows[0]["mean"] + 0.03
     assert load_team(done.stdout.strip()).context.rules == 2011
+
+
+def test_battles_improve_the_champion_on_seeds_it_has_not_met(tmp_path):
+    def score_after(generations):
+        flags = "train", "nero", "--pool", "neat", *SMALL, "--out", tmp_path
+        team = load_team(entrant(*flags, "--generations", generations).stdout.strip())
+        bouts = [(BotConfig("neat"), seed) for seed in range(20)]
+        return fmean(play_trial(Trial(2011, team.agents[0].organism.genome, bouts, 16, 900)))
+
+    assert score_after(1) + 0.1 < score_after(9)
