@@ -9,6 +9,7 @@ from entrant.engines.nero.field cimport (
 cdef double REACH_X = 6.53, REACH_Y = 4.09  # from a body's centre to a wall that stops it
 cdef double HALF_BORDER = 2, ELBOW_ROOM = 10, SIGHT = 300
 cdef double DIAGONAL = 1131.3708498984761
+cdef double TOUCHING = 0.5  # a clearance that no single step from outside goes below
 cdef double NOTHING = 1e18
 
 
@@ -72,10 +73,11 @@ cdef inline bint _crowded(
     return target != NULL and squared(target.pose_x - x, target.pose_y - y) < ELBOW_ROOM ** 2
 
 
-cdef inline bint _inside(const Wall* wall, double x, double y) noexcept nogil:
-    return (
-        wall.bottom - REACH_Y < y < wall.top + REACH_Y
-        and wall.left - REACH_X < x < wall.right + REACH_X
+cdef inline double _clearance(const Wall* wall, double x, double y) noexcept nogil:
+    """The square of the distance to a wall, where 1 is touching. A body is an ellipse."""
+    return squared(
+        (x - max(wall.left, min(x, wall.right))) / REACH_X,
+        (y - max(wall.bottom, min(y, wall.top))) / REACH_Y,
     )
 
 
@@ -88,18 +90,16 @@ cdef void place(const Field* f, Body* b, double x, double y) noexcept nogil:
 cdef inline void _slide(const Field* f, Body* b) noexcept nogil:
     """Toward its pose. A body that was put inside a wall may walk out of it."""
     cdef const Wall* wall
-    cdef double x = b.pose_x, y = b.pose_y
+    cdef double x = b.pose_x, y = b.pose_y, clearance, touch_x, touch_y
     cdef int i
     for i in range(BORDERS, f.wall_count):
         wall = &f.walls[i]
-        if not _inside(wall, x, y) or _inside(wall, b.x, b.y):
-            continue
-        if b.y <= wall.bottom - REACH_Y:
-            y = wall.bottom - REACH_Y
-        elif b.y >= wall.top + REACH_Y:
-            y = wall.top + REACH_Y
-        else:
-            x = wall.left - REACH_X if b.x < wall.left else wall.right + REACH_X
+        clearance = _clearance(wall, x, y)
+        if 0 < clearance < 1 and _clearance(wall, b.x, b.y) > TOUCHING:
+            touch_x = max(wall.left, min(x, wall.right))
+            touch_y = max(wall.bottom, min(y, wall.top))
+            x = touch_x + (x - touch_x) / sqrt(clearance)
+            y = touch_y + (y - touch_y) / sqrt(clearance)
     place(f, b, x, y)
 
 

@@ -70,4 +70,4 @@ def test_the_tournaments_cycle_holds(nero_data, first):
             environment.deploy((number + seed) % 2, load_team(path))
         environment.world.run(5000)
         wins += winner(environment.world) == seed % 2
-    assert wins > 3
+    assert wins >= 5

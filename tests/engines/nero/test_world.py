@@ -64,6 +64,14 @@ def test_a_wall_stops_shots_and_bodies_slide_along_it(rules):
     assert world.units(BLUE)[0][1:3] == pytest.approx((420, 398 - 4.09))
 
 
+def test_a_body_slips_round_the_end_of_a_wall():
+    world, (me,) = world_with((BLUE, 296, 410, -90))
+    for _ in range(40):
+        world.step_one(me, [1, 0.5, 0, 0], 1)
+    unit = world.units(BLUE)[0]
+    assert (unit.x, unit.y < 390) == (pytest.approx(300 - 6.53), True)
+
+
 @pytest.mark.parametrize(("rules", "xs"), [(2015, [101, 110.5]), (2011, [101, 109.5])])
 def test_in_2015_a_unit_yields_to_older_team_mates(rules, xs):
     world, ids = world_with((BLUE, 100, 100, 0), (BLUE, 110.5, 100, 180), rules=rules)
@@ -103,7 +111,8 @@ def test_rewards_and_sensors_stay_in_bounds_and_bodies_out_of_walls(weights, rul
         world.tick()
         for unit in world.units(BLUE):
             assert unit.steps <= 70
-            assert not (293.5 < unit.x < 506.5 and 394 < unit.y < 406)
+            beside, before = max(abs(unit.x - 400) - 100, 0), max(abs(unit.y - 400) - 2, 0)
+            assert math.hypot(beside / 6.53, before / 4.09) > 0.999
     assert 0 <= min(seen) <= max(seen) <= 1
 
 
