@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from entrant.arena.differences import compare
 from entrant.arena.games import Replay
@@ -17,10 +18,11 @@ def replay_file(path: str) -> list[Replay]:
     episode = episodes.read_episode(path)
     with reading(path):
         game = Game(episodes.state_at(episode, 0))
-        unseeded = next(_departures_from_seed(episode, game.state), None)
+        opening = game.state.turn == 0
+        unseeded = list(islice(_departures_from_seed(game.state), 2))
         difference = next(_differences(episode, game), None)
-        if unseeded and difference and game.state.turn <= 1:
-            difference = unseeded
+        if len(unseeded) == 1 or (unseeded and opening and difference and game.state.turn <= 1):
+            difference = unseeded[0]
         names = (episode.get("info") or {}).get("TeamNames") or []
         players = {
             str(seat): {"name": names[seat] if seat < len(names) else None, "status": status}
@@ -34,17 +36,17 @@ def replay_file(path: str) -> list[Replay]:
         "steps": game.state.turn + 1,
         "players": players,
     }
-    if unseeded and not difference:
+    if unseeded and opening and not difference:
         facts["doubt"] = "the first board is not the one that its seed gives"
     return [Replay(facts, draw_board(game.state), difference)]
 
 
-def _departures_from_seed(episode: Json, first: State) -> Iterator[str]:
-    """A made-up first board is no fault, but this tells where one was altered."""
+def _departures_from_seed(first: State) -> Iterator[str]:
+    """A made-up first board is no fault. One that departs in a single number was altered."""
     from entrant.engines.kore.boards import new_board  # numpy is slow to load
 
     rules = first.configuration
-    if "randomSeed" in rules and first.turn == 0:
+    if "randomSeed" in rules:
         with suppress(InputError):
             seeded = new_board(rules["randomSeed"], len(first.banks()), rules).observation()
             yield from compare("step 0", _keyed(first.observation()), _keyed(seeded))

@@ -39,7 +39,8 @@ def test_an_episode_loads_however_it_was_saved(episode, tmp_path):
 def test_one_altered_number_fails_at_its_step(episode, tmp_path):
     paths = [path for path in numbers(episode["steps"]) if "remainingOverageTime" not in path]
     rare = [path for path in paths if "kore" not in path]
-    for path in Random(1).sample(paths, 40) + Random(1).sample(rare, 60):
+    first = [path for path in paths if path[0] == 0]
+    for path in first + Random(1).sample(paths, 40) + Random(1).sample(rare, 60):
         found = difference(tmp_path, altered(episode, ("steps", *path)))
         assert found.startswith(f"step {path[0]}:"), path
 
