@@ -11,7 +11,9 @@ class HasMoves(Protocol):
     def legal_moves(self) -> list[str]: ...
 
 
-class RandomBot:
+class SeededBot:
+    """The base of any game's bot that draws at random."""
+
     def __init__(self, seed: int) -> None:
         self._seed = seed
         self._random = Random(seed)
@@ -19,6 +21,8 @@ class RandomBot:
     def new_game(self) -> None:
         self._random.seed(self._seed)  # so that a game does not depend on the ones before it
 
+
+class RandomBot(SeededBot):
     def choose(self, state: HasMoves, turn: Turn, /) -> str:
         return self._random.choice(state.legal_moves())
 

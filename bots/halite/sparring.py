@@ -1,8 +1,7 @@
 """The ``greedy`` and ``random`` bots."""
 
-from random import Random
-
 from entrant.bots.interface import Turn
+from entrant.bots.random_bot import SeededBot
 from entrant.engines.halite.helm import safe_orders
 from entrant.engines.halite.maps import Point
 from entrant.engines.halite.pieces import Ship
@@ -25,14 +24,7 @@ def _buys_ships(state: State) -> bool:
     return bool(2 * state.turn < state.constants["MAX_TURNS"])
 
 
-class RandomBot:
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
-        self._random = Random(seed)
-
-    def new_game(self) -> None:
-        self._random.seed(self._seed)
-
+class RandomBot(SeededBot):
     def choose(self, state: State, turn: Turn, /) -> str:
         draw = self._random.random
         worths = [[*(draw() for _ in MOVES), NEVER] for _ in state.ships(state.me)]

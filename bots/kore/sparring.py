@@ -1,9 +1,9 @@
 """The ``miner`` and ``random`` bots."""
 
 from itertools import product
-from random import Random
 
 from entrant.bots.interface import Turn
+from entrant.bots.random_bot import SeededBot
 from entrant.engines.kore.pieces import Shipyard
 from entrant.engines.kore.state import State
 
@@ -23,14 +23,7 @@ def _loop_plan(first: int, out: int, across: int) -> str:
     return f"{a}{out - 1 or ''}{b}{across - 1 or ''}{c}{out - 1 or ''}{d}"
 
 
-class RandomBot:
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
-        self._random = Random(seed)
-
-    def new_game(self) -> None:
-        self._random.seed(self._seed)
-
+class RandomBot(SeededBot):
     def choose(self, state: State, turn: Turn, /) -> dict[str, str]:
         random, actions = self._random, {}
         for yard in state.shipyards(state.me):
