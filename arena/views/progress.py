@@ -1,7 +1,7 @@
 """What a run shows on stderr while it plays."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from entrant.base.errors import printable
@@ -10,36 +10,58 @@ from entrant.base.errors import printable
 class Display:
     """A line for each step; at a terminal, a bar instead, with only the notable lines above it."""
 
-    def __init__(self, show: Callable[[int, str, str, bool], None]) -> None:
-        self._show = show
+    def start(self, done: int, total: int | None) -> None:
+        """Begin the bar anew."""
+
+    def advance(self, done: int) -> None:
+        """Move the bar."""
+
+    def say(self, status: str, lines: list[str], *, notable: bool = False) -> None:
+        """``status`` stands beside the bar."""
+        for line in lines:
+            print(printable(line), file=sys.stderr, flush=True)
 
     def step(self, done: int, status: str, lines: list[str], *, notable: bool = False) -> None:
-        self._show(done, printable(status), "\n".join(map(printable, lines)), notable)
+        self.advance(done)
+        self.say(status, lines, notable=notable)
+
+
+class _Bar(Display):
+    def __init__(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        self.progress = progress.Progress(
+            progress.BarColumn(bar_width=20),
+            progress.MofNCompleteColumn(),
+            progress.TimeElapsedColumn(),
+            progress.TimeRemainingColumn(),
+            progress.TextColumn("{task.description}", markup=False),
+            console=Console(stderr=True),
+            refresh_per_second=2,
+            transient=True,
+        )
+        self._task = self.progress.add_task("", total=None)
+
+    def start(self, done: int, total: int | None) -> None:
+        self.progress.remove_task(self._task)
+        self._task = self.progress.add_task("", total=total, completed=done)
+
+    def advance(self, done: int) -> None:
+        self.progress.update(self._task, completed=done)
+
+    def say(self, status: str, lines: list[str], *, notable: bool = False) -> None:
+        self.progress.update(self._task, description=printable(status))
+        if notable:
+            self.progress.console.out("\n".join(map(printable, lines)), highlight=False)
 
 
 @contextmanager
 def open_display(done: int, total: int | None) -> Iterator[Display]:
     if not sys.stderr.isatty():
-        yield Display(lambda done, status, text, notable: print(text, file=sys.stderr, flush=True))
+        yield Display()
         return
-    from rich import progress
-    from rich.console import Console
-
-    bar = progress.Progress(
-        progress.BarColumn(bar_width=20),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn() if total else progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}", markup=False),
-        console=Console(stderr=True),
-        refresh_per_second=2,
-        transient=True,
-    )
-    task = bar.add_task("", total=total, completed=done)
-
-    def show(done: int, status: str, text: str, notable: bool) -> None:
-        bar.update(task, completed=done, description=status)
-        if notable:
-            bar.console.out(text, highlight=False)
-
-    with bar:
-        yield Display(show)
+    bar = _Bar()
+    bar.start(done, total)
+    with bar.progress:
+        yield bar

@@ -64,9 +64,9 @@ class RunFolder:
         write_atomically(self._checkpoint, json.dumps(checkpoint))
         save_team(self.best, best)
 
-        def column(key: str) -> list[float]:
-            return [row[key] for row in self.history]
+        def column(key: str) -> list[tuple[float, float]]:
+            return [(row["at"], row[key]) for row in self.history]
 
         fitness = {"mean fitness": column("mean"), "best fitness": column("best")}
-        picture = curves_svg(self._unit, column("at"), [fitness, {"species": column("species")}])
+        picture = curves_svg(self._unit, [fitness, {"species": column("species")}])
         write_atomically(self._path / "curves.svg", picture, durable=False)

@@ -1,0 +1,39 @@
+"""The flags that every training run has."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from entrant.base.errors import quote
+from entrant.cli.arguments import add_seed, seconds
+from entrant.cli.playing import add_worker_arguments
+from entrant.training.run import Options
+
+
+def add_run_arguments(parser: ArgumentParser) -> None:
+    add_out(parser)
+    add_minutes(parser)
+    add_seed(parser)
+    add_worker_arguments(parser)
+
+
+def add_out(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="new, or a run to go on with"
+    )
+
+
+def add_minutes(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--minutes", type=_minutes, metavar="N", help="stop by then; the same command goes on"
+    )
+
+
+def run_options(args: Namespace) -> Options:
+    return Options(args.out, args.seed, args.minutes, args.jobs or 1, args.cluster)
+
+
+def _minutes(text: str) -> float:
+    try:
+        return seconds(text)
+    except ArgumentTypeError:
+        raise ArgumentTypeError(f"{quote(text)} is not a number of minutes") from None
