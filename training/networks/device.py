@@ -1,0 +1,31 @@
+"""Where a network trains, and from which random numbers."""
+
+import torch
+
+from entrant.base.errors import InputError, quote
+
+
+def start_torch(seed: int, threads: int, device: str = "auto") -> torch.device:
+    """Seed PyTorch and pick the device. On one processor, a seed and thread count repeat a run."""
+    torch.manual_seed(seed % 2**64)
+    torch.set_num_threads(threads)
+    return choose_device(device)
+
+
+def choose_device(name: str) -> torch.device:
+    """``auto`` is a GPU when there is one. Other names are PyTorch's: cpu, cuda, cuda:1, mps."""
+    name = name.strip().lower()
+    if name == "auto":
+        name = (
+            "cuda"
+            if torch.cuda.is_available()
+            else "mps"
+            if torch.backends.mps.is_available()
+            else "cpu"
+        )
+    try:
+        device = torch.device(name)
+        torch.ones(1, device=device).cpu()
+    except (RuntimeError, AssertionError, ImportError):  # each backend has its own way to say no
+        raise InputError(f"PyTorch cannot use the device {quote(name)} here; try cpu") from None
+    return device
