@@ -8,9 +8,10 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from entrant.base.errors import InputError, quote
+from entrant.base.errors import InputError, WrongGameError, quote
 from entrant.base.files import read_start
 from entrant.base.limits import MAX_NET_BYTES
+from entrant.bots.model import FORMAT, FORMAT_VERSION
 
 _FLOAT_TYPES = {"tensor(float)": np.float32, "tensor(double)": np.float64}
 _FLOAT_TYPES["tensor(float16)"] = np.float16
@@ -21,13 +22,11 @@ Shape = list[int | str | None]  # a name or None is a free dimension
 class OnnxNet:
     """One session, on one thread and with no spinning, so that it never starves an opponent."""
 
-    def __init__(self, path: str, data: bytes | None = None) -> None:
-        """Given ``data``, the path only names it in messages."""
+    def __init__(self, path: str, data: bytes | None = None, *, game: str | None = None) -> None:
+        """Given ``data``, the path only names it in messages. Metadata must not deny ``game``."""
         self.path = path
         if data is None:
-            read_start(
-                path, 1
-            )  # for a plain message; weights may lie beside it, so it loads by path
+            read_start(path, 1)  # for a plain message. It loads by path: weights may lie beside it
             if os.path.getsize(path) > MAX_NET_BYTES:
                 raise InputError(f"{path}: larger than the limit of {MAX_NET_BYTES >> 20} MB")
         options = onnxruntime.SessionOptions()
@@ -49,6 +48,20 @@ class OnnxNet:
         self.input_shapes: list[Shape] = [tensor.shape for tensor in inputs]
         self.output_shapes: list[Shape] = [tensor.shape for tensor in self._session.get_outputs()]
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+        self._check_header(game)
+
+    def _check_header(self, game: str | None) -> None:
+        """``version`` is a common key, so it is ours only beside our ``format``."""
+        version, named = self.metadata.get("version"), self.metadata.get("game")
+        if self.metadata.get("format") == FORMAT and version != str(FORMAT_VERSION):
+            raise InputError(
+                f"{self.path}: model version {quote(version)}; "
+                f"this release reads version {FORMAT_VERSION}"
+            )
+        if game and named and not named.strip().lower().startswith(game):
+            raise WrongGameError(
+                f"{self.path}: expected a model for {game}, found one for {quote(named)}"
+            )
 
     def conventions(
         self, given: Mapping[str, str], choices: Mapping[str, Sequence[str]]

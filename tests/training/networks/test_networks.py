@@ -1,4 +1,3 @@
-import pickle
 import subprocess
 import sys
 
@@ -7,12 +6,12 @@ import pytest
 
 from entrant.base.errors import CheckFailedError, InputError
 from entrant.bots.onnx_net import OnnxNet
+from entrant.training.run import Chart, Options, open_run
 
 torch = pytest.importorskip("torch", reason="needs the extra train")
 pytestmark = pytest.mark.train
 
-from entrant.training.networks import checkpoint  # noqa: E402
-from entrant.training.networks.checkpoint import load_checkpoint, save_checkpoint  # noqa: E402
+from entrant.training.networks.checkpoint import restore_parts, save_parts  # noqa: E402
 from entrant.training.networks.device import choose_device, start_torch  # noqa: E402
 from entrant.training.networks.export import export_onnx  # noqa: E402
 
@@ -34,32 +33,18 @@ def learn(parts):
 
 
 def test_a_restored_run_goes_on_exactly_as_the_first(tmp_path):
-    path, first = tmp_path / "checkpoint.npz", learner(1)
-    assert load_checkpoint(path) is None
-    learn(first)
-    save_checkpoint(path, first, {"step": np.int64(3), "seen": {"array": np.arange(3)}})
-    expected = learn(first)
-    second, saved = learner(2), load_checkpoint(path)
-    saved.restore(second)
-    assert learn(second) == expected
-    assert (saved.progress["step"], saved.progress["seen"]["array"].tolist()) == (3, [0, 1, 2])
-    with pytest.raises(InputError, match="its net does not fit"):
-        saved.restore(learner(1, width=5))
-
-
-def test_damaged_pickled_and_newer_checkpoints_are_refused(tmp_path, monkeypatch):
-    path = tmp_path / "checkpoint.npz"
-    save_checkpoint(path, learner(1), {})
-    whole = path.read_bytes()
-    for data in (b"", whole[: len(whole) // 2], whole.replace(b"pairs", b"pears"), pickle.dumps(1)):
-        path.write_bytes(data)
-        with pytest.raises(InputError, match="damaged, or not a checkpoint"):
-            load_checkpoint(path)
-    with monkeypatch.context() as patch:
-        patch.setattr(checkpoint, "VERSION", 2)
-        save_checkpoint(path, {}, {})
-    with pytest.raises(InputError, match="checkpoint version '2'"):
-        load_checkpoint(path)
+    opening, first = (Options(tmp_path), "test", {}, Chart("step", [])), learner(1)
+    with open_run(*opening) as run:
+        restore_parts(run, first)
+        learn(first)
+        save_parts(run, first, {"step": 3}, {"seen": np.arange(3)})
+    expected, second = learn(first), learner(2)
+    with open_run(*opening) as run:
+        restore_parts(run, second)
+        assert learn(second) == expected
+        assert (run.state["step"], run.load_arrays()["seen"].tolist()) == (3, [0, 1, 2])
+        with pytest.raises(InputError, match="its networks do not fit"):
+            restore_parts(run, learner(1, width=5))
 
 
 def test_an_export_holds_its_metadata_and_leaves_the_net_training(tmp_path):
