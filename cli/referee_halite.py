@@ -113,8 +113,7 @@ def _report(args: Namespace, game: Game, seats: list[Seat[HaliteClient]]) -> Jso
     for number, (turn, fault) in game.ejections.items():
         _say(args, "error", f"[{turn}] [P{number}] the bot {fault}")
     if not args.no_replay:
-        replay = game.recorder.replay(names, game.milliseconds)
-        packed = pack_replay(replay, compress=not args.no_compression)
+        packed = pack_replay(game.replay(names), compress=not args.no_compression)
         result["replay"] = shelf.put("replay", ".hlt", packed)
         _say(args, "info", f"Opening a file at {result['replay']}")
     for number, name in enumerate(names):

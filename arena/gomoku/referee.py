@@ -14,6 +14,7 @@ from entrant.protocol.gomoku.client import GomocupClient
 from entrant.protocol.gomoku.records.psq import write_psq
 from entrant.protocol.gomoku.records.record import BLACK_WINS, DRAW, WHITE_WINS, Record
 from entrant.protocol.gomoku.records.sgf import write_sgf
+from entrant.protocol.notes import MoveNote
 
 MOVE_CAP = "move cap"
 FOREIGN_PAUSE_SECONDS = 0.005
@@ -52,6 +53,8 @@ class GomokuReferee:
                 clock.charge(seconds)
                 board.play(move)
                 record.milliseconds.append(max(round(seconds * 1000), 1))
+                note = MoveNote(max(seconds, 0.0), client.last_score(), clock.limits.left)
+                record.comments[board.ply] = str(note)
         except (PeerError, IllegalMoveError) as error:
             fault = f"moved illegally: {error}" if isinstance(error, IllegalMoveError) else error
             record.ending = f"forfeit at move {board.ply + 1}: {seats[acting].player.name} {fault}"

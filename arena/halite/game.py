@@ -9,7 +9,8 @@ from entrant.protocol.channel import PeerError
 from entrant.protocol.halite.client import HaliteClient
 from entrant.protocol.halite.frames import opening_text, turn_text
 from entrant.protocol.halite.hlt import FAILED_NAME
-from entrant.protocol.halite.recorder import Recorder
+from entrant.protocol.halite.recorder import Json, Recorder
+from entrant.protocol.notes import NOTES_KEY, GameNotes
 
 _MOST_LOG_LINES = 10_000
 _SHOWN_CHARS = 2000
@@ -43,6 +44,16 @@ class Game:
             for seat in self._seats:
                 seat.close(at_once=True)
         self.milliseconds = round((now() - start) * 1000)
+
+    def forfeits(self, names: Sequence[str]) -> dict[int, str]:
+        return {
+            seat: f"forfeit at turn {turn}: {names[seat]} {fault}"
+            for seat, (turn, fault) in self.ejections.items()
+        }
+
+    def replay(self, names: Sequence[str]) -> Json:
+        notes = GameNotes(self.seconds, self.forfeits(names))
+        return {**self.recorder.replay(names, self.milliseconds), NOTES_KEY: notes.as_json()}
 
     def _greet(self) -> None:
         clients: dict[int, HaliteClient] = {}

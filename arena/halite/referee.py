@@ -41,13 +41,8 @@ class HaliteReferee:
         scores = ", ".join(str(player.score) for player in state.players())
         reason = "turn limit" if state.turn > state.constants["MAX_TURNS"] else "ended early"
         reason += f": halite {scores}"
-        if game.ejections:
-            reason = "; ".join(
-                f"forfeit at turn {turn}: {names[seat]} {fault}"
-                for seat, (turn, fault) in game.ejections.items()
-            )
-        replay = game.recorder.replay(names, game.milliseconds)
+        reason = "; ".join(game.forfeits(names).values()) or reason
         moves = repr([frame["moves"] for frame in game.recorder.frames]).encode()
-        records = {".hlt": pack_replay(replay)}
+        records = {".hlt": pack_replay(game.replay(names))}
         transcript = blake2b(moves).hexdigest()
         return Outcome(points, reason, records, game.seconds, transcript, set(game.ejections))

@@ -13,6 +13,7 @@ from entrant.protocol.channel import Channel, PeerError
 from entrant.protocol.hive.client import UhpClient
 from entrant.protocol.hive.records.pgn import write_pgn
 from entrant.protocol.hive.records.record import Record
+from entrant.protocol.notes import MoveNote
 
 SURROUNDED, REPETITION, MOVE_CAP = "queen surrounded", "repetition", "move cap"
 _POINTS = {"WhiteWins": [1.0, 0.0], "BlackWins": [0.0, 1.0], "Draw": [0.5, 0.5]}
@@ -33,7 +34,7 @@ class HiveReferee:
     def play(self, number: int, setup: str, seats: Sequence[Seat[UhpClient]]) -> Outcome:
         board = Board(setup, repetition_draws=True)
         clocks = [SeatClock(self.clock) for _ in seats]
-        forfeits = set()
+        forfeits, comments = set(), {}
         acting = 0  # the seat that answers for whatever goes wrong
         try:
             for acting in range(2):
@@ -44,7 +45,9 @@ class HiveReferee:
                 named, seconds = client.best_move(clock.limits, clock.allowance)
                 clock.charge(seconds)
                 move = board.canonical(named)
+                note = MoveNote(max(seconds, 0.0), client.last_score(), clock.limits.left)
                 board.play(move)
+                comments[board.ply] = str(note)
                 if not board.over:
                     for acting in range(2):
                         seats[acting].client().play(move)
@@ -68,7 +71,7 @@ class HiveReferee:
             "Black": seats[1].player.name,
             "Termination": reason,
         }
-        record = Record(game_type=board.game_type, moves=board.history, state=state, tags=tags)
+        record = Record(1, board.game_type, board.history, state, tags=tags, comments=comments)
         times = [clock.move_seconds for clock in clocks]
         records = {".pgn": write_pgn(record)}
         return Outcome(_POINTS[state], reason, records, times, str(board), forfeits)

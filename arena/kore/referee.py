@@ -12,6 +12,7 @@ from entrant.engines.kore.game import ACTIVE, ERROR, TIMEOUT, Game
 from entrant.protocol.channel import Asker, Channel, LateError, PeerError
 from entrant.protocol.kore.episode import episode_text, step_entry
 from entrant.protocol.kore.lines import parse_reply, turn_text
+from entrant.protocol.notes import GameNotes
 
 
 @dataclass
@@ -40,10 +41,11 @@ class KoreReferee:
         rewards = ", ".join(f"{reward or 0:.0f}" for reward in game.rewards)
         reason = f"{'elimination' if game.state.steps_left else 'last step'}: rewards {rewards}"
         moves = repr([[each["action"] for each in step] for step in table.steps]).encode()
+        notes = GameNotes(table.seconds, table.forfeits)
         return Outcome(
             game.points(),
             "; ".join(table.forfeits.values()) or reason,
-            {".json": episode_text(game, table.steps, names)},
+            {".json": episode_text(game, table.steps, names, notes)},
             table.seconds,
             blake2b(moves).hexdigest(),
             set(table.forfeits),

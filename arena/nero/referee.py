@@ -20,6 +20,7 @@ from entrant.engines.nero.world import World
 from entrant.protocol.channel import Channel, PeerError
 from entrant.protocol.nero.pipes import ByteChannel, PipeClient
 from entrant.protocol.nero.record import SIDES, record_text, tick_entry
+from entrant.protocol.notes import NOTES_KEY, GameNotes
 
 
 @dataclass
@@ -54,11 +55,12 @@ class NeroReferee:
         if forfeits:
             won = None if len(forfeits) > 1 else 1 - next(iter(forfeits))
         damage = ", ".join(str(world.standing(side)[1]) for side in (BLUE, RED))
+        causes = {
+            side: f"forfeit at tick {world.ticks + 1}: {names[side]} {fault}"
+            for side, fault in forfeits.items()
+        }
         reason = (
-            "; ".join(
-                f"forfeit at tick {world.ticks + 1}: {names[side]} {fault}"
-                for side, fault in forfeits.items()
-            )
+            "; ".join(causes.values())
             or f"{'wiped out' if world.over else 'tick limit'}: damage taken {damage}"
         )
         header = {
@@ -76,8 +78,9 @@ class NeroReferee:
             0.0 if side in forfeits else 0.5 if won is None else float(side == won)
             for side in (0, 1)
         ]
-        text = record_text(header, ticks)
-        digest = blake2b(text.encode()).hexdigest()
+        text = record_text({**header, NOTES_KEY: GameNotes(times, causes).as_json()}, ticks)
+        moves = repr(header) + text.partition("\n")[2]  # without the times, which never repeat
+        digest = blake2b(moves.encode()).hexdigest()
         return Outcome(points, reason, {".json": text}, times, digest, set(forfeits))
 
     def _team(self, player: Player, seed: int) -> Team:

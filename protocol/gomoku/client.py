@@ -14,11 +14,13 @@ from entrant.protocol.gomoku.budget import UNLIMITED_MS
 from entrant.protocol.gomoku.game import MINE, THEIRS
 from entrant.protocol.gomoku.rules import RULE_CODES
 from entrant.protocol.limits import Limits
+from entrant.protocol.notes import SCORE
 
 MAX_REPLY_LINES = 100_000
 UNTIMED_TURN_MS = 3_600_000
 MEMORY_BYTES = 350 << 20  # as in the contest
 _MOVE = r"(SUGGEST\s+)?(-?[0-9]+\s*,\s*-?[0-9]+)"
+_EVALUATION = re.compile(rf"\b(?:eval|evaluation|ev)\b[ :=]*({SCORE})(?![\w.])", re.IGNORECASE)
 
 
 class RefusalError(PeerError):
@@ -94,6 +96,11 @@ class GomocupClient:
             self.ask([f"PLAY {move}"], _MOVE, self._patience)
         self._known, self._answered = board.ply + 1, now()
         return move, seconds
+
+    def last_score(self) -> str | None:
+        """For the side that moved, if a message before its move gave one."""
+        scores = _EVALUATION.findall("\n".join(self.messages))
+        return scores[-1] if scores else None
 
     def _send(self, line: str) -> float:
         if (wait := self._answered + self._pause - now()) > 0:

@@ -1,16 +1,21 @@
 """The driving end of the Universal Hive Protocol."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
+from entrant.bots.hive.scores import spell_score
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import Channel, PeerError
 from entrant.protocol.hive.limits import format_limits, per_move
 from entrant.protocol.limits import Limits
+from entrant.protocol.notes import SCORE
 
 MAX_REPLY_LINES = 10_000
+_MOST_REFUSED_STATS = 6  # in a row, after which a bot is taken to keep no score
 
 
 class Habits(NamedTuple):
@@ -55,6 +60,8 @@ class UhpClient:
         known = [facts for word, facts in KNOWN_ENGINES.items() if word in self.id.lower()]
         self._habits = known[0] if known else _UNKNOWN_ENGINE
         self._dialect = dialect or self._habits.dialect
+        self._reports: list[str] = []  # the reply to the last search
+        self._stats_tries = _MOST_REFUSED_STATS if self.id.startswith("entrant ") else 0
 
     def require(self, limits: Limits) -> None:
         """Refuse limits that would make a known engine forfeit through no fault of its own."""
@@ -87,7 +94,19 @@ class UhpClient:
         lines, seconds = self.timed(f"bestmove {format_limits(limits, self._dialect)}", allowance)
         if not lines:
             raise PeerError("named no move")
+        self._reports = lines
         return lines[-1].partition(";")[0], seconds
+
+    def last_score(self) -> str | None:
+        """For the side that moved: from our own ``stats``, or a line ``move;depth;score``."""
+        if self._stats_tries:
+            self._stats_tries -= 1
+            with suppress(RefusalError):
+                if found := re.search(r"\bscore (-?[0-9]{1,9})\b", " ".join(self.ask("stats"))):
+                    self._stats_tries = _MOST_REFUSED_STATS
+                    return spell_score(int(found[1]))
+        scores = re.findall(rf"^[^;\n]*;[0-9]+;({SCORE})(?:;|$)", "\n".join(self._reports), re.M)
+        return scores[-1] if scores else None
 
     def ask(self, command: str) -> list[str]:
         return self.timed(command, self.patience)[0]

@@ -11,6 +11,7 @@ from entrant.base.files import parse_json, read_text
 from entrant.engines.kore.configuration import PLAYER_COUNTS
 from entrant.engines.kore.game import FAILURES, Game
 from entrant.engines.kore.state import State
+from entrant.protocol.notes import NOTES_KEY, GameNotes
 
 NAME = "kore_fleets"
 _HEADER = {
@@ -45,7 +46,9 @@ def step_entry(game: Game, actions: Sequence[object], overages: Sequence[float])
     ]
 
 
-def episode_text(game: Game, steps: list[list[Json]], names: Sequence[str]) -> str:
+def episode_text(
+    game: Game, steps: list[list[Json]], names: Sequence[str], notes: GameNotes | None = None
+) -> str:
     configuration = game.state.configuration
     specification = {
         "action": {"type": "object"},
@@ -60,7 +63,7 @@ def episode_text(game: Game, steps: list[list[Json]], names: Sequence[str]) -> s
         **_HEADER,
         "configuration": configuration,
         "specification": specification,
-        "info": {"TeamNames": list(names)},
+        "info": {"TeamNames": list(names), **({NOTES_KEY: notes.as_json()} if notes else {})},
         "rewards": game.rewards,
         "statuses": game.statuses,
         "steps": steps,

@@ -20,3 +20,4 @@ class Record:
     result_is_a_guess: bool = False
     on_the_board: bool = False  # whether the file says that a five decided it
     ending: str | None = None
+    comments: dict[int, str] = field(default_factory=dict)  # by move, from 1; only in SGF

@@ -72,6 +72,8 @@ def _add(record: Record, name: str, value: str) -> None:
     elif name == "TE":
         record.ending = value
         record.on_the_board = bool(re.search(rf"(^|win by ){FIVE_MADE}", value.lower()))
+    elif name == "C":
+        record.comments[len(record.moves)] = value
     elif name in ("B", "W"):
         _add_move(record, name, value)
     elif name in ("AB", "AW", "AE"):
@@ -105,6 +107,7 @@ def write_sgf(record: Record) -> str:
     head = "".join(f"{name}[{_escaped(value)}]" for name, value in facts.items() if value)
     moves = "".join(
         f";{'BW'[i % 2]}[{ascii_letters[x]}{ascii_letters[y]}]"
+        + (f"C[{_escaped(record.comments[i + 1])}]" if i + 1 in record.comments else "")
         for i, (x, y) in enumerate(record.moves)
     )
     return f"(;{head}\n{moves})\n"

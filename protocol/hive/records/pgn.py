@@ -20,8 +20,12 @@ def write_pgn(record: Record) -> str:
     state = record.state or "InProgress"
     tags = {"GameType": record.game_type, **record.tags, "Result": state}
     lines = [f'[{name} "{_escape(value)}"]' for name, value in tags.items()]
-    lines += ["", *(f"{number}. {move}" for number, move in enumerate(record.moves, 1)), "", state]
-    return "\n".join(lines) + "\n"
+    lines.append("")
+    for number, move in enumerate(record.moves, 1):
+        lines.append(f"{number}. {move}")
+        if comment := record.comments.get(number):  # MzingaViewer needs it on a line of its own
+            lines.append("{" + re.sub("[{}]", "", printable(comment)) + "}")
+    return "\n".join([*lines, "", state]) + "\n"
 
 
 def _escape(value: str) -> str:
@@ -35,6 +39,8 @@ def read_pgn(text: str) -> list[Record]:
     for token in _TOKEN.finditer(text):
         line, counted = line + text.count("\n", counted, token.start()), token.start()
         if token["comment"]:
+            if records:
+                _add_comment(records[-1], token["comment"][1:-1])
             continue
         try:
             if not records or (token["tag"] and in_moves):
@@ -58,6 +64,11 @@ def _add_tag(record: Record, name: str, value: str) -> None:
         record.state = stated_result(value)
     else:
         record.tags[_PROPER_TAGS.get(name.lower(), name)] = value
+
+
+def _add_comment(record: Record, text: str) -> None:
+    number = len(record.moves)
+    record.comments[number] = f"{record.comments.get(number, '')} {text.strip()}".strip()
 
 
 def _add_move(record: Record, number: int) -> None:

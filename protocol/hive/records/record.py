@@ -16,6 +16,7 @@ class Record:
     state: str | None = None  # one of STATES, if the file says
     turn: str | None = None  # such as "White[3]"; only a GameString says
     tags: dict[str, str] = field(default_factory=dict)  # as in PGN: White, Black, Termination...
+    comments: dict[int, str] = field(default_factory=dict)  # by the move that they follow, from 1
 
 
 def state_named(text: str) -> str | None:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from entrant.base.errors import InputError, quote
 from entrant.engines.hive.board import game_type_named
 from entrant.protocol.hive.records.record import Record
+from entrant.protocol.notes import MoveNote
 
 _PROPERTY = re.compile(r"(?<![A-Za-z0-9])([A-Za-z][A-Za-z0-9]?)\[((?:[^\]\\]|\\.)*+)\]", re.DOTALL)
 _PIECE = re.compile(r"([wb]?)([qsbgamlp])([123]?)", re.IGNORECASE)
@@ -47,6 +48,7 @@ class _Game:
         self._lifted: str | None = None
         self._actor = "P0"
         self._last_verb = ""
+        self._milliseconds: dict[int, int] = {}  # that its player had used, by move from 1
         # A move may be taken back or changed until its player says "done".
         self._pending: tuple[str, Cell, str] | None = None
 
@@ -58,6 +60,9 @@ class _Game:
             self._record.game_type = game_type_named(f"Base+{letters}" if letters else "Base")
         elif name == "RE":
             self._verdict = value
+        elif name == "TM" and self._last_verb in _ENDINGS and re.fullmatch("[0-9]{1,12}", value):
+            if self._record.moves and not self._has_the_move(self._actor):
+                self._milliseconds.setdefault(len(self._record.moves), int(value))
         elif name == "DT":
             self._record.tags["Date"] = value
         elif name in ("P0", "P1") and value.lower().startswith("id "):
@@ -133,6 +138,10 @@ class _Game:
 
     def finish(self) -> Record:
         self._commit()
+        for number, used in self._milliseconds.items():
+            before = self._milliseconds.get(number - 2, 0 if number <= 2 else used + 1)
+            if before <= used:
+                self._record.comments[number] = str(MoveNote((used - before) / 1000))
         for player, name in self._names.items():
             self._record.tags["White" if player == self._white else "Black"] = name
         # The verdict is a sentence in the player's language; only the winner's name is certain.
