@@ -5,12 +5,14 @@ from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
 from entrant.arena.players import Player
+from entrant.arena.views.pages.film import Film
 from entrant.base.errors import first_accepted
 
 # Hive comes last, as its GameStrings have no header to be known by.
 GAMES = {
     game: f"entrant.arena.{game}.replay" for game in ("nero", "halite", "kore", "gomoku", "hive")
 }
+RECORD_SUFFIXES = (".pgn", ".sgf", ".psq", ".hlt", ".json")  # of referees' files, the fullest first
 # Each of these modules has CHECKS, a dict from a name to an ``entrant.arena.checks.Check``.
 CHECKS = {
     game: f"entrant.arena.{game}.checks" for game in ("hive", "gomoku", "halite", "kore", "nero")
@@ -31,6 +33,7 @@ class Replay(NamedTuple):
     facts: dict[str, object]
     picture: str  # the last position that the rules allow
     difference: str | None  # the first place where the record and the rules part
+    film: Callable[[], Film]  # for its page
     # Shows a bot what one seat saw, allowing it so many seconds a turn. Not every game has it.
     feed: Callable[[Player, int, float], Iterator[Departure]] | None = None
 

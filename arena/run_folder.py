@@ -1,9 +1,12 @@
 """The folder in which a run keeps its journal, its games and its results."""
 
 import json
+import re
+from contextlib import suppress
 from pathlib import Path
 
 from entrant.arena.entries import Entry, Terms
+from entrant.arena.games import RECORD_SUFFIXES
 from entrant.arena.journal import Journal
 from entrant.arena.referee import Outcome
 from entrant.arena.standings import Standings
@@ -29,26 +32,50 @@ class RunFolder:
             )
         self.journal.begin(terms._asdict())
 
-    def read_standings(self) -> Standings:
+    def read_standings(self, entries: list[Entry] | None = None) -> Standings:
+        """``entries`` gains each game that counts."""
         header, line = self.journal.header(), 1
         try:
             standings = Standings(Terms(**header))
             for line, fields in self.journal.entries():  # noqa: B007
-                standings.add(Entry(**fields))
+                standings.add(entry := Entry(**fields))
+                if entries is not None and len(entries) < standings.games:
+                    entries.append(entry)
         except InputError:
             raise
         except _MISFITS:
             raise InputError(f"{self.journal.path}: line {line} has the wrong fields") from None
         return standings
 
+    def record_of(self, entry: Entry) -> Path | None:
+        paths = (self._stem(entry).with_suffix(suffix) for suffix in RECORD_SUFFIXES)
+        return next((path for path in paths if path.is_file()), None)
+
+    def _stem(self, entry: Entry) -> Path:
+        return self.path / f"game-{entry.game:04}"
+
     def save_game(self, entry: Entry, outcome: Outcome) -> None:
         """The journal comes last, so that every game in it has its files."""
-        stem = f"game-{entry.game:04}"
+        stem = self._stem(entry)
         for suffix, record in outcome.records.items():
-            write_atomically(self.path / f"{stem}{suffix}", record, durable=False)
+            write_atomically(stem.with_suffix(suffix), record, durable=False)
         for seat, text in outcome.stderr.items():
-            write_atomically(self.path / f"{stem}-seat-{seat + 1}.log", text + "\n", durable=False)
+            write_atomically(log_path(stem, seat), text + "\n", durable=False)
         self.journal.append(entry._asdict())
 
     def save_results(self, results: object) -> None:
         write_atomically(self.path / "results.json", json.dumps(results, indent=1) + "\n")
+
+
+def log_path(record: Path, seat: int) -> Path:
+    """Where a run keeps what that seat, from 0, wrote on stderr during the game."""
+    return record.with_name(f"{record.stem}-seat-{seat + 1}.log")
+
+
+def entry_of(record: Path) -> Entry | None:
+    """The game in the journal beside its record, if that is where a run left it."""
+    if number := re.fullmatch("game-([0-9]{4,9})", record.stem):
+        with suppress(InputError, TypeError):
+            lines = (fields for _, fields in RunFolder(record.parent).journal.entries())
+            return next((Entry(**f) for f in lines if f.get("game") == int(number[1])), None)
+    return None

@@ -3,9 +3,13 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from entrant.arena.games import Replay, replay_file
 from entrant.arena.players import parse_spec
+from entrant.arena.run_folder import entry_of
+from entrant.arena.views.pages.page import require_page_path, save_page
+from entrant.arena.views.pages.replay_page import replay_page
 from entrant.arena.views.tables import fact_list
 from entrant.base.errors import CheckFailedError, InputError, printable
 from entrant.cli.arguments import add_json, seconds, whole_number
@@ -15,6 +19,10 @@ from entrant.cli.playing import stop_cleanly_on_sigterm
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--verify", action="store_true", help="exit 1 at the first difference")
+    parser.add_argument("--html", type=Path, metavar="OUT", help="write a page that replays it")
+    parser.add_argument(
+        "--game", type=whole_number(1), metavar="N", help="only this game of the file, from 1"
+    )
     parser.add_argument("--feed", metavar="PLAYER", help="list the turns on which this bot differs")
     parser.add_argument(
         "--seat", type=whole_number(0), default=0, help="whose view it gets, from 0"
@@ -22,14 +30,24 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.add_argument("--time", type=seconds, default=30.0, help="it may take a turn (30 s)")
     add_json(parser)
     args = parser.parse_args(arguments)
+    if args.html:
+        require_page_path(args.html, Path(args.file))
     replays = replay_file(args.file)
+    if args.game:
+        if args.game > len(replays):
+            raise InputError(f"{args.file}: has no game {args.game}; its last is {len(replays)}")
+        replays = [replays[args.game - 1]]
+    if args.html:
+        path = Path(args.file)
+        save_page(args.html, replay_page(path, replays, entry=entry_of(path)))
+        print(printable(f"wrote {args.html}"), file=sys.stderr)
     if args.feed:
         _feed(args, replays[0])
         return
     if args.json:
         print(json.dumps({"games": [{**r.facts, "difference": r.difference} for r in replays]}))
     for replay in replays:
-        if not args.json:
+        if not args.json and not args.html:
             print(fact_list(replay.facts), replay.picture, sep="\n\n", end="\n\n")
         if replay.difference and args.verify:
             raise CheckFailedError(f"{args.file}: {replay.difference}")

@@ -1,6 +1,9 @@
 """Plays Gomoku records again under our rules."""
 
+from functools import partial
+
 from entrant.arena.games import Replay
+from entrant.arena.gomoku.film import make_film
 from entrant.arena.gomoku.referee import RESULTS
 from entrant.arena.views.gomoku_board import draw_board
 from entrant.base.errors import IllegalMoveError, InputError
@@ -31,6 +34,7 @@ def _replay(record: Record, rule: str) -> Replay:
         difference = _ending_difference(record, board)
     except IllegalMoveError as error:
         difference = f"move {board.ply + 1}, {error}"
+    result = RESULTS[board.winner] if board.over else record.result or "not given"
     facts: dict[str, object] = {
         "game": "gomoku",
         "rule": rule,
@@ -38,13 +42,15 @@ def _replay(record: Record, rule: str) -> Replay:
         "black": record.black,
         "white": record.white,
         "moves": len(record.moves),
-        "result": RESULTS[board.winner] if board.over else record.result or "not given",
+        "result": result,
         "ending": record.ending or board.ending,
         "position": str(board),
     }
-    if board.over and record.result not in (None, facts["result"]) and not difference:
+    if board.over and record.result not in (None, result) and not difference:
         facts["doubt"] = "the file names the other winner, unless an instant move ended the opening"
-    return Replay(facts, draw_board(board), difference and f"line {record.line}: {difference}")
+    film = partial(make_film, record, board, result, record.ending or board.ending)
+    place = f"line {record.line}"
+    return Replay(facts, draw_board(board), difference and f"{place}: {difference}", film)
 
 
 def _ending_difference(record: Record, board: Board) -> str | None:

@@ -6,6 +6,7 @@ from functools import partial
 from entrant.arena.differences import compare
 from entrant.arena.games import Replay
 from entrant.arena.halite.feed import departures
+from entrant.arena.halite.film import make_film
 from entrant.arena.views.halite_board import draw_board
 from entrant.base.errors import reading
 from entrant.engines.halite.constants import PLAYER_COUNTS
@@ -35,7 +36,8 @@ def replay_file(path: str) -> list[Replay]:
                 for number, (name, rank, player) in enumerate(places)
             },
         }
-    return [Replay(facts, draw_board(state), difference, partial(departures, replay))]
+    film = partial(make_film, path, replay, state.ranks())
+    return [Replay(facts, draw_board(state), difference, film, partial(departures, replay))]
 
 
 def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
@@ -50,7 +52,7 @@ def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
         if state.over:
             yield f"turn {turn}: the record goes on after the game has ended"
         with reading(f"turn {turn}"):
-            if _is_abandoned(replay, turn):
+            if hlt.is_abandoned(replay, turn):
                 ships = recorder.finish()["entities"]
                 yield from compare(f"turn {turn}: entities", frame["entities"], ships)
                 return
@@ -62,14 +64,6 @@ def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
         yield f"turn {state.turn}: the record ends before the game does"
     yield from _compare_frames(f"turn {state.turn} (the end)", frames[-1], recorder.finish())
     yield from _statistics_differences(replay, recorder)
-
-
-def _is_abandoned(replay: Json, turn: int) -> bool:
-    """The official engine leaves a strict game in the middle of a turn, without its orders."""
-    frames, rules = replay["full_frames"], replay["GAME_CONSTANTS"]
-    return bool(
-        rules.get("STRICT_ERRORS") and turn == len(frames) - 2 and not frames[turn]["moves"]
-    )
 
 
 def _turn_differences(place: str, frame: Json, recorder: Recorder) -> Iterator[str]:

@@ -1,6 +1,9 @@
 """Plays Hive records again under our rules."""
 
+from functools import partial
+
 from entrant.arena.games import Replay
+from entrant.arena.hive.film import make_film
 from entrant.arena.hive.referee import REPETITION, SURROUNDED
 from entrant.arena.views.hive_board import draw_board
 from entrant.base.errors import IllegalMoveError
@@ -21,17 +24,21 @@ def _replay(record: Record) -> Replay:
         difference = _ending_difference(record, board)
     except IllegalMoveError as error:
         difference = f"move {board.ply + 1}, {error}"
+    result = record.state or (board.state if board.over else "not given")
+    ending = record.tags.get("Termination") or (SURROUNDED if board.over else None)
     facts: dict[str, object] = {
         "game": "hive",
         "variant": record.game_type,
         "white": record.tags.get("White"),
         "black": record.tags.get("Black"),
         "moves": len(record.moves),
-        "result": record.state or (board.state if board.over else "not given"),
-        "ending": record.tags.get("Termination") or (SURROUNDED if board.over else None),
+        "result": result,
+        "ending": ending,
         "position": str(board),
     }
-    return Replay(facts, draw_board(board), difference and f"line {record.line}: {difference}")
+    difference = difference and f"line {record.line}: {difference}"
+    film = partial(make_film, record, board, result, ending)
+    return Replay(facts, draw_board(board), difference, film)
 
 
 def _ending_difference(record: Record, board: Board) -> str | None:

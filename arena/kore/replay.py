@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from entrant.arena.differences import compare
 from entrant.arena.games import Replay
+from entrant.arena.kore.film import make_film
 from entrant.arena.views.kore_board import draw_board
 from entrant.base.errors import IllegalMoveError, InputError, reading
 from entrant.engines.kore.game import Game
@@ -38,7 +40,7 @@ def replay_file(path: str) -> list[Replay]:
     }
     if unseeded and opening and not difference:
         facts["doubt"] = "the first board is not the one that its seed gives"
-    return [Replay(facts, draw_board(game.state), difference)]
+    return [Replay(facts, draw_board(game.state), difference, partial(make_film, episode))]
 
 
 def _departures_from_seed(first: State) -> Iterator[str]:

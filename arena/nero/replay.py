@@ -1,32 +1,36 @@
 """Plays a recorded battle again from its outputs."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from entrant.arena.differences import compare
 from entrant.arena.games import Replay
+from entrant.arena.nero.film import make_film
 from entrant.arena.views.nero_field import draw_field
 from entrant.base.errors import reading
 from entrant.bots.nero.environment import winner
-from entrant.engines.nero.brains import Brain
-from entrant.engines.nero.rules import BLUE, RED
 from entrant.engines.nero.world import World
-from entrant.protocol.nero.record import SIDES, Json, entry_outputs, read_record, tick_facts
+from entrant.protocol.nero.record import (
+    SIDES,
+    Json,
+    entry_outputs,
+    first_world,
+    read_record,
+    tick_facts,
+)
 
 
 def replay_file(path: str) -> list[Replay]:
     record = read_record(path)
     with reading(path):
-        world = World(record["rules"], int(record["seed"]), battle=True)
-        for side in BLUE, RED:
-            for fixed in record["turrets"][side]:
-                world.add(side, Brain(), fixed=fixed)
+        world = first_world(record)
         difference, standing = next(_differences(record, world), None), tick_facts(world)
         facts: dict[str, object] = {"game": "nero", "rules": world.rules, "ticks": world.ticks}
         for side, colour in enumerate(SIDES):
             counts = {"alive": standing["alive"][side], "damage_taken": standing["damage"][side]}
             facts[colour] = {"name": record["names"][side], **counts}
         facts["winner"] = record["winner"] or "neither"
-    return [Replay(facts, draw_field(world), difference)]
+    return [Replay(facts, draw_field(world), difference, partial(make_film, record, world.ticks))]
 
 
 def _differences(record: Json, world: World) -> Iterator[str]:

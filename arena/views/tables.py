@@ -27,8 +27,13 @@ def standings_table(results: Mapping[str, Any]) -> str:
     lines = [
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
     ]
+    return "\n".join(lines + standings_notes(results))
+
+
+def standings_notes(results: Mapping[str, Any]) -> list[str]:
+    """The lines under the table."""
     endings = ", ".join(f"{reason} {count}" for reason, count in results["endings"].items())
-    lines.append(f"games: {results['games']} ({endings or 'none finished'})")
+    lines = [f"games: {results['games']} ({endings or 'none finished'})"]
     if sprt := results.get("sprt"):
         lines += _sprt_lines(sprt, printable(results["players"][0]["name"]), results.get("pairs"))
     if "champion" in results:
@@ -39,7 +44,7 @@ def standings_table(results: Mapping[str, Any]) -> str:
         if count := player["games_with_warnings"]:
             name = printable(player["name"])
             lines.append(f"warning: in {count} games, fallback moves stood in for {name}")
-    return "\n".join(lines)
+    return lines
 
 
 def _sprt_lines(sprt: Mapping[str, Any], name: str, pairs: list[int] | None) -> list[str]:

@@ -42,6 +42,14 @@ def first_state(replay: Json) -> State:
     return state
 
 
+def is_abandoned(replay: Json, turn: int) -> bool:
+    """The official engine leaves a strict game in the middle of a turn, without its orders."""
+    frames, rules = replay["full_frames"], replay["GAME_CONSTANTS"]
+    return bool(
+        rules.get("STRICT_ERRORS") and turn == len(frames) - 2 and not frames[turn]["moves"]
+    )
+
+
 def recorded_orders(frame: Json, seats: int) -> list[str | None]:
     """A line for each player, or None from the turn of its ejection."""
     found = [frame["moves"].get(str(seat)) for seat in range(seats)]

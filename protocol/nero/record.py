@@ -8,6 +8,7 @@ from typing import Any
 
 from entrant.base.errors import InputError, WrongGameError, quote
 from entrant.base.files import parse_json, read_text
+from entrant.engines.nero.brains import Brain
 from entrant.engines.nero.rules import BLUE, RED
 from entrant.engines.nero.world import World
 
@@ -16,6 +17,14 @@ FORMAT_VERSION = 1
 SIDES = ("blue", "red")
 
 Json = dict[str, Any]
+
+
+def first_world(record: Json) -> World:
+    world = World(record["rules"], int(record["seed"]), battle=True)
+    for side in BLUE, RED:
+        for fixed in record["turrets"][side]:
+            world.add(side, Brain(), fixed=fixed)
+    return world
 
 
 def tick_facts(world: World) -> Json:

@@ -1,0 +1,99 @@
+"""A Halite game for the replay page, as its record tells it."""
+
+from pathlib import Path
+
+from entrant.arena.views.pages.film import (
+    FORFEIT,
+    Film,
+    Notice,
+    Side,
+    as_far_as_readable,
+    called,
+    clock_charts,
+    score_chart,
+    seconds_by_frame,
+    verdict,
+)
+from entrant.base.errors import reading
+from entrant.protocol.halite import hlt
+from entrant.protocol.halite.recorder import Json
+from entrant.protocol.notes import notes_in
+
+_UNKNOWN_FAULT = "crashed, or gave a late or illegal answer; the replay does not say which"
+
+
+def make_film(path: str, replay: Json, ranks: list[int]) -> Film:
+    """``ranks`` are those that the rules give, for a record that states none."""
+    first, recorded = hlt.first_state(replay), replay["full_frames"]
+    seats = range(len(first.players()))
+    frames: list[Json] = []
+    notices: list[Notice] = []
+    with as_far_as_readable(notices):
+        for turn in range(len(recorded) - 1):
+            with reading(f"turn {turn}"):
+                frames.append(_frame(recorded[turn], recorded[turn + 1], seats))
+    statistics = replay.get("game_statistics", {}).get("player_statistics", [])
+    stated = {each["player_id"]: each["rank"] for each in statistics if "rank" in each}
+    names = [str(player["name"]) for player in hlt.players_of(replay)]
+    sides = [Side(names[s], f"Player {s}", stated.get(s, ranks[s]) == 1) for s in seats]
+    notes = notes_in(replay)
+    forfeits = {**_ejections(replay, sides, len(frames)), **notes.forfeits}
+    notices += [Notice(FORFEIT, cause) for cause in forfeits.values()]
+    charts = [
+        score_chart("Halite in the bank", [frame.pop("banks") for frame in frames], "halite"),
+        score_chart("Ships", [[len(s) // 5 for s in frame["ships"]] for frame in frames], "ships"),
+        *clock_charts(seconds_by_frame(notes.seconds, len(seats), len(frames)), "turn"),
+    ]
+    scene = {
+        "size": first.size,
+        "halite": [amount for row in first.halite() for amount in row],
+        "capacity": first.constants["MAX_ENERGY"],
+        "shipyards": [player.shipyard for player in first.players()],
+        "frames": frames,
+    }
+    result, logs = verdict(sides, "No winner"), _error_logs(Path(path), seats)
+    return Film(
+        "halite", "turn", range(len(frames)), sides, result, scene, charts, notices, logs=logs
+    )
+
+
+def _frame(during: Json, after: Json, seats: range) -> Json:
+    """The game after a turn. The record gives a turn's ships as they were before it."""
+    ships = [
+        [
+            int(number)
+            for name, ship in after["entities"].get(str(seat), {}).items()
+            for number in (name, ship["x"], ship["y"], ship["energy"], ship.get("is_inspired", 0))
+        ]
+        for seat in seats
+    ]
+    events = [(event, event["location"]) for event in during["events"]]
+    return {
+        "ships": ships,
+        "banks": [int(during["energy"].get(str(seat), 0)) for seat in seats],
+        "cells": [int(cell[key]) for cell in during["cells"] for key in ("x", "y", "production")],
+        "wrecks": [[int(at["x"]), int(at["y"])] for e, at in events if e["type"] == "shipwreck"],
+        "dropoffs": [
+            [int(at["x"]), int(at["y"]), seats.index(e["owner_id"])]
+            for e, at in events
+            if e["type"] == "construct"
+        ],
+    }
+
+
+def _ejections(replay: Json, sides: list[Side], frames: int) -> dict[int, str]:
+    """The official engine's replays show only that a player's orders stop."""
+    causes: dict[int, str] = {}
+    for turn in range(1, frames):
+        moves = replay["full_frames"][turn].get("moves")
+        if isinstance(moves, dict) and not hlt.is_abandoned(replay, turn):
+            for seat in (seat for seat in range(len(sides)) if str(seat) not in moves):
+                why = "failed to start" if sides[seat].name == hlt.FAILED_NAME else _UNKNOWN_FAULT
+                causes.setdefault(seat, f"forfeit at turn {turn}: {called(sides, seat)} {why}")
+    return causes
+
+
+def _error_logs(path: Path, seats: range) -> dict[int, Path]:
+    """Which is where the official engine says why."""
+    stamp = path.stem.removeprefix("replay-")
+    return {seat: path.with_name(f"errorlog-{stamp}-{seat}.log") for seat in seats}

@@ -1,0 +1,53 @@
+"""A Hive game for the replay page."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from entrant.arena.views.pages.film import Analyst, Film, Side, score_chart, verdict
+from entrant.arena.views.pages.turns import annotate
+from entrant.bots.hive.scores import spell_score
+from entrant.engines.hive.board import Board
+from entrant.protocol.hive.records.record import Record
+from entrant.protocol.notes import parse_note
+
+_ROLES = ("White", "Black")
+_NEIGHBOURS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
+
+
+def make_film(record: Record, last: Board, state: str, ending: str | None) -> Film:
+    """``last`` is the last position that the rules allow."""
+    board, moves = Board(record.game_type), last.history
+    hands = [board.hand(0), board.hand(1)]
+    landings, crowds = [], [[0, 0]]
+    for move in moves:
+        cell = board.destination(move)
+        board.play(move)
+        stacks = board.stacks()
+        landings.append(cell and [stacks[cell][-1], *cell])
+        crowds.append([_crowd(stacks, queen) for queen in ("wQ", "bQ")])
+    sides = [Side(record.tags.get(role) or role, role, state == f"{role}Wins") for role in _ROLES]
+    film = Film(
+        "hive",
+        "move",
+        range(len(moves) + 1),
+        sides,
+        verdict(sides, "Draw" if state == "Draw" else "No result", ending),
+        {"hands": hands, "landings": landings},
+        [score_chart("Pieces around its queen", crowds, "around queen")],
+        moves=moves,
+        analyst=Analyst(partial(_boards, record.game_type, moves), spell_score),
+    )
+    annotate(film, {at: parse_note(text) for at, text in record.comments.items()}, ending)
+    return film
+
+
+def _crowd(stacks: dict[tuple[int, int], list[str]], queen: str) -> int:
+    homes = (cell for cell, stack in stacks.items() if queen in stack)
+    return sum((q + dq, r + dr) in stacks for q, r in homes for dq, dr in _NEIGHBOURS)
+
+
+def _boards(game_type: str, moves: list[str]) -> Iterator[Board]:
+    yield (board := Board(game_type))
+    for move in moves:
+        board.play(move)
+        yield board

@@ -1,0 +1,141 @@
+"""A Kore episode for the replay page, as its record tells it."""
+
+from entrant.arena.views.pages.film import (
+    FORFEIT,
+    Film,
+    Notice,
+    Side,
+    as_far_as_readable,
+    called,
+    clock_charts,
+    score_chart,
+    seconds_by_frame,
+    verdict,
+)
+from entrant.base.errors import reading
+from entrant.engines.kore.game import ACTIVE, ERROR, INVALID, TIMEOUT
+from entrant.engines.kore.pieces import Fleet
+from entrant.engines.kore.state import State
+from entrant.protocol.kore import episode as episodes
+from entrant.protocol.kore.episode import Json
+from entrant.protocol.notes import notes_in
+
+_FAULTS = {
+    ERROR: "crashed, or gave an unreadable answer",
+    TIMEOUT: "ran out of time",
+    INVALID: "gave an invalid action",
+}
+_ROUTE_LAPS = 3  # of the board, for which a fleet is flown ahead
+
+
+def make_film(episode: Json) -> Film:
+    first, info = episodes.state_at(episode, 0), episode.get("info") or {}
+    seats, given = range(len(first.banks())), info.get("TeamNames") or []
+    names = [str(given[s]) if s < len(given) and given[s] else f"Player {s}" for s in seats]
+    routes, notes = _Routes(), notes_in(info)
+    states: list[State] = []
+    frames, overages = [], []
+    failures: dict[int, tuple[int, str]] = {}
+    notices: list[Notice] = []
+    with as_far_as_readable(notices):
+        for step, entry in enumerate(episode["steps"]):
+            with reading(f"step {step}"):
+                state = episodes.state_at(episode, step)
+                left = [entry[s]["observation"].get("remainingOverageTime") for s in seats]
+                clocks = [None if each is None else round(each * 1000) / 1000 for each in left]
+                for seat, status in episodes.failures_at(episode, step).items():
+                    failures.setdefault(seats[seat], (max(step - 1, 0), status))
+                if len(state.banks()) != len(seats) or state.size != first.size:
+                    raise ValueError
+                frames.append(_frame(state, routes))
+            states.append(state)
+            overages.append(clocks)
+    winners = _winners(episode["steps"][len(frames) - 1])
+    sides = [Side(names[s], f"Player {s}", winners == [s]) for s in seats]
+    forfeits = {
+        seat: f"forfeit at step {step}: {called(sides, seat)} {_FAULTS[status]} ({status})"
+        for seat, (step, status) in failures.items()
+    }
+    notices += [Notice(FORFEIT, cause) for cause in {**forfeits, **notes.forfeits}.values()]
+    seconds = seconds_by_frame(notes.seconds, len(seats), len(frames))
+    banks = ([round(bank) for bank in state.banks()] for state in states)
+    ships = ([ships for _, _, ships in state.forces()] for state in states)
+    charts = [
+        score_chart("Kore in the bank", banks, "kore"),
+        score_chart("Ships", ships, "ships"),
+        *clock_charts(seconds, "step"),
+    ]
+    if not notes.seconds or overages[0] != overages[-1]:
+        charts += clock_charts([], "step", list(zip(*overages, strict=True)))
+    scene = {
+        "size": first.size,
+        "richest": first.configuration["maxRegenCellKore"],
+        "routes": routes.flown,
+        "frames": frames,
+    }
+    result = verdict(sides, "Draw" if winners else "No result")
+    return Film("kore", "step", range(len(frames)), sides, result, scene, charts, notices)
+
+
+def _winners(last: list[Json]) -> list[int]:
+    if any(each.get("status") == ACTIVE for each in last):
+        return []
+    rewards = [each.get("reward") for each in last]
+    scored = [reward for reward in rewards if isinstance(reward, int | float)]
+    return [seat for seat, reward in enumerate(rewards) if scored and reward == max(scored)]
+
+
+def _frame(state: State, routes: "_Routes") -> Json:
+    return {
+        "kore": [round(amount) for amount in state.kore()],
+        "yards": [[y.id, y.owner, y.cell, y.ships, y.spawn_limit] for y in state.shipyards()],
+        "fleets": [
+            [
+                f.id,
+                f.owner,
+                f.cell,
+                f.ships,
+                round(f.cargo),
+                f.heading,
+                f.plan,
+                *routes.of(state, f),
+            ]
+            for f in state.fleets()
+        ],
+    }
+
+
+class _Routes:
+    """Where each fleet's plan takes it, found by flying it alone under the rules."""
+
+    def __init__(self) -> None:
+        self.flown: list[Json] = []
+        self._latest: dict[str, tuple[int, int]] = {}  # by fleet: its route, and the step of that
+
+    def of(self, state: State, fleet: Fleet) -> tuple[int, int]:
+        """The number of its route, and how far along that it is."""
+        if fleet.id in self._latest:
+            number, start = self._latest[fleet.id]
+            cells, along = self.flown[number]["cells"], state.turn - start
+            if 0 <= along < min(len(cells) - 1, state.size) and cells[along] == fleet.cell:
+                return number, along
+        self._latest[fleet.id] = len(self.flown), state.turn
+        self.flown.append(_fly(state, fleet))
+        return len(self.flown) - 1, 0
+
+
+def _fly(state: State, fleet: Fleet) -> Json:
+    yards = {yard.id: [yard.cell, 0, 0] for yard in state.shipyards(fleet.owner)}
+    fleets = {fleet.id: [fleet.cell, 0, fleet.ships, fleet.heading, fleet.plan]}
+    seen = {"step": state.turn, "kore": [0] * state.size**2, "players": [[0, yards, fleets]]}
+    alone, cells = State(seen, state.configuration), [fleet.cell]
+    for _ in range(_ROUTE_LAPS * state.size):
+        alone.step()
+        if not (flying := alone.fleets()):
+            ports = alone.shipyards()
+            if len(ports) > len(yards):
+                return {"cells": cells, "converts": True}
+            cells += [yard.cell for yard in ports if yard.ships]
+            break
+        cells.append(flying[0].cell)
+    return {"cells": cells, "converts": False}

@@ -1,0 +1,86 @@
+// Line charts over the frames. A value is a number, null if unknown, or a proven result like "+M7".
+
+function spellValue(value, unit) {
+  if (value === null) return "–";
+  if (typeof value === "string") return value;
+  return unit === "s" ? spellSeconds(value) : value.toLocaleString("en");
+}
+
+/** The last known value at or before this frame. */
+function valueAt(series, frame) {
+  while (frame > 0 && series[frame] === null) frame--;
+  return series[frame];
+}
+
+function tinted(made, colour) {
+  made.style.setProperty("--side", colour);
+  return made;
+}
+
+/** From zero, or evenly about it if a side can be behind. */
+function rangeOf(chart) {
+  let most = 0;
+  let signed = false;
+  for (const value of chart.series.flat()) {
+    if (typeof value === "number") most = Math.max(most, Math.abs(value));
+    signed ||= typeof value === "string" || value < 0;
+  }
+  most ||= 1;
+  return [signed ? -most : 0, most];
+}
+
+function plotLines(chart, colours, [least, most]) {
+  const svg = (tag, attributes) => {
+    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+    return made;
+  };
+  const end = Math.max(chart.series[0].length - 1, 1);
+  const height = (value) => {
+    const number = typeof value === "string" ? (value[0] === "-" ? least : most) : value;
+    return ((most - number) / (most - least)).toFixed(4);
+  };
+  const plot = svg("svg", { viewBox: `0 0 ${end} 1`, preserveAspectRatio: "none" });
+  plot.append(svg("path", { class: "rule", d: [0, 0.5, 1].map((y) => `M0,${y}H${end}`).join("") }));
+  chart.series.forEach((series, side) => {
+    const points = series.flatMap((value, at) => (value === null ? [] : `${at},${height(value)}`));
+    if (points.length) plot.append(tinted(svg("path", { d: `M${points.join("L")}h0` }), colours[side]));
+  });
+  return plot;
+}
+
+/** Gives the figure, and a function that moves its cursor to a frame. */
+function makeChart(chart, film, sideColours, seek) {
+  const colours = chart.series.length === film.sides.length ? sideColours : ["var(--good)"];
+  const [least, most] = rangeOf(chart);
+  const end = Math.max(film.numbers.length - 1, 1);
+  const readings = chart.series.map((_, side) => tinted(element("output", { ariaLive: "off" }), colours[side]));
+  const cursor = element("i");
+  const plot = element(
+    "div",
+    { className: "plot" },
+    plotLines(chart, colours, [least, most]),
+    element("span", { className: "most" }, spellValue(most, chart.unit)),
+    least ? element("span", { className: "least" }, spellValue(least, chart.unit)) : "",
+    cursor,
+  );
+  const scrub = (event) => {
+    const { left, width } = plot.getBoundingClientRect();
+    seek(Math.round(((event.clientX - left) / width) * end));
+  };
+  plot.onpointerdown = (event) => {
+    plot.setPointerCapture(event.pointerId);
+    if (event.pointerType === "mouse") scrub(event); // a finger may only mean to scroll
+  };
+  plot.onpointermove = (event) => plot.hasPointerCapture(event.pointerId) && scrub(event);
+  plot.onclick = scrub;
+  const title = element("h2", { title: chart.title }, chart.title);
+  const caption = element("figcaption", {}, title, element("span", {}, ...readings));
+  const update = (frame) => {
+    cursor.style.left = `${(100 * frame) / end}%`;
+    chart.series.forEach((series, side) => {
+      readings[side].textContent = spellValue(valueAt(series, frame), chart.unit);
+    });
+  };
+  return { figure: element("figure", { className: "chart" }, caption, plot), update };
+}

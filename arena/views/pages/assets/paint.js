@@ -1,0 +1,117 @@
+// Small tools for the boards. Each file in boards/ defines `makeBoard(scene, film)`, which gives:
+//   pace             frames a second, at normal speed
+//   legend           what the marks mean
+//   colours          of the sides, if not SIDE_COLOURS
+//   draw(view, at)   paints the frame `at`, which is fractional between two frames, and returns
+//                    any words for what lies under `view.pointer`
+
+const SIDE_COLOURS = ["#2f86f0", "#ea4d3d", "#1fa65a", "#b565e8"];
+const TURN = 2 * Math.PI;
+
+function mix(from, to, share) {
+  return from + (to - from) * share;
+}
+
+/** The frames on either side of `at`, and how far it is from the first to the second. */
+function between(at) {
+  const next = Math.ceil(at);
+  return { last: Math.floor(at), next, phase: at === next ? 1 : at - Math.floor(at) };
+}
+
+/** The shorter way from one coordinate to another, on a circle of this length. */
+function wrappedStep(from, to, length) {
+  return to - from - length * Math.round((to - from) / length);
+}
+
+/** Fills and strokes the current path, each if it has a colour. */
+function ink(pen, fill, stroke, width = 1) {
+  if (fill) {
+    pen.fillStyle = fill;
+    pen.fill();
+  }
+  if (stroke) {
+    pen.strokeStyle = stroke;
+    pen.lineWidth = width;
+    pen.stroke();
+  }
+}
+
+function disc(pen, x, y, radius, ...style) {
+  pen.beginPath();
+  pen.arc(x, y, Math.max(radius, 0), 0, TURN);
+  ink(pen, ...style);
+}
+
+function box(pen, x, y, width, height, radius, ...style) {
+  pen.beginPath();
+  pen.roundRect(x, y, width, height, radius);
+  ink(pen, ...style);
+}
+
+function trace(pen, points) {
+  pen.beginPath();
+  for (const [x, y] of points) pen.lineTo(x, y);
+}
+
+function line(pen, points, colour, width) {
+  trace(pen, points);
+  ink(pen, null, colour, width);
+}
+
+/** A closed shape with its corners at these [angle, distance] pairs from a centre. */
+function shape(pen, x, y, corners, ...style) {
+  trace(pen, corners.map(([angle, far]) => [x + far * Math.cos(angle), y + far * Math.sin(angle)]));
+  pen.closePath();
+  ink(pen, ...style);
+}
+
+function polygon(sides, radius, start = 0) {
+  return Array.from({ length: sides }, (_, at) => [start + (TURN * at) / sides, radius]);
+}
+
+function cross(pen, x, y, arm, colour, width) {
+  line(pen, [[x - arm, y - arm], [x + arm, y + arm]], colour, width);
+  line(pen, [[x - arm, y + arm], [x + arm, y - arm]], colour, width);
+}
+
+/** Centred text, with a halo if it must stand out from a busy ground. */
+function label(pen, text, x, y, size, colour, halo) {
+  pen.font = `600 ${size}px system-ui, Arial, sans-serif`;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  if (halo) {
+    pen.strokeStyle = halo;
+    pen.lineWidth = size / 4;
+    pen.strokeText(text, x, y);
+  }
+  pen.fillStyle = colour;
+  pen.fillText(text, x, y);
+}
+
+/** The colour at `share` of the way along evenly spaced [red, green, blue] stops. */
+function shade(stops, share) {
+  const { last, next, phase } = between(clamp(share, 0, 1) * (stops.length - 1));
+  return stops[last].map((part, at) => Math.round(mix(part, stops[next][at], phase)));
+}
+
+/**
+ * Centres a grid of square cells in the view, moves the origin to its corner and clips to it.
+ * Gives the side of a cell, and the place of the pointer in cells if it is on the grid.
+ */
+function enterGrid(view, columns, rows) {
+  const { pen, width, height, pointer } = view;
+  const cell = Math.min(width / columns, height / rows);
+  const left = Math.round((width - cell * columns) / 2);
+  const top = Math.round((height - cell * rows) / 2);
+  pen.translate(left, top);
+  box(pen, 0, 0, cell * columns, cell * rows, 6);
+  pen.clip();
+  const [x, y] = pointer ? [(pointer.x - left) / cell, (pointer.y - top) / cell] : [-1, -1];
+  return { cell, pointed: x >= 0 && y >= 0 && x < columns && y < rows ? { x, y } : null };
+}
+
+function gridLines(pen, columns, rows, cell, colour) {
+  pen.fillStyle = colour;
+  for (let x = 1; x < columns; x++) pen.fillRect(x * cell - 0.5, 0, 1, rows * cell);
+  for (let y = 1; y < rows; y++) pen.fillRect(0, y * cell - 0.5, columns * cell, 1);
+}

@@ -1,0 +1,93 @@
+// The panels around the board. Those that follow the game give a function to call at each frame.
+
+const NOTICE_TITLES = { forfeit: "Forfeit", difference: "The record breaks the rules", doubt: "Doubt" };
+
+function showHeading(film) {
+  const versus = () => element("span", { className: "quiet" }, " vs ");
+  byId("title").replaceChildren(...film.sides.flatMap((side) => [versus(), nameOf(side)]).slice(1));
+  const game = film.game === "nero" ? "NERO" : film.game[0].toUpperCase() + film.game.slice(1);
+  byId("result").title = byId("result").textContent = `${game} · ${film.result}`;
+  const facts = [["file", DATA.file], ...film.facts];
+  byId("facts").replaceChildren(
+    ...facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),
+  );
+}
+
+function showNotices(film, seek) {
+  const buttons = film.notices.map(({ kind, text, frame }) => {
+    const properties = { className: `notice ${kind}`, title: "Go there", onclick: () => seek(frame) };
+    return element("button", properties, element("b", {}, NOTICE_TITLES[kind]), text);
+  });
+  const marks = film.notices.map(({ kind, frame }) => {
+    const mark = element("i", { className: kind });
+    mark.style.left = `${(100 * frame) / Math.max(film.numbers.length - 1, 1)}%`;
+    return mark;
+  });
+  byId("notices").replaceChildren(...buttons);
+  byId("marks").replaceChildren(...marks);
+}
+
+function showLogs(film) {
+  const open = film.notices.some(({ kind }) => kind === "forfeit");
+  const logs = film.logs.flatMap((text, side) => {
+    const title = element("summary", {}, "Log of ", nameOf(film.sides[side]));
+    return text ? element("details", { className: "panel", open }, title, element("pre", {}, text)) : [];
+  });
+  byId("logs").replaceChildren(...logs);
+}
+
+function showSides(film, colours) {
+  const charts = film.charts.filter((chart) => chart.card);
+  const figures = film.sides.map(() => charts.map(() => element("span")));
+  const row = (name, value) => element("p", {}, element("span", { className: "quiet" }, name), value);
+  const cards = film.sides.map((side, seat) => {
+    const card = element(
+      "div",
+      { className: "side panel" },
+      nameOf(side),
+      row(side.role, element("span", { className: "won" }, side.won ? "winner" : "")),
+      ...charts.map((chart, at) => row(chart.card, figures[seat][at])),
+    );
+    return tinted(card, colours[seat]);
+  });
+  byId("sides").replaceChildren(...cards);
+  return (frame) => {
+    for (const [seat, spans] of figures.entries()) {
+      charts.forEach(({ series, unit }, at) => {
+        spans[at].textContent = spellValue(valueAt(series[seat], frame), unit);
+      });
+    }
+  };
+}
+
+function showCharts(film, colours, seek) {
+  const charts = film.charts.map((chart) => makeChart(chart, film, colours, seek));
+  const timed = film.charts.some(({ unit }) => unit === "s");
+  const remark = timed ? "" : element("h2", {}, "The record holds no times.");
+  byId("charts").replaceChildren(...charts.map(({ figure }) => figure), remark);
+  return (frame) => charts.forEach(({ update }) => update(frame));
+}
+
+function showMoves(film, seek) {
+  const list = byId("moves");
+  const buttons = film.moves.map((move, at) => {
+    const properties = { tabIndex: -1, onclick: () => seek(at + 1) };
+    return element("button", properties, element("span", {}, `${at + 1}.`), move);
+  });
+  list.replaceChildren(...buttons);
+  return (frame) => {
+    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    buttons[frame - 1]?.setAttribute("aria-current", "step");
+    const { offsetTop: top = 0, offsetHeight: height = 0 } = buttons[frame - 1] ?? {};
+    list.scrollTop = clamp(list.scrollTop, top + 2 * height - list.clientHeight, top - height);
+  };
+}
+
+function showCounter(film) {
+  return (frame) => {
+    const place = `${film.unit} ${film.numbers[frame]}`;
+    byId("counter").textContent = `${place} / ${film.numbers.at(-1)}`;
+    byId("scrub").setAttribute("aria-valuetext", place);
+    byId("board").setAttribute("aria-label", `The board at ${place}`);
+  };
+}

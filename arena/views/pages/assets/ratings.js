@@ -1,0 +1,57 @@
+// A run's ratings and crosstable, with the best player first.
+
+function signed(value) {
+  const whole = Math.round(value);
+  return `${whole < 0 ? "−" : "+"}${Math.abs(whole)}`;
+}
+
+function percent(share) {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+const COLUMNS = {
+  Rating: ({ rating }) => (rating === null ? "–" : signed(rating)),
+  Elo: ({ elo, elo_error }) => (elo === null ? "no estimate" : `${signed(elo)} ± ${Math.round(elo_error)}`),
+  Score: ({ score }) => (score === null ? "–" : percent(score)),
+  Games: (player) => player.games,
+  Wins: (player) => player.wins,
+  Draws: (player) => player.draws,
+  Losses: (player) => player.losses,
+  Forfeits: ({ forfeits }) => element("span", { className: forfeits ? "bad" : "" }, forfeits),
+  Duplicates: (player) => player.duplicates,
+  "Mean move": (player) => (player.moves ? spellSeconds(player.mean_seconds) : "–"),
+  "Longest move": (player) => (player.moves ? spellSeconds(player.max_seconds) : "–"),
+};
+
+/** By rating if everyone has one. A clean sweep has none, and the score then decides. */
+function rankedPlayers() {
+  const key = DATA.players.every(({ rating }) => rating !== null) ? "rating" : "score";
+  const players = DATA.players.map((player, index) => ({ ...player, index }));
+  return players.sort((a, b) => (b[key] ?? -1) - (a[key] ?? -1));
+}
+
+function meeting(player, opponent) {
+  const [ahead, level, behind] = DATA.crosstable[player.index][opponent.index];
+  if (!(ahead + level + behind)) return "";
+  const score = (ahead + level / 2) / (ahead + level + behind);
+  const onclick = () => {
+    choose({ player: player.index + 1, opponent: opponent.index + 1, outcome: "" });
+    byId("list").scrollIntoView();
+  };
+  const counts = element("small", {}, `+${ahead} =${level} −${behind}`);
+  const button = element("button", { onclick }, element("b", {}, percent(score)), counts);
+  button.style.setProperty("--tone", score > 0.5 ? "var(--good)" : "var(--bad)");
+  button.style.setProperty("--strength", `${Math.abs(score - 0.5) * 80}%`);
+  return button;
+}
+
+const ranked = rankedPlayers();
+const rowsOf = (cells) => ranked.map((player) => [
+  element("th", { scope: "row" }, nameOf(player)),
+  ...cells(player).map((cell) => element("td", {}, cell)),
+]);
+byId("title").textContent = `${DATA.name} · ${DATA.schedule}`;
+byId("notes").append(...DATA.notes.map((note) => element("p", {}, note)));
+tableOf("ratings", ["Player", ...Object.keys(COLUMNS)], rowsOf((player) => Object.values(COLUMNS).map((cell) => cell(player))));
+tableOf("crosstable", ["Player", ...ranked.map(nameOf)], rowsOf((player) => ranked.map((other) => meeting(player, other))));
+startGameList();

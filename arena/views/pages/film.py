@@ -1,0 +1,119 @@
+"""What a replay page shows of one game. Each game makes a ``Film``, and has a board to draw it."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from entrant.base.errors import InputError
+
+FORFEIT, DIFFERENCE, DOUBT = "forfeit", "difference", "doubt"
+
+Value = float | str | None  # text is a proven result such as +M7, and None is unknown
+
+
+class Side(NamedTuple):
+    name: str
+    role: str  # such as "White" or "Player 0"
+    won: bool = False
+
+
+class Chart(NamedTuple):
+    title: str
+    series: Sequence[Sequence[Value]]  # by side, then by frame
+    unit: str = ""  # "s" for seconds
+    card: str = ""  # its label in each side's card, if it is shown there too
+
+
+class Notice(NamedTuple):
+    kind: str
+    text: str  # names its place, as in "turn 7"
+
+
+class Analyst(NamedTuple):
+    """What a turn-based game needs to have its positions scored by our own bot."""
+
+    boards: Callable[[], Iterable[Any]]  # one for each frame
+    spell_score: Callable[[int], str]
+
+
+@dataclass
+class Film:
+    """A frame is a position. The first is the start."""
+
+    game: str
+    unit: str  # what the game counts: move, turn, step or tick
+    numbers: Sequence[int]  # that count, at each frame
+    sides: list[Side]
+    result: str
+    scene: dict[str, Any]  # for the game's own script in assets/boards/
+    charts: list[Chart]
+    notices: list[Notice] = field(default_factory=list)
+    moves: list[str] = field(default_factory=list)  # of a turn-based game
+    remarks: dict[int, str] = field(default_factory=dict)  # by frame
+    logs: dict[int, Path] = field(default_factory=dict)  # by seat: where another referee puts them
+    analyst: Analyst | None = None
+
+    def frame_of(self, notice: Notice) -> int:
+        """The first frame at or after the place that it names; the last if it names none."""
+        found = re.search(rf"^the start|\b{self.unit} ([0-9]{{1,9}})\b", notice.text)
+        later = (at for at, n in enumerate(self.numbers) if found and n >= int(found[1] or 0))
+        return next(later, len(self.numbers) - 1)
+
+
+def called(sides: Sequence[Side], seat: int) -> str:
+    """Its name, and its role too if another side has that name."""
+    name, role, _ = sides[seat]
+    return f"{name} ({role})" if [side.name for side in sides].count(name) > 1 else name
+
+
+def verdict(sides: Sequence[Side], otherwise: str, ending: str | None = None) -> str:
+    winners = [called(sides, seat) for seat, side in enumerate(sides) if side.won]
+    result = f"{winners[0]} wins" if len(winners) == 1 else otherwise
+    return f"{result}: {ending}" if ending else result
+
+
+def score_chart(title: str, rows: Iterable[Sequence[Value]], card: str = "") -> Chart:
+    """``rows`` has a value for each side, at each frame."""
+    return Chart(title, list(zip(*rows, strict=True)), card=card)
+
+
+def clock_charts(
+    seconds: Sequence[Sequence[float | None]],
+    unit: str,
+    left: Sequence[Sequence[float | None]] = (),
+) -> list[Chart]:
+    """By side, then by frame: the time that led to it, and any that was then left on a clock."""
+    charts = []
+    if any(each is not None for side in left for each in side):
+        charts.append(Chart("Clock: time left", left, "s", "time left"))
+    if any(each is not None for side in seconds for each in side):
+        used = [
+            [round(total, 4) for total in accumulate(each or 0.0 for each in side)]
+            if any(each is not None for each in side)
+            else side
+            for side in seconds
+        ]
+        charts += [] if charts else [Chart("Clock: time used", used, "s", "time used")]
+        charts.append(Chart(f"Time per {unit}", seconds, "s"))
+    return charts
+
+
+def seconds_by_frame(
+    seconds: Sequence[Sequence[float]], seats: int, frames: int
+) -> list[list[float | None]]:
+    """From the times of a game in which every seat answers on every turn, until it is out."""
+    known = [*seconds, *[[]] * seats][:seats]
+    return [[None, *side, *[None] * frames][:frames] for side in known]
+
+
+@contextmanager
+def as_far_as_readable(notices: list[Notice]) -> Iterator[None]:
+    """A record that has left the rules may turn to nonsense, and the film then ends there."""
+    try:
+        yield
+    except InputError as error:
+        notices.append(Notice(DIFFERENCE, f"{error}; the rest is not shown"))

@@ -1,0 +1,105 @@
+"""A run's page: its ratings, its crosstable, and links to a replay page for each game."""
+
+import os
+from collections.abc import Iterator
+from hashlib import blake2b
+from itertools import permutations
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from entrant.arena.entries import Entry
+from entrant.arena.executors import open_pool
+from entrant.arena.games import replay_file
+from entrant.arena.run_folder import RunFolder
+from entrant.arena.standings import Standings
+from entrant.arena.views.pages.page import STAMP_BYTES, page_text, save_page
+from entrant.arena.views.pages.replay_page import replay_page
+from entrant.arena.views.tables import standings_notes
+from entrant.base.errors import InputError, reading
+from entrant.base.files import read_start
+from entrant.base.version import VERSION
+
+
+class GamePage(NamedTuple):
+    """One to be written."""
+
+    entry: Entry
+    record: Path | None
+    path: Path
+    home: Path
+
+
+def game_pages(folder: RunFolder, entries: list[Entry], home: Path, most: int) -> list[GamePage]:
+    """They go in a folder beside the run's page. Forfeits have first claim, then later games."""
+    chosen = sorted(entries, key=lambda entry: (any(entry.forfeited), entry.game), reverse=True)
+    shelf = home.with_name(f"{home.stem}-games")
+    return [
+        GamePage(entry, folder.record_of(entry), shelf / f"game-{entry.game:04}.html", home)
+        for entry in chosen[:most]
+    ]
+
+
+def write_game_pages(pages: list[GamePage], jobs: int) -> Iterator[tuple[GamePage, str | None]]:
+    """Each as it is done, with the reason why its record could not be shown."""
+    if jobs == 1:
+        yield from ((page, _write_game_page(page)) for page in pages)
+        return
+    with open_pool(jobs) as pool:
+        yield from pool.as_finished(_write_game_page, pages, ahead=jobs)
+
+
+def _write_game_page(page: GamePage) -> str | None:
+    """A page that was made from the same record is left as it is."""
+    if page.record is None:
+        return f"game {page.entry.game} has no record"
+    try:
+        stored = page.record.stat()
+        sources = (VERSION, page.entry, page.home.name, stored.st_size, stored.st_mtime_ns)
+        stamp = blake2b(repr(sources).encode(), digest_size=16).hexdigest()
+        if page.path.is_file() and stamp.encode() in read_start(page.path, STAMP_BYTES):
+            return None
+        replays, home = replay_file(str(page.record)), f"../{_address(page.home.name)}"
+        text = replay_page(page.record, replays, entry=page.entry, home=home, stamp=stamp)
+    except InputError as error:
+        return str(error)
+    save_page(page.path, text)
+    return None
+
+
+def ratings_page(
+    folder: RunFolder, standings: Standings, entries: list[Entry], pages: list[GamePage]
+) -> str:
+    """``pages`` are those that exist."""
+    links = {
+        page.entry.game: f"{_address(page.path.parent.name)}/{page.path.name}" for page in pages
+    }
+    name, results = folder.path.resolve().name, standings.summary()
+    with reading(str(folder.journal.path)):
+        games = [
+            [e.game, e.players, e.points, e.forfeited, str(e.ending), links.get(e.game)]
+            for e in sorted(entries, key=lambda entry: entry.game)
+        ]
+        data: dict[str, object] = {
+            "name": name,
+            "schedule": standings.terms.schedule,
+            "players": results["players"],
+            "notes": standings_notes(results),
+            "crosstable": _crosstable(entries, len(standings.terms.names)),
+            "games": games,
+        }
+        return page_text("ratings", f"{name} - ratings", data, ["game_list.js"])
+
+
+def _crosstable(entries: list[Entry], players: int) -> list[list[list[int]]]:
+    """How often each player finished ahead of, level with and behind each other one."""
+    table = [[[0, 0, 0] for _ in range(players)] for _ in range(players)]
+    for entry in entries:
+        for (a, own), (b, other) in permutations(zip(entry.players, entry.points, strict=True), 2):
+            if a != b:
+                table[a][b][(own <= other) + (own < other)] += 1
+    return table
+
+
+def _address(name: str) -> str:
+    return quote(os.fsencode(name), safe="")
