@@ -12,6 +12,7 @@ from entrant.arena.players import Player
 from entrant.base.errors import InputError
 from entrant.bots.halite.model_file import DEFAULT_MODEL, load_model
 from entrant.cli.arguments import board_size, whole_number
+from entrant.cli.halite_imitation import add_imitation_methods
 from entrant.cli.playing import require_plain_clock
 from entrant.cli.tune import add_methods
 from entrant.engines.halite.constants import MAX_SIDE, MAX_TURNS
@@ -66,7 +67,7 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
 
 
 def add_train_arguments(parser: ArgumentParser) -> None:
-    add_methods(parser, _self_play)
+    add_imitation_methods(add_methods(parser, _self_play), parser.get_default("commands"))
 
 
 def _self_play(args: Namespace) -> Subject:

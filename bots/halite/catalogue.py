@@ -13,6 +13,7 @@ from entrant.engines.halite.state import State
 __all__ = ["BOTS", "DEFAULT_MODEL", "describe_model", "load_model", "make_builtin"]
 
 BOTS = ("default", "policy", "greedy", "random")
+_TOLD = ("origin", "width", "levels")  # by the metadata of a net that we trained
 
 
 def make_builtin(config: BotConfig) -> Bot[State, str]:
@@ -40,7 +41,10 @@ def describe_model(path: str) -> dict[str, object]:
         from entrant.bots.halite.policy import PolicyBot
 
         bot = PolicyBot(path, {})
+        told = {key: bot.net.metadata[key] for key in _TOLD if key in bot.net.metadata}
         shapes = {"inputs": bot.net.input_shapes, "outputs": bot.net.output_shapes}
-        return {"game": "halite", "kind": "onnx", **shapes, **bot.conventions}
+        header = {"game": "halite", "kind": "onnx", "bots": ["policy"]}
+        return {**header, **told, **shapes, **bot.conventions}
     model = load_model(path)
-    return {**header_facts(model), "settings": model["settings"], "cases": model["cases"]}
+    numbers = {"settings": model["settings"], "cases": model["cases"]}
+    return {**header_facts(model), "bots": ["default"], **numbers}

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from entrant.engines.halite.state import State
 
 SIDE, PLANES, GLOBALS, ACTIONS = 64, 7, 19, 6
-_TURN_BITS, _SHIP_BITS = 9, 6
+ACTION_LETTERS = ("o", "c", "n", "s", "w", "e")  # on the shipyard's cell, the second is a spawn
+BUILD_OR_SPAWN = 1
+TURN_BITS, SHIP_BITS = 9, 6
 
 
 def planes(state: State) -> NDArray[np.float32]:
@@ -28,7 +30,7 @@ def planes(state: State) -> NDArray[np.float32]:
 def global_features(state: State) -> NDArray[np.float32]:
     player = state.players()[state.me]
     bank = player.bank
-    counts = [*_bits(state.turn, _TURN_BITS), *_bits(player.ships, _SHIP_BITS)]
+    counts = [*_bits(state.turn, TURN_BITS), *_bits(player.ships, SHIP_BITS)]
     money = [math.log(bank + 10) / 8, bank == 0, bank >= 1000, bank >= 4000]
     return np.array([*counts, *money], np.float32)
 

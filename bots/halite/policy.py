@@ -9,7 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entrant.base.errors import InputError, WrongGameError, quote
-from entrant.bots.halite.features import ACTIONS, GLOBALS, PLANES, SIDE, global_features, planes
+from entrant.bots.halite.features import (
+    ACTIONS,
+    BUILD_OR_SPAWN,
+    GLOBALS,
+    PLANES,
+    SIDE,
+    global_features,
+    planes,
+)
 from entrant.bots.interface import Turn
 from entrant.bots.onnx_net import OnnxNet, Shape, one_line
 from entrant.engines.halite.helm import safe_orders
@@ -18,11 +26,13 @@ from entrant.engines.halite.state import State
 # The first of each is the default.
 OPTIONS = {
     "output": ("probabilities", "logits"),
-    "padding": ("zeros", "wrap"),
+    "padding": ("zeros", "wrap", "none"),
     "anchor": ("corner", "centre"),
+    "ending": ("safe", "pile"),
+    "encoding": ("standard",),  # so that a net which names another is refused
 }
 _SAFE_ORDER = [0, 2, 3, 4, 5, 1]  # the actions, as ``safe_orders`` takes them
-_BUILD_OR_SPAWN = 1
+LAST_CALL_TURNS = 30
 _TINY = 1e-30
 
 
@@ -36,7 +46,7 @@ def _fits(shape: Shape, wanted: tuple[int, ...]) -> bool:
 
 class PolicyBot:
     def __init__(self, path: str, options: Mapping[str, str]) -> None:
-        self.net = net = OnnxNet(path)
+        self.net = net = OnnxNet(path, game="halite")
         shapes, board = net.input_shapes, (SIDE, SIDE, PLANES)
         self._board_first = bool(shapes) and _fits(shapes[0], board)
         ordered = shapes if self._board_first else shapes[::-1]
@@ -48,6 +58,9 @@ class PolicyBot:
             if key not in OPTIONS:
                 raise InputError(f"{quote(key)} is not an option; they are {', '.join(OPTIONS)}")
         self.conventions = net.conventions(options, OPTIONS)
+        free = not any(isinstance(size, int) for size in ordered[0][-3:-1])
+        if self.conventions["padding"] == "none" and not free:
+            raise InputError(f"{path}: padding=none needs free sides, found {ordered[0]}")
         try:  # which also warms it, before the clock runs
             self._run(np.zeros(board, np.float32), np.zeros(GLOBALS, np.float32))
         except InputError:
@@ -59,12 +72,24 @@ class PolicyBot:
         logits = self.logits(state)
         worths = [logits[ship.y, ship.x, _SAFE_ORDER].tolist() for ship in state.ships(state.me)]
         x, y = state.players()[state.me].shipyard
-        others = np.delete(logits[y, x], _BUILD_OR_SPAWN)
-        return safe_orders(state, worths, float(logits[y, x, _BUILD_OR_SPAWN] - others.max()))
+        others = np.delete(logits[y, x], BUILD_OR_SPAWN)
+        spawn_worth = float(logits[y, x, BUILD_OR_SPAWN] - others.max())
+        last_call = LAST_CALL_TURNS if self.conventions["ending"] == "pile" else 0
+        return safe_orders(state, worths, spawn_worth, last_call)
 
     def logits(self, state: State) -> NDArray[np.float32]:
-        """By y, x and action. A map larger than the net is covered by several windows."""
-        board, extras = planes(state), global_features(state)
+        """By y, x and action."""
+        run = self._run if self.conventions["padding"] == "none" else self._run_in_windows
+        output = run(planes(state), global_features(state)).astype(np.float32, copy=False)
+        result = np.nan_to_num(output, nan=0.0, posinf=1e6, neginf=-1e6)
+        if self.conventions["output"] == "probabilities":
+            return np.log(np.maximum(result, _TINY), dtype=np.float32)
+        return result
+
+    def _run_in_windows(
+        self, board: NDArray[np.float32], extras: NDArray[np.float32]
+    ) -> NDArray[Any]:
+        """A map larger than the net takes several."""
         height, width, _ = board.shape
         result = np.empty((height, width, ACTIONS), np.float32)
         for top, left in product(range(0, height, SIDE), range(0, width, SIDE)):
@@ -76,9 +101,6 @@ class PolicyBot:
                 window[(ys < 0) | (ys >= height)] = window[:, (xs < 0) | (xs >= width)] = 0
             found = self._run(window, extras)[dy : dy + rows, dx : dx + columns]
             result[top : top + rows, left : left + columns] = found
-        result = np.nan_to_num(result, nan=0.0, posinf=1e6, neginf=-1e6)
-        if self.conventions["output"] == "probabilities":
-            return np.log(np.maximum(result, _TINY), dtype=np.float32)
         return result
 
     def _inset(self, length: int) -> int:
@@ -88,7 +110,7 @@ class PolicyBot:
         given = (board, extras) if self._board_first else (extras, board)
         pairs = zip(given, self.net.input_shapes, strict=True)
         output = self.net.run(*(x[None] if len(shape) > x.ndim else x for x, shape in pairs))[0]
-        wanted = (SIDE, SIDE, ACTIONS)
+        wanted = (*board.shape[:2], ACTIONS)
         if output.size != math.prod(wanted) or output.shape[-1] != ACTIONS:
             raise InputError(
                 f"{self.net.path}: expected the output {[1, *wanted]}, found {list(output.shape)}"

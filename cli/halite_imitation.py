@@ -1,0 +1,98 @@
+"""``entrant train halite gather`` and ``imitate``."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from entrant.arena.players import parse_players
+from entrant.base.errors import InputError
+from entrant.base.limits import MAX_MATCH_GAMES, MAX_THREADS
+from entrant.cli.arguments import add_seed, whole_number
+from entrant.cli.games import GameCommands
+from entrant.cli.playing import add_playing_arguments, clock_of
+from entrant.cli.run_arguments import add_minutes, add_out, run_options
+from entrant.training.networks import require_torch
+
+DEFAULT_GAMES, DEFAULT_STEPS = 100, 10_000  # unless --minutes is the limit
+
+
+def add_imitation_methods(
+    add_method: Callable[..., ArgumentParser], commands: GameCommands
+) -> None:
+    _add_gather(add_method("gather", help="make examples from replays or an expert"), commands)
+    _add_imitate(add_method("imitate", help="train a policy net on examples"))
+
+
+def _add_gather(parser: ArgumentParser, commands: GameCommands) -> None:
+    add, source = parser.add_argument, parser.add_mutually_exclusive_group(required=True)
+    source.add_argument(
+        "--replays", type=Path, nargs="+", metavar="PATH", help=".hlt files, or folders of them"
+    )
+    source.add_argument("--expert", metavar="PLAYER", help="a bot, a model file or a command")
+    add("--player", metavar="NAME", help="whom to learn from in replays (default: each winner)")
+    add("--against", nargs="+", metavar="PLAYER", help="the expert's rivals (default: itself)")
+    text = f"for the expert (default {DEFAULT_GAMES}, or as many as fit --minutes)"
+    add("--games", type=whole_number(1, MAX_MATCH_GAMES), metavar="N", help=text)
+    add_out(parser)
+    add_minutes(parser)
+    add_playing_arguments(parser, commands)
+    parser.set_defaults(train=_gather, seats=None)
+
+
+def _add_imitate(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", type=Path, nargs="+", metavar="EXAMPLES", help="folders that gather made")
+    add_out(parser)
+    text = f"in all (default {DEFAULT_STEPS}, or as many as fit --minutes)"
+    add("--steps", type=whole_number(0), metavar="N", help=text)
+    for flag, least, most, usual, meaning in [
+        ("--width", 1, 256, 16, "channels at the top; each level doubles them"),
+        ("--levels", 1, 6, 3, "how often the map is halved"),
+        ("--batch", 1, 1024, 16, "turns in a step"),
+    ]:
+        text = f"{meaning} (default {usual})"
+        add(flag, type=whole_number(least, most), default=usual, metavar="N", help=text)
+    add("--rate", type=float, default=0.002, help="the highest learning rate (default 0.002)")
+    add("--device", default="auto", help="cpu, cuda or mps (default: a GPU if there is one)")
+    threads = whole_number(1, MAX_THREADS)
+    add("-j", "--jobs", type=threads, default=1, metavar="N", help="threads (default 1)")
+    add_minutes(parser)
+    add_seed(parser)
+    parser.set_defaults(train=_imitate, cluster=None)
+
+
+def _gather(args: Namespace, log: Callable[[str], None]) -> str:
+    from entrant.training.halite.gather import gather_live, gather_replays
+
+    if args.replays:
+        for flag in ("against", "games", "seats", "size", "turn_limit", "constants_file"):
+            if getattr(args, flag):
+                raise InputError(f"--{flag.replace('_', '-')} goes with --expert, not --replays")
+        return gather_replays(run_options(args), args.replays, args.player)
+    if args.player is not None:
+        raise InputError("--player goes with --replays, not --expert")
+    args.seats = args.seats or args.commands.SEATS[0]
+    if args.against and args.seats == 1:
+        raise InputError("--against needs --seats 2 or 4")
+    players = parse_players(args.game, [args.expert, *(args.against or [])], args.seed)
+    for player in players:
+        player.memory_mb = args.memory
+    referee = args.commands.make_referee(args, clock_of(args))
+    setups = args.commands.make_setups(args)()
+    games = _limit(args.games, DEFAULT_GAMES, args.minutes)
+    return gather_live(run_options(args), referee, players, setups, games)
+
+
+def _imitate(args: Namespace, log: Callable[[str], None]) -> str:
+    if not 0 < args.rate <= 1:
+        raise InputError("--rate is above 0 and at most 1")
+    require_torch()
+    from entrant.training.halite.imitate import Settings, imitate
+
+    settings = Settings(args.width, args.levels, args.batch, args.rate)
+    steps = _limit(args.steps, DEFAULT_STEPS, args.minutes)
+    return imitate(run_options(args), args.data, settings, steps, args.device)
+
+
+def _limit(given: int | None, usual: int, minutes: float | None) -> int | None:
+    return usual if given is None and minutes is None else given

@@ -1,0 +1,126 @@
+"""What a player saw on each turn of a replay, and what it did."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import zstandard
+from numpy.typing import NDArray
+
+from entrant.base.errors import InputError, reading
+from entrant.bots.halite.features import ACTION_LETTERS, GLOBALS, PLANES, global_features, planes
+from entrant.engines.halite.maps import Point
+from entrant.engines.halite.state import State
+from entrant.protocol.halite import hlt
+from entrant.protocol.halite.recorder import Json
+
+NO_LABEL = -1
+MOVE, SPAWN = 0, 1  # the last axis of the labels
+_STAY = ACTION_LETTERS.index("o")
+
+
+class Example(NamedTuple):
+    """One turn, or a batch of them along a first axis.
+
+    A ship may leave the shipyard as another is bought, so that cell needs both labels.
+    """
+
+    board: NDArray[np.float32]  # by y, x and plane
+    extras: NDArray[np.float32]  # the globals
+    labels: NDArray[np.int8]  # by y and x: each own unit's action; 0 or 1 on the shipyard
+
+    def pack(self) -> bytes:
+        fields = self.board.astype("<f4"), self.extras.astype("<f4"), self.labels
+        return zstandard.compress(b"".join(field.tobytes() for field in fields))
+
+
+def unpack(packed: bytes, size: Point) -> Example:
+    width, height = size
+    layout = np.dtype(
+        [
+            ("board", "<f4", (height, width, PLANES)),
+            ("extras", "<f4", GLOBALS),
+            ("labels", "i1", (height, width, 2)),
+        ]
+    )
+    data = zstandard.ZstdDecompressor().stream_reader(packed).read(layout.itemsize + 1)
+    (fields,) = np.frombuffer(data, layout)
+    return Example(*fields)
+
+
+class Performance(NamedTuple):
+    """One player's part in one game."""
+
+    seat: int
+    name: str
+    map_seed: int
+    size: Point
+    score: int
+    examples: list[bytes]  # packed
+
+
+def winning_seats(replay: Json) -> list[int]:
+    players = replay["game_statistics"]["player_statistics"]
+    return [player["player_id"] for player in players if player["rank"] == 1]
+
+
+def named_seats(replay: Json, name: str) -> list[int]:
+    """In any letter case, and with or without the version that the contest put after a name."""
+    wanted = name.strip().casefold()
+    names = [player["name"].strip().casefold() for player in hlt.players_of(replay)]
+    return [
+        seat for seat, found in enumerate(names) if wanted in (found, re.sub(r" v\d+$", "", found))
+    ]
+
+
+def performances(replay: Json, seats: list[int]) -> list[Performance]:
+    state, players = hlt.first_state(replay), hlt.players_of(replay)
+    packed: dict[int, list[bytes]] = {seat: [] for seat in seats}
+    for turn, frame in enumerate(replay["full_frames"][1:-1], 1):
+        if state.over or not frame["moves"]:  # a strict game can stop in the middle of a turn
+            break
+        with reading(f"turn {turn}"):
+            for seat, example in _play_turn(state, frame, seats):
+                packed[seat].append(example.pack())
+    scores = [player.score for player in state.players()]
+    return [
+        Performance(seat, str(players[seat]["name"]), state.seed, state.size, scores[seat], turns)
+        for seat, turns in packed.items()
+        if turns
+    ]
+
+
+def _play_turn(state: State, frame: Json, seats: list[int]) -> Iterator[tuple[int, Example]]:
+    players, seen = state.players(), {}
+    orders = hlt.recorded_orders(frame, len(players))
+    for state.me in seats:
+        player = players[state.me]
+        if orders[state.me] is not None and (player.ships or player.score):
+            seen[state.me] = Example(planes(state), global_features(state), _idle_labels(state))
+    state.step(orders, hlt.recorded_spawn_order(frame, len(players)))
+    for seat, player in enumerate(state.players()):
+        if orders[seat] is not None and (
+            state.faults[seat] or player.bank != frame["energy"][str(seat)]
+        ):
+            raise InputError("the record departs from the rules; see entrant replay --verify")
+    for kind, seat, _, x, y, _ in state.events():
+        if seat not in seen:
+            continue
+        if kind == "g":
+            seen[seat].labels[y, x, SPAWN] = 1
+        elif kind == "unpaid":  # it follows the order, which came to nothing
+            seen[seat].labels[y, x, MOVE] = _STAY
+        elif kind in ACTION_LETTERS:
+            seen[seat].labels[y, x, MOVE] = ACTION_LETTERS.index(kind)
+    yield from seen.items()
+
+
+def _idle_labels(state: State) -> NDArray[np.int8]:
+    """A unit with no order stays, and that is taught too: it is how a ship mines."""
+    labels = np.full((*state.size[::-1], 2), NO_LABEL, np.int8)
+    for ship in state.ships(state.me):
+        labels[ship.y, ship.x, MOVE] = _STAY
+    x, y = state.players()[state.me].shipyard
+    labels[y, x] = _STAY, 0
+    return labels

@@ -1,0 +1,53 @@
+"""Planes that the net works out from its inputs by fixed arithmetic, inside its own graph.
+
+They hold nothing new. They spare a small net from learning to read bits and to count steps.
+"""
+
+import torch
+from torch import Tensor
+
+from entrant.bots.halite.features import PLANES, TURN_BITS
+from entrant.engines.halite.constants import DEFAULTS, game_length
+
+HINTED_PLANES = PLANES + 9
+_FAR = 200.0  # more steps than on any map
+_SMALL, _LARGE = 32, 64  # between these sides, a game's length grows evenly
+
+
+def with_hints(board: Tensor, extras: Tensor) -> Tensor:
+    """By example, y, x and plane: the board's planes, and then the hints."""
+    ports, halite, cargo = board[..., 0], 100 * board[..., 4] ** 2, 500 * board[..., 5]
+    ones = torch.ones_like(halite)
+    ys, xs = ones[0, :, 0].cumsum(0), ones[0, 0].cumsum(0)
+    steps = _spread(_spread(_FAR * (1 - ports), xs).transpose(1, 2), ys).transpose(1, 2)
+    turns_left = _turns(torch.maximum(ys[-1], xs[-1])) - _turn(extras)[:, None, None]
+    mean = halite.mean((1, 2), keepdim=True)
+    hints = [
+        steps / 16,
+        (steps.roll(1, 1) - steps.roll(-1, 1)) / 2,  # the way home
+        (steps.roll(1, 2) - steps.roll(-1, 2)) / 2,
+        1 - ((turns_left - steps) / 32).clamp(0, 1),  # how pressing it is to go there
+        ones * turns_left / 200,
+        ones * (mean / 100).sqrt(),
+        ((halite + 10) / (mean + 10)).log(),
+        (halite / 10 - cargo > 0.95).float() * (board[..., 1] + board[..., 3]),  # it cannot move
+        ones * board[..., 1].sum((1, 2), keepdim=True) / 32,  # the globals count modulo 64
+    ]
+    return torch.cat([board, torch.stack(hints, -1)], -1)
+
+
+def _spread(steps: Tensor, places: Tensor) -> Tensor:
+    """The least of each cell's steps plus the way to it, along the last axis, which wraps."""
+    apart = (places[:, None] - places).abs()
+    return (steps[..., None, :] + torch.minimum(apart, places[-1] - apart)).amin(-1)
+
+
+def _turn(extras: Tensor) -> Tensor:
+    values = extras.new_tensor([1 << place for place in reversed(range(TURN_BITS))])
+    return (extras[:, :TURN_BITS] * values).sum(-1)
+
+
+def _turns(side: Tensor) -> Tensor:
+    """Under the contest's constants, since the inputs do not tell a game's length."""
+    least, most = (game_length(dict(DEFAULTS), each) for each in (_SMALL, _LARGE))
+    return least + (most - least) * ((side - _SMALL) / (_LARGE - _SMALL)).clamp(0, 1)
