@@ -162,7 +162,11 @@ cdef void measure_moves(Position* p, bint extended, Metrics* metrics) noexcept n
         quiet = True
         if extended:
             undo = make_move(p, moves[i])
-            if origin != NOWHERE:
+            # Finding pins is most of the cost, so it is left out where it can change nothing.
+            if origin != NOWHERE and (
+                pinned & tops_around(p, origin)
+                or enemies & ~pinned & tops_around(p, cell) & tops_around(p, target)
+            ):
                 pinned_after = pinned_pieces(p) & enemies
                 quiet = not pinned & ~pinned_after & tops_around(p, origin)
                 noisy |= distance(origin, target) != 1 and (
