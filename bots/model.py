@@ -71,8 +71,12 @@ def _finite(text: str) -> float:
     return float(text)
 
 
+def model_text(model: Model) -> str:
+    return json.dumps(model, indent=1, allow_nan=False) + "\n"
+
+
 def save_model(path: FilePath, model: Model) -> None:
-    write_atomically(path, json.dumps(model, indent=1, allow_nan=False) + "\n")
+    write_atomically(path, model_text(model))
 
 
 def section(parent: Model, key: str, allowed: Iterable[str]) -> Model:

@@ -71,7 +71,11 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
 
 
 def add_train_arguments(parser: ArgumentParser) -> None:
-    add_fit_parser(add_methods(parser)).set_defaults(train=_fit)
+    from entrant.cli.hive_profiles import add_profile_methods  # other commands start without it
+
+    add_method = add_methods(parser)
+    add_fit_parser(add_method).set_defaults(train=_fit)
+    add_profile_methods(add_method)
 
 
 def _fit(args: Namespace, log: Callable[[str], None]) -> str:

@@ -37,8 +37,12 @@ def make_search_bot(config: BotConfig) -> SearchBot:
         kind = config.bot
     if model is None:
         return _onnx_bot(path, config)
+    return bot_of_model({**model, "kind": kind}, config)
+
+
+def bot_of_model(model: Model, config: BotConfig) -> SearchBot:
     settings = search_settings(_model_settings(model), config.model_options)
-    return SearchBot(evaluators(model, kind).__getitem__, settings, config)
+    return SearchBot(evaluators(model, model["kind"]).__getitem__, settings, config)
 
 
 def load_model(path: str) -> Model:

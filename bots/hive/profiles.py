@@ -11,27 +11,27 @@ from entrant.engines.hive.board import game_type_named
 from entrant.engines.hive.metrics import BOARD_METRICS, BUG_NAMES, ORIGINAL_METRICS, PIECE_METRICS
 
 
-def _plain(name: str) -> str:
+def plain(name: object) -> str:
     """One form for CamelCase and snake_case, British and American names, in any namespace."""
-    name = name.rpartition("}")[2].lower().replace("_", "")
-    return name.replace("neighbour", "neighbor").replace("defence", "defense")
+    word = str(name).rpartition("}")[2].lower().replace("_", "")
+    return word.replace("neighbour", "neighbor").replace("defence", "defense")
 
 
 _PHASES = {"startmetricweights": "start", "endmetricweights": "end", "metricweights": "both"}
 _PIECE_WEIGHTS = {
-    _plain(f"{bug}.{metric}_weight"): (bug, metric) for bug in BUG_NAMES for metric in PIECE_METRICS
+    plain(f"{bug}.{metric}_weight"): (bug, metric) for bug in BUG_NAMES for metric in PIECE_METRICS
 }
-_BOARD_WEIGHTS = {_plain(f"{metric}_weight"): metric for metric in BOARD_METRICS}
+_BOARD_WEIGHTS = {plain(f"{metric}_weight"): metric for metric in BOARD_METRICS}
 
 
 def parse_profile(text: str) -> Model:
     """The profile as a model. All but its weights is kept, as text, under ``"profile"``."""
-    holder = _weights_holder(text)
+    holder = weights_holder(parse_xml(text))
     blocks: dict[str, Model] = {}
     details: Model = {}
     board: dict[str, float] = {}
     for element in holder:
-        tag = _plain(element.tag)
+        tag = plain(element.tag)
         if tag in _PHASES:
             block = blocks.setdefault(_game_type(element), {})
             for phase in ("start", "end") if _PHASES[tag] == "both" else (_PHASES[tag],):
@@ -46,39 +46,43 @@ def parse_profile(text: str) -> Model:
     if board:
         for block in blocks.values():
             block["board"] = board
-    named = {_plain(tag): str(value) for tag, value in details.items()}
+    named = {plain(tag): str(value) for tag, value in details.items()}
     extended = named.get("gametype", "").lower() == "extended" or _has_extended_weights(blocks)
     origin = f"converted from the XML profile {named.get('name', '')}".strip()
     kind = "extended" if extended else "original"
     return new_model("hive", kind, origin, profile=details, weights=blocks)
 
 
-def _weights_holder(text: str) -> Element:
+def parse_xml(text: str, *, comments: bool = False) -> Element:
     if "<!DOCTYPE" in text.upper():
         raise InputError("a profile may not have a DOCTYPE")
     body = text.lstrip()
     try:
-        root = ElementTree.fromstring(body)
+        builder = ElementTree.TreeBuilder(insert_comments=comments)
+        return ElementTree.fromstring(body, ElementTree.XMLParser(target=builder))
     except ElementTree.ParseError as error:
         line = error.position[0] + text[: len(text) - len(body)].count("\n")
         raise InputError(f"line {line}: not valid XML: {str(error).partition(':')[0]}") from None
+
+
+def weights_holder(root: Element) -> Element:
     for element in (root, *root):
-        if _plain(element.tag) in ("profile", "gameai"):
+        if plain(element.tag) in ("profile", "gameai"):
             return element
     raise InputError(f"expected a Profile or MzingaEngine/GameAI element, found {quote(root.tag)}")
 
 
 def _game_type(block: Element) -> str:
-    names = [value for key, value in block.attrib.items() if _plain(key) == "gametype"]
+    names = [value for key, value in block.attrib.items() if plain(key) == "gametype"]
     return game_type_named(names[0]) if names else ANY_GAME_TYPE
 
 
 def _piece_weights(block: Element) -> dict[str, dict[str, float]]:
     bugs: dict[str, dict[str, float]] = {}
     for element in block:
-        if _plain(element.tag) not in _PIECE_WEIGHTS:
+        if plain(element.tag) not in _PIECE_WEIGHTS:
             raise InputError(f"{block.tag} has the unknown weight {quote(element.tag)}")
-        bug, metric = _PIECE_WEIGHTS[_plain(element.tag)]
+        bug, metric = _PIECE_WEIGHTS[plain(element.tag)]
         _add(bugs.setdefault(bug, {}), metric, element)
     return bugs
 
@@ -86,9 +90,9 @@ def _piece_weights(block: Element) -> dict[str, dict[str, float]]:
 def _board_weights(block: Element) -> dict[str, float]:
     weights: dict[str, float] = {}
     for element in block:
-        if _plain(element.tag) not in _BOARD_WEIGHTS:
+        if plain(element.tag) not in _BOARD_WEIGHTS:
             raise InputError(f"{block.tag} has the unknown weight {quote(element.tag)}")
-        _add(weights, _BOARD_WEIGHTS[_plain(element.tag)], element)
+        _add(weights, _BOARD_WEIGHTS[plain(element.tag)], element)
     return weights
 
 

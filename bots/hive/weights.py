@@ -9,7 +9,8 @@ from entrant.engines.hive.evaluator import Evaluator
 from entrant.engines.hive.metrics import BOARD_METRICS, BUG_NAMES, PIECE_METRICS, MetricEvaluator
 from entrant.engines.hive.tables import TABLE_SHAPES, TableEvaluator
 
-KINDS = ("tables", "original", "extended")
+PROFILE_KINDS = ("original", "extended")
+KINDS = ("tables", *PROFILE_KINDS)
 ANY_GAME_TYPE = "default"
 
 
@@ -24,8 +25,19 @@ def evaluators(model: Model, kind: str) -> dict[str, Evaluator]:
         name: _metric_evaluator(section(blocks, name, ("start", "end", "board")), kind)
         for name in blocks
     }
-    fallback = built.get(ANY_GAME_TYPE) or built.get("Base") or next(iter(built.values()))
-    return {name: built.get(name, fallback) for name in GAME_TYPES}
+    return {name: built[block_name(model, name)] for name in GAME_TYPES}
+
+
+def block_name(model: Model, game_type: str) -> str:
+    """Which of a profile's blocks of weights plays this game type."""
+    blocks = model["weights"]
+    return next(name for name in (game_type, ANY_GAME_TYPE, "Base", *blocks) if name in blocks)
+
+
+def phase_of(block: Model, phase: str) -> Model:
+    """The weights of ``start`` or ``end``, by bug. A lone phase serves as both."""
+    lone = "start" if "start" in block else "end"
+    return section(block, phase if phase in block else lone, BUG_NAMES)
 
 
 def table_weights(model: Model) -> "array[int]":
@@ -41,12 +53,10 @@ def table_weights(model: Model) -> "array[int]":
 
 def _metric_evaluator(block: Model, kind: str) -> Evaluator:
     def by_bug(phase: str) -> list[list[float]]:
-        bugs = section(block, phase, BUG_NAMES)
+        bugs = phase_of(block, phase)
         return [_numbers(bugs, bug, PIECE_METRICS) for bug in BUG_NAMES]
 
-    # A lone phase serves as both.
-    start = by_bug("start" if "start" in block else "end")
-    end = by_bug("end" if "end" in block else "start")
+    start, end = by_bug("start"), by_bug("end")
     board = _numbers(block, "board", BOARD_METRICS)
     return MetricEvaluator(start, end, board if kind == "extended" else None)
 

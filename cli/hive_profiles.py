@@ -1,0 +1,371 @@
+"""The methods of ``entrant train hive`` that work on a folder of profiles."""
+
+import json
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+
+from entrant.arena.executors import open_pool
+from entrant.arena.hive.openings import RANDOM_PLIES
+from entrant.arena.views.progress import open_display
+from entrant.base.errors import InputError, printable, quote
+from entrant.base.files import write_atomically
+from entrant.base.limits import MAX_GAME_PLIES, MAX_MATCH_GAMES, MAX_PROFILES
+from entrant.bots.hive.weights import PROFILE_KINDS
+from entrant.cli.arguments import add_json, add_seed, seconds, whole_number
+from entrant.cli.playing import add_worker_arguments
+from entrant.cli.run_arguments import add_minutes, run_options
+from entrant.engines.hive.board import game_type_named
+from entrant.training.hive import breeding, lifecycle, reports
+from entrant.training.hive.contests import Contest, OutOfTimeError, Rules
+from entrant.training.hive.genes import Variation
+from entrant.training.hive.stable import CULLED, Profile, Stable, open_stable, read_stable
+
+Log = Callable[[str], None]
+
+BATTLE_RULES = Rules(depth=2, nodes=0, seconds=0, max_moves=300, adjudicate=False, games=2)
+# Evolution needs thousands of games that end in a result, and bolder children than `mate` makes.
+LIFECYCLE_RULES = BATTLE_RULES._replace(depth=1, max_moves=60, adjudicate=True)
+LIFECYCLE_VARIATION = Variation(spread=0.6)
+LIFECYCLE_OPPONENTS = 8
+DEFAULT_GENERATIONS = 50
+_COUNT = whole_number(1, MAX_PROFILES)
+
+
+def add_profile_methods(add_method: Callable[..., ArgumentParser]) -> None:
+    for name, (summary, add_arguments, train) in _METHODS.items():
+        parser = add_method(name, help=summary, description=summary)
+        parser.add_argument(
+            "folder",
+            type=Path,
+            nargs="?" if train is _lifecycle else None,
+            metavar="FOLDER",
+            help="of profiles, in JSON or XML",
+        )
+        add_arguments(parser)
+        parser.add_argument("--variant", default="Base", metavar="TYPE", help="default Base")
+        parser.set_defaults(train=train)
+
+
+def _add_game_arguments(parser: ArgumentParser, usual: Rules = BATTLE_RULES) -> None:
+    add = parser.add_argument
+    add(
+        "--games",
+        type=whole_number(1, MAX_MATCH_GAMES),
+        default=usual.games,
+        metavar="N",
+        help="between two profiles (default %(default)s)",
+    )
+    add("--depth", type=whole_number(1), metavar="N", help=f"per move (default {usual.depth})")
+    add("--nodes", type=whole_number(1), metavar="N", help="per move")
+    add("--time", type=seconds, metavar="SECONDS", help="per move")
+    add(
+        "--max-moves",
+        type=whole_number(RANDOM_PLIES + 1, MAX_GAME_PLIES),
+        default=usual.max_moves,
+        metavar="N",
+        help="in a game, counting both sides' (default %(default)s)",
+    )
+    add(
+        "--at-max-moves",
+        choices=("draw", "pressure"),
+        default="pressure" if usual.adjudicate else "draw",
+        help="a plain draw, or one rated by the queens' room (default %(default)s)",
+    )
+    add_minutes(parser)
+    add_seed(parser)
+    add_worker_arguments(parser)
+
+
+def _rules(args: Namespace, usual: Rules = BATTLE_RULES) -> Rules:
+    if args.time == 0:
+        raise InputError("--time must be above 0")
+    depth = args.depth or (0 if args.nodes or args.time else usual.depth)
+    adjudicate = args.at_max_moves == "pressure"
+    return Rules(depth, args.nodes or 0, args.time or 0, args.max_moves, adjudicate, args.games)
+
+
+def _add_variation(parser: ArgumentParser, usual: Variation) -> None:
+    def share(text: str) -> float:
+        try:
+            if 0 <= float(text) <= 2:
+                return float(text)
+        except ValueError:
+            pass
+        raise ArgumentTypeError(f"{quote(text)} is not a number from 0 to 2")
+
+    parser.add_argument(
+        "--fuzz",
+        type=share,
+        default=usual.fuzz,
+        metavar="F",
+        help="original: each mean is multiplied by 1-F to 1+F (default %(default)s)",
+    )
+    parser.add_argument(
+        "--mutations",
+        type=whole_number(0, 10_000),
+        default=usual.mutations,
+        metavar="N",
+        help="extended: how often a weight is moved by 1 to 10 (default %(default)s)",
+    )
+    parser.add_argument(
+        "--spread",
+        type=share,
+        default=usual.spread,
+        metavar="S",
+        help="both: how far whole bugs and metrics are then rescaled (default %(default)s)",
+    )
+
+
+def _variation(args: Namespace) -> Variation:
+    return Variation(args.fuzz, args.mutations, args.spread)
+
+
+def _listing(args: Namespace, profiles: Sequence[Profile], **more: object) -> str:
+    if args.json:
+        return json.dumps({"profiles": list(map(reports.profile_row, profiles)), **more})
+    remarks = [printable(f"{key}: {value}") for key, value in more.items() if value is not None]
+    return "\n".join([reports.profile_table(profiles), *remarks])
+
+
+def _add_generate(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--count",
+        type=_COUNT,
+        default=lifecycle.POPULATION,
+        metavar="N",
+        help="default %(default)s",
+    )
+    add("--kind", choices=PROFILE_KINDS, default="original", help="default original")
+    add("--format", choices=("json", "mzinga", "port"), default="json", help="or a program's XML")
+    add_seed(parser)
+    add_json(parser)
+
+
+def _generate(args: Namespace, log: Log) -> str:
+    if (args.kind, args.format) == ("extended", "mzinga"):
+        raise InputError("Mzinga has no extended profiles; use --format port or json")
+    with open_stable(args.folder, game_type_named(args.variant), log, create=True) as stable:
+        random = stable.random(args.seed, "generate")
+        made = [
+            breeding.generate(stable, args.kind, args.format, random) for _ in range(args.count)
+        ]
+        stable.commit()
+    return _listing(args, made)
+
+
+def _compete(
+    args: Namespace, stable: Stable, battles: int, play: Callable[[Contest], dict[str, object]]
+) -> dict[str, object]:
+    """When the time is up, the games played so far are rated."""
+    rules, total = _rules(args), battles * args.games
+    if total > MAX_MATCH_GAMES:
+        raise InputError(f"that takes {total} games, and the limit is {MAX_MATCH_GAMES}")
+    seconds = math.inf if args.minutes is None else 60 * args.minutes
+    with open_pool(args.jobs or 1, args.cluster) as pool, open_display(0, total) as display:
+
+        def report(done: int) -> None:
+            marks_a_tenth = 10 * done // total > 10 * (done - min(args.games, 2)) // total
+            display.step(done, "games", [f"game {done} of {total}"] * marks_a_tenth)
+
+        contest = Contest(stable, rules, pool, stable.random(args.seed, "games"), seconds, report)
+        try:
+            results = play(contest)
+        except OutOfTimeError:
+            results = {"stopped": "the time ran out"}
+    stable.commit()
+    return {"games": contest.played, **results}
+
+
+def _add_battle(parser: ArgumentParser) -> None:
+    parser.add_argument("players", nargs=2, metavar="PROFILE", help="a name, an id or a file")
+    _add_game_arguments(parser)
+    add_json(parser)
+
+
+def _battle(args: Namespace, log: Log) -> str:
+    with open_stable(args.folder, game_type_named(args.variant), log) as stable:
+        first, second = map(stable.find, args.players)
+        if first is second:
+            raise InputError("a battle takes two different profiles")
+
+        def play(contest: Contest) -> dict[str, object]:
+            (points,) = contest.battles([(first, second)])
+            wins, losses = points.count(1), points.count(0)
+            draws = len(points) - wins - losses
+            return {"result": f"{first.name} won {wins}, lost {losses} and drew {draws}"}
+
+        return _listing(args, [first, second], **_compete(args, stable, 1, play))
+
+
+def _add_royale(parser: ArgumentParser) -> None:
+    parser.add_argument("--opponents", type=_COUNT, metavar="N", help="for each (default: all)")
+    _add_game_arguments(parser)
+    add_json(parser)
+
+
+def _royale(args: Namespace, log: Log) -> str:
+    with open_stable(args.folder, game_type_named(args.variant), log) as stable:
+        stable.require(2)
+        size = len(stable.profiles)
+        rounds = len(range(size - 1 + size % 2)[: args.opponents])
+
+        def play(contest: Contest) -> dict[str, object]:
+            contest.royale(stable.ranked(), args.opponents)
+            return {}
+
+        results = _compete(args, stable, rounds * (size // 2), play)
+        return _listing(args, stable.ranked(), **results)
+
+
+def _add_pairing(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--pairing", choices=("rating", "random"), default="rating", help="default rating"
+    )
+
+
+def _add_tournament(parser: ArgumentParser) -> None:
+    _add_pairing(parser)
+    _add_game_arguments(parser)
+    add_json(parser)
+
+
+def _tournament(args: Namespace, log: Log) -> str:
+    with open_stable(args.folder, game_type_named(args.variant), log) as stable:
+        stable.require(2)
+        seeded = stable.ranked()
+        if args.pairing == "random":
+            stable.random(args.seed, "pairing").shuffle(seeded)
+        results = _compete(
+            args, stable, len(seeded) - 1, lambda games: {"champion": games.knockout(seeded).name}
+        )
+        return _listing(args, stable.ranked(), **results)
+
+
+def _add_cull(parser: ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--keep", type=_COUNT, metavar="N", help="default: the square root of their number")
+    add("--count", type=_COUNT, metavar="N", help="or: how many to cull")
+    add_json(parser)
+
+
+def _cull(args: Namespace, log: Log) -> str:
+    with open_stable(args.folder, game_type_named(args.variant), log) as stable:
+        stable.require((args.count or 0) + 1)
+        size = len(stable.profiles)
+        keep = size - args.count if args.count else args.keep or max(round(math.sqrt(size)), 2)
+        culled = stable.ranked()[keep:]
+        stable.cull(culled)
+        stable.commit()
+    return _listing(args, stable.ranked(), culled=len(culled), into=str(args.folder / CULLED))
+
+
+def _enumerate(args: Namespace, log: Log) -> str:
+    stable = read_stable(args.folder, game_type_named(args.variant), log)
+    stable.require(1)
+    return _listing(args, stable.ranked())
+
+
+def _add_analyze(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--out", type=Path, metavar="CSV", help="default FOLDER/analyze.csv")
+
+
+def _analyze(args: Namespace, log: Log) -> str:
+    stable = read_stable(args.folder, game_type_named(args.variant), log)
+    stable.require(1)
+    text, out = reports.profiles_csv(stable), args.out or args.folder / "analyze.csv"
+    if out.suffix.lower() in (".json", ".xml"):
+        raise InputError(f"{out}: that is the name of a profile; analyze writes CSV")
+    write_atomically(out, text if text.isascii() else f"\ufeff{text}")  # Excel needs the mark
+    return str(out)
+
+
+def _add_mate(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--parents", type=whole_number(2, MAX_PROFILES), metavar="N", help="the best (default: all)"
+    )
+    add("--count", type=_COUNT, metavar="N", help="of children (default: one for each pair)")
+    _add_pairing(parser)
+    _add_variation(parser, Variation())
+    add_seed(parser)
+    add_json(parser)
+
+
+def _mate(args: Namespace, log: Log) -> str:
+    with open_stable(args.folder, game_type_named(args.variant), log) as stable:
+        stable.require(2)
+        parents, random = stable.ranked()[: args.parents], stable.random(args.seed, "mate")
+        couples = breeding.couples(parents, random if args.pairing == "random" else None)
+        children = [
+            breeding.mate(stable, couple, _variation(args), random)
+            for couple in islice(couples, args.count or len(breeding.pair_off(parents)))
+        ]
+        stable.commit()
+    return _listing(args, children)
+
+
+def _add_lifecycle(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, metavar="DIR", help="new, or a run to go on with (FOLDER/lifecycle)")
+    add(
+        "--generations",
+        type=whole_number(1),
+        metavar="N",
+        help=f"default {DEFAULT_GENERATIONS}, or as many as fit --minutes",
+    )
+    add("--kind", choices=PROFILE_KINDS, help="of the profiles that fill an empty folder")
+    add(
+        "--population",
+        type=whole_number(3, MAX_PROFILES),
+        metavar="N",
+        help=f"default: as many as there are, or {lifecycle.POPULATION}",
+    )
+    add("--keep", type=whole_number(2, MAX_PROFILES), metavar="N", help="default: a quarter")
+    add("--contest", choices=("battle-royale", "tournament"), default="battle-royale")
+    add(
+        "--opponents",
+        type=_COUNT,
+        default=LIFECYCLE_OPPONENTS,
+        metavar="N",
+        help="for each profile in a battle royale (default %(default)s)",
+    )
+    _add_variation(parser, LIFECYCLE_VARIATION)
+    _add_game_arguments(parser, LIFECYCLE_RULES)
+
+
+def _lifecycle(args: Namespace, log: Log) -> str:
+    if not (args.folder or args.out):
+        raise InputError("name a FOLDER of profiles, or --out DIR to start from random ones")
+    if args.out and args.folder and args.out.resolve() == args.folder.resolve():
+        args.out = None
+    folder, args.out = args.folder or args.out / "profiles", args.out or args.folder / "lifecycle"
+    course = lifecycle.Course(
+        game_type_named(args.variant),
+        args.kind,
+        args.population,
+        args.keep,
+        args.contest == "tournament",
+        args.opponents,
+        _rules(args, LIFECYCLE_RULES),
+        _variation(args),
+    )
+    total = args.generations or (DEFAULT_GENERATIONS if args.minutes is None else None)
+    return str(lifecycle.run_lifecycle(folder, run_options(args), course, total, log))
+
+
+_Method = tuple[str, Callable[[ArgumentParser], None], Callable[[Namespace, Log], str]]
+_METHODS: dict[str, _Method] = {
+    "generate": ("add profiles with random weights", _add_generate, _generate),
+    "battle": ("play two profiles against each other", _add_battle, _battle),
+    "battle-royale": ("play every profile against every other", _add_royale, _royale),
+    "tournament": ("play a knockout tournament", _add_tournament, _tournament),
+    "cull": ("move the lowest rated profiles to FOLDER/culled", _add_cull, _cull),
+    "enumerate": ("list the profiles by rating", add_json, _enumerate),
+    "analyze": ("write all their records and weights as CSV", _add_analyze, _analyze),
+    "mate": ("pair the profiles off, and add their children", _add_mate, _mate),
+    "lifecycle": ("evolve profiles: compete, cull and mate", _add_lifecycle, _lifecycle),
+}

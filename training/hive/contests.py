@@ -1,0 +1,189 @@
+"""Games between profiles, in the three formats, and the ratings that follow from them."""
+
+import hashlib
+import math
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+from random import Random
+from typing import NamedTuple
+
+from entrant.arena.elo import score_of
+from entrant.arena.executors import Pool
+from entrant.arena.hive.openings import deal
+from entrant.base.errors import reading
+from entrant.bots.hive.catalogue import bot_of_model
+from entrant.bots.hive.pedigree import Record
+from entrant.bots.hive.search_bot import SearchBot
+from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.model import Model
+from entrant.engines.core.clock import Deadline, now
+from entrant.engines.hive.board import Board
+from entrant.engines.hive.metrics import BOARD_METRICS, metrics_of
+from entrant.training.hive.stable import Profile, Stable, load_work, save_work
+
+# Mzinga's rating rules.
+K_FACTOR, PROVISIONAL_K_FACTOR, PROVISIONAL_GAMES, LEAST_RATING = 32, 64, 30, 100
+SAVE_SECONDS = 2
+MOST_FOR_PRESSURE = 0.3  # points beyond a half, in a game that is cut off
+_QUEEN_LIFE = BOARD_METRICS.index("queen_bee_life")
+
+Pairing = tuple[Profile, Profile]
+
+
+class Rules(NamedTuple):
+    """Of every game. A limit of 0 is none."""
+
+    depth: int
+    nodes: int
+    seconds: float
+    max_moves: int
+    adjudicate: bool  # a game that is cut off is rated by how hemmed in the queens are
+    games: int  # between two profiles; each opening is played with both colours
+
+
+class Bout(NamedTuple):
+    """One opening, which the first profile plays as White and then, given two games, as Black."""
+
+    first: Model
+    second: Model
+    opening: str
+    games: int
+    rules: Rules
+
+
+class OutOfTimeError(Exception):
+    """The games that were finished are saved, and rated in memory."""
+
+
+def play_bout(bout: Bout) -> list[float]:
+    """The first profile's points in each game."""
+    bots = [bot_of_model(model, BotConfig(hash_mb=1)) for model in (bout.first, bout.second)]
+    points = [_play_game(bots, bout.opening, bout.rules)]
+    if bout.games == 2:
+        for bot in bots:
+            bot.new_game()
+        points.append(1 - _play_game(bots[::-1], bout.opening, bout.rules))
+    return points
+
+
+def _play_game(bots: Sequence[SearchBot], opening: str, rules: Rules) -> float:
+    """White's points. Only a real win or loss gives 1 or 0."""
+    board = Board(opening, repetition_draws=True)
+    while not board.over and board.ply < rules.max_moves:
+        deadline = Deadline(now() + rules.seconds if rules.seconds else None)
+        turn = Turn(deadline, depth=rules.depth, nodes=rules.nodes)
+        board.play(bots[board.to_move].choose(board, turn))
+    if board.winner is not None:
+        return 1.0 - board.winner
+    if board.over or not rules.adjudicate:
+        return 0.5
+    # Each cell filled beside a queen doubles its danger.
+    white, black = (2.0 ** (2 - side[_QUEEN_LIFE]) for side in metrics_of(board, True)["board"])
+    return 0.5 + MOST_FOR_PRESSURE * math.tanh(black - white)
+
+
+def rated(record: Record, rival: Record, points: float) -> Record:
+    k_factor = PROVISIONAL_K_FACTOR if record.games < PROVISIONAL_GAMES else K_FACTOR
+    lead = max(-4000, min(record.elo_rating - rival.elo_rating, 4000))
+    return Record(
+        max(round(record.elo_rating + k_factor * (points - score_of(lead))), LEAST_RATING),
+        record.wins + (points == 1),
+        record.losses + (points == 0),
+        record.draws + (0 < points < 1),
+    )
+
+
+class Contest:
+    """Results are saved as they come, so that the same contest after a kill plays only the rest."""
+
+    def __init__(
+        self,
+        stable: Stable,
+        rules: Rules,
+        pool: Pool,
+        random: Random,
+        seconds: float = math.inf,
+        report: Callable[[int], None] = lambda games: None,
+    ) -> None:
+        self._stable, self._rules, self._pool, self._random = stable, rules, pool, random
+        self._until, self._report = now() + seconds, report
+        self._openings = deal([], [stable.game_type], random.getrandbits(64))
+        with reading(str(stable.unfinished_games)):
+            saved = load_work(stable.unfinished_games).get("points", {})
+            self._points = {key: list(map(float, points)) for key, points in saved.items()}
+        self.played = 0
+
+    def battles(self, pairings: Sequence[Pairing], *, rate: bool = True) -> list[list[float]]:
+        """The first profile's points in each game. Ratings move in the order of the schedule."""
+        schedule = []
+        for index, pairing in enumerate(pairings):
+            first, second = map(self._player, pairing)
+            for left in range(self._rules.games, 0, -2):
+                bout = Bout(first, second, next(self._openings), min(left, 2), self._rules)
+                schedule.append((index, _key(bout), bout))
+        self._play([(key, bout) for _, key, bout in schedule])
+        results: list[list[float]] = [[] for _ in pairings]
+        for index, key, _ in schedule:
+            results[index] += self._points.get(key, [])
+            for points in self._points.get(key, []) if rate else []:
+                _rate(*pairings[index], points)
+        if any(len(points) < self._rules.games for points in results):
+            raise OutOfTimeError
+        return results
+
+    def royale(self, profiles: Sequence[Profile], opponents: int | None = None) -> None:
+        """A round robin by the circle method, or only its first rounds."""
+        seats: list[Profile | None] = [*self._random.sample(profiles, len(profiles))]
+        seats += [None] * (len(seats) % 2)
+        pairings = []
+        for _ in range(len(seats) - 1)[:opponents]:
+            facing = zip(seats[: len(seats) // 2], reversed(seats), strict=False)
+            pairings += [(first, second) for first, second in facing if first and second]
+            seats.insert(1, seats.pop())
+        self.battles(pairings)
+
+    def knockout(self, seeded: Sequence[Profile]) -> Profile:
+        """The champion. The best seeds get the byes, meet the worst, and go on after a tie."""
+        left = list(seeded)
+        while len(left) > 1:
+            byes = 2 ** (len(left) - 1).bit_length() - len(left)
+            pairings = [(left[byes + n], left[-1 - n]) for n in range((len(left) - byes) // 2)]
+            for (first, second), points in zip(pairings, self.battles(pairings), strict=True):
+                left.remove(second if 2 * sum(points) >= len(points) else first)
+        return left[0]
+
+    def _player(self, profile: Profile) -> Model:
+        weights = {self._stable.game_type: self._stable.block(profile)}
+        return {"kind": profile.kind, "weights": weights, "search": profile.model.get("search", {})}
+
+    def _play(self, bouts: list[tuple[str, Bout]]) -> None:
+        self.played += sum(len(self._points.get(key, [])) for key, _ in bouts)
+        waiting = [task for task in bouts if task[0] not in self._points]
+        tasks = takewhile(lambda task: now() < self._until, waiting)
+        saved = now()
+        try:
+            for (key, _), points in self._pool.as_finished(_play, tasks, ahead=self._pool.slots):
+                self._points[key] = points
+                self.played += len(points)
+                self._report(self.played)
+                if now() > saved + SAVE_SECONDS:
+                    self._save()
+                    saved = now()
+        finally:
+            self._save()
+
+    def _save(self) -> None:
+        save_work(self._stable.unfinished_games, {"points": self._points})
+
+
+def _key(bout: Bout) -> str:
+    return hashlib.sha256(repr(bout).encode()).hexdigest()[:24]
+
+
+def _play(task: tuple[str, Bout]) -> list[float]:
+    return play_bout(task[1])
+
+
+def _rate(first: Profile, second: Profile, points: float) -> None:
+    mine, theirs = first.record, second.record
+    first.record, second.record = rated(mine, theirs, points), rated(theirs, mine, 1 - points)

@@ -1,0 +1,211 @@
+"""A folder of profiles. Each keeps its file's format, and a change to many is all or nothing."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from filelock import FileLock, Timeout
+
+from entrant.base.errors import InputError, quote, reading
+from entrant.base.files import make_folder, read_json_object, read_text, write_atomically
+from entrant.bots.hive.catalogue import load_model
+from entrant.bots.hive.pedigree import Pedigree, Record, read_pedigree, with_record
+from entrant.bots.hive.profile_writer import profile_xml, usual_dialect, xml_with_record
+from entrant.bots.hive.weights import PROFILE_KINDS, block_name
+from entrant.bots.model import Model, model_text
+
+WORK_VERSION = 1
+CULLED = "culled"
+_WORK = ".entrant"  # the lock, and work that a kill may leave unfinished
+
+
+@dataclass(eq=False)
+class Profile:
+    file: str  # in the folder
+    model: Model
+    pedigree: Pedigree
+    record: Record  # of the folder's game type
+    text: str | None = None  # of an XML file
+
+    @property
+    def name(self) -> str:
+        return self.pedigree.name or Path(self.file).stem
+
+    @property
+    def kind(self) -> str:
+        return str(self.model["kind"])
+
+    @property
+    def format(self) -> str:
+        return "json" if self.text is None else usual_dialect(self.model)
+
+
+class Stable:
+    """Changes stay in memory until ``commit``."""
+
+    def __init__(self, path: Path, game_type: str, log: Callable[[str], None]) -> None:
+        self.path, self.game_type = path, game_type
+        self.unfinished_games = path / _WORK / "games.json"
+        self._change = path / _WORK / "change.json"
+        self._log = log
+        self.profiles: list[Profile] = []
+        self._written: dict[str, Record] = {}
+        self._culled: list[Profile] = []
+
+    def load(self) -> None:
+        for name in sorted(os.listdir(self.path)):
+            path = self.path / name
+            if path.suffix.lower() in (".json", ".xml") and name[0] != "." and path.is_file():
+                self._read(path)
+        self._written = {profile.file: profile.record for profile in self.profiles}
+
+    def _read(self, path: Path) -> None:
+        model, text = load_model(str(path)), read_text(path)
+        is_xml = text.lstrip().startswith("<")
+        if model["kind"] not in PROFILE_KINDS or (is_xml and usual_dialect(model) == "engine"):
+            self._log(f"{path}: passed over, since it is an engine's model and no profile")
+            return
+        with reading(str(path)):
+            pedigree = read_pedigree(model)
+        record = pedigree.records.get(self.game_type, Record())
+        self.profiles.append(Profile(path.name, model, pedigree, record, text if is_xml else None))
+
+    def ranked(self) -> list[Profile]:
+        return sorted(self.profiles, key=lambda each: (-each.record.elo_rating, each.file))
+
+    def require(self, least: int) -> None:
+        if len(self.profiles) < least:
+            raise InputError(
+                f"{self.path}: has {len(self.profiles)} profiles, and this takes at least {least}; "
+                "see entrant train hive generate"
+            )
+
+    def find(self, word: str) -> Profile:
+        """By file, name or id; or by the start of an id."""
+        word = word.casefold()
+        for fits in (
+            lambda each: word in (each.file.casefold(), str(self.path / each.file).casefold()),
+            lambda each: word in (each.name.casefold(), Path(each.file).stem.casefold()),
+            lambda each: word and each.pedigree.id.casefold().startswith(word),
+        ):
+            found = list(filter(fits, self.profiles))
+            if len(found) > 1:
+                files = ", ".join(each.file for each in found[:3])
+                raise InputError(f"{self.path}: {quote(word)} fits several; name a file: {files}")
+            if found:
+                return found[0]
+        raise InputError(f"{self.path}: no profile has the file, name or id {quote(word)}")
+
+    def block(self, profile: Profile) -> Model:
+        block: Model = profile.model["weights"][block_name(profile.model, self.game_type)]
+        return block
+
+    def random(self, seed: int, purpose: str) -> Random:
+        """The same for the same folder, and another after each change to it."""
+        state = sorted((each.file, each.record) for each in self.profiles)
+        return Random(hashlib.sha256(json.dumps([seed, purpose, state]).encode()).digest())
+
+    def add(self, model: Model, file_format: str) -> Profile:
+        """The file is named by the id, as Mzinga expects."""
+        pedigree = read_pedigree(model)
+        record = pedigree.records.get(self.game_type, Record())
+        text = None if file_format == "json" else profile_xml(model, file_format)
+        file = f"{pedigree.id}.{'xml' if text else 'json'}"
+        if text and file_format == "port":  # so that its own children stay the port's
+            model = {**model, "profile": {**model["profile"], "game_type": model["kind"]}}
+        self.profiles.append(Profile(file, model, pedigree, record, text))
+        return self.profiles[-1]
+
+    def cull(self, profiles: Iterable[Profile]) -> None:
+        for profile in profiles:
+            self.profiles.remove(profile)
+            self._culled.append(profile)
+
+    def current_model(self, profile: Profile) -> Model:
+        return with_record(profile.model, self.game_type, profile.record)
+
+    def commit(self) -> None:
+        """The whole change is written down first, so that the next command can finish it."""
+        files = {}
+        for profile in *self.profiles, *self._culled:
+            if self._written.get(profile.file) != profile.record:
+                files[profile.file] = self._text(profile)
+                self._written[profile.file] = profile.record
+        moves = {profile.file: self._culled_name(profile.file) for profile in self._culled}
+        save_work(self._change, {"files": files, "culled": moves})
+        self._culled = []
+        self.finish_change()
+
+    def _text(self, profile: Profile) -> str:
+        if profile.text is None:
+            return model_text(self.current_model(profile))
+        return xml_with_record(profile.text, self.game_type, profile.record)
+
+    def _culled_name(self, file: str) -> str:
+        names = (f"{Path(file).stem}-{n}{Path(file).suffix}" if n > 1 else file for n in count(1))
+        return next(name for name in names if not (self.path / CULLED / name).exists())
+
+    def finish_change(self) -> None:
+        if not (change := load_work(self._change)):
+            return
+        with reading(str(self._change)):
+            files, moves = dict(change["files"]), dict(change["culled"])
+            if any(Path(name).name != name for name in (*files, *moves, *moves.values())):
+                raise ValueError
+        for name, text in files.items():
+            write_atomically(self.path / name, text)
+        for name, new_name in moves.items():
+            make_folder(self.path / CULLED)
+            if (self.path / name).exists():
+                os.replace(self.path / name, self.path / CULLED / new_name)
+        self.unfinished_games.unlink(missing_ok=True)
+        self._change.unlink()
+
+
+@contextmanager
+def open_stable(
+    path: Path, game_type: str, log: Callable[[str], None], *, create: bool = False
+) -> Iterator[Stable]:
+    """Held against other commands until the block ends."""
+    stable = Stable(path, game_type, log)
+    if not (create or path.is_dir()):
+        raise InputError(f"{path}: no such folder")
+    make_folder(path / _WORK)
+    try:
+        lock = FileLock(path / _WORK / "lock").acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"{path}: another run is writing to it") from None
+    with lock:
+        if (path / _WORK / "change.json").exists():
+            for leftover in path.glob("*.[0-9]*.tmp"):
+                leftover.unlink()
+        stable.finish_change()
+        stable.load()
+        yield stable
+
+
+def read_stable(path: Path, game_type: str, log: Callable[[str], None]) -> Stable:
+    """Only to look at: it needs no lock, so it works beside a run and in a read-only folder."""
+    if not path.is_dir():
+        raise InputError(f"{path}: no such folder")
+    stable = Stable(path, game_type, log)
+    stable.load()
+    return stable
+
+
+def save_work(path: Path, fields: Model) -> None:
+    write_atomically(path, json.dumps({"version": WORK_VERSION, **fields}))
+
+
+def load_work(path: Path) -> Model:
+    """Empty if there is none."""
+    fields = read_json_object(path) if path.exists() else {"version": WORK_VERSION}
+    if (version := fields.pop("version", None)) != WORK_VERSION:
+        raise InputError(f"{path}: version {quote(version)}; this release reads {WORK_VERSION}")
+    return fields
