@@ -10,10 +10,11 @@ from dataclasses import dataclass, field, replace
 
 from entrant.arena.process import STDERR_TAIL_BYTES
 from entrant.base.errors import InputError, quote
-from entrant.bots.games import MORE_SUFFIXES, catalogue
+from entrant.bots.games import MORE_SUFFIXES, catalogue, file_stem
 from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
 from entrant.protocol.games import BINARY, HOSTS
+from entrant.protocol.rpc.url import REMOTE_BOT, is_url, parse_url
 
 MODEL_SUFFIXES = (".json", ".xml", ".onnx", ".gz")
 SUBMISSION_SUFFIXES = (".py", ".tar.gz", ".tgz")
@@ -61,6 +62,8 @@ def _parse_spec(game: str, spec: str, seed: int) -> Player:
     engine = [sys.executable, "-P", "-m", "entrant.cli", "engine", game, f"--seed={seed}"]
     engine += BINARY.get(game, [])
     bots = catalogue(game).BOTS
+    if is_url(spec):
+        return _remote_player(game, spec, seed, engine)
     # A command line may end in a class or a model too, but its first word is then a program.
     whole = " " not in spec or os.path.isfile(spec) or os.path.isfile(spec.rpartition(":")[0])
     if spec in bots or (whole and is_class_spec(spec)):
@@ -72,7 +75,7 @@ def _parse_spec(game: str, spec: str, seed: int) -> Player:
         return Player(_submission_name(spec), host, ours=True)
     if whole and spec.lower().endswith(MODEL_SUFFIXES + MORE_SUFFIXES.get(game, ())):
         bot = BotConfig(model=os.path.abspath(spec))
-        return Player(_stem(spec), [*engine, f"--model={spec}"], ours=True, bot=bot)
+        return Player(file_stem(spec), [*engine, f"--model={spec}"], ours=True, bot=bot)
     command = [spec] if os.path.isfile(spec) else _split(spec)
     if not shutil.which(command[0]):
         if os.access(command[0], os.X_OK) and os.path.isfile(command[0]):
@@ -82,7 +85,16 @@ def _parse_spec(game: str, spec: str, seed: int) -> Player:
                 f"{quote(command[0])} is not a bot ({', '.join(bots)}), a model file "
                 "or a program that can be run"
             )
-    return Player(_stem(command[0]), command, ours=False)
+    return Player(file_stem(command[0]), command, ours=False)
+
+
+def _remote_player(game: str, url: str, seed: int, engine: list[str]) -> Player:
+    address, options = parse_url(url)
+    if "seed" not in options:
+        url += f"{'&' if '?' in url else '?'}seed={seed % 2**32}"
+    name = f"{options['bot']}@{address}" if "bot" in options else str(address)
+    command = [*engine, f"--bot={REMOTE_BOT}", f"--model={game} {url}"]
+    return Player(name, command, ours=True, bot=BotConfig(REMOTE_BOT))
 
 
 def player_named(players: Sequence[Player], name: str) -> Player:
@@ -103,10 +115,6 @@ def _submission_name(path: str) -> str:
     """Every submission has a ``main.py``, so that one goes by its folder."""
     folder, name = os.path.split(os.path.abspath(path))
     return os.path.basename(folder) if name == "main.py" else name.partition(".")[0] or name
-
-
-def _stem(path: str) -> str:
-    return os.path.splitext(os.path.basename(path).removesuffix(".gz"))[0]
 
 
 def _split(spec: str) -> list[str]:

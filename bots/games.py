@@ -1,5 +1,6 @@
 """Each game's bots, imported only when asked for."""
 
+import os
 from importlib import import_module
 from typing import Any, Protocol, cast
 
@@ -36,6 +37,11 @@ class Catalogue(Protocol):
 
 # What a player's file may end in, beyond every game's suffixes.
 MORE_SUFFIXES = {"nero": (".txt", ".pop")}
+
+
+def file_stem(path: str) -> str:
+    """The name that a model or a program goes by."""
+    return os.path.splitext(os.path.basename(path).removesuffix(".gz"))[0]
 
 
 def catalogue(game: str) -> Catalogue:

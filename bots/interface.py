@@ -67,6 +67,7 @@ class BotConfig(NamedTuple):
     threads: int = 1
     hash_mb: int = 32
     level: str = "Max"
+    for_client: bool = False  # on a socket, and so not to be given any file that it names
 
 
 def start_game(bot: object) -> None:

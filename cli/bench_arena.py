@@ -22,6 +22,7 @@ def add_arena_arguments(parser: ArgumentParser) -> None:
         help="its games (default 100000)",
     )
     add_json(parser)
+    parser.set_defaults(measure=bench_arena)
 
 
 def bench_arena(args: Namespace) -> dict[str, Any]:

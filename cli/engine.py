@@ -7,6 +7,7 @@ from importlib import import_module
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.bots.interface import BotConfig
+from entrant.cli.addresses import add_listen_arguments
 from entrant.cli.arguments import add_seed, key_value, whole_number
 from entrant.protocol.games import GAMES, make_handler
 from entrant.protocol.host.loop import EngineLoop
@@ -31,9 +32,14 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add("--hash", type=whole_number(1, MAX_HASH_MB), default=defaults.hash_mb, metavar="MB")
     add("--log", metavar="FILE", help="append all traffic and warnings to this file")
     add_seed(parser)
+    add_listen_arguments(parser)
     args = parser.parse_args(arguments)
     if args.game in OWN_FLAGS:
         parser.error(f"give {args.game} before its flags")
+    if args.listen and not args.for_client:
+        from entrant.cli.engine_listen import listen
+
+        listen(args, arguments)
     config = BotConfig(
         bot=args.bot,
         model=args.model,
@@ -42,6 +48,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         threads=args.threads,
         hash_mb=args.hash,
         level=args.level,
+        for_client=args.for_client,
     )
     stdio = Stdio()  # before the bot is loaded, since loading may print
     log = Log(args.log)

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from entrant.base.errors import InputError
 from entrant.bots.interface import BotConfig
+from entrant.cli.addresses import add_listen_arguments
 from entrant.cli.arguments import add_seed, seconds, whole_number
 from entrant.engines.nero.rules import BLUE, RED, RULES
 from entrant.protocol.host.streams import Log, Stdio
@@ -24,6 +25,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add("--log", metavar="FILE", help="append all warnings to this file")
     add("--threads", type=whole_number(1), help="a world has one")
     add_seed(parser)
+    add_listen_arguments(parser)
     add = parser.add_argument_group("over pipes").add_argument
     add("--stdio", action="store_true", help="msgpack sensors in, and outputs out")
     add("--time", type=seconds, default=1.0, help="for each tick (default 1 s)")
@@ -36,6 +38,10 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add("--turret", action="append", default=[], metavar="X,Y")
     add("--wall", action="append", default=[], metavar="X,Y[,W,D]")
     args = parser.parse_args(arguments)
+    if args.listen and not args.for_client:
+        from entrant.cli.engine_listen import listen
+
+        listen(args, ["nero", *arguments, "--stdio"])
     config = BotConfig(args.bot or BotConfig().bot, args.model, seed=args.seed)
     (_serve_pipes if args.stdio else _serve_socket)(args, config)
 
@@ -59,7 +65,8 @@ def _serve_pipes(args: Namespace, config: BotConfig) -> None:
 def _serve_socket(args: Namespace, config: BotConfig) -> None:
     from entrant.bots.nero.catalogue import common_rules, make_team
     from entrant.bots.nero.scene import Scene, parse_point
-    from entrant.protocol.nero.server import LOOPBACK, Server
+    from entrant.protocol.host.addresses import LOOPBACK
+    from entrant.protocol.nero.server import Server
     from entrant.protocol.nero.session import Session
     from entrant.protocol.nero.shelf import Shelf
 

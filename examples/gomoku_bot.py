@@ -3,9 +3,7 @@
 entrant match gomoku examples/gomoku_bot.py:Huddler random
 """
 
-from entrant.bots.interface import Turn
-from entrant.engines.gomoku.board import Board
-from entrant.engines.gomoku.notation import parse_point
+from entrant.bots.gomoku.api import Board, Turn, parse_point
 
 
 class Huddler:

@@ -3,9 +3,7 @@
 entrant match halite examples/halite_bot.py:Grazer random --size 32
 """
 
-from entrant.bots.interface import Turn
-from entrant.engines.halite.helm import safe_orders
-from entrant.engines.halite.state import State
+from entrant.bots.halite.api import State, Turn, safe_orders
 
 
 class Grazer:

@@ -1,15 +1,12 @@
 """A small Hive bot. Try it with: entrant match hive examples/hive_bot.py:Besieger random"""
 
-from entrant.bots.interface import Turn
-from entrant.engines.hive.board import Board
-
-STEPS = [(1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1)]
+from entrant.bots.hive.api import Board, Turn, neighbours
 
 
-def neighbours(board: Board, queen: str) -> int:
+def besiegers(board: Board, queen: str) -> int:
     stacks = board.stacks()
     cells = [cell for cell, stack in stacks.items() if queen in stack]
-    return sum((q + dq, r + dr) in stacks for q, r in cells for dq, dr in STEPS)
+    return sum(other in stacks for cell in cells for other in neighbours(cell))
 
 
 class Besieger:
@@ -20,7 +17,7 @@ class Besieger:
 
         def merit(move: str) -> int:
             board.play(move)
-            lead = 2 * neighbours(board, enemy) - neighbours(board, own)
+            lead = 2 * besiegers(board, enemy) - besiegers(board, own)
             board.undo()
             return lead
 

@@ -3,8 +3,7 @@
 entrant match kore examples/kore_bot.py:Shuttle random
 """
 
-from entrant.bots.interface import Turn
-from entrant.engines.kore.state import State
+from entrant.bots.kore.api import State, Turn
 
 OPPOSITE = {"N": "S", "E": "W", "S": "N", "W": "E"}
 

@@ -3,7 +3,7 @@
 entrant match nero examples/nero_bot.py:Charger random
 """
 
-from entrant.bots.nero.agents import Agent
+from entrant.bots.nero.api import Agent
 
 
 class Charger(Agent):

@@ -12,6 +12,10 @@ GAMES = {
     "halite": "entrant.protocol.halite.server",
     "kore": "entrant.protocol.kore.server",
 }
+# Each game as a table of the msgpack-RPC server; ``TableKind`` says what a module provides.
+TABLES = {
+    game: f"entrant.protocol.{game}.table" for game in ("hive", "gomoku", "halite", "kore", "nero")
+}
 # Games whose players exchange bytes, not lines: the flags that make our engine such a player.
 BINARY = {"nero": ["--stdio"]}
 # Each of these modules runs as a program, given a contest's submission, and plays for it.

@@ -13,12 +13,12 @@ LOOP_SIDES = range(1, 7)
 LAST_SPAWN_STEPS = 50
 
 
-def _spawn(state: State, yard: Shipyard, bank: float) -> int:
+def affordable_spawn(state: State, yard: Shipyard, bank: float) -> int:
     cost = state.configuration["spawnCost"]
     return min(yard.spawn_limit, int(bank // cost)) if cost else yard.spawn_limit
 
 
-def _loop_plan(first: int, out: int, across: int) -> str:
+def loop_plan(first: int, out: int, across: int) -> str:
     a, b, c, d = (DIRECTIONS[(first + turn) % 4] for turn in range(4))
     return f"{a}{out - 1 or ''}{b}{across - 1 or ''}{c}{out - 1 or ''}{d}"
 
@@ -28,7 +28,7 @@ class RandomBot(SeededBot):
         random, actions = self._random, {}
         for yard in state.shipyards(state.me):
             if yard.ships > 1 and random.random() < 0.3:
-                plan = _loop_plan(random.randrange(4), *random.choices(LOOP_SIDES, k=2))
+                plan = loop_plan(random.randrange(4), *random.choices(LOOP_SIDES, k=2))
                 actions[yard.id] = f"LAUNCH_{random.randint(2, yard.ships)}_{plan}"
             else:
                 actions[yard.id] = f"SPAWN_{random.randint(1, yard.spawn_limit)}"
@@ -48,8 +48,10 @@ class MinerBot:
             ]
             if yard.ships >= LOOP_SHIPS and loops:
                 best = max((_yield(state, kore, yard.cell, *loop), loop) for loop in loops)[1]
-                actions[yard.id] = f"LAUNCH_{yard.ships}_{_loop_plan(*best)}"
-            elif state.steps_left > LAST_SPAWN_STEPS and (ships := _spawn(state, yard, bank)):
+                actions[yard.id] = f"LAUNCH_{yard.ships}_{loop_plan(*best)}"
+            elif state.steps_left > LAST_SPAWN_STEPS and (
+                ships := affordable_spawn(state, yard, bank)
+            ):
                 actions[yard.id] = f"SPAWN_{ships}"
                 bank -= ships * state.configuration["spawnCost"]
         return actions

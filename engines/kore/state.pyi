@@ -5,6 +5,9 @@ from typing_extensions import disjoint_base
 
 from entrant.engines.kore.pieces import Fleet, Shipyard
 
+def longest_plan(ships: int) -> int:
+    """How many characters of its flight plan a fleet of this size keeps."""
+
 @disjoint_base
 class State:
     """A board between turns. Who is out, and the rewards, belong to a ``Game``."""

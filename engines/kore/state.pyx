@@ -8,7 +8,7 @@ from entrant.engines.kore.notation cimport order_text, plan_text, read_order, re
 from entrant.engines.kore.turn cimport begin_turn, end_turn
 from entrant.engines.kore.world cimport (
     HEADINGS, IDLE, MAX_PLAYERS, NOBODY, PLAN_CHARS, Fleet, Yard, distance, open_twin,
-    open_world, spawn_limit, step_from, tidy,
+    open_world, plan_limit, spawn_limit, step_from, tidy,
 )
 
 from entrant.base.errors import IllegalMoveError, InputError, quote
@@ -84,6 +84,10 @@ cdef int _read_player(World* w, int seat, assets, list odd_ids) except -1:
             raise InputError(f"{quote(plan)} is not a flight plan")
         w.fleet_count += 1
     return 0
+
+
+def longest_plan(ships):
+    return plan_limit(_whole(ships, 1, 10 ** 9, "a fleet's size"))
 
 
 cdef class State:

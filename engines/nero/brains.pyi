@@ -9,6 +9,8 @@ class Brain:
     def hold(self, outputs: Iterable[float]) -> None:
         """Speed and turn, and perhaps fire and deafness to friends; each is clamped to 0..1."""
 
+    @property
+    def held(self) -> list[float]: ...
     def act(self, sensors: Sequence[float], reward: float | None = None) -> list[float]:
         """Think outside a world. ``reward`` is None on the first step of a life."""
 

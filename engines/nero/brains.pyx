@@ -24,6 +24,10 @@ cdef class Brain:
             raise IllegalMoveError(f"a unit's outputs are 2 or 4 numbers, not {quote(outputs)}")
         self.outputs = [max(0, min(value, 1)) for value in values + [0, 0]][:OUTPUTS]
 
+    @property
+    def held(self):
+        return self.outputs
+
     def act(self, sensors, reward=None):
         cdef double given[<int>SENSORS]
         if len(sensors) != SENSORS:

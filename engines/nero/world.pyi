@@ -10,6 +10,9 @@ class World:
     """In training a unit whose life ends respawns; in a battle it stays dead."""
 
     def __init__(self, rules: int = 2015, seed: int = 0, *, battle: bool = False) -> None: ...
+    def copy(self) -> World:
+        """It shares the brains."""
+
     @property
     def rules(self) -> int: ...
     @property

@@ -67,6 +67,18 @@ cdef class World:
         for team in range(2):
             self.move_spawn(team, SIDE / 2, (team + 1) * SIDE / 3.0)
 
+    def copy(self):
+        cdef World twin = World.__new__(World)
+        cdef int i
+        twin.field, twin.rules, twin.ticks = self.field, self.rules, self.ticks
+        twin.brains, twin.body_count = self.brains.copy(), self.body_count
+        for i in range(ALL):
+            twin.minds[i], twin.last_lives[i] = self.minds[i], self.last_lives[i]
+        for i in range(self.body_count):
+            twin.order[i] = twin._body(self.order[i].id)
+        twin._count_living()
+        return twin
+
     @property
     def battle(self):
         return self.field.battle

@@ -15,6 +15,11 @@ RESERVE_SECONDS = 0.3  # the referee's clock also runs while the frame and the r
 ALL_STAY = ""
 
 
+def checked_orders(state: State, orders: str) -> str:
+    state.check(orders)
+    return orders.strip()
+
+
 class HaliteHandler:
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         built_in = not is_class_spec(config.bot)
@@ -43,11 +48,6 @@ class HaliteHandler:
             self._named = True
             self._player.new_game(request)
             return [self._name]
-
-        def check(orders: str) -> str:
-            state.check(orders)
-            return orders.strip()
-
         return [
             self._player.decide(
                 state.copy(),
@@ -55,7 +55,7 @@ class HaliteHandler:
                 limits,
                 reserve=RESERVE_SECONDS,
                 fallback=ALL_STAY,
-                check=check,
+                check=lambda orders: checked_orders(state, orders),
             )
         ]
 

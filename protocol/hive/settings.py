@@ -16,7 +16,7 @@ class Settings:
         self._start = config
         self._start_name = printable(config.model or config.bot).replace(";", "?")
         self.level = EnumOption("Level", config.level, list(LEVELS))
-        self.model = EnumOption("Model", self._start_name, BOTS, open_ended=True)
+        self.model = EnumOption("Model", self._start_name, BOTS, open_ended=not config.for_client)
         self.threads = IntOption("Threads", config.threads, 1, MAX_THREADS)
         self.hash_mb = IntOption("HashSizeMB", config.hash_mb, 1, MAX_HASH_MB)
         self.ponder = BoolOption("Ponder", False)

@@ -4,6 +4,7 @@ import math
 import signal
 import sys
 from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Semaphore, Thread
@@ -11,11 +12,11 @@ from threading import Semaphore, Thread
 from entrant.base.errors import InputError
 from entrant.engines.core.clock import now
 from entrant.protocol.host.handler import Handler, Request, Urgency
-from entrant.protocol.host.streams import Log, Stdio
+from entrant.protocol.host.streams import INTERRUPT_LINE, Log, Stdio
 
 LAST_SEARCH_SECONDS = 0.5  # what all searches together get after the end of input
 # How long a busy Python bot may keep the watchdog and the reader waiting for the interpreter.
-_SWITCH_SECONDS = 0.0005
+SWITCH_SECONDS = 0.0005
 _OVERTAKE_SECONDS = 0.01  # by how much a signal may beat the line that was sent just before it
 
 
@@ -32,7 +33,7 @@ class EngineLoop:
 
     def run(self) -> None:
         """Serve until input ends or nobody listens. Raises InputError for an unreadable frame."""
-        sys.setswitchinterval(_SWITCH_SECONDS)
+        sys.setswitchinterval(SWITCH_SECONDS)
         signal.signal(signal.SIGINT, self._interrupt)
         Thread(target=self._read, daemon=True).start()
         with suppress(OSError):  # only writing raises it: the other end has gone
@@ -55,7 +56,7 @@ class EngineLoop:
 
     def _read(self) -> None:
         try:
-            for request in self._handler.requests(self._log.tap(self._stdio.lines())):
+            for request in self._handler.requests(self._log.tap(self._lines())):
                 urgency = self._handler.urgency(request.line)
                 if urgency is Urgency.QUIT:
                     break
@@ -75,6 +76,13 @@ class EngineLoop:
         finally:
             self._cut_searches(now() + LAST_SEARCH_SECONDS)
             self._inbox.put(None)
+
+    def _lines(self) -> Iterator[str | None]:
+        for line in self._stdio.lines():
+            if line == INTERRUPT_LINE:
+                self._cut_searches(now())
+            else:
+                yield line
 
     def _cut_searches(self, end: float) -> None:
         for request in self._unanswered.copy():

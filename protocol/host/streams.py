@@ -13,6 +13,7 @@ from entrant.base.limits import MAX_LINE_BYTES
 from entrant.engines.core.clock import now
 
 WARNING_PREFIX = "entrant: warning: "
+INTERRUPT_LINE = "\x03"  # Ctrl+C, where a signal cannot travel
 _FLUSH_SECONDS = 0.2
 _MAX_UNREAD_WARNINGS = 1000
 

@@ -1,16 +1,16 @@
 """Units over pipes, from both ends: a msgpack array of sensors out, and one of outputs back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, Protocol
 
 import msgpack
 
-from entrant.base.errors import IllegalMoveError, InputError, quote
+from entrant.base.errors import InputError
 from entrant.base.limits import MAX_LINE_BYTES
 from entrant.bots.interface import BotConfig
+from entrant.bots.nero.battle import Rows, checked_outputs, standing_still
 from entrant.bots.nero.catalogue import make_builtin
 from entrant.bots.user import is_class_spec
-from entrant.engines.nero.brains import Brain
 from entrant.engines.nero.rules import SENSORS
 from entrant.protocol.channel import LateError, PeerError
 from entrant.protocol.host.handler import Request, Warn
@@ -20,27 +20,11 @@ from entrant.protocol.limits import Limits
 TICK_SECONDS = 1.0
 RESERVE_SECONDS = 0.2
 MOST_UNITS = 1000
-STAND_STILL = [0.5, 0.5, 0.0, 0.0]
 _UNREADABLE = (ValueError, TypeError, msgpack.UnpackException)
-
-Rows = list[list[float]]
 
 
 def _unpacker() -> Any:
     return msgpack.Unpacker(max_buffer_size=MAX_LINE_BYTES, max_array_len=MOST_UNITS)
-
-
-def checked_outputs(reply: Any, sensors: Sequence[Sequence[float]]) -> Rows:
-    """Four numbers from 0 to 1 for each living unit. What is given for a dead one is dropped."""
-    rows = reply.tolist() if hasattr(reply, "tolist") else reply
-    if not isinstance(rows, list | tuple) or len(rows) != len(sensors):
-        raise IllegalMoveError(f"expected {len(sensors)} arrays of outputs, found {quote(rows)}")
-    brain, checked = Brain(), []
-    for row, seen in zip(rows, sensors, strict=True):
-        if seen:
-            brain.hold(row)
-        checked.append(brain.act(seen) if seen else [])
-    return checked
 
 
 class PipeEngine:
@@ -71,7 +55,7 @@ class PipeEngine:
             raise InputError(f"the input ends inside message {count + 1}")
 
     def _answer(self, count: int, sensors: Any) -> Rows:
-        if not isinstance(sensors, list) or not all(map(_is_row, sensors)):
+        if not are_sensors(sensors):
             raise InputError(
                 f"message {count}: expected an array of {SENSORS} numbers for each unit"
             )
@@ -80,9 +64,13 @@ class PipeEngine:
             Request(""),
             self._limits,
             reserve=RESERVE_SECONDS,
-            fallback=[STAND_STILL if row else [] for row in sensors],
+            fallback=standing_still(sensors),
             check=lambda reply: checked_outputs(reply, sensors),
         )
+
+
+def are_sensors(rows: object) -> bool:
+    return isinstance(rows, list) and all(map(_is_row, rows))
 
 
 def _is_row(row: object) -> bool:

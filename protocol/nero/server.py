@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from entrant.base.errors import InputError
 from entrant.engines.core.clock import now
+from entrant.protocol.host.addresses import LOOPBACK
 from entrant.protocol.nero.frames import (
     Frame,
     FrameSplitter,
@@ -18,7 +19,6 @@ from entrant.protocol.nero.frames import (
 )
 from entrant.protocol.nero.session import Session
 
-LOOPBACK = "127.0.0.1"
 MOST_CLIENTS = 32
 MOST_UNREAD_BYTES = 1 << 16  # the window reads nothing while a dialog is open; charts are dropped
 _SIGNAL_SECONDS = 0.5 if sys.platform == "win32" else None  # there only a timed wait can be ended

@@ -1,0 +1,26 @@
+"""What a Halite III bot of your own needs. docs/own-bots.md explains it."""
+
+from contextlib import suppress
+
+from entrant.base.errors import IllegalMoveError
+from entrant.bots.interface import Turn
+from entrant.engines.halite.helm import safe_orders
+from entrant.engines.halite.pieces import Dropoff, Player, Ship
+from entrant.engines.halite.start import new_game
+from entrant.engines.halite.state import State
+
+__all__ = ["Dropoff", "Player", "Ship", "State", "Turn", "legal_orders", "new_game", "safe_orders"]
+
+
+def legal_orders(state: State, ship: Ship | None = None) -> list[str]:
+    """Those that a ship of ``state.me`` can pay for; without a ship, those of the shipyard.
+
+    Each is judged alone. A turn's line is the chosen ones, joined by spaces.
+    """
+    orders = [*(f"m {ship.id} {way}" for way in "onswe"), f"c {ship.id}"] if ship else ["g"]
+    legal = []
+    for order in orders:
+        with suppress(IllegalMoveError):
+            if not state.check(order):
+                legal.append(order)
+    return legal

@@ -1,0 +1,13 @@
+"""What a Hive bot of your own needs. docs/own-bots.md explains it."""
+
+from entrant.bots.interface import Progress, Turn
+from entrant.engines.hive.board import GAME_TYPES, Board
+
+__all__ = ["GAME_TYPES", "Board", "Progress", "Turn", "neighbours"]
+
+_STEPS = ((1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1))
+
+
+def neighbours(cell: tuple[int, int]) -> list[tuple[int, int]]:
+    """The six cells around one of ``Board.stacks``."""
+    return [(cell[0] + dq, cell[1] + dr) for dq, dr in _STEPS]

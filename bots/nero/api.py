@@ -1,0 +1,7 @@
+"""What a NERO bot of your own needs. docs/own-bots.md explains it."""
+
+from entrant.bots.interface import Turn
+from entrant.bots.nero.agents import Agent
+from entrant.bots.nero.battle import STAND_STILL, Battle, Rows
+
+__all__ = ["STAND_STILL", "Agent", "Battle", "Rows", "Turn"]

@@ -1,0 +1,79 @@
+"""A battle whose units are driven from outside, a tick at a time."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Any
+
+from entrant.base.errors import IllegalMoveError, quote
+from entrant.bots.nero.environment import winner
+from entrant.bots.nero.team_file import USUAL_RULES
+from entrant.engines.nero.brains import Brain
+from entrant.engines.nero.rules import BLUE, RED, RULES, TEAM_SIZE
+from entrant.engines.nero.world import World
+
+STAND_STILL = [0.5, 0.5, 0.0, 0.0]
+
+Rows = list[list[float]]
+
+
+def standing_still(living: Sequence[object]) -> Rows:
+    return [list(STAND_STILL) if alive else [] for alive in living]
+
+
+def checked_outputs(reply: Any, living: Sequence[object]) -> Rows:
+    """Four numbers from 0 to 1 for each unit that lives. What is given for another is dropped."""
+    rows = reply.tolist() if hasattr(reply, "tolist") else reply
+    if not isinstance(rows, list | tuple) or len(rows) != len(living):
+        raise IllegalMoveError(f"expected {len(living)} arrays of outputs, found {quote(rows)}")
+    brain, checked = Brain(), []
+    for row, alive in zip(rows, living, strict=True):
+        if alive:
+            brain.hold(row)
+        checked.append(brain.held if alive else [])
+    return checked
+
+
+class Battle:
+    """Side 0 is blue and side 1 is red. ``world`` has each unit's place and damage."""
+
+    def __init__(self, rules: int = USUAL_RULES, seed: int = 0, max_ticks: int = 0) -> None:
+        self.world = World(rules, seed, battle=True)
+        self.max_ticks = max_ticks or RULES[rules].battle_ticks
+        for side in BLUE, RED:
+            for _ in range(TEAM_SIZE):
+                self.world.add(side, Brain())
+
+    @property
+    def over(self) -> bool:
+        return self.world.over or self.world.ticks >= self.max_ticks
+
+    @property
+    def winner(self) -> int | None:
+        return winner(self.world) if self.over else None
+
+    def copy(self) -> "Battle":
+        twin = copy(self)
+        twin.world = self.world.copy()
+        return twin
+
+    def sensors(self, side: int) -> Rows:
+        """What a team's bot is shown: a row for each unit, which is empty for a dead one."""
+        return [self.world.sense(unit.id) if unit.alive else [] for unit in self.world.units(side)]
+
+    def step(self, outputs: Sequence[Any]) -> None:
+        """Play a tick, given each side's rows of outputs. If it raises, nothing has changed."""
+        if self.over:
+            raise IllegalMoveError("the battle is over")
+        if len(outputs) != 2:
+            raise IllegalMoveError(f"expected the outputs of 2 sides, found {len(outputs)}")
+        units = [self.world.units(side) for side in (BLUE, RED)]
+        blue, red = (
+            checked_outputs(rows, [unit.alive for unit in side])
+            for rows, side in zip(outputs, units, strict=True)
+        )
+        for unit, row in zip(units[BLUE] + units[RED], blue + red, strict=True):
+            if row:
+                brain = Brain()  # a new one, since a copy of the world may have the old one
+                brain.hold(row)
+                self.world.set_brain(unit.id, brain)
+        self.world.tick()

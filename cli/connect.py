@@ -1,0 +1,35 @@
+"""``entrant connect``."""
+
+import os
+import signal
+from argparse import ArgumentParser
+from contextlib import suppress
+
+from entrant.base.errors import InputError
+from entrant.cli.addresses import add_token_arguments
+from entrant.protocol.host.addresses import dial, find_token, parse_address
+from entrant.protocol.host.relay import bridge
+from entrant.protocol.host.streams import INTERRUPT_LINE, Log, Stdio
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.add_argument("address", metavar="HOST:PORT", help="of entrant engine GAME --listen")
+    add_token_arguments(parser)
+    args = parser.parse_args(arguments)
+    token = find_token(args.token, args.token_file)
+    connection = dial(parse_address(args.address), token)
+    stdio, log, status = Stdio(), Log(None), 0
+
+    def cancel(number: int, frame: object) -> None:
+        with suppress(OSError):
+            connection.sendall(f"{INTERRUPT_LINE}\n".encode())
+
+    if not stdio.is_terminal:  # a GUI cancels a search as a person would end the program
+        signal.signal(signal.SIGINT, cancel)
+    try:
+        bridge(connection, token, stdio.chunks(), stdio.write_bytes)
+    except InputError as error:
+        log.tell(str(error))
+        status = error.status
+    log.close()
+    os._exit(status)  # a thread may still be reading stdin

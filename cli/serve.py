@@ -1,0 +1,110 @@
+"""``entrant serve``."""
+
+import asyncio
+import os
+import signal
+from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
+from functools import partial
+
+from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
+from entrant.bots.games import file_stem
+from entrant.bots.interface import BotConfig
+from entrant.cli.addresses import add_token_arguments
+from entrant.cli.arguments import add_seed, key_value, seconds, whole_number
+from entrant.cli.main import INTERRUPTED
+from entrant.protocol.host.addresses import (
+    LOOPBACK,
+    address_of,
+    find_token,
+    listening,
+    parse_address,
+)
+from entrant.protocol.host.streams import Log, Stdio
+from entrant.protocol.rpc.offers import Offers
+from entrant.protocol.rpc.server import Server
+from entrant.protocol.rpc.session import Bounds, House
+
+USUAL_ADDRESS = f"{LOOPBACK}:18800"
+USUAL_HASH_MB = 16
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    _add_arguments(parser)
+    args = parser.parse_args(arguments)
+    token = find_token(args.token, args.token_file)
+    addresses = [parse_address(text) for text in args.listen or [USUAL_ADDRESS] * (not args.stdio)]
+    stdio = Stdio() if args.stdio else None  # before any bot is loaded, since loading may print
+    log = Log(args.log)
+    bounds = Bounds(args.max_clients, args.max_tables, args.max_searches, args.max_seconds)
+    house = House(_offers(args), bounds, log.warn)
+    with ExitStack() as stack:
+        listeners = [stack.enter_context(listening(address, token)) for address in addresses]
+
+        def announce() -> None:
+            for listener in listeners:
+                log.tell(f"listening on {address_of(listener)}")
+
+        ended_by = asyncio.run(Server(house, token).run(listeners, stdio, announce))
+    log.close()
+    os._exit(INTERRUPTED if ended_by == signal.SIGINT else 0)  # a bot's threads may still run
+
+
+def _add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    where = f"or unix:PATH; may be repeated (default {USUAL_ADDRESS})"
+    add("--listen", action="append", metavar="HOST:PORT", help=where)
+    add("--stdio", action="store_true", help="serve one client on stdin and stdout")
+    add_token_arguments(parser)
+    for flag, value, what in ("model", "FILE", "a model"), ("bot", "BOT", "your class"):
+        add(
+            f"--{flag}",
+            type=partial(_offer, flag),
+            action="append",
+            dest="offers",
+            default=[],
+            metavar=f"GAME[:NAME]={value}",
+            help=f"offer {what}; a game's first plays unless a client names another",
+        )
+    add("--threads", type=whole_number(1, MAX_THREADS), default=1, metavar="N", help="a search")
+    add(
+        "--hash",
+        type=whole_number(1, MAX_HASH_MB),
+        default=USUAL_HASH_MB,
+        metavar="MB",
+        help="for each table that thinks",
+    )
+    add("--log", metavar="FILE", help="append all warnings to this file")
+    add_seed(parser)
+    add, usual = parser.add_argument_group("limits").add_argument, Bounds()
+    count = whole_number(1, 10**6)
+    for name in "clients", "tables", "searches":
+        scope = "at once" if name == "clients" else "for each client"
+        value = getattr(usual, name)
+        add(
+            f"--max-{name}",
+            type=count,
+            default=value,
+            metavar="N",
+            help=f"{scope} (default {value})",
+        )
+    add(
+        "--max-seconds",
+        type=seconds,
+        default=usual.seconds,
+        metavar="S",
+        help=f"for a search (default {usual.seconds:g})",
+    )
+
+
+def _offer(flag: str, text: str) -> tuple[str, str, str]:
+    return flag, *key_value(text)
+
+
+def _offers(args: Namespace) -> Offers:
+    offers = Offers(BotConfig(seed=args.seed, threads=args.threads, hash_mb=args.hash))
+    for flag, key, value in args.offers:
+        game, _, name = key.partition(":")
+        own_name = file_stem(value) if flag == "model" else value.rpartition(":")[2]
+        offers.add(game, name or own_name, **{flag: value})
+    return offers

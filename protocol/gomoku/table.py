@@ -1,0 +1,59 @@
+"""Gomoku over msgpack-RPC."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from entrant.bots.interface import Bot, BotConfig
+from entrant.bots.user import is_class_spec
+from entrant.engines.gomoku.board import RULES, Board
+from entrant.engines.gomoku.notation import Point
+from entrant.protocol.rpc.fields import SEED, Field, read_size
+from entrant.protocol.rpc.table import TurnBasedTable, View
+
+OPTIONS = {
+    "variant": Field(RULES[0], (str,), RULES),
+    "size": Field(15, (int, list)),
+    "position": Field("", (str,)),
+    "seed": SEED,
+}
+
+
+class GomokuTable(TurnBasedTable[Board]):
+    game = "gomoku"
+
+    def __init__(self, position: str, size: Point, rule: str) -> None:
+        self._size, self._rule = size, rule
+        self.board = self.read_position(position)
+
+    def read_position(self, text: str) -> Board:
+        return Board(text, size=self._size, rule=self._rule)
+
+    def fallback(self, board: Board) -> str:
+        return board.obvious_move()
+
+    def observe(self) -> View:
+        return {
+            **super().observe(),
+            "variant": self._rule,
+            "size": self._size,
+            "moves": self.board.history,
+            "ending": self.board.ending,
+        }
+
+    def make_bot(self, config: BotConfig) -> Bot[Any, Any]:
+        bot = super().make_bot(config)
+        if not is_class_spec(config.bot) and (check := getattr(bot, "check_size", None)):
+            check(self._size)
+        return bot
+
+
+def open_table(options: Mapping[str, Any], config: BotConfig) -> GomokuTable:
+    return GomokuTable(options["position"], read_size(options["size"]), options["variant"])
+
+
+def position_of(state: Board) -> tuple[str, int]:
+    return str(state), state.to_move
+
+
+def options_of(state: Board) -> dict[str, Any]:
+    return {"variant": state.rule, "size": state.size}

@@ -1,0 +1,170 @@
+"""Carries an engine's own protocol over a socket, from both ends.
+
+A client may begin with the line ``entrant-token TOKEN``. A server that turns it away sends one
+line that begins with ``entrant-refusal``. All other bytes are the protocol's.
+"""
+
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from threading import BoundedSemaphore, Thread
+
+from entrant.base.errors import InputError
+from entrant.protocol.host.addresses import MAX_TOKEN_BYTES, TOKEN_SECONDS, is_token, make_prompt
+
+TOKEN_PREFIX = b"entrant-token "
+REFUSAL_PREFIX = b"entrant-refusal "
+MAX_ENGINES = 32
+EXIT_SECONDS = 2.0  # for an engine whose input has ended
+_CHUNK_BYTES = 1 << 16
+_MOST_PREAMBLE_BYTES = 2 * MAX_TOKEN_BYTES
+_POLL_SECONDS = 0.5
+
+
+def chunks_of(connection: socket.socket) -> Iterator[bytes]:
+    with suppress(OSError):
+        yield from iter(lambda: connection.recv(_CHUNK_BYTES), b"")
+
+
+def pump(chunks: Iterable[bytes], write: Callable[[bytes], object]) -> None:
+    """Until either end has gone."""
+    with suppress(OSError, ValueError):
+        for chunk in chunks:
+            write(chunk)
+
+
+def feed(chunks: Iterable[bytes], connection: socket.socket) -> None:
+    """Send these in the background, and then the end of input."""
+
+    def send() -> None:
+        pump(chunks, connection.sendall)
+        with suppress(OSError):
+            connection.shutdown(socket.SHUT_WR)
+
+    Thread(target=send, daemon=True).start()
+
+
+def split_preamble(chunks: Iterator[bytes], prefix: bytes) -> tuple[bytes | None, Iterator[bytes]]:
+    """The rest of the first line, if it begins with ``prefix``; and all that follows."""
+    head = b""
+    for chunk in chunks:
+        head += chunk
+        may_be_one = prefix.startswith(head[: len(prefix)])
+        if not may_be_one or b"\n" in head or len(head) > _MOST_PREAMBLE_BYTES:
+            break
+    if not head.startswith(prefix):
+        return None, chain([head], chunks)
+    line, _, rest = head.partition(b"\n")
+    return line[len(prefix) :].strip(), chain([rest], chunks)
+
+
+def bridge(
+    connection: socket.socket,
+    token: str | None,
+    chunks: Iterable[bytes],
+    write: Callable[[bytes], object],
+) -> None:
+    """The client's end. It returns when the engine has ended, and raises a refusal."""
+    if token:
+        connection.sendall(TOKEN_PREFIX + token.encode() + b"\n")
+    feed(chunks, connection)
+    refusal, replies = split_preamble(chunks_of(connection), REFUSAL_PREFIX)
+    if refusal is not None:
+        raise InputError(f"the server refuses: {refusal.decode(errors='replace')}")
+    pump(replies, write)
+
+
+class EngineListener:
+    """Runs ``command`` afresh for each client, so that none can disturb another."""
+
+    def __init__(self, command: Sequence[str], token: str | None) -> None:
+        self._command = command
+        self._token = token
+        self._room = BoundedSemaphore(MAX_ENGINES)
+        self._engines: set[subprocess.Popen[bytes]] = set()
+
+    def run(self, listener: socket.socket) -> None:
+        """Until a signal's handler raises. Then every engine is ended."""
+        listener.settimeout(_POLL_SECONDS)  # on Windows only a timed wait can be interrupted
+        try:
+            while True:
+                try:
+                    connection = listener.accept()[0]
+                except TimeoutError:
+                    continue
+                except OSError:  # such as too many open files
+                    time.sleep(_POLL_SECONDS)
+                    continue
+                Thread(target=self._serve, args=[connection], daemon=True).start()
+        finally:
+            for engine in list(self._engines):
+                engine.kill()
+
+    def _serve(self, connection: socket.socket) -> None:
+        with connection, suppress(OSError):
+            make_prompt(connection)
+            try:
+                self._host(connection, self._admit(connection))
+            except InputError as error:
+                connection.sendall(REFUSAL_PREFIX + f"{error}\n".encode())
+            # Closing with unread input could make the peer's system drop our last words.
+            connection.shutdown(socket.SHUT_WR)
+            pump(_within(EXIT_SECONDS, connection), lambda chunk: None)
+
+    def _admit(self, connection: socket.socket) -> Iterator[bytes]:
+        """The client's input. With no token to check, an engine may greet before any comes."""
+        if self._token is None:
+            return _without_token(chunks_of(connection))
+        head = _within(TOKEN_SECONDS, connection)
+        shown, rest = split_preamble(head, TOKEN_PREFIX)
+        if shown is None or not is_token(shown, self._token):
+            raise InputError("a token is needed" if shown is None else "the token is wrong")
+        connection.settimeout(None)
+        return chain([next(rest)], chunks_of(connection))
+
+    def _host(self, connection: socket.socket, chunks: Iterator[bytes]) -> None:
+        if not self._room.acquire(blocking=False):
+            raise InputError(f"it has {MAX_ENGINES} clients, which is its limit")
+        pipe = subprocess.PIPE
+        try:
+            with subprocess.Popen(self._command, stdin=pipe, stdout=pipe, bufsize=0) as engine:
+                self._engines.add(engine)
+                Thread(target=_drive, args=[engine, chunks], daemon=True).start()
+                output = engine.stdout
+                assert output is not None
+                pump(iter(lambda: output.read(_CHUNK_BYTES), b""), connection.sendall)
+                engine.kill()
+                self._engines.discard(engine)
+        finally:
+            self._room.release()
+
+
+def _without_token(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    yield from split_preamble(chunks, TOKEN_PREFIX)[1]
+
+
+def _within(seconds: float, connection: socket.socket) -> Iterator[bytes]:
+    end, chunks = time.monotonic() + seconds, chunks_of(connection)
+    while (left := end - time.monotonic()) > 0:
+        connection.settimeout(left)
+        if not (chunk := next(chunks, b"")):
+            return
+        yield chunk
+
+
+def _drive(engine: "subprocess.Popen[bytes]", chunks: Iterator[bytes]) -> None:
+    stdin = engine.stdin
+    assert stdin is not None
+
+    def write(chunk: bytes) -> None:
+        while chunk:
+            chunk = chunk[stdin.write(chunk) :]
+
+    pump(chunks, write)
+    stdin.close()
+    with suppress(subprocess.TimeoutExpired):
+        engine.wait(EXIT_SECONDS)
+    engine.kill()

@@ -1,0 +1,95 @@
+"""Kore over msgpack-RPC."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from entrant.base.errors import IllegalMoveError, reading
+from entrant.bots.interface import BotConfig
+from entrant.engines.kore.configuration import PLAYER_COUNTS
+from entrant.engines.kore.game import Game
+from entrant.engines.kore.state import State
+from entrant.protocol.channel import PeerError
+from entrant.protocol.kore.lines import parse_reply
+from entrant.protocol.rpc.fields import SEED, Field
+from entrant.protocol.rpc.table import Question, SimultaneousTable, View
+
+OPTIONS = {
+    "seats": Field(2, (int,), PLAYER_COUNTS),
+    "configuration": Field({}, (dict,)),
+    "position": Field(None, (dict,)),
+    "seed": SEED,
+}
+
+
+def view_of(state: State) -> View:
+    """Kaggle's observation, less what belongs to one player, with the configuration."""
+    observation = state.observation()
+    shared = {key: observation[key] for key in ("step", "kore", "players")}
+    return {**shared, "configuration": state.configuration}
+
+
+def read_view(view: Any) -> State:
+    with reading("the position"):
+        return State(view, view.get("configuration"))
+
+
+class KoreTable(SimultaneousTable):
+    game = "kore"
+
+    def __init__(self, state: State) -> None:
+        self._game = Game(state)
+        self.seats = self.minds = len(state.banks())
+
+    @property
+    def over(self) -> bool:
+        return self._game.over or not self._game.state.steps_left
+
+    def observe(self) -> View:
+        game, points = self._game, self._game.points()
+        return {
+            "over": self.over,
+            "seats": self.seats,
+            "winner": points.index(1) if self.over and 1 in points else None,
+            "statuses": game.statuses,
+            "rewards": game.rewards,
+            **view_of(game.state),
+        }
+
+    def checked(self, seat: int, action: Any) -> dict[str, str]:
+        if isinstance(action, str):
+            try:
+                action = parse_reply(action)
+            except PeerError as error:
+                raise IllegalMoveError(f"it {error}") from None
+        self._game.state.me = seat
+        return self._game.state.check({} if action is None or action == [] else action)
+
+    def step(self, actions: list[Any]) -> None:
+        self._game.step(actions)
+
+    def question(self, seat: int) -> Question:
+        return _question(self._game.state.copy(), seat)
+
+    def question_about(self, position: Any, seat: int) -> Question:
+        return _question(read_view(position), seat)
+
+
+def _question(state: State, seat: int) -> Question:
+    state.me = seat
+    return Question(state.copy(), {}, state.check)
+
+
+def open_table(options: Mapping[str, Any], config: BotConfig) -> KoreTable:
+    if options["position"] is not None:
+        return KoreTable(read_view(options["position"]))
+    from entrant.engines.kore.boards import new_board  # numpy is slow to load
+
+    return KoreTable(new_board(options["seed"], options["seats"], options["configuration"]))
+
+
+def position_of(state: State) -> tuple[View, int]:
+    return view_of(state), state.me
+
+
+def options_of(state: State) -> dict[str, Any]:
+    return {"position": view_of(state)}

@@ -1,0 +1,1 @@
+"""msgpack-RPC: all games behind one set of methods."""

@@ -1,0 +1,76 @@
+"""The bots of one table, and their searches."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from entrant.bots.interface import BotConfig, Progress
+from entrant.bots.user import is_class_spec
+from entrant.engines.core.clock import now
+from entrant.protocol.host.handler import Request, Warn
+from entrant.protocol.host.player import GuardedPlayer
+from entrant.protocol.limits import Limits
+from entrant.protocol.rpc.offers import discreet
+from entrant.protocol.rpc.table import Question, Table
+from entrant.protocol.rpc.threads import in_thread
+
+RESERVE_SECONDS = 0.005
+
+
+def progress_facts(progress: Progress) -> dict[str, Any]:
+    return {name: getattr(progress, name) for name in ("depth", "score", "nodes", "line")}
+
+
+class Minds:
+    """A bot is made when its seat first thinks, and remembers from one search to the next."""
+
+    def __init__(self, table: Table, config: BotConfig, warn: Warn) -> None:
+        self.searches: set[Request] = set()  # running or waiting
+        self._table = table
+        self._config = config
+        self._warn = warn
+        self._players: dict[int, GuardedPlayer] = {}
+        self._turns = [asyncio.Lock() for _ in range(table.minds)]
+
+    def cut(self, end: float) -> None:
+        for request in self.searches:
+            request.deadline.cut(end)
+
+    async def think(
+        self,
+        request: Request,
+        seat: int,
+        ask: Callable[[], Question],
+        limits: Limits,
+        on_progress: Callable[[Progress], None],
+    ) -> dict[str, Any]:
+        """One bot's searches run in the order given. The callables run on another thread."""
+        mind = seat % self._table.minds
+
+        def search() -> dict[str, Any]:
+            question, player = ask(), self._player(mind, request)
+            action = player.decide(
+                question.state,
+                request,
+                limits,
+                reserve=RESERVE_SECONDS,
+                fallback=question.fallback,
+                check=question.check,
+                on_progress=on_progress,
+            )
+            facts = progress_facts(player.progress) if player.progress else {}
+            return {"action": action, "seconds": player.seconds, **facts}
+
+        async with self._turns[mind]:
+            return await in_thread(search)
+
+    def _player(self, mind: int, request: Request) -> GuardedPlayer:
+        if mind not in self._players:
+            config, built_in = self._config, not is_class_spec(self._config.bot)
+            with discreet(config):
+                bot = self._table.make_bot(config._replace(seed=config.seed + mind * built_in))
+            self._players[mind] = GuardedPlayer(bot, self._warn, built_in=built_in)
+            if not built_in:  # which may take seconds to start, and would lose its first turn
+                self._players[mind].new_game(Request(""))
+                request.arrived = now()
+        return self._players[mind]

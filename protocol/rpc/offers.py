@@ -1,0 +1,72 @@
+"""The bots among which clients may pick. They name them; only the operator names files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from entrant.base.errors import InputError, quote
+from entrant.bots.games import catalogue, make_bot
+from entrant.bots.interface import BotConfig
+from entrant.bots.user import is_class_spec
+from entrant.protocol.games import TABLES
+from entrant.protocol.rpc.fields import Field, Fields, read_fields
+from entrant.protocol.rpc.table import Table, table_kind
+
+_GAME = Field(None, (str,), list(TABLES))
+
+
+class Offers:
+    def __init__(self, base: BotConfig) -> None:
+        """``base`` has the threads and the hash size of every bot, and users' bots' seed."""
+        self._base = base
+        self._added: dict[str, dict[str, BotConfig]] = {game: {} for game in TABLES}
+
+    def add(self, game: str, name: str, *, bot: str = "default", model: str | None = None) -> None:
+        """The first that is added to a game plays when a client names none. It is tried now."""
+        game = _GAME.read("a game", game)
+        if name in self._added[game]:
+            raise InputError(f"two {game} bots are named {quote(name)}; use GAME:NAME=")
+        config = self._base._replace(bot=bot, model=model)
+        make_bot(game, config)
+        self._added[game][name] = config
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            game: {
+                "bots": list(self._bots(game)),
+                "options": {name: field.describe() for name, field in self._fields(game).items()},
+            }
+            for game in TABLES
+        }
+
+    def open(self, game: Any, given: Any) -> tuple[Table, BotConfig]:
+        game = _GAME.read("a game", "" if game is None else game)
+        options = read_fields(given, self._fields(game), f"options of {game}")
+        config = self._bots(game)[options["bot"]]._replace(level=options["level"].capitalize())
+        if not is_class_spec(config.bot):  # a user's module is loaded, and seeded, only once
+            config = config._replace(seed=options["seed"])
+        with discreet(config):
+            return table_kind(game).open_table(options, config), config
+
+    def _bots(self, game: str) -> dict[str, BotConfig]:
+        added = self._added[game]
+        built_in = {name: self._base._replace(bot=name) for name in catalogue(game).BOTS}
+        return {**added, **built_in, **added}
+
+    def _fields(self, game: str) -> Fields:
+        names = list(self._bots(game))
+        shared = {"bot": Field(names[0], (str,), names), "level": Field(self._base.level, (str,))}
+        return {**table_kind(game).OPTIONS, **shared}
+
+
+@contextmanager
+def discreet(config: BotConfig) -> Iterator[None]:
+    """Keeps the server's paths out of what a client is told."""
+    try:
+        yield
+    except InputError as error:
+        message = str(error)
+        user_source = config.bot.rpartition(":")[0]
+        for path in filter(None, (config.model, user_source)):
+            message = message.replace(path, "the bot's file")
+        raise type(error)(message) from None

@@ -1,0 +1,71 @@
+"""A server's bot as a bot of ours, so that ``rpc://HOST:PORT`` can speak any game's protocol."""
+
+import math
+import os
+import sys
+from contextlib import suppress
+from typing import Any
+
+from entrant.base.errors import InputError, printable
+from entrant.bots.interface import Progress, Turn
+from entrant.protocol.channel import PeerError
+from entrant.protocol.host.addresses import DIAL_SECONDS, find_token
+from entrant.protocol.rpc.client import Client
+from entrant.protocol.rpc.table import table_kind
+from entrant.protocol.rpc.url import parse_url
+
+TRAVEL_SHARE = 0.1  # of a turn's time, kept for the network
+MOST_TRAVEL_SECONDS = 0.2
+LEAST_PATIENCE_SECONDS = 5.0  # for a late server, before it counts as dead
+
+
+class RemoteBot:
+    """Loaded as a user's class is, with ``GAME URL`` as its model.
+
+    If the server fails, the process ends, so that the game is forfeited as by any dead engine.
+    """
+
+    def __init__(self, model: str) -> None:
+        self._game, _, self._url = model.partition(" ")
+        self._kind = table_kind(self._game)
+        address, self._options = parse_url(self._url)
+        self._table: int | None = None
+        try:
+            self._client = Client(address, find_token())
+            self._client.connection.settimeout(DIAL_SECONDS)
+            self._client.call("close", self._client.call("open", self._game, self._options))
+        except PeerError as error:
+            raise InputError(f"{address} {error}") from None
+        self._address = address
+
+    def new_game(self) -> None:
+        if self._table is not None:
+            self._call(DIAL_SECONDS, "close", self._table)
+            self._table = None
+
+    def choose(self, state: Any, turn: Turn, /) -> Any:
+        if self._table is None:
+            options = {**self._options, **self._kind.options_of(state)}
+            self._table = self._call(DIAL_SECONDS, "open", self._game, options)
+        position, seat = self._kind.position_of(state)
+        limits = {"position": position, "seat": seat, "depth": turn.depth, "nodes": turn.nodes}
+        seconds = min(turn.seconds_left, turn.aim)
+        if seconds < math.inf:
+            limits["seconds"] = seconds - min(seconds * TRAVEL_SHARE, MOST_TRAVEL_SECONDS)
+        self._client.on_notification = lambda method, params: _report(turn, params[-1])
+        reply = self._call(seconds + LEAST_PATIENCE_SECONDS, "think", self._table, limits)
+        _report(turn, reply)
+        return reply["action"]
+
+    def _call(self, seconds: float, method: str, *params: Any) -> Any:
+        try:
+            self._client.connection.settimeout(None if seconds == math.inf else seconds)
+            return self._client.call(method, *params)
+        except PeerError as error:
+            print(printable(f"entrant: {self._address} {error}"), file=sys.stderr, flush=True)
+            os._exit(1)
+
+
+def _report(turn: Turn, facts: Any) -> None:
+    with suppress(KeyError, TypeError):  # not every bot has a line to tell
+        turn.report(Progress(facts["depth"], facts["score"], facts["line"], facts["nodes"]))

@@ -1,0 +1,222 @@
+"""One client's tables, and the methods that it may call. It does no I/O."""
+
+import asyncio
+import inspect
+import traceback
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from typing import Any, NamedTuple
+
+from entrant.base.errors import InputError, quote
+from entrant.bots.interface import Progress
+from entrant.engines.core.clock import now
+from entrant.protocol.host.addresses import is_token
+from entrant.protocol.host.handler import Request, Warn
+from entrant.protocol.limits import Limits
+from entrant.protocol.rpc.fields import Field, read_fields
+from entrant.protocol.rpc.minds import Minds, progress_facts
+from entrant.protocol.rpc.offers import Offers
+from entrant.protocol.rpc.table import Table
+from entrant.protocol.rpc.threads import in_thread
+from entrant.protocol.rpc.wire import (
+    NOTIFICATION,
+    RESPONSE,
+    Call,
+    LimitError,
+    TokenError,
+    error_message,
+)
+
+USUAL_SECONDS = 1.0  # of a search that is given no limit at all
+_WIND_DOWN_SECONDS = 0.5
+# Each method's parameters, and how many of them are required.
+METHODS = {
+    "auth": (("token",), 1),
+    "games": ((), 0),
+    "open": (("game", "options"), 1),
+    "observe": (("table",), 1),
+    "legal": (("table",), 1),
+    "play": (("table", "action"), 2),
+    "think": (("table", "limits"), 1),
+    "stop": (("table",), 1),
+    "close": (("table",), 1),
+}
+_LIMITS = {
+    "seconds": Field(None, (float, int)),
+    "depth": Field(0, (int,), range(2**15)),
+    "nodes": Field(0, (int,), range(2**62)),
+    "seat": Field(0, (int,)),
+    "position": Field(None, (str, dict, list)),
+}
+
+Send = Callable[[list[Any]], None]
+
+
+class Bounds(NamedTuple):
+    """The limits that an operator may set. All but the first are for each client."""
+
+    clients: int = 1024
+    tables: int = 256
+    searches: int = 64
+    seconds: float = 600.0
+
+
+class House(NamedTuple):
+    """What all clients share."""
+
+    offers: Offers
+    bounds: Bounds
+    warn: Warn
+
+
+class Session:
+    def __init__(self, house: House, token: str | None, send: Send, notify: Send) -> None:
+        """``notify`` may drop what it is given."""
+        self.admitted = token is None
+        self._house = house
+        self._token = token
+        self._send = send
+        self._notify = notify
+        self._tables: dict[int, tuple[Table, Minds]] = {}
+        self._numbers = count(1)
+        self._searches: set[asyncio.Task[Any]] = set()
+
+    async def handle(self, call: Call) -> None:
+        """It returns once the call is answered, or its search has begun.
+
+        It raises TokenError, after answering, if the client has shown a wrong token.
+        """
+        if call.id is None and not (call.method in METHODS and self.admitted):
+            return
+        try:
+            result = self._dispatch(call)
+            if isinstance(result, asyncio.Task):
+                result.add_done_callback(partial(self._finish_search, call))
+                return
+            if inspect.iscoroutine(result):
+                result = await result
+        except Exception as error:
+            self._fail(call, error)
+            if call.method == "auth" and isinstance(error, TokenError):
+                raise
+        else:
+            self._answer(call, result)
+
+    async def end(self, seconds: float) -> None:
+        """Give all searches that long in all, answer them, and free the tables."""
+        for _, minds in self._tables.values():
+            minds.cut(now() + seconds)
+        self._tables.clear()
+        if self._searches:
+            await asyncio.wait(self._searches, timeout=seconds + _WIND_DOWN_SECONDS)
+
+    def _dispatch(self, call: Call) -> Any:
+        if not self.admitted and call.method != "auth":
+            raise TokenError("this server needs a token: call auth(token) first")
+        if call.method not in METHODS:
+            known = ", ".join(METHODS)
+            raise InputError(f"{quote(call.method)} is not a method; they are {known}")
+        names, required = METHODS[call.method]
+        if not required <= len(call.params) <= len(names):
+            given = len(call.params)
+            raise InputError(f"{call.method}({', '.join(names)}) was given {given} parameters")
+        return getattr(self, f"_{call.method}")(*call.params)
+
+    def _answer(self, call: Call, result: Any) -> None:
+        if call.id is not None:
+            try:
+                self._send([RESPONSE, call.id, None, result])
+            except (TypeError, ValueError, OverflowError) as error:  # msgpack cannot hold it
+                self._fail(call, error)
+
+    def _fail(self, call: Call, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            self._house.warn(f"{call.method} failed:\n{''.join(traceback.format_exception(error))}")
+        self._send(error_message(call.id, error))
+
+    def _finish_search(self, call: Call, search: "asyncio.Task[Any]") -> None:
+        self._searches.discard(search)
+        try:
+            self._answer(call, search.result())
+        except asyncio.CancelledError:
+            pass
+        except Exception as error:
+            self._fail(call, error)
+
+    def _seated(self, number: Any) -> tuple[Table, Minds]:
+        if type(number) is not int or number not in self._tables:
+            raise InputError(f"you have no table {quote(repr(number))}")
+        return self._tables[number]
+
+    def _auth(self, token: Any) -> None:
+        shown = token.encode() if isinstance(token, str) else token
+        if self._token and not (isinstance(shown, bytes) and is_token(shown, self._token)):
+            raise TokenError("the token is wrong")
+        self.admitted = True
+
+    async def _games(self) -> dict[str, Any]:
+        return await in_thread(self._house.offers.describe)
+
+    async def _open(self, game: Any, options: Any = None) -> int:
+        if len(self._tables) >= (most := self._house.bounds.tables):
+            raise LimitError(f"you have {most} tables, which is the limit; close one")
+        table, config = await in_thread(partial(self._house.offers.open, game, options))
+        number = next(self._numbers)
+        self._tables[number] = table, Minds(table, config, self._house.warn)
+        return number
+
+    def _observe(self, number: Any) -> dict[str, Any]:
+        return self._seated(number)[0].observe()
+
+    def _legal(self, number: Any) -> list[str]:
+        return self._seated(number)[0].legal()
+
+    def _play(self, number: Any, action: Any) -> dict[str, Any]:
+        table = self._seated(number)[0]
+        table.require_unfinished()
+        table.play(action)
+        return table.observe()
+
+    def _think(self, number: Any, given: Any = None) -> Awaitable[dict[str, Any]]:
+        request, (table, minds) = Request(""), self._seated(number)
+        fields = read_fields(given, _LIMITS, "limits")
+        limits = Limits(self._seconds(fields), fields["depth"], fields["nodes"])
+        seat = Field(0, (int,), range(table.seats)).read("seat", fields["seat"])
+        if len(self._searches) >= (most := self._house.bounds.searches):
+            raise LimitError(f"you have {most} searches under way, which is the limit")
+        if fields["position"] is None:
+            table.require_unfinished()
+            ask = partial(lambda question: question, table.question(seat))
+        else:
+            ask = partial(table.question_about, fields["position"], seat)
+        loop = asyncio.get_running_loop()
+
+        def on_progress(progress: Progress) -> None:
+            message = [NOTIFICATION, "progress", [number, progress_facts(progress)]]
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(self._notify, message)
+
+        search = asyncio.create_task(minds.think(request, seat, ask, limits, on_progress))
+        self._searches.add(search)
+        minds.searches.add(request)
+        search.add_done_callback(lambda _: minds.searches.discard(request))
+        return search
+
+    def _seconds(self, fields: dict[str, Any]) -> float:
+        most, seconds = self._house.bounds.seconds, fields["seconds"]
+        if seconds is None:
+            return most if fields["depth"] or fields["nodes"] else min(USUAL_SECONDS, most)
+        if not seconds >= 0:
+            raise InputError(f"seconds is 0 or more, not {seconds}")
+        if seconds > most:
+            raise LimitError(f"{seconds:g} s is more than the limit of {most:g} s for a search")
+        return float(seconds)
+
+    def _stop(self, number: Any) -> None:
+        self._seated(number)[1].cut(now())
+
+    def _close(self, number: Any) -> None:
+        self._stop(number)
+        del self._tables[number]

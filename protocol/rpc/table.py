@@ -1,0 +1,172 @@
+"""What the server needs of a game in progress, and the parts that each kind of game shares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar, cast
+
+from entrant.base.errors import IllegalMoveError, InputError, quote
+from entrant.bots.games import make_bot
+from entrant.bots.interface import Bot, BotConfig
+from entrant.protocol.games import TABLES
+from entrant.protocol.rpc.fields import Fields
+
+View = dict[str, Any]  # plain values only
+
+
+class Question(NamedTuple):
+    """A decision, cut loose from its table, which may play on meanwhile."""
+
+    state: Any  # the bot's own copy
+    fallback: Any
+    check: Callable[[Any], Any]
+
+
+class Table(ABC):
+    """A refused action leaves it as it was."""
+
+    game: str
+    seats: int
+    minds: int  # how many bots play at it: the seats of a turn-based game share one
+
+    @property
+    @abstractmethod
+    def over(self) -> bool: ...
+
+    @abstractmethod
+    def observe(self) -> View: ...
+
+    @abstractmethod
+    def legal(self) -> list[str]: ...
+
+    @abstractmethod
+    def play(self, action: Any) -> None: ...
+
+    @abstractmethod
+    def question(self, seat: int) -> Question:
+        """About the table's own position."""
+
+    @abstractmethod
+    def question_about(self, position: Any, seat: int) -> Question:
+        """It runs on another thread, so it reads nothing that ``play`` changes."""
+
+    def make_bot(self, config: BotConfig) -> Bot[Any, Any]:
+        return make_bot(self.game, config)
+
+    def require_unfinished(self) -> None:
+        if self.over:
+            raise IllegalMoveError("the game is over")
+
+
+class TurnBoard(Protocol):
+    @property
+    def over(self) -> bool: ...
+    @property
+    def winner(self) -> int | None: ...
+    @property
+    def to_move(self) -> int: ...
+    @property
+    def ply(self) -> int: ...
+    def copy(self) -> Self: ...
+    def legal_moves(self) -> list[str]: ...
+    def canonical(self, move: str) -> str: ...
+    def play(self, move: str) -> None: ...
+
+
+Board = TypeVar("Board", bound=TurnBoard)
+
+
+class TurnBasedTable(Table, Generic[Board]):
+    seats, minds = 2, 1
+    board: Board
+
+    @abstractmethod
+    def read_position(self, text: str) -> Board: ...
+
+    def fallback(self, board: Board) -> str:
+        return board.legal_moves()[0]
+
+    @property
+    def over(self) -> bool:
+        return self.board.over
+
+    def observe(self) -> View:
+        board = self.board
+        return {
+            "over": self.over,
+            "seats": self.seats,
+            "winner": board.winner,
+            "to_move": board.to_move,
+            "ply": board.ply,
+            "position": str(board),
+        }
+
+    def legal(self) -> list[str]:
+        return [] if self.over else self.board.legal_moves()
+
+    def play(self, action: Any) -> None:
+        self.board.play(_checked_move(self.board, action))
+
+    def question(self, seat: int) -> Question:
+        return self._question(self.board.copy())
+
+    def question_about(self, position: Any, seat: int) -> Question:
+        if not isinstance(position, str):
+            raise InputError(f"a position is text, not {quote(repr(position))}")
+        board = self.read_position(position)
+        if board.over:
+            raise IllegalMoveError("the game is over in that position")
+        return self._question(board)
+
+    def _question(self, board: Board) -> Question:
+        return Question(board.copy(), self.fallback(board), lambda move: _checked_move(board, move))
+
+
+def _checked_move(board: TurnBoard, move: Any) -> str:
+    if not isinstance(move, str):
+        raise IllegalMoveError(f"a move is text, not {quote(repr(move))}")
+    return board.canonical(move)
+
+
+class SimultaneousTable(Table):
+    @abstractmethod
+    def checked(self, seat: int, action: Any) -> Any:
+        """One seat's action in proper form. None is no orders."""
+
+    @abstractmethod
+    def step(self, actions: list[Any]) -> None: ...
+
+    def legal(self) -> list[str]:
+        raise InputError(f"{self.game} has no list of moves, since its seats act at once")
+
+    def play(self, action: Any) -> None:
+        if not isinstance(action, list) or len(action) != self.seats:
+            raise IllegalMoveError(
+                f"the action is an array with an entry for each of {self.seats} seats, "
+                f"not {quote(repr(action))}"
+            )
+        actions = []
+        for seat, entry in enumerate(action):
+            try:
+                actions.append(self.checked(seat, entry))
+            except InputError as error:
+                raise IllegalMoveError(f"seat {seat}: {error}") from None
+        self.step(actions)
+
+
+class TableKind(Protocol):
+    """What a module in ``TABLES`` provides."""
+
+    OPTIONS: Fields  # beside ``bot`` and ``level``
+
+    def open_table(self, options: Mapping[str, Any], config: BotConfig) -> Table: ...
+
+    def position_of(self, state: Any) -> tuple[Any, int]:
+        """For the driving end: what a bot is shown, as the position and the seat of ``think``."""
+
+    def options_of(self, state: Any) -> dict[str, Any]:
+        """For the driving end: the options of a table at which that can be thought about."""
+
+
+def table_kind(game: str) -> TableKind:
+    return cast(TableKind, import_module(TABLES[game]))
