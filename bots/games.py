@@ -37,6 +37,8 @@ class Catalogue(Protocol):
 
 # What a player's file may end in, beyond every game's suffixes.
 MORE_SUFFIXES = {"nero": (".txt", ".pop")}
+# Games whose catalogue loads users' classes too, since not all of those are bots.
+OWN_CLASSES = ("nero",)
 
 
 def file_stem(path: str) -> str:
@@ -50,6 +52,6 @@ def catalogue(game: str) -> Catalogue:
 
 def make_bot(game: str, config: BotConfig) -> Bot[Any, Any]:
     """Build the bot, or raise InputError with the reason why it cannot play."""
-    if is_class_spec(config.bot):
+    if is_class_spec(config.bot) and game not in OWN_CLASSES:
         return load_user_bot(config)
     return catalogue(game).make_builtin(config)

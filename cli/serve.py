@@ -26,7 +26,6 @@ from entrant.protocol.rpc.server import Server
 from entrant.protocol.rpc.session import Bounds, House
 
 USUAL_ADDRESS = f"{LOOPBACK}:18800"
-USUAL_HASH_MB = 16
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
@@ -70,7 +69,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add(
         "--hash",
         type=whole_number(1, MAX_HASH_MB),
-        default=USUAL_HASH_MB,
+        default=BotConfig().hash_mb,
         metavar="MB",
         help="for each table that thinks",
     )

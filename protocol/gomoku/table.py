@@ -32,11 +32,13 @@ class GomokuTable(TurnBasedTable[Board]):
         return board.obvious_move()
 
     def observe(self) -> View:
+        moves = self.board.history
         return {
             **super().observe(),
+            "position": " ".join(moves),
             "variant": self._rule,
             "size": self._size,
-            "moves": self.board.history,
+            "moves": moves,
             "ending": self.board.ending,
         }
 

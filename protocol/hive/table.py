@@ -36,6 +36,7 @@ class HiveTable(TurnBasedTable[Board]):
         board = self.board
         return {
             **super().observe(),
+            "position": str(board),
             "variant": board.game_type,
             "stacks": [[q, r, pieces] for (q, r), pieces in board.stacks().items()],
             "hands": [board.hand(0), board.hand(1)],

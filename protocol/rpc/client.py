@@ -9,7 +9,7 @@ import msgpack
 
 from entrant.protocol.channel import PeerError
 from entrant.protocol.host.addresses import Address, dial
-from entrant.protocol.rpc.wire import MAX_MESSAGE_BYTES, NOTIFICATION, REQUEST, RESPONSE, pack
+from entrant.protocol.rpc.wire import MAX_MESSAGE_BYTES, NOTIFICATION, REQUEST, RESPONSE, new_packer
 
 _CHUNK_BYTES = 1 << 16
 
@@ -28,6 +28,7 @@ class Client:
         self.on_notification: Callable[[str, list[Any]], None] = lambda method, params: None
         self.connection: socket.socket = dial(address, token)
         self._unpacker = msgpack.Unpacker(read_size=1024, max_buffer_size=8 * MAX_MESSAGE_BYTES)
+        self._packer = new_packer()
         self._ids = count()
         self._early: dict[int, tuple[Any, Any]] = {}  # replies that nobody has waited for yet
         if token:
@@ -40,7 +41,7 @@ class Client:
         """Returns the id to wait for."""
         call_id = next(self._ids) % 2**32
         try:
-            self.connection.sendall(pack([REQUEST, call_id, method, params]))
+            self.connection.sendall(self._packer.pack([REQUEST, call_id, method, params]))
         except OSError:
             raise PeerError("closed the connection") from None
         return call_id

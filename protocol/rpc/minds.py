@@ -15,10 +15,14 @@ from entrant.protocol.rpc.table import Question, Table
 from entrant.protocol.rpc.threads import in_thread
 
 RESERVE_SECONDS = 0.005
+_MOST = 2**63 - 1
 
 
 def progress_facts(progress: Progress) -> dict[str, Any]:
-    return {name: getattr(progress, name) for name in ("depth", "score", "nodes", "line")}
+    """A user's bot may report numbers that msgpack cannot hold."""
+    numbers = {"depth": progress.depth, "score": progress.score, "nodes": progress.nodes}
+    held = {name: max(-_MOST, min(number, _MOST)) for name, number in numbers.items()}
+    return {**held, "line": progress.line}
 
 
 class Minds:

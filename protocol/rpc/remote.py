@@ -10,7 +10,7 @@ from entrant.base.errors import InputError, printable
 from entrant.bots.interface import Progress, Turn
 from entrant.protocol.channel import PeerError
 from entrant.protocol.host.addresses import DIAL_SECONDS, find_token
-from entrant.protocol.rpc.client import Client
+from entrant.protocol.rpc.client import Client, RemoteError
 from entrant.protocol.rpc.table import table_kind
 from entrant.protocol.rpc.url import parse_url
 
@@ -26,17 +26,23 @@ class RemoteBot:
     """
 
     def __init__(self, model: str) -> None:
-        self._game, _, self._url = model.partition(" ")
+        self._game, _, url = model.partition(" ")
         self._kind = table_kind(self._game)
-        address, self._options = parse_url(self._url)
+        address, self._options = parse_url(url)
         self._table: int | None = None
         try:
             self._client = Client(address, find_token())
             self._client.connection.settimeout(DIAL_SECONDS)
+            self._most_seconds = self._ask_most_seconds()
             self._client.call("close", self._client.call("open", self._game, self._options))
         except PeerError as error:
             raise InputError(f"{address} {error}") from None
         self._address = address
+
+    def _ask_most_seconds(self) -> float:
+        with suppress(RemoteError):  # another's server may not say
+            return float(self._client.call("limits")["seconds"])
+        return math.inf
 
     def new_game(self) -> None:
         if self._table is not None:
@@ -49,7 +55,7 @@ class RemoteBot:
             self._table = self._call(DIAL_SECONDS, "open", self._game, options)
         position, seat = self._kind.position_of(state)
         limits = {"position": position, "seat": seat, "depth": turn.depth, "nodes": turn.nodes}
-        seconds = min(turn.seconds_left, turn.aim)
+        seconds = min(turn.seconds_left, turn.aim, self._most_seconds)
         if seconds < math.inf:
             limits["seconds"] = seconds - min(seconds * TRAVEL_SHARE, MOST_TRAVEL_SECONDS)
         self._client.on_notification = lambda method, params: _report(turn, params[-1])

@@ -1,12 +1,12 @@
-"""One client's tables, and the methods that it may call. It does no I/O."""
+"""One client's tables, and the methods that it may call."""
 
 import asyncio
-import inspect
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
 from itertools import count
+from types import CoroutineType
 from typing import Any, NamedTuple
 
 from entrant.base.errors import InputError, quote
@@ -18,6 +18,7 @@ from entrant.protocol.limits import Limits
 from entrant.protocol.rpc.fields import Field, read_fields
 from entrant.protocol.rpc.minds import Minds, progress_facts
 from entrant.protocol.rpc.offers import Offers
+from entrant.protocol.rpc.outbox import Outbox
 from entrant.protocol.rpc.table import Table
 from entrant.protocol.rpc.threads import in_thread
 from entrant.protocol.rpc.wire import (
@@ -35,6 +36,7 @@ _WIND_DOWN_SECONDS = 0.5
 METHODS = {
     "auth": (("token",), 1),
     "games": ((), 0),
+    "limits": ((), 0),
     "open": (("game", "options"), 1),
     "observe": (("table",), 1),
     "legal": (("table",), 1),
@@ -50,8 +52,6 @@ _LIMITS = {
     "seat": Field(0, (int,)),
     "position": Field(None, (str, dict, list)),
 }
-
-Send = Callable[[list[Any]], None]
 
 
 class Bounds(NamedTuple):
@@ -72,13 +72,11 @@ class House(NamedTuple):
 
 
 class Session:
-    def __init__(self, house: House, token: str | None, send: Send, notify: Send) -> None:
-        """``notify`` may drop what it is given."""
+    def __init__(self, house: House, token: str | None, outbox: Outbox) -> None:
         self.admitted = token is None
         self._house = house
         self._token = token
-        self._send = send
-        self._notify = notify
+        self._outbox = outbox
         self._tables: dict[int, tuple[Table, Minds]] = {}
         self._numbers = count(1)
         self._searches: set[asyncio.Task[Any]] = set()
@@ -95,14 +93,14 @@ class Session:
             if isinstance(result, asyncio.Task):
                 result.add_done_callback(partial(self._finish_search, call))
                 return
-            if inspect.iscoroutine(result):
+            if isinstance(result, CoroutineType):
+                self._outbox.flush()
                 result = await result
+            self._answer(call, result)
         except Exception as error:
             self._fail(call, error)
             if call.method == "auth" and isinstance(error, TokenError):
                 raise
-        else:
-            self._answer(call, result)
 
     async def end(self, seconds: float) -> None:
         """Give all searches that long in all, answer them, and free the tables."""
@@ -126,15 +124,12 @@ class Session:
 
     def _answer(self, call: Call, result: Any) -> None:
         if call.id is not None:
-            try:
-                self._send([RESPONSE, call.id, None, result])
-            except (TypeError, ValueError, OverflowError) as error:  # msgpack cannot hold it
-                self._fail(call, error)
+            self._outbox.put([RESPONSE, call.id, None, result])
 
     def _fail(self, call: Call, error: Exception) -> None:
         if not isinstance(error, InputError):
             self._house.warn(f"{call.method} failed:\n{''.join(traceback.format_exception(error))}")
-        self._send(error_message(call.id, error))
+        self._outbox.put(error_message(call.id, error))
 
     def _finish_search(self, call: Call, search: "asyncio.Task[Any]") -> None:
         self._searches.discard(search)
@@ -144,6 +139,7 @@ class Session:
             pass
         except Exception as error:
             self._fail(call, error)
+        self._outbox.flush()
 
     def _seated(self, number: Any) -> tuple[Table, Minds]:
         if type(number) is not int or number not in self._tables:
@@ -158,6 +154,9 @@ class Session:
 
     async def _games(self) -> dict[str, Any]:
         return await in_thread(self._house.offers.describe)
+
+    def _limits(self) -> dict[str, float]:
+        return self._house.bounds._asdict()
 
     async def _open(self, game: Any, options: Any = None) -> int:
         if len(self._tables) >= (most := self._house.bounds.tables):
@@ -196,7 +195,7 @@ class Session:
         def on_progress(progress: Progress) -> None:
             message = [NOTIFICATION, "progress", [number, progress_facts(progress)]]
             with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(self._notify, message)
+                loop.call_soon_threadsafe(self._outbox.offer, message)
 
         search = asyncio.create_task(minds.think(request, seat, ask, limits, on_progress))
         self._searches.add(search)

@@ -98,7 +98,6 @@ class TurnBasedTable(Table, Generic[Board]):
             "winner": board.winner,
             "to_move": board.to_move,
             "ply": board.ply,
-            "position": str(board),
         }
 
     def legal(self) -> list[str]:

@@ -37,8 +37,8 @@ class Call(NamedTuple):
     params: list[Any]
 
 
-def pack(message: list[Any]) -> bytes:
-    return bytes(msgpack.packb(message, unicode_errors="replace"))
+def new_packer() -> Any:
+    return msgpack.Packer(unicode_errors="replace")
 
 
 def error_message(call_id: int | None, error: Exception) -> list[Any]:
@@ -107,15 +107,19 @@ def read_call(message: bytes) -> Call:
     except _UNREADABLE:
         raise InputError("a value is unreadable, such as a map whose keys are not text") from None
     match fields:
-        case [0, int(number), str(method) | bytes(method), list(params)]:
-            call_id: int | None = number
-        case [2, str(method) | bytes(method), list(params)]:
+        case [0, call_id, method, params] if type(call_id) is int and _is_call(method, params):
+            pass
+        case [2, method, params] if _is_call(method, params):
             call_id = None
         case _:
             raise InputError("a message is [0, id, method, params] or [2, method, params]")
     _require_shallow(params)
     name = method.decode(errors="replace") if isinstance(method, bytes) else method
     return Call(call_id, name, params)
+
+
+def _is_call(method: object, params: object) -> bool:
+    return type(method) in (str, bytes) and type(params) is list
 
 
 def _require_shallow(params: list[Any]) -> None:
