@@ -15,6 +15,7 @@ COMMANDS = {
     "engine": "play a game in its own protocol, on stdin and stdout",
     "serve": "offer all the games over msgpack-RPC",
     "connect": "join stdin and stdout to an engine on a socket",
+    "play": "play Hive or Gomoku against a bot, in the terminal",
     "match": "play a match or a tournament between engines",
     "resume": "go on with a match that was stopped",
     "ratings": "print the tables of a match from its journal",

@@ -1,8 +1,17 @@
 """A Hive position as text."""
 
+from collections.abc import Mapping
+
+from entrant.arena.views.styled import Canvas, Styled
 from entrant.engines.hive.board import Board
 
-_CELL_WIDTH = 6
+_CELL_WIDTH, _ROW_HEIGHT = 6, 3
+_SIDE_STYLES = {"w": "bold color(16) on color(230)", "b": "bold color(231) on color(239)"}
+_EDGES = (-2, -1, "/"), (-1, -2, "/"), (0, -3, "|"), (1, -2, "\\"), (2, -1, "\\")  # the west side
+_MIRRORED = {"/": "\\", "\\": "/", "|": "|"}
+_MARK_STYLE = "bold green"
+
+Cell = tuple[int, int]
 
 
 def draw_board(board: Board) -> str:
@@ -15,3 +24,32 @@ def draw_board(board: Board) -> str:
         rows[r] = rows.get(r, "").ljust(column) + stack[-1] + "*" * (len(stack) > 1)
     notes = [f"* {' '.join(stack)}" for stack in stacks.values() if len(stack) > 1]
     return "\n".join([rows[r] for r in sorted(rows)] + notes)
+
+
+def draw_hexagons(board: Board, last: Cell | None, marks: Mapping[Cell, str]) -> Styled:
+    """A hexagon for each stack and each mark. ``^2`` is a height, and ``*`` the last move."""
+    stacks, canvas = board.stacks(), Canvas()
+    for cell in (*marks, *stacks):
+        q, r = cell
+        row, column = r * _ROW_HEIGHT, (2 * q + r) * _CELL_WIDTH // 2
+        for down, across, edge in _EDGES:
+            style = "" if cell in stacks else "dim green"
+            canvas.put(row + down, column + across, edge, style)
+            canvas.put(row + down, column - across, _MIRRORED[edge], style)
+        if cell not in stacks:
+            canvas.put(row, column - 2, f"({marks[cell]})".center(5), _MARK_STYLE)
+            continue
+        stack = stacks[cell]
+        style = _SIDE_STYLES[stack[-1][0]]
+        canvas.put(row - 1, column - 1, f"^{len(stack)} " if len(stack) > 1 else "   ", style)
+        canvas.put(row, column - 2, f" {stack[-1]:4}", style)
+        canvas.put(row + 1, column - 1, " * " if cell == last else "   ", style)
+        if cell in marks:
+            canvas.put(row + 1, column - 1, marks[cell].center(3), _MARK_STYLE)
+    picture = canvas.styled()
+    for stack in stacks.values():
+        if len(stack) > 1:
+            picture.append((" on ".join(reversed(stack)) + "\n", ""))
+    for colour, side in enumerate(("White", "Black")):
+        picture.append((f"{side}'s hand: {' '.join(board.hand(colour)) or 'empty'}\n", ""))
+    return picture

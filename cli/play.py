@@ -1,0 +1,118 @@
+"""``entrant play``."""
+
+import math
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from contextlib import suppress
+
+from rich.console import Console as Terminal
+from rich.text import Text
+
+from entrant.arena.console import Console, Session
+from entrant.arena.gomoku.console import GomokuConsole
+from entrant.arena.hive.console import HiveConsole
+from entrant.arena.players import parse_spec
+from entrant.arena.views.styled import Styled
+from entrant.base.errors import InputError, quote
+from entrant.base.limits import MAX_THREADS
+from entrant.bots.interface import BotConfig
+from entrant.cli.arguments import add_seed, board_size, key_value, seconds, whole_number
+from entrant.engines.gomoku.board import RULES, SIZES
+from entrant.engines.hive.board import game_type_named
+from entrant.protocol.limits import Limits
+
+MOVE_SECONDS = 1.0
+
+
+def _add_hive(parser: ArgumentParser) -> Callable[[Namespace], Console]:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--variant", default="Base", metavar="TYPE", help="such as Base+MLP (default Base)")
+    add("--position", metavar="GAMESTRING", help="to go on from")
+    return lambda args: HiveConsole(args.position or game_type_named(args.variant))
+
+
+def _add_gomoku(parser: ArgumentParser) -> Callable[[Namespace], Console]:
+    add = parser.add_argument
+    add("--rule", type=str.lower, choices=RULES, default=RULES[0], help=f"default {RULES[0]}")
+    add("--size", type=board_size(SIZES), default=(15, 15), metavar="N|WxH", help="default 15")
+    add("--position", default="", metavar="MOVES", help="to go on from, such as h8h7i9")
+    return lambda args: GomokuConsole(args.position, args.size, args.rule)
+
+
+# What adds a game's own flags, and its sides in the order of play.
+GAMES = {"hive": (_add_hive, ("white", "black")), "gomoku": (_add_gomoku, ("black", "white"))}
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    games = parser.add_subparsers(dest="game", required=True)
+    for game, (add_own, sides) in GAMES.items():
+        subparser = games.add_parser(game, description=parser.description)
+        _add_arguments(subparser, sides)
+        subparser.set_defaults(open_console=add_own(subparser), sides=sides)
+    args = parser.parse_args(arguments)
+    console, terminal = args.open_console(args), Terminal(highlight=False, soft_wrap=True)
+
+    def show(styled: Styled) -> None:
+        terminal.print(Text.assemble(*styled), end="")
+
+    unstated = math.inf if args.depth or args.nodes else MOVE_SECONDS
+    limits = Limits(unstated if args.time is None else args.time, args.depth, args.nodes)
+    session = Session(console, _config(args), limits, show, lambda m: print(m, file=sys.stderr))
+    board = console.table.board
+    try:
+        session.begin(args.sides.index(args.side) if args.side else board.to_move)
+        _converse(session)
+    finally:
+        if board.ply:
+            print(f"The game, for --position: {board}")
+
+
+def _add_arguments(parser: ArgumentParser, sides: tuple[str, str]) -> None:
+    add, usual = parser.add_argument, BotConfig()
+    add("player", nargs="?", metavar="BOT-OR-MODEL", help="your opponent (default: default)")
+    add("--bot", help="a built-in name, FILE.py:CLASS or MODULE:CLASS")
+    add("--model", metavar="FILE", help="alone, it picks the bot that fits the file")
+    add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
+    add("--level", default=usual.level, type=str.capitalize, help="Beginner to Max (default Max)")
+    add("--side", type=str.lower, choices=sides, help="yours (default: the one to move)")
+    add("--time", type=seconds, metavar="SECONDS", help=f"per move (default {MOVE_SECONDS:g})")
+    add("--depth", type=whole_number(1), default=0, metavar="N", help="per move")
+    add("--nodes", type=whole_number(1), default=0, metavar="N", help="per move")
+    add("--threads", type=whole_number(1, MAX_THREADS), default=usual.threads, metavar="N")
+    add_seed(parser)
+
+
+def _config(args: Namespace) -> BotConfig:
+    named = parse_spec(args.game, args.player).bot if args.player else BotConfig()
+    if named is None:
+        raise InputError(f"{quote(args.player)} is a program; play takes a bot or a model")
+    if args.player and (args.model if named.model else args.bot):
+        raise InputError(f"the opponent is named twice: leave out {quote(args.player)} or its flag")
+    return BotConfig(
+        bot=args.bot or named.bot,
+        model=args.model or named.model,
+        model_options=dict(args.model_option),
+        seed=args.seed,
+        threads=args.threads,
+        level=args.level,
+    )
+
+
+def _converse(session: Session) -> None:
+    if sys.stdin is None:
+        return
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401  # it gives input() line editing and history
+    elif hasattr(sys.stdin, "reconfigure"):
+        sys.stdin.reconfigure(errors="replace")
+    try:
+        while True:
+            line = input(session.prompt)
+            if not sys.stdin.isatty():
+                print()  # as a terminal would echo the end of the line
+            if not session.answer(line):
+                return
+    except EOFError:
+        print()
