@@ -1,41 +1,51 @@
 """``entrant model``."""
 
 import json
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 from entrant.arena.views.tables import fact_list
-from entrant.base.errors import InputError, first_accepted
-from entrant.bots.games import GAMES, catalogue
-from entrant.bots.model import is_onnx, save_model
-from entrant.cli.arguments import add_json
-
-
-def _likely_games(path: str) -> list[str]:
-    """A NERO team has no header, so the other games would call it damaged."""
-    may_be_team = Path(path).is_file() and not is_onnx(path)
-    return sorted(GAMES, key=lambda game: may_be_team and game != "nero")
+from entrant.base.errors import InputError
+from entrant.bots.model_files import convert, describe, usual_output
+from entrant.cli.arguments import add_json, key_value
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
-    info = actions.add_parser("info", help="check a model and say what it holds")
-    info.add_argument("file", metavar="FILE")
+    info = actions.add_parser("info", help="check a model, and say what it holds and who plays it")
+    converter = actions.add_parser("convert", help="write a model in another format")
+    for each, act in (info, _info), (converter, _convert):
+        each.add_argument("file", metavar="FILE")
+        each.add_argument(
+            "--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE"
+        )
+        each.set_defaults(act=act)
     add_json(info)
-    convert = actions.add_parser("convert", help="write another program's file as a JSON model")
-    convert.add_argument("file", metavar="FILE")
-    convert.add_argument("-o", "--out", type=Path, help="default: FILE with the suffix .json")
+    converter.add_argument(
+        "-o", "--out", type=Path, help="its suffix is the format (default: to or from JSON)"
+    )
     args = parser.parse_args(arguments)
-    games = _likely_games(args.file)
-    if args.action == "info":
-        facts = first_accepted(lambda game: catalogue(game).describe_model(args.file), games)
-        print(json.dumps(facts) if args.json else fact_list(facts))
-        return
-    model = first_accepted(lambda game: catalogue(game).load_model(args.file), games)
-    out = args.out or Path(args.file).with_suffix(".json")
-    if out.suffix.lower() != ".json":
-        raise InputError(f"{out}: only .json can be written")
+    args.act(args)
+
+
+def _info(args: Namespace) -> None:
+    facts = describe(args.file, dict(args.model_option))
+    if args.json:
+        print(json.dumps(facts))
+    else:
+        print(fact_list({key: _plainly(value) for key, value in facts.items()}))
+
+
+def _plainly(value: object) -> object:
+    words = isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
+    return (", ".join(cast(Sequence[str], value)) or None) if words else value
+
+
+def _convert(args: Namespace) -> None:
+    out = args.out or usual_output(args.file)
     if not args.out and out.exists():
         raise InputError(f"{out}: exists already; name the output with -o")
-    save_model(out, model)
+    convert(args.file, out, dict(args.model_option))
     print(out)

@@ -1,9 +1,10 @@
 """Hive's built-in bots, and which of them fits a model file."""
 
 import os
+from collections.abc import Mapping
 
-from entrant.base.errors import InputError
-from entrant.base.files import read_text
+from entrant.base.errors import InputError, WrongGameError, quote, reading
+from entrant.base.files import read_text, write_atomically
 from entrant.bots.hive.search_bot import SearchBot
 from entrant.bots.hive.settings import LEVELS, SEARCH_SETTINGS, WITHOUT_MARGINS
 from entrant.bots.hive.weights import KINDS, evaluators
@@ -45,11 +46,29 @@ def bot_of_model(model: Model, config: BotConfig) -> SearchBot:
     return SearchBot(evaluators(model, model["kind"]).__getitem__, settings, config)
 
 
-def load_model(path: str) -> Model:
+def load_model(path: str, options: Mapping[str, str] | None = None) -> Model:
+    """``options`` are search settings to keep in it."""
     model = _read(path)
     if model is None:
-        raise InputError(f"{path}: an ONNX net has no JSON form")
+        raise InputError(f"{path}: an ONNX net for Hive has no other form")
+    if options:
+        settings = search_settings(_model_settings(model), options)
+        model["search"] = {**model.get("search", {}), **{name: settings[name] for name in options}}
     return model
+
+
+def _export_xml(path: str, out: str, options: Mapping[str, str]) -> None:
+    from entrant.bots.hive.profile_writer import profile_xml
+
+    model = load_model(path)
+    if others := set(options) - {"dialect"}:
+        raise InputError(f"XML takes only the option dialect, not {quote(min(others))}")
+    with reading(path):
+        text = profile_xml(model, options.get("dialect", "").lower())
+    write_atomically(out, text)
+
+
+EXPORTS = {".xml": _export_xml}
 
 
 def _read(path: str) -> Model | None:
@@ -62,10 +81,10 @@ def _read(path: str) -> Model | None:
             from entrant.bots.hive.profiles import parse_profile
 
             model = parse_profile(text)
-        elif text.lstrip().startswith(("{", "[")):
+        elif text.lstrip().startswith("{") or not text.strip():
             model = parse_model(text)
         else:
-            raise InputError("neither a JSON model nor an XML profile")
+            raise WrongGameError("neither a JSON model nor an XML profile")
         require_kind(model, "hive", KINDS)
         evaluators(model, model["kind"])
         _model_settings(model)
@@ -74,20 +93,31 @@ def _read(path: str) -> Model | None:
     return model
 
 
-def describe_model(path: str) -> dict[str, object]:
+def describe_model(path: str, options: Mapping[str, str] | None = None) -> dict[str, object]:
     model = _read(path)
     if model is None:
         from entrant.bots.hive.value_net import ValueNet
 
-        net = ValueNet(path, {})
+        net = ValueNet(path, options or {})
         shapes = {"inputs": net.net.input_shapes, "outputs": net.net.output_shapes}
         return {"game": "hive", "kind": "onnx", **shapes, **net.conventions}
     facts = header_facts(model)
     if model["kind"] == "tables":
         facts["tensors"] = {name: tensor["shape"] for name, tensor in model["tensors"].items()}
     else:
-        facts["game_types"] = list(model["weights"])
-    return {**facts, "search": _model_settings(model)}
+        with reading(path):
+            facts |= {"game_types": list(model["weights"]), **_pedigree_facts(model)}
+    return {**facts, "search": search_settings(_model_settings(model), options or {})}
+
+
+def _pedigree_facts(model: Model) -> dict[str, object]:
+    from entrant.bots.hive.pedigree import read_pedigree
+
+    pedigree = read_pedigree(model)
+    if not (pedigree.name or pedigree.id):
+        return {}
+    records = {name: record._asdict() for name, record in pedigree.records.items() if record.games}
+    return {"name": pedigree.name, "generation": pedigree.generation, "records": records or None}
 
 
 def _model_settings(model: Model) -> dict[str, int]:

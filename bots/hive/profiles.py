@@ -3,6 +3,7 @@
 import math
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+from xml.parsers.expat import errors
 
 from entrant.base.errors import InputError, quote
 from entrant.bots.hive.weights import ANY_GAME_TYPE
@@ -17,6 +18,9 @@ def plain(name: object) -> str:
     return word.replace("neighbour", "neighbor").replace("defence", "defense")
 
 
+_ENDS_EARLY = [
+    errors.codes[cause] for cause in (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN)
+]
 _PHASES = {"startmetricweights": "start", "endmetricweights": "end", "metricweights": "both"}
 _PIECE_WEIGHTS = {
     plain(f"{bug}.{metric}_weight"): (bug, metric) for bug in BUG_NAMES for metric in PIECE_METRICS
@@ -62,7 +66,8 @@ def parse_xml(text: str, *, comments: bool = False) -> Element:
         return ElementTree.fromstring(body, ElementTree.XMLParser(target=builder))
     except ElementTree.ParseError as error:
         line = error.position[0] + text[: len(text) - len(body)].count("\n")
-        raise InputError(f"line {line}: not valid XML: {str(error).partition(':')[0]}") from None
+        cause = "it is cut short" if error.code in _ENDS_EARLY else str(error).partition(":")[0]
+        raise InputError(f"line {line}: not valid XML: {cause}") from None
 
 
 def weights_holder(root: Element) -> Element:

@@ -14,7 +14,7 @@ CONVENTIONS = {"view": ("white", "mover"), "output": ("value", "probability")}
 
 class ValueNet:
     def __init__(self, path: str, options: Mapping[str, str]) -> None:
-        self.net = OnnxNet(path)
+        self.net = OnnxNet(path, game="hive")
         inputs, outputs = self.net.input_shapes, self.net.output_shapes
         misfit = (
             f"{path}: for Hive, expected one input [batch, {FEATURES}] and one output [batch, 1], "

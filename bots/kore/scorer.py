@@ -9,7 +9,7 @@ from entrant.engines.kore.planner import FEATURES
 
 class NetScorer:
     def __init__(self, path: str) -> None:
-        self.net = OnnxNet(path)
+        self.net = OnnxNet(path, game="kore")
         shapes = self.net.input_shapes
         if len(shapes) != 1 or len(shapes[0]) != 2 or shapes[0][1] != FEATURES:
             raise WrongGameError(f"{path}: expected Kore's input [N, {FEATURES}], found {shapes}")

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -10,7 +10,7 @@ from entrant.base.errors import InputError
 from entrant.bots.interface import Bot, BotConfig, Turn
 from entrant.bots.model import Model
 from entrant.bots.nero.agents import Agent, Context, NeatAgent
-from entrant.bots.nero.team_file import USUAL_RULES, file_rules, load_team, team_json
+from entrant.bots.nero.team_file import USUAL_RULES, file_rules, load_team, save_team, team_json
 from entrant.bots.nero.teams import RtNeatTeam, Team
 from entrant.bots.settings import check_choices
 from entrant.bots.user import is_class_spec, load_user_bot, user_class
@@ -79,6 +79,16 @@ def make_builtin(config: BotConfig, rules: int | None = None) -> Bot[Sensors, An
 
 def load_model(path: str) -> Model:
     return team_json(load_team(path))
+
+
+def _export(path: str, out: str, options: Mapping[str, str]) -> None:
+    team = load_team(path)
+    if options:
+        raise InputError("a NERO team takes no options")
+    save_team(out, team)
+
+
+EXPORTS = dict.fromkeys((".txt", ".pop", ".gz"), _export)
 
 
 def describe_model(path: str) -> dict[str, object]:

@@ -12,7 +12,7 @@ from entrant.engines.nero.rules import RULES, SENSORS
 
 class Policy:
     def __init__(self, name: str, data: bytes) -> None:
-        self.net = net = OnnxNet(name, data)
+        self.net = net = OnnxNet(name, data, game="nero")
         misfit = (
             f"{name}: for NERO, expected one input [batch, {SENSORS} or {SENSORS + 1}] and "
             f"an output [batch, 2 or 4], found "

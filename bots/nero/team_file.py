@@ -9,7 +9,7 @@ from typing import Any
 
 from entrant.base.errors import InputError, WrongGameError, quote, reading
 from entrant.base.files import parse_json, read_bytes, read_text, write_atomically
-from entrant.bots.model import is_onnx
+from entrant.bots.model import FORMAT, is_onnx
 from entrant.bots.nero.agents import Context, NeatAgent, OnnxAgent
 from entrant.bots.nero.genome_text import genome_lines, parse_genomes, parse_organism, rules_of
 from entrant.bots.nero.teams import RtNeatTeam, Team, team_factory
@@ -67,8 +67,13 @@ def _read_fields(path: str) -> Json:
         agent = {"agent_ai": OnnxAgent.ai, "args": [base64.b64encode(data).decode()]}
         return {"agents": [agent] * TEAM_SIZE, "entrant": {"rules": Policy(path, data).rules}}
     text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty")
     if text.lstrip().startswith("{"):
-        fields = parse_json(path, text) if '"agents"' in text else {}
+        fields = parse_json(path, text)
+        if fields.get("format") == FORMAT:
+            found = quote(fields.get("game"))
+            raise WrongGameError(f"{path}: expected a team for nero, found a model for {found}")
         if "agents" not in fields:
             raise WrongGameError(f'{path}: not a NERO team: it has no "agents"')
         return dict(fields)
