@@ -1,26 +1,22 @@
 """NERO's part of ``match``, ``bench`` and ``train``."""
 
-import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 from entrant.arena.clock import Clock
-from entrant.arena.executors import open_pool
 from entrant.arena.nero.referee import NeroReferee
 from entrant.arena.players import Player
 from entrant.arena.seeds import map_seeds
-from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError, quote
 from entrant.bots.nero.catalogue import common_rules
-from entrant.cli.arguments import add_seed, key_value, seconds, whole_number
-from entrant.cli.playing import add_worker_arguments, require_plain_clock, stop_cleanly_on_sigterm
-from entrant.engines.core.clock import now
+from entrant.cli.arguments import key_value, whole_number
+from entrant.cli.playing import require_plain_clock
+from entrant.cli.run_arguments import add_run_arguments, run_options
 from entrant.engines.nero.rules import RULES, TEAM_SIZE
 from entrant.protocol.nero.pipes import TICK_SECONDS
 from entrant.training.nero import battles, plans, staged
-from entrant.training.nero.run_folder import Json, RunFolder
+from entrant.training.nero.runs import BEST
 
 DIALECTS: tuple[str, ...] = ()
 SEATS = (2,)
@@ -79,14 +75,13 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
 
 def add_train_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--out", type=Path, required=True, metavar="DIR", help="new, or a run to go on with")
+    add_run_arguments(parser)
     way = parser.add_mutually_exclusive_group()
     way.add_argument("--plan", metavar="FILE", help="train in real time, by these stages")
     way.add_argument(
         "--pool", nargs="+", default=[], metavar="TEAM", help="battle these (default: itself)"
     )
     _add_rules(parser)
-    add("--minutes", type=seconds, help="stop by then")
     add("--generations", type=whole_number(1), metavar="N", help=f"default {DEFAULT_GENERATIONS}")
     add("--population", type=whole_number(2, 10_000), metavar="N", help="default 50")
     add("--battles", type=whole_number(1, 1000), metavar="N", help="a genome (default 6)")
@@ -98,53 +93,34 @@ def add_train_arguments(parser: ArgumentParser) -> None:
     )
     add("--max-ticks", type=whole_number(1), metavar="N", help="default 1500")
     add("--neat", type=key_value, action="append", default=[], metavar="KEY=VALUE")
-    add_seed(parser)
-    add_worker_arguments(parser)
     parser.set_defaults(train=_train)
 
 
 def _train(args: Namespace, log: Callable[[str], None]) -> str:
-    until = math.inf if args.minutes is None else now() + 60 * args.minutes
-    stop_cleanly_on_sigterm()
-    return (_train_by_plan if args.plan else _train_by_battles)(args, until).best
+    (_train_by_plan if args.plan else _train_by_battles)(args)
+    return str(args.out / BEST)
 
 
-def _reporter(unit: str, step: Callable[..., None]) -> Callable[[Json], None]:
-    def report(row: Json) -> None:
-        status = "fitness {mean:.3f}, best {best:.3f}, species {species}".format(**row)
-        step(row["at"], status, [f"{unit} {row['at']}: {status}"])
-
-    return report
-
-
-def _train_by_plan(args: Namespace, until: float) -> RunFolder:
+def _train_by_plan(args: Namespace) -> None:
     for name in "jobs", "cluster", "generations", *BATTLE_SIZES:
         if getattr(args, name):
             raise InputError(
                 f"--{name.replace('_', '-')} is for training by battles, not by a plan"
             )
-    plan, folder = plans.read_plan(args.plan), RunFolder(args.out, "ticks")
+    plan = plans.read_plan(args.plan)
     plan = plan._replace(neat=plans.neat_settings(plan.neat, dict(args.neat)))
     teams = [plan.team, *(stage.opponent for stage in plan.stages)]
     rules = common_rules(
         [team.model for team in teams if team and team.model], args.rules or plan.rules
     )
-    with open_display(0, sum(stage.ticks for stage in plan.stages)) as display:
-        staged.train_by_plan(plan, rules, args.seed, folder, until, _reporter("tick", display.step))
-    return folder
+    staged.train_by_plan(plan, rules, run_options(args))
 
 
-def _train_by_battles(args: Namespace, until: float) -> RunFolder:
+def _train_by_battles(args: Namespace) -> None:
     pool = [plans.team_config(spec) for spec in args.pool]
     rules = common_rules([team.model for team in pool if team.model], args.rules)
     neat = plans.neat_settings(battles.BATTLE_SETTINGS, dict(args.neat))
     size, bouts, squad, ticks = (getattr(args, key) or n for key, n in BATTLE_SIZES.items())
-    course, folder = (
-        battles.Course(rules, pool, neat, size, bouts, squad, ticks, args.seed),
-        RunFolder(args.out, "generations"),
-    )
+    course = battles.Course(rules, pool, neat, size, bouts, squad, ticks, args.seed)
     total = args.generations or (DEFAULT_GENERATIONS if args.minutes is None else None)
-    with open_pool(args.jobs or 1, args.cluster) as workers, open_display(0, total) as display:
-        report = _reporter("generation", display.step)
-        battles.train_by_battles(course, workers, folder, total or 10**9, until, report)
-    return folder
+    battles.train_by_battles(course, run_options(args), total)

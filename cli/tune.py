@@ -1,16 +1,17 @@
 """``entrant train GAME tune``."""
 
 import json
+import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import cast
 
 from entrant.arena.executors import open_pool
 from entrant.arena.journal import Journal
 from entrant.arena.players import Player, parse_spec
+from entrant.arena.views.curves import curves_svg
 from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError, quote
 from entrant.base.files import write_atomically
@@ -18,10 +19,11 @@ from entrant.bots.games import catalogue
 from entrant.bots.model import Model, save_model
 from entrant.bots.settings import MAX_SETTING
 from entrant.cli.arguments import whole_number
-from entrant.cli.playing import add_playing_arguments, clock_of, stop_cleanly_on_sigterm
+from entrant.cli.playing import add_playing_arguments, clock_of
+from entrant.cli.run_arguments import add_minutes, add_out
 from entrant.training.parameters import Parameter, parameter, read_parameters
 from entrant.training.refereed import refereed
-from entrant.training.spsa import Contest, Subject, Tuning, Values, Verdict, tune
+from entrant.training.spsa import Contest, Subject, Tuning, Values, Verdict, course_of, tune
 
 _NOT_TERMS = (
     "commands",
@@ -31,6 +33,7 @@ _NOT_TERMS = (
     "jobs",
     "cluster",
     "iterations",
+    "minutes",
     "start_time",
     "margin",
     "memory",
@@ -47,7 +50,8 @@ def add_methods(
     add_method = game_parser.add_subparsers(dest="method", required=True).add_parser
     parser = add_method("tune", help="tune numbers by playing games")
     add = parser.add_argument
-    add("--out", type=Path, required=True, metavar="DIR", help="new, or a run to go on with")
+    add_out(parser)
+    add_minutes(parser)
     tuned = parser.add_mutually_exclusive_group()
     tuned.add_argument("--model", metavar="FILE", help="a JSON model (default: the shipped one)")
     tuned.add_argument("--player", metavar="SPEC", help="any bot, which reads ENTRANT_PARAMS")
@@ -73,8 +77,9 @@ def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
     else:
         subject = _search_settings(args)
     setups = args.commands.make_setups(args)()
+    seconds = math.inf if args.minutes is None else 60 * args.minutes
     tuning = Tuning(
-        subject.parameters, subject.contest, setups, args.iterations, args.rate, args.seed
+        subject.parameters, subject.contest, setups, args.iterations, args.rate, args.seed, seconds
     )
     values = _tune_in_folder(args, tuning)
     write_atomically(args.out / "params.json", json.dumps(values, indent=1) + "\n")
@@ -134,7 +139,6 @@ def _tune_in_folder(args: Namespace, tuning: Tuning) -> Values:
     terms = {key: repr(value) for key, value in vars(args).items() if key not in _NOT_TERMS}
     terms["parameters"] = repr(tuning.parameters)
     journal = Journal(args.out, "tuning")
-    stop_cleanly_on_sigterm()
     with journal.locked():
         if journal.path.exists() and next(journal.entries(), None):
             earlier = journal.header()
@@ -154,4 +158,15 @@ def _tune_in_folder(args: Namespace, tuning: Tuning) -> Values:
                 lines = [f"iteration {done}: {status}", *verdict.faults]
                 display.step(done, status, lines, notable=bool(verdict.faults))
 
-            return tune(tuning, pool, journal, report)
+            try:
+                return tune(tuning, pool, journal, report)
+            finally:
+                _draw(tuning, journal)
+
+
+def _draw(tuning: Tuning, journal: Journal) -> None:
+    """A panel for each number."""
+    course = list(course_of(tuning, journal))
+    panels = [{name: [(at, values[name]) for at, values in course]} for name in tuning.parameters]
+    if len(course) > 1:
+        write_atomically(journal.path.with_name("curves.svg"), curves_svg("iteration", panels))

@@ -1,5 +1,7 @@
 """Tunes numbers by SPSA (Spall, 1992): two mirror images of them play, and the winner pulls."""
 
+import math
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from random import Random
@@ -9,6 +11,7 @@ from entrant.arena.executors import Pool
 from entrant.arena.journal import Journal
 from entrant.base.errors import InputError
 from entrant.bots.model import Model
+from entrant.engines.core.clock import now
 from entrant.training.parameters import Parameter
 
 # Spall's exponents for the decay of the gain and of the steps, and his damping of early gains.
@@ -49,6 +52,7 @@ class Tuning(NamedTuple):
     iterations: int  # each is one setup
     rate: float  # at the end, a clean sweep moves each value by this many of its steps
     seed: int
+    seconds: float = math.inf  # after which no more iterations begin
 
 
 def tune(
@@ -58,8 +62,8 @@ def tune(
     report: Callable[[int, Values, Verdict], None],
 ) -> Values:
     """Go on from the journal's last entry, and return the values at the end."""
-    done, values = _last_state(tuning, journal)
-    total, failures = tuning.iterations, 0
+    ((done, values),) = deque(course_of(tuning, journal), maxlen=1)
+    total, failures, until = tuning.iterations, 0, now() + tuning.seconds
 
     def trials() -> Iterator[_Trial]:
         for number, setup in islice(enumerate(tuning.setups, 1), done, total):
@@ -73,6 +77,8 @@ def tune(
                 for sign in (1, -1)
             )
             yield _Trial(number, shift, tuning.contest(number, setup, plus, minus))
+            if now() > until:
+                return
 
     for (number, shift, _), verdict in pool.as_finished(_play, trials(), ahead=1):
         gain = tuning.rate * ((1 + DAMPING) * total / (DAMPING * total + number)) ** GAIN_DECAY
@@ -97,11 +103,13 @@ def _given(tuning: Tuning, values: Values) -> Values:
     return {name: tuning.parameters[name].as_given(value) for name, value in values.items()}
 
 
-def _last_state(tuning: Tuning, journal: Journal) -> tuple[int, Values]:
-    done, values = 0, {name: parameter.value for name, parameter in tuning.parameters.items()}
+def course_of(tuning: Tuning, journal: Journal) -> Iterator[tuple[int, Values]]:
+    """The values at the start, and after each iteration so far."""
+    values = {name: parameter.value for name, parameter in tuning.parameters.items()}
+    yield 0, values
     for line, entry in journal.entries():
         try:
             done, values = int(entry["iteration"]), {n: float(entry["values"][n]) for n in values}
         except (LookupError, TypeError, ValueError):
             raise InputError(f"{journal.path}: line {line} has the wrong fields") from None
-    return done, values
+        yield done, values

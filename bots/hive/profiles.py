@@ -77,6 +77,10 @@ def weights_holder(root: Element) -> Element:
     raise InputError(f"expected a Profile or MzingaEngine/GameAI element, found {quote(root.tag)}")
 
 
+def is_engine_configuration(text: str) -> bool:
+    return plain(weights_holder(parse_xml(text)).tag) == "gameai"
+
+
 def _game_type(block: Element) -> str:
     names = [value for key, value in block.attrib.items() if plain(key) == "gametype"]
     return game_type_named(names[0]) if names else ANY_GAME_TYPE

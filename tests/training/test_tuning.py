@@ -65,9 +65,10 @@ def test_anyones_bot_is_tuned_and_a_run_is_extended(tmp_path):
     (tmp_path / "params.json").write_text('{"care": {"value": 0.0, "step": 1, "max": 3}}')
     command = ["train", "gomoku", "tune", "--player", "bot.py:Bot", "--params", "params.json"]
     command += ["--out", "run", "--depth", 1, "--size", 9]
-    for iterations in (2, 3):
-        done = entrant(*command, "--iterations", iterations, cwd=tmp_path)
-    assert done.stderr.startswith("iteration 3: care=") and done.stderr.count("\n") == 1
+    for limit in ("--minutes", 0), ("--iterations", 3):
+        done = entrant(*command, "--iterations", 2, *limit, cwd=tmp_path)
+    assert done.stderr.startswith("iteration 2: care=") and done.stderr.count("\n") == 2
+    assert (tmp_path / "run" / "curves.svg").read_text().count("<circle") == 4
     assert json.loads((tmp_path / done.stdout.strip()).read_text())["care"] > 0.1
     assert len(lines_in(tmp_path / "run" / "journal.jsonl")) == 4
     assert "other settings: size" in entrant(*command, "--size", 10, cwd=tmp_path).stderr

@@ -44,8 +44,7 @@ def mate(stable: Stable, couple: Couple, variation: Variation, random: Random) -
         parents=tuple(parent.pedigree.id or parent.name for parent in couple),
     )
     origin = f"bred by entrant train hive from {first.name} and {second.name}"
-    file_format = "json" if first.format == "engine" else first.format
-    return _add(stable, first.kind, file_format, origin, pedigree, weights)
+    return _add(stable, first.kind, first.format, origin, pedigree, weights)
 
 
 def pair_off(parents: Sequence[Profile]) -> list[Couple]:

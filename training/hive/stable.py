@@ -17,6 +17,7 @@ from entrant.base.files import make_folder, read_json_object, read_text, write_a
 from entrant.bots.hive.catalogue import load_model
 from entrant.bots.hive.pedigree import Pedigree, Record, read_pedigree, with_record
 from entrant.bots.hive.profile_writer import profile_xml, usual_dialect, xml_with_record
+from entrant.bots.hive.profiles import is_engine_configuration
 from entrant.bots.hive.weights import PROFILE_KINDS, block_name
 from entrant.bots.model import Model, model_text
 
@@ -43,7 +44,10 @@ class Profile:
 
     @property
     def format(self) -> str:
-        return "json" if self.text is None else usual_dialect(self.model)
+        """Of its children's files."""
+        if self.text is None:
+            return "json"
+        return "port" if usual_dialect(self.model) == "port" else "mzinga"
 
 
 class Stable:
@@ -62,13 +66,17 @@ class Stable:
         for name in sorted(os.listdir(self.path)):
             path = self.path / name
             if path.suffix.lower() in (".json", ".xml") and name[0] != "." and path.is_file():
-                self._read(path)
+                try:
+                    self._read(path)
+                except InputError:
+                    if path.exists():  # or else a run beside us has just culled it
+                        raise
         self._written = {profile.file: profile.record for profile in self.profiles}
 
     def _read(self, path: Path) -> None:
         model, text = load_model(str(path)), read_text(path)
         is_xml = text.lstrip().startswith("<")
-        if model["kind"] not in PROFILE_KINDS or (is_xml and usual_dialect(model) == "engine"):
+        if model["kind"] not in PROFILE_KINDS or (is_xml and is_engine_configuration(text)):
             self._log(f"{path}: passed over, since it is an engine's model and no profile")
             return
         with reading(str(path)):

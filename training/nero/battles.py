@@ -4,7 +4,7 @@ Each genome is judged as a whole team of its clones, since a battle is won by al
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 from statistics import fmean
@@ -16,9 +16,8 @@ from entrant.bots.interface import BotConfig
 from entrant.bots.nero.agents import Context, NeatAgent
 from entrant.bots.nero.catalogue import make_team
 from entrant.bots.nero.genome_text import genome_lines, parse_genomes
-from entrant.bots.nero.team_file import clone_team
+from entrant.bots.nero.team_file import clone_team, save_team
 from entrant.bots.nero.teams import Team
-from entrant.engines.core.clock import now
 from entrant.engines.nero.brains import Brain
 from entrant.engines.nero.breeding import Breeder
 from entrant.engines.nero.genome import Genome, blank_genome
@@ -27,7 +26,8 @@ from entrant.engines.nero.network import Network
 from entrant.engines.nero.population import Organism, Population
 from entrant.engines.nero.rules import HITPOINTS, RULES, SENSORS, TEAM_SIZE
 from entrant.engines.nero.world import World
-from entrant.training.nero.run_folder import Json, RunFolder
+from entrant.training.nero.runs import BEST, BEST_FITNESS, MEAN_FITNESS, SPECIES, blaming, chart
+from entrant.training.run import Json, Options, open_run
 
 # Aiming needs far larger weights than OpenNERO allows, and noisy battles need firm selection.
 BATTLE_SETTINGS = NeatSettings(power=1.5, max_weight=30, replace_weight=0.02, survival=0.25)
@@ -86,10 +86,11 @@ def play_trial(trial: Trial) -> list[float]:
     scores = []
     for opponent, seed in trial.bouts:
         world, side = World(trial.rules, seed, battle=True), seed % 2
-        for team, player in (side, trial.genome), (1 - side, opponent):
-            for brain, fixed in _brains(player, trial.rules, trial.squad, Random(seed)):
-                world.add(team, brain, fixed=fixed)
-        world.run(trial.ticks)
+        with blaming([opponent]):
+            for team, player in (side, trial.genome), (1 - side, opponent):
+                for brain, fixed in _brains(player, trial.rules, trial.squad, Random(seed)):
+                    world.add(team, brain, fixed=fixed)
+            world.run(trial.ticks)
         most = trial.squad * HITPOINTS
         taken, dealt = (min(world.standing(team)[1], most) / most for team in (side, 1 - side))
         sure = max(-1, min((dealt - taken) / SURE_MARGIN, 1))
@@ -100,7 +101,7 @@ def play_trial(trial: Trial) -> list[float]:
 
 
 class Evolution:
-    def __init__(self, course: Course, pool: Pool, checkpoint: Json | None) -> None:
+    def __init__(self, course: Course, pool: Pool, checkpoint: Json) -> None:
         self._course, self._pool = course, pool
         self.generation = int(checkpoint["generation"]) if checkpoint else 0
         self._random = Random(f"{course.seed}/{self.generation}")
@@ -152,12 +153,8 @@ class Evolution:
         for organism, score in zip(organisms, scores, strict=True):
             organism.fitness = score
         self.generation += 1
-        row = {
-            "at": self.generation,
-            "mean": round(fmean(scores), 5),
-            "best": round(max(scores), 5),
-        }
-        row["species"] = len(self._population.species)
+        row = {MEAN_FITNESS: fmean(scores), BEST_FITNESS: max(scores)}
+        row[SPECIES] = len(self._population.species)
         if self.generation % HALL_EVERY == 0:
             ranked = sorted(organisms, key=lambda organism: -organism.fitness)
             finalists = [self.champion, *(each.genome for each in ranked[:FINALISTS])]
@@ -170,28 +167,20 @@ class Evolution:
         return row
 
 
-def train_by_battles(
-    course: Course,
-    pool: Pool,
-    folder: RunFolder,
-    generations: int,
-    until: float,
-    report: Callable[[Json], None],
-) -> None:
+def train_by_battles(course: Course, options: Options, generations: int | None) -> None:
     if course.population < 2:
         raise InputError("a population has at least 2 genomes")
-    for opponent in course.pool:
-        make_team(opponent, course.rules)  # so that a mistake shows now
+    with blaming(course.pool):
+        for opponent in course.pool:
+            make_team(opponent, course.rules)  # so that a mistake shows now
     names = [opponent.model or opponent.bot for opponent in course.pool]
     terms = {**course._asdict(), "pool": names, "neat": course.neat._asdict()}
-    with folder.opened(terms) as checkpoint:
-        with reading("checkpoint.json"):
-            evolution = Evolution(course, pool, checkpoint)
-        longest = 0.0
-        while evolution.generation < generations and (not longest or now() + longest < until):
-            start = now()
-            folder.history.append(evolution.advance())
+    with open_run(options, "nero battles", terms, chart("generation")) as run:
+        pool = run.pool
+        with reading(str(run.checkpoint)):
+            evolution = Evolution(course, pool, run.state)
+        for generation in run.steps(evolution.generation, generations):
+            run.record(generation, evolution.advance())
             best = clone_team(evolution.champion, Context(course.rules, Random(0)))
-            folder.save(evolution.checkpoint(), best)
-            report(folder.history[-1])
-            longest = max(longest, now() - start)
+            save_team(str(run.folder / BEST), best)
+            run.save(evolution.checkpoint())

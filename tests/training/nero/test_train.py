@@ -27,9 +27,9 @@ def test_a_plan_is_followed_and_more_stages_extend_it(tmp_path):
     plan = {"neat": {"min_lifetime": 100, "replace_every": 5}, "stages": [stage]}
     assert load_team(train_by(plan, tmp_path).stdout.strip()).ai == "rtneat"
     first = history(tmp_path / "run")
-    assert first[-1]["mean"] > first[0]["mean"]
+    assert first[-1]["mean fitness"] > first[0]["mean fitness"]
     plan["stages"].append({**stage, "ticks": 600, "opponent": "random", "turrets": [[9, 9]]})
-    assert "tick 3100: fitness" in train_by(plan, tmp_path).stderr
+    assert "tick 3100: mean fitness" in train_by(plan, tmp_path).stderr
     assert [row["at"] for row in history(tmp_path / "run")[len(first) :]] == [3000, 3100]
     assert len(ElementTree.parse(tmp_path / "run" / "curves.svg").findall(".//{*}polyline")) == 3
     assert "other settings: team" in train_by({**plan, "team": "qlearning"}, tmp_path).stderr
@@ -58,7 +58,7 @@ def test_a_bad_plan_is_refused_before_anything_is_written(tmp_path, stage, cause
 def test_training_by_battles_survives_a_kill(tmp_path):
     flags = "train", "nero", "--pool", "random", "neat", *SMALL, "--out", tmp_path
     with start(*flags, "--generations", 1000) as first:
-        wait_until(lambda: (tmp_path / "best.json").exists() and len(history(tmp_path)) > 2)
+        wait_until(lambda: (tmp_path / "checkpoint.json").exists() and len(history(tmp_path)) > 2)
         first.kill()
     total = len(history(tmp_path)) + 3
     done = entrant(*flags, "--generations", total, "-j", 2)
@@ -75,3 +75,20 @@ def test_battles_improve_the_champion_on_seeds_it_has_not_met(tmp_path):
         return fmean(play_trial(Trial(2011, team.agents[0].organism.genome, bouts, 16, 900)))
 
     assert score_after(1) + 0.1 < score_after(9)
+
+
+FAULTY_AGENT = """\
+from entrant.bots.nero.agents import Agent
+class Faulty(Agent):
+    def act(self, sensors, reward):
+        return 1 / 0
+"""
+
+
+def test_an_exception_in_a_users_agent_is_one_line(tmp_path):
+    (tmp_path / "mine.py").write_text(FAULTY_AGENT)
+    plan = {"team": "mine.py:Faulty", "stages": [{"ticks": 9, "weights": {"hit_target": 1}}]}
+    battles = "--pool", tmp_path / "mine.py:Faulty", *SMALL, "--out", tmp_path / "other"
+    line = f"entrant: {tmp_path / 'mine.py'}: line 4: ZeroDivisionError: division by zero\n"
+    for done in train_by(plan, tmp_path), entrant("train", "nero", *battles):
+        assert (done.returncode, done.stderr) == (2, line)
