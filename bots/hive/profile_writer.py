@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement
 from entrant.base.errors import InputError, printable, quote
 from entrant.bots.hive.pedigree import Pedigree, Record, plain_keys, read_pedigree, spelt
 from entrant.bots.hive.profiles import parse_xml, plain, weights_holder
-from entrant.bots.hive.weights import ANY_GAME_TYPE, PROFILE_KINDS, block_name, phase_of
+from entrant.bots.hive.weights import ANY_GAME_TYPE, EXPANSIONS, PROFILE_KINDS, block_name, phase_of
 from entrant.bots.model import Model
 from entrant.engines.hive.board import GAME_TYPES, game_type_named
 from entrant.engines.hive.metrics import BUG_NAMES, ORIGINAL_METRICS, PIECE_METRICS
@@ -127,9 +127,13 @@ def _port(model: Model) -> Element:
     if played:  # the port passes over them
         _add_records(root, played)
     for phase in "start", "end":
-        holder = SubElement(root, f"{phase}_metric_weights")
+        holders = {"metric": SubElement(root, f"{phase}_metric_weights")}
         for bug, metric, weight in _piece_weights(block, phase, extended):
-            _add(holder, f"{_camel(bug)}.{metric}_weight", weight)
+            # The port fails on a bug that it does not know, but passes over an unknown block.
+            part = "expansion" if bug in EXPANSIONS else "metric"
+            if part not in holders:
+                holders[part] = SubElement(root, f"{phase}_{part}_weights")
+            _add(holders[part], f"{_camel(bug)}.{metric}_weight", weight)
     if extended:
         holder = SubElement(root, "board_metric_weights")
         for metric, weight in block.get("board", {}).items():

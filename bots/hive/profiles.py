@@ -22,6 +22,7 @@ _ENDS_EARLY = [
     errors.codes[cause] for cause in (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN)
 ]
 _PHASES = {"startmetricweights": "start", "endmetricweights": "end", "metricweights": "both"}
+_EXPANSION_PHASES = {"startexpansionweights": "start", "endexpansionweights": "end"}  # our own
 _PIECE_WEIGHTS = {
     plain(f"{bug}.{metric}_weight"): (bug, metric) for bug in BUG_NAMES for metric in PIECE_METRICS
 }
@@ -40,6 +41,9 @@ def parse_profile(text: str) -> Model:
             block = blocks.setdefault(_game_type(element), {})
             for phase in ("start", "end") if _PHASES[tag] == "both" else (_PHASES[tag],):
                 block[phase] = _piece_weights(element)
+        elif tag in _EXPANSION_PHASES:
+            block = blocks.setdefault(_game_type(element), {})
+            block.setdefault(_EXPANSION_PHASES[tag], {}).update(_piece_weights(element))
         elif tag == "boardmetricweights":
             board = _board_weights(element)
         else:

@@ -12,6 +12,7 @@ from entrant.engines.hive.tables import TABLE_SHAPES, TableEvaluator
 PROFILE_KINDS = ("original", "extended")
 KINDS = ("tables", *PROFILE_KINDS)
 ANY_GAME_TYPE = "default"
+EXPANSIONS = {"mosquito": "M", "ladybug": "L", "pillbug": "P"}
 
 
 def evaluators(model: Model, kind: str) -> dict[str, Evaluator]:

@@ -6,14 +6,13 @@ from collections.abc import Collection
 from random import Random
 from typing import NamedTuple
 
-from entrant.bots.hive.weights import phase_of
+from entrant.bots.hive.weights import EXPANSIONS, phase_of
 from entrant.bots.model import Model
 from entrant.engines.hive.metrics import BOARD_METRICS, BUG_NAMES, ORIGINAL_METRICS, PIECE_METRICS
 
 LARGEST_WEIGHT = 100
 LARGEST_MUTATION = 10
 PHASES = ("start", "end")
-_EXPANSIONS = {"mosquito": "M", "ladybug": "L", "pillbug": "P"}
 
 Locus = tuple[str, ...]  # a weight's keys in a model's block
 Genes = dict[Locus, float]
@@ -29,7 +28,7 @@ class Variation(NamedTuple):
 
 def bugs_of(game_type: str) -> set[str]:
     letters = game_type.partition("+")[2]
-    return {bug for bug in BUG_NAMES if _EXPANSIONS.get(bug, "") in letters}
+    return {bug for bug in BUG_NAMES if EXPANSIONS.get(bug, "") in letters}
 
 
 def loci(kind: str, bugs: Collection[str]) -> list[Locus]:

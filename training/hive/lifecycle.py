@@ -55,10 +55,14 @@ def run_lifecycle(
             size = int(run.state.get("population", 0))
         size = size or _begin(stable, course, run.seed)
         stable.require(2)
+        if run.state.get("bred_from") == stable.fingerprint():  # saved, but never committed
+            done, run.history = done - 1, run.history[:-1]
         try:
             for generation in run.steps(done, generations):
+                before = stable.fingerprint()
                 _live_a_generation(run, stable, course, generation, size)
-                run.save({"generation": generation, "population": size})
+                run.save({"generation": generation, "population": size, "bred_from": before})
+                stable.commit()
         except OutOfTimeError:
             if not (run.folder / "best.json").exists():
                 log("the time ran out in the first generation; the same command goes on")
@@ -100,7 +104,6 @@ def _live_a_generation(
     keep = course.keep or max(size // SURVIVING_SHARE, 2)
     stable.cull(ranked[keep:])
     _refill(stable, size, course.variation, random)
-    stable.commit()
     measures = {SCORE: fmean(map(fmean, points)), BEST: ratings[0], MEAN: fmean(ratings)}
     run.record(generation, measures, f"{ranked[0].name} leads")
 

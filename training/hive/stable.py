@@ -114,10 +114,13 @@ class Stable:
         block: Model = profile.model["weights"][block_name(profile.model, self.game_type)]
         return block
 
+    def fingerprint(self) -> str:
+        state = sorted((each.file, each.record) for each in self.profiles)
+        return hashlib.sha256(json.dumps(state).encode()).hexdigest()
+
     def random(self, seed: int, purpose: str) -> Random:
         """The same for the same folder, and another after each change to it."""
-        state = sorted((each.file, each.record) for each in self.profiles)
-        return Random(hashlib.sha256(json.dumps([seed, purpose, state]).encode()).digest())
+        return Random(f"{seed}/{purpose}/{self.fingerprint()}")
 
     def add(self, model: Model, file_format: str) -> Profile:
         """The file is named by the id, as Mzinga expects."""
