@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from entrant.base.errors import InputError, quote
+from entrant.base.errors import InputError, quote, reading
 
 NOTES_KEY = "referee_notes"  # in the JSON records of the simultaneous games
 NOTES_VERSION = 1
@@ -59,14 +59,13 @@ class GameNotes(NamedTuple):
 
 
 def notes_in(holder: Mapping[str, Any]) -> GameNotes:
-    """Empty for another referee's record. Call it inside ``reading``."""
+    """Empty for another referee's record."""
     if (notes := holder.get(NOTES_KEY)) is None:
         return GameNotes([], {})
-    if (version := notes["version"]) != NOTES_VERSION:
-        raise InputError(
-            f"{NOTES_KEY} version {quote(version)}; this release reads {NOTES_VERSION}"
+    with reading(NOTES_KEY):
+        if (version := notes["version"]) != NOTES_VERSION:
+            raise InputError(f"version {quote(version)}; this release reads {NOTES_VERSION}")
+        return GameNotes(
+            [[round(each * 1e5) / 1e5 for each in seat] for seat in notes["seconds"]],  # finite
+            {int(seat): str(cause) for seat, cause in notes["forfeits"].items()},
         )
-    return GameNotes(
-        [[float(each) for each in seat] for seat in notes["seconds"]],
-        {int(seat): str(cause) for seat, cause in notes["forfeits"].items()},
-    )

@@ -32,8 +32,9 @@ def make_film(path: str, replay: Json, ranks: list[int]) -> Film:
         for turn in range(len(recorded) - 1):
             with reading(f"turn {turn}"):
                 frames.append(_frame(recorded[turn], recorded[turn + 1], seats))
-    statistics = replay.get("game_statistics", {}).get("player_statistics", [])
-    stated = {each["player_id"]: each["rank"] for each in statistics if "rank" in each}
+    with reading("game_statistics"):
+        statistics = replay.get("game_statistics", {}).get("player_statistics", [])
+        stated = {each["player_id"]: each["rank"] for each in statistics if "rank" in each}
     names = [str(player["name"]) for player in hlt.players_of(replay)]
     sides = [Side(names[s], f"Player {s}", stated.get(s, ranks[s]) == 1) for s in seats]
     notes = notes_in(replay)

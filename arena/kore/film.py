@@ -12,7 +12,7 @@ from entrant.arena.views.pages.film import (
     seconds_by_frame,
     verdict,
 )
-from entrant.base.errors import reading
+from entrant.base.errors import InputError, reading
 from entrant.engines.kore.game import ACTIVE, ERROR, INVALID, TIMEOUT
 from entrant.engines.kore.pieces import Fleet
 from entrant.engines.kore.state import State
@@ -33,8 +33,7 @@ def make_film(episode: Json) -> Film:
     seats, given = range(len(first.banks())), info.get("TeamNames") or []
     names = [str(given[s]) if s < len(given) and given[s] else f"Player {s}" for s in seats]
     routes, notes = _Routes(), notes_in(info)
-    states: list[State] = []
-    frames, overages = [], []
+    frames, banks, ships, overages = [], [], [], []
     failures: dict[int, tuple[int, str]] = {}
     notices: list[Notice] = []
     with as_far_as_readable(notices):
@@ -45,10 +44,12 @@ def make_film(episode: Json) -> Film:
                 clocks = [None if each is None else round(each * 1000) / 1000 for each in left]
                 for seat, status in episodes.failures_at(episode, step).items():
                     failures.setdefault(seats[seat], (max(step - 1, 0), status))
-                if len(state.banks()) != len(seats) or state.size != first.size:
-                    raise ValueError
+                if len(state.banks()) != len(seats):
+                    raise InputError("the number of players changes")
+                whole = [round(bank) for bank in state.banks()]
                 frames.append(_frame(state, routes))
-            states.append(state)
+            banks.append(whole)
+            ships.append([count for _, _, count in state.forces()])
             overages.append(clocks)
     winners = _winners(episode["steps"][len(frames) - 1])
     sides = [Side(names[s], f"Player {s}", winners == [s]) for s in seats]
@@ -58,8 +59,6 @@ def make_film(episode: Json) -> Film:
     }
     notices += [Notice(FORFEIT, cause) for cause in {**forfeits, **notes.forfeits}.values()]
     seconds = seconds_by_frame(notes.seconds, len(seats), len(frames))
-    banks = ([round(bank) for bank in state.banks()] for state in states)
-    ships = ([ships for _, _, ships in state.forces()] for state in states)
     charts = [
         score_chart("Kore in the bank", banks, "kore"),
         score_chart("Ships", ships, "ships"),
@@ -110,16 +109,17 @@ class _Routes:
 
     def __init__(self) -> None:
         self.flown: list[Json] = []
-        self._latest: dict[str, tuple[int, int]] = {}  # by fleet: its route, and the step of that
+        self._latest: dict[object, tuple[int, int]] = {}  # a route's number and first step
 
     def of(self, state: State, fleet: Fleet) -> tuple[int, int]:
         """The number of its route, and how far along that it is."""
-        if fleet.id in self._latest:
-            number, start = self._latest[fleet.id]
+        key = fleet.id, fleet.ships, state.forces()[fleet.owner][0]  # each can change its end
+        if key in self._latest:
+            number, start = self._latest[key]
             cells, along = self.flown[number]["cells"], state.turn - start
-            if 0 <= along < min(len(cells) - 1, state.size) and cells[along] == fleet.cell:
+            if 0 <= along < min(len(cells), state.size) and cells[along] == fleet.cell:
                 return number, along
-        self._latest[fleet.id] = len(self.flown), state.turn
+        self._latest[key] = len(self.flown), state.turn
         self.flown.append(_fly(state, fleet))
         return len(self.flown) - 1, 0
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from entrant.arena.views.pages.film import (
     FORFEIT,
@@ -22,6 +23,7 @@ MOST_FRAMES = (
 )
 _FIELD = {"side": 800, "walls": [[300, 398, 200, 4]]}  # left, bottom, width, depth
 _HIT = DIMENSIONS.index("hit_target")
+_TURN_DEGREES = 15
 
 
 def make_film(record: Json, ticks: int) -> Film:
@@ -54,7 +56,8 @@ def make_film(record: Json, ticks: int) -> Film:
         score_chart("Units alive", ([each[0] for each in row] for row in standings), "alive"),
         *clock_charts(seconds, "tick" if stride == 1 else f"{stride} ticks"),
     ]
-    scene = {**_FIELD, "hitpoints": HITPOINTS, "turrets": record["turrets"], "frames": frames}
+    turrets = [[bool(fixed) for fixed in record["turrets"][side]] for side in (BLUE, RED)]
+    scene = {**_FIELD, "hitpoints": HITPOINTS, "turrets": turrets, "frames": frames}
     return Film("nero", "tick", numbers, sides, verdict(sides, "Draw"), scene, charts, notices)
 
 
@@ -74,6 +77,14 @@ def _per_frame(seconds: Sequence[float], numbers: list[int]) -> list[float | Non
     return [round(sum(span), 5) if span and seconds else None for span in spans]
 
 
+class _Shot(NamedTuple):
+    """One that hit. Of those that fit a wound, the least is taken."""
+
+    paired: bool
+    tick: int
+    shooter: int
+
+
 class _Hits:
     """Who hit whom. The world counts each unit's hits and wounds; their aim pairs them up."""
 
@@ -83,7 +94,7 @@ class _Hits:
         self._damage = [0, 0]
         self._scored: dict[int, int] = {}  # by id
         self._wounds: dict[int, int] = {}
-        self._unpaired: list[list[tuple[int, int]]] = [[], []]  # by side: a tick and a shooter
+        self._recent: list[list[_Shot]] = [[], []]  # by side
         self._found: list[tuple[int, int, int]] = []
 
     def take(self) -> Json:
@@ -100,21 +111,23 @@ class _Hits:
     def _pair(self, side: int) -> None:
         """A wound shows on the tick of its shot, or on the next."""
         world, team = self._world, self._world.units(side)
-        shots = [shot for shot in self._unpaired[side] if shot[0] >= world.ticks - 1]
+        shots = [shot for shot in self._recent[side] if shot.tick >= world.ticks - 1]
         for place, unit in enumerate(team):
             life = world.life(unit.id)
             scored = round(life.parts[_HIT] * life.steps)
-            shots += [(world.ticks, place)] * (scored - self._scored.get(unit.id, 0))
+            if scored > self._scored.get(unit.id, 0):
+                shots.append(_Shot(False, world.ticks, place))
             self._scored[unit.id] = scored
         for place, target in enumerate(world.units(1 - side)):
-            for _ in range(min(target.damage - self._wounds.get(target.id, 0), len(shots))):
-                shot = min(shots, key=lambda shot: _off_aim(team[shot[1]], target))
-                shots.remove(shot)
-                self._found.append((side, shot[1], place))
+            for _ in range(target.damage - self._wounds.get(target.id, 0) if shots else 0):
+                shot = min(shots, key=lambda shot: (_misses(team[shot.shooter], target), shot))
+                shots[shots.index(shot)] = shot._replace(paired=True)
+                self._found.append((side, shot.shooter, place))
             self._wounds[target.id] = target.damage
-        self._unpaired[side] = shots
+        self._recent[side] = shots
 
 
-def _off_aim(shooter: Unit, target: Unit) -> float:
+def _misses(shooter: Unit, target: Unit) -> float:
+    """By how many degrees, beyond the turn that a unit may make after its shot."""
     bearing = math.degrees(math.atan2(target.y - shooter.y, target.x - shooter.x))
-    return abs((bearing - shooter.heading + 180) % 360 - 180)
+    return max(abs((bearing - shooter.heading + 180) % 360 - 180) - _TURN_DEGREES, 0)

@@ -26,6 +26,7 @@ class Chart(NamedTuple):
     series: Sequence[Sequence[Value]]  # by side, then by frame
     unit: str = ""  # "s" for seconds
     card: str = ""  # its label in each side's card, if it is shown there too
+    signed: bool = False  # whether 0 is level, and belongs in the middle
 
 
 class Notice(NamedTuple):

@@ -33,7 +33,7 @@ def annotate(film: Film, notes: Mapping[int, MoveNote], ending: str | None) -> N
     scores = [[_value(note.score, side) for note in own[side]] for side in (0, 1)]
     if any(score is not None for side in scores for score in side):
         title = f"Each side's evaluation, for {film.sides[0].role}"
-        film.charts.insert(0, Chart(title, scores))
+        film.charts.insert(0, Chart(title, scores, signed=True))
         film.analyst = None
     seconds = [[note.seconds for note in side] for side in own]
     film.charts += clock_charts(seconds, film.unit, [[note.left for note in side] for side in own])
@@ -53,7 +53,7 @@ def analysis(film: Film, analyst: Analyst) -> Chart:
             bot.choose(board.copy(), Turn(nodes=ANALYSIS_NODES, report=reports.append))
         if reports:
             scores[at] = _value(analyst.spell_score(reports[-1].score), board.to_move)
-    return Chart(f"Quick evaluation by entrant, for {film.sides[0].role}", [scores])
+    return Chart(f"Quick evaluation by entrant, for {film.sides[0].role}", [scores], signed=True)
 
 
 @cache

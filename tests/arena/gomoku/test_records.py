@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import islice
 
 import pytest
@@ -19,7 +20,10 @@ SGF = """(;FF[4]GM[4]RU[1]SZ[15]PB[one.zip]PW[two.zip]RE[B+1]
 
 def replay(tmp_path, text, encoding="utf-8"):
     (tmp_path / "game").write_bytes(text.encode(encoding))
-    return replay_file(str(tmp_path / "game"))
+    replays = replay_file(str(tmp_path / "game"))
+    return [
+        each._replace(film=replace(each.film(), analyst=None)) for each in replays
+    ]  # to compare
 
 
 @pytest.mark.parametrize("text", [PSQ, SGF])

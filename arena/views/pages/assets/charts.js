@@ -17,16 +17,10 @@ function tinted(made, colour) {
   return made;
 }
 
-/** From zero, or evenly about it if a side can be behind. */
 function rangeOf(chart) {
-  let most = 0;
-  let signed = false;
-  for (const value of chart.series.flat()) {
-    if (typeof value === "number") most = Math.max(most, Math.abs(value));
-    signed ||= typeof value === "string" || value < 0;
-  }
-  most ||= 1;
-  return [signed ? -most : 0, most];
+  const numbers = chart.series.flat().filter((value) => typeof value === "number");
+  const most = numbers.reduce((high, value) => Math.max(high, Math.abs(value)), 0) || 1;
+  return [chart.signed ? -most : numbers.reduce((low, value) => Math.min(low, value), 0), most];
 }
 
 function plotLines(chart, colours, [least, most]) {
@@ -44,7 +38,8 @@ function plotLines(chart, colours, [least, most]) {
   plot.append(svg("path", { class: "rule", d: [0, 0.5, 1].map((y) => `M0,${y}H${end}`).join("") }));
   chart.series.forEach((series, side) => {
     const points = series.flatMap((value, at) => (value === null ? [] : `${at},${height(value)}`));
-    if (points.length) plot.append(tinted(svg("path", { d: `M${points.join("L")}h0` }), colours[side]));
+    const path = { d: `M${points.join("L")}h0`, class: points.length === 1 ? "dot" : "" };
+    if (points.length) plot.append(tinted(svg("path", path), colours[side]));
   });
   return plot;
 }

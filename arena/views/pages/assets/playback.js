@@ -86,7 +86,7 @@ class Playback {
 
   #press(event) {
     const { key, target } = event;
-    const taken = target.matches("select") || (key === " " && target.matches("summary"));
+    const taken = key === " " && target.matches("select, summary");
     if (taken || event.ctrlKey || event.metaKey || event.altKey) return;
     const step = event.shiftKey ? STRIDE : 1;
     const speed = byId("speed");

@@ -52,6 +52,8 @@ const rowsOf = (cells) => ranked.map((player) => [
 ]);
 byId("title").textContent = `${DATA.name} · ${DATA.schedule}`;
 byId("notes").append(...DATA.notes.map((note) => element("p", {}, note)));
-tableOf("ratings", ["Player", ...Object.keys(COLUMNS)], rowsOf((player) => Object.values(COLUMNS).map((cell) => cell(player))));
-tableOf("crosstable", ["Player", ...ranked.map(nameOf)], rowsOf((player) => ranked.map((other) => meeting(player, other))));
+const figures = (player) => Object.values(COLUMNS).map((cell) => cell(player));
+const meetings = (player) => ranked.map((opponent) => meeting(player, opponent));
+tableOf("ratings", ["Player", ...Object.keys(COLUMNS)], rowsOf(figures));
+tableOf("crosstable", ["Player", ...ranked.map(nameOf)], rowsOf(meetings));
 startGameList();

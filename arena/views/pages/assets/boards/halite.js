@@ -77,8 +77,8 @@ function makeBoard(scene, film) {
   ];
   return {
     pace: 10,
-    legend: "Shading is halite. Discs are ships, with their cargo inside. "
-      + "Squares are shipyards, diamonds are dropoffs, and stars are wrecks.",
+    legend: "Shading is halite, and discs are ships with their cargo. "
+      + "Squares: shipyards. Diamonds: dropoffs. Stars: wrecks.",
     draw(view, at) {
       const { pen } = view;
       const { last, next, phase } = between(at);
@@ -88,7 +88,7 @@ function makeBoard(scene, film) {
       const [before, ships] = [shipsOf(scene.frames[last]), shipsOf(scene.frames[next])];
       const built = ports.filter(({ frame }) => frame <= next);
       drawSea(view, scene.size, cells, cell);
-      for (const port of built) drawPort(pen, ...centre(port.x, port.y), cell, port, outline);
+      for (const port of built) drawPort(pen, ...centre(port.x, port.y), cell, port, view.dark ? "#fff" : "#1f2328");
       for (const ship of ships.values()) {
         const from = before.get(ship.id) ?? ship;
         const x = ship.x - wrappedStep(from.x, ship.x, columns) * (1 - phase);

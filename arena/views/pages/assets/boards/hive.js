@@ -127,8 +127,8 @@ function makeBoard(scene) {
       const { last, next, phase } = between(at);
       const handRadius = Math.min(width / 19, height / 20, 28);
       const band = handRadius * 2.6;
-      box(pen, 0, 0, width, height, 6, dark ? "#333c46" : "#dbe0d9");
-      box(pen, 0, band, width, height - 2 * band, 0, dark ? "#3d4853" : "#e9ede6");
+      box(pen, 0, 0, width, height, 6, dark ? "#414b57" : "#dbe0d9");
+      box(pen, 0, band, width, height - 2 * band, 0, dark ? "#4d5966" : "#e9ede6");
       drawHand(view, scene.hands[1], frames[next], band / 2, handRadius);
       drawHand(view, scene.hands[0], frames[next], height - band / 2, handRadius);
       box(pen, 0, band, width, height - 2 * band, 0);

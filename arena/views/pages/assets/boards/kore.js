@@ -108,7 +108,8 @@ function makeBoard(scene, film) {
       return [
         `cell ${chosen}: ${frame.kore[chosen]} kore`,
         ...yards.filter(here).map((yard) => `shipyard ${owned(yard)}, spawns up to ${yard.spawnLimit}`),
-        ...fleets.filter(here).map((fleet) => `fleet ${owned(fleet)}, ${fleet.cargo} kore, plan ${fleet.plan || "done"}`),
+        ...fleets.filter(here).map((fleet) =>
+          `fleet ${owned(fleet)}, ${fleet.cargo} kore, plan ${fleet.plan || "done"}`),
       ].join(" · ");
     },
   };

@@ -1,6 +1,7 @@
 // NERO: the field from above, north up, with its walls, its units and the shots that hit.
 
 const SHOT_FRAMES = 4; // for which a shot stays in view
+const TRACERS = [["#0b4fb0", "#a81f12"], ["#a9d2ff", "#ffb8a8"]]; // light or dark, then by side
 const LEAST_VIEW = 300; // the view closes in on the living, but shows this much of the field
 const STEADINESS = 25; // it holds so many frames on either side, so that it moves calmly
 
@@ -55,14 +56,14 @@ function drawUnit(pen, unit, size, health, turret, outline) {
   shape(pen, unit.x, unit.y, corners.map(([angle, far]) => [ahead + angle, far * size]), colour, outline, size / 8);
 }
 
-function drawShots(pen, scene, units, at, size) {
+function drawShots(pen, scene, units, at, size, dark) {
   const unit = (side, place) => units.find((each) => each.side === side && each.place === place);
   for (let frame = Math.max(Math.ceil(at) - SHOT_FRAMES + 1, 0); frame <= Math.ceil(at); frame++) {
     pen.globalAlpha = 0.8 * Math.min(1 - (at - frame) / SHOT_FRAMES, 1);
     for (const [side, shooter, target] of scene.frames[frame].hits) {
       const [from, to] = [unit(side, shooter), unit(1 - side, target)];
-      line(pen, [[from.x, from.y], [to.x, to.y]], SIDE_COLOURS[side], size / 6);
-      disc(pen, to.x, to.y, size * 0.9, "#ffc93399");
+      line(pen, [[from.x, from.y], [to.x, to.y]], TRACERS[Number(dark)][side], size / 5);
+      disc(pen, to.x, to.y, size * 0.45, "#ffc933");
     }
   }
   pen.globalAlpha = 1;
@@ -92,7 +93,7 @@ function makeBoard(scene, film) {
       const square = views[last].map((value, index) => mix(value, views[next][index], phase));
       const [left, bottom, side] = square;
       const { cell: scale, pointed } = enterGrid(view, side, side);
-      const size = Math.max(6.5, 5.5 / scale);
+      const size = Math.max(5.5, 5.5 / scale);
       const units = unitsOf(scene.frames[next]).map((unit) => {
         const from = unitAt(scene.frames[last], unit.side, unit.place);
         const heading = from.heading + phase * wrappedStep(from.heading, unit.heading, 360);
@@ -103,11 +104,11 @@ function makeBoard(scene, film) {
       for (const unit of units.filter(({ alive }) => !alive)) {
         cross(pen, unit.x, unit.y, size / 2.2, `${SIDE_COLOURS[unit.side]}70`, size / 4);
       }
-      drawShots(pen, scene, units, at, size);
       for (const unit of units.filter(({ alive }) => alive)) {
         const turret = scene.turrets[unit.side][unit.place];
         drawUnit(pen, unit, size, 1 - unit.damage / scene.hitpoints, turret, dark ? "#05080c" : "#fff");
       }
+      drawShots(pen, scene, units, at, size, dark);
       drawInset(pen, scene, square, dark);
 
       if (!pointed) return null;
