@@ -3,10 +3,13 @@
 import codecs
 import io
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_FILE_BYTES
+
+if TYPE_CHECKING:
+    from json import JSONDecodeError
 
 FilePath = str | os.PathLike[str]
 
@@ -94,6 +97,12 @@ def read_text(path: FilePath) -> str:
     return decode(read_bytes(path))
 
 
+def json_fault(error: "JSONDecodeError") -> str:
+    text = error.doc.rstrip()
+    ends_early = error.pos >= len(text) or (text.lstrip()[:1] == "{" and text[-1] != "}")
+    return "it is cut short" if text and ends_early and error.msg != "Extra data" else error.msg
+
+
 def parse_json(path: FilePath, text: str) -> Any:
     import json
 
@@ -101,7 +110,7 @@ def parse_json(path: FilePath, text: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}" + (f", column {error.colno}" if error.colno > 200 else "")
-        raise InputError(f"{path}: {place}: not valid JSON: {error.msg}") from None
+        raise InputError(f"{path}: {place}: not valid JSON: {json_fault(error)}") from None
     except (ValueError, RecursionError):
         raise InputError(f"{path}: nested too deeply, or holds too long a number") from None
 

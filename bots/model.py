@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from entrant.base.errors import InputError, WrongGameError, quote
-from entrant.base.files import FilePath, read_start, write_atomically
+from entrant.base.files import FilePath, json_fault, read_start, write_atomically
 
 FORMAT = "entrant-model"
 FORMAT_VERSION = 1
@@ -35,9 +35,7 @@ def parse_model(text: str) -> Model:
     try:
         model: Model = json.loads(text, parse_float=_finite, parse_constant=_finite)
     except json.JSONDecodeError as error:
-        cut = not text.rstrip().endswith("}") or error.pos >= len(text.rstrip())
-        cause = "it is cut short" if cut and error.msg != "Extra data" else error.msg
-        raise InputError(f"line {error.lineno}: not valid JSON: {cause}") from None
+        raise InputError(f"line {error.lineno}: not valid JSON: {json_fault(error)}") from None
     except InputError:
         raise
     except (RecursionError, ValueError):

@@ -38,8 +38,8 @@ def test_every_games_model_is_described_and_its_damage_named(game, tmp_path):
     facts, text = info(shipped), read_text(shipped)
     assert facts["game"] == game and "default" in facts["bots"] and "random" not in facts["bots"]
     for content, cause in [
-        (text[: len(text) // 2], "not valid JSON"),
-        (text[:9], "not valid JSON"),
+        (text[: len(text) // 2], "cut short"),
+        (text[:9], "cut short"),
         ("", "empty"),
         (text.replace('"version": 1', '"version": 2'), "version '2'"),
     ]:

@@ -94,7 +94,8 @@ def test_the_game_and_kind_may_be_in_any_letter_case(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "neither a JSON model nor an XML profile"),
+        ("", "the file is empty"),
+        ("weights", "neither a JSON model nor an XML profile"),
         ('{\n"format": }', "line 2: not valid JSON"),
         ("[" * 100_000, "nested too deeply"),
         ("{}", "not a model"),
