@@ -60,8 +60,6 @@ def play_bout(bout: Bout) -> list[float]:
     bots = [bot_of_model(model, BotConfig(hash_mb=1)) for model in (bout.first, bout.second)]
     points = [_play_game(bots, bout.opening, bout.rules)]
     if bout.games == 2:
-        for bot in bots:
-            bot.new_game()
         points.append(1 - _play_game(bots[::-1], bout.opening, bout.rules))
     return points
 

@@ -111,4 +111,8 @@ def rescaled(genes: Genes, spread: float, random: Random) -> Genes:
     for locus, weight in genes.items():
         shift = sum(shifts[group] for group in (locus, locus[1:], locus[1:2], locus[-1:]))
         child[locus] = weight * math.exp(shift) + random.gauss(0, boldness)  # or no sign could turn
+    if random.random() < spread:
+        # A metric that has shrunk to nothing would otherwise stay out of play for good.
+        chosen, weight = random.choice(list(genes))[1:], random.uniform(-1, 1) * LARGEST_WEIGHT
+        child |= {locus: weight for locus in genes if locus[1:] == chosen}
     return child
