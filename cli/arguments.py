@@ -69,25 +69,5 @@ def add_seed(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="default 0")
 
 
-def add_jobs(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "-j", "--jobs", type=whole_number(1, 1024), default=1, metavar="N", help="games at a time"
-    )
-
-
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-
-
-def add_fit_parser(add_method: Callable[..., ArgumentParser]) -> ArgumentParser:
-    from pathlib import Path  # an engine starts without it
-
-    fit = add_method("fit", help="fit the default evaluation to self-play")
-    add = fit.add_argument
-    add("--out", type=Path, required=True, metavar="DIR", help="new, or a run to go on with")
-    add("--generations", type=whole_number(1), default=8, metavar="N", help="default 8")
-    add("--games", type=whole_number(1), default=2000, metavar="N", help="per generation")
-    add("--nodes", type=whole_number(100), default=3000, metavar="N", help="per move")
-    add_seed(fit)
-    add_jobs(fit)
-    return fit

@@ -14,7 +14,8 @@ from entrant.arena.referee import require_room
 from entrant.base.errors import quote
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.bots.gomoku.balance import MOST_STONES
-from entrant.cli.arguments import add_fit_parser, board_size, whole_number
+from entrant.cli.arguments import board_size, whole_number
+from entrant.cli.fit import add_fit
 from entrant.cli.tune import add_methods
 from entrant.engines.gomoku.board import RULES, SIZES, Board
 from entrant.protocol.gomoku.rules import RULE_CODES
@@ -76,12 +77,4 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
 
 
 def add_train_arguments(parser: ArgumentParser) -> None:
-    add_fit_parser(add_methods(parser)).set_defaults(train=_fit)
-
-
-def _fit(args: Namespace, log: Callable[[str], None]) -> str:
-    from entrant.training.generations import Plan, run_generations
-    from entrant.training.gomoku.fit import METHOD  # numpy is slow to load
-
-    plan = Plan(args.games, args.nodes, args.seed)
-    return str(run_generations(METHOD, args.out, plan, args.generations, args.jobs, log))
+    add_fit(add_methods(parser))

@@ -12,7 +12,8 @@ from entrant.arena.hive.referee import HiveReferee
 from entrant.arena.players import Player
 from entrant.arena.referee import require_room
 from entrant.base.limits import MAX_GAME_PLIES
-from entrant.cli.arguments import add_fit_parser, whole_number
+from entrant.cli.arguments import whole_number
+from entrant.cli.fit import add_fit
 from entrant.cli.tune import add_methods
 from entrant.engines.hive.board import Board, game_type_named
 from entrant.protocol.hive import limits
@@ -74,13 +75,5 @@ def add_train_arguments(parser: ArgumentParser) -> None:
     from entrant.cli.hive_profiles import add_profile_methods  # other commands start without it
 
     add_method = add_methods(parser)
-    add_fit_parser(add_method).set_defaults(train=_fit)
+    add_fit(add_method)
     add_profile_methods(add_method)
-
-
-def _fit(args: Namespace, log: Callable[[str], None]) -> str:
-    from entrant.training.generations import Plan, run_generations
-    from entrant.training.hive.fit import METHOD  # numpy is slow to load
-
-    plan = Plan(args.games, args.nodes, args.seed)
-    return str(run_generations(METHOD, args.out, plan, args.generations, args.jobs, log))

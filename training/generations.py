@@ -1,34 +1,32 @@
 """``entrant train GAME fit``: generations of self-play and fitting, from an empty folder."""
 
-import io
-import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from entrant.arena.executors import open_pool
-from entrant.base.errors import InputError
-from entrant.base.files import make_folder, read_text, write_atomically
+from entrant.base.files import read_text, write_atomically
 from entrant.bots.model import new_model, pack_tensor, save_model
+from entrant.training.run import Chart, Options, Run, load_arrays, open_run, save_arrays
 
-RUN_VERSION = 1
 GAMES_PER_TASK = 20
 MAX_WINDOW = 4  # a model learns from the later half of the generations, and at most this many
 
 Arrays = Mapping[str, NDArray[Any]]  # those of two batches are joined along their first axis
 Tables = Mapping[str, NDArray[np.int16]]
+Losses = tuple[float, ...]
+Play = Callable[[str, int, Sequence[str]], Arrays]  # a model's path, nodes, a seed per game
 
 
 class Plan(NamedTuple):
-    """What decides a run's models, besides how many generations it lasts."""
+    """What decides a run's models, besides its seed and how many generations it lasts."""
 
     games: int
     nodes: int
-    seed: int
 
 
 class Method(NamedTuple):
@@ -37,19 +35,15 @@ class Method(NamedTuple):
     game: str
     kind: str
     first_guess: Callable[[], Tables]
-    play: Callable[[str, int, Sequence[str]], Arrays]  # a model's path, nodes, a seed per game
-    fit: Callable[[Arrays, int], tuple[Tables, str]]  # samples and a seed; with a line for the log
+    play: Play
+    fit: Callable[[Arrays, int], tuple[Tables, Losses]]  # from samples and a seed
+    losses: tuple[str, ...]  # their names
 
 
-def run_generations(
-    method: Method,
-    folder: Path,
-    plan: Plan,
-    generations: int,
-    jobs: int,
-    log: Callable[[str], None],
-) -> Path:
+def run_generations(method: Method, options: Options, plan: Plan, generations: int | None) -> Path:
     """Run or resume training, and return the final model's path."""
+    folder, chart = options.out, Chart("generation", [[name] for name in method.losses])
+    flags = f"--games {plan.games} --nodes {plan.nodes} --seed {options.seed}"
 
     def save(generation: int, tables: Tables, origin: str) -> None:
         tensors = {
@@ -59,38 +53,23 @@ def run_generations(
         model = new_model(method.game, method.kind, origin, tensors=tensors)
         save_model(_model_path(folder, generation), model)
 
-    _claim(folder, method.game, plan)
-    save(0, method.first_guess(), "set directly: the guess that training starts from")
-    flags = " ".join(f"--{name} {value}" for name, value in plan._asdict().items())
-    for generation in range(1, generations + 1):
-        if _model_path(folder, generation).exists():
-            continue
-        if not _samples_path(folder, generation).exists():
-            _play(method, folder, plan, generation, jobs)
-        oldest = max(generation // 2, generation - MAX_WINDOW) + 1
-        samples = _join([_load_samples(folder, n) for n in range(oldest, generation + 1)])
-        tables, remark = method.fit(samples, plan.seed + generation)
-        save(
-            generation,
-            tables,
-            f"entrant train {method.game} fit --generations {generation} {flags}",
-        )
-        log(f"generation {generation}: {remark}")
-    write_atomically(folder / "model.json", read_text(_model_path(folder, generations)))
+    with open_run(options, f"{method.game} fit", plan._asdict(), chart) as run:
+        save(0, method.first_guess(), "set directly: the guess that training starts from")
+        for generation in run.steps(len(run.history), generations):
+            if not _samples_path(folder, generation).exists():
+                _play(method, run, plan, generation)
+            oldest = max(generation // 2, generation - MAX_WINDOW) + 1
+            window = range(oldest, generation + 1)
+            samples = _join([load_arrays(_samples_path(folder, n)) for n in window])
+            tables, losses = method.fit(samples, run.seed + generation)
+            origin = f"entrant train {method.game} fit --generations {generation} {flags}"
+            save(generation, tables, origin)
+            measures = dict(zip(method.losses, losses, strict=True))
+            run.record(generation, measures, f"{len(samples['labels'])} positions")
+            run.save({})
+        last = min(len(run.history), generations or len(run.history))
+        write_atomically(folder / "model.json", read_text(_model_path(folder, last)))
     return folder / "model.json"
-
-
-def _claim(folder: Path, game: str, plan: Plan) -> None:
-    """Refuse a folder that holds anything but an earlier part of the same run."""
-    make_folder(folder)
-    path = folder / "run.json"
-    record = json.dumps({"format": f"entrant-{game}-fit", "version": RUN_VERSION, **plan._asdict()})
-    if not any(folder.iterdir()):
-        write_atomically(path, record + "\n")
-    elif not path.exists():
-        raise InputError(f"{folder}: the folder is not empty and holds no training run")
-    elif read_text(path).strip() != record:
-        raise InputError(f"{path}: that run has other settings; repeat them or use a new folder")
 
 
 def _model_path(folder: Path, generation: int) -> Path:
@@ -101,21 +80,24 @@ def _samples_path(folder: Path, generation: int) -> Path:
     return folder / f"positions-{generation}.npz"
 
 
-def _load_samples(folder: Path, generation: int) -> Arrays:
-    with np.load(_samples_path(folder, generation), allow_pickle=False) as arrays:
-        return dict(arrays)
-
-
 def _join(batches: Sequence[Arrays]) -> dict[str, Any]:
     return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
 
 
-def _play(method: Method, folder: Path, plan: Plan, generation: int, jobs: int) -> None:
-    seeds = [f"{plan.seed}/{generation}/{game}" for game in range(plan.games)]
-    tasks = [seeds[i : i + GAMES_PER_TASK] for i in range(0, len(seeds), GAMES_PER_TASK)]
-    play = partial(method.play, str(_model_path(folder, generation - 1)), plan.nodes)
-    with open_pool(jobs) as pool:
-        samples = _join(list(pool.executor.map(play, tasks)))
-    packed = io.BytesIO()
-    np.savez(packed, **samples)
-    write_atomically(_samples_path(folder, generation), packed.getvalue())
+def _play(method: Method, run: Run, plan: Plan, generation: int) -> None:
+    seeds = [f"{run.seed}/{generation}/{game}" for game in range(plan.games)]
+    tasks = [tuple(seeds[i : i + GAMES_PER_TASK]) for i in range(0, len(seeds), GAMES_PER_TASK)]
+    model = read_text(_model_path(run.folder, generation - 1))
+    play, batches = partial(_play_batch, method.play, model, plan.nodes), {}
+    for task, batch in run.pool.as_finished(play, tasks, ahead=1):
+        batches[task] = batch
+        run.display.say(f"playing: {len(batches) / len(tasks):.0%}", [])
+    save_arrays(_samples_path(run.folder, generation), _join([batches[task] for task in tasks]))
+
+
+def _play_batch(play: Play, model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
+    """The model comes as text, since a cluster's workers need not see the run's folder."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "model.json")
+        write_atomically(path, model, durable=False)
+        return play(str(path), nodes, seeds)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from entrant.engines.hive.tables import TABLE_SHAPES
-from entrant.training.generations import Arrays, Method, Tables
+from entrant.training.generations import Arrays, Losses, Method, Tables
 from entrant.training.hive.regression import fit_tables
 from entrant.training.hive.selfplay import Samples, play_games
 
@@ -22,9 +22,9 @@ def _play(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
     return play_games(model, nodes, seeds)._asdict()
 
 
-def _fit(samples: Arrays, seed: int) -> tuple[Tables, str]:
+def _fit(samples: Arrays, seed: int) -> tuple[Tables, Losses]:
     tables, loss = fit_tables(Samples(**samples), seed)
-    return tables, f"{len(samples['labels'])} positions, cross-entropy {loss:.4f}"
+    return tables, (loss,)
 
 
-METHOD = Method("hive", "tables", _first_guess, _play, _fit)
+METHOD = Method("hive", "tables", _first_guess, _play, _fit, ("cross-entropy",))

@@ -8,6 +8,7 @@ from entrant.training.generations import Plan, run_generations
 from entrant.training.hive.fit import METHOD
 from entrant.training.hive.regression import fit_tables
 from entrant.training.hive.selfplay import SCORE_PER_LOGIT, UNUSED_ENTRY, Samples
+from entrant.training.run import Options
 
 
 def test_regression_recovers_known_weights():
@@ -31,13 +32,12 @@ def test_from_an_empty_folder_to_a_model_that_plays(tmp_path):
     assert played.stdout.splitlines()[1].split()[:2] == ["model", "2"]
 
     # One process, stopped and resumed, arrives at the same model.
-    log = []
-    for generations in (1, 2):
-        resumed = run_generations(
-            METHOD, tmp_path / "b", Plan(24, 200, 3), generations, jobs=1, log=log.append
-        )
-    assert resumed.read_text() == model.read_text() and len(log) == 2
+    options, plan = Options(tmp_path / "b", seed=3), Plan(24, 200)
+    first = run_generations(METHOD, options._replace(minutes=0), plan, 2)
+    assert "--generations 1 " in first.read_text()
+    assert run_generations(METHOD, options, plan, 2).read_text() == model.read_text()
+    assert (tmp_path / "b" / "curves.svg").read_text().count("<circle") == 2
     with pytest.raises(InputError, match="other settings"):
-        run_generations(METHOD, tmp_path / "b", Plan(24, 200, 4), 2, jobs=1, log=print)
+        run_generations(METHOD, options._replace(seed=4), plan, 2)
     with pytest.raises(InputError, match="not empty"):
-        run_generations(METHOD, tmp_path, Plan(24, 200, 4), 2, jobs=1, log=print)
+        run_generations(METHOD, options._replace(out=tmp_path), plan, 2)
