@@ -30,17 +30,17 @@ def parse_model(text: str) -> Model:
     """Check the header only; each kind checks its own fields."""
     if not text.strip():
         raise InputError("the file is empty")
-    if not text.lstrip().startswith("{"):
+    if not text.lstrip().startswith(("{", "[")):
         raise WrongGameError(f"expected a JSON model, found {quote(text.split(None, 1)[0])}")
     try:
-        model: Model = json.loads(text, parse_float=_finite, parse_constant=_finite)
+        model = json.loads(text, parse_float=_finite, parse_constant=_finite)
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}: not valid JSON: {json_fault(error)}") from None
     except InputError:
         raise
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply or holds too long a number") from None
-    if model.get("format") != FORMAT:
+    if not isinstance(model, dict) or model.get("format") != FORMAT:
         raise WrongGameError(f'not a model: it lacks "format": "{FORMAT}"')
     if model.get("version") != FORMAT_VERSION:
         found = quote(json.dumps(model.get("version")))

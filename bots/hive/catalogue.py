@@ -81,7 +81,7 @@ def _read(path: str) -> Model | None:
             from entrant.bots.hive.profiles import parse_profile
 
             model = parse_profile(text)
-        elif text.lstrip().startswith("{") or not text.strip():
+        elif text.lstrip().startswith(("{", "[")) or not text.strip():
             model = parse_model(text)
         else:
             raise WrongGameError("neither a JSON model nor an XML profile")
