@@ -20,7 +20,7 @@ Check = Callable[[PlayerProcess, float], str]
 
 class Finding(NamedTuple):
     check: str
-    passed: bool
+    passed: bool | None  # None if it could not be made
     detail: str
 
 
@@ -29,8 +29,14 @@ def checks_of(game: str) -> Mapping[str, Check]:
 
 
 def run_checks(checks: Mapping[str, Check], player: Player, start: float) -> Iterator[Finding]:
+    return run_checks_on(checks, lambda: PlayerProcess(player.command, binary=player.binary), start)
+
+
+def run_checks_on(
+    checks: Mapping[str, Check], launch: Callable[[], PlayerProcess], start: float
+) -> Iterator[Finding]:
     for name, check in checks.items():
-        process = PlayerProcess(player.command, binary=player.binary)
+        process = launch()
         try:
             finding = Finding(name, True, check(process, start))
         except (PeerError, InputError) as error:

@@ -1,37 +1,74 @@
 """``entrant check``."""
 
 import json
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from collections.abc import Collection, Iterator
 
-from entrant.arena.checks import checks_of, run_checks
+from entrant.arena.checks import Finding, checks_of, run_checks
 from entrant.arena.games import CHECKS
 from entrant.arena.players import parse_spec
 from entrant.base.errors import CheckFailedError, InputError, printable, quote
+from entrant.build.checking.check import Request, check_bundle, check_names, is_bundle
+from entrant.build.targets import TARGETS, target_for
 from entrant.cli.arguments import add_json, seconds
 from entrant.cli.playing import stop_cleanly_on_sigterm
+
+MARKS = {True: "ok  ", False: "FAIL", None: "skip"}
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add = parser.add_argument
     add("game", choices=CHECKS)
-    add("engine", metavar="COMMAND", help="a command line in quotes, a bot or a model file")
+    add("engine", metavar="COMMAND", help="a command line in quotes, a bot, a model or a bundle")
     add("--skip", action="append", default=[], metavar="CHECK[,CHECK...]", help="leave these out")
-    add("--start-time", type=seconds, default=10.0, help="to start up (default 10 s)")
+    add("--start-time", type=seconds, default=10.0, help="for a command to start (default 10 s)")
     add_json(parser)
+    add = parser.add_argument_group("for a bundle, which is a .zip or a .tar.gz").add_argument
+    add("--target", type=str.lower, choices=TARGETS, help="default: its own, or the game's contest")
+    add("--time", type=seconds, help="what the bot is told that it has for a move")
+    add("--protocol", action="store_true", help="also make all the checks of a command")
+    add("--python", metavar="PROGRAM", help="the far side's (default: this one, with no packages)")
+    add("--with", dest="lent", action="append", default=[], metavar="PACKAGE", help="it has this")
     args = parser.parse_args(arguments)
-    checks = dict(checks_of(args.game))
-    for name in {name for text in args.skip for name in text.lower().split(",")}:
-        if checks.pop(name, None) is None:
-            known = ", ".join(checks_of(args.game))
-            raise InputError(f"{quote(name)} is not a check; they are {known}")
     stop_cleanly_on_sigterm()
     findings = []
-    for finding in run_checks(checks, parse_spec(args.game, args.engine), args.start_time):
+    for finding in (_of_bundle if is_bundle(args.engine) else _of_command)(args):
         findings.append(finding)
         if not args.json:
-            mark = "ok  " if finding.passed else "FAIL"
-            print(printable(f"{mark} {finding.check}: {finding.detail}"), flush=True)
+            line = f"{MARKS[finding.passed]} {finding.check}: {finding.detail}"
+            print(printable(line), flush=True)
     if args.json:
         print(json.dumps({"checks": [finding._asdict() for finding in findings]}))
-    if failed := sum(not finding.passed for finding in findings):
+    if failed := sum(finding.passed is False for finding in findings):
         raise CheckFailedError(f"{failed} of {len(findings)} checks failed")
+
+
+def _skipped(args: Namespace, known: Collection[str]) -> set[str]:
+    names = {name for text in args.skip for name in text.lower().split(",")}
+    for name in sorted(names.difference(known)):
+        raise InputError(f"{quote(name)} is not a check; they are {', '.join(known)}")
+    return names
+
+
+def _of_command(args: Namespace) -> Iterator[Finding]:
+    if args.target or args.time or args.python or args.lent:
+        raise InputError("--target, --time, --python and --with are only for a bundle")
+    skipped = _skipped(args, checks_of(args.game))
+    checks = {name: check for name, check in checks_of(args.game).items() if name not in skipped}
+    return run_checks(checks, parse_spec(args.game, args.engine), args.start_time)
+
+
+def _of_bundle(args: Namespace) -> Iterator[Finding]:
+    if args.python and args.lent:
+        raise InputError("--with lends to this Python; install the package in that of --python")
+    request = Request(
+        game=args.game,
+        path=args.engine,
+        target=target_for(args.game, args.target) if args.target else None,
+        move_seconds=args.time,
+        python=args.python,
+        lent=args.lent,
+        skipped=_skipped(args, dict.fromkeys(check_names(args.game))),
+        protocol=args.protocol,
+    )
+    return check_bundle(request)

@@ -7,6 +7,7 @@ import sys
 from entrant.base.errors import quote
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.bots.interface import BotConfig
+from entrant.protocol.gomoku.leagues import league_configs
 from entrant.protocol.gomoku.rules import CONTINUOUS_BIT, MAX_RULE_CODE, RENJU_BIT, rule_named
 
 KEYS = (
@@ -26,8 +27,8 @@ class Settings:
         self.yixin = False  # whether the manager has shown itself to be Yixin-Board
         self.told: dict[str, int] = {}
         self._config = config
-        model = config.model or ""
-        self._model_mb = os.path.getsize(model) >> 20 if os.path.isfile(model) else 0
+        models = [each.model or "" for each in (config, *league_configs(config).values())]
+        self._model_mb = max(map(os.path.getsize, filter(os.path.isfile, models)), default=0) >> 20
         self._complaints: dict[str, str] = {}
 
     def set(self, key: str, text: str) -> None:

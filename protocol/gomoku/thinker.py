@@ -3,13 +3,13 @@
 from typing import Any
 
 from entrant.base.errors import InputError, printable
-from entrant.bots.games import make_bot
 from entrant.bots.interface import BotConfig, Progress
 from entrant.bots.user import is_class_spec
 from entrant.engines.core.clock import Deadline, now
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point
 from entrant.protocol.gomoku.budget import Budget, reserve_for
+from entrant.protocol.gomoku.leagues import Leagues
 from entrant.protocol.gomoku.messages import realtime, summary
 from entrant.protocol.gomoku.settings import Settings
 from entrant.protocol.host.handler import Emit, Request, Warn
@@ -25,13 +25,13 @@ class Thinker:
         self._built_in = not is_class_spec(config.bot)
         self._adviser: GuardedPlayer | None = None
         self._config = config
-        self._bot = make_bot("gomoku", config)
+        self._leagues = Leagues(config)
+        self._bot = self._leagues.bot
         self.player = GuardedPlayer(self._bot, warn, built_in=self._built_in)
 
     def check_size(self, size: Point) -> None:
         """Raise InputError if the bot's net does not fit this board."""
-        if self._built_in and (check := getattr(self._bot, "check_size", None)):
-            check(size)
+        self._leagues.require_size(size)
 
     def _limits(self, board: Board) -> Limits:
         return self._budget.limits(board.size[0] * board.size[1] - board.ply)
@@ -39,6 +39,7 @@ class Thinker:
     def move(self, board: Board, request: Request, emit: Emit, lines: int) -> str:
         if board.over:
             raise InputError("the board is full")
+        self._follow_league(board, emit)
         self._follow_settings(emit)
         limits = self._limits(board)._replace(lines=lines)
 
@@ -93,6 +94,16 @@ class Thinker:
         )
         self._budget.spend(self._adviser.seconds)
         return answer
+
+    def _follow_league(self, board: Board, emit: Emit) -> None:
+        """Managers name the rule after START, so the model is chosen when a move is due."""
+        self._leagues.choose(self._settings.rule, board.size)
+        if self._leagues.bot is not self._bot:
+            self._bot, self._config = self._leagues.bot, self._leagues.config
+            self.player = GuardedPlayer(self._bot, self._warn, built_in=self._built_in)
+            self.player.new_game(Request(""))
+            if self._config.model is None:
+                emit("MESSAGE no model is given for this rule and size; playing without one")
 
     def _follow_settings(self, emit: Emit) -> None:
         complaints = self._settings.complaints()

@@ -15,24 +15,14 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, NoReturn
 
-from entrant.base.errors import InputError, printable
+from entrant.base.errors import InputError, printable, quote
+from entrant.base.files import read_text
+from entrant.protocol.archives import unpack
 from entrant.protocol.host.streams import Stdio
 from entrant.protocol.kore.lines import read_turns
-from entrant.protocol.kore.submission import ENTRY, Struct, Submission, unpack
+from entrant.protocol.kore.submission import ENTRY, NOTE_PREFIX, Submission, foreign, structs
 
-NOTE_PREFIX = "entrant: note: "
 _LAST_SECONDS = 0.3  # for a stuck agent, after the end of input
-
-
-def _structs(value: Any) -> Any:
-    if isinstance(value, dict):
-        return Struct({key: _structs(inner) for key, inner in value.items()})
-    return [_structs(inner) for inner in value] if isinstance(value, list) else value
-
-
-def _foreign(value: object) -> dict[str, str]:
-    """Not as text, since an object such as a ShipyardAction is no order to Kaggle."""
-    return {type(value).__name__: str(value)}
 
 
 class Host:
@@ -43,14 +33,15 @@ class Host:
 
     def run(self, path: str) -> NoReturn:
         try:
-            submission = Submission(self._entry_point(path))
+            path = self._entry_point(path)
+            submission = Submission(path, read_text(path))
         except InputError as error:
             self._exit(error.status, f"entrant: {printable(str(error))}")
         Thread(target=self._read, daemon=True).start()
         for count, turn in enumerate(iter(self._turns.get, None)):
             try:
-                actions = submission.act(*map(_structs, turn))
-                reply = json.dumps(actions if isinstance(actions, dict) else {}, default=_foreign)
+                actions = submission.act(*map(structs, turn))
+                reply = json.dumps(actions if isinstance(actions, dict) else {}, default=foreign)
                 if count == 0 and (note := submission.wrong_entry()):
                     print(NOTE_PREFIX + note, file=sys.stderr, flush=True)
                 self._stdio.write([reply])
@@ -66,7 +57,12 @@ class Host:
         if path.lower().endswith(".py"):
             return path
         self._folder = tempfile.mkdtemp(prefix="entrant-agent-")
-        return unpack(path, self._folder)
+        names = unpack(path, self._folder)
+        if ENTRY not in names:
+            nested = [name for name in names if name.endswith(f"/{ENTRY}")]
+            found = f", not at {quote(nested[0])}" if nested else ""
+            raise InputError(f"{path}: {ENTRY} must be at the archive's root{found}")
+        return os.path.join(self._folder, ENTRY)
 
     def _read(self) -> None:
         try:

@@ -13,9 +13,14 @@ from entrant.protocol.kore.player import KorePlayer
 Agent = Callable[[Mapping[str, Any], Mapping[str, Any]], dict[str, str]]
 
 
-def make_agent(bot: str = "default", model: str | None = None, seed: int = 0) -> Agent:
+def make_agent(
+    bot: str = "default",
+    model: str | None = None,
+    seed: int = 0,
+    model_options: Mapping[str, str] | None = None,
+) -> Agent:
     """The arguments are those of ``entrant engine kore``. Each seat gets a bot of its own."""
-    config = BotConfig(bot, model, seed=seed)
+    config = BotConfig(bot, model, model_options or {}, seed)
     unseated = [KorePlayer(config, _warn)]  # made now, so that a mistake shows at once
     seated: dict[int, KorePlayer] = {}
 

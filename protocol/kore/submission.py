@@ -1,17 +1,15 @@
-"""Loads someone's ``main.py`` or archive as Kaggle does, quirks included."""
+"""Loads someone's ``main.py`` as Kaggle does, quirks included, and knows the usual mistakes.
+
+This file imports nothing of entrant, so that it also runs where entrant is out of reach.
+"""
 
 import os
 import sys
-import tarfile
 from collections.abc import Callable
 from typing import Any
 
-from entrant.base.errors import InputError, quote
-from entrant.base.files import read_text
-
 ENTRY = "main.py"
-MAX_UNPACKED_BYTES = 4 << 30
-MAX_MEMBERS = 100_000
+NOTE_PREFIX = "entrant: note: "
 
 
 class Struct(dict[str, Any]):
@@ -22,51 +20,24 @@ class Struct(dict[str, Any]):
         self.__dict__ = self
 
 
-def unpack(path: str, folder: str) -> str:
-    """Returns the path of its ``main.py``. Only plain files inside the folder are written."""
-    total, entries = 0, []
-    try:
-        with tarfile.open(path) as archive:
-            for count, member in enumerate(archive):
-                name, total = os.path.normpath(member.name), total + member.size
-                if (
-                    os.path.isabs(name)
-                    or os.path.splitdrive(name)[0]
-                    or os.pardir in name.split(os.sep)
-                ):
-                    raise InputError(f"{path}: {quote(member.name)} lies outside the archive")
-                if total > MAX_UNPACKED_BYTES or count >= MAX_MEMBERS:
-                    limits = f"{MAX_UNPACKED_BYTES >> 20} MB or {MAX_MEMBERS} files"
-                    raise InputError(f"{path}: it unpacks to more than {limits}")
-                if not member.isdir():
-                    _extract(archive, member, os.path.join(folder, name))
-                    entries += [member.name] if os.path.basename(name) == ENTRY else []
-    except (tarfile.TarError, EOFError, OSError, KeyError, RecursionError) as error:
-        raise InputError(f"{path}: not a readable .tar.gz ({error})".replace("\n", " ")) from None
-    if not os.path.isfile(os.path.join(folder, ENTRY)):
-        found = f", not at {quote(entries[0])}" if entries else ""
-        raise InputError(f"{path}: {ENTRY} must be at the archive's root{found}")
-    return os.path.join(folder, ENTRY)
+def structs(value: Any) -> Any:
+    if isinstance(value, dict):
+        return Struct({key: structs(inner) for key, inner in value.items()})
+    return [structs(inner) for inner in value] if isinstance(value, list) else value
 
 
-def _extract(archive: tarfile.TarFile, member: tarfile.TarInfo, target: str) -> None:
-    """A link becomes a copy of the member that it names."""
-    source = archive.extractfile(member)
-    if source:
-        os.makedirs(os.path.dirname(target), exist_ok=True)
-        with open(target, "wb") as file:
-            while data := source.read(1 << 20):
-                file.write(data)
-        os.chmod(target, 0o755 if member.mode & 0o100 else 0o644)
+def foreign(value: object) -> dict[str, str]:
+    """For JSON. Not as text, since an object such as a ShipyardAction is no order to Kaggle."""
+    return {type(value).__name__: str(value)}
 
 
 class Submission:
     """Its text runs on the first turn, in an empty namespace; the last callable is the agent."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, text: str) -> None:
         self._path = os.path.abspath(path)
-        self._text = read_text(path)
-        self._namespace: dict[str, Any] = {}
+        self._text = text
+        self.namespace: dict[str, Any] = {}
         self._agent: Callable[..., object] | None = None
 
     def act(self, observation: Struct, configuration: Struct) -> object:
@@ -77,18 +48,20 @@ class Submission:
 
     def _load(self) -> Callable[..., object]:
         sys.path.append(os.path.dirname(self._path))
-        exec(compile(self._text, self._path, "exec"), self._namespace)
+        exec(compile(self._text, self._path, "exec"), self.namespace)
         sys.path.pop()
-        callables = [value for value in self._namespace.values() if callable(value)]
-        if not callables:
+        if not (callables := self._callables()):
             raise LookupError("the file defines no function")
-        return callables[-1]  # type: ignore[no-any-return]
+        return self.namespace[callables[-1]]  # type: ignore[no-any-return]
+
+    def _callables(self) -> list[str]:
+        return [name for name, value in self.namespace.items() if callable(value)]
 
     def wrong_entry(self) -> str | None:
         """A warning, if the file has an ``agent`` that Kaggle would not call."""
-        if self._agent is None or self._namespace.get("agent", self._agent) is self._agent:
+        name = "".join(self._callables()[-1:])
+        if "agent" not in self._callables() or self.namespace[name] is self.namespace["agent"]:
             return None
-        name = [name for name, value in self._namespace.items() if value is self._agent][-1]
         return f"Kaggle calls {name}, the last callable in the file, and not agent; move agent last"
 
     def explain(self, error: BaseException) -> str | None:

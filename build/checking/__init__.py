@@ -1,0 +1,1 @@
+"""Checks anyone's bundle as its contest would run it."""

@@ -1,0 +1,132 @@
+"""A stand-in for the contest's machine: a Python without entrant, or Windows through wine."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path
+
+from entrant.base.errors import CheckFailedError, InputError, quote
+from entrant.build.checking.launch import Launch, MeteredProcess
+from entrant.build.checking.mistakes import cause_in
+from entrant.build.making.imports import reach
+from entrant.build.making.packages import canonical, dependencies
+from entrant.build.tools import cache_folder, made_once, run_tool
+
+INSTALL_SECONDS = 600
+KAGGLE = "kaggle-environments"
+KAGGLE_FOLDER = b"/kaggle_simulations/agent"
+NO_PYTHON_PATHS = {"PYTHONPATH": "", "PYTHONHOME": "", "PYTHONSAFEPATH": "", "PYTHONUNBUFFERED": ""}
+_WINE = {
+    "WINEDEBUG": "-all,err+module",  # which names a missing DLL
+    # No dialogs and no menu entries.
+    "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=d",
+    "LC_ALL": "C.UTF-8",
+    **NO_PYTHON_PATHS,
+}
+_PROBE = "import importlib.util as u, sys; sys.exit(u.find_spec(sys.argv[1]) is None)"
+
+
+class UnavailableError(Exception):
+    """This machine cannot run the bundle, which is no fault of the bundle's."""
+
+
+def is_installed(package: str) -> bool:
+    with suppress(PackageNotFoundError):
+        return bool(distribution(package))
+    return False
+
+
+def clean_python(folder: Path, packages: Sequence[str], *, with_pip: bool) -> str:
+    """A new environment, which borrows these installed packages and sees no other."""
+    for name in packages:
+        if not is_installed(name) or canonical(name) == "entrant":
+            raise InputError(f"{quote(name)} cannot be lent: it is not installed, or is entrant")
+    venv.create(folder, symlinks=os.name != "nt", with_pip=with_pip)
+    paths = sysconfig.get_paths("venv", vars={"base": str(folder), "platbase": str(folder)})
+    needed = reach(map(canonical, packages), lambda n: dependencies(n) if is_installed(n) else ())
+    for package in map(distribution, filter(is_installed, needed - {"entrant"})):
+        for name in {path.parts[0] for path in package.files or ()} - {"..", "__pycache__"}:
+            with suppress(FileExistsError):
+                Path(paths["purelib"], name).symlink_to(str(package.locate_file(name)))
+    return str(Path(paths["scripts"], "python"))
+
+
+def given_python(name: str) -> str:
+    if not (python := shutil.which(name)):
+        raise InputError(f"{name}: no such program")
+    if has_module(python, "entrant"):
+        raise InputError(f"{name} has entrant installed, which would hide what a bundle lacks")
+    return os.path.abspath(python)
+
+
+def has_module(python: str, name: str) -> bool:
+    return subprocess.run([python, "-I", "-c", _PROBE, name], capture_output=True).returncode == 0
+
+
+def python_variables(python: str) -> dict[str, str]:
+    """So that ``python3`` means the same one in the bot's own scripts."""
+    path = os.pathsep.join([os.path.dirname(python), os.environ.get("PATH", os.defpath)])
+    return {**NO_PYTHON_PATHS, "PATH": path}
+
+
+def move_kaggle_paths(root: Path) -> None:
+    """Submissions may name the folder that Kaggle unpacks them in."""
+    for path in root.rglob("*.py"):
+        if path.is_file() and KAGGLE_FOLDER in (text := path.read_bytes()):
+            path.write_bytes(text.replace(KAGGLE_FOLDER, os.fsencode(root.as_posix())))
+
+
+def run_install_script(script: Path, python: str) -> str:
+    text = script.read_bytes()
+    if not (text.startswith(b"#!") and b"bash" in text.partition(b"\n")[0]):
+        raise CheckFailedError(f"{script.name} must begin with #!/bin/bash")
+    if b"\r\n" in text:
+        raise CheckFailedError(f"{script.name} has Windows line ends, which bash does not read")
+    launch = Launch(
+        ["bash", "-c", f"exec bash {script.name} >&2"], script.parent, python_variables(python)
+    )
+    process = MeteredProcess(launch, binary=False)
+    try:
+        process.end_input()
+        if not process.exits_within(INSTALL_SECONDS):
+            raise CheckFailedError(f"{script.name} still runs after {INSTALL_SECONDS} s")
+    finally:
+        process.close()
+    if process.exit_status:
+        cause = cause_in(process.take_stderr())
+        raise CheckFailedError(f"{script.name} exited with status {process.exit_status}; {cause}")
+    return f"{script.name} ran"
+
+
+@contextmanager
+def windows() -> Iterator[tuple[list[str], dict[str, str]]]:
+    """What to put before an executable, and the variables for it."""
+    if sys.platform == "win32":
+        yield [], NO_PYTHON_PATHS
+        return
+    if not (wine := shutil.which("wine") or shutil.which("wine64")):
+        raise UnavailableError("wine is not installed")
+    prefix = cache_folder("wine") / "prefix"
+    variables = {**_WINE, "WINEPREFIX": str(prefix)}
+    made_once(
+        prefix, lambda _: run_tool("set up wine", [wine, "wineboot", "-i"], variables=variables)
+    )
+    # While this shell lives Windows stays up, so its start is not counted as the bot's.
+    pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
+    environment = {**os.environ, **variables}
+    with subprocess.Popen(
+        [wine, "cmd"], stdin=pipe, stdout=pipe, stderr=quiet, env=environment, cwd=prefix
+    ) as shell:
+        assert shell.stdin and shell.stdout
+        try:
+            if not shell.stdout.read(1):
+                raise UnavailableError("wine does not start")
+            yield [wine], variables
+        finally:
+            shell.kill()

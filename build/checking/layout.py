@@ -1,0 +1,138 @@
+"""What can be told from a bundle's files alone. A fault is raised as CheckFailedError."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from entrant.base.errors import CheckFailedError, InputError, quote
+from entrant.base.files import read_start
+from entrant.build.targets import (
+    LINUX,
+    MANIFEST,
+    TARGETS,
+    WINDOWS,
+    ZIP,
+    Target,
+    contest_of,
+    limit_text,
+    size_text,
+)
+from entrant.protocol.archives import is_zip
+
+PREFIX = "pbrain-"
+_FILES_LISTED = 3
+_ELF, _PE, _MACH_O = b"\x7fELF", b"MZ", (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_X86_64 = b"\x3e\0"
+# The newest that surely load: those of manylinux_2_28. The newest that may: Ubuntu 22.04's.
+_RUNTIMES = {"GLIBC": ((2, 28), (2, 35)), "GLIBCXX": ((3, 4, 25), (3, 4, 30))}
+
+
+def guess_target(game: str, folder: Path, names: Sequence[str]) -> Target:
+    """The one that it says it is for, else the game's contest, else by its executable."""
+    for name in names:
+        if name.endswith(MANIFEST):
+            try:
+                manifest = json.loads((folder / name).read_bytes())
+                made_for, target = manifest["game"], TARGETS[manifest["target"]]
+            except (ValueError, LookupError, TypeError, RecursionError):
+                break
+            if made_for != game:
+                raise InputError(f"this bundle is for {quote(made_for)}, not for {game}")
+            return target
+    windows = any(name.lower().endswith(".exe") for name in names)
+    return contest_of(game) or TARGETS[WINDOWS if windows else LINUX]
+
+
+def check_size(path: str, target: Target, folder: Path, names: Sequence[str]) -> str:
+    size = os.path.getsize(path)
+    if not target.most_bytes:
+        return size_text(size)
+    if size <= target.most_bytes:
+        return f"{size_text(size)} of {limit_text(target.most_bytes)}"
+    sizes = sorted((((folder / name).stat().st_size, name) for name in names), reverse=True)
+    listed = ", ".join(f"{name} ({size_text(each)})" for each, name in sizes[:_FILES_LISTED])
+    raise CheckFailedError(
+        f"{size_text(size)} is over the limit of {limit_text(target.most_bytes)}; "
+        f"unpacked, the largest files are {listed}"
+    )
+
+
+def find_entry(path: str, target: Target, folder: Path, names: Sequence[str]) -> str:
+    """The file that the contest or the GUI starts."""
+    if not target.in_folder and is_zip(path) != (target.suffix == ZIP):
+        raise CheckFailedError(f"the contest takes a {target.suffix}, and this is not one")
+    names = sorted((n for n in names if not n.startswith("__MACOSX/")), key=lambda n: n.count("/"))
+    if target.script:
+        return _find_script(target, names)
+    return _find_executable(target, folder, names)
+
+
+def _find_script(target: Target, names: list[str]) -> str:
+    script = target.script or ""
+    # A contest that runs install scripts takes other languages too.
+    pattern = rf"{Path(script).stem}\.\w+" if target.installs else re.escape(script)
+    if found := [script] * (script in names) + [n for n in names if re.fullmatch(pattern, n)]:
+        return found[0]
+    for name in names:
+        if re.fullmatch(f"(.*/)?{pattern}", name, re.IGNORECASE):
+            advice = "pack the folder's files, not the folder" if "/" in name else "mind the case"
+            raise CheckFailedError(
+                f"{script} must be at the archive's root, not at {quote(name)}; {advice}"
+            )
+    raise CheckFailedError(f"there is no {script}, which must be at the archive's root")
+
+
+def _find_executable(target: Target, folder: Path, names: list[str]) -> str:
+    programs = [name for name in names if _is_program(target, folder / name)]
+    if not programs:
+        kind = "Windows executable (.exe)" if target.system == WINDOWS else "Linux executable"
+        raise CheckFailedError(f"there is no {kind} in the archive")
+    brains = [name for name in programs if Path(name).name.lower().startswith(PREFIX)]
+    name = (brains or programs)[0]
+    # Among several the judge prefers one for 64 bits.
+    name = next((n for n in brains if "64" in n and n.count("/") == name.count("/")), name)
+    if not target.in_folder and not brains:
+        raise CheckFailedError(
+            f"the name of {quote(name)} must begin with {PREFIX}, or a manager assumes an older "
+            "protocol and waits for ever"
+        )
+    if not target.in_folder and "/" in name:
+        raise CheckFailedError(f"{quote(name)} must be at the archive's root, not in a folder")
+    if target.system == WINDOWS and read_start(folder / name, 2) != _PE:
+        raise CheckFailedError(f"{quote(name)} is not a Windows executable, whatever its name")
+    if target.system == LINUX and not os.access(folder / name, os.X_OK):
+        raise CheckFailedError(f"{quote(name)} is not marked as executable in the archive")
+    return name
+
+
+def _is_program(target: Target, path: Path) -> bool:
+    if target.system == WINDOWS:
+        return path.suffix.lower() == ".exe"
+    return ".so" not in path.suffixes and read_start(path, 4).startswith((_ELF, b"#!"))
+
+
+def check_native_code(folder: Path, names: Sequence[str]) -> str:
+    """For a contest on Linux servers, whose system may be older than this one."""
+    needs: dict[str, tuple[tuple[int, ...], str]] = {}
+    for name in names:
+        start = read_start(folder / name, 20)
+        foreign = start.startswith((_PE, *_MACH_O)) and name.endswith((".so", ".pyd"))
+        if foreign or (start.startswith(_ELF) and start[18:] != _X86_64):
+            raise CheckFailedError(f"{name} is not built for Linux on x86-64")
+        data = (folder / name).read_bytes() if start.startswith(_ELF) else b""
+        for runtime, text in set(re.findall(rb"\0(GLIBC|GLIBCXX)_(\d+(?:\.\d+)+)(?=\0)", data)):
+            need = tuple(map(int, text.split(b"."))), name
+            needs[runtime.decode()] = max(needs.get(runtime.decode(), need), need)
+    notes = []
+    for runtime, (number, name) in sorted(needs.items()):
+        sure, most = _RUNTIMES[runtime]
+        spelt = f"{runtime}_{'.'.join(map(str, number))}"
+        if number > most:
+            raise CheckFailedError(
+                f"{name} needs {spelt}, a newer C or C++ runtime than Ubuntu 22.04 has; "
+                "build it against an older one"
+            )
+        notes.append(f"{spelt}, which an older server lacks ({name})" if number > sure else spelt)
+    return f"needs {' and '.join(notes)}" if notes else "needs no particular C runtime"

@@ -1,0 +1,80 @@
+"""One game between a bundle and a quick engine of ours."""
+
+import re
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from entrant.arena.players import Player, parse_spec
+from entrant.arena.referee import Seat
+from entrant.base.errors import InputError, quote
+from entrant.build.checking.launch import Launch, MeteredProcess
+from entrant.build.checking.mistakes import cause_in, note_in
+from entrant.build.games import Bout, Contest, contest
+from entrant.protocol.channel import PeerError
+from entrant.protocol.games import BINARY
+from entrant.protocol.host.streams import WARNING_PREFIX
+
+NAME = "the bot"
+_RESULTS = {0.0: "lost", 0.5: "drew", 1.0: "won"}
+_OWN_FAULTS = (f"{WARNING_PREFIX}the bot failed", f"{WARNING_PREFIX}the bot's choice is refused")
+
+
+class Played(NamedTuple):
+    fault: str | None
+    summary: str
+    move_seconds: list[float]
+    process: MeteredProcess | None
+    late: bool = False  # our engine had to move for it
+
+
+class _MeteredSeat(Seat[Any]):
+    def __init__(self, game: str, bout: Bout, launch: Launch) -> None:
+        super().__init__(Player(NAME, [], ours=False, binary=game in BINARY), bout.referee)
+        self.process: MeteredProcess | None = None
+        self._launch = launch
+
+    def _start(self) -> MeteredProcess:
+        self.process = MeteredProcess(self._launch, binary=self.player.binary)
+        return self.process
+
+
+def play(game: str, bout: Bout, launch: Launch) -> Played:
+    rules, engine = contest(game), parse_spec(game, "random")
+    command = [word for word in engine.command if not word.startswith("--bot=")]
+    rival = Seat(replace(engine, command=[*command, *rules.opponent]), bout.referee)
+    seat, seconds, summary = _MeteredSeat(game, bout, launch), [], ""
+    try:
+        outcome = bout.referee.play(1, bout.setup, [seat, rival])
+        seconds = outcome.move_seconds[0]
+        fault = outcome.reason if 0 in outcome.forfeits else None
+        summary = f"{_RESULTS[outcome.points[0]]} in {len(seconds)} moves ({outcome.reason})"
+    except (InputError, PeerError) as error:
+        fault = str(error)
+    finally:
+        seat.close()
+        rival.close()
+    stderr = seat.take_stderr()
+    if not fault and seat.process:
+        fault = _hidden_fault(rules, seat.process, stderr)
+    if fault:
+        fault = "; ".join(filter(None, [fault, cause_in(stderr)]))
+    return Played(fault, summary, seconds, seat.process, WARNING_PREFIX in stderr)
+
+
+def _hidden_fault(rules: Contest, process: MeteredProcess, stderr: str) -> str | None:
+    """What lets a game go on here, but not, or to no purpose, in the contest."""
+    if any(warning in stderr for warning in _OWN_FAULTS):
+        return f"{NAME} failed, and the engine moved for it"
+    if note_in(stderr):
+        return f"{NAME} never gave an order"
+    if rules.most_stderr and process.stderr_total > rules.most_stderr:
+        return (
+            f"{NAME} wrote {process.stderr_total} bytes to stderr, which the contest does not "
+            f"read: after {rules.most_stderr} it would block and time out; log to a file"
+        )
+    for line in process.lines if rules.chatter else ():
+        if not re.fullmatch(rules.chatter or "", line):
+            return (
+                f"{NAME} wrote {quote(line.strip())} to stdout, which a manager takes for an error"
+            )
+    return None

@@ -1,0 +1,102 @@
+"""Gomocup's leagues, as of 2024."""
+
+import json
+import os
+from collections.abc import Sequence
+
+from entrant.arena.clock import Clock
+from entrant.arena.gomoku.referee import GomokuReferee
+from entrant.base.errors import InputError
+from entrant.bots.interface import BotConfig
+from entrant.bots.model import is_onnx
+from entrant.bots.user import is_class_spec
+from entrant.build.games import Bout, Contest
+from entrant.build.making.models import model_files
+from entrant.build.targets import Target
+from entrant.protocol.gomoku import leagues
+from entrant.protocol.limits import Limits
+
+USUAL, FAST = Limits(30.0, left=180.0), Limits(5.0, left=120.0)
+GRACE_SECONDS = 1.0
+# What the slower leagues are told for a move, to keep a check short. Their limit stays.
+TOLD_SECONDS = 0.5
+RENJU_DRAW_STONES = 200
+LEAGUES = {
+    "fastgame": ("freestyle", 20, FAST),
+    "freestyle-20": ("freestyle", 20, USUAL),
+    "freestyle-15": ("freestyle", 15, USUAL),
+    "standard": ("standard", 15, USUAL),
+    "renju": ("renju", 15, USUAL),
+    "caro": ("caro", 15, USUAL),
+}
+OPENING = "h8h9j9f7"  # the judge always begins with BOARD
+ONLY_DEFENCE_FORBIDDEN = "h8g6f6g5f7g4h7g3g2a1"
+TABLE = f"all{leagues.SUFFIX}"
+
+
+class Gomoku(Contest):
+    executable = "pbrain-{}"
+    opponent = ("--level=Easy",)
+    chatter = r"(?i)\s*(OK|(MESSAGE|DEBUG|SUGGEST|ERROR|UNKNOWN).*|-?\d+\s*,\s*-?\d+|)\s*"
+
+    def bouts(self, move_seconds: float | None) -> list[Bout]:
+        bouts = [self._bout(name, move_seconds) for name in LEAGUES]
+        trap = self._bout("renju", move_seconds)
+        return [*bouts, trap._replace(name="forbidden-defence", setup=ONLY_DEFENCE_FORBIDDEN)]
+
+    def rehearsals(self) -> list[Bout]:
+        return [self._bout(name, 0.1, stones=5) for name in LEAGUES if name != "fastgame"]
+
+    def _bout(self, league: str, told: float | None, stones: int = 0) -> Bout:
+        rule, side, limits = LEAGUES[league]
+        told = told or (limits.seconds if limits is FAST else TOLD_SECONDS)
+        most = max(told, limits.seconds)
+        margin = most - told + GRACE_SECONDS
+        clock = Clock(limits._replace(seconds=told), margin, self.start_seconds)
+        stones = stones or (RENJU_DRAW_STONES if rule == "renju" else side * side)
+        return Bout(league, GomokuReferee(clock, (side, side), rule, stones), OPENING, most)
+
+    def pack_models(
+        self, texts: Sequence[str], config: BotConfig, target: Target
+    ) -> tuple[dict[str, bytes], BotConfig]:
+        """Each text is ``[LEAGUE=]FILE``. Under a size limit nets become JSON."""
+        built_in = not is_class_spec(config.bot)
+        files: dict[str, bytes] = {}
+        table: dict[str, leagues.Entry] = {}
+        folders: dict[str, str] = {}  # so that a file for several leagues is packed once
+        for text in texts:
+            key, path = _split(text)
+            if key in table:
+                raise InputError(f"two models are given for {key} games")
+            folder = folders.setdefault(os.path.abspath(path), key)
+            options = config.model_options
+            if built_in and target.most_bytes and is_onnx(path):
+                found, options = _converted(path, config), {}
+            else:
+                found = model_files(path)
+            files |= {f"{folder}/{name}": data for name, data in found.items()}
+            table[key] = leagues.Entry(f"{folder}/{next(iter(found))}", options)
+        if not table:
+            return files, config
+        files[TABLE] = leagues.table_text(table).encode()
+        return files, config._replace(model=TABLE, model_options={})
+
+
+def _split(text: str) -> tuple[str, str]:
+    key, equals, path = text.partition("=")
+    if not equals or os.path.exists(text):
+        return leagues.ALL, text
+    return leagues.parse_key(key), path
+
+
+def _converted(path: str, config: BotConfig) -> dict[str, bytes]:
+    from entrant.bots.gomoku.convert import from_onnx
+
+    try:
+        model = from_onnx(path, config.model_options)
+    except InputError as error:
+        raise InputError(f"{error}; onnxruntime itself is too large for this target") from None
+    return {"net.json": json.dumps(model, allow_nan=False).encode()}
+
+
+CONTEST = Gomoku()

@@ -1,0 +1,1 @@
+"""Makes bundles: a bot with all that it needs, in the form that a contest or a GUI takes."""

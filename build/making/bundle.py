@@ -1,0 +1,285 @@
+"""Gathers a bot, the part of entrant that it needs, its packages and maybe a Python."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from entrant.base.errors import InputError, quote
+from entrant.base.version import VERSION
+from entrant.bots.games import catalogue
+from entrant.bots.interface import BotConfig
+from entrant.bots.user import is_class_spec
+from entrant.build.games import contest
+from entrant.build.making import packages
+from entrant.build.making.archive import largest, pack
+from entrant.build.making.bytecode import THIS_PYTHON, to_bytecode
+from entrant.build.making.imports import Import, imports_in, top
+from entrant.build.making.own_files import OwnFiles, own_files, own_licence
+from entrant.build.making.rehearsal import rehearse
+from entrant.build.making.runtime import Runtime, fetch_runtime
+from entrant.build.making.user_files import UserBot, user_bot
+from entrant.build.targets import (
+    MANIFEST,
+    MANIFEST_VERSION,
+    OURS,
+    TAR,
+    WINDOWS,
+    Target,
+    limit_text,
+    size_text,
+)
+from entrant.build.tools import PACKED, Files, Log, require_modules, under
+from entrant.protocol.games import HOSTS
+
+if TYPE_CHECKING:
+    from entrant.build.making.cross import CrossCompiler
+
+RENAMED_SCRIPT = "_bot.py"  # the user's first file makes way for ours
+INSTALL_SCRIPT = "install.sh"
+ANY_PYTHON = "any"
+_PARTS_LISTED = 4
+_NATIVE = (".so", ".pyd", ".dll")
+
+
+class Order(NamedTuple):
+    """What ``entrant bundle`` was asked for."""
+
+    game: str
+    target: Target
+    output: str
+    name: str = "entrant"
+    config: BotConfig = BotConfig()
+    models: Sequence[str] = ()
+    includes: Sequence[str] = ()
+    requirements: Sequence[str] = ()
+    without: Sequence[str] = ()
+    pythons: Sequence[str] = ()
+    runtime: str | None = None
+
+
+def make_bundle(order: Order, log: Log) -> bytes:
+    return _Maker(order, log).make()
+
+
+class _Maker:
+    def __init__(self, order: Order, log: Log) -> None:
+        self._order, self._target, self._log = order, order.target, log
+        self._parts: dict[str, Files] = {}  # by the name under which a size is reported
+        self._runtime: Runtime | None = None
+        self._root = "" if order.target.script else "app/"
+        self._left_out = {*order.target.provided, *map(packages.canonical, order.without)}
+        self._left_out -= set(map(packages.canonical, order.requirements))
+
+    def make(self) -> bytes:
+        order, target = self._order, self._target
+        bot = self._user_bot()
+        manifest = self._add_bot(bot)
+        if order.runtime or not target.script:
+            folder = order.runtime or fetch_runtime(target.system, self._log)
+            self._runtime = Runtime(Path(folder), target.system)
+        staged = {k: v for files in self._parts.values() for k, v in files.items()}
+        staged = {name.removeprefix(self._root): data for name, data in staged.items()}
+        trace = rehearse(order.game, target, staged | _json(manifest), self._asked_packages())
+        written = [
+            found
+            for name, data in bot.files.items()
+            if name.endswith(".py")
+            for found in imports_in(data, "")
+        ]
+        own = own_files(trace.modules | {found.name for found in written}, trace.files)
+        self._add_entrant(own)
+        # Of entrant's own imports, only those that happened count.
+        used = {top(found.name) for found in own.imports} & trace.modules
+        siblings = {top(Path(name).parts[0]) for name in bot.files}
+        manifest["pythons"] = self._add_packages(
+            (used | {top(found.name) for found in written}) - siblings
+        )
+        self._add("start-up files", _json(manifest))
+        if self._runtime and not target.script:
+            seen = [Import(name, late=True) for name in trace.modules]
+            self._add_runtime(self._runtime, bot, own.imports + seen)
+        return self._packed()
+
+    def _add(self, part: str, files: Files) -> None:
+        """The paths are from the bot's root."""
+        self._parts.setdefault(part, {}).update({self._root + k: v for k, v in files.items()})
+
+    def _user_bot(self) -> UserBot:
+        order, spec = self._order, self._order.config.bot
+        bots = catalogue(order.game).BOTS
+        if spec in bots:  # even if a folder has that name
+            return user_bot("", None, order.includes, order.output)._replace(spec=spec)
+        bot = user_bot(spec, contest(order.game).script, order.includes, order.output)
+        if not (bot.script or is_class_spec(spec)):
+            raise InputError(f"{quote(spec)} is not a bot ({', '.join(bots)}), a class or a folder")
+        if bot.script and (order.models or order.config._replace(bot="default") != BotConfig()):
+            raise InputError(
+                f"{spec} is a whole program, which takes no --model, --model-option, --level or "
+                "--seed; --include adds a file"
+            )
+        return bot
+
+    def _add_bot(self, bot: UserBot) -> dict[str, object]:
+        """The user's files and models, and what starts them. Returns the manifest."""
+        order, target = self._order, self._target
+        models, config = contest(order.game).pack_models(order.models, order.config, target)
+        host = HOSTS.get(order.game) if bot.script and not target.script else None
+        entry = contest(order.game).script if host else target.script
+        files = dict(bot.files)
+        script = bot.script
+        if entry in files and entry != script:
+            raise InputError(f"the bot has a file {entry}, but that name is for the bundle's own")
+        if entry in files:
+            files[script := RENAMED_SCRIPT] = files.pop(entry)
+        for name, data in files.items():
+            self._add(name.partition("/")[0], {name: data})
+        for name, data in models.items():
+            self._add(f"the model {name}", {f"{OURS}/models/{name}": data})
+        starters = {f"{OURS}/start.py": "start.py"}
+        if entry:
+            starters[entry] = (
+                "kaggle_entry.py" if host or target.suffix == TAR else "script_entry.py"
+            )
+        self._add("start-up files", {k: (PACKED / v).read_bytes() for k, v in starters.items()})
+        changed = {
+            key: getattr(config, key)
+            for key in ("seed", "level")
+            if getattr(config, key) != getattr(BotConfig(), key)
+        }
+        return {
+            "format": "entrant-bundle",
+            "version": MANIFEST_VERSION,
+            "made_by": f"entrant {VERSION}",
+            "game": order.game,
+            "target": target.name,
+            "name": order.name,
+            "bot": bot.spec,
+            "model": config.model,
+            "model_options": dict(config.model_options),
+            **changed,
+            "script": script,
+            "entry": entry,
+            "host": host,
+            "pythons": [],
+        }
+
+    def _asked_packages(self) -> Files:
+        """For the rehearsal: those of ``--require``, unless plain names that are installed."""
+        installed = packages.installed_caps(())
+        if all(text in installed for text in self._order.requirements):
+            return {}
+        found = packages.fetch_packages(self._order.requirements, None, THIS_PYTHON, ())
+        return {name: data for files in found.values() for name, data in files.items()}
+
+    def _add_entrant(self, own: OwnFiles) -> None:
+        if not own.files:
+            return
+        files = own.files
+        if self._runtime and not self._target.script:
+            files = to_bytecode(files, self._runtime.version)
+        for name, data in files.items():
+            part = f"the shipped model {Path(name).name}" if "/models/" in name else "entrant"
+            self._add(part, {f"{OURS}/{name}": data})
+        self._add("entrant", under(f"{OURS}/licences", own_licence()))
+        if own.compiled:
+            self._add("entrant", under(OURS, self._compiler().modules(own.compiled)))
+
+    def _compiler(self) -> "CrossCompiler":
+        require_modules("ziglang", "Cython", "hatchling")
+        from entrant.build.making.cross import CrossCompiler
+
+        return CrossCompiler(self._target.system, self._runtime, self._log)
+
+    def _add_packages(self, modules: set[str]) -> list[str]:
+        """Returns the versions of Python that they tie the bundle to."""
+        order, target = self._order, self._target
+        wanted = packages.providers(modules - sys.stdlib_module_names) - self._left_out
+        wanted -= set(map(packages.canonical, order.requirements))
+        if target.script:  # the contest may well have them, and some are huge
+            for name in sorted(wanted - packages.dependencies("entrant")):
+                self._log(
+                    f"the bot imports {name}; --require {name} packs it, if the contest lacks it"
+                )
+                wanted.remove(name)
+        if target.installs and order.without and INSTALL_SCRIPT not in self._parts:
+            names = sorted(map(packages.canonical, order.without))
+            script = packages.install_script(names, f"{OURS}/packages/{ANY_PYTHON}")
+            self._add("start-up files", {INSTALL_SCRIPT: script})
+        if not (asked := [*sorted(wanted), *order.requirements]):
+            return []
+        pythons = list(order.pythons or target.pythons or [THIS_PYTHON])
+        if self._runtime and not target.script:
+            pythons = [self._runtime.version]
+        for python in pythons:
+            self._log(f"fetching {', '.join(asked)} for Python {python} on {target.system}")
+            found = packages.fetch_packages(asked, target.system, python, self._left_out)
+            native = any(name.endswith(_NATIVE) for files in found.values() for name in files)
+            for name, files in found.items():
+                folder = f"{OURS}/packages/{python if native else ANY_PYTHON}"
+                self._add(f"the package {name}", under(folder, files))
+            if not native:
+                return []
+        return pythons
+
+    def _add_runtime(self, runtime: Runtime, bot: UserBot, imports: list[Import]) -> None:
+        order, target = self._order, self._target
+        if runtime.version != THIS_PYTHON:
+            self._log(
+                f"the runtime is Python {runtime.version}, whose bytecode Python {THIS_PYTHON} "
+                "cannot make, so the bundle holds sources and starts more slowly"
+            )
+        app = {name: data for files in self._parts.values() for name, data in files.items()}
+        for name, data in app.items():
+            if name.endswith(".py") and f"{OURS}/entrant/" not in name:
+                imports += [found._replace(late=False) for found in imports_in(data, "")]
+        strangers = bot.files or any(part.startswith("the package") for part in self._parts)
+        natives = [data for name, data in app.items() if name.endswith(_NATIVE)]
+        files = runtime.files(None if strangers and not target.most_bytes else imports, natives)
+        self._parts["Python"] = under("runtime", files)
+        pattern = contest(order.game).executable
+        name = pattern.format(
+            re.sub(f"(?i)^{re.escape(pattern.partition('{')[0])}", "", order.name)
+        )
+        name += ".exe" if target.system == WINDOWS else ""
+        self._parts["start-up files"][name] = self._compiler().launcher(runtime)
+        if target.in_folder:
+            folder = f"{order.name}-{order.game}"
+            self._parts = {part: under(folder, files) for part, files in self._parts.items()}
+
+    def _packed(self) -> bytes:
+        target = self._target
+        files = {name: data for files in self._parts.values() for name, data in files.items()}
+        packed = pack(files, target.suffix)
+        if target.most_bytes and len(packed) > target.most_bytes:
+            parts = largest(self._parts, _PARTS_LISTED)
+            raise InputError(
+                f"the bundle has {size_text(len(packed))}, over the limit of "
+                f"{limit_text(target.most_bytes)} for {target.name}; its largest parts are "
+                f"{', '.join(f'{name} ({size_text(size)})' for name, size in parts)}; "
+                f"{self._way_out(next(name for name, _ in parts if name != 'Python'))}"
+            )
+        return packed
+
+    def _way_out(self, part: str) -> str:
+        target = self._target
+        if part.startswith("the package") and target.script:
+            names = [name.split()[-1] for name in self._parts if name.startswith("the package")]
+            flags = " ".join(f"--without {name}" for name in sorted(names))
+            if target.installs:
+                return f"{flags} has the contest install them, through {INSTALL_SCRIPT}"
+            return f"if the contest has them, give {flags}; or name fewer versions with --python"
+        if part.startswith("the package"):
+            return (
+                "a built-in bot plays a net as JSON and needs no package, so give --model without "
+                "--bot; --target windows has no limit"
+            )
+        if "model" in part.split():
+            return "use a smaller model, or fewer"
+        return f"make {part} smaller, or move it out of the bot's folder"
+
+
+def _json(manifest: dict[str, object]) -> Files:
+    return {MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}

@@ -1,0 +1,128 @@
+"""Compiles modules and launchers for another machine, with zig. All results are cached."""
+
+import hashlib
+import os
+import platform
+import sys
+import sysconfig
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from threading import Lock
+
+from entrant.build.hook import CODE_FLAGS, LIMITED_API, MODULE_SUFFIX, Compiler
+from entrant.build.making.runtime import Runtime, fetch_runtime
+from entrant.build.targets import LINUX, WINDOWS
+from entrant.build.tools import PACKAGE, PACKED, Files, Log, cache_folder, made_once, run_tool
+
+_TARGETS = {WINDOWS: "x86_64-windows-gnu", LINUX: "x86_64-linux-gnu.2.17"}
+_SUFFIXES = {WINDOWS: ".pyd", LINUX: ".abi3.so"}
+_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-wrapv", "-fno-stack-protector", "-DNDEBUG", "-w"]
+_C_LIBRARY = ("convert", "heap", "math", "private", "runtime", "stdio", "string", "utility")
+_WINDOWS_LIBRARIES = [f"-lapi-ms-win-crt-{part}-l1-1-0" for part in _C_LIBRARY]
+_WINDOWS_LIBRARIES += ["-lkernel32", "-lntdll", "-lshell32", "-nostdlib"]
+_PRELUDE = PACKED / "windows_module.h"
+
+
+class Translator(Compiler):
+    """The hook's first half, from Cython to C."""
+
+    def __init__(self) -> None:
+        root = (PACKAGE / "engines").resolve().parent
+        linked = root / ".cache" / "tree"  # in a checkout
+        super().__init__(root, linked if linked.is_dir() else root.parent, checked=False)
+        self._installed = self.out
+        self.out = cache_folder("c")
+
+    def digest(self, source: Path) -> str:
+        return self._digest(source)
+
+    def c_text(self, source: Path) -> bytes:
+        """A checkout has it already, from its own build."""
+        built = self._installed / "entrant" / source
+        stamp = built.with_suffix(MODULE_SUFFIX).with_suffix(".stamp")
+        if stamp.is_file() and stamp.read_text() == self.digest(source):
+            return built.with_suffix(".c").read_bytes()
+
+        def translate(path: Path) -> None:
+            (self.out / "entrant" / source).parent.mkdir(parents=True, exist_ok=True)
+            name = ".".join(("entrant", *source.with_suffix("").parts))
+            self._translate(name, source).replace(path)
+
+        return made_once(self.out / f"{self.digest(source)}.c", translate).read_bytes()
+
+
+class CrossCompiler:
+    def __init__(self, system: str, runtime: Runtime | None, log: Log) -> None:
+        self._system, self._runtime, self._log = system, runtime, log
+        self._cache = cache_folder("compiled")
+        self._first = Lock()
+
+    def modules(self, sources: Sequence[Path]) -> Files:
+        translator, flags = Translator(), self._module_flags()
+        # The stable ABI makes any Python's headers do, but not to the byte.
+        headers = next(Path(flag[2:]) for flag in flags if flag.startswith("-I"))
+        shared = (headers / "patchlevel.h").read_bytes() + _PRELUDE.read_bytes()
+
+        def build(source: Path) -> tuple[str, bytes]:
+            def make(path: Path) -> None:
+                if self._first.acquire(blocking=False):
+                    self._log(f"compiling for {self._system}; later bundles use the cache")
+                c_text = translator.c_text(source)
+                self._compile(c_text, path, [*flags, f"-I{translator.tree}"], ["-shared"])
+
+            name = source.with_suffix(_SUFFIXES[self._system])
+            folder = self._folder(translator.digest(source).encode(), shared)
+            return f"entrant/{name.as_posix()}", made_once(folder / name.name, make).read_bytes()
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return dict(pool.map(build, sources))
+
+    def launcher(self, runtime: Runtime) -> bytes:
+        text = (PACKED / "launcher.c").read_bytes()
+        flags = [f'-DLIBRARY="runtime/{runtime.library_at}"']
+        flags += [f'-DSTDLIB="runtime/{runtime.stdlib_at}"']
+        linking = ["-Wl,--subsystem,console"] if self._system == WINDOWS else []
+        path = self._folder(text, repr(flags).encode()) / "launcher.exe"
+        return made_once(path, lambda path: self._compile(text, path, flags, linking)).read_bytes()
+
+    def _module_flags(self) -> list[str]:
+        macros = {"Py_LIMITED_API": LIMITED_API, **CODE_FLAGS}
+        flags = [f"-D{name}={value}" for name, value in macros.items()]
+        if self._runtime and self._system == WINDOWS:
+            return [*flags, f"-I{self._runtime.headers}", "-include", str(_PRELUDE)]
+        return [*flags, "-fPIC", *self._linux_headers()]
+
+    def _linux_headers(self) -> list[str]:
+        """This Python's, if they are of the right kind, so that nothing need be fetched."""
+        own = Path(sysconfig.get_path("include"))
+        if (sys.platform, platform.machine()) == (LINUX, "x86_64") and (own / "Python.h").exists():
+            return [f"-I{own}", "-idirafter", str(own.parent)]  # Debian keeps a part up there
+        runtime = self._runtime or Runtime(fetch_runtime(LINUX, self._log), LINUX)
+        return [f"-I{runtime.headers}"]
+
+    def _folder(self, *inputs: bytes) -> Path:
+        tools = f"{self._system} {version('ziglang')}".encode() + Path(__file__).read_bytes()
+        folder = self._cache / hashlib.sha256(b"".join([tools, *inputs])).hexdigest()[:32]
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def _compile(self, c_text: bytes, out: Path, flags: list[str], linking: list[str]) -> None:
+        """With names alone, from the output's folder, so that no path gets into the result."""
+        zig = [sys.executable, "-P", "-m", "ziglang", "cc", "-target", _TARGETS[self._system]]
+        zig += _FLAGS
+        if self._runtime and self._runtime.import_library:
+            linking = [*linking, str(self._runtime.import_library), *_WINDOWS_LIBRARIES]
+        variables = {
+            f"ZIG_{kind}_CACHE_DIR": str(cache_folder("zig")) for kind in ("GLOBAL", "LOCAL")
+        }
+        (out.parent / "source.c").write_bytes(c_text)
+        for step in (
+            [*flags, "-c", "source.c", "-o", "source.o"],
+            ["-s", "source.o", *linking, "-o", out.name],
+        ):
+            job = f"compile {out.name} for {self._system}"
+            run_tool(job, [*zig, *step], folder=out.parent, variables=variables)
+        for name in "source.c", "source.o":
+            (out.parent / name).unlink()

@@ -1,0 +1,84 @@
+"""Other people's packages, as built for the far side. pip fetches them, as it is set up to."""
+
+import re
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from importlib.metadata import distributions, packages_distributions, requires
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from entrant.base.errors import InputError, quote
+from entrant.build.targets import LINUX, WINDOWS
+from entrant.build.tools import Files, require_modules, run_tool
+
+NEWEST_GLIBC = 28  # today's numpy and onnxruntime ask for 2.28
+_PLATFORMS = {
+    WINDOWS: ["win_amd64"],
+    LINUX: [f"manylinux_2_{minor}_x86_64" for minor in range(NEWEST_GLIBC, 4, -1)]
+    + ["manylinux2014_x86_64"],
+}
+# Programs, notes of this installation, and parts that only developers and other languages use.
+_UNNEEDED = re.compile(
+    r"\.\./.*|.*\.dist-info/(RECORD|INSTALLER|REQUESTED|direct_url\.json)|.*\.(pyc|pyi|pxd|a|lib)"
+    r"|numpy/(.*/)?(tests|include|f2py|distutils)/.*"
+    r"|onnxruntime/(tools|transformers|quantization|datasets|backend)/.*"
+    r"|onnxruntime/capi/(libonnxruntime\.so.*|onnxruntime\.dll)"
+)
+
+
+def canonical(requirement: str) -> str:
+    """The package's name, in the one spelling that compares."""
+    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement.strip())[0]).lower()
+
+
+def providers(modules: Iterable[str]) -> set[str]:
+    """The installed packages that these top-level modules come from."""
+    table = packages_distributions()
+    return {canonical(name) for module in modules for name in table.get(module, ())} - {"entrant"}
+
+
+def dependencies(package: str) -> set[str]:
+    return {canonical(text) for text in requires(package) or () if "extra ==" not in text}
+
+
+def fetch_packages(
+    wanted: Sequence[str], system: str | None, python: str, left_out: Collection[str]
+) -> dict[str, Files]:
+    """Each package's files, those that they depend on included. No ``system`` means this one."""
+    require_modules("pip")
+    for text in wanted:
+        if text.strip().startswith("-"):
+            raise InputError(f"{quote(text)} is not a requirement such as numpy or numpy==2.1.3")
+    with TemporaryDirectory() as scratch:
+        folder, caps = Path(scratch, "packages"), Path(scratch, "constraints.txt")
+        caps.write_text("\n".join(installed_caps(wanted).values()))
+        command = [sys.executable, "-P", "-m", "pip", "install", "--quiet", "--no-compile"]
+        command += ["--disable-pip-version-check", "--no-warn-conflicts", "--only-binary=:all:"]
+        command += [f"--python-version={python}", f"--target={folder}", f"--constraint={caps}"]
+        command += [f"--platform={name}" for name in _PLATFORMS.get(system or "", ())]
+        run_tool(f"fetch packages for Python {python}", [*command, *wanted])
+        return {
+            name: {
+                path.as_posix(): (folder / path).read_bytes()
+                for path in package.files or ()
+                if not _UNNEEDED.fullmatch(path.as_posix())
+            }
+            for package in distributions(path=[str(folder)])
+            if (name := canonical(package.name)) not in left_out
+        }
+
+
+def installed_caps(wanted: Sequence[str]) -> dict[str, str]:
+    """Nothing newer is packed than what the bot was tried with here, unless it is asked for."""
+    versions = {canonical(each.name): each.version for each in distributions() if each.name}
+    if not all(re.fullmatch(r"[\w.-]+", text) for text in wanted):  # a version that is given rules
+        versions = {name: versions[name] for name in wanted if name in versions}
+    return {name: f"{name}<={text.partition('+')[0]}" for name, text in versions.items()}
+
+
+def install_script(packages: Sequence[str], folder: str) -> bytes:
+    """For Halite, whose servers ran such a file before the first game."""
+    caps = installed_caps(packages)
+    words = " ".join(f"'{caps.get(name, name)}'" for name in packages)
+    lines = ["#!/bin/bash", f"python3 -m pip install --target {folder} {words}", ""]
+    return "\n".join(lines).encode()

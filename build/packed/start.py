@@ -1,0 +1,177 @@
+"""Starts the bot that ``bundle.json``, beside this file, describes.
+
+If that fails, the reason goes to stderr and to ``startup.log``.
+"""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from types import ModuleType
+from typing import Any, TextIO
+
+OURS = os.path.dirname(os.path.abspath(__file__))
+ROOT = os.path.dirname(OURS)  # where the bot's own files lie
+RUNTIME = os.path.join(os.path.dirname(ROOT), "runtime")
+STANDALONE = os.path.abspath(sys.prefix) == RUNTIME
+LOG = "startup.log"
+KEPT_CHARS = 10_000
+
+
+class Recorder:
+    """Passes text on to a stream, and keeps the end of it."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self.text = ""
+        self._stream = stream or io.StringIO()
+
+    def write(self, text: str) -> int:
+        self.text = (self.text + text)[-KEPT_CHARS:]
+        return self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+def write_log(text: str) -> None:
+    """In the bundle's folder; if that is read-only, among the temporary files."""
+    spare = os.environ.get("TEMP") or os.environ.get("TMPDIR") or "/tmp"
+    folder = os.path.dirname(ROOT) if STANDALONE else ROOT
+    for path in os.path.join(folder, LOG), os.path.join(spare, f"entrant-{LOG}"):
+        with suppress(OSError), open(path, "a", encoding="utf-8", errors="replace") as log:
+            log.write(f"On Python {sys.version.split()[0]}, {sys.platform}:\n{text.rstrip()}\n")
+            return
+
+
+@contextmanager
+def logged() -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        import traceback
+
+        write_log(traceback.format_exc())
+        raise
+
+
+def prepare() -> dict[str, Any]:
+    """Puts the bundle's folders on the path, and returns its description."""
+    with open(os.path.join(OURS, "bundle.json"), encoding="utf-8") as file:
+        manifest: dict[str, Any] = json.load(file)
+    python = "{}.{}".format(*sys.version_info)
+    if sys.version_info < (3, 11):  # noqa: UP036
+        raise RuntimeError(f"this bundle needs Python 3.11 or later, not {python}")
+    folders = [os.path.join(OURS, "packages", name) for name in (python, "any")]
+    if manifest["pythons"] and python not in manifest["pythons"]:
+        packed = ", ".join(manifest["pythons"])
+        print(f"its packages are for Python {packed}, not {python}", file=sys.stderr)
+    # The bot's own files come last, as at home, where they hide no installed package.
+    sys.path[:] = [OURS, *folders, *(path for path in sys.path if path != OURS), ROOT]
+    if sys.platform == "win32" and STANDALONE:
+        os.add_dll_directory(RUNTIME)
+    return manifest
+
+
+def own_path(name: str | None) -> str | None:
+    return name and os.path.join(OURS, "models", name)
+
+
+def bot_spec(manifest: dict[str, Any]) -> str:
+    spec: str = manifest["bot"]
+    return os.path.join(ROOT, spec) if ".py:" in spec else spec
+
+
+def run_engine(manifest: dict[str, Any]) -> None:
+    flags = [f"--{name}={manifest[name]}" for name in ("seed", "level") if name in manifest]
+    flags += [f"--model-option={key}={value}" for key, value in manifest["model_options"].items()]
+    flags += [f"--bot={bot_spec(manifest)}"] if manifest["bot"] != "default" else []
+    flags += [f"--model={own_path(manifest['model'])}"] if manifest["model"] else []
+    given = [word for word in sys.argv[1:] if word != "--force-utf8"]  # from Yixin-Board
+    if ":" in manifest["bot"]:
+        os.chdir(ROOT)
+    run = import_module("entrant.cli.main").main
+    sys.exit(run(["engine", manifest["game"], *flags, *given]))
+
+
+def run_script(manifest: dict[str, Any]) -> None:
+    """A user's whole program, or the host that speaks for it."""
+    import runpy
+
+    os.chdir(ROOT)
+    if manifest["host"]:
+        sys.argv[1:] = [os.path.join(ROOT, manifest["entry"])]
+        runpy.run_module(manifest["host"], run_name="__main__")
+    else:
+        sys.path.insert(0, ROOT)
+        runpy.run_path(os.path.join(ROOT, manifest["script"]), run_name="__main__")
+
+
+def main() -> None:
+    recorder = sys.stderr = Recorder(sys.stderr)
+    try:
+        with logged():
+            manifest = prepare()
+            (run_script if manifest["script"] else run_engine)(manifest)
+    except SystemExit as end:
+        if end.code:
+            write_log(recorder.text + (end.code if isinstance(end.code, str) else ""))
+        raise
+
+
+def load_agent(manifest: dict[str, Any]) -> Callable[..., object]:
+    """The user's ``agent``, or the last callable. Its file runs as a package of its siblings."""
+    module = ModuleType(os.path.splitext(manifest["entry"])[0])
+    module.__file__ = path = os.path.join(ROOT, manifest["script"])
+    module.__path__, module.__package__ = [ROOT], module.__name__
+    sys.modules[module.__name__] = module
+    with open(path, "rb") as file:
+        exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
+    callables = {name: value for name, value in vars(module).items() if callable(value)}
+    if not callables:
+        raise LookupError(f"{manifest['entry']} defines no function")
+    return callables.get("agent") or callables.popitem()[1]  # type: ignore[no-any-return]
+
+
+def forget_other_bundles() -> None:
+    """At home two bundles may meet in one process, and their modules may share names."""
+    for ours in [path for path in sys.path if os.path.basename(path) == os.path.basename(OURS)]:
+        if ours != OURS:
+            root = os.path.dirname(ours)
+            for name, module in list(sys.modules.items()):
+                path = str(getattr(module, "__dict__", {}).get("__file__"))
+                theirs = path.startswith(root + os.sep) and not path.startswith(ours + os.sep)
+                if theirs or name.partition(".")[0] == "entrant":
+                    del sys.modules[name]
+            sys.path[:] = [path for path in sys.path if path not in (ours, root)]
+
+
+def kaggle_agent() -> Callable[[Any, Any], object]:
+    from contextlib import chdir
+
+    with logged(), chdir(ROOT):
+        forget_other_bundles()
+        manifest = prepare()
+        if manifest["script"]:
+            agent = load_agent(manifest)
+        else:
+            agent = import_module("entrant.protocol.kore.kaggle_agent").make_agent(
+                bot_spec(manifest),
+                own_path(manifest["model"]),
+                manifest.get("seed", 0),
+                manifest["model_options"],
+            )
+    count = getattr(getattr(agent, "__code__", None), "co_argcount", 2)
+
+    def act(observation: Any, configuration: Any) -> object:
+        configuration["__raw_path__"] = os.path.join(ROOT, manifest["entry"])
+        with chdir(ROOT):
+            return agent(*[observation, configuration][:count])
+
+    return act
+
+
+if __name__ == "__main__":
+    main()

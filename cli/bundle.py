@@ -1,0 +1,84 @@
+"""``entrant bundle``."""
+
+import os
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+
+from entrant.base.errors import InputError, printable, quote
+from entrant.base.files import write_atomically
+from entrant.bots.interface import BotConfig
+from entrant.build.games import GAMES
+from entrant.build.making.bundle import Order, make_bundle
+from entrant.build.targets import TAR, TARGETS, limit_text, size_text, target_for
+from entrant.cli.arguments import add_seed, key_value
+from entrant.cli.playing import stop_cleanly_on_sigterm
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    defaults, add = BotConfig(), parser.add_argument
+
+    def add_many(flag: str, metavar: str, text: str, **options: object) -> None:
+        add(flag, action="append", default=[], metavar=metavar, help=text, **options)  # type: ignore[arg-type]
+
+    add("game", choices=GAMES)
+    add("--target", required=True, type=str.lower, choices=TARGETS)
+    add("-o", "--output", required=True, metavar="FILE")
+    add("--name", type=_name, default="entrant", help="the entry's name (default entrant)")
+    add("--bot", default=defaults.bot, help="a built-in name, FILE.py:CLASS, or a program's folder")
+    add_many("--model", "[LEAGUE=]FILE", "Gomoku takes one for each RULE, SIZE or RULE-SIZE")
+    add_many("--model-option", "KEY=VALUE", "as for entrant engine", type=key_value)
+    add("--level", default=defaults.level, type=str.capitalize, help="a named strength level")
+    add_seed(parser)
+    add_many("--include", "PATH", "pack this file or folder too")
+    add_many("--require", "PACKAGE", "pack this too, written as for pip")
+    add_many("--without", "PACKAGE", "leave this to the far side")
+    add_many("--python", "3.N", "pack packages for this Python of the contest's", type=_python)
+    add("--python-runtime", metavar="DIR", help="pack this Python, and fetch none")
+    args = parser.parse_args(arguments)
+    target = target_for(args.game, args.target)
+    _require_output(args.output, target.suffix)
+    if args.level != defaults.level and target.script:
+        raise InputError(f"the bots of {args.game} have no levels")
+    if (args.python or args.without) and not target.script:
+        raise InputError("--python and --without are for a contest with its own Python")
+    order = Order(
+        game=args.game,
+        target=target,
+        output=args.output,
+        name=args.name,
+        config=BotConfig(args.bot, None, dict(args.model_option), args.seed, level=args.level),
+        models=args.model,
+        includes=args.include,
+        requirements=args.require,
+        without=args.without,
+        pythons=args.python,
+        runtime=args.python_runtime,
+    )
+    stop_cleanly_on_sigterm()
+    packed = make_bundle(order, lambda text: print(f"entrant: {printable(text)}", file=sys.stderr))
+    write_atomically(args.output, packed)
+    limit = f" of the {limit_text(target.most_bytes)} allowed" if target.most_bytes else ""
+    print(printable(f"{args.output}: {size_text(len(packed))}{limit}"))
+
+
+def _require_output(path: str, suffix: str) -> None:
+    """Now, and not after the work. A slip must not overwrite the bot itself."""
+    if not path.lower().endswith((TAR, ".tgz") if suffix == TAR else suffix):
+        raise InputError(f"{path}: this target's file must end in {suffix}")
+    if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or os.curdir):
+        raise InputError(f"{path}: cannot write: it is a folder, or its folder is missing")
+
+
+def _name(text: str) -> str:
+    if not re.fullmatch(r"\w([\w .+-]{0,58}\w)?", text):
+        raise ArgumentTypeError(
+            f"{quote(text)} is not up to 60 letters, digits and . _ + - or spaces"
+        )
+    return text
+
+
+def _python(text: str) -> str:
+    if not re.fullmatch(r"3\.(1[1-9]|[2-9][0-9])", text):
+        raise ArgumentTypeError(f"{quote(text)} is not a version from 3.11, such as 3.12")
+    return text

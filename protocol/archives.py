@@ -1,0 +1,86 @@
+"""Unpacks a stranger's zip or tar archive. Only plain files inside the folder are written."""
+
+import lzma
+import os
+import shutil
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Generator
+from contextlib import closing
+from typing import IO, NamedTuple
+
+from entrant.base.errors import InputError, quote
+from entrant.base.files import read_start
+from entrant.base.limits import MAX_ARCHIVE_FILES, MAX_UNPACKED_BYTES
+
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError)
+# A link to nowhere or to itself, a password, an unknown compression, a name with a zero.
+_ODDITIES = (KeyError, RuntimeError, ValueError)
+
+
+class _Member(NamedTuple):
+    name: str
+    content: IO[bytes] | None  # None for a folder or a device
+    size: int
+    mode: int
+
+
+def is_zip(path: str) -> bool:
+    return read_start(path, 2) == b"PK"
+
+
+def unpack(path: str, folder: str) -> list[str]:
+    """Returns the files' names, from the folder and with ``/`` between their parts."""
+    zipped, total, names = is_zip(path), 0, []
+    try:
+        with closing(_zip_members(path) if zipped else _tar_members(path)) as members:
+            for count, member in enumerate(members):
+                name, total = _inner_name(member.name), total + member.size
+                if total > MAX_UNPACKED_BYTES or count >= MAX_ARCHIVE_FILES:
+                    limits = f"{MAX_UNPACKED_BYTES >> 20} MB or {MAX_ARCHIVE_FILES} files"
+                    raise InputError(f"it unpacks to more than {limits}")
+                if member.content:
+                    _write(member.content, os.path.join(folder, name), member.mode)
+                    names.append(name)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (*_DAMAGE, *_ODDITIES) as error:
+        kind = ".zip" if zipped or path.lower().endswith(".zip") else ".tar.gz"
+        cause = str(error).partition("\n")[0].rstrip(":")
+        raise InputError(f"{path}: not a readable {kind} ({cause})") from None
+    return names
+
+
+def _inner_name(stored: str) -> str:
+    """Some archivers on Windows write backslashes."""
+    parts = stored.replace("\\", "/").split("/")
+    if os.pardir in parts or (stored and not parts[0]) or parts[0][1:2] == ":":
+        raise InputError(f"{quote(stored)} lies outside the archive")
+    return "/".join(part for part in parts if part not in ("", os.curdir))
+
+
+def _write(content: IO[bytes], target: str, mode: int) -> None:
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    with content, open(target, "wb") as file:
+        shutil.copyfileobj(content, file)
+    os.chmod(target, 0o755 if mode & stat.S_IXUSR else 0o644)
+
+
+def _tar_members(path: str) -> Generator[_Member, None, None]:
+    """A link becomes a copy of the member that it names."""
+    with tarfile.open(path) as archive:
+        for member in archive:
+            content = archive.extractfile(member)
+            size = content.seek(0, os.SEEK_END) if content and not member.isreg() else member.size
+            if content:
+                content.seek(0)
+            yield _Member(member.name, content, size, member.mode)
+
+
+def _zip_members(path: str) -> Generator[_Member, None, None]:
+    with zipfile.ZipFile(path) as archive:
+        for info in archive.infolist():
+            content = None if info.filename.endswith(("/", "\\")) else archive.open(info)
+            yield _Member(info.filename, content, info.file_size, info.external_attr >> 16)

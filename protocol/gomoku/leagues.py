@@ -1,0 +1,109 @@
+"""A model for each rule and size: a ``.leagues`` file, which stands where a model would."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from entrant.base.errors import InputError, quote, reading
+from entrant.base.files import read_json_object
+from entrant.bots.games import make_bot
+from entrant.bots.interface import Bot, BotConfig
+from entrant.bots.user import is_class_spec
+from entrant.engines.gomoku.board import SIZES
+from entrant.engines.gomoku.notation import Point
+from entrant.protocol.gomoku.rules import RULE_CODES
+
+SUFFIX = ".leagues"
+FORMAT, VERSION = "entrant-leagues", 1
+ALL = "all"
+
+
+class Entry(NamedTuple):
+    model: str  # a path, from the file's own folder
+    options: Mapping[str, str]
+
+
+def parse_key(text: str) -> str:
+    """``RULE``, ``SIZE``, ``RULE-SIZE`` or ``all``, in proper form."""
+    found = re.fullmatch(r"([a-z-]*?)[-_:,]?(?:([0-9]{1,3})(?:x\2)?)?", text.strip().lower())
+    rule, side = found.groups("") if found else ("", "")
+    if rule == ALL and not side:
+        return ALL
+    if not (rule or side) or (rule and rule not in RULE_CODES) or (side and int(side) not in SIZES):
+        raise InputError(
+            f"{quote(text)} is not RULE, SIZE or RULE-SIZE, with a rule among "
+            f"{', '.join(RULE_CODES)} and a size from {SIZES[0]} to {SIZES[-1]}"
+        )
+    return "-".join(filter(None, [rule, side and str(int(side))]))
+
+
+def table_text(table: Mapping[str, Entry]) -> str:
+    leagues = {key: entry._asdict() for key, entry in table.items()}
+    return json.dumps({"format": FORMAT, "version": VERSION, "leagues": leagues}, indent=1)
+
+
+def league_configs(config: BotConfig) -> dict[str, BotConfig]:
+    """Empty unless the model is a ``.leagues`` file."""
+    path = config.model or ""
+    if not path.lower().endswith(SUFFIX):
+        return {}
+    fields = read_json_object(path)
+    if (fields.get("format"), fields.get("version")) != (FORMAT, VERSION):
+        raise InputError(f'{path}: expected "format": "{FORMAT}" and "version": {VERSION}')
+    with reading(path):
+        if not fields["leagues"]:
+            raise InputError("it names no league")
+        return {
+            parse_key(key): config._replace(
+                model=os.path.join(os.path.dirname(path), entry["model"]),
+                model_options={**entry.get("options", {}), **config.model_options},
+            )
+            for key, entry in fields["leagues"].items()
+        }
+
+
+class Leagues:
+    """Finds the bot for a game. Only one is kept, since each may fill the memory."""
+
+    def __init__(self, config: BotConfig) -> None:
+        self._configs = league_configs(config)
+        self._plain = BotConfig(seed=config.seed, level=config.level)
+        self._unfit: set[tuple[str | None, Point]] = set()
+        self._load(next(iter(self._configs.values()), config))
+        if is_class_spec(config.bot):
+            self._plain = config._replace(model=None)
+
+    def require_size(self, size: Point) -> None:
+        """Raise InputError if there is just one model, and it does not fit this board."""
+        if not self._configs:
+            self._check_size(size)
+
+    def choose(self, rule: str, size: Point) -> None:
+        """The most particular model that fits the board; failing that, the default bot."""
+        if not self._configs:
+            return
+        side = size[0] if size[0] == size[1] else None
+        for key in f"{rule}-{side}", rule, str(side), ALL:
+            config = self._configs.get(key)
+            if config and (config.model, size) not in self._unfit:
+                self._change(config)
+                try:
+                    self._check_size(size)
+                    return
+                except InputError:
+                    self._unfit.add((config.model, size))
+        self._change(self._plain)
+
+    def _check_size(self, size: Point) -> None:
+        if not is_class_spec(self.config.bot) and (check := getattr(self.bot, "check_size", None)):
+            check(size)
+
+    def _change(self, config: BotConfig) -> None:
+        if config != self.config:
+            self._load(config)
+
+    def _load(self, config: BotConfig) -> None:
+        self.bot: Bot[Any, Any] = make_bot("gomoku", config)
+        self.config = config
