@@ -1,6 +1,7 @@
 """Outside programs, and the cache for what they make."""
 
 import os
+import re
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
@@ -65,7 +66,7 @@ def run_tool(
         raise InputError(f"cannot {job}: {command[0]}: {error.strerror}") from None
     if done.returncode:
         lines = (done.stderr or done.stdout).decode(errors="replace").strip().splitlines() or [""]
-        causes = [line for line in lines if "error" in line.lower()] or lines
+        causes = [line for line in lines if re.search(r"error:|^critical", line, re.I)] or lines
         raise InputError("; ".join(filter(None, [f"cannot {job}: {causes[-1][:300]}", advice])))
 
 

@@ -21,7 +21,7 @@ _SUFFIXES = {WINDOWS: ".pyd", LINUX: ".abi3.so"}
 _FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-wrapv", "-fno-stack-protector", "-DNDEBUG", "-w"]
 _C_LIBRARY = ("convert", "heap", "math", "private", "runtime", "stdio", "string", "utility")
 _WINDOWS_LIBRARIES = [f"-lapi-ms-win-crt-{part}-l1-1-0" for part in _C_LIBRARY]
-_WINDOWS_LIBRARIES += ["-lkernel32", "-lntdll", "-lshell32", "-nostdlib"]
+_WINDOWS_LIBRARIES += ["-lkernel32", "-lshell32", "-nostdlib"]
 _PRELUDE = PACKED / "windows_module.h"
 
 
@@ -63,7 +63,8 @@ class CrossCompiler:
         translator, flags = Translator(), self._module_flags()
         # The stable ABI makes any Python's headers do, but not to the byte.
         headers = next(Path(flag[2:]) for flag in flags if flag.startswith("-I"))
-        shared = (headers / "patchlevel.h").read_bytes() + _PRELUDE.read_bytes()
+        shared = (headers / "patchlevel.h").read_bytes()
+        shared += _PRELUDE.read_bytes() if self._system == WINDOWS else b""
 
         def build(source: Path) -> tuple[str, bytes]:
             def make(path: Path) -> None:

@@ -4,7 +4,7 @@
  */
 #define START "app/_bundle/start.py"
 #define MISSING " is missing; unpack the whole archive, and keep its files together"
-#define FAILED 2
+#define FAULT_STATUS 2
 
 #ifdef _WIN32
 #include <windows.h>
@@ -36,7 +36,7 @@ static void fail(const char *message) {
         log = open_log(lstrcatW(path, L"entrant-startup.log"));
     WriteFile(log, message, lstrlenA(message), &written, NULL);
     WriteFile(GetStdHandle(STD_ERROR_HANDLE), message, lstrlenA(message), &written, NULL);
-    ExitProcess(FAILED);
+    ExitProcess(FAULT_STATUS);
 }
 
 #define REQUIRE(name) \
@@ -87,13 +87,13 @@ static void fail(const char *what, const char *why) {
     FILE *log = fopen(beside("startup.log"), "a");
     if (log) fprintf(log, "%s%s\n", what, why);
     fprintf(stderr, "%s%s\n", what, why);
-    exit(FAILED);
+    exit(FAULT_STATUS);
 }
 
 int main(int count, char **given) {
     if (!realpath("/proc/self/exe", folder) && !realpath(given[0], folder)) {
         perror("cannot find the program's own folder");
-        return FAILED;
+        return FAULT_STATUS;
     }
     *strrchr(folder, '/') = '\0';
     const char *needed[] = {START, STDLIB, LIBRARY};
