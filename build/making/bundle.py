@@ -99,8 +99,7 @@ class _Maker:
         )
         self._add("start-up files", _json(manifest))
         if self._runtime and not target.script:
-            seen = [Import(name, late=True) for name in trace.modules]
-            self._add_runtime(self._runtime, bot, own.imports + seen)
+            self._add_runtime(self._runtime, bot, trace.modules, own.imports)
         return self._packed()
 
     def _add(self, part: str, files: Files) -> None:
@@ -224,7 +223,7 @@ class _Maker:
                 return []
         return pythons
 
-    def _add_runtime(self, runtime: Runtime, bot: UserBot, imports: list[Import]) -> None:
+    def _add_runtime(self, runtime: Runtime, bot: UserBot, seen: set[str], imports: list[Import]) -> None:
         order, target = self._order, self._target
         if runtime.version != THIS_PYTHON:
             self._log(
@@ -237,7 +236,8 @@ class _Maker:
                 imports += [found._replace(late=False) for found in imports_in(data, "")]
         strangers = bot.files or any(part.startswith("the package") for part in self._parts)
         natives = [data for name, data in app.items() if name.endswith(_NATIVE)]
-        files = runtime.files(None if strangers and not target.most_bytes else imports, natives)
+        whole = strangers and not target.most_bytes
+        files = runtime.files(seen, None if whole else imports, natives)
         self._parts["Python"] = under("runtime", files)
         pattern = contest(order.game).executable
         name = pattern.format(

@@ -32,8 +32,10 @@ _NEVER = re.compile(
 _HEAVY = re.compile(
     r"(unittest|doctest|pdb|pydoc|_?ssl|_hashlib|asyncio|email|http|urllib|xml|multiprocessing"
     r"|_?sqlite3|tarfile|zipfile|statistics|_?(py)?decimal|_?bz2|_?lzma|logging|site|webbrowser"
-    r"|_?socket|subprocess|tracemalloc|py_compile|sysconfig|pkgutil|plistlib|tempfile|platform)"
+    r"|_?socket|subprocess|tracemalloc|py_compile|sysconfig|pkgutil|plistlib|tempfile|platform"
+    r"|importlib\.(metadata|resources|readers))(\..*)?"
 )
+_OPTIONAL = ("_hashlib", "_ssl", "ssl")  # they bring OpenSSL, and their users do without them
 _PART_OF_WINDOWS = re.compile(r"api-ms-.*|ucrtbase\.dll", re.IGNORECASE)
 _ELF_X86_64 = re.compile(rb"\x7fELF\x02\x01.{12}\x3e\0", re.DOTALL)
 _PE_X86_64 = b"PE\0\0\x64\x86"
@@ -96,9 +98,12 @@ class Runtime:
             f"give {_OFFLINE[self.system]}"
         )
 
-    def files(self, imports: Iterable[Import] | None, natives: Iterable[bytes]) -> Files:
-        """With no ``imports``, the whole library. ``natives`` may need DLLs of the runtime."""
-        names = self._modules.keys() if imports is None else self._reach(imports)
+    def files(self, seen: set[str], imports: Iterable[Import] | None, natives: Iterable[bytes]) -> Files:
+        """For a bot that was ``seen`` to load some modules, and whose text has ``imports``.
+
+        With no ``imports``, the whole library. ``natives`` may need DLLs of the runtime.
+        """
+        names = self._modules.keys() if imports is None else self._reach(seen, imports)
         paths = [self._modules[name] for name in sorted(names) if name in self._modules]
         sources = {
             path.relative_to(self._stdlib).as_posix(): path.read_bytes()
@@ -127,20 +132,21 @@ class Runtime:
                         found[name.removesuffix(".__init__")] = path
         return {name: path for name, path in found.items() if not _NEVER.fullmatch(top(name))}
 
-    def _reach(self, imports: Iterable[Import]) -> set[str]:
-        def wanted(imports: Iterable[Import], within: str) -> Iterator[str]:
+    def _reach(self, seen: set[str], imports: Iterable[Import]) -> set[str]:
+        def wanted(imports: Iterable[Import], importer: str) -> Iterator[str]:
             for name, late in imports:
-                if not (late and top(name) != within and _HEAVY.fullmatch(top(name))):
+                heavy = _HEAVY.fullmatch(name) if late else None
+                if not heavy or importer.startswith(heavy[1]):
                     yield name
 
         def needs(name: str) -> Iterator[str]:
             path = self._modules.get(name)
             if path and path.suffix == ".py":
                 package = name if path.stem == "__init__" else name.rpartition(".")[0]
-                yield from wanted(imports_in(path.read_bytes(), package), top(name))
+                yield from wanted(imports_in(path.read_bytes(), package), name)
 
         unseen = [name for name in self._modules if top(name) in ("encodings", "_strptime")]
-        return reach([*unseen, *wanted(imports, "")], needs)
+        return reach([*unseen, *seen.difference(_OPTIONAL), *wanted(imports, "")], needs)
 
     def _libraries(self, binaries: list[bytes]) -> list[Path]:
         """A binary holds the name of each library that it needs."""

@@ -43,8 +43,8 @@ static void fail(const char *message) {
     if (GetFileAttributesW(beside(path, WIDE(name))) == INVALID_FILE_ATTRIBUTES) \
         fail(name MISSING "\r\n")
 
-/* It is linked without a C library, so that it starts on any machine and can say what is amiss. */
-void mainCRTStartup(void) {
+/* The linker enters by this name. With no C library, it starts anywhere and can say what is amiss. */
+void wWinMainCRTStartup(void) {
     folder_length = GetModuleFileNameW(NULL, executable, LONGEST);
     while (folder_length && executable[folder_length - 1] != L'\\') folder_length--;
     REQUIRE(START);
