@@ -1,0 +1,91 @@
+"""Other people's submissions, each with one of the usual mistakes."""
+
+import os
+import random
+import tarfile
+
+import pytest
+from bundles import IDLE_HALITE, archive, run
+
+from entrant.build.checking.check import Request, check_bundle
+
+AGENT = "def agent(o, c): return {}\n"
+ELF = b"\x7fELF\x02\x01" + bytes(12) + b"\x3e\0"
+BALLAST = random.Random(0).randbytes(8_100_000)
+KAGGLE, HALITE, GOMOCUP = ("kore", "a.tar.gz"), ("halite", "a.zip"), ("gomoku", "a.zip")
+
+
+def faults(game, path):
+    return {f.check: f.detail for f in check_bundle(Request(game, str(path))) if f.passed is False}
+
+
+@pytest.fixture(autouse=True)
+def without_wine(monkeypatch):
+    monkeypatch.setenv("PATH", "/nowhere")
+
+
+@pytest.mark.parametrize(
+    ("kind", "files", "check", "cause"),
+    [
+        (KAGGLE, {"bot/main.py": AGENT}, "layout", "root, not at 'bot/main.py'"),
+        (KAGGLE, {"Main.py": AGENT}, "layout", "mind the case"),
+        (("kore", "a.zip"), {"main.py": AGENT}, "layout", "takes a .tar.gz"),
+        (KAGGLE, {"main.py": AGENT, "../x.py": ""}, "archive", "outside the archive"),
+        (KAGGLE, {"main.py": AGENT + "def best(o): return {}"}, "game", "Kaggle calls best"),
+        (KAGGLE, {"main.py": "here = __file__\n" + AGENT}, "game", "sets no __file__"),
+        (KAGGLE, {"main.py": "def agent(o): import x", "x.py": ""}, "game", "import x at the top"),
+        (KAGGLE, {"main.py": "import entrant\n" + AGENT}, "game", "module entrant is neither"),
+        (KAGGLE, {"main.py": "open('w.txt')\n" + AGENT, "w.txt": ""}, "game", "working folder"),
+        (KAGGLE, {"main.py": "x", "a.so": ELF + b"\0GLIBCXX_3.4.32\0"}, "native-code", "3.4.32"),
+        (KAGGLE, {"main.py": "x", "a.so": b"\xcf\xfa\xed\xfe"}, "native-code", "not built for"),
+        (HALITE, {"bot/MyBot.py": ""}, "layout", "root, not at 'bot/MyBot.py'"),
+        (HALITE, {"C:\\MyBot.py": ""}, "archive", "outside the archive"),
+        (HALITE, {"MyBot.py": "assert False"}, "game", "AssertionError (MyBot.py, line 1)"),
+        (HALITE, {"MyBot.py": "import numpy"}, "game", "module numpy is neither"),
+        (HALITE, {"MyBot.py": IDLE_HALITE.format("print('turn!')")}, "game", "forfeit at turn 1"),
+        (HALITE, {"MyBot.py": IDLE_HALITE.format("sys.stderr.write('x' * 200)")}, "game", "block"),
+        (GOMOCUP, {"brain.exe": "MZ"}, "layout", "must begin with pbrain-"),
+        (GOMOCUP, {"mine/pbrain-a.exe": "MZ"}, "layout", "must be at the archive's root"),
+        (GOMOCUP, {"pbrain-a.exe": ELF}, "layout", "not a Windows executable"),
+        (GOMOCUP, {"pbrain-a.py": ""}, "layout", "no Windows executable"),
+        (GOMOCUP, {"pbrain-a.exe": "MZ", "net.bin": BALLAST}, "size", "net.bin (8.10 MB)"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_cause_is_named(tmp_path, kind, files, check, cause):
+    game, name = kind
+    assert cause in faults(game, archive(tmp_path / name, files))[check]
+
+
+def test_a_sound_submission_may_name_the_folder_that_it_has_on_kaggle(tmp_path):
+    text = "open('/kaggle_simulations/agent/w.txt')\n" + AGENT
+    assert faults("kore", archive(tmp_path / "a.tar.gz", {"main.py": text, "w.txt": ""})) == {}
+
+
+def test_too_much_memory_fails(tmp_path):
+    text = "ballast = b'x' * (1030 << 20)\n" + IDLE_HALITE.format("break")
+    assert "over the limit" in faults("halite", archive(tmp_path / "a.zip", {"MyBot.py": text}))["memory"]
+
+
+@pytest.mark.parametrize(("game", "name"), [KAGGLE, HALITE])
+def test_a_cut_off_download_fails(tmp_path, game, name):
+    path = archive(tmp_path / name, {"main.py": BALLAST[:9000]})
+    os.truncate(path, 5000)
+    assert "not a readable" in faults(game, path)["archive"]
+
+
+def test_a_link_cannot_reach_a_file_outside(tmp_path):
+    (tmp_path / "secret.py").write_text(AGENT)
+    link = tarfile.TarInfo("main.py")
+    link.type, link.linkname = tarfile.SYMTYPE, str(tmp_path / "secret.py")
+    with tarfile.open(tmp_path / "a.tar.gz", "w:gz") as packed:
+        packed.addfile(link)
+    assert list(faults("kore", tmp_path / "a.tar.gz")) == ["archive"]
+
+
+def test_without_wine_the_report_says_that_nothing_was_played(tmp_path):
+    done = run("check", "gomoku", archive(tmp_path / "a.zip", {"pbrain-a.exe": "MZ"}))
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (
+        0,
+        "skip game: not played: wine is not installed",
+    )

@@ -1,0 +1,88 @@
+"""What goes into a bundle. None of these needs a compiler."""
+
+import os
+import random
+import shutil
+
+import pytest
+from bundles import EXAMPLES, IDLE_HALITE, bundle, check, contents, run
+
+from entrant.build.making.imports import imports_in
+from entrant.build.making.user_files import user_bot
+from entrant.build.tools import write_files
+
+
+def write(folder, files):
+    write_files(folder, {name: text.encode() for name, text in files.items()})
+    return folder
+
+
+def test_a_three_file_agent_plays_and_its_bytes_depend_on_its_text_alone(tmp_path):
+    first = bundle(tmp_path / "a.tar.gz", "kore", "kaggle", "--bot", EXAMPLES / "kaggle_bot")
+    copy = shutil.copytree(EXAMPLES / "kaggle_bot", tmp_path / "my bot é")
+    os.utime(copy / "trips.py", (1, 1))
+    write(copy, {".git/config": "", "old.tar.gz": "", "venv/pyvenv.cfg": "", "game.log": ""})
+    second = bundle(copy / "b.tar.gz", "kore", "kaggle", "--bot", ".", cwd=copy)
+    assert first.read_bytes() == second.read_bytes()
+    assert not any("entrant/" in name for name in contents(first))
+    passed, failed = check("kore", first)
+    assert not failed and "Kaggle's own" in passed["loader"] and "399 moves" in passed["game"]
+
+
+def test_a_halite_program_finds_its_sibling_and_an_included_file(tmp_path):
+    text = "import helper\nopen('extra' + '.txt')\n" + IDLE_HALITE.format("")
+    write(tmp_path, {"bot/MyBot.py": text, "bot/helper.py": "", "extra.txt": ""})
+    flags = "halite", "--target", "halite", "--bot", "bot", "-o", "a.zip"
+    done = run("bundle", *flags, cwd=tmp_path)
+    assert done.returncode == 2 and "'extra.txt'" in done.stderr and "--include" in done.stderr
+    assert run("bundle", *flags, "--include", "extra.txt", cwd=tmp_path).returncode == 0
+    passed, failed = check("halite", tmp_path / "a.zip")
+    assert not failed and "400 moves" in passed["game"]
+
+
+def test_a_bundle_over_the_limit_is_refused_and_the_old_file_stays(tmp_path):
+    write(tmp_path, {"bot/MyBot.py": IDLE_HALITE.format(""), "a.zip": "old"})
+    (tmp_path / "bot" / "book.bin").write_bytes(random.Random(0).randbytes(21 << 20))
+    done = run("bundle", "halite", "--target", "halite", "--bot", "bot", "-o", "a.zip", cwd=tmp_path)
+    assert done.returncode == 2 and (tmp_path / "a.zip").read_text() == "old"
+    assert "20 MiB" in done.stderr and "largest parts are book.bin (22.03 MB)" in done.stderr
+
+
+def test_a_class_brings_what_it_imports_and_names_and_nothing_else(tmp_path):
+    files = {
+        "bot.py": "import os, a\ndef f():\n    from pack.b import c\n    open('table.csv')",
+        "a.py": "folder = 'books'",
+        "pack/b.py": "",
+        "books/1.txt": "",
+        "table.csv": "",
+    }
+    write(tmp_path, {**files, "train.py": "", "runs/big.bin": ""})
+    found = user_bot(f"{tmp_path}/bot.py:Mine", None, [], "a.zip")
+    assert (set(found.files), found.spec) == (set(files), "bot.py:Mine")
+
+
+def test_imports_are_read_however_they_are_written():
+    text = (
+        "\ufeffimport a.b as c, d  # import no\r\nfrom . import (e,  # one)\r\n  f as g)\r\n"
+        "try: import h\r\ndef x():\r\n    from ..i cimport \\\r\n j\r\nimportant = 1"
+    )
+    found = {name: late for name, late in imports_in(text.encode(), "p.q")}
+    early = dict.fromkeys(["a.b", "d", "p.q", "p.q.e", "p.q.f"], False)
+    assert found == {**early, "h": True, "p.i": True, "p.i.j": True}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("hive --target gomocup -o a.zip", "is for gomoku; hive takes windows, linux"),
+        ("kore --target kaggle -o main.py", "must end in .tar.gz"),
+        ("kore --target kaggle -o a.tar.gz --bot .", "the folder has no main.py"),
+        ("gomoku --target gomocup -o a.zip --model renju-99=a.json", "not RULE, SIZE or RULE-SIZE"),
+        ("gomoku --target gomocup -o a.zip --python-runtime .", "has no python3NN.dll"),
+        ("gomoku --target gomocup -o a.zip", "install micromamba, which then fetches one"),
+    ],
+)
+def test_a_mistake_gets_one_line(tmp_path, arguments, cause):
+    variables = {**os.environ, "PATH": "/nowhere", "ENTRANT_CACHE": str(tmp_path / "cache")}
+    done = run("bundle", *arguments.split(), cwd=tmp_path, env=variables)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and cause in done.stderr
