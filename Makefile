@@ -7,26 +7,45 @@ STUBBED := $(subst /,.,$(patsubst %.pyi,entrant/%,$(shell find engines -name '*.
 # An engine that has to compile its Python takes twice as long to start.
 BYTECODE := $(BIN)/python -m compileall -q base engines bots protocol cli
 
-.PHONY: demo test install lint test-checked test-wheel clean
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+PYTEST := $(BIN)/python -P -m pytest --numprocesses 2
+# Each is a marker of tests and the extra that they need. PINS holds pip to versions, as in
+# make test-train PINS=torch==2.13.0
+HEAVY := bundle browser train
+LIGHT_TESTS := -m 'not (bundle or browser or train)'
+PINS ?=
+RELEASE_BIN := .cache/release-venv/bin
+
+.PHONY: demo test install install-all lint test-checked wheel test-wheel release test-release clean \
+	$(HEAVY:%=test-%)
 
 demo: install
 	$(BIN)/entrant match hive default original --games 4 --time 0.05 --variant Base,Base+MLP
 
 test: .venv/test.stamp
-	$(BIN)/python -P -m pytest --numprocesses 2
+	$(PYTEST) $(LIGHT_TESTS)
+
+$(HEAVY:%=test-%): test-%: .venv/test.stamp .venv/%.stamp
+	$(PYTEST) -m $*
 
 install: .venv/install.stamp
+
+# Every extra in one run of pip.
+install-all: | $(BIN)/python
+	$(PIP) --editable '.[test,lint,bundle,browser,train]' $(PINS)
+	$(BYTECODE)
+	touch $(patsubst %,.venv/%.stamp,install test lint $(HEAVY))
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/install.stamp: $(BUILD_INPUTS) | $(BIN)/python
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(PIP) --editable .
 	$(BYTECODE)
 	touch $@
 
 .venv/%.stamp: $(BUILD_INPUTS) | $(BIN)/python
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	$(PIP) --editable '.[$*]' $(PINS)
 	$(BYTECODE)
 	touch $@ .venv/install.stamp
 
@@ -42,15 +61,35 @@ lint: .venv/lint.stamp .venv/test.stamp
 # The engine tests again, with bounds checks and sanitizers. Needs GCC on Linux.
 test-checked: .venv/test.stamp
 	rm -rf .cache/checked-site
-	ENTRANT_CHECKED=1 $(BIN)/pip install --quiet --disable-pip-version-check --no-deps \
-		--target .cache/checked-site .
+	ENTRANT_CHECKED=1 $(PIP) --no-deps --target .cache/checked-site .
 	PYTHONPATH=$(CURDIR)/.cache/checked-site ENTRANT_CHECKED=1 ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		$(BIN)/python -P -m pytest --quiet --numprocesses 2 tests/engines tests/bots
+		$(PYTEST) --quiet $(LIGHT_TESTS) tests/engines tests/bots
 
-test-wheel:
-	PYTHON=$(PYTHON) bash .ci/wheel-match
+# An sdist and, from that, a wheel in dist/; and an environment that has only that wheel.
+wheel:
+	rm -rf .cache/release-venv dist/entrant-*.whl dist/entrant-*.tar.gz
+	$(PYTHON) -m venv .cache/release-venv
+	$(RELEASE_BIN)/pip install --quiet --disable-pip-version-check build
+	$(RELEASE_BIN)/python -P -m build --outdir dist . > .cache/wheel.log 2>&1 \
+		|| { cat .cache/wheel.log; exit 1; }
+	$(RELEASE_BIN)/pip install --quiet --disable-pip-version-check "$$(echo dist/*.whl)[bundle]"
+
+# The installed wheel makes the zips for GUI players. Needs micromamba.
+release: wheel
+	for game in hive gomoku; do for system in windows linux; do \
+		$(RELEASE_BIN)/entrant bundle $$game --target $$system -o dist/entrant-$$game-$$system.zip \
+		|| exit; done; done
+
+test-wheel: wheel
+	bash .ci/wheel-match $(RELEASE_BIN)
+
+# Without wine, the zips for Windows are checked but not played.
+test-release: release
+	for game in hive gomoku; do for system in windows linux; do \
+		$(RELEASE_BIN)/entrant check $$game dist/entrant-$$game-$$system.zip --time 0.1 \
+		|| exit; done; done
 
 clean:
-	rm -rf .venv .cache
+	rm -rf .venv .cache dist
 	find engines \( -name '*.so' -o -name '*.pyd' \) -delete

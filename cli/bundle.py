@@ -46,6 +46,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         game=args.game,
         target=target,
         output=args.output,
+        program="entrant.cli.main",
         name=args.name,
         config=BotConfig(args.bot, None, dict(args.model_option), args.seed, level=args.level),
         models=args.model,

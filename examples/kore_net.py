@@ -14,4 +14,6 @@ graph = helper.make_graph(
     [helper.make_tensor_value_info("worth", TensorProto.FLOAT, ["trips", 1])],
     [numpy_helper.from_array(weights, "weights")],
 )
-save(helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)]), sys.argv[1])
+save(
+    helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)]), sys.argv[1]
+)

@@ -50,6 +50,7 @@ class Order(NamedTuple):
     game: str
     target: Target
     output: str
+    program: str  # the module whose ``main`` takes the arguments of ``entrant``
     name: str = "entrant"
     config: BotConfig = BotConfig()
     models: Sequence[str] = ()
@@ -155,6 +156,7 @@ class _Maker:
             "game": order.game,
             "target": target.name,
             "name": order.name,
+            "program": order.program,
             "bot": bot.spec,
             "model": config.model,
             "model_options": dict(config.model_options),
@@ -223,7 +225,9 @@ class _Maker:
                 return []
         return pythons
 
-    def _add_runtime(self, runtime: Runtime, bot: UserBot, seen: set[str], imports: list[Import]) -> None:
+    def _add_runtime(
+        self, runtime: Runtime, bot: UserBot, seen: set[str], imports: list[Import]
+    ) -> None:
         order, target = self._order, self._target
         if runtime.version != THIS_PYTHON:
             self._log(
@@ -234,9 +238,8 @@ class _Maker:
         for name, data in app.items():
             if name.endswith(".py") and f"{OURS}/entrant/" not in name:
                 imports += [found._replace(late=False) for found in imports_in(data, "")]
-        strangers = bot.files or any(part.startswith("the package") for part in self._parts)
         natives = [data for name, data in app.items() if name.endswith(_NATIVE)]
-        whole = strangers and not target.most_bytes
+        whole = (bot.files or order.requirements) and not target.most_bytes
         files = runtime.files(seen, None if whole else imports, natives)
         self._parts["Python"] = under("runtime", files)
         pattern = contest(order.game).executable

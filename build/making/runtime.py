@@ -98,7 +98,9 @@ class Runtime:
             f"give {_OFFLINE[self.system]}"
         )
 
-    def files(self, seen: set[str], imports: Iterable[Import] | None, natives: Iterable[bytes]) -> Files:
+    def files(
+        self, seen: set[str], imports: Iterable[Import] | None, natives: Iterable[bytes]
+    ) -> Files:
         """For a bot that was ``seen`` to load some modules, and whose text has ``imports``.
 
         With no ``imports``, the whole library. ``natives`` may need DLLs of the runtime.

@@ -92,7 +92,7 @@ def run_engine(manifest: dict[str, Any]) -> None:
     given = [word for word in sys.argv[1:] if word != "--force-utf8"]  # from Yixin-Board
     if ":" in manifest["bot"]:
         os.chdir(ROOT)
-    run = import_module("entrant.cli.main").main
+    run = import_module(manifest["program"]).main
     sys.exit(run(["engine", manifest["game"], *flags, *given]))
 
 

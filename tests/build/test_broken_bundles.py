@@ -64,7 +64,10 @@ def test_a_sound_submission_may_name_the_folder_that_it_has_on_kaggle(tmp_path):
 
 def test_too_much_memory_fails(tmp_path):
     text = "ballast = b'x' * (1030 << 20)\n" + IDLE_HALITE.format("break")
-    assert "over the limit" in faults("halite", archive(tmp_path / "a.zip", {"MyBot.py": text}))["memory"]
+    assert (
+        "over the limit"
+        in faults("halite", archive(tmp_path / "a.zip", {"MyBot.py": text}))["memory"]
+    )
 
 
 @pytest.mark.parametrize(("game", "name"), [KAGGLE, HALITE])

@@ -28,7 +28,10 @@ OTHER_PYTHON = "3.12" if THIS_PYTHON == "3.13" else "3.13"
 # An old release with its dependencies, and a recent one without its jax and transformers.
 KAGGLE_INSTALLS = {
     THIS_PYTHON: [["kaggle-environments==1.12.0"]],
-    OTHER_PYTHON: [["numpy", "jsonschema", "requests"], ["--no-deps", "kaggle-environments==1.33.2"]],
+    OTHER_PYTHON: [
+        ["numpy", "jsonschema", "requests"],
+        ["--no-deps", "kaggle-environments==1.33.2"],
+    ],
 }
 EPISODE = """
 import importlib.util, json, sys
@@ -37,7 +40,8 @@ assert importlib.util.find_spec("entrant") is None
 game = make("kore_fleets", {"randomSeed": 3})
 game.run(sys.argv[1:])
 errors = [log["stderr"] for step in game.logs for log in step if log.get("stderr")]
-print(json.dumps([[seat.status for seat in game.state], [seat.reward for seat in game.state], errors]))
+statuses, rewards = zip(*[(seat.status, seat.reward) for seat in game.state])
+print(json.dumps([statuses, rewards, errors]))
 """
 LEAGUES = ["fastgame", "freestyle-20", "freestyle-15", "standard", "renju", "caro"]
 TIMED = "time,time-fraction,time-zero"  # no test may depend on the machine's speed
@@ -182,7 +186,9 @@ def test_a_net_from_plain_pytorch_plays_its_league_within_the_limit(tmp_path):
         command = [*wine, tmp_path / "entry" / "pbrain-entrant.exe"]
         for side, fits in (15, True), (20, False):
             asked = f"START {side}\nINFO max_node 20\nTURN 7,7\n".encode()
-            done = subprocess.run(command, input=asked, capture_output=True, env=os.environ | variables)
+            done = subprocess.run(
+                command, input=asked, capture_output=True, env=os.environ | variables
+            )
             assert (b"no model" not in done.stdout, b"ERROR" in done.stdout) == (fits, False)
 
 
@@ -253,7 +259,12 @@ def test_a_required_package_is_packed_and_one_left_out_is_installed(tmp_path):
 
 
 def test_a_users_net_plays_on_linux_with_no_python(net_bot, tmp_path):
-    flags = "--bot", f"{EXAMPLES}/kore_net_bot.py:Prospector", "--model", net_bot.parent / "trips.onnx"
+    flags = (
+        "--bot",
+        f"{EXAMPLES}/kore_net_bot.py:Prospector",
+        "--model",
+        net_bot.parent / "trips.onnx",
+    )
     path = bundle(tmp_path / "a.zip", "kore", "linux", *flags)
     passed, failed = check("kore", path, env={**os.environ, "PATH": "/nowhere"})
     assert not failed and "moves" in passed["game"]

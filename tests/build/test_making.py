@@ -43,7 +43,9 @@ def test_a_halite_program_finds_its_sibling_and_an_included_file(tmp_path):
 def test_a_bundle_over_the_limit_is_refused_and_the_old_file_stays(tmp_path):
     write(tmp_path, {"bot/MyBot.py": IDLE_HALITE.format(""), "a.zip": "old"})
     (tmp_path / "bot" / "book.bin").write_bytes(random.Random(0).randbytes(21 << 20))
-    done = run("bundle", "halite", "--target", "halite", "--bot", "bot", "-o", "a.zip", cwd=tmp_path)
+    done = run(
+        "bundle", "halite", "--target", "halite", "--bot", "bot", "-o", "a.zip", cwd=tmp_path
+    )
     assert done.returncode == 2 and (tmp_path / "a.zip").read_text() == "old"
     assert "20 MiB" in done.stderr and "largest parts are book.bin (22.03 MB)" in done.stderr
 
@@ -66,7 +68,7 @@ def test_imports_are_read_however_they_are_written():
         "\ufeffimport a.b as c, d  # import no\r\nfrom . import (e,  # one)\r\n  f as g)\r\n"
         "try: import h\r\ndef x():\r\n    from ..i cimport \\\r\n j\r\nimportant = 1"
     )
-    found = {name: late for name, late in imports_in(text.encode(), "p.q")}
+    found = dict(imports_in(text.encode(), "p.q"))
     early = dict.fromkeys(["a.b", "d", "p.q", "p.q.e", "p.q.f"], False)
     assert found == {**early, "h": True, "p.i": True, "p.i.j": True}
 
