@@ -29,7 +29,7 @@ BATTLE_RULES = Rules(depth=2, nodes=0, seconds=0, max_moves=300, adjudicate=Fals
 # Evolution needs thousands of games that end in a result, and bolder children than `mate` makes.
 LIFECYCLE_RULES = BATTLE_RULES._replace(depth=1, max_moves=60, adjudicate=True)
 LIFECYCLE_VARIATION = Variation(spread=0.6)
-LIFECYCLE_OPPONENTS = 8
+LIFECYCLE_OPPONENTS = 6
 DEFAULT_GENERATIONS = 50
 _COUNT = whole_number(1, MAX_PROFILES)
 
@@ -69,10 +69,10 @@ def _add_game_arguments(parser: ArgumentParser, usual: Rules = BATTLE_RULES) -> 
         help="in a game, counting both sides' (default %(default)s)",
     )
     add(
-        "--at-max-moves",
-        choices=("draw", "pressure"),
-        default="pressure" if usual.adjudicate else "draw",
-        help="a plain draw, or one rated by the queens' room (default %(default)s)",
+        "--draws",
+        choices=("even", "pressure"),
+        default="pressure" if usual.adjudicate else "even",
+        help="rated as half a point, or by each side's attack (default %(default)s)",
     )
     add_minutes(parser)
     add_seed(parser)
@@ -83,7 +83,7 @@ def _rules(args: Namespace, usual: Rules = BATTLE_RULES) -> Rules:
     if args.time == 0:
         raise InputError("--time must be above 0")
     depth = args.depth or (0 if args.nodes or args.time else usual.depth)
-    adjudicate = args.at_max_moves == "pressure"
+    adjudicate = args.draws == "pressure"
     return Rules(depth, args.nodes or 0, args.time or 0, args.max_moves, adjudicate, args.games)
 
 
@@ -194,7 +194,7 @@ def _battle(args: Namespace, log: Log) -> str:
 
         def play(contest: Contest) -> dict[str, object]:
             (points,) = contest.battles([(first, second)])
-            wins, losses = points.count(1), points.count(0)
+            wins, losses = (sum(game[side] == 1 for game in points) for side in (0, 1))
             draws = len(points) - wins - losses
             return {"result": f"{first.name} won {wins}, lost {losses} and drew {draws}"}
 

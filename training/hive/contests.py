@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
 from entrant.arena.elo import score_of
@@ -24,7 +25,6 @@ from entrant.training.hive.stable import Profile, Stable, load_work, save_work
 # Mzinga's rating rules.
 K_FACTOR, PROVISIONAL_K_FACTOR, PROVISIONAL_GAMES, LEAST_RATING = 32, 64, 30, 100
 SAVE_SECONDS = 2
-MOST_FOR_PRESSURE = 0.3  # points beyond a half, in a game that is cut off
 _QUEEN_LIFE = BOARD_METRICS.index("queen_bee_life")
 
 Pairing = tuple[Profile, Profile]
@@ -37,7 +37,7 @@ class Rules(NamedTuple):
     nodes: int
     seconds: float
     max_moves: int
-    adjudicate: bool  # a game that is cut off is rated by how hemmed in the queens are
+    adjudicate: bool  # in a draw, each side is rated by how far it has hemmed in the other queen
     games: int  # between two profiles; each opening is played with both colours
 
 
@@ -55,39 +55,55 @@ class OutOfTimeError(Exception):
     """The games that were finished are saved, and rated in memory."""
 
 
-def play_bout(bout: Bout) -> list[float]:
-    """The first profile's points in each game."""
+class Points(NamedTuple):
+    """Of the two profiles in one game. Only a win gives 1."""
+
+    first: float
+    second: float
+
+    @property
+    def swapped(self) -> "Points":
+        return Points(self.second, self.first)
+
+    @property
+    def score(self) -> float:
+        """The first's share, from 0 to 1."""
+        return (1 + self.first - self.second) / 2
+
+
+def play_bout(bout: Bout) -> list[Points]:
     bots = [bot_of_model(model, BotConfig(hash_mb=1)) for model in (bout.first, bout.second)]
     points = [_play_game(bots, bout.opening, bout.rules)]
     if bout.games == 2:
-        points.append(1 - _play_game(bots[::-1], bout.opening, bout.rules))
+        points.append(_play_game(bots[::-1], bout.opening, bout.rules).swapped)
     return points
 
 
-def _play_game(bots: Sequence[SearchBot], opening: str, rules: Rules) -> float:
-    """White's points. Only a real win or loss gives 1 or 0."""
+def _play_game(bots: Sequence[SearchBot], opening: str, rules: Rules) -> Points:
     board = Board(opening, repetition_draws=True)
     while not board.over and board.ply < rules.max_moves:
         deadline = Deadline(now() + rules.seconds if rules.seconds else None)
         turn = Turn(deadline, depth=rules.depth, nodes=rules.nodes)
         board.play(bots[board.to_move].choose(board, turn))
     if board.winner is not None:
-        return 1.0 - board.winner
-    if board.over or not rules.adjudicate:
-        return 0.5
-    # Each cell filled beside a queen doubles its danger.
-    white, black = (2.0 ** (2 - side[_QUEEN_LIFE]) for side in metrics_of(board, True)["board"])
-    return 0.5 + MOST_FOR_PRESSURE * math.tanh(black - white)
+        return Points(1 - board.winner, board.winner)
+    if not rules.adjudicate:
+        return Points(0.5, 0.5)
+    # Only attack earns points. If a safe queen earned them too, profiles would learn to run away.
+    white, black = (max(side[_QUEEN_LIFE], 1) for side in metrics_of(board, True)["board"])
+    return Points(0.5**black, 0.5**white)
 
 
-def rated(record: Record, rival: Record, points: float) -> Record:
+def rated(record: Record, rival: Record, points: Points, bonus: float = 0) -> Record:
+    """The record of the first profile after a game. ``bonus`` is added to its points."""
     k_factor = PROVISIONAL_K_FACTOR if record.games < PROVISIONAL_GAMES else K_FACTOR
-    lead = max(-4000, min(record.elo_rating - rival.elo_rating, 4000))
+    expected = score_of(max(-4000, min(record.elo_rating - rival.elo_rating, 4000)))
+    rating = round(record.elo_rating + k_factor * (points.first + bonus - expected))
     return Record(
-        max(round(record.elo_rating + k_factor * (points - score_of(lead))), LEAST_RATING),
-        record.wins + (points == 1),
-        record.losses + (points == 0),
-        record.draws + (0 < points < 1),
+        max(rating, LEAST_RATING),
+        record.wins + (points.first == 1),
+        record.losses + (points.second == 1),
+        record.draws + (1 not in points),
     )
 
 
@@ -108,11 +124,13 @@ class Contest:
         self._openings = deal([], [stable.game_type], random.getrandbits(64))
         with reading(str(stable.unfinished_games)):
             saved = load_work(stable.unfinished_games).get("points", {})
-            self._points = {key: list(map(float, points)) for key, points in saved.items()}
+            self._points = {
+                key: [Points(float(a), float(b)) for a, b in games] for key, games in saved.items()
+            }
         self.played = 0
 
-    def battles(self, pairings: Sequence[Pairing], *, rate: bool = True) -> list[list[float]]:
-        """The first profile's points in each game. Ratings move in the order of the schedule."""
+    def battles(self, pairings: Sequence[Pairing], *, rate: bool = True) -> list[list[Points]]:
+        """The games of each pairing. Ratings move in the order of the schedule."""
         schedule = []
         for index, pairing in enumerate(pairings):
             first, second = map(self._player, pairing)
@@ -120,11 +138,11 @@ class Contest:
                 bout = Bout(first, second, next(self._openings), min(left, 2), self._rules)
                 schedule.append((index, _key(bout), bout))
         self._play([(key, bout) for _, key, bout in schedule])
-        results: list[list[float]] = [[] for _ in pairings]
+        results: list[list[Points]] = [[] for _ in pairings]
         for index, key, _ in schedule:
             results[index] += self._points.get(key, [])
-            for points in self._points.get(key, []) if rate else []:
-                _rate(*pairings[index], points)
+        if rate:
+            _rate(pairings, results)
         if any(len(points) < self._rules.games for points in results):
             raise OutOfTimeError
         return results
@@ -147,7 +165,7 @@ class Contest:
             byes = 2 ** (len(left) - 1).bit_length() - len(left)
             pairings = [(left[byes + n], left[-1 - n]) for n in range((len(left) - byes) // 2)]
             for (first, second), points in zip(pairings, self.battles(pairings), strict=True):
-                left.remove(second if 2 * sum(points) >= len(points) else first)
+                left.remove(second if fmean(game.score for game in points) >= 0.5 else first)
         return left[0]
 
     def _player(self, profile: Profile) -> Model:
@@ -178,10 +196,15 @@ def _key(bout: Bout) -> str:
     return hashlib.sha256(repr(bout).encode()).hexdigest()[:24]
 
 
-def _play(task: tuple[str, Bout]) -> list[float]:
+def _play(task: tuple[str, Bout]) -> list[Points]:
     return play_bout(task[1])
 
 
-def _rate(first: Profile, second: Profile, points: float) -> None:
-    mine, theirs = first.record, second.record
-    first.record, second.record = rated(mine, theirs, points), rated(theirs, mine, 1 - points)
+def _rate(pairings: Sequence[Pairing], results: Sequence[Sequence[Points]]) -> None:
+    """Points that no one earned are shared out, so that the mean rating stays as it is."""
+    games = [(pair, game) for pair, each in zip(pairings, results, strict=True) for game in each]
+    bonus = fmean([(1 - sum(points)) / 2 for _, points in games] or [0])
+    for (first, second), points in games:
+        mine, theirs = first.record, second.record
+        first.record = rated(mine, theirs, points, bonus)
+        second.record = rated(theirs, mine, points.swapped, bonus)

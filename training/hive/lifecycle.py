@@ -21,8 +21,9 @@ POPULATION = 64
 LEAST_POPULATION = 4
 SURVIVING_SHARE = 4  # one in this many
 YARDSTICK_PROFILES = 12  # the best of a generation, which play the first generation's best
-SCORE, BEST, MEAN = "score against the first best", "best rating", "mean rating"
-CHART = Chart("generation", [[SCORE], [BEST, MEAN]])
+SCORE, WINS = "score against the first best", "share of wins"
+BEST, MEAN = "best rating", "mean rating"
+CHART = Chart("generation", [[SCORE, WINS], [BEST, MEAN]])
 
 
 class Course(NamedTuple):
@@ -97,14 +98,20 @@ def _live_a_generation(
         contest.royale(stable.ranked(), course.opponents)
     ranked = stable.ranked()
     first = _first_best(run, stable)
-    points = contest.battles([(each, first) for each in ranked[:YARDSTICK_PROFILES]], rate=False)
+    battles = contest.battles([(each, first) for each in ranked[:YARDSTICK_PROFILES]], rate=False)
+    games = [game for battle in battles for game in battle]
     ratings = [each.record.elo_rating for each in ranked]
     save_model(run.folder / "best.json", stable.current_model(ranked[0]))
 
     keep = course.keep or max(size // SURVIVING_SHARE, 2)
     stable.cull(ranked[keep:])
     _refill(stable, size, course.variation, random)
-    measures = {SCORE: fmean(map(fmean, points)), BEST: ratings[0], MEAN: fmean(ratings)}
+    measures = {
+        SCORE: fmean(game.score for game in games),
+        WINS: fmean(game.first == 1 for game in games),
+        BEST: ratings[0],
+        MEAN: fmean(ratings),
+    }
     run.record(generation, measures, f"{ranked[0].name} leads")
 
 

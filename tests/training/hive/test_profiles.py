@@ -13,11 +13,11 @@ from entrant.bots.hive.catalogue import load_model
 from entrant.bots.hive.pedigree import Record, read_pedigree
 from entrant.engines.hive.board import Board
 from entrant.training.hive import contests, genes, stable
-from entrant.training.hive.contests import rated
+from entrant.training.hive.contests import Points, rated
 
 pytestmark = pytest.mark.usefixtures("inline_workers")
 
-QUICK = "--depth", 1, "--max-moves", 12, "--at-max-moves", "pressure"
+QUICK = "--depth", 1, "--max-moves", 12, "--draws", "pressure"
 MZINGA = """\ufeff<?xml version="1.0" encoding="utf-8"?>\r
 <Profile><!-- mine --><Id>00000000-0000-0000-0000-00000000000{0}</Id><Name>{1}</Name>\r
 <Records><Record GameType="Base" EloRating="{2}" Wins="3" Losses="0" Draws="1" AutoTrains="7"/>
@@ -54,10 +54,10 @@ def xml_folder(tmp_path):
 
 
 def test_ratings_follow_mzingas_rules():
-    assert rated(Record(), Record(), 1) == Record(1232, 1, 0, 0)
-    assert rated(Record(1200, 30), Record(1600), 0.5) == Record(1213, 30, 0, 1)
-    assert rated(Record(100), Record(100), 0) == Record(100, 0, 1, 0)
-    assert rated(Record(), Record(), 0.75) == Record(1216, 0, 0, 1)
+    assert rated(Record(), Record(), Points(1, 0)) == Record(1232, 1, 0, 0)
+    assert rated(Record(1200, 30), Record(1600), Points(0.5, 0.5)) == Record(1213, 30, 0, 1)
+    assert rated(Record(100), Record(100), Points(0, 1)) == Record(100, 0, 1, 0)
+    assert rated(Record(), Record(), Points(0.5, 0.1), bonus=0.25) == Record(1216, 0, 0, 1)
 
 
 def test_original_children_are_a_fuzzed_mean_weighted_by_rating(xml_folder):
@@ -91,9 +91,12 @@ def test_extended_children_are_a_crossover_with_one_mutation(tmp_path, seed):
 def test_a_royale_pairs_everyone_once_and_a_tournament_has_one_champion(tmp_path, monkeypatch):
     train("generate", tmp_path, "--count", 5)
     met, rate = [], contests._rate
-    monkeypatch.setattr(
-        contests, "_rate", lambda a, b, p: (met.append({a.name, b.name}), rate(a, b, p))
-    )
+
+    def noting(pairings, results):
+        met.extend({first.name, second.name} for first, second in pairings)
+        rate(pairings, results)
+
+    monkeypatch.setattr(contests, "_rate", noting)
     rows = train("battle-royale", tmp_path, *QUICK, "--games", 1)["profiles"]
     pairs = combinations(sorted(row["name"] for row in rows), 2)
     assert sorted(map(sorted, met)) == list(map(list, pairs))
@@ -192,8 +195,8 @@ def test_evolution_raises_the_score_and_the_engine_plays_the_result(tmp_path, ki
     assert (status, out) == (0, f"{tmp_path / 'best.json'}\n"), err
     history = json.loads((tmp_path / "checkpoint.json").read_text())["history"]
     scores = [row["score against the first best"] for row in history]
-    assert scores[0] + 0.05 < scores[-1] > 0.5
+    assert scores[0] + 0.02 < scores[-1] > 0.5
     assert len(os.listdir(tmp_path / "profiles" / "culled")) == count * 12
-    assert len(ElementTree.parse(tmp_path / "curves.svg").findall(".//{*}polyline")) == 3
+    assert len(ElementTree.parse(tmp_path / "curves.svg").findall(".//{*}polyline")) == 4
     played = entrant("engine", "hive", "--model", out.strip(), stdin="newgame\nbestmove depth 2\n")
     assert played.stdout.split()[-2] in Board().legal_moves()
