@@ -1,10 +1,12 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import final
 
-from _typeshed import ReadableBuffer
 from typing_extensions import disjoint_base
 
+from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.evaluator import Evaluator
+from entrant.engines.gomoku.network import Network
+from entrant.engines.gomoku.planes import Planes
 
 @disjoint_base
 class Guide:
@@ -18,11 +20,17 @@ class EvaluatorGuide(Guide):
 @final
 class CallbackGuide(Guide):
     def __init__(
-        self, net: Callable[[bytes, tuple[int, int], int, int], tuple[object, float | None]]
+        self,
+        net: Callable[[bytes, tuple[int, int], int], tuple[object, float | None]],
+        planes: Planes,
     ) -> None: ...
+    def judge(self, board: Board) -> tuple[list[float], float | None]: ...
 
 @final
-class DenseGuide(Guide):
+class NetworkGuide(Guide):
     def __init__(
-        self, layers: Iterable[tuple[ReadableBuffer, ReadableBuffer]], relative: bool
+        self, network: Network, policy: int, value: int | None, probabilities: bool, for_black: bool
     ) -> None: ...
+    @property
+    def network(self) -> Network: ...
+    def judge(self, board: Board) -> tuple[list[float], float | None]: ...

@@ -1,25 +1,29 @@
 """What guides the tree search: a logit for each move, and the mover's prospects from -1 to 1."""
 
 cimport cython
-from libc.math cimport isfinite, tanhf
+from libc.math cimport isfinite, logf, tanhf
 from libc.stdint cimport int32_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from entrant.engines.core.rng cimport next_random
+from entrant.engines.gomoku.board cimport Board
 from entrant.engines.gomoku.evaluator cimport POLICY_UNIT, SCORE_UNIT, Evaluator
+from entrant.engines.gomoku.network cimport Layer, Network
+from entrant.engines.gomoku.planes cimport Planes
 from entrant.engines.gomoku.position cimport (
     MAX_MOVES,
     NO_MOVE,
-    cell_at,
     column_of,
-    last_move,
     make_move,
     row_of,
     unmake_move,
 )
 from entrant.engines.gomoku.renju cimport is_forbidden
-from entrant.engines.gomoku.shapes cimport EMPTY, WALL
 from entrant.engines.gomoku.threats cimport faces_five, forced_replies, open_cells, verdict
+
+from entrant.base.errors import InputError
+
+cdef double LEAST_PROBABILITY = 1e-9
 
 
 cdef float play_out(Position* p, uint64_t* random) noexcept nogil:
@@ -52,6 +56,10 @@ cdef float play_out(Position* p, uint64_t* random) noexcept nogil:
 
 cdef inline int flat_index(const Position* p, Move cell) noexcept nogil:
     return row_of(cell) * p.width + column_of(cell)
+
+
+cdef inline float finite_or_zero(float number) noexcept nogil:
+    return number if isfinite(number) else 0
 
 
 cdef class Guide:
@@ -90,17 +98,24 @@ cdef class EvaluatorGuide(Guide):
 
 @cython.final
 cdef class CallbackGuide(Guide):
-    """Asks ``net(cells, size, mover, last)`` for a float32 logit per cell, and a value or None.
+    """Asks ``net(planes, size, mover)`` for a float32 logit per cell, and a value or None.
 
-    ``cells`` are as from ``Board.cells``, and ``last`` is the last stone's index there, or -1.
+    The planes are as from ``Planes.encode``.
     """
 
     cdef object net
+    cdef Planes planes
 
-    def __init__(self, net):
+    def __init__(self, net, Planes planes not None):
         self.net = net
+        self.planes = planes
         self.everywhere = True
         self.clock_stride = 1
+
+    def judge(self, Board board not None):
+        """The net's own answer: a logit for each cell, and the mover's value or None."""
+        logits, value = self.net(self.planes.encode(board), board.size, board.to_move)
+        return logits.tolist(), value
 
     cdef float advise(
         self, Position* p, const Move* moves, int count, float* logits, uint64_t* random
@@ -120,12 +135,10 @@ cdef class CallbackGuide(Guide):
         self, Position* p, const Move* moves, int count, float* logits, float* value
     ) except -1:
         cdef const float[::1] by_cell
-        cdef int i
-        cells = b"".join([(p.contents + cell_at(0, i))[:p.width] for i in range(p.height)])
-        last = flat_index(p, last_move(p, 0)) if p.stones else -1
-        by_cell, answer = self.net(cells, (p.width, p.height), p.mover, last)
-        if by_cell.shape[0] != len(cells):
-            raise ValueError(f"the net gave {by_cell.shape[0]} logits for {len(cells)} cells")
+        cdef int i, cells = p.width * p.height
+        by_cell, answer = self.net(self.planes.of(p), (p.width, p.height), p.mover)
+        if by_cell.shape[0] != cells:
+            raise ValueError(f"the net gave {by_cell.shape[0]} logits for {cells} cells")
         for i in range(count):
             logits[i] = by_cell[flat_index(p, moves[i])]
         value[0] = max(-1.0, min(answer or 0.0, 1.0))
@@ -133,75 +146,71 @@ cdef class CallbackGuide(Guide):
 
 
 @cython.final
-cdef class DenseGuide(Guide):
-    """Dense layers with ReLU between them, from three planes to a logit per cell.
+cdef class NetworkGuide(Guide):
+    """Reads the policy from one layer of a compiled net, and the value, if any, from another.
 
-    ``layers`` holds each one's weights, by input and then output, and its biases, as float32.
+    A policy of ``probabilities`` that has a negative number is read as logits after all.
     """
 
-    cdef list layers
-    cdef int depth
-    cdef const float* weights[8]
-    cdef const float* biases[8]
-    cdef int widths[9]
-    cdef float[:, ::1] activity
-    cdef bint relative  # the first plane is the mover's rather than black's
+    cdef readonly Network network
+    cdef const Layer* policy
+    cdef const Layer* value
+    cdef bint probabilities
+    cdef bint for_black  # whose value it is, if not the mover's
 
-    def __init__(self, layers, bint relative):
-        cdef const float[::1] weights, biases
-        cdef int i
-        self.layers = [(memoryview(pair[0]), memoryview(pair[1])) for pair in layers]
-        if not 0 < len(self.layers) <= 8:
-            raise ValueError("expected 1 to 8 layers")
-        self.widths[0] = 3 * len(self.layers[len(self.layers) - 1][1])
-        for i in range(len(self.layers)):
-            weights, biases = self.layers[i]
-            if not 0 < weights.shape[0] == <Py_ssize_t>self.widths[i] * biases.shape[0]:
-                raise ValueError(f"layer {i} does not fit its input")
-            self.weights[i], self.biases[i] = &weights[0], &biases[0]
-            self.widths[i + 1] = biases.shape[0]
-        widest = max([self.widths[i] for i in range(len(self.layers) + 1)])
-        self.activity = memoryview(bytearray(8 * widest)).cast("f", (2, widest))
-        self.depth = len(self.layers)
-        self.relative = relative
+    def __init__(
+        self, Network network not None, policy, value, bint probabilities, bint for_black
+    ):
+        self.network = network
+        self.policy = network.layer(policy)
+        cells = network.most_width * network.most_height
+        if self.policy.spatial and self.policy.channels != 1:
+            raise InputError(f"expected a policy of one channel, found {self.policy.channels}")
+        if not self.policy.spatial and (network.any_size or self.policy.channels != cells):
+            raise InputError(
+                f"expected a policy with a number for each cell, found {self.policy.channels}"
+            )
+        if value is not None:
+            self.value = network.layer(value)
+            if self.value.spatial or self.value.channels != 1:
+                raise InputError("expected a value of one number")
+        self.probabilities = probabilities
+        self.for_black = for_black
         self.everywhere = True
         self.clock_stride = 1
+
+    def judge(self, Board board not None):
+        """The net's own answer: a logit for each cell, and the mover's value or None."""
+        cdef float by_cell[<int>MAX_MOVES]
+        cdef int i, cells = board.position.width * board.position.height
+        if not self.network.fits(board.position):
+            raise ValueError("the net does not fit the board")
+        value = self.ask(board.position, by_cell)
+        return [by_cell[i] for i in range(cells)], value if self.value != NULL else None
 
     cdef float advise(
         self, Position* p, const Move* moves, int count, float* logits, uint64_t* random
     ) noexcept nogil:
-        cdef int area = p.width * p.height
-        cdef int first = p.mover if self.relative else 0
-        cdef float* inputs
-        cdef int i, layer, content
-        if 3 * area != self.widths[0]:
+        cdef float by_cell[<int>MAX_MOVES]
+        cdef float value
+        cdef int i
+        if not self.network.fits(p):
             return Guide.advise(self, p, moves, count, logits, random)
-        inputs = &self.activity[0, 0]
-        memset(inputs, 0, 3 * area * sizeof(float))
-        for i in range(area):
-            content = p.contents[cell_at(i % p.width, i // p.width)]
-            if content == EMPTY:
-                inputs[2 * area + i] = 1
-            elif content != WALL:
-                inputs[((content - 1) ^ first) * area + i] = 1
-        for layer in range(self.depth):
-            self.apply(layer, &self.activity[layer & 1, 0], &self.activity[~layer & 1, 0])
+        value = self.ask(p, by_cell)
         for i in range(count):
-            logits[i] = self.activity[self.depth & 1, flat_index(p, moves[i])]
-            if not isfinite(logits[i]):
-                logits[i] = 0
-        return play_out(p, random)
+            logits[i] = by_cell[flat_index(p, moves[i])]
+        return max(-1.0, min(value, 1.0)) if self.value != NULL else play_out(p, random)
 
-    cdef void apply(self, int layer, const float* inputs, float* outputs) noexcept nogil:
-        """Skipping the inputs that are not positive is both the ReLU and a saving."""
-        cdef int width = self.widths[layer + 1]
-        cdef const float* row
-        cdef float activity
-        cdef int i, j
-        memcpy(outputs, self.biases[layer], width * sizeof(float))
-        for i in range(self.widths[layer]):
-            activity = inputs[i]
-            if activity > 0:
-                row = self.weights[layer] + <size_t>i * width
-                for j in range(width):
-                    outputs[j] += activity * row[j]
+    cdef float ask(self, const Position* p, float* by_cell) noexcept nogil:
+        cdef int stride = self.policy.width if self.policy.spatial else 1
+        cdef int i, cells = p.width * p.height
+        cdef bint probabilities = self.probabilities
+        cdef float value
+        self.network.run(p)
+        for i in range(cells):
+            by_cell[i] = finite_or_zero(self.policy.values[i * stride])
+            probabilities &= by_cell[i] >= 0
+        for i in range(cells if probabilities else 0):
+            by_cell[i] = logf(max(by_cell[i], <float>LEAST_PROBABILITY))
+        value = finite_or_zero(self.value.values[0]) if self.value != NULL else 0
+        return -value if self.for_black and p.mover else value

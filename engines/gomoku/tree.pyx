@@ -105,6 +105,13 @@ cdef class Tree:
             self.raise_any_failure()
         return count, 0 if win == NO_MOVE else verdict(self.position)
 
+    def perturb(self, noise, float share):
+        """Mix a number for each root move, with a sum of 1, into the priors."""
+        cdef Node* first = self.nodes + self.nodes[0].first_child if self.used else NULL
+        cdef int i
+        for i in range(self.nodes[0].children if self.used else 0):
+            first[i].prior += share * (noise[i] - first[i].prior)
+
     def grow(self, Deadline deadline not None, uint64_t simulations):
         """Run simulations, up to this many, and say how many there were."""
         cdef Meter meter

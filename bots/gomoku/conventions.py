@@ -1,0 +1,49 @@
+"""What a net's shapes cannot tell: its planes, its point of view and the form of its policy."""
+
+from collections.abc import Mapping
+
+from entrant.base.errors import InputError, quote
+from entrant.engines.gomoku.notation import Point
+from entrant.engines.gomoku.planes import PLANES, Planes
+
+CONVENTIONS = {
+    "view": ("black", "mover"),
+    "output": ("probabilities", "logits"),
+    "value": ("mover", "black"),
+}
+OPTIONS = (*CONVENTIONS, "planes")
+
+
+def convention(key: str, *sources: Mapping[str, object]) -> str:
+    """From the first source that has it, or else the usual one."""
+    allowed = CONVENTIONS[key]
+    value = str(next((each[key] for each in sources if key in each), allowed[0])).strip().lower()
+    if value not in allowed:
+        raise InputError(f"{key} is {' or '.join(allowed)}, not {quote(value)}")
+    return value
+
+
+def name_planes(given: str | None, view: str, count: int) -> Planes:
+    usual = ["black", "white"] if view == "black" else ["mover", "waiter"]
+    names = given.lower().replace(",", " ").split() if given else [*usual, "empty"][:count]
+    if not given and count not in (2, 3):
+        raise InputError(
+            f"shapes cannot tell what its {count} planes hold; "
+            f"name them from {', '.join(PLANES)} with --model-option planes=A,B"
+        )
+    if len(names) != count or not set(names) <= set(PLANES):
+        raise InputError(
+            f"expected the option planes to name {count} of "
+            f"{', '.join(PLANES)}, found {quote(','.join(names))}"
+        )
+    return Planes(names)
+
+
+def settings_among(options: Mapping[str, str]) -> dict[str, str]:
+    """The options that are for the search."""
+    return {key: value for key, value in options.items() if key not in OPTIONS}
+
+
+def require_size(path: str, fitting: Point | None, size: Point) -> None:
+    if fitting and size != fitting:
+        raise InputError("{}: the net fits {}x{} boards, not {}x{}".format(path, *fitting, *size))

@@ -1,0 +1,178 @@
+"""ONNX tensors as views of a JSON net's layers.
+
+A view says, for each element of a tensor, where in a layer it lies. Reshaping, transposing and
+slicing therefore cost nothing: they rearrange the view, and the next weights absorb the order.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from entrant.bots.gomoku.net_builder import Array, NetBuilder
+from entrant.engines.gomoku.notation import Point
+
+MOST_WEIGHTS = 1 << 27
+
+
+class UnsupportedError(Exception):
+    """A use of an operator that the compiled nets have no layer for. The message says which."""
+
+
+class View(NamedTuple):
+    layer: int
+    places: Array  # cell * channels + channel, in the tensor's shape
+    after: str = ""  # "Softmax" or "LogSoftmax", which only an output may have had
+
+
+class ViewBuilder(NetBuilder):
+    def __init__(self, planes: int, size: Point) -> None:
+        super().__init__(planes, size[0] * size[1])
+        self.grid = np.arange(self.cells).reshape(size[1], size[0])
+
+    def locate(self, view: View) -> tuple[Array, Array]:
+        """Each element's cell, and its channel."""
+        return np.divmod(view.places, self.layers[view.layer].channels)
+
+    def at(self, layer: int, cells: Array | int, channels: Array) -> View:
+        return View(layer, np.asarray(cells * self.layers[layer].channels + channels))
+
+    def linear(self, view: View, matrix: Array) -> View:
+        """The product with ``[inputs, outputs]``, over the view's last axis."""
+        outputs = np.arange(matrix.shape[1])
+        cells, channels = self.locate(view)
+        rows = channels.reshape(-1, channels.shape[-1])
+        layer = view.layer
+        if len(rows) == 1:
+            layer, rows, cells = self.flatten(layer), view.places.reshape(1, -1), cells * 0
+        elif not self.layers[layer].spatial or np.ptp(cells, -1).any() or np.ptp(rows, 0).any():
+            raise UnsupportedError("over this axis")
+        weights = self.spread(layer, rows[0], matrix)
+        weights = weights[None, None] if self.layers[layer].spatial else weights
+        return self.at(self.weigh(layer, weights, np.zeros(len(outputs))), cells[..., :1], outputs)
+
+    def spread(self, layer: int, channels: Array, weights: Array) -> Array:
+        """Weights whose first axis is these channels of a layer, as weights for all of them."""
+        if self.layers[layer].channels * weights[0].size > MOST_WEIGHTS:
+            raise UnsupportedError("at this size")
+        whole = np.zeros((self.layers[layer].channels, *weights.shape[1:]), np.float32)
+        if len(set(channels.tolist())) == len(channels):
+            whole[channels] = weights
+        else:
+            np.add.at(whole, channels, weights)
+        return whole
+
+    def in_order(self, view: View) -> View:
+        """The same tensor, as the whole of a single row."""
+        count, layer = view.places.size, self.flatten(view.layer)
+        places = np.arange(count)
+        if self.layers[layer].channels != count or (view.places.ravel() != places).any():
+            if count * count > MOST_WEIGHTS:
+                raise UnsupportedError("at this size")
+            selection = np.eye(count, dtype=np.float32)
+            layer = self.linear(View(layer, view.places.ravel()), selection).layer
+        return View(layer, places.reshape(view.places.shape))
+
+    def select(self, layer: int, channels: Array) -> int:
+        """A layer of just these channels."""
+        if np.array_equal(channels, np.arange(self.layers[layer].channels)):
+            return layer
+        weights = self.spread(layer, channels, np.eye(len(channels)))
+        weights = weights[None, None] if self.layers[layer].spatial else weights
+        return self.weigh(layer, weights, np.zeros(len(channels)))
+
+    def by_channel(self, view: View, *constants: Array) -> tuple[View, list[Array]]:
+        """Constants that broadcast against a view, as one number for each channel of its layer."""
+        places, *values = np.broadcast_arrays(view.places, *constants)
+        view = View(view.layer, places)
+        for recast in (None, self._flat, self.in_order):  # each gives more elements their own
+            candidate = recast(view) if recast else view
+            _, channels = self.locate(candidate)
+            tables = np.zeros((len(values), self.layers[candidate.layer].channels), np.float32)
+            tables[:, channels] = values
+            if np.array_equal(tables[:, channels], np.array(values, np.float32), equal_nan=True):
+                break
+        return candidate, list(tables)
+
+    def affine(self, view: View, factors: Array | float, shifts: Array | float) -> View:
+        view, tables = self.by_channel(view, np.asarray(factors), np.asarray(shifts))
+        return View(self.scale(view.layer, *tables), view.places)
+
+    def apply(self, operation: str, view: View) -> View:
+        return View(self.add(operation, view.layer), view.places)
+
+    def combine(self, operation: str, first: View, second: View) -> View:
+        """Element by element. A single row may stand for every cell."""
+        places = np.broadcast_arrays(first.places, second.places)
+        views = [View(first.layer, places[0]), View(second.layer, places[1])]
+        cells, channels = zip(*map(self.locate, views), strict=True)
+        mapped = [cells[n] for n in (0, 1) if self.layers[views[n].layer].spatial]
+        if mapped and not np.array_equal(mapped[0], mapped[-1]):
+            return self.combine(operation, *map(self._flat, views))
+        keys = np.stack(channels, axis=-1).reshape(-1, 2)
+        pairs, order = np.unique(keys, axis=0, return_inverse=True)
+        layers = [self.select(views[n].layer, pairs[:, n]) for n in (0, 1)]
+        result = self.add(operation, *layers)
+        return self.at(result, mapped[0] if mapped else 0, order.reshape(places[0].shape))
+
+    def concatenate(self, views: list[View], axis: int) -> View:
+        if not all(self.layers[view.layer].spatial for view in views):
+            views = [self._flat(view) for view in views]
+        layer, starts = views[0].layer, {views[0].layer: 0}
+        for view in views:
+            if view.layer not in starts:
+                starts[view.layer] = self.layers[layer].channels
+                layer = self.add("join", layer, view.layer)
+        parts = []
+        for view in views:
+            cells, channels = self.locate(view)
+            parts.append(self.at(layer, cells, channels + starts[view.layer]).places)
+        return View(layer, np.concatenate(parts, axis))
+
+    def pool(self, operation: str, view: View, axes: tuple[int, ...], keep: bool) -> View:
+        cells, channels = self.locate(view)
+        count = np.prod([cells.shape[axis] for axis in axes])
+        whole = count == self.cells == len(np.unique(cells))
+        if not whole or np.ptp(channels, axes).any():
+            raise UnsupportedError("other than over the whole board")
+        return View(self.add(operation, view.layer), np.asarray(channels.max(axes, keepdims=keep)))
+
+    def convolve(self, view: View, kernel: Array, pads: list[int]) -> View:
+        """``kernel`` is ``[inputs, height, width, outputs]``, and ``pads`` are in ONNX's order.
+
+        A convolution with too little padding is made over the whole board, and viewed in part.
+        """
+        cells, channels = self.locate(view)
+        if not self.layers[view.layer].spatial and view.places.shape[2:] == kernel.shape[1:3] == (
+            1,
+            1,
+        ):
+            row = self.linear(View(view.layer, view.places.reshape(1, -1)), kernel[:, 0, 0])
+            return View(row.layer, row.places[..., None, None])
+        top, left = divmod(int(cells.flat[0]), self.grid.shape[1])
+        part = self.grid[top : top + cells.shape[2], left : left + cells.shape[3]]
+        if (
+            (len(cells), *part.shape) != (1, *cells.shape[2:])
+            or (cells != part).any()
+            or np.ptp(channels, (2, 3)).any()
+        ):
+            raise UnsupportedError("on a tensor that is not laid out as the board")
+        if any(pads) and part.size < self.cells:
+            raise UnsupportedError("with padding, after one without")
+        margins, kept = zip(*map(_centring, kernel.shape[1:3], pads[:2], pads[2:]), strict=True)
+        weights = self.spread(view.layer, channels[0, :, 0, 0], kernel).transpose(1, 2, 0, 3)
+        weights = np.pad(weights, [*margins, (0, 0), (0, 0)])
+        layer = self.weigh(view.layer, weights, np.zeros(kernel.shape[3]))
+        return self.at(layer, part[kept], np.arange(kernel.shape[3]).reshape(1, -1, 1, 1))
+
+    def _flat(self, view: View) -> View:
+        return View(self.flatten(view.layer), view.places)
+
+
+def _centring(side: int, before: int, after: int) -> tuple[tuple[int, int], slice]:
+    """The zeros that centre a kernel on one axis, and which of its outputs the padding allows."""
+    if before + after >= side:
+        raise UnsupportedError("with padding that enlarges the board")
+    back = min(max(side // 2, before), side - 1 - after)  # how far the kernel reaches
+    ahead = side - 1 - back
+    zeros = max(ahead - back, 0), max(back - ahead, 0)
+    return zeros, slice(back - before, after - ahead or None)

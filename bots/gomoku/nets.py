@@ -1,0 +1,64 @@
+"""A net, in JSON or ONNX, made ready to play and to describe."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from entrant.bots.gomoku.conventions import convention, require_size
+from entrant.bots.gomoku.network import network_guide
+from entrant.bots.model import Model
+from entrant.engines.gomoku.guides import CallbackGuide, NetworkGuide
+from entrant.engines.gomoku.notation import Point
+
+
+class Net(NamedTuple):
+    guide: CallbackGuide | NetworkGuide
+    size: Point | None  # None if it plays on any
+    check_size: Callable[[Point], None]
+    facts: dict[str, object]
+
+    def probe(self) -> dict[str, object]:
+        """What the raw net makes of one-move wins, with a warning if it misses many."""
+        from entrant.bots.gomoku.probe import ENOUGH, POSITIONS, PROBE_SIZE, wins_found
+
+        found = wins_found(self.guide, self.size or PROBE_SIZE)
+        facts: dict[str, object] = {
+            "size": "{}x{}".format(*self.size) if self.size else "any",
+            "one_move_wins": f"{found} of {POSITIONS}",
+        }
+        if found < ENOUGH:
+            facts["warning"] = (
+                f"the raw net misses {POSITIONS - found} of {POSITIONS} one-move wins. Unless it "
+                "is barely trained, that is the usual sign of a wrong plane order: see "
+                "--model-option view=mover, view=black and planes=A,B,C"
+            )
+        return facts
+
+
+def json_net(path: str, model: Model, options: Mapping[str, str]) -> Net:
+    guide = network_guide(model, options)
+    size = guide.network.size
+    facts = {
+        "planes": list(guide.network.planes.names),
+        "layers": len(model["layers"]),
+        "weights": sum(math.prod(tensor["shape"]) for tensor in model["tensors"].values()),
+        "value": "none"
+        if model.get("value_layer") is None
+        else convention("value", options, model),
+    }
+    return Net(guide, size, partial(require_size, path, size), facts)
+
+
+def onnx_net(path: str, options: Mapping[str, str]) -> Net:
+    from entrant.bots.gomoku.policy_net import PolicyNet
+
+    net = PolicyNet(path, options)
+    facts: dict[str, object] = {
+        **{key: net.net.metadata[key] for key in ["origin"] if key in net.net.metadata},
+        "inputs": net.net.input_shapes,
+        "outputs": net.net.output_shapes,
+        "planes": list(net.planes.names),
+        **net.conventions,
+    }
+    return Net(CallbackGuide(net, net.planes), net.size, net.check_size, facts)

@@ -1,0 +1,262 @@
+"""Follows an ONNX graph, and adds the layers that each operator needs."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx.reference import ReferenceEvaluator
+
+from entrant.base.errors import InputError, printable, quote
+from entrant.bots.gomoku.net_builder import Array
+from entrant.bots.gomoku.net_views import UnsupportedError, View, ViewBuilder
+
+# These only move elements about, so they can be run on a view's places.
+REARRANGING = (
+    *("Expand", "Flatten", "Gather", "Reshape", "Slice", "Split"),
+    *("Squeeze", "Tile", "Transpose", "Unsqueeze"),
+)
+MEASURING = ("Shape", "Size")
+FLOAT_TYPES = (onnx.TensorProto.FLOAT, onnx.TensorProto.DOUBLE, onnx.TensorProto.FLOAT16)
+
+Tensor = View | Array
+
+
+class Call:
+    """One operator, with its operands and attributes."""
+
+    def __init__(self, net: ViewBuilder, node: onnx.NodeProto, operands: list[Any]) -> None:
+        self.net, self.name, self.operands = net, node.op_type, operands
+        self.attributes = {
+            each.name: onnx.helper.get_attribute_value(each) for each in node.attribute
+        }
+
+    @property
+    def view(self) -> View:
+        if not isinstance(self.operands[0], View):
+            raise UnsupportedError("with a constant as its first operand")
+        return self.operands[0]
+
+    def constant(self, index: int, default: Any = None) -> Any:
+        found = self.operands[index] if index < len(self.operands) else None
+        if isinstance(found, View):
+            raise UnsupportedError("with weights that depend on the board")
+        return default if found is None else found
+
+    def per_channel(self, values: Array) -> Array:
+        """Shaped to broadcast along the second axis."""
+        return np.reshape(values, (-1, *[1] * (self.view.places.ndim - 2)))
+
+
+def trace(model: onnx.ModelProto, net: ViewBuilder, planes: View) -> list[Tensor]:
+    """The graph's outputs. Whatever does not depend on the board is worked out here and now."""
+    graph = model.graph
+    opsets = {opset.domain: opset.version for opset in model.opset_import}
+    known: dict[str, Any] = {t.name: onnx.numpy_helper.to_array(t) for t in graph.initializer}
+    (source,) = [each.name for each in graph.input if each.name not in known]
+    _name_the_unknown(graph, source)
+    known[source] = planes
+    for node in graph.node:
+        operands = [known[name] if name else None for name in node.input]
+        try:
+            results = _results(Call(net, node, operands), node, opsets)
+        except UnsupportedError as error:
+            place = f" (node {quote(node.name)})" if node.name else ""
+            raise InputError(f"cannot convert the operator {node.op_type} {error}{place}") from None
+        known.update(zip(node.output, results, strict=False))
+    return [known[output.name] for output in graph.output]
+
+
+def _name_the_unknown(graph: onnx.GraphProto, source: str) -> None:
+    varying, unknown = {source}, []
+    for node in graph.node:
+        nested = any(each.HasField("g") for each in node.attribute)
+        if nested or (varying & set(node.input) and node.op_type not in MEASURING):
+            varying.update(filter(None, node.output))
+            if node.domain not in ("", "ai.onnx") or node.op_type not in (*OPERATORS, *REARRANGING):
+                unknown.append(printable(".".join(filter(None, [node.domain, node.op_type]))))
+    if unknown := list(dict.fromkeys(unknown)):
+        raise InputError(
+            f"cannot convert the operator{'s' * (len(unknown) > 1)} {', '.join(unknown)}"
+        )
+
+
+def _results(call: Call, node: onnx.NodeProto, opsets: dict[str, int]) -> list[Tensor]:
+    views = [each for each in call.operands if isinstance(each, View)]
+    if views and call.name not in (*REARRANGING, *MEASURING):
+        if any(view.after for view in views) and call.name not in (
+            "Identity",
+            "Cast",
+            "Exp",
+            "Log",
+        ):
+            raise UnsupportedError("after a softmax")
+        return [OPERATORS[call.name](call)]
+    feed = {
+        name: each.places if isinstance(each, View) else each
+        for name, each in zip(node.input, call.operands, strict=True)
+        if name
+    }
+    try:
+        results: Any = ReferenceEvaluator(node, opsets=opsets).run(None, feed)
+    except Exception:  # its errors share no narrower base
+        raise UnsupportedError("with these operands") from None
+    if not views or call.name in MEASURING:
+        return list(results)
+    return [call.view._replace(places=np.asarray(places)) for places in results]
+
+
+def _conv(call: Call) -> View:
+    weights, get = call.constant(1), call.attributes.get
+    if weights.ndim != 4 or set(get("strides", [1])) != {1}:
+        raise UnsupportedError("with a stride" if weights.ndim == 4 else "but in two dimensions")
+    outputs, inputs, height, width = weights.shape
+    groups, (down, across) = get("group", 1), get("dilations", [1, 1])
+    sides = [(height - 1) * down + 1, (width - 1) * across + 1]
+    kernel = np.zeros((inputs * groups, *sides, outputs), np.float32)
+    for group, members in enumerate(np.split(np.arange(outputs), groups)):
+        block = kernel[group * inputs : (group + 1) * inputs, ::down, ::across]
+        block[..., members] = weights[members].transpose(1, 2, 3, 0)
+    less, more = [(side - 1) // 2 for side in sides], [side // 2 for side in sides]
+    automatic = {b"SAME_UPPER": less + more, b"SAME_LOWER": more + less}
+    pads = automatic.get(get("auto_pad", b""), get("pads", [0] * 4))
+    result = call.net.convolve(call.view, kernel, pads)
+    return call.net.affine(result, 1, call.per_channel(call.constant(2, 0)))
+
+
+def _product(call: Call) -> View:
+    view, matrix, get = call.view, call.constant(1), call.attributes.get
+    if matrix.ndim != 2:
+        raise UnsupportedError("with weights that are no matrix")
+    view = View(view.layer, view.places.T) if get("transA") else view
+    result = call.net.linear(view, matrix.T if get("transB") else matrix)
+    return call.net.affine(result, get("alpha", 1), get("beta", 1) * call.constant(2, 0))
+
+
+def _batch_norm(call: Call) -> View:
+    if call.attributes.get("training_mode"):
+        raise UnsupportedError("in training mode; call eval() before the export")
+    scale, shift, mean, variance = (call.per_channel(call.constant(n)) for n in range(1, 5))
+    factors = scale / np.sqrt(variance + call.attributes.get("epsilon", 1e-5))
+    return call.net.affine(call.view, factors, shift - mean * factors)
+
+
+def _sum(sign: int, call: Call) -> View:
+    first, second = call.operands
+    if not isinstance(second, View):
+        return call.net.affine(first, 1, sign * second)
+    if not isinstance(first, View):
+        return call.net.affine(second, sign, first)
+    return call.net.combine("add", first, second if sign > 0 else call.net.affine(second, -1, 0))
+
+
+def _multiply(call: Call) -> View:
+    view, other = sorted(call.operands, key=lambda each: not isinstance(each, View))
+    if isinstance(other, View):
+        return call.net.combine("multiply", view, other)
+    return call.net.affine(view, other, 0)
+
+
+def _leaky(call: Call) -> View:
+    slopes = np.asarray(call.constant(1, call.attributes.get("alpha", 0.01)))
+    view, (table,) = call.net.by_channel(call.view, slopes)
+    return View(call.net.add("leaky", view.layer, weights=table), view.places)
+
+
+def _elu(call: Call) -> View:
+    if call.attributes.get("alpha", 1) != 1:
+        raise UnsupportedError("with an alpha other than 1")
+    return call.net.apply("elu", call.view)
+
+
+def _clip(call: Call) -> View:
+    net, view = call.net, call.view
+    for sign, index, name in ((1, 1, "min"), (-1, 2, "max")):
+        bound = call.constant(index, call.attributes.get(name))
+        if bound is not None and abs(bound) < 1e4:  # adding a larger one would round the rest away
+            view = net.affine(net.apply("relu", net.affine(view, sign, -sign * bound)), sign, bound)
+    return view
+
+
+def _gelu(call: Call) -> View:
+    if call.attributes.get("approximate", b"none") != b"none":
+        raise UnsupportedError("in its approximate form")
+    net = call.net
+    gate = net.affine(net.apply("erf", net.affine(call.view, math.sqrt(0.5), 0)), 0.5, 0.5)
+    return net.combine("multiply", call.view, gate)
+
+
+def _mish(call: Call) -> View:
+    gate = call.net.apply("tanh", call.net.apply("softplus", call.view))
+    return call.net.combine("multiply", call.view, gate)
+
+
+def _concat(call: Call) -> View:
+    if not all(isinstance(each, View) for each in call.operands):
+        raise UnsupportedError("with a constant")
+    return call.net.concatenate(call.operands, call.attributes["axis"])
+
+
+def _reduce(operation: str, call: Call) -> View:
+    shape, get = call.view.places.shape, call.attributes.get
+    axes = tuple(call.constant(1, get("axes", range(len(shape)))))
+    if call.name.endswith("Pool"):
+        if tuple(get("kernel_shape", shape[2:])) != shape[2:] or any(get("pads", [])):
+            raise UnsupportedError("other than over the whole board")
+        axes = tuple(range(2, len(shape)))
+    result = call.net.pool(operation, call.view, axes, bool(get("keepdims", 1)))
+    return call.net.affine(result, call.net.cells, 0) if call.name == "ReduceSum" else result
+
+
+def _softmax(call: Call) -> View:
+    """The search takes the softmax itself, so the logits are kept."""
+    return call.view._replace(after=call.name)
+
+
+def _undo(before: str, after: str, call: Call) -> View:
+    if call.view.after != before:
+        raise UnsupportedError(f"except after {before}")
+    return call.view._replace(after=after)
+
+
+def _cast(call: Call) -> View:
+    if call.attributes["to"] not in FLOAT_TYPES:
+        raise UnsupportedError("to a type that is not floating-point")
+    return call.view
+
+
+def _activation(call: Call) -> View:
+    return call.net.apply(call.name.lower(), call.view)
+
+
+OPERATORS: dict[str, Callable[[Call], View]] = {
+    "Conv": _conv,
+    "Gemm": _product,
+    "MatMul": _product,
+    "BatchNormalization": _batch_norm,
+    "Add": partial(_sum, 1),
+    "Sub": partial(_sum, -1),
+    "Mul": _multiply,
+    "Div": lambda call: call.net.affine(call.view, 1 / call.constant(1), 0),
+    "Neg": lambda call: call.net.affine(call.view, -1, 0),
+    "Concat": _concat,
+    **dict.fromkeys(["Relu", "Tanh", "Sigmoid", "Erf", "Softplus"], _activation),
+    "LeakyRelu": _leaky,
+    "PRelu": _leaky,
+    "Elu": _elu,
+    "Clip": _clip,
+    "Gelu": _gelu,
+    "Mish": _mish,
+    **dict.fromkeys(
+        ["GlobalAveragePool", "AveragePool", "ReduceMean", "ReduceSum"], partial(_reduce, "mean")
+    ),
+    **dict.fromkeys(["GlobalMaxPool", "MaxPool", "ReduceMax"], partial(_reduce, "max")),
+    "Softmax": _softmax,
+    "LogSoftmax": _softmax,
+    "Exp": partial(_undo, "LogSoftmax", "Softmax"),
+    "Log": partial(_undo, "Softmax", "LogSoftmax"),
+    "Cast": _cast,
+    **dict.fromkeys(["Identity", "Dropout"], lambda call: call.view),
+}

@@ -1,0 +1,209 @@
+"""Conversion of ONNX nets. ``from_onnx`` itself refuses a result that onnxruntime disagrees with."""
+
+import json
+import subprocess
+import sys
+from random import Random
+
+import numpy as np
+import onnx
+import pytest
+from engine_process import entrant
+from onnx import TensorProto, helper, numpy_helper
+from onnx_nets import linear_net, plane_net
+
+from entrant.base.errors import InputError
+from entrant.bots.games import make_bot
+from entrant.bots.gomoku.catalogue import NET_MODEL, describe_model, load_model
+from entrant.bots.gomoku.convert import from_onnx
+from entrant.bots.gomoku.nets import onnx_net
+from entrant.bots.gomoku.network import network_guide
+from entrant.bots.gomoku.probe import random_position
+from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.model import save_model
+from entrant.engines.gomoku.board import RULES, Board
+from entrant.engines.gomoku.planes import PLANES, Planes
+
+
+class Graph:
+    """Each call adds a node, and gives the name of its output. A tuple is a shape of weights."""
+
+    def __init__(self, *shape):
+        self.shape, self.nodes, self.weights = shape, [], []
+        self.random = np.random.default_rng(0)
+
+    def __call__(self, operator, *operands, **attributes):
+        name = f"node{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, map(self.name, operands), [name], **attributes))
+        return name
+
+    def name(self, operand):
+        if isinstance(operand, str):
+            return operand
+        if isinstance(operand, tuple):
+            operand = self.random.normal(0, 2 / np.sqrt(np.prod(operand) / 4), operand)
+        values = np.array(operand)
+        values = values.astype(np.float32) if values.dtype.kind == "f" else values
+        self.weights.append(numpy_helper.from_array(values, f"weights{len(self.weights)}"))
+        return self.weights[-1].name
+
+    def conv(self, source, inputs, outputs, side=3):
+        return self("Conv", source, (outputs, inputs, side, side), (outputs,), pads=[side // 2] * 4)
+
+    def save(self, path, *outputs):
+        source = helper.make_tensor_value_info("x", TensorProto.FLOAT, self.shape)
+        ends = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
+        graph = helper.make_graph(self.nodes, "net", [source], ends, self.weights)
+        opsets = [helper.make_opsetid("", 20)]
+        onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=9), path)
+        return str(path)
+
+
+def assert_same_answers(path, size, options=None):
+    model, original = from_onnx(path, options or {}), onnx_net(path, options or {}).guide
+    for stones in (5, 12):
+        board = random_position(size, stones, Random(stones))
+        (logits, value), (wanted, worth) = network_guide(model).judge(board), original.judge(board)
+        likely = np.array(wanted) > max(wanted) - 10
+        assert np.ptp(np.subtract(logits, wanted)[likely]) < 2e-3
+        assert value == pytest.approx(worth, abs=2e-3)
+        assert network_guide(model, portable=True).judge(board) == (logits, value)
+    return model
+
+
+@pytest.mark.parametrize("channels", [5, 16, 24, 32, 44])
+def test_a_residual_net_with_batch_norm_and_dense_heads(tmp_path, channels):
+    g = Graph("batch", 3, 7, 6)
+    stem = g("Relu", g.conv("x", 3, channels))
+    normal = g("BatchNormalization", stem, *[(channels,)] * 3, np.full(channels, 2.0))
+    trunk = g("Relu", g("Add", stem, g.conv(normal, channels, channels)))
+    policy = g("Gemm", g("Flatten", g.conv(trunk, channels, 2, 1)), (43, 84), (43,), transB=1)
+    value = g("MatMul", g("Reshape", g.conv(trunk, channels, 1, 1), [-1, 42]), (42, 1))
+    ends = g("Tanh", g("Div", value, 50.0)), g("LogSoftmax", policy)
+    assert assert_same_answers(g.save(tmp_path / "n.onnx", *ends), (6, 7))["size"] == [6, 7]
+
+
+@pytest.mark.parametrize(
+    "activation", ["LeakyRelu", "Elu", "Gelu", "Mish", "Sigmoid", "Softplus", "Erf", "Neg"]
+)
+def test_a_net_of_free_size_with_pooling_and_gates(tmp_path, activation):
+    g = Graph(1, 2, "height", "width")
+    trunk = g(activation, g.conv("x", 2, 6, 5))
+    gate = g("Sigmoid", g.conv(g("GlobalAveragePool", trunk), 6, 6, 1))
+    trunk = g("Concat", g("Mul", gate, trunk), g("Clip", "x", 0.2, 0.7), axis=1)
+    spaced = g("Conv", trunk, (4, 2, 3, 3), group=4, dilations=[2, 2], pads=[2] * 4)
+    policy = g("Conv", g("Sub", 1.0, spaced), (1, 4, 2, 4), auto_pad="SAME_UPPER")
+    value = g("MatMul", g("ReduceMax", trunk, [2, 3], keepdims=0), (8, 1))
+    path = g.save(tmp_path / "n.onnx", g("Flatten", policy), value)
+    assert assert_same_answers(path, (20, 11), {"output": "logits"})["size"] is None
+
+
+def test_planes_last_and_convolutions_without_padding(tmp_path):
+    g = Graph(1, 8, 8, 3)
+    trunk = g("Relu", g("Conv", g("Transpose", "x", perm=[0, 3, 1, 2]), (4, 3, 3, 3)))
+    trunk = g("Transpose", g("Conv", trunk, (2, 4, 2, 3)), perm=[0, 2, 3, 1])
+    policy = g("Softmax", g("MatMul", g("Flatten", trunk), (40, 64)))
+    assert_same_answers(g.save(tmp_path / "n.onnx", policy), (8, 8))
+
+
+def test_a_large_dense_net_that_masks_its_policy(tmp_path):
+    g = Graph(1, 243)
+    logits = g("MatMul", g("Relu", g("MatMul", "x", (243, 900))), (900, 81))
+    taken = g("Sub", 1.0, g("Slice", "x", [162], [243], [1]))
+    path = g.save(tmp_path / "n.onnx", g("Softmax", g("Sub", logits, g("Mul", taken, 100.0))))
+    model = assert_same_answers(path, (9, 9), {"view": "mover"})
+    assert model["tensors"]["weights_2"]["dtype"] == "int16"
+
+
+@pytest.mark.parametrize(
+    ("layer", "cause"),
+    [
+        (lambda g: g("Cos", g("Sin", g("Sin", "x"))), "the operators Sin, Cos$"),
+        (lambda g: g("MaxPool", "x", kernel_shape=[3, 3], pads=[1] * 4), "MaxPool other than"),
+        (lambda g: g("Relu", g("Softmax", "x")), "Relu after a softmax"),
+        (lambda g: g("Div", "x", g("Sigmoid", "x")), "Div with weights that depend"),
+    ],
+)
+def test_an_operator_that_cannot_be_converted_is_named(tmp_path, layer, cause):
+    g = Graph(1, 3, 5, 5)
+    with pytest.raises(InputError, match=f"n.onnx: cannot convert .*{cause}"):
+        from_onnx(g.save(tmp_path / "n.onnx", g.conv(layer(g), 3, 1)), {})
+
+
+def test_the_command_keeps_options_and_the_result_plays_without_numpy(tmp_path):
+    net = plane_net(tmp_path / "net.onnx", [9, 0, 0], value=0.5)
+    options = ["--model-option=view=mover", "--model-option=exploration=7"]
+    assert entrant("model", "convert", net, *options).returncode == 0
+    script = f"""import sys
+from entrant.bots.games import make_bot
+from entrant.bots.gomoku.api import Board, Turn
+from entrant.bots.interface import BotConfig
+make_bot("gomoku", BotConfig())
+assert "entrant.engines.gomoku.network" not in sys.modules
+bot = make_bot("gomoku", BotConfig(model={str(tmp_path / "net.json")!r}))
+print(bot.choose(Board("c3f2a9"), Turn(nodes=1)), {{"numpy", "onnxruntime"}} & set(sys.modules))"""
+    assert subprocess.check_output([sys.executable, "-P", "-c", script], text=True) == "6,1 set()\n"
+    assert describe_model(str(tmp_path / "net.json"))["search"]["exploration"] == 7
+
+
+def test_the_probe_warns_of_a_wrong_plane_order(tmp_path):
+    net = plane_net(tmp_path / "net.onnx", [9, 0])
+    g = Graph(1, 3, 15, 15)
+    lines = np.zeros((20, 3, 9, 9))
+    for number, (dx, dy) in enumerate([(1, 0), (0, 1), (1, 1), (1, -1)] * 5):
+        for step in range(-(number // 4), 5 - number // 4):
+            lines[number, 0, 4 + step * dy, 4 + step * dx] = 1
+    fours = g("Relu", g("Conv", "x", lines, np.full(20, -3.0), pads=[4] * 4))
+    seer = g.save(tmp_path / "seer.onnx", g("Conv", fours, np.ones((1, 20, 1, 1))))
+    save_model(converted := tmp_path / "seer.json", from_onnx(seer, {}))
+    for path in (seer, str(converted)):
+        assert "plane order" in describe_model(path)["warning"]
+        assert describe_model(path, {"planes": "waiter,mover,empty"})["one_move_wins"] == "0 of 64"
+        facts = describe_model(path, {"view": "mover"})
+        assert facts["one_move_wins"] == "64 of 64" and "warning" not in facts
+    assert "warning" in describe_model(net)
+    assert "warning" not in describe_model(NET_MODEL)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"size": [5, 99]}, '"size" is null'),
+        ({"size": None}, "layer 1: a net that flattens the board must state its size"),
+        ({"planes": ["mover", "foe", "empty"]}, "the plane 'foe'"),
+        ({"planes": ["mover"]}, r"layer 2: tensor weights_2: expected float32 \[25, 25\]"),
+        ({"policy_layer": 1}, "a number for each cell, found 75"),
+        ({"policy_layer": 2**70}, "wrong form"),
+        ({"value_layer": 2}, "a value of one number"),
+        ({"layers": [{"operation": "relu", "of": [1]}] * 2}, "layer 1: there is no earlier layer"),
+        ({"layers": [{"operation": "add", "of": [0]}] * 2}, "add takes 2"),
+        ({"layers": [{"operation": "lstm", "of": [0]}] * 2}, "'lstm' is not one of"),
+        ({"layers": [{"operation": "conv", "of": [0]}] * 2}, "'kernel' is missing"),
+        ({"version": 2}, "this release reads version 1"),
+    ],
+)
+def test_a_damaged_json_net_is_refused(tmp_path, change, cause):
+    model = from_onnx(linear_net(tmp_path / "net.onnx", np.ones((75, 25))), {})
+    (path := tmp_path / "net.json").write_text(json.dumps(model | change))
+    with pytest.raises(InputError, match=f"net.json: .*{cause}"):
+        load_model(str(path))
+
+
+def test_the_planes_of_lines_count_the_shapes_that_a_stone_would_make():
+    board = Board("h8a1i8a3j8a5g7")  # white to move
+    planes = np.frombuffer(Planes(PLANES).encode(board), np.int8).reshape(15, 15, -1)
+    by_name = dict(zip(PLANES, planes.transpose(2, 0, 1), strict=True))
+    assert np.argwhere(by_name["waiter_open_fours"]).tolist() == [[7, 6], [7, 10]]
+    assert np.argwhere(by_name["mover_closed_fours"]).tolist() == [[1, 0], [3, 0]]
+    assert np.argwhere(by_name["last"]).tolist() == [[6, 6]]
+    assert (by_name["signed"].sum(), by_name["black_to_move"].any()) == (-1, False)
+
+
+@pytest.mark.parametrize(("rule", "size"), list(zip(RULES, [20, (5, 32), 15, 9, 32], strict=True)))
+def test_the_shipped_net_wins_without_search_under_any_rule_and_size(rule, size):
+    for colour in (0, 1):
+        board = Board(size=size, rule=rule)
+        bots = [make_bot("gomoku", BotConfig(name)) for name in ("policy", "random")]
+        while not board.over:
+            board.play(bots[board.to_move ^ colour].choose(board, Turn()))
+        assert board.winner == colour
