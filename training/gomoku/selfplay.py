@@ -1,6 +1,6 @@
 """Plays games of the default bot against itself, and labels their positions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import tanh
 from random import Random
 
@@ -34,14 +34,11 @@ def play_games(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
     ranks: list[bytes] = []
     for seed in seeds:
         random = Random(seed)
-        board, searches = _play(bot, nodes, random)
-        label = 0.5
-        for turns_back, found in enumerate(reversed(searches)):
-            blundered = board.history[-1] != found.line[0]
-            board.undo()
-            own = 0.5 + 0.5 * tanh(found.score / SCORE_PER_LOGIT / 2)
-            alone = not turns_back or blundered or is_proven(found.score)
-            label = own if alone else own + LATER_WEIGHT * (1 - label - own)
+        rule, side = random.choice(LEAGUES)
+        bot.new_game()
+        board = even_opening(bot, (side, side), rule, OPENING_MARGIN, random)
+        searches = play_on(bot, board, nodes, random, PLAIN_WIN_PLIES)
+        for found, label in take_back(board, searches):
             # A leaf that wins by fours is never evaluated.
             if is_quiet(board) and found.nodes > 30:
                 values.append(value_entries(board))
@@ -56,10 +53,10 @@ def play_games(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
     }
 
 
-def _play(bot: SearchBot, nodes: int, random: Random) -> tuple[Board, list[Progress]]:
-    rule, side = random.choice(LEAGUES)
-    bot.new_game()
-    board = even_opening(bot, (side, side), rule, OPENING_MARGIN, random)
+def play_on(
+    bot: SearchBot, board: Board, nodes: int, random: Random, plain_plies: int = 0
+) -> list[Progress]:
+    """Each move's search. The game stops at a win within ``plain_plies``."""
     searches = []
     while not board.over and board.ply < MAX_STONES:
         searches.append(bot.analyse(board, Turn(nodes=nodes)))
@@ -67,9 +64,21 @@ def _play(bot: SearchBot, nodes: int, random: Random) -> tuple[Board, list[Progr
         if random.random() < BLUNDER_CHANCE and is_quiet(board):
             move = random.choice(_best_few(bot, board))
         board.play(move)
-        if searches[-1].score >= WIN_SCORE - PLAIN_WIN_PLIES:
+        if searches[-1].score >= WIN_SCORE - plain_plies:
             break
-    return board, searches
+    return searches
+
+
+def take_back(board: Board, searches: Sequence[Progress]) -> Iterator[tuple[Progress, float]]:
+    """Undo the moves one by one, giving each one's search and its mover's chance of winning."""
+    label = 0.5
+    for turns_back, found in enumerate(reversed(searches)):
+        blundered = board.history[-1] != found.line[0]
+        board.undo()
+        own = 0.5 + 0.5 * tanh(found.score / SCORE_PER_LOGIT / 2)
+        alone = not turns_back or blundered or is_proven(found.score)
+        label = own if alone else own + LATER_WEIGHT * (1 - label - own)
+        yield found, label
 
 
 def _best_few(bot: SearchBot, board: Board) -> list[str]:

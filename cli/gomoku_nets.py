@@ -1,0 +1,123 @@
+"""``entrant train gomoku dqn`` and ``alphazero``."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from entrant.base.errors import quote
+from entrant.cli.arguments import whole_number
+from entrant.cli.run_arguments import add_run_arguments, run_options
+from entrant.engines.gomoku.board import RULES, SIZES
+from entrant.training.networks import require_torch
+
+PUBLISHED_SIZE, PUBLISHED_HIDDEN = 20, [10_800]
+DQN_SIZE, DQN_HIDDEN = 9, [256]
+MOST_HIDDEN_LAYERS = 7
+
+_COUNT = whole_number(1, 10**9)
+_SIDE = whole_number(SIZES[0], SIZES[-1])
+
+
+def _share(text: str) -> float:
+    try:
+        if 0 <= float(text) <= 1:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{quote(text)} is not a number from 0 to 1")
+
+
+def _widths(text: str) -> list[int]:
+    widths = [whole_number(1, 1 << 15)(word) for word in text.replace(",", " ").split()]
+    if not 0 < len(widths) <= MOST_HIDDEN_LAYERS:
+        raise ArgumentTypeError(f"{quote(text)} is not a list of 1 to {MOST_HIDDEN_LAYERS} widths")
+    return widths
+
+
+def _flags(parser: ArgumentParser, rule: Callable[[str], str]) -> Callable[..., None]:
+    """Add the flags of both methods, and return an adder of more."""
+
+    def add(flag: str, kind: Callable[[str], Any], default: object, meaning: str) -> None:
+        metavar = "N" if isinstance(default, int | float) else None
+        note = f"{meaning} (default {default})"
+        parser.add_argument(flag, type=kind, default=default, metavar=metavar, help=note)
+
+    add_run_arguments(parser)
+    add("--rule", rule, RULES[0], ", ".join(RULES))
+    add("--device", str, "auto", "cpu, cuda, mps, or auto for a GPU if there is one")
+    return add
+
+
+def add_dqn(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
+    add = _flags(parser, rule)
+    parser.add_argument("--size", type=_SIDE, metavar="N", help=f"the board's (default {DQN_SIZE})")
+    parser.add_argument(
+        "--hidden", type=_widths, metavar="N,...", help=f"layer widths (default {DQN_HIDDEN[0]})"
+    )
+    parser.add_argument(
+        "--published",
+        action="store_true",
+        help=f"default to --size {PUBLISHED_SIZE} --hidden {PUBLISHED_HIDDEN[0]}",
+    )
+    add("--steps", _COUNT, 1_000_000, "moves of the learner, in all")
+    add("--train-every", whole_number(1, 10**6), 4000, "steps")
+    add("--refresh-every", _COUNT, 40_000, "steps between new opponents, and tests")
+    add("--discount", _share, 0.95, "for each step before the result")
+    add("--epsilon", _share, 0.1, "the share of random moves")
+    add("--epochs", _COUNT, 2, "passes over the stored transitions")
+    add("--batch", whole_number(1, 10**5), 128, "transitions")
+    add("--learning-rate", _share, 0.001, "Adam's")
+    add("--test-games", _COUNT, 10, "against plain tree search")
+    add("--simulations", _COUNT, 200, "per move, for both sides of those")
+    parser.set_defaults(train=_dqn)
+
+
+def add_alphazero(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
+    add = _flags(parser, rule)
+    add("--size", _SIDE, 15, "the board's")
+    add("--blocks", whole_number(0, 40), 2, "residual blocks")
+    add("--channels", whole_number(1, 512), 16, "in each")
+    parser.add_argument(
+        "--planes",
+        type=str.lower,
+        choices=("lines", "stones"),
+        default="lines",
+        help="the stones and the shapes on their lines (the default), or the stones alone",
+    )
+    add("--rounds", _COUNT, 20, "in all")
+    add("--teacher-rounds", whole_number(0), 16, "the first rounds learn from the default bot")
+    add("--teacher-games", whole_number(1, 10**6), 250, "in such a round")
+    add("--teacher-nodes", whole_number(100), 2000, "per move")
+    add("--games", whole_number(1, 10**6), 40, "in a round of self-play")
+    add("--simulations", _COUNT, 100, "per move, in self-play and at the gate")
+    add("--gate-games", whole_number(1, 10**6), 40, "of a candidate against the best net")
+    add("--steps", _COUNT, 600, "batches in a round")
+    add("--batch", whole_number(1, 10**5), 64, "positions")
+    add("--learning-rate", _share, 0.003, "AdamW's")
+    parser.set_defaults(train=_alphazero)
+
+
+def _plan_fields(args: Namespace, fields: tuple[str, ...]) -> dict[str, Any]:
+    from entrant.training.gomoku.examples import Variant
+
+    given = {**vars(args), "variant": Variant(args.size, args.rule)}
+    return {name: given[name] for name in fields}
+
+
+def _dqn(args: Namespace, log: Callable[[str], None]) -> Path:
+    require_torch()
+    from entrant.training.gomoku.dqn import Plan, train
+
+    args.size = args.size or (PUBLISHED_SIZE if args.published else DQN_SIZE)
+    args.hidden = args.hidden or (PUBLISHED_HIDDEN if args.published else DQN_HIDDEN)
+    plan = Plan(**_plan_fields(args, Plan._fields))
+    return train(run_options(args), plan, args.steps, args.device)
+
+
+def _alphazero(args: Namespace, log: Callable[[str], None]) -> Path:
+    require_torch()
+    from entrant.training.gomoku.alphazero import Plan, train
+
+    plan = Plan(**_plan_fields(args, Plan._fields))
+    return train(run_options(args), plan, args.rounds, args.teacher_rounds, args.device)

@@ -1,0 +1,171 @@
+"""The games that train and test a net. Workers run them, with JSON nets and without PyTorch."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from random import Random
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from entrant.arena.executors import Pool
+from entrant.bots.gomoku.balance import MOST_STONES, even_opening, scatter
+from entrant.bots.gomoku.catalogue import make_search_bot
+from entrant.bots.gomoku.network import network_guide
+from entrant.bots.gomoku.policy_bot import PolicyBot, cell_of, first_choice
+from entrant.bots.gomoku.search_bot import SearchBot
+from entrant.bots.gomoku.settings import PLAYOUT_SETTINGS, TREE_SETTINGS
+from entrant.bots.gomoku.tree_bot import TreeBot
+from entrant.bots.interface import Bot, BotConfig, Turn, start_game
+from entrant.bots.model import Model
+from entrant.engines.core.clock import Deadline
+from entrant.engines.gomoku.board import Board
+from entrant.engines.gomoku.guides import Guide, NetworkGuide
+from entrant.engines.gomoku.tree import Tree
+from entrant.training.gomoku.examples import Lesson, Rows, Variant, encode, game_rows, joined
+from entrant.training.gomoku.selfplay import LATER_WEIGHT, OPENING_MARGIN, play_on, take_back
+
+Result = TypeVar("Result")
+
+HASH_MB = 16
+EARLY_START_CHANCE = 0.1  # of a game from fewer than three stones
+NOISE_SHARE = 0.25
+NOISE_CONCENTRATION = 10  # the sum of the Dirichlet parameters
+SAMPLED_PLIES = 6  # after the opening, moves are drawn in proportion to their visits
+MATCH_MARGIN = 100
+
+
+def spread(
+    pool: Pool, work: Callable[[Sequence[str]], list[Result]], name: str, count: int
+) -> list[Result]:
+    """A result for each of ``count`` seeds, the same however many workers share them."""
+    seeds = [f"{name} {number}" for number in range(count)]
+    step = -(-count // pool.slots)
+    batches = [tuple(seeds[first : first + step]) for first in range(0, count, step)]
+    results = dict(pool.as_finished(work, batches))
+    return list(chain.from_iterable(results[batch] for batch in batches))
+
+
+def _opening(bot: SearchBot, variant: Variant, random: Random) -> Board:
+    size = (variant.side, variant.side)
+    bot.new_game()
+    if random.random() < EARLY_START_CHANCE:
+        return scatter(size, variant.rule, random.randrange(3), random)
+    return even_opening(bot, size, variant.rule, OPENING_MARGIN, random)
+
+
+def teacher_games(variant: Variant, nodes: int, seeds: Sequence[str]) -> list[Rows]:
+    """Of the ``default`` bot against itself."""
+    bot, games = make_search_bot(BotConfig(hash_mb=1)), []
+    for random in map(Random, seeds):
+        board = _opening(bot, variant, random)
+        searches = play_on(bot, board, nodes, random)
+        moves = board.history
+        lessons = [Lesson({s.line[0]: 1}, chance) for s, chance in take_back(board, searches)]
+        games.append(game_rows(moves, lessons[::-1], variant.side))
+    return games
+
+
+def self_play(variant: Variant, model: Model, simulations: int, seeds: Sequence[str]) -> list[Rows]:
+    constants = (TREE_SETTINGS[name] / 100 for name in ("exploration", "caution"))
+    tree = Tree(network_guide(model), HASH_MB, *constants)
+    dealer, games = make_search_bot(BotConfig(hash_mb=1)), []
+    for random in map(Random, seeds):
+        board = _opening(dealer, variant, random)
+        lessons: list[Lesson] = []
+        tree.clear(0)
+        while not board.over:
+            lessons.append(_search(tree, board, simulations, random))
+            moves, visits = zip(*lessons[-1].shares.items(), strict=True)
+            sampled = len(lessons) <= SAMPLED_PLIES
+            board.play(random.choices(moves, visits)[0] if sampled else moves[0])
+        later = 0.5 if board.winner is None else float(board.winner == board.to_move)
+        for number, lesson in reversed(list(enumerate(lessons))):  # TD(lambda), from the result
+            later = lesson.chance + LATER_WEIGHT * (1 - later - lesson.chance)
+            lessons[number] = lesson._replace(chance=later)
+        games.append(game_rows(board.history, lessons, variant.side))
+    return games
+
+
+def _search(tree: Tree, board: Board, simulations: int, random: Random) -> Lesson:
+    count, _ = tree.start(board)
+    noise = [random.gammavariate(NOISE_CONCENTRATION / count, 1) + 1e-30 for _ in range(count)]
+    tree.perturb((np.array(noise) / sum(noise)).tolist(), NOISE_SHARE)
+    tree.grow(Deadline(), simulations if count > 1 else 1)
+    choices = tree.choices()
+    return Lesson({move: visits for move, visits, _ in choices if visits}, (1 + choices[0][2]) / 2)
+
+
+class QPlay(NamedTuple):
+    """How ``dqn`` gathers transitions."""
+
+    variant: Variant
+    learner: Model
+    opponent: Model
+    steps: int  # for each seed
+    epsilon: float
+    discount: float
+
+    def gather(self, seeds: Sequence[str]) -> list[Rows]:
+        nets = network_guide(self.learner), network_guide(self.opponent)
+        results = []
+        for random in map(Random, seeds):
+            games: list[Rows] = []
+            while sum(len(game["target"]) for game in games) < self.steps:
+                games.append(self.game(*nets, random))
+            results.append({name: rows[-self.steps :] for name, rows in joined(games).items()})
+        return results
+
+    def game(self, learner: NetworkGuide, opponent: NetworkGuide, random: Random) -> Rows:
+        """The learner's boards and moves. The last target is the result: 1, 0 or -1."""
+        size, seat = (self.variant.side, self.variant.side), random.randrange(2)
+        board = scatter(size, self.variant.rule, random.randint(0, MOST_STONES), random)
+        boards, cells = [], []
+        while not board.over:
+            if random.random() < self.epsilon:
+                move = random.choice(board.legal_moves())
+            else:
+                net = learner if board.to_move == seat else opponent
+                move = first_choice(board, net.judge(board)[0])
+            if board.to_move == seat:
+                boards.append(encode(learner.network.planes, board))
+                cells.append(cell_of(move, size))
+            board.play(move)
+        reward = 0 if board.winner is None else 1 if board.winner == seat else -1
+        targets = reward * self.discount ** np.arange(len(cells), dtype=np.float32)[::-1]
+        return {"planes": np.array(boards), "cell": np.array(cells), "target": targets}
+
+
+class Match(NamedTuple):
+    """Pairs of games from even openings. A player without a net is plain tree search."""
+
+    variant: Variant
+    first: Model
+    second: Model | None
+    simulations: int  # for each move; 0 plays the net's first choice
+
+    def score(self, pool: Pool, name: str, games: int) -> float:
+        """The first player's share of the points."""
+        return float(np.mean(spread(pool, self.pairs, name, -(-games // 2))))
+
+    def pairs(self, seeds: Sequence[str]) -> list[float]:
+        bots, scores = [self.bot(self.first), self.bot(self.second)], []
+        dealer, size = make_search_bot(BotConfig(hash_mb=1)), (self.variant.side,) * 2
+        for random in map(Random, seeds):
+            dealer.new_game()
+            opening = even_opening(dealer, size, self.variant.rule, MATCH_MARGIN, random)
+            scores.append(sum(self.game(bots, opening.copy(), seat) for seat in (0, 1)) / 2)
+        return scores
+
+    def bot(self, model: Model | None) -> Bot[Board, str]:
+        config = BotConfig(hash_mb=HASH_MB)
+        if model is None:
+            return TreeBot(Guide(), PLAYOUT_SETTINGS, config)
+        guide = network_guide(model)
+        return TreeBot(guide, TREE_SETTINGS, config) if self.simulations else PolicyBot(guide)
+
+    def game(self, bots: Sequence[Bot[Board, str]], board: Board, seat: int) -> float:
+        for bot in bots:
+            start_game(bot)
+        while not board.over:
+            board.play(bots[board.to_move ^ seat].choose(board, Turn(nodes=self.simulations)))
+        return 0.5 if board.winner is None else float(board.winner == seat)
