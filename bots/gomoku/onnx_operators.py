@@ -59,12 +59,13 @@ def trace(model: onnx.ModelProto, net: ViewBuilder, planes: View) -> list[Tensor
     _name_the_unknown(graph, source)
     known[source] = planes
     for node in graph.node:
-        operands = [known[name] if name else None for name in node.input]
         try:
+            operands = [known[name] if name else None for name in node.input]
             results = _results(Call(net, node, operands), node, opsets)
-        except UnsupportedError as error:
+        except (UnsupportedError, ValueError, LookupError, TypeError) as error:  # or numpy's
+            how = error if isinstance(error, UnsupportedError) else "with these operands"
             place = f" (node {quote(node.name)})" if node.name else ""
-            raise InputError(f"cannot convert the operator {node.op_type} {error}{place}") from None
+            raise InputError(f"cannot convert the operator {node.op_type} {how}{place}") from None
         known.update(zip(node.output, results, strict=False))
     return [known[output.name] for output in graph.output]
 

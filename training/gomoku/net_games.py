@@ -87,7 +87,9 @@ def self_play(variant: Variant, model: Model, simulations: int, seeds: Sequence[
 
 
 def _search(tree: Tree, board: Board, simulations: int, random: Random) -> Lesson:
-    count, _ = tree.start(board)
+    count, winning_plies = tree.start(board)
+    if winning_plies:
+        return Lesson({tree.choices()[0][0]: 1}, 1)
     noise = [random.gammavariate(NOISE_CONCENTRATION / count, 1) + 1e-30 for _ in range(count)]
     tree.perturb((np.array(noise) / sum(noise)).tolist(), NOISE_SHARE)
     tree.grow(Deadline(), simulations if count > 1 else 1)
