@@ -103,7 +103,8 @@ class _Checker:
             return (yield from self._prepare_script(target, entry))
         before, variables = list[str](), far_side.NO_PYTHON_PATHS
         if target.system == WINDOWS:
-            before, variables = self._stack.enter_context(far_side.windows())
+            windows = far_side.windows(needs_32_bits=layout.is_32_bit(self._root / entry))
+            before, variables = self._stack.enter_context(windows)
         self._root = self._root.rename(self._scratch / AWKWARD_FOLDER)
         # A manager need not start an engine in the engine's own folder.
         command = [*before, str(self._root / entry), *self._contest.flags]

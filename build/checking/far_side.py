@@ -24,8 +24,9 @@ KAGGLE_FOLDER = b"/kaggle_simulations/agent"
 NO_PYTHON_PATHS = {"PYTHONPATH": "", "PYTHONHOME": "", "PYTHONSAFEPATH": "", "PYTHONUNBUFFERED": ""}
 _WINE = {
     "WINEDEBUG": "-all,err+module",  # which names a missing DLL
-    # No dialogs and no menu entries.
-    "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=d",
+    # No dialogs and no menu entries; and no Visual C++ runtime, as a new Windows has none.
+    "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=d;"
+    "vcruntime140,vcruntime140_1,msvcp140=n",
     "LC_ALL": "C.UTF-8",
     **NO_PYTHON_PATHS,
 }
@@ -105,7 +106,7 @@ def run_install_script(script: Path, python: str) -> str:
 
 
 @contextmanager
-def windows() -> Iterator[tuple[list[str], dict[str, str]]]:
+def windows(*, needs_32_bits: bool = False) -> Iterator[tuple[list[str], dict[str, str]]]:
     """What to put before an executable, and the variables for it."""
     if sys.platform == "win32":
         yield [], NO_PYTHON_PATHS
@@ -117,6 +118,8 @@ def windows() -> Iterator[tuple[list[str], dict[str, str]]]:
     made_once(
         prefix, lambda _: run_tool("set up wine", [wine, "wineboot", "-i"], variables=variables)
     )
+    if needs_32_bits and not (prefix / "drive_c/windows/syswow64/ntdll.dll").exists():
+        raise UnavailableError("it is a 32-bit program, and this wine runs only 64-bit ones")
     # While this shell lives Windows stays up, so its start is not counted as the bot's.
     pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
     environment = {**os.environ, **variables}

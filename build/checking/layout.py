@@ -24,7 +24,7 @@ from entrant.protocol.archives import is_zip
 PREFIX = "pbrain-"
 _FILES_LISTED = 3
 _ELF, _PE, _MACH_O = b"\x7fELF", b"MZ", (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
-_X86_64 = b"\x3e\0"
+_X86_64, _PE_X86 = b"\x3e\0", b"PE\0\0\x4c\x01"
 # The newest that surely load: those of manylinux_2_28. The newest that may: Ubuntu 22.04's.
 _RUNTIMES = {"GLIBC": ((2, 28), (2, 35)), "GLIBCXX": ((3, 4, 25), (3, 4, 30))}
 
@@ -111,6 +111,10 @@ def _is_program(target: Target, path: Path) -> bool:
     if target.system == WINDOWS:
         return path.suffix.lower() == ".exe"
     return ".so" not in path.suffixes and read_start(path, 4).startswith((_ELF, b"#!"))
+
+
+def is_32_bit(executable: Path) -> bool:
+    return _PE_X86 in read_start(executable, 4096)
 
 
 def check_native_code(folder: Path, names: Sequence[str]) -> str:

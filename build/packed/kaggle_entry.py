@@ -1,5 +1,7 @@
 """Kaggle calls the last function of this file, which hands each turn to the bot in the bundle."""
 
+from __future__ import annotations
+
 import os
 import runpy
 import sys

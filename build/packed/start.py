@@ -3,6 +3,8 @@
 If that fails, the reason goes to stderr and to ``startup.log``.
 """
 
+from __future__ import annotations  # so that too old a Python gets as far as being told
+
 import io
 import json
 import os
@@ -18,6 +20,7 @@ ROOT = os.path.dirname(OURS)  # where the bot's own files lie
 RUNTIME = os.path.join(os.path.dirname(ROOT), "runtime")
 STANDALONE = os.path.abspath(sys.prefix) == RUNTIME
 LOG = "startup.log"
+INTERRUPTED = 130
 KEPT_CHARS = 10_000
 
 
@@ -116,7 +119,7 @@ def main() -> None:
             manifest = prepare()
             (run_script if manifest["script"] else run_engine)(manifest)
     except SystemExit as end:
-        if end.code:
+        if end.code and end.code != INTERRUPTED:
             write_log(recorder.text + (end.code if isinstance(end.code, str) else ""))
         raise
 
@@ -149,11 +152,12 @@ def forget_other_bundles() -> None:
 
 
 def kaggle_agent() -> Callable[[Any, Any], object]:
+    with logged():
+        forget_other_bundles()
+        manifest = prepare()
     from contextlib import chdir
 
     with logged(), chdir(ROOT):
-        forget_other_bundles()
-        manifest = prepare()
         if manifest["script"]:
             agent = load_agent(manifest)
         else:

@@ -136,7 +136,7 @@ def test_the_same_inputs_give_the_same_bytes_from_another_cache(gomocup, tmp_pat
     ("lost", "cause"),
     [
         ("runtime/python3", "is missing; unpack the whole archive"),
-        ("runtime/zlib.dll", "does not load"),
+        ("runtime/vcruntime140.dll", "does not load"),
         ("gomoku/search.pyd", "No module named 'entrant.engines.gomoku.search'"),
         ("models/default.json", "default.json: No such file"),
     ],
