@@ -105,6 +105,7 @@ class _Checker:
         if target.system == WINDOWS:
             windows = far_side.windows(needs_32_bits=layout.is_32_bit(self._root / entry))
             before, variables = self._stack.enter_context(windows)
+            far_side.lend_c_library((self._root / entry).parent)
         self._root = self._root.rename(self._scratch / AWKWARD_FOLDER)
         # A manager need not start an engine in the engine's own folder.
         command = [*before, str(self._root / entry), *self._contest.flags]
@@ -143,6 +144,9 @@ class _Checker:
         for bout in self._contest.bouts(request.move_seconds):
             if bout.name not in request.skipped:
                 played = play(request.game, bout, launch)
+                if far_side.WINE_GAP in (played.fault or ""):
+                    yield Finding(bout.name, None, f"wine cannot run it: {played.fault}")
+                    return
                 yield Finding(bout.name, not played.fault, played.fault or played.summary)
                 if played.process is None or played.process.start_seconds is None:
                     return  # it does not start, and all else would say the same

@@ -19,6 +19,8 @@ from entrant.build.making.packages import canonical, dependencies
 from entrant.build.tools import cache_folder, made_once, run_tool
 
 INSTALL_SECONDS = 600
+C_LIBRARY = "ucrtbase.dll"
+WINE_GAP = "wine: Unimplemented function"
 KAGGLE = "kaggle-environments"
 KAGGLE_FOLDER = b"/kaggle_simulations/agent"
 NO_PYTHON_PATHS = {"PYTHONPATH": "", "PYTHONHOME": "", "PYTHONSAFEPATH": "", "PYTHONUNBUFFERED": ""}
@@ -26,7 +28,7 @@ _WINE = {
     "WINEDEBUG": "-all,err+module",  # which names a missing DLL
     # No dialogs and no menu entries; and no Visual C++ runtime, as a new Windows has none.
     "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=d;"
-    "vcruntime140,vcruntime140_1,msvcp140=n",
+    "vcruntime140,vcruntime140_1,msvcp140=n;ucrtbase=n,b",
     "LC_ALL": "C.UTF-8",
     **NO_PYTHON_PATHS,
 }
@@ -103,6 +105,13 @@ def run_install_script(script: Path, python: str) -> str:
         cause = cause_in(process.take_stderr())
         raise CheckFailedError(f"{script.name} exited with status {process.exit_status}; {cause}")
     return f"{script.name} ran"
+
+
+def lend_c_library(folder: Path) -> None:
+    """Wine's copy of Windows' C library lacks functions that numpy calls. A fetched Python has one."""
+    found = sorted(cache_folder("python").glob(f"*/{C_LIBRARY}"))
+    if found and sys.platform != "win32" and any(folder.rglob("numpy")):
+        shutil.copy(found[-1], folder)
 
 
 @contextmanager
