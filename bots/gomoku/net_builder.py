@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from entrant.base.errors import InputError
+from entrant.base.limits import MAX_JSON_NET_WEIGHTS
 from entrant.bots.model import Model
 
 # A larger net gets 16-bit weights, which halves its file.
@@ -69,7 +71,8 @@ class NetBuilder:
             needed.update(self.layers[number].of if number in needed else ())
         renumbered = {old: new for new, old in enumerate(sorted(needed))}
         kept = [self.layers[number] for number in renumbered][1:]
-        large = sum(each.weights.size for each in kept if each.weights is not None)
+        weights = sum(each.weights.size for each in kept if each.weights is not None)
+        require_room(weights)
         layers: list[Model] = []
         tensors: Model = {}
         for number, layer in enumerate(kept, 1):
@@ -79,7 +82,7 @@ class NetBuilder:
                 entry["channels"] = layer.channels
                 if layer.spatial:
                     entry["kernel"] = list(layer.weights.shape[:2])
-                if large > MOST_FLOAT_WEIGHTS:
+                if weights > MOST_FLOAT_WEIGHTS:
                     arrays["weights"], arrays["scales"] = _quantised(layer.weights)
             layers.append(entry)
             tensors |= {f"{k}_{number}": packed(v) for k, v in arrays.items() if v is not None}
@@ -89,6 +92,11 @@ class NetBuilder:
             "value_layer": None if value is None else renumbered[value],
             "tensors": tensors,
         }
+
+
+def require_room(weights: int) -> None:
+    if weights > MAX_JSON_NET_WEIGHTS:
+        raise InputError(f"the net has {weights:,} weights; the limit is {MAX_JSON_NET_WEIGHTS:,}")
 
 
 def _quantised(weights: Array) -> tuple[Array, Array]:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from entrant.base.limits import MAX_JSON_NET_WEIGHTS
 from entrant.bots.gomoku.net_builder import Array, NetBuilder
 from entrant.engines.gomoku.notation import Point
-
-MOST_WEIGHTS = 1 << 27
 
 
 class UnsupportedError(Exception):
@@ -52,7 +51,7 @@ class ViewBuilder(NetBuilder):
 
     def spread(self, layer: int, channels: Array, weights: Array) -> Array:
         """Weights whose first axis is these channels of a layer, as weights for all of them."""
-        if self.layers[layer].channels * weights[0].size > MOST_WEIGHTS:
+        if self.layers[layer].channels * weights[0].size > MAX_JSON_NET_WEIGHTS:
             raise UnsupportedError("at this size")
         whole = np.zeros((self.layers[layer].channels, *weights.shape[1:]), np.float32)
         if len(set(channels.tolist())) == len(channels):
@@ -66,7 +65,7 @@ class ViewBuilder(NetBuilder):
         count, layer = view.places.size, self.flatten(view.layer)
         places = np.arange(count)
         if self.layers[layer].channels != count or (view.places.ravel() != places).any():
-            if count * count > MOST_WEIGHTS:
+            if count * count > MAX_JSON_NET_WEIGHTS:
                 raise UnsupportedError("at this size")
             selection = np.eye(count, dtype=np.float32)
             layer = self.linear(View(layer, view.places.ravel()), selection).layer

@@ -42,6 +42,7 @@ cdef enum:
     MAX_MAP_CHANNELS = 4096
     MAX_ROW = 1 << 22
     ALIGNMENT = 64
+    MAX_MEGABYTES = 1024
 
 OPERATIONS = (
     "conv", "dense", "scale", "leaky", "add", "multiply", "join", "flatten", "mean", "max",
@@ -200,6 +201,10 @@ cdef class Network:
     cdef float* allocate(self, size_t count) except NULL:
         """Zeros, aligned for vectors."""
         cdef Block block = Block()
+        block.total = count * sizeof(float)
+        block.total += (<Block>self.memory[len(self.memory) - 1]).total if self.memory else 0
+        if block.total >> 20 >= MAX_MEGABYTES:
+            raise InputError(f"the net needs more than the limit of {MAX_MEGABYTES} MB")
         block.start = calloc(count * sizeof(float) + ALIGNMENT, 1)
         if block.start == NULL:
             raise InputError("there is no memory for the net")
@@ -305,6 +310,7 @@ cdef class Block:
     """Memory that lives as long as its net."""
 
     cdef void* start
+    cdef size_t total  # with the blocks before it
 
     def __dealloc__(self):
         free(self.start)

@@ -13,7 +13,7 @@ from entrant.base.errors import reading
 from entrant.engines.gomoku.planes import LINE_PLANES, Planes
 from entrant.training.gomoku.examples import SYMMETRIES, Examples, Rows, Variant, joined
 from entrant.training.gomoku.net_games import Match, self_play, spread, teacher_games
-from entrant.training.gomoku.nets import ResidualNet, publish
+from entrant.training.gomoku.nets import ResidualNet, publish, require_playable
 from entrant.training.networks.checkpoint import restore_parts, save_parts
 from entrant.training.networks.device import start_torch
 from entrant.training.run import Chart, Options, Run, load_arrays, open_run, save_arrays
@@ -47,8 +47,12 @@ class Plan(NamedTuple):
     batch: int
     learning_rate: float
 
+    def new_net(self) -> ResidualNet:
+        return ResidualNet(self.variant.side, PLANE_SETS[self.planes], self.blocks, self.channels)
+
 
 def train(options: Options, plan: Plan, rounds: int, teacher_rounds: int, device: str) -> Path:
+    require_playable(plan.new_net)
     chosen = start_torch(options.seed, options.jobs, device)
     with open_run(options, "gomoku alphazero", plan._asdict(), CHART) as run:
         trainer = Trainer(run, plan, chosen)
@@ -62,9 +66,7 @@ class Trainer:
 
     def __init__(self, run: Run, plan: Plan, device: torch.device) -> None:
         self.run, self.plan, self.device = run, plan, device
-        self.net = ResidualNet(
-            plan.variant.side, PLANE_SETS[plan.planes], plan.blocks, plan.channels
-        ).to(device)
+        self.net = plan.new_net().to(device)
         self.mean, self.best = copy.deepcopy(self.net), copy.deepcopy(self.net)
         self.optimiser = torch.optim.AdamW(self.net.parameters(), weight_decay=WEIGHT_DECAY)
         self.parts: dict[str, torch.nn.Module | torch.optim.Optimizer] = {

@@ -10,7 +10,7 @@ import torch
 from entrant.base.errors import reading
 from entrant.training.gomoku.examples import SYMMETRIES, Rows, Variant, images, joined
 from entrant.training.gomoku.net_games import Match, QPlay, spread
-from entrant.training.gomoku.nets import DenseNet, publish
+from entrant.training.gomoku.nets import DenseNet, publish, require_playable
 from entrant.training.networks.checkpoint import restore_parts, save_parts
 from entrant.training.networks.device import start_torch
 from entrant.training.run import Chart, Options, Run, open_run
@@ -33,8 +33,12 @@ class Plan(NamedTuple):
     test_games: int
     simulations: int
 
+    def new_net(self) -> DenseNet:
+        return DenseNet(self.variant.side, self.hidden)
+
 
 def train(options: Options, plan: Plan, steps: int, device: str) -> Path:
+    require_playable(plan.new_net)
     chosen = start_torch(options.seed, options.jobs, device)
     with open_run(options, "gomoku dqn", plan._asdict(), CHART) as run:
         learner = Learner(run, plan, chosen)
@@ -50,7 +54,7 @@ def train(options: Options, plan: Plan, steps: int, device: str) -> Path:
 class Learner:
     def __init__(self, run: Run, plan: Plan, device: torch.device) -> None:
         self.run, self.plan, self.device = run, plan, device
-        self.net = DenseNet(plan.variant.side, plan.hidden).to(device)
+        self.net = plan.new_net().to(device)
         self.frozen = copy.deepcopy(self.net)
         self.optimiser = torch.optim.Adam(self.net.parameters(), plan.learning_rate)
         self.parts: dict[str, torch.nn.Module | torch.optim.Optimizer] = {

@@ -1,6 +1,6 @@
 """Gomoku's networks in PyTorch, and their way to files that the engine plays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from entrant.bots.gomoku.convert import from_onnx
-from entrant.bots.gomoku.net_builder import packed
+from entrant.bots.gomoku.net_builder import packed, require_room
 from entrant.bots.gomoku.probe import random_position
 from entrant.bots.model import Model, new_model, save_model
 from entrant.engines.gomoku.planes import Planes
@@ -88,6 +88,12 @@ class ResidualNet(nn.Module):
     def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
         policy, chance = self.logits(planes)
         return policy, torch.tanh(chance / 2)
+
+
+def require_playable(make: Callable[[], nn.Module]) -> None:
+    """Refuse a net too large for the engine, before any memory goes to it."""
+    with torch.device("meta"):
+        require_room(sum(each.numel() for each in make().parameters()))
 
 
 def publish(net: DenseNet | ResidualNet, stem: Path, origin: str) -> Model:

@@ -111,6 +111,13 @@ def test_a_plain_pytorch_export_converts(tmp_path, dynamo):
     assert value == pytest.approx(worth.item(), abs=1e-4)
 
 
+@pytest.mark.train
+def test_a_net_too_large_to_play_is_refused_at_once(train, tmp_path, capsys):
+    assert main(["train", "gomoku", "dqn", "--hidden=30000,30000", f"--out={tmp_path / 'big'}"]) == 2
+    assert "the limit is 24,000,000" in capsys.readouterr().err
+    assert not (tmp_path / "big").exists()
+
+
 def test_examples_come_in_all_eight_symmetries_with_their_moves():
     rows = game_rows(["0,1", "4,4", "0,2"], [Lesson({"0,2": 3, "0,3": 1}, 0.9)], 5)
     examples = Examples([rows], Variant(5, "freestyle"), Planes(["mover"]))
