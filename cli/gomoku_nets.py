@@ -67,7 +67,7 @@ def add_dqn(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
     add("--epsilon", _share, 0.1, "the share of random moves")
     add("--epochs", _COUNT, 2, "passes over the stored transitions")
     add("--batch", whole_number(1, 10**5), 128, "transitions")
-    add("--learning-rate", _share, 0.001, "Adam's")
+    add("--learning-rate", _share, 0.0003, "Adam's")
     add("--test-games", _COUNT, 10, "against plain tree search")
     add("--simulations", _COUNT, 200, "per move, for both sides of those")
     parser.set_defaults(train=_dqn)
