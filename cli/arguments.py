@@ -37,6 +37,18 @@ def whole_number(least: int, most: int = 10**9) -> Callable[[str], int]:
     return parse
 
 
+def real_number(least: float, most: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            if least <= float(text) <= most:
+                return float(text)
+        except ValueError:
+            pass
+        raise ArgumentTypeError(f"{quote(text)} is not a number from {least} to {most}")
+
+    return parse
+
+
 def board_size(sides: Sequence[int]) -> Callable[[str], tuple[int, int]]:
     def parse(text: str) -> tuple[int, int]:
         found = re.fullmatch(r"([0-9]{1,3})(?:[x,]([0-9]{1,3}))?", text.lower())

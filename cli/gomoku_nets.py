@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from entrant.base.errors import quote
-from entrant.cli.arguments import whole_number
+from entrant.cli.arguments import real_number, whole_number
 from entrant.cli.run_arguments import add_run_arguments, run_options
 from entrant.engines.gomoku.board import RULES, SIZES
 from entrant.training.networks import require_torch
@@ -16,16 +16,8 @@ DQN_SIZE, DQN_HIDDEN = 9, [256]
 MOST_HIDDEN_LAYERS = 7
 
 _COUNT = whole_number(1, 10**9)
+_SHARE = real_number(0, 1)
 _SIDE = whole_number(SIZES[0], SIZES[-1])
-
-
-def _share(text: str) -> float:
-    try:
-        if 0 <= float(text) <= 1:
-            return float(text)
-    except ValueError:
-        pass
-    raise ArgumentTypeError(f"{quote(text)} is not a number from 0 to 1")
 
 
 def _widths(text: str) -> list[int]:
@@ -63,11 +55,11 @@ def add_dqn(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
     add("--steps", _COUNT, 1_000_000, "moves of the learner, in all")
     add("--train-every", whole_number(1, 10**6), 4000, "steps")
     add("--refresh-every", _COUNT, 40_000, "steps between new opponents, and tests")
-    add("--discount", _share, 0.95, "for each step before the result")
-    add("--epsilon", _share, 0.1, "the share of random moves")
+    add("--discount", _SHARE, 0.95, "for each step before the result")
+    add("--epsilon", _SHARE, 0.1, "the share of random moves")
     add("--epochs", _COUNT, 2, "passes over the stored transitions")
     add("--batch", whole_number(1, 10**5), 128, "transitions")
-    add("--learning-rate", _share, 0.0003, "Adam's")
+    add("--learning-rate", _SHARE, 0.0003, "Adam's")
     add("--test-games", _COUNT, 10, "against plain tree search")
     add("--simulations", _COUNT, 200, "per move, for both sides of those")
     parser.set_defaults(train=_dqn)
@@ -94,7 +86,7 @@ def add_alphazero(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
     add("--gate-games", whole_number(1, 10**6), 40, "of a candidate against the best net")
     add("--steps", _COUNT, 600, "batches in a round")
     add("--batch", whole_number(1, 10**5), 64, "positions")
-    add("--learning-rate", _share, 0.003, "AdamW's")
+    add("--learning-rate", _SHARE, 0.003, "AdamW's")
     parser.set_defaults(train=_alphazero)
 
 
