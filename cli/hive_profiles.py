@@ -27,9 +27,10 @@ Log = Callable[[str], None]
 
 BATTLE_RULES = Rules(depth=2, nodes=0, seconds=0, max_moves=300, adjudicate=False, games=2)
 # Evolution needs thousands of games that end in a result, and bolder children than `mate` makes.
-LIFECYCLE_RULES = BATTLE_RULES._replace(depth=1, max_moves=60, adjudicate=True)
+LIFECYCLE_RULES = BATTLE_RULES._replace(max_moves=60, adjudicate=True)
 LIFECYCLE_VARIATION = Variation(spread=0.6)
 LIFECYCLE_OPPONENTS = 6
+WARM_UP_GENERATIONS = 20
 DEFAULT_GENERATIONS = 50
 _COUNT = whole_number(1, MAX_PROFILES)
 
@@ -333,6 +334,12 @@ def _add_lifecycle(parser: ArgumentParser) -> None:
         metavar="N",
         help="for each profile in a battle royale (default %(default)s)",
     )
+    add(
+        "--warm-up",
+        type=whole_number(0),
+        metavar="N",
+        help=f"generations at depth 1 (default {WARM_UP_GENERATIONS}; 0 with any limit per move)",
+    )
     _add_variation(parser, LIFECYCLE_VARIATION)
     _add_game_arguments(parser, LIFECYCLE_RULES)
 
@@ -343,6 +350,7 @@ def _lifecycle(args: Namespace, log: Log) -> str:
     if args.out and args.folder and args.out.resolve() == args.folder.resolve():
         args.out = None
     folder, args.out = args.folder or args.out / "profiles", args.out or args.folder / "lifecycle"
+    usual_warm_up = 0 if args.depth or args.nodes or args.time else WARM_UP_GENERATIONS
     course = lifecycle.Course(
         game_type_named(args.variant),
         args.kind,
@@ -351,6 +359,7 @@ def _lifecycle(args: Namespace, log: Log) -> str:
         args.contest == "tournament",
         args.opponents,
         _rules(args, LIFECYCLE_RULES),
+        usual_warm_up if args.warm_up is None else args.warm_up,
         _variation(args),
     )
     total = args.generations or (DEFAULT_GENERATIONS if args.minutes is None else None)

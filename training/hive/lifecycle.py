@@ -34,6 +34,7 @@ class Course(NamedTuple):
     knockout: bool
     opponents: int
     rules: Rules
+    warm_up: int  # generations at depth 1: quick, but a long run would suit only that depth
     variation: Variation
 
 
@@ -91,7 +92,10 @@ def _live_a_generation(
     run: Run, stable: Stable, course: Course, generation: int, size: int
 ) -> None:
     random = stable.random(run.seed, "lifecycle")
-    contest = Contest(stable, course.rules, run.pool, random, run.seconds_left)
+    rules = course.rules
+    if generation <= course.warm_up:
+        rules = rules._replace(depth=1, nodes=0, seconds=0)
+    contest = Contest(stable, rules, run.pool, random, run.seconds_left)
     if course.knockout:
         contest.knockout(stable.ranked())
     else:

@@ -200,3 +200,15 @@ def test_evolution_raises_the_score_and_the_engine_plays_the_result(tmp_path, ki
     assert len(ElementTree.parse(tmp_path / "curves.svg").findall(".//{*}polyline")) == 4
     played = entrant("engine", "hive", "--model", out.strip(), stdin="newgame\nbestmove depth 2\n")
     assert played.stdout.split()[-2] in Board().legal_moves()
+
+
+@pytest.mark.parametrize(
+    ("flags", "limits"),
+    [(["--warm-up", 1], [(1, 0), (2, 0)]), (["--nodes", 20], [(0, 20)]), ([], [(1, 0)])],
+)
+def test_a_lifecycle_warms_up_unless_it_is_given_a_limit(tmp_path, monkeypatch, flags, limits):
+    seen, play = [], contests.play_bout
+    monkeypatch.setattr(contests, "play_bout", lambda b: seen.append(b.rules[:2]) or play(b))
+    small = "--population", 3, "--generations", 2, "--max-moves", 5
+    assert run("train", "hive", "lifecycle", tmp_path, *small, *flags)[0] == 0
+    assert list(dict.fromkeys(seen)) == limits
