@@ -39,8 +39,8 @@ class Contest:
         """Whole games. ``move_seconds`` takes the place of their own time for a move."""
         raise NotImplementedError
 
-    def rehearsals(self) -> Sequence[Bout]:
-        """A few moves, in which a bot comes to load all that it ever will."""
+    def rehearsals(self, models: Sequence[str]) -> Sequence[Bout]:
+        """A few moves, in which a bot with these ``--model`` flags loads all that it ever will."""
         raise NotImplementedError
 
     def pack_models(

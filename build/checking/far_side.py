@@ -108,7 +108,7 @@ def run_install_script(script: Path, python: str) -> str:
 
 
 def lend_c_library(folder: Path) -> None:
-    """Wine's copy of Windows' C library lacks functions that numpy calls. A fetched Python has one."""
+    """Wine's C library lacks functions that numpy calls. A fetched Python has Microsoft's."""
     found = sorted(cache_folder("python").glob(f"*/{C_LIBRARY}"))
     if found and sys.platform != "win32" and any(folder.rglob("numpy")):
         shutil.copy(found[-1], folder)

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from entrant.arena.clock import Clock
 from entrant.arena.gomoku.referee import GomokuReferee
 from entrant.base.errors import InputError
+from entrant.bots.games import make_bot
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import is_onnx
 from entrant.bots.user import is_class_spec
 from entrant.build.games import Bout, Contest
 from entrant.build.making.models import model_files
 from entrant.build.targets import Target
+from entrant.engines.gomoku.board import SIZES
 from entrant.protocol.gomoku import leagues
 from entrant.protocol.limits import Limits
 
@@ -31,6 +33,8 @@ LEAGUES = {
 }
 OPENING = "h8h9j9f7"  # the judge always begins with BOARD
 ONLY_DEFENCE_FORBIDDEN = "h8g6f6g5f7g4h7g3g2a1"
+REHEARSAL_SECONDS = 0.1
+RARE_RULE, RARE_SIDE = "caro-overlines", 13
 TABLE = f"all{leagues.SUFFIX}"
 
 
@@ -44,16 +48,30 @@ class Gomoku(Contest):
         trap = self._bout("renju", move_seconds)
         return [*bouts, trap._replace(name="forbidden-defence", setup=ONLY_DEFENCE_FORBIDDEN)]
 
-    def rehearsals(self) -> list[Bout]:
-        return [self._bout(name, 0.1, stones=5) for name in LEAGUES if name != "fastgame"]
+    def rehearsals(self, models: Sequence[str]) -> list[Bout]:
+        """The leagues, and for each model a game that no other model is likely to take."""
+        games = [(rule, side) for rule, side, _ in LEAGUES.values()]
+        for key, _ in map(_split, models):
+            rule, side = leagues.rule_and_side(key)
+            games.append((rule or RARE_RULE, side or RARE_SIDE))
+        clock = Clock(Limits(REHEARSAL_SECONDS), USUAL.seconds, self.start_seconds)
+        return [
+            Bout(
+                f"{rule}-{side}",
+                GomokuReferee(clock, (side, side), rule, 3),
+                "1,1 2,2",
+                USUAL.seconds,
+            )
+            for rule, side in dict.fromkeys(games)
+        ]
 
-    def _bout(self, league: str, told: float | None, stones: int = 0) -> Bout:
+    def _bout(self, league: str, told: float | None) -> Bout:
         rule, side, limits = LEAGUES[league]
         told = told or (limits.seconds if limits is FAST else TOLD_SECONDS)
         most = max(told, limits.seconds)
         margin = most - told + GRACE_SECONDS
         clock = Clock(limits._replace(seconds=told), margin, self.start_seconds)
-        stones = stones or (RENJU_DRAW_STONES if rule == "renju" else side * side)
+        stones = RENJU_DRAW_STONES if rule == "renju" else side * side
         return Bout(league, GomokuReferee(clock, (side, side), rule, stones), OPENING, most)
 
     def pack_models(
@@ -70,6 +88,8 @@ class Gomoku(Contest):
                 raise InputError(f"two models are given for {key} games")
             folder = folders.setdefault(os.path.abspath(path), key)
             options = config.model_options
+            if built_in:
+                _require_use(config._replace(model=path, hash_mb=1), key, target)
             if built_in and target.most_bytes and is_onnx(path):
                 found, options = _converted(path, config), {}
             else:
@@ -87,6 +107,20 @@ def _split(text: str) -> tuple[str, str]:
     if not equals or os.path.exists(text):
         return leagues.ALL, text
     return leagues.parse_key(key), path
+
+
+def _require_use(config: BotConfig, key: str, target: Target) -> None:
+    """A model that fits none of its boards would never play, and nobody would know."""
+    check = getattr(make_bot("gomoku", config), "check_size", lambda size: None)
+    sides = sorted({side for _, side, _ in LEAGUES.values()}) if target.game else SIZES
+    refusals = []
+    for side in [named] if (named := leagues.rule_and_side(key)[1]) else sides:
+        try:
+            check((side, side))
+            return
+        except InputError as error:
+            refusals.append(error)
+    raise refusals[0]
 
 
 def _converted(path: str, config: BotConfig) -> dict[str, bytes]:

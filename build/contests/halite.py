@@ -1,5 +1,7 @@
 """The Halite III contest."""
 
+from collections.abc import Sequence
+
 from entrant.arena.clock import Clock
 from entrant.arena.halite.referee import HaliteReferee
 from entrant.build.games import Bout, Contest
@@ -19,7 +21,7 @@ class Halite(Contest):
     def bouts(self, move_seconds: float | None) -> list[Bout]:
         return [self._bout(move_seconds or TURN_SECONDS, None)]
 
-    def rehearsals(self) -> list[Bout]:
+    def rehearsals(self, models: Sequence[str]) -> list[Bout]:
         return [self._bout(self.start_seconds, 10)]
 
     def _bout(self, seconds: float, turns: int | None) -> Bout:

@@ -1,5 +1,7 @@
 """Hive has no contest, so a bundle is held to what a viewer needs."""
 
+from collections.abc import Sequence
+
 from entrant.arena.clock import Clock
 from entrant.arena.hive.referee import HiveReferee
 from entrant.build.games import Bout, Contest
@@ -18,7 +20,7 @@ class Hive(Contest):
     def bouts(self, move_seconds: float | None) -> list[Bout]:
         return [self._bout(move_seconds or MOVE_SECONDS, "Base", MAX_PLIES)]
 
-    def rehearsals(self) -> list[Bout]:
+    def rehearsals(self, models: Sequence[str]) -> list[Bout]:
         return [self._bout(MOVE_SECONDS / 4, "Base+MLP", 4)]
 
     def _bout(self, seconds: float, game_type: str, plies: int) -> Bout:

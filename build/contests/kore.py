@@ -1,5 +1,7 @@
 """Kaggle's Kore 2022."""
 
+from collections.abc import Sequence
+
 from entrant.arena.kore.referee import KoreReferee
 from entrant.build.games import Bout, Contest
 from entrant.engines.kore.configuration import OVERAGE_SECONDS, complete
@@ -16,7 +18,7 @@ class Kore(Contest):
     def bouts(self, move_seconds: float | None) -> list[Bout]:
         return [_bout({"actTimeout": move_seconds} if move_seconds else {})]
 
-    def rehearsals(self) -> list[Bout]:
+    def rehearsals(self, models: Sequence[str]) -> list[Bout]:
         return [_bout({"episodeSteps": 30})]
 
 

@@ -1,5 +1,7 @@
 """NERO's bundle is the training window's server. It is checked in a battle over pipes."""
 
+from collections.abc import Sequence
+
 from entrant.arena.clock import Clock
 from entrant.arena.nero.referee import NeroReferee
 from entrant.bots.nero.team_file import USUAL_RULES
@@ -18,7 +20,7 @@ class Nero(Contest):
     def bouts(self, move_seconds: float | None) -> list[Bout]:
         return [self._bout(move_seconds or TICK_SECONDS, RULES[USUAL_RULES].battle_ticks)]
 
-    def rehearsals(self) -> list[Bout]:
+    def rehearsals(self, models: Sequence[str]) -> list[Bout]:
         return [self._bout(self.start_seconds, 3)]
 
     def _bout(self, seconds: float, ticks: int) -> Bout:

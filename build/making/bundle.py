@@ -20,7 +20,7 @@ from entrant.build.making.imports import Import, imports_in, top
 from entrant.build.making.own_files import OwnFiles, own_files, own_licence
 from entrant.build.making.rehearsal import rehearse
 from entrant.build.making.runtime import Runtime, fetch_runtime
-from entrant.build.making.user_files import UserBot, user_bot
+from entrant.build.making.user_files import UserBot, reachable_imports, user_bot
 from entrant.build.targets import (
     MANIFEST,
     MANIFEST_VERSION,
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 
 RENAMED_SCRIPT = "_bot.py"  # the user's first file makes way for ours
 INSTALL_SCRIPT = "install.sh"
+RUNTIME_PART = "the Python runtime"
 ANY_PYTHON = "any"
 _PARTS_LISTED = 4
 _NATIVE = (".so", ".pyd", ".dll")
@@ -70,6 +71,7 @@ class _Maker:
         self._order, self._target, self._log = order, order.target, log
         self._parts: dict[str, Files] = {}  # by the name under which a size is reported
         self._runtime: Runtime | None = None
+        self._asked: list[str] = []  # packages, without those that they depend on
         self._root = "" if order.target.script else "app/"
         self._left_out = {*order.target.provided, *map(packages.canonical, order.without)}
         self._left_out -= set(map(packages.canonical, order.requirements))
@@ -83,21 +85,18 @@ class _Maker:
             self._runtime = Runtime(Path(folder), target.system)
         staged = {k: v for files in self._parts.values() for k, v in files.items()}
         staged = {name.removeprefix(self._root): data for name, data in staged.items()}
-        trace = rehearse(order.game, target, staged | _json(manifest), self._asked_packages())
-        written = [
-            found
-            for name, data in bot.files.items()
-            if name.endswith(".py")
-            for found in imports_in(data, "")
-        ]
-        own = own_files(trace.modules | {found.name for found in written}, trace.files)
+        trace = rehearse(
+            order.game, target, order.models, staged | _json(manifest), self._asked_packages()
+        )
+        for name, fault in trace.faults.items():
+            self._log(f"warning: in {name} the bot fails: {fault}")
+        written = reachable_imports(bot, trace.modules)
+        own = own_files(trace.modules | written, trace.files)
         self._add_entrant(own)
         # Of entrant's own imports, only those that happened count.
         used = {top(found.name) for found in own.imports} & trace.modules
         siblings = {top(Path(name).parts[0]) for name in bot.files}
-        manifest["pythons"] = self._add_packages(
-            (used | {top(found.name) for found in written}) - siblings
-        )
+        manifest["pythons"] = self._add_packages((used | set(map(top, written))) - siblings)
         self._add("start-up files", _json(manifest))
         if self._runtime and not target.script:
             self._add_runtime(self._runtime, bot, trace.modules, own.imports)
@@ -130,8 +129,10 @@ class _Maker:
         entry = contest(order.game).script if host else target.script
         files = dict(bot.files)
         script = bot.script
-        if entry in files and entry != script:
-            raise InputError(f"the bot has a file {entry}, but that name is for the bundle's own")
+        for name in sorted(
+            {entry or RENAMED_SCRIPT, RENAMED_SCRIPT}.intersection(files) - {script}
+        ):
+            raise InputError(f"the bot has a file {name}, but the bundle needs that name itself")
         if entry in files:
             files[script := RENAMED_SCRIPT] = files.pop(entry)
         for name, data in files.items():
@@ -209,7 +210,8 @@ class _Maker:
             names = sorted(map(packages.canonical, order.without))
             script = packages.install_script(names, f"{OURS}/packages/{ANY_PYTHON}")
             self._add("start-up files", {INSTALL_SCRIPT: script})
-        if not (asked := [*sorted(wanted), *order.requirements]):
+        asked = self._asked = [*sorted(wanted), *order.requirements]
+        if not asked:
             return []
         pythons = list(order.pythons or target.pythons or [THIS_PYTHON])
         if self._runtime and not target.script:
@@ -241,7 +243,7 @@ class _Maker:
         natives = [data for name, data in app.items() if name.endswith(_NATIVE)]
         whole = (bot.files or order.requirements) and not target.most_bytes
         files = runtime.files(seen, None if whole else imports, natives)
-        self._parts["Python"] = under("runtime", files)
+        self._parts[RUNTIME_PART] = under("runtime", files)
         pattern = contest(order.game).executable
         name = pattern.format(
             re.sub(f"(?i)^{re.escape(pattern.partition('{')[0])}", "", order.name)
@@ -262,15 +264,14 @@ class _Maker:
                 f"the bundle has {size_text(len(packed))}, over the limit of "
                 f"{limit_text(target.most_bytes)} for {target.name}; its largest parts are "
                 f"{', '.join(f'{name} ({size_text(size)})' for name, size in parts)}; "
-                f"{self._way_out(next(name for name, _ in parts if name != 'Python'))}"
+                f"{self._way_out(next(name for name, _ in parts if name != RUNTIME_PART))}"
             )
         return packed
 
     def _way_out(self, part: str) -> str:
         target = self._target
         if part.startswith("the package") and target.script:
-            names = [name.split()[-1] for name in self._parts if name.startswith("the package")]
-            flags = " ".join(f"--without {name}" for name in sorted(names))
+            flags = " ".join(f"--without {packages.canonical(text)}" for text in self._asked)
             if target.installs:
                 return f"{flags} has the contest install them, through {INSTALL_SCRIPT}"
             return f"if the contest has them, give {flags}; or name fewer versions with --python"

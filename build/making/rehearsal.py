@@ -1,7 +1,9 @@
 """Plays a few moves with the bot, to see that it works and what it loads."""
 
 import os
+import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -13,13 +15,20 @@ from entrant.build.games import contest
 from entrant.build.targets import OURS, TAR, Target
 from entrant.build.tools import PACKED, Files, write_files
 
+_REFUSAL = re.compile(
+    r"status 2; stderr ends: (.*)|stderr ends: entrant\.base\.errors\.\w+: (.*) \(\S+, line \d+\)"
+)
+
 
 class Trace(NamedTuple):
     modules: set[str]  # some of which were not found
     files: set[Path]
+    faults: dict[str, str]  # by bout; a bot need not be meant for them all
 
 
-def rehearse(game: str, target: Target, files: Files, packages: Files) -> Trace:
+def rehearse(
+    game: str, target: Target, models: Sequence[str], files: Files, packages: Files
+) -> Trace:
     """``files`` are those at the bot's root; entrant and other packages are the installed ones.
 
     ``packages`` are those that were asked for, and may not be installed.
@@ -33,13 +42,20 @@ def rehearse(game: str, target: Target, files: Files, packages: Files) -> Trace:
             launch = kaggle_launch(spied, root, {}, own_loader=True)
         else:
             launch = Launch([*spied, str(root / OURS / "start.py"), *contest(game).flags], root, {})
-        for bout in contest(game).rehearsals():
-            played = play(game, bout, launch)
-            if played.fault:
-                fault = played.fault.replace(str(root / OURS / "models") + os.sep, "")
-                fault = fault.replace(str(root) + os.sep, "")
-                hint = "; --include adds a file" if "No such file" in fault else ""
-                raise InputError(f"the bot fails when tried: {fault}{hint}")
+        bouts = contest(game).rehearsals(models)
+        played = [(bout.name, play(game, bout, launch).fault) for bout in bouts]
+        faults = {name: _plain(fault, root) for name, fault in played if fault}
+        if all(fault for _, fault in played):
+            raise InputError(f"the bot fails when tried: {next(iter(faults.values()))}")
         notes = [line.partition(" ") for line in os.fsdecode(trace.read_bytes()).splitlines()]
     modules = {name for kind, _, name in notes if kind == "module"}
-    return Trace(modules, {Path(name) for kind, _, name in notes if kind == "file"})
+    return Trace(modules, {Path(name) for kind, _, name in notes if kind == "file"}, faults)
+
+
+def _plain(fault: str, root: Path) -> str:
+    """Without the temporary folder's name; and the engine's own refusal says all by itself."""
+    if refusal := _REFUSAL.search(fault):
+        fault = refusal[1] or refusal[2]
+    for folder in root / OURS / "models", root:
+        fault = fault.replace(f"{folder}{os.sep}", "")
+    return fault + "; --include adds a file" * ("No such file" in fault)

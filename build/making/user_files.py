@@ -10,7 +10,7 @@ from typing import NamedTuple
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_ARCHIVE_FILES, MAX_NET_BYTES
 from entrant.bots.user import is_class_spec
-from entrant.build.making.imports import imports_in, top
+from entrant.build.making.imports import imports_in, reach, top
 from entrant.build.making.models import model_files
 from entrant.build.targets import OURS, TAR, ZIP
 from entrant.build.tools import Files, read_file
@@ -47,6 +47,23 @@ def user_bot(spec: str, script: str | None, includes: Sequence[str], output: str
     for text in includes:
         chosen |= _included(home, Path(text))
     return UserBot(_read(chosen, Path(output)), spec, first)
+
+
+def reachable_imports(bot: UserBot, seen: set[str]) -> set[str]:
+    """All that the bot may import. A training script in its folder does not count."""
+    modules = {
+        name.removesuffix(".py").removesuffix("/__init__").replace("/", "."): name
+        for name in bot.files
+        if name.endswith(".py")
+    }
+
+    def needs(module: str) -> Iterator[str]:
+        if name := modules.get(module):
+            package = name.rpartition("/")[0].replace("/", ".")
+            yield from (found.name for found in imports_in(bot.files[name], package))
+
+    first = (bot.script or bot.spec.rpartition(":")[0]).removesuffix(".py")
+    return reach([first, *seen.intersection(modules)], needs)
 
 
 def _module_files(name: str) -> tuple[Path, list[Path]]:

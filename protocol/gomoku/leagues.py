@@ -39,6 +39,13 @@ def parse_key(text: str) -> str:
     return "-".join(filter(None, [rule, side and str(int(side))]))
 
 
+def rule_and_side(key: str) -> tuple[str | None, int | None]:
+    """Of a key in proper form."""
+    rule = key.rstrip("0123456789")
+    side = key.removeprefix(rule)
+    return (None if key == ALL else rule.rstrip("-") or None), (int(side) if side else None)
+
+
 def table_text(table: Mapping[str, Entry]) -> str:
     leagues = {key: entry._asdict() for key, entry in table.items()}
     return json.dumps({"format": FORMAT, "version": VERSION, "leagues": leagues}, indent=1)

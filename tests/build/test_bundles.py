@@ -192,6 +192,12 @@ def test_a_net_from_plain_pytorch_plays_its_league_within_the_limit(tmp_path):
             assert (b"no model" not in done.stdout, b"ERROR" in done.stdout) == (fits, False)
 
 
+def test_only_the_chosen_bots_model_is_packed(gomocup, tmp_path):
+    path = bundle(tmp_path / "a.zip", "gomoku", "gomocup", "--bot", "mcts")
+    for packed, model in (gomocup, "default.json"), (path, "mcts.json"):
+        assert [Path(name).name for name in contents(packed) if "/models/" in name] == [model]
+
+
 @needs_wine
 def test_hive_for_windows_plays_a_game_and_obeys_ctrl_c(tmp_path):
     path = bundle(tmp_path / "a.zip", "hive", "windows")

@@ -32,10 +32,12 @@ def test_a_three_file_agent_plays_and_its_bytes_depend_on_its_text_alone(tmp_pat
 def test_a_halite_program_finds_its_sibling_and_an_included_file(tmp_path):
     text = "import helper\nopen('extra' + '.txt')\n" + IDLE_HALITE.format("")
     write(tmp_path, {"bot/MyBot.py": text, "bot/helper.py": "", "extra.txt": ""})
+    write(tmp_path, {"bot/train.py": "import numpy, onnxruntime"})
     flags = "halite", "--target", "halite", "--bot", "bot", "-o", "a.zip"
     done = run("bundle", *flags, cwd=tmp_path)
     assert done.returncode == 2 and "'extra.txt'" in done.stderr and "--include" in done.stderr
     assert run("bundle", *flags, "--include", "extra.txt", cwd=tmp_path).returncode == 0
+    assert not any("numpy" in name for name in contents(tmp_path / "a.zip"))
     passed, failed = check("halite", tmp_path / "a.zip")
     assert not failed and "400 moves" in passed["game"]
 
@@ -79,6 +81,7 @@ def test_imports_are_read_however_they_are_written():
         ("hive --target gomocup -o a.zip", "is for gomoku; hive takes windows, linux"),
         ("kore --target kaggle -o main.py", "must end in .tar.gz"),
         ("kore --target kaggle -o a.tar.gz --bot .", "the folder has no main.py"),
+        ("kore --target kaggle -o a.tar.gz --bot no.py:X", "no.py: No such file"),
         ("gomoku --target gomocup -o a.zip --model renju-99=a.json", "not RULE, SIZE or RULE-SIZE"),
         ("gomoku --target gomocup -o a.zip --python-runtime .", "has no python3NN.dll"),
         ("gomoku --target gomocup -o a.zip", "install micromamba, which then fetches one"),
