@@ -52,7 +52,7 @@ def add_dqn(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
         action="store_true",
         help=f"default to --size {PUBLISHED_SIZE} --hidden {PUBLISHED_HIDDEN[0]}",
     )
-    add("--steps", _COUNT, 1_000_000, "moves of the learner, in all")
+    add("--steps", _COUNT, 600_000, "moves of the learner, in all")
     add("--train-every", whole_number(1, 10**6), 4000, "steps")
     add("--refresh-every", _COUNT, 40_000, "steps between new opponents, and tests")
     add("--discount", _SHARE, 0.95, "for each step before the result")

@@ -30,7 +30,7 @@ class Net(NamedTuple):
         if found < ENOUGH:
             facts["warning"] = (
                 f"the raw net misses {POSITIONS - found} of {POSITIONS} one-move wins. Unless it "
-                "is barely trained, that is the usual sign of a wrong plane order: see "
+                "is a weak net, that is the usual sign of a wrong plane order: see "
                 "--model-option view=mover, view=black and planes=A,B,C"
             )
         return facts

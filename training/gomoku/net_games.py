@@ -27,6 +27,7 @@ from entrant.training.gomoku.selfplay import LATER_WEIGHT, OPENING_MARGIN, play_
 Result = TypeVar("Result")
 
 HASH_MB = 16
+MOST_SEEDS = 8  # in one task, since an interrupt waits for the tasks in hand
 EARLY_START_CHANCE = 0.1  # of a game from fewer than three stones
 NOISE_SHARE = 0.25
 NOISE_CONCENTRATION = 10  # the sum of the Dirichlet parameters
@@ -39,7 +40,7 @@ def spread(
 ) -> list[Result]:
     """A result for each of ``count`` seeds, the same however many workers share them."""
     seeds = [f"{name} {number}" for number in range(count)]
-    step = -(-count // pool.slots)
+    step = min(-(-count // pool.slots), MOST_SEEDS)
     batches = [tuple(seeds[first : first + step]) for first in range(0, count, step)]
     results = dict(pool.as_finished(work, batches))
     return list(chain.from_iterable(results[batch] for batch in batches))
