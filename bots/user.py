@@ -13,6 +13,8 @@ from typing import Any, cast
 from entrant.base.errors import InputError
 from entrant.bots.interface import Bot, BotConfig
 
+_folders: list[str] = []  # of the bots loaded so far
+
 
 def is_class_spec(spec: str) -> bool:
     return ":" in spec and re.fullmatch(r"(.+\.py|[\w.]+):[^\W\d]\w*", spec) is not None
@@ -68,10 +70,21 @@ def _import_file(path: str) -> ModuleType:
     spec = util.spec_from_file_location("entrant_user_bot", path)
     if spec is None or spec.loader is None or not os.path.isfile(path):
         raise InputError(f"{path}: no such file")
-    sys.path.append(os.path.dirname(os.path.abspath(path)))  # for the bot's sibling modules
+    _offer_siblings(os.path.dirname(os.path.abspath(path)))
     module = sys.modules[spec.name] = util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def _offer_siblings(folder: str) -> None:
+    """They come before those of an earlier bot, which keeps the modules that it has imported."""
+    others = [other for other in _folders if other != folder and other in sys.path]
+    for name, module in list(sys.modules.items()) if others else []:
+        top, file = name.partition(".")[0], getattr(module, "__file__", None) or ""
+        if any(file.startswith(os.path.join(other, top)) for other in others):
+            del sys.modules[name]
+    sys.path.insert(min(map(sys.path.index, others), default=len(sys.path)), folder)
+    _folders.append(folder)
 
 
 def _describe(error: BaseException) -> str:

@@ -3,6 +3,7 @@
 import os
 import signal
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from contextlib import suppress
 
 from entrant.base.errors import InputError
@@ -20,14 +21,24 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     connection = dial(parse_address(args.address), token)
     stdio, log, status = Stdio(), Log(None), 0
 
+    between_lines = False
+
+    def chunks() -> Iterator[bytes]:
+        nonlocal between_lines
+        for chunk in stdio.chunks():
+            between_lines = chunk.endswith(b"\n")
+            yield chunk
+
     def cancel(number: int, frame: object) -> None:
+        if not between_lines:  # nothing is asked yet, or the protocol has no lines
+            return
         with suppress(OSError):
             connection.sendall(f"{INTERRUPT_LINE}\n".encode())
 
     if not stdio.is_terminal:  # a GUI cancels a search as a person would end the program
         signal.signal(signal.SIGINT, cancel)
     try:
-        bridge(connection, token, stdio.chunks(), stdio.write_bytes)
+        bridge(connection, token, chunks(), stdio.write_bytes)
     except InputError as error:
         log.tell(str(error))
         status = error.status

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from functools import partial
 
+from entrant.base.errors import InputError
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.bots.games import file_stem
 from entrant.bots.interface import BotConfig
@@ -65,6 +66,14 @@ def _add_arguments(parser: ArgumentParser) -> None:
             metavar=f"GAME[:NAME]={value}",
             help=f"offer {what}; a game's first plays unless a client names another",
         )
+    add(
+        "--model-option",
+        type=partial(_offer, "option"),
+        action="append",
+        dest="offers",
+        metavar="KEY=VALUE",
+        help="for the --model or --bot before it",
+    )
     add("--threads", type=whole_number(1, MAX_THREADS), default=1, metavar="N", help="a search")
     add(
         "--hash",
@@ -102,8 +111,16 @@ def _offer(flag: str, text: str) -> tuple[str, str, str]:
 
 def _offers(args: Namespace) -> Offers:
     offers = Offers(BotConfig(seed=args.seed, threads=args.threads, hash_mb=args.hash))
+    wanted: list[tuple[str, str, str, dict[str, str]]] = []
     for flag, key, value in args.offers:
+        if flag != "option":
+            wanted.append((flag, key, value, {}))
+        elif wanted:
+            wanted[-1][3][key] = value
+        else:
+            raise InputError("--model-option follows the --model or --bot that it is for")
+    for flag, key, value, options in wanted:
         game, _, name = key.partition(":")
         own_name = file_stem(value) if flag == "model" else value.rpartition(":")[2]
-        offers.add(game, name or own_name, **{flag: value})
+        offers.add(game, name or own_name, model_options=options, **{flag: value})
     return offers

@@ -3,13 +3,23 @@
 from contextlib import suppress
 
 from entrant.base.errors import IllegalMoveError
-from entrant.bots.interface import Turn
+from entrant.bots.interface import Progress, Turn
 from entrant.engines.halite.helm import safe_orders
 from entrant.engines.halite.pieces import Dropoff, Player, Ship
 from entrant.engines.halite.start import new_game
 from entrant.engines.halite.state import State
 
-__all__ = ["Dropoff", "Player", "Ship", "State", "Turn", "legal_orders", "new_game", "safe_orders"]
+__all__ = [
+    "Dropoff",
+    "Player",
+    "Progress",
+    "Ship",
+    "State",
+    "Turn",
+    "legal_orders",
+    "new_game",
+    "safe_orders",
+]
 
 
 def legal_orders(state: State, ship: Ship | None = None) -> list[str]:

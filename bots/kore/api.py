@@ -13,11 +13,11 @@ __all__ = ["Fleet", "Game", "Shipyard", "State", "Turn", "legal_orders", "longes
 _LONGEST_LEG = 10  # one digit's worth
 
 
-def new_game(seed: int, players: int = 2) -> Game:
-    """On the board that Kaggle makes from this seed. It loads numpy."""
+def new_game(seed: int, players: int = 2) -> State:
+    """The board that Kaggle makes from this seed. It loads numpy."""
     from entrant.engines.kore.boards import new_board
 
-    return Game(new_board(seed, players))
+    return new_board(seed, players)
 
 
 def legal_orders(state: State, yard: Shipyard, ships: int | None = None) -> list[str]:

@@ -14,7 +14,7 @@ from entrant.bots.nero.team_file import USUAL_RULES, file_rules, load_team, save
 from entrant.bots.nero.teams import RtNeatTeam, Team
 from entrant.bots.settings import check_choices
 from entrant.bots.user import is_class_spec, load_user_bot, user_class
-from entrant.engines.nero.rules import RULES
+from entrant.engines.nero.rules import RULES, TEAM_SIZE
 
 BOTS = ("default", "random", "neat", "qlearning", "turret")
 _FOLDER = os.path.join(os.path.dirname(__file__), "models")
@@ -35,7 +35,10 @@ def make_team(config: BotConfig, rules: int | None = None) -> Team:
         return load_team(config.model or SHIPPED[rules or USUAL_RULES], rules, config.seed)
     context = Context(rules or USUAL_RULES, Random(config.seed))
     team = RtNeatTeam(context) if config.bot == NeatAgent.ai else Team(context)
-    team.create_agents(kind.ai if kind else config.bot)
+    if kind:  # not by its name, which another version of it may have too
+        team.agents = [kind(context) for _ in range(TEAM_SIZE)]
+    else:
+        team.create_agents(config.bot)
     return team
 
 

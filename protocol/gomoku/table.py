@@ -25,8 +25,13 @@ class GomokuTable(TurnBasedTable[Board]):
         self._size, self._rule = size, rule
         self.board = self.read_position(position)
 
-    def read_position(self, text: str) -> Board:
-        return Board(text, size=self._size, rule=self._rule)
+    def read_position(self, position: Any) -> Board:
+        state = {"variant": self._rule, "size": list(self._size)}
+        state |= position if isinstance(position, dict) else {"position": position}
+        text, size, rule = (
+            OPTIONS[name].read(name, state.get(name)) for name in ("position", "size", "variant")
+        )
+        return Board(text, size=read_size(size), rule=rule)
 
     def fallback(self, board: Board) -> str:
         return board.obvious_move()
@@ -53,9 +58,5 @@ def open_table(options: Mapping[str, Any], config: BotConfig) -> GomokuTable:
     return GomokuTable(options["position"], read_size(options["size"]), options["variant"])
 
 
-def position_of(state: Board) -> tuple[str, int]:
-    return str(state), state.to_move
-
-
-def options_of(state: Board) -> dict[str, Any]:
-    return {"variant": state.rule, "size": state.size}
+def position_of(state: Board) -> tuple[View, int]:
+    return {"position": str(state), "variant": state.rule, "size": state.size}, state.to_move

@@ -1,7 +1,5 @@
 """Asks the bot for moves and Swap2 choices, under the manager's clock and settings."""
 
-from typing import Any
-
 from entrant.base.errors import InputError, printable
 from entrant.bots.interface import BotConfig, Progress
 from entrant.bots.user import is_class_spec
@@ -15,6 +13,7 @@ from entrant.protocol.gomoku.settings import Settings
 from entrant.protocol.host.handler import Emit, Request, Warn
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.limits import Limits
+from entrant.protocol.moves import checked_move
 
 
 class Thinker:
@@ -43,13 +42,6 @@ class Thinker:
         self._follow_settings(emit)
         limits = self._limits(board)._replace(lines=lines)
 
-        def check(move: Any) -> str:
-            if isinstance(move, tuple | list) and len(move) == 2:
-                move = f"{move[0]},{move[1]}"
-            if not isinstance(move, str):
-                raise InputError(f"a move is text such as 7,7, not {type(move).__name__}")
-            return board.canonical(move)
-
         def show(progress: Progress) -> None:
             emit(summary(board, progress, now() - request.arrived, ranked=limits.lines > 1))
             for line in realtime(board, progress) if self._settings.yixin else []:
@@ -62,7 +54,7 @@ class Thinker:
             limits,
             reserve=reserve_for(limits.seconds),
             fallback=board.obvious_move(),
-            check=check,
+            check=lambda move: checked_move(board, move),
             on_progress=show if live else None,
         )
         self._budget.spend(self.player.seconds)

@@ -5,13 +5,13 @@ from typing import Any
 
 from entrant.base.errors import IllegalMoveError, reading
 from entrant.bots.interface import BotConfig
-from entrant.engines.halite.constants import PLAYER_COUNTS, require_simulated
+from entrant.engines.halite.constants import DEFAULTS, PLAYER_COUNTS, require_simulated
 from entrant.engines.halite.pieces import Dropoff, Ship
 from entrant.engines.halite.start import new_game
 from entrant.engines.halite.state import State
 from entrant.protocol.halite.server import ALL_STAY, checked_orders
-from entrant.protocol.rpc.fields import SEED, Field, read_size
-from entrant.protocol.rpc.table import Question, SimultaneousTable, View
+from entrant.protocol.rpc.fields import SEED, Field, read_size, require_known
+from entrant.protocol.rpc.table import Question, SimultaneousTable, View, require_agreement
 
 OPTIONS = {
     "seats": Field(2, (int,), PLAYER_COUNTS),
@@ -92,15 +92,14 @@ def _question(state: State, seat: int) -> Question:
 
 
 def open_table(options: Mapping[str, Any], config: BotConfig) -> HaliteTable:
+    require_known(options["constants"], DEFAULTS, "constants")
     if options["position"] is not None:
-        return HaliteTable(read_view(options["position"]))
+        table = HaliteTable(read_view(options["position"]))
+        require_agreement(options, OPTIONS, "seats", table.seats)
+        return table
     size = None if options["size"] is None else read_size(options["size"])
     return HaliteTable(new_game(options["seed"], options["seats"], size, options["constants"]))
 
 
 def position_of(state: State) -> tuple[View, int]:
     return view_of(state), state.me
-
-
-def options_of(state: State) -> dict[str, Any]:
-    return {"position": view_of(state)}

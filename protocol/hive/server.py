@@ -1,9 +1,7 @@
 """The serving end of the Universal Hive Protocol."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from entrant.base.errors import IllegalMoveError, InputError, printable, quote
 from entrant.base.limits import MAX_LINE_BYTES
@@ -19,6 +17,7 @@ from entrant.protocol.hive.settings import Settings
 from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.host.watchdog import off_main_thread
+from entrant.protocol.moves import checked_move, legal_part
 
 _URGENT = {"stop": Urgency.STOP, "exit": Urgency.QUIT}
 _WITHOUT_ARGUMENTS = ("info", "pass", "stop", "pv", "stats", "board", "exit")
@@ -141,13 +140,8 @@ class UhpServer:
     def _bestmove(self, call: Call) -> list[str]:
         board = self._unfinished()
 
-        def check(move: Any) -> str:
-            if not isinstance(move, str):
-                raise InputError(f"a move is text, not {type(move).__name__}")
-            return board.canonical(move)
-
         def show(progress: Progress) -> None:
-            if line := _legal_part(board, progress.line):
+            if line := legal_part(board, progress.line):
                 call.emit(f"{line[0]};{progress.depth};{progress.score};{';'.join(line)}")
 
         move = self._player.decide(
@@ -156,7 +150,7 @@ class UhpServer:
             parse_limits(call.arguments),
             reserve=self._settings.overhead_ms.value / 1000,
             fallback=board.legal_moves()[0],
-            check=check,
+            check=partial(checked_move, board),
             on_progress=show if self._settings.report.value else None,
         )
         self._searched = (board.ply, board.hash)
@@ -169,7 +163,7 @@ class UhpServer:
         return []  # the loop never passes it on
 
     def _pv(self, call: Call) -> list[str]:
-        return _legal_part(self._current(), self._last_search().line)
+        return legal_part(self._current(), self._last_search().line)
 
     def _stats(self, call: Call) -> list[str]:
         depth, score, _, nodes, _ = self._last_search()
@@ -216,15 +210,6 @@ class UhpServer:
         if self._game:
             self._game.repetition_draws = self._settings.repetition_draws.value
         return str(option)
-
-
-def _legal_part(board: Board, line: list[str]) -> list[str]:
-    """A bot's line up to its first illegal move, since a GUI takes what it is shown on trust."""
-    twin = board.copy()
-    with suppress(IllegalMoveError):
-        for move in line:
-            twin.play(twin.canonical(move))
-    return twin.history[board.ply :]
 
 
 def make_handler(config: BotConfig, warn: Warn) -> UhpServer:

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from entrant.base.errors import InputError
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.bots.interface import BotConfig
 from entrant.engines.hive.board import GAME_TYPES, Board
 from entrant.protocol.rpc.fields import SEED, Field
-from entrant.protocol.rpc.table import TurnBasedTable, View
+from entrant.protocol.rpc.table import TurnBasedTable, View, require_agreement
 
 OPTIONS = {
     "variant": Field(GAME_TYPES[0], (str,), GAME_TYPES),
@@ -16,6 +15,7 @@ OPTIONS = {
     "repetition_draws": Field(True, (bool,)),
     "seed": SEED,
 }
+_TEXT = Field("", (str,))
 
 
 class HiveTable(TurnBasedTable[Board]):
@@ -25,8 +25,13 @@ class HiveTable(TurnBasedTable[Board]):
         self._repetition_draws = repetition_draws
         self.board = self.read_position(position)
 
-    def read_position(self, text: str) -> Board:
-        return Board(text, repetition_draws=self._repetition_draws)
+    def read_position(self, position: Any) -> Board:
+        state = position if isinstance(position, dict) else {"position": position}
+        text = _TEXT.read("a position", state.get("position"))
+        draws = OPTIONS["repetition_draws"]._replace(default=self._repetition_draws)
+        return Board(
+            text, repetition_draws=draws.read("repetition_draws", state.get("repetition_draws"))
+        )
 
     @property
     def over(self) -> bool:
@@ -38,6 +43,7 @@ class HiveTable(TurnBasedTable[Board]):
             **super().observe(),
             "position": str(board),
             "variant": board.game_type,
+            "repetition_draws": board.repetition_draws,
             "stacks": [[q, r, pieces] for (q, r), pieces in board.stacks().items()],
             "hands": [board.hand(0), board.hand(1)],
         }
@@ -45,14 +51,9 @@ class HiveTable(TurnBasedTable[Board]):
 
 def open_table(options: Mapping[str, Any], config: BotConfig) -> HiveTable:
     table = HiveTable(options["position"] or options["variant"], options["repetition_draws"])
-    if options["variant"] not in (GAME_TYPES[0], table.board.game_type):
-        raise InputError(f"the position is of {table.board.game_type}, not {options['variant']}")
+    require_agreement(options, OPTIONS, "variant", table.board.game_type)
     return table
 
 
-def position_of(state: Board) -> tuple[str, int]:
-    return str(state), state.to_move
-
-
-def options_of(state: Board) -> dict[str, Any]:
-    return {"variant": state.game_type, "repetition_draws": state.repetition_draws}
+def position_of(state: Board) -> tuple[View, int]:
+    return {"position": str(state), "repetition_draws": state.repetition_draws}, state.to_move

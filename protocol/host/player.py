@@ -5,7 +5,6 @@ from collections.abc import Callable
 from threading import Lock, Timer
 from typing import Any, TypeVar
 
-from entrant.base.errors import InputError
 from entrant.bots.interface import Bot, Progress, start_game
 from entrant.engines.core.clock import Deadline, now
 from entrant.protocol.host.handler import Request, Warn
@@ -77,7 +76,7 @@ class GuardedPlayer:
         for candidate in candidates + (self.progress.line[:1] if self.progress else []):
             try:
                 return check(candidate)
-            except InputError as error:
+            except Exception as error:  # an answer can be of any type, with any methods
                 self._warn(f"the bot's choice is refused: {error}")
         return fallback
 

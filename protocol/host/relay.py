@@ -1,11 +1,14 @@
 """Carries an engine's own protocol over a socket, from both ends.
 
 A client may begin with the line ``entrant-token TOKEN``. A server that turns it away sends one
-line that begins with ``entrant-refusal``. All other bytes are the protocol's.
+line that begins with ``entrant-refusal``. All other bytes are the protocol's. A connection is
+reset, not closed, unless its engine ends well.
 """
 
 import socket
+import struct
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +22,7 @@ TOKEN_PREFIX = b"entrant-token "
 REFUSAL_PREFIX = b"entrant-refusal "
 MAX_ENGINES = 32
 EXIT_SECONDS = 2.0  # for an engine whose input has ended
+_RPC_ERROR = b"\x93\x02\xa5error"
 _CHUNK_BYTES = 1 << 16
 _MOST_PREAMBLE_BYTES = 2 * MAX_TOKEN_BYTES
 _POLL_SECONDS = 0.5
@@ -67,14 +71,21 @@ def bridge(
     chunks: Iterable[bytes],
     write: Callable[[bytes], object],
 ) -> None:
-    """The client's end. It returns when the engine has ended, and raises a refusal."""
+    """The client's end. It returns when the engine has ended, and raises a refusal or a failure."""
     if token:
         connection.sendall(TOKEN_PREFIX + token.encode() + b"\n")
     feed(chunks, connection)
-    refusal, replies = split_preamble(chunks_of(connection), REFUSAL_PREFIX)
-    if refusal is not None:
-        raise InputError(f"the server refuses: {refusal.decode(errors='replace')}")
-    pump(replies, write)
+    try:
+        received = iter(lambda: connection.recv(_CHUNK_BYTES), b"")
+        refusal, replies = split_preamble(received, REFUSAL_PREFIX)
+        if refusal is not None:
+            raise InputError(f"the server refuses: {refusal.decode(errors='replace')}")
+        if (first := next(replies)).startswith(_RPC_ERROR):
+            raise InputError("that is entrant serve; connect joins entrant engine GAME --listen")
+        for chunk in chain([first], replies):
+            pump([chunk], write)
+    except OSError:
+        raise InputError("the engine failed or was stopped; its server's stderr says why") from None
 
 
 class EngineListener:
@@ -130,14 +141,18 @@ class EngineListener:
             raise InputError(f"it has {MAX_ENGINES} clients, which is its limit")
         pipe = subprocess.PIPE
         try:
+            _reset_on_close(connection, True)
             with subprocess.Popen(self._command, stdin=pipe, stdout=pipe, bufsize=0) as engine:
                 self._engines.add(engine)
                 Thread(target=_drive, args=[engine, chunks], daemon=True).start()
                 output = engine.stdout
                 assert output is not None
                 pump(iter(lambda: output.read(_CHUNK_BYTES), b""), connection.sendall)
-                engine.kill()
+                _finish(engine)
                 self._engines.discard(engine)
+            if engine.returncode:
+                raise ConnectionAbortedError
+            _reset_on_close(connection, False)
         finally:
             self._room.release()
 
@@ -165,6 +180,15 @@ def _drive(engine: "subprocess.Popen[bytes]", chunks: Iterator[bytes]) -> None:
 
     pump(chunks, write)
     stdin.close()
+    _finish(engine)
+
+
+def _reset_on_close(connection: socket.socket, reset: bool) -> None:
+    linger = struct.pack("HH" if sys.platform == "win32" else "ii", reset, 0)
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
+
+
+def _finish(engine: "subprocess.Popen[bytes]") -> None:
     with suppress(subprocess.TimeoutExpired):
         engine.wait(EXIT_SECONDS)
     engine.kill()

@@ -5,13 +5,13 @@ from typing import Any
 
 from entrant.base.errors import IllegalMoveError, reading
 from entrant.bots.interface import BotConfig
-from entrant.engines.kore.configuration import PLAYER_COUNTS
-from entrant.engines.kore.game import Game
+from entrant.engines.kore.configuration import PLAYER_COUNTS, complete
+from entrant.engines.kore.game import DONE, Game
 from entrant.engines.kore.state import State
 from entrant.protocol.channel import PeerError
 from entrant.protocol.kore.lines import parse_reply
-from entrant.protocol.rpc.fields import SEED, Field
-from entrant.protocol.rpc.table import Question, SimultaneousTable, View
+from entrant.protocol.rpc.fields import SEED, Field, require_known
+from entrant.protocol.rpc.table import Question, SimultaneousTable, View, require_agreement
 
 OPTIONS = {
     "seats": Field(2, (int,), PLAYER_COUNTS),
@@ -38,11 +38,13 @@ class KoreTable(SimultaneousTable):
 
     def __init__(self, state: State) -> None:
         self._game = Game(state)
+        if not state.steps_left:
+            self._game.statuses = [DONE] * len(state.banks())
         self.seats = self.minds = len(state.banks())
 
     @property
     def over(self) -> bool:
-        return self._game.over or not self._game.state.steps_left
+        return self._game.over
 
     def observe(self) -> View:
         game, points = self._game, self._game.points()
@@ -75,21 +77,26 @@ class KoreTable(SimultaneousTable):
 
 
 def _question(state: State, seat: int) -> Question:
+    if not state.steps_left:
+        raise IllegalMoveError("the game is over in that position")
     state.me = seat
     return Question(state.copy(), {}, state.check)
 
 
 def open_table(options: Mapping[str, Any], config: BotConfig) -> KoreTable:
+    configuration = options["configuration"]
+    require_known(configuration, [*complete({}), "randomSeed"], "keys of a configuration")
     if options["position"] is not None:
-        return KoreTable(read_view(options["position"]))
+        table = KoreTable(read_view(options["position"]))
+        require_agreement(options, OPTIONS, "seats", table.seats)
+        return table
     from entrant.engines.kore.boards import new_board  # numpy is slow to load
 
-    return KoreTable(new_board(options["seed"], options["seats"], options["configuration"]))
+    seed = SEED._replace(default=options["seed"]).read(
+        "randomSeed", configuration.get("randomSeed")
+    )
+    return KoreTable(new_board(seed, options["seats"], configuration))
 
 
 def position_of(state: State) -> tuple[View, int]:
     return view_of(state), state.me
-
-
-def options_of(state: State) -> dict[str, Any]:
-    return {"position": view_of(state)}

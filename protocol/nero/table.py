@@ -77,7 +77,3 @@ def open_table(options: Mapping[str, Any], config: BotConfig) -> NeroTable:
 
 def position_of(state: Rows) -> tuple[Rows, int]:
     return state, BLUE
-
-
-def options_of(state: Rows) -> dict[str, Any]:
-    return {}

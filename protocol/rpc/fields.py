@@ -1,6 +1,6 @@
 """The options and limits that a call may give: their types, defaults and ranges."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from entrant.base.errors import InputError, quote
@@ -60,10 +60,15 @@ def read_fields(given: Any, fields: Fields, what: str) -> dict[str, Any]:
     values = {name: field.default for name, field in fields.items()}
     for key, value in given.items():
         name = str(_SYNONYMS.get(key, key))
-        if name not in fields:
-            raise InputError(f"{quote(key)} is not among the {what}: {', '.join(fields)}")
+        require_known([name], fields, what)
         values[name] = fields[name].read(key, value)
     return values
+
+
+def require_known(names: Iterable[Any], known: Collection[str], what: str) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(f"{quote(name)} is not among the {what}: {', '.join(known)}")
 
 
 def read_size(value: int | list[Any]) -> tuple[int, int]:

@@ -6,7 +6,6 @@ from typing import Any
 
 from entrant.bots.interface import BotConfig, Progress
 from entrant.bots.user import is_class_spec
-from entrant.engines.core.clock import now
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.limits import Limits
@@ -26,7 +25,11 @@ def progress_facts(progress: Progress) -> dict[str, Any]:
 
 
 class Minds:
-    """A bot is made when its seat first thinks, and remembers from one search to the next."""
+    """A bot remembers from one search to the next.
+
+    A plain built-in one is made when its seat first thinks. Others may be slow to make, or not fit
+    the table, so they are made here, off the clock.
+    """
 
     def __init__(self, table: Table, config: BotConfig, warn: Warn) -> None:
         self.searches: set[Request] = set()  # running or waiting
@@ -35,6 +38,9 @@ class Minds:
         self._warn = warn
         self._players: dict[int, GuardedPlayer] = {}
         self._turns = [asyncio.Lock() for _ in range(table.minds)]
+        if is_class_spec(config.bot) or config.model or config.level != BotConfig().level:
+            for mind in range(table.minds):
+                self._player(mind)
 
     def cut(self, end: float) -> None:
         for request in self.searches:
@@ -47,12 +53,15 @@ class Minds:
         ask: Callable[[], Question],
         limits: Limits,
         on_progress: Callable[[Progress], None],
+        new_game: bool,
     ) -> dict[str, Any]:
         """One bot's searches run in the order given. The callables run on another thread."""
         mind = seat % self._table.minds
 
         def search() -> dict[str, Any]:
-            question, player = ask(), self._player(mind, request)
+            question, player = ask(), self._player(mind)
+            if new_game:
+                player.new_game(Request(""))
             action = player.decide(
                 question.state,
                 request,
@@ -68,13 +77,12 @@ class Minds:
         async with self._turns[mind]:
             return await in_thread(search)
 
-    def _player(self, mind: int, request: Request) -> GuardedPlayer:
+    def _player(self, mind: int) -> GuardedPlayer:
         if mind not in self._players:
             config, built_in = self._config, not is_class_spec(self._config.bot)
             with discreet(config):
                 bot = self._table.make_bot(config._replace(seed=config.seed + mind * built_in))
             self._players[mind] = GuardedPlayer(bot, self._warn, built_in=built_in)
-            if not built_in:  # which may take seconds to start, and would lose its first turn
+            if not built_in:  # a new built-in one needs no telling, and would touch its memory
                 self._players[mind].new_game(Request(""))
-                request.arrived = now()
         return self._players[mind]

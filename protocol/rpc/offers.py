@@ -21,12 +21,15 @@ class Offers:
         self._base = base
         self._added: dict[str, dict[str, BotConfig]] = {game: {} for game in TABLES}
 
-    def add(self, game: str, name: str, *, bot: str = "default", model: str | None = None) -> None:
-        """The first that is added to a game plays when a client names none. It is tried now."""
+    def add(self, game: str, name: str, **choices: Any) -> None:
+        """The first that is added to a game plays when a client names none. It is tried now.
+
+        ``choices`` are fields of a BotConfig.
+        """
         game = _GAME.read("a game", game)
         if name in self._added[game]:
             raise InputError(f"two {game} bots are named {quote(name)}; use GAME:NAME=")
-        config = self._base._replace(bot=bot, model=model)
+        config = self._base._replace(**choices)
         make_bot(game, config)
         self._added[game][name] = config
 

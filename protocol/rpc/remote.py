@@ -9,7 +9,7 @@ from typing import Any
 from entrant.base.errors import InputError, printable
 from entrant.bots.interface import Progress, Turn
 from entrant.protocol.channel import PeerError
-from entrant.protocol.host.addresses import DIAL_SECONDS, find_token
+from entrant.protocol.host.addresses import find_token
 from entrant.protocol.rpc.client import Client, RemoteError
 from entrant.protocol.rpc.table import table_kind
 from entrant.protocol.rpc.url import parse_url
@@ -26,18 +26,16 @@ class RemoteBot:
     """
 
     def __init__(self, model: str) -> None:
-        self._game, _, url = model.partition(" ")
-        self._kind = table_kind(self._game)
-        address, self._options = parse_url(url)
-        self._table: int | None = None
+        game, _, url = model.partition(" ")
+        self._kind = table_kind(game)
+        self._address, options = parse_url(url)
+        self._played = self._new_game = False
         try:
-            self._client = Client(address, find_token())
-            self._client.connection.settimeout(DIAL_SECONDS)
+            self._client = Client(self._address, find_token())
             self._most_seconds = self._ask_most_seconds()
-            self._client.call("close", self._client.call("open", self._game, self._options))
+            self._table = self._client.call("open", game, options)
         except PeerError as error:
-            raise InputError(f"{address} {error}") from None
-        self._address = address
+            raise InputError(f"{self._address} {error}") from None
 
     def _ask_most_seconds(self) -> float:
         with suppress(RemoteError):  # another's server may not say
@@ -45,16 +43,12 @@ class RemoteBot:
         return math.inf
 
     def new_game(self) -> None:
-        if self._table is not None:
-            self._call(DIAL_SECONDS, "close", self._table)
-            self._table = None
+        self._new_game = self._played
 
     def choose(self, state: Any, turn: Turn, /) -> Any:
-        if self._table is None:
-            options = {**self._options, **self._kind.options_of(state)}
-            self._table = self._call(DIAL_SECONDS, "open", self._game, options)
         position, seat = self._kind.position_of(state)
         limits = {"position": position, "seat": seat, "depth": turn.depth, "nodes": turn.nodes}
+        limits["new_game"], self._new_game, self._played = self._new_game, False, True
         seconds = min(turn.seconds_left, turn.aim, self._most_seconds)
         if seconds < math.inf:
             limits["seconds"] = seconds - min(seconds * TRAVEL_SHARE, MOST_TRAVEL_SECONDS)

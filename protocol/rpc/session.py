@@ -49,7 +49,8 @@ _LIMITS = {
     "seconds": Field(None, (float, int)),
     "depth": Field(0, (int,), range(2**15)),
     "nodes": Field(0, (int,), range(2**62)),
-    "seat": Field(0, (int,)),
+    "seat": Field(0, (int,), range(4)),
+    "new_game": Field(False, (bool,)),
     "position": Field(None, (str, dict, list)),
 }
 
@@ -161,9 +162,13 @@ class Session:
     async def _open(self, game: Any, options: Any = None) -> int:
         if len(self._tables) >= (most := self._house.bounds.tables):
             raise LimitError(f"you have {most} tables, which is the limit; close one")
-        table, config = await in_thread(partial(self._house.offers.open, game, options))
-        number = next(self._numbers)
-        self._tables[number] = table, Minds(table, config, self._house.warn)
+
+        def seated() -> tuple[Table, Minds]:
+            table, config = self._house.offers.open(game, options)
+            return table, Minds(table, config, self._house.warn)
+
+        both, number = await in_thread(seated), next(self._numbers)
+        self._tables[number] = both
         return number
 
     def _observe(self, number: Any) -> dict[str, Any]:
@@ -182,11 +187,12 @@ class Session:
         request, (table, minds) = Request(""), self._seated(number)
         fields = read_fields(given, _LIMITS, "limits")
         limits = Limits(self._seconds(fields), fields["depth"], fields["nodes"])
-        seat = Field(0, (int,), range(table.seats)).read("seat", fields["seat"])
+        seat = fields["seat"]
         if len(self._searches) >= (most := self._house.bounds.searches):
             raise LimitError(f"you have {most} searches under way, which is the limit")
         if fields["position"] is None:
             table.require_unfinished()
+            Field(0, (int,), range(table.seats)).read("seat", seat)
             ask = partial(lambda question: question, table.question(seat))
         else:
             ask = partial(table.question_about, fields["position"], seat)
@@ -197,7 +203,9 @@ class Session:
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(self._outbox.offer, message)
 
-        search = asyncio.create_task(minds.think(request, seat, ask, limits, on_progress))
+        search = asyncio.create_task(
+            minds.think(request, seat, ask, limits, on_progress, fields["new_game"])
+        )
         self._searches.add(search)
         minds.searches.add(request)
         search.add_done_callback(lambda _: minds.searches.discard(request))

@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar, cast
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from entrant.base.errors import IllegalMoveError, InputError, quote
 from entrant.bots.games import make_bot
 from entrant.bots.interface import Bot, BotConfig
 from entrant.protocol.games import TABLES
+from entrant.protocol.moves import TurnBoard, checked_move
 from entrant.protocol.rpc.fields import Fields
 
 View = dict[str, Any]  # plain values only
@@ -58,21 +59,6 @@ class Table(ABC):
             raise IllegalMoveError("the game is over")
 
 
-class TurnBoard(Protocol):
-    @property
-    def over(self) -> bool: ...
-    @property
-    def winner(self) -> int | None: ...
-    @property
-    def to_move(self) -> int: ...
-    @property
-    def ply(self) -> int: ...
-    def copy(self) -> Self: ...
-    def legal_moves(self) -> list[str]: ...
-    def canonical(self, move: str) -> str: ...
-    def play(self, move: str) -> None: ...
-
-
 Board = TypeVar("Board", bound=TurnBoard)
 
 
@@ -81,7 +67,8 @@ class TurnBasedTable(Table, Generic[Board]):
     board: Board
 
     @abstractmethod
-    def read_position(self, text: str) -> Board: ...
+    def read_position(self, position: Any) -> Board:
+        """From its text, or from a whole state."""
 
     def fallback(self, board: Board) -> str:
         return board.legal_moves()[0]
@@ -104,27 +91,19 @@ class TurnBasedTable(Table, Generic[Board]):
         return [] if self.over else self.board.legal_moves()
 
     def play(self, action: Any) -> None:
-        self.board.play(_checked_move(self.board, action))
+        self.board.play(checked_move(self.board, action))
 
     def question(self, seat: int) -> Question:
         return self._question(self.board.copy())
 
     def question_about(self, position: Any, seat: int) -> Question:
-        if not isinstance(position, str):
-            raise InputError(f"a position is text, not {quote(repr(position))}")
         board = self.read_position(position)
         if board.over:
             raise IllegalMoveError("the game is over in that position")
         return self._question(board)
 
     def _question(self, board: Board) -> Question:
-        return Question(board.copy(), self.fallback(board), lambda move: _checked_move(board, move))
-
-
-def _checked_move(board: TurnBoard, move: Any) -> str:
-    if not isinstance(move, str):
-        raise IllegalMoveError(f"a move is text, not {quote(repr(move))}")
-    return board.canonical(move)
+        return Question(board.copy(), self.fallback(board), lambda move: checked_move(board, move))
 
 
 class SimultaneousTable(Table):
@@ -153,6 +132,12 @@ class SimultaneousTable(Table):
         self.step(actions)
 
 
+def require_agreement(options: Mapping[str, Any], fields: Fields, name: str, found: Any) -> None:
+    """A position settles what other options would, so they may not say otherwise."""
+    if options[name] not in (fields[name].default, found):
+        raise InputError(f"the position has the {name} {found}, not {options[name]}")
+
+
 class TableKind(Protocol):
     """What a module in ``TABLES`` provides."""
 
@@ -162,9 +147,6 @@ class TableKind(Protocol):
 
     def position_of(self, state: Any) -> tuple[Any, int]:
         """For the driving end: what a bot is shown, as the position and the seat of ``think``."""
-
-    def options_of(self, state: Any) -> dict[str, Any]:
-        """For the driving end: the options of a table at which that can be thought about."""
 
 
 def table_kind(game: str) -> TableKind:

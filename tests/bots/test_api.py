@@ -67,7 +67,7 @@ def test_halite_lists_what_can_be_paid_for():
 
 
 def test_each_listed_kore_launch_comes_home():
-    game = kore.new_game(1)
+    game = kore.Game(kore.new_game(1))
     assert kore.legal_orders(game.state, game.state.shipyards(0)[0]) == ["SPAWN_1"]
     observation = game.state.observation()
     observation["players"] = [[25, {"0-1": [0, 21, 100]}, {}]]

@@ -56,7 +56,12 @@ def test_a_remote_bot_plays_as_it_does_at_home(server, game, tmp_path):
 
 @pytest.mark.parametrize(
     ("ending", "variables", "cause"),
-    [("/nobody", TOKEN, "bot is one of default"), ("", {}, "needs a token"), ("?x", {}, "'x' is")],
+    [
+        ("/nobody", TOKEN, "bot is one of default"),
+        ("", {}, "needs a token"),
+        ("?x", {}, "'x' is"),
+        ("?level=eazy", TOKEN, "'Eazy' is not a level"),
+    ],
 )
 def test_a_wrong_url_stops_the_match(server, ending, variables, cause):
     url = f"rpc://{server.address}{ending}"
@@ -106,7 +111,17 @@ def test_a_plain_socket_needs_no_bridge_and_the_end_takes_its_engine():
         plain.sendall(b"START 15\r\n")
         assert plain.recv(100).strip() == b"OK"
         assert engine.finish() == (0, "")
-        assert plain.recv(100) == b""
+        with pytest.raises(ConnectionResetError):
+            plain.recv(100)
+
+
+def test_the_bridge_fails_when_the_far_end_does(server):
+    with listener("engine", "halite") as engine:
+        done = entrant("connect", engine.address, stdin="garbage\n")
+        assert done.returncode == 2 and "the engine failed" in done.stderr
+        assert "expected the constants" in engine.finish()[1]
+    done = entrant("connect", server.address, stdin="info\n")
+    assert (done.returncode, done.stdout) == (2, "") and "that is entrant serve" in done.stderr
 
 
 def test_a_wrong_token_is_refused():

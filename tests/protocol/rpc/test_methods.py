@@ -188,6 +188,9 @@ def test_a_refused_action_changes_nothing(call, game, action, cause):
         (["open", "hive", {"model": "bots/hive/models/default.json"}], "model is one of default"),
         (["open", "gomoku", {"size": 99}], "a side is 5 to 32"),
         (["open", "halite", {"position": {}}], "the position: the field 'players' is missing"),
+        (["open", "hive", {"level": "wild"}], "'Wild' is not a level"),
+        (["open", "halite", {"constants": {"TURNS": 1}}], "'TURNS' is not among the constants"),
+        (["open", "kore", {"configuration": {"steps": 1}}], "'steps' is not among the keys"),
         (["observe", 77], "you have no table '77'"),
         (["think", 1, {"seat": 2}], "seat is from 0 to 1, not 2"),
         (["think", 1, {"seconds": -1}], "seconds is 0 or more"),
@@ -244,6 +247,33 @@ def test_the_operators_bots_and_models_are_offered():
         assert started.finish() == (0, "")
 
 
+def test_two_versions_of_a_bot_stay_apart_and_may_answer_with_numpy(tmp_path):
+    flags = []
+    for version in 1, 2:
+        (folder := tmp_path / f"v{version}").mkdir()
+        (folder / "helper.py").write_text(f"VERSION = {version}")
+        (folder / "bot.py").write_text(
+            "import helper\nfrom numpy import str_\n"
+            "from entrant.bots.nero.api import Agent\n"
+            "class Bot:\n"
+            "    def choose(self, board, turn):\n"
+            "        return (helper.VERSION, 0) if board.ply else str_(f'0,{helper.VERSION}')\n"
+            "class Unit(Agent):\n"
+            "    def act(self, sensors, reward): return [helper.VERSION / 4, 0]\n"
+        )
+        flags += [f"--bot=gomoku:v{version}={folder}/bot.py:Bot"]
+        flags += [f"--bot=nero:v{version}={folder}/bot.py:Unit"]
+    with listener("serve", *flags, "--bot=hive=default", "--model-option=contempt=0") as started:
+        call = started.client().call
+        for version in 1, 2:
+            table = call("open", "gomoku", {"bot": f"v{version}"})
+            assert call("think", table)["action"] == f"0,{version}"
+            assert call("think", table, {"position": "h8"})["action"] == f"{version},0"
+            table = call("open", "nero", {"bot": f"v{version}"})
+            assert call("think", table)["action"][0][0] == version / 4
+        assert started.finish() == (0, "")
+
+
 def test_a_failing_bot_costs_only_its_own_move(tmp_path):
     (bot := tmp_path / "bot.py").write_text(
         "class Bot:\n"
@@ -268,6 +298,7 @@ def test_a_failing_bot_costs_only_its_own_move(tmp_path):
         (["--model", "hive=missing.json"], "missing.json"),
         (["--model", "chess=x.json"], "not 'chess'"),
         (["--bot", "kore=random", "--bot", "kore=random"], "two kore bots are named 'random'"),
+        (["--bot=hive=default", "--model-option=zest=1"], "'zest' is not a setting"),
         (["--listen", "nowhere"], "'nowhere' is not HOST:PORT"),
     ],
 )

@@ -1,0 +1,41 @@
+"""What a bot of a turn-based game says, checked against the board."""
+
+from contextlib import suppress
+from typing import Any, Protocol, Self
+
+from entrant.base.errors import IllegalMoveError, quote
+
+
+class TurnBoard(Protocol):
+    @property
+    def over(self) -> bool: ...
+    @property
+    def winner(self) -> int | None: ...
+    @property
+    def to_move(self) -> int: ...
+    @property
+    def ply(self) -> int: ...
+    @property
+    def history(self) -> list[str]: ...
+    def copy(self) -> Self: ...
+    def legal_moves(self) -> list[str]: ...
+    def canonical(self, move: str) -> str: ...
+    def play(self, move: str) -> None: ...
+
+
+def checked_move(board: TurnBoard, move: Any) -> str:
+    """In proper form. It may come as any kind of text, or as a pair of coordinates."""
+    if isinstance(move, tuple | list) and len(move) == 2:
+        move = f"{move[0]},{move[1]}"
+    if not isinstance(move, str):
+        raise IllegalMoveError(f"a move is text, not {type(move).__name__} {quote(move)}")
+    return board.canonical(str.__str__(move))
+
+
+def legal_part(board: TurnBoard, line: list[str]) -> list[str]:
+    """A line up to its first illegal move, since a GUI takes what it is shown on trust."""
+    twin = board.copy()
+    with suppress(IllegalMoveError):
+        for move in line:
+            twin.play(twin.canonical(move))
+    return twin.history[board.ply :]
