@@ -1,4 +1,4 @@
-"""Conversion of ONNX nets. ``from_onnx`` itself refuses a result that onnxruntime disagrees with."""
+"""Conversion of ONNX nets, against what onnxruntime makes of them."""
 
 import json
 import subprocess
@@ -34,7 +34,9 @@ class Graph:
 
     def __call__(self, operator, *operands, **attributes):
         name = f"node{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, map(self.name, operands), [name], **attributes))
+        self.nodes.append(
+            helper.make_node(operator, map(self.name, operands), [name], **attributes)
+        )
         return name
 
     def name(self, operand):

@@ -15,7 +15,10 @@ from entrant.engines.gomoku.planes import Planes
 from entrant.training.gomoku.examples import Examples, Lesson, Variant, game_rows
 from entrant.training.gomoku.net_games import QPlay, self_play
 
-DQN = "dqn --size 6 --hidden 64 --train-every 800 --refresh-every 8000 --test-games 2 --seed 1"
+DQN = (
+    "dqn --hidden 64 --learning-rate 0.002 --train-every 1000 --refresh-every 10000 --seed 1"
+    " --test-games 2 --simulations 20"
+)
 ALPHAZERO = (
     "alphazero --size 7 --blocks 1 --channels 8 --teacher-rounds 2 --teacher-games 10 --seed 1"
     " --teacher-nodes 200 --games 2 --gate-games 2 --simulations 10 --steps 40 --batch 16"
@@ -46,11 +49,11 @@ def assert_both_files_play(out, size):
 
 @pytest.mark.train
 def test_dqn_learns_to_beat_its_untrained_self(train):
-    out, history = train(f"{DQN} --steps 24000")
+    out, history = train(f"{DQN} --steps 20000")
     tested = [row for row in history if "against tree search" in row]
-    assert [row["at"] for row in tested] == [8000, 16000, 24000]
+    assert [row["at"] for row in tested] == [10000, 20000]
     assert tested[-1]["against untrained"] > 0.65
-    assert_both_files_play(out, 6)
+    assert_both_files_play(out, 9)
 
 
 @pytest.mark.train
@@ -113,7 +116,9 @@ def test_a_plain_pytorch_export_converts(tmp_path, dynamo):
 
 @pytest.mark.train
 def test_a_net_too_large_to_play_is_refused_at_once(train, tmp_path, capsys):
-    assert main(["train", "gomoku", "dqn", "--hidden=30000,30000", f"--out={tmp_path / 'big'}"]) == 2
+    assert (
+        main(["train", "gomoku", "dqn", "--hidden=30000,30000", f"--out={tmp_path / 'big'}"]) == 2
+    )
     assert "the limit is 24,000,000" in capsys.readouterr().err
     assert not (tmp_path / "big").exists()
 
