@@ -6,7 +6,7 @@ from libc.stdint cimport int16_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from entrant.engines.gomoku.kernels cimport (
+from entrant.engines.core.kernels cimport (
     LANES,
     Convolution,
     convolve_avx2,

@@ -1,9 +1,9 @@
 # The vector kernels. Each has a portable twin that gives the same bits.
 
-cdef extern from "entrant/engines/gomoku/cpu.h" nogil:
+cdef extern from "entrant/engines/core/cpu.h" nogil:
     bint has_avx2 "entrant_has_avx2" () noexcept
 
-cdef extern from "entrant/engines/gomoku/convolve.h" nogil:
+cdef extern from "entrant/engines/core/convolve.h" nogil:
     enum:
         LANES "ENTRANT_LANES"
 
