@@ -14,6 +14,7 @@ from entrant.cli.run_arguments import add_minutes, add_out, run_options
 from entrant.training.networks import require_torch
 
 DEFAULT_GAMES, DEFAULT_STEPS = 100, 10_000  # unless --minutes is the limit
+_LIVE_FLAGS = ("against", "student", "games", "seats", "size", "turn_limit", "constants_file")
 
 
 def add_imitation_methods(
@@ -31,6 +32,7 @@ def _add_gather(parser: ArgumentParser, commands: GameCommands) -> None:
     source.add_argument("--expert", metavar="PLAYER", help="a bot, a model file or a command")
     add("--player", metavar="NAME", help="whom to learn from in replays (default: each winner)")
     add("--against", nargs="+", metavar="PLAYER", help="the expert's rivals (default: itself)")
+    add("--student", metavar="PLAYER", help="plays, while the expert says what it would have done")
     text = f"for the expert (default {DEFAULT_GAMES}, or as many as fit --minutes)"
     add("--games", type=whole_number(1, MAX_MATCH_GAMES), metavar="N", help=text)
     add_out(parser)
@@ -52,7 +54,7 @@ def _add_imitate(parser: ArgumentParser) -> None:
     ]:
         text = f"{meaning} (default {usual})"
         add(flag, type=whole_number(least, most), default=usual, metavar="N", help=text)
-    add("--rate", type=float, default=0.002, help="the highest learning rate (default 0.002)")
+    add("--rate", type=float, default=0.003, help="the highest learning rate (default 0.003)")
     add("--device", default="auto", help="cpu, cuda or mps (default: a GPU if there is one)")
     threads = whole_number(1, MAX_THREADS)
     add("-j", "--jobs", type=threads, default=1, metavar="N", help="threads (default 1)")
@@ -62,10 +64,10 @@ def _add_imitate(parser: ArgumentParser) -> None:
 
 
 def _gather(args: Namespace, log: Callable[[str], None]) -> str:
-    from entrant.training.halite.gather import gather_live, gather_replays
+    from entrant.training.halite.gather import Cast, gather_live, gather_replays
 
     if args.replays:
-        for flag in ("against", "games", "seats", "size", "turn_limit", "constants_file"):
+        for flag in _LIVE_FLAGS:
             if getattr(args, flag):
                 raise InputError(f"--{flag.replace('_', '-')} goes with --expert, not --replays")
         return gather_replays(run_options(args), args.replays, args.player)
@@ -74,13 +76,16 @@ def _gather(args: Namespace, log: Callable[[str], None]) -> str:
     args.seats = args.seats or args.commands.SEATS[0]
     if args.against and args.seats == 1:
         raise InputError("--against needs --seats 2 or 4")
-    players = parse_players(args.game, [args.expert, *(args.against or [])], args.seed)
+    specs = [args.expert, *(args.against or []), *([args.student] if args.student else [])]
+    players = parse_players(args.game, specs, args.seed)
     for player in players:
         player.memory_mb = args.memory
+    student = players.pop() if args.student else None
+    cast = Cast(players[0], players[1:], student)
     referee = args.commands.make_referee(args, clock_of(args))
     setups = args.commands.make_setups(args)()
     games = _limit(args.games, DEFAULT_GAMES, args.minutes)
-    return gather_live(run_options(args), referee, players, setups, games)
+    return gather_live(run_options(args), referee, cast, setups, games)
 
 
 def _imitate(args: Namespace, log: Callable[[str], None]) -> str:

@@ -129,7 +129,7 @@ def test_every_layer_knows_the_game(game):
 
 
 def test_every_built_in_bot_is_legal_and_repeatable(start_engine, game):
-    for bot in set(bot_games.catalogue(game).BOTS) - {"policy"}:  # which needs a net
+    for bot in bot_games.catalogue(game).BOTS:
         twins = [started(start_engine, game, "--bot", bot, "--seed", 7) for _ in range(2)]
         assert len({think(engine, game, "think_by_nodes") for engine in twins}) == 1
 

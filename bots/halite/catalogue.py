@@ -1,7 +1,9 @@
 """Halite's built-in bots, and which of them fits a model file."""
 
+from collections.abc import Mapping
+
 from entrant.base.errors import InputError
-from entrant.bots.halite.model_file import DEFAULT_MODEL, load_model, shipped_model
+from entrant.bots.halite.model_file import DEFAULT_MODEL, POLICY_MODEL, load_model, shipped_model
 from entrant.bots.halite.planner_bot import PlannerBot
 from entrant.bots.halite.settings import RANGES
 from entrant.bots.interface import Bot, BotConfig
@@ -24,23 +26,21 @@ def make_builtin(config: BotConfig) -> Bot[State, str]:
         if config.model or config.model_options:
             raise InputError(f"the {config.bot} bot takes no model")
         return GreedyBot() if config.bot == "greedy" else RandomBot(config.seed)
-    if config.model and is_onnx(config.model):
+    if is_onnx(config.model) if config.model else config.bot == "policy":
         from entrant.bots.halite.policy import PolicyBot
 
-        return PolicyBot(config.model, config.model_options)
+        return PolicyBot(config.model or POLICY_MODEL, config.model_options, config.seed)
     if config.bot == "policy":
-        raise InputError(
-            "the policy bot needs a net, as in: entrant engine halite --model FILE.onnx"
-        )
+        raise InputError(f"{config.model}: the policy bot takes an ONNX net, which this is not")
     model = load_model(config.model) if config.model else shipped_model()
     return PlannerBot(model, checked_settings(config.model_options, RANGES))
 
 
-def describe_model(path: str) -> dict[str, object]:
+def describe_model(path: str, options: Mapping[str, str] | None = None) -> dict[str, object]:
     if is_onnx(path):
         from entrant.bots.halite.policy import PolicyBot
 
-        bot = PolicyBot(path, {})
+        bot = PolicyBot(path, options or {})
         told = {key: bot.net.metadata[key] for key in _TOLD if key in bot.net.metadata}
         shapes = {"inputs": bot.net.input_shapes, "outputs": bot.net.output_shapes}
         header = {"game": "halite", "kind": "onnx", "bots": ["policy"]}

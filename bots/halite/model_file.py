@@ -1,4 +1,4 @@
-"""The default bot's JSON models."""
+"""The shipped models, and the default bot's JSON format."""
 
 import os
 from functools import cache
@@ -9,6 +9,7 @@ from entrant.bots.planner_model import Settings, load_planner_model, settings_fo
 from entrant.engines.halite.maps import SIZES
 
 DEFAULT_MODEL = os.path.join(os.path.dirname(__file__), "models", "default.json")
+POLICY_MODEL = os.path.join(os.path.dirname(DEFAULT_MODEL), "policy.onnx")
 CASES = [
     f"{players}p{size}" for players in (1, 2, 4) for size in ("", *(f"-{side}" for side in SIZES))
 ]

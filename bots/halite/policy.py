@@ -28,11 +28,13 @@ OPTIONS = {
     "output": ("probabilities", "logits"),
     "padding": ("zeros", "wrap", "none"),
     "anchor": ("corner", "centre"),
+    "choice": ("likeliest", "sampled"),
     "ending": ("safe", "pile"),
     "encoding": ("standard",),  # so that a net which names another is refused
 }
 _SAFE_ORDER = [0, 2, 3, 4, 5, 1]  # the actions, as ``safe_orders`` takes them
 LAST_CALL_TURNS = 30
+TEMPERATURE = 0.5  # of sampled moves
 _TINY = 1e-30
 
 
@@ -45,7 +47,8 @@ def _fits(shape: Shape, wanted: tuple[int, ...]) -> bool:
 
 
 class PolicyBot:
-    def __init__(self, path: str, options: Mapping[str, str]) -> None:
+    def __init__(self, path: str, options: Mapping[str, str], seed: int = 0) -> None:
+        self._seed = seed % 2**64
         self.net = net = OnnxNet(path, game="halite")
         shapes, board = net.input_shapes, (SIDE, SIDE, PLANES)
         self._board_first = bool(shapes) and _fits(shapes[0], board)
@@ -70,12 +73,18 @@ class PolicyBot:
 
     def choose(self, state: State, turn: Turn, /) -> str:
         logits = self.logits(state)
-        worths = [logits[ship.y, ship.x, _SAFE_ORDER].tolist() for ship in state.ships(state.me)]
+        ships = state.ships(state.me)
+        worths = logits[[ship.y for ship in ships], [ship.x for ship in ships]][:, _SAFE_ORDER]
         x, y = state.players()[state.me].shipyard
         others = np.delete(logits[y, x], BUILD_OR_SPAWN)
+        if self.conventions["choice"] == "sampled":
+            # The largest sum with Gumbel noise is a draw. It frees ships that would wait for ever.
+            random = np.random.default_rng([self._seed, state.turn, state.me])
+            worths[:, :-1] += TEMPERATURE * random.gumbel(size=(len(ships), ACTIONS - 1))
+            others = np.logaddexp.reduce(others, keepdims=True)
         spawn_worth = float(logits[y, x, BUILD_OR_SPAWN] - others.max())
         last_call = LAST_CALL_TURNS if self.conventions["ending"] == "pile" else 0
-        return safe_orders(state, worths, spawn_worth, last_call)
+        return safe_orders(state, worths.tolist(), spawn_worth, last_call)
 
     def logits(self, state: State) -> NDArray[np.float32]:
         """By y, x and action."""

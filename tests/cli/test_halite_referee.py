@@ -94,7 +94,6 @@ def test_constants_and_a_larger_map_reach_the_bots(referee, tmp_path):
         (["a", "b", "c"], "1, 2 or 4"),
         (["--width", "33", "a", "b"], "cannot be mirrored"),
         (["-c", "absent.json", "a"], "absent.json"),
-        (["policy", "random", "--no-replay"], "needs a net"),
         ([], "a command for each bot"),
     ],
 )

@@ -1,7 +1,7 @@
 """What a player saw on each turn of a replay, and what it did."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,12 +23,13 @@ _STAY = ACTION_LETTERS.index("o")
 class Example(NamedTuple):
     """One turn, or a batch of them along a first axis.
 
-    A ship may leave the shipyard as another is bought, so that cell needs both labels.
+    A ship may leave the shipyard as another is bought, so that cell needs both labels. The
+    spawn has one only when it can be paid for: a net must learn when a ship is wanted.
     """
 
     board: NDArray[np.float32]  # by y, x and plane
     extras: NDArray[np.float32]  # the globals
-    labels: NDArray[np.int8]  # by y and x: each own unit's action; 0 or 1 on the shipyard
+    labels: NDArray[np.int8]  # by y and x: each own unit's action; 0 or 1 for a spawn
 
     def pack(self) -> bytes:
         fields = self.board.astype("<f4"), self.extras.astype("<f4"), self.labels
@@ -74,15 +75,21 @@ def named_seats(replay: Json, name: str) -> list[int]:
     ]
 
 
-def performances(replay: Json, seats: list[int]) -> list[Performance]:
+def performances(replay: Json, seats: list[int], advice: Sequence[str] = ()) -> list[Performance]:
+    """``advice`` has a line for each turn of one seat, to be learnt in place of its own."""
     state, players = hlt.first_state(replay), hlt.players_of(replay)
     packed: dict[int, list[bytes]] = {seat: [] for seat in seats}
     for turn, frame in enumerate(replay["full_frames"][1:-1], 1):
         if state.over or not frame["moves"]:  # a strict game can stop in the middle of a turn
             break
         with reading(f"turn {turn}"):
-            for seat, example in _play_turn(state, frame, seats):
-                packed[seat].append(example.pack())
+            orders = hlt.recorded_orders(frame, len(players))
+            for state.me in seats:
+                player, line = state.players()[state.me], orders[state.me]
+                if line is not None and (player.ships or player.score):
+                    example = example_of(state, advice[turn - 1] if advice else line)
+                    packed[state.me].append(example.pack())
+            _follow(state, frame, orders)
     scores = [player.score for player in state.players()]
     return [
         Performance(seat, str(players[seat]["name"]), state.seed, state.size, scores[seat], turns)
@@ -91,36 +98,31 @@ def performances(replay: Json, seats: list[int]) -> list[Performance]:
     ]
 
 
-def _play_turn(state: State, frame: Json, seats: list[int]) -> Iterator[tuple[int, Example]]:
-    players, seen = state.players(), {}
-    orders = hlt.recorded_orders(frame, len(players))
-    for state.me in seats:
-        player = players[state.me]
-        if orders[state.me] is not None and (player.ships or player.score):
-            seen[state.me] = Example(planes(state), global_features(state), _idle_labels(state))
-    state.step(orders, hlt.recorded_spawn_order(frame, len(players)))
-    for seat, player in enumerate(state.players()):
-        if orders[seat] is not None and (
-            state.faults[seat] or player.bank != frame["energy"][str(seat)]
-        ):
-            raise InputError("the record departs from the rules; see entrant replay --verify")
-    for kind, seat, _, x, y, _ in state.events():
-        if seat not in seen:
-            continue
-        if kind == "g":
-            seen[seat].labels[y, x, SPAWN] = 1
-        elif kind == "unpaid":  # it follows the order, which came to nothing
-            seen[seat].labels[y, x, MOVE] = _STAY
-        elif kind in ACTION_LETTERS:
-            seen[seat].labels[y, x, MOVE] = ACTION_LETTERS.index(kind)
-    yield from seen.items()
-
-
-def _idle_labels(state: State) -> NDArray[np.int8]:
+def example_of(state: State, line: str) -> Example:
     """A unit with no order stays, and that is taught too: it is how a ship mines."""
+    players, trial = state.players(), state.copy()
+    trial.step([line if seat == state.me else "" for seat in range(len(players))])
+    if fault := trial.faults[state.me]:
+        raise InputError(f"player {state.me} {fault}")
     labels = np.full((*state.size[::-1], 2), NO_LABEL, np.int8)
     for ship in state.ships(state.me):
         labels[ship.y, ship.x, MOVE] = _STAY
-    x, y = state.players()[state.me].shipyard
-    labels[y, x] = _STAY, 0
-    return labels
+    x, y = players[state.me].shipyard
+    labels[y, x, MOVE] = _STAY
+    if players[state.me].bank >= state.constants["NEW_ENTITY_ENERGY_COST"]:
+        labels[y, x, SPAWN] = 0
+    for kind, _, _, x, y, _ in trial.events():
+        if kind == "g":
+            labels[y, x, SPAWN] = 1
+        elif kind == "unpaid":  # it follows the order, which came to nothing
+            labels[y, x, MOVE] = _STAY
+        elif kind in ACTION_LETTERS:
+            labels[y, x, MOVE] = ACTION_LETTERS.index(kind)
+    return Example(planes(state), global_features(state), labels)
+
+
+def _follow(state: State, frame: Json, orders: list[str | None]) -> None:
+    state.step(orders, hlt.recorded_spawn_order(frame, len(orders)))
+    for seat, (player, fault) in enumerate(zip(state.players(), state.faults, strict=True)):
+        if orders[seat] is not None and (fault or player.bank != frame["energy"][str(seat)]):
+            raise InputError("the record departs from the rules; see entrant replay --verify")

@@ -11,13 +11,16 @@ from typing import NamedTuple
 
 import zstandard
 
+from entrant.arena.clock import SeatClock
+from entrant.arena.halite.feed import answers
 from entrant.arena.halite.referee import HaliteReferee
 from entrant.arena.players import Player
 from entrant.arena.schedule import Fixture
 from entrant.arena.table import Sitting, play_sitting
-from entrant.base.errors import InputError, quote, reading
+from entrant.base.errors import EntrantError, InputError, quote, reading
 from entrant.base.files import parse_json, read_text
 from entrant.protocol.halite import hlt
+from entrant.protocol.halite.recorder import Json
 from entrant.training.halite.examples import Performance, named_seats, performances, winning_seats
 from entrant.training.halite.store import Store, open_store
 from entrant.training.run import Chart, Options, Run, open_run
@@ -46,25 +49,31 @@ def gather_replays(options: Options, places: Sequence[Path], player: str | None)
     return _gather(options, jobs, len(paths), patience=None)
 
 
+class Cast(NamedTuple):
+    expert: Player
+    rivals: Sequence[Player]  # met in turn; without any, the expert is its own
+    student: Player | None = None  # plays in the expert's place, while the expert advises
+
+
 def gather_live(
-    options: Options,
-    referee: HaliteReferee,
-    players: Sequence[Player],
-    setups: Iterable[str],
-    games: int | None,
+    options: Options, referee: HaliteReferee, cast: Cast, setups: Iterable[str], games: int | None
 ) -> str:
-    """The first player is the expert. It meets each of the others in turn, or else itself."""
+    players = [cast.student or cast.expert, *cast.rivals]
+    if cast.student and not cast.rivals:
+        players.append(cast.expert)
 
     def job(number: int, setup: str) -> Job:
         rivals = len(players) - 1
         rounds, rival = divmod(number, rivals or 1)
         lineup = [rival + 1 if rivals else 0] * referee.seats
         lineup[rounds % referee.seats] = 0
-        commands = [players[each].command[players[each].ours :] for each in lineup]
         fixture = Fixture(number + 1, number + 1, setup, tuple(lineup))
         sitting = Sitting(referee, dict(enumerate(players)), [fixture], keep=False)
-        source = _digest(repr((commands, lineup, setup, referee.constants)))
-        return Job(source, partial(_watch, sitting))
+        involved = [cast.expert, *(players[each] for each in lineup)]
+        commands = [each.command[1:] if each.ours else each.command for each in involved]
+        source = _digest(repr((commands, setup, referee.constants)))
+        adviser = cast.expert if cast.student else None
+        return Job(source, partial(_watch, sitting, adviser, SeatClock(referee.clock).allowance))
 
     jobs = (job(*numbered) for numbered in enumerate(islice(setups, games)))
     return _gather(options, jobs, games, patience=MOST_FAILURES)
@@ -179,7 +188,7 @@ def _study(path: str, text: str, player: str | None) -> Haul:
         return Haul(remark=str(error))
 
 
-def _watch(sitting: Sitting) -> Haul:
+def _watch(sitting: Sitting, adviser: Player | None, allowance: float) -> Haul:
     """A game in which the expert was ejected, or our engine moved for it, teaches nothing."""
     (fixture,), (outcome,) = sitting.fixtures, play_sitting(sitting)
     seats = [seat for seat, player in enumerate(fixture.players) if player == 0]
@@ -191,6 +200,19 @@ def _watch(sitting: Sitting) -> Haul:
     record = outcome.records[".hlt"]
     assert isinstance(record, bytes)
     replay = json.loads(zstandard.decompress(record))
-    found = performances(replay, seats)
+    try:
+        found = (
+            _advised(replay, seats[0], adviser, allowance)
+            if adviser
+            else performances(replay, seats)
+        )
+    except EntrantError as error:
+        return Haul(remark=f"game {fixture.number}: {error}")
+    found = [each._replace(name=(adviser or sitting.players[0]).name) for each in found]
     is_whole = found and not outcome.forfeits
     return Haul(found, "" if is_whole else f"game {fixture.number}: {outcome.reason}")
+
+
+def _advised(replay: Json, seat: int, adviser: Player, allowance: float) -> list[Performance]:
+    advice = [answer.given for answer in answers(replay, adviser, seat, allowance)]
+    return performances(replay, [seat], advice)

@@ -6,10 +6,11 @@ They hold nothing new. They spare a small net from learning to read bits and to 
 import torch
 from torch import Tensor
 
-from entrant.bots.halite.features import PLANES, TURN_BITS
+from entrant.bots.halite.features import PLANES, SHIP_BITS, TURN_BITS
 from entrant.engines.halite.constants import DEFAULTS, game_length
 
-HINTED_PLANES = PLANES + 9
+HINTED_PLANES = PLANES + 10
+_BANK = TURN_BITS + SHIP_BITS
 _FAR = 200.0  # more steps than on any map
 _SMALL, _LARGE = 32, 64  # between these sides, a game's length grows evenly
 
@@ -32,6 +33,7 @@ def with_hints(board: Tensor, extras: Tensor) -> Tensor:
         ((halite + 10) / (mean + 10)).log(),
         (halite / 10 - cargo > 0.95).float() * (board[..., 1] + board[..., 3]),  # it cannot move
         ones * board[..., 1].sum((1, 2), keepdim=True) / 32,  # the globals count modulo 64
+        ones * 4 * (extras[:, _BANK, None, None] - 1),  # for the few cells that can spend it
     ]
     return torch.cat([board, torch.stack(hints, -1)], -1)
 

@@ -22,11 +22,12 @@ from entrant.training.halite.unet import UNet
 from entrant.training.networks.checkpoint import Parts, restore_parts, save_parts
 from entrant.training.networks.device import start_torch
 from entrant.training.networks.export import export_onnx
+from entrant.training.networks.muon import Muon
 from entrant.training.run import Chart, Options, Run, open_run
 
 MODEL_NAME = "policy.onnx"
-BUILD_WEIGHT = 30.0  # about one order in 10,000 builds, which would never be the likeliest
-SPAWN_WEIGHT = 2.0
+BUILD_WEIGHT = 20.0  # about one order in 10,000 builds, which would never be the likeliest
+SPAWN_WEIGHT = 3.0
 WARM_UP_STEPS, SETTLING_STEPS = 50, 2000
 AVERAGED_SHARE = 0.05  # the export is a running mean of about this last part of the steps
 JUDGED_BATCHES = 12
@@ -102,8 +103,13 @@ class _Learner:
         self._device = start_torch(options.seed, options.jobs, device)
         self._net = UNet(settings.width, settings.levels).to(self._device)
         self._mean = copy.deepcopy(self._net).requires_grad_(False)
-        self._optimiser = torch.optim.AdamW(self._net.parameters(), settings.rate, (0.9, 0.99))
-        self.parts: Parts = {"net": self._net, "mean": self._mean, "optimiser": self._optimiser}
+        *hidden, last = (each for each in self._net.parameters() if each.ndim > 1)
+        others = [last, *(each for each in self._net.parameters() if each.ndim == 1)]
+        self._optimisers = {
+            "muon": Muon(hidden, settings.rate),
+            "adam": torch.optim.Adam(others, settings.rate, (0.9, 0.99)),
+        }
+        self.parts: Parts = {"net": self._net, "mean": self._mean, **self._optimisers}
 
     def train(self, run: Run, steps: int | None) -> int:
         with reading(str(run.checkpoint)):
@@ -133,6 +139,7 @@ class _Learner:
             "encoding": "standard",
             "output": "probabilities",
             "padding": "none",
+            "choice": "sampled",
             "ending": "pile",
         }
         board, extras, _ = self._sampler.draw(self._random(0), 8)
@@ -147,13 +154,14 @@ class _Learner:
     def _learn(self, step: int) -> float:
         """The rate does not depend on the run's length, so a run can be cut short or extended."""
         share = min(step / WARM_UP_STEPS, 1) / math.sqrt(1 + step / SETTLING_STEPS)
-        self._optimiser.param_groups[0]["lr"] = self._settings.rate * share
         batch = self._sampler.draw(self._random(step), self._settings.batch)
         loss = judge(self._net, batch, self._device).loss
-        self._optimiser.zero_grad()
+        self._net.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(self._net.parameters(), 1.0)
-        self._optimiser.step()
+        for optimiser in self._optimisers.values():
+            optimiser.param_groups[0]["lr"] = self._settings.rate * share
+            optimiser.step()
         for mean, latest in zip(self._mean.parameters(), self._net.parameters(), strict=True):
             mean.lerp_(latest.detach(), min(1 / (AVERAGED_SHARE * step), 1))
         if not loss.isfinite():

@@ -1,4 +1,5 @@
 import math
+import os
 
 import numpy as np
 import pytest
@@ -8,8 +9,10 @@ from onnx_nets import cell_net, linear_net
 from entrant.base.errors import InputError
 from entrant.bots.halite.catalogue import describe_model, make_builtin
 from entrant.bots.halite.features import global_features, planes
+from entrant.bots.halite.model_file import POLICY_MODEL
 from entrant.bots.halite.policy import PolicyBot
 from entrant.bots.interface import BotConfig, Turn
+from entrant.engines.halite.start import new_game
 
 RANDOM = np.random.default_rng(1).normal(size=(7, 6))
 
@@ -63,3 +66,46 @@ def test_a_net_that_does_not_fit_is_refused_with_both_shapes(tmp_path):
             make_builtin(BotConfig("policy", path))
     path = cell_net(tmp_path / "d.onnx", RANDOM, metadata={"padding": "wrap"})
     assert describe_model(path)["padding"] == "wrap"
+
+
+@pytest.mark.parametrize(
+    ("metadata", "cause"),
+    [
+        ({"format": "entrant-model", "version": "2"}, "model version '2'"),
+        ({"game": "kore"}, "expected a model for halite, found one for 'kore'"),
+        ({"encoding": "mine"}, "encoding is standard, not 'mine'"),
+        ({"padding": "none"}, "padding=none needs free sides"),
+    ],
+)
+def test_metadata_that_cannot_be_honoured_is_refused(tmp_path, metadata, cause):
+    with pytest.raises(InputError, match=cause):
+        describe_model(cell_net(tmp_path / "n.onnx", RANDOM, metadata=metadata))
+
+
+def test_sampled_moves_follow_the_seed_and_a_spawn_needs_a_majority(tmp_path):
+    path = cell_net(tmp_path / "n.onnx", np.zeros((7, 6)), [0, 0.1, 0, 0, 0, 0])
+    state = position([(0, x, 6, 0) for x in range(0, 16, 2)], banks=(4000, 0), DROPOFF_COST=9000)
+    first, again, other = (
+        PolicyBot(path, {"choice": "sampled"}, seed).choose(state, Turn()) for seed in (1, 1, 2)
+    )
+    assert first == again != other and "g" not in first + other
+    assert "g" in PolicyBot(path, {}).choose(state, Turn())
+
+
+@pytest.mark.parametrize(
+    ("ending", "turn", "movers"), [("safe", 400, 1), ("pile", 300, 1), ("pile", 400, 2)]
+)
+def test_ships_pile_up_at_home_only_at_the_end_and_when_asked(tmp_path, ending, turn, movers):
+    weights = np.zeros((7, 6))
+    weights[1], weights[5] = [1, -9, 0, 5, 0, 0], [0, 0, 9, 0, 0, 0]  # south; if laden, north
+    bot = PolicyBot(cell_net(tmp_path / "n.onnx", weights), {"ending": ending})
+    state = position([(0, 2, 1, 0), (0, 2, 3, 500)], turn=turn)
+    assert bot.choose(state, Turn()).count("m") == movers
+
+
+def test_the_shipped_net_is_small_and_mines_well():
+    assert os.path.getsize(POLICY_MODEL) < 3_000_000
+    assert describe_model(POLICY_MODEL)["bots"] == ["policy"]
+    state = new_game(101, 2, (32, 32))
+    play(state, "policy", None)
+    assert state.players()[0].score > 55_000

@@ -6,6 +6,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 from halite_games import play, short_game
+from onnx_nets import cell_net
 
 from entrant.base.errors import InputError
 from entrant.bots.halite.features import ACTION_LETTERS, global_features, planes
@@ -17,7 +18,7 @@ from entrant.training.halite.examples import MOVE, NO_LABEL, SPAWN, performances
 from entrant.training.halite.store import FILE_NAME, Game, open_store
 
 STEPS = {"o": (0, 0), "n": (-1, 0), "s": (1, 0), "w": (0, -1), "e": (0, 1)}  # in y and x
-SMALL = ["--size", "8", "--turn-limit", "12"]
+SMALL = ["--size", "8", "--turn-limit", "30"]
 
 
 def gather(out, *arguments):
@@ -37,7 +38,7 @@ def replay():
 
 
 def test_the_labels_are_what_each_unit_did():
-    state = short_game(turns=6, INITIAL_ENERGY=9000)
+    state = short_game(turns=6, INITIAL_ENERGY=6100)
     lines, seen, recorder = ["g", "g m 0 n", "m 0 w", "m 1 e m 0 o", "c 0", ""], [], Recorder(state)
     x, y = state.players()[0].shipyard
     assert state.halite_at(x, y - 1) >= 10  # so the first move west cannot be paid for
@@ -62,10 +63,7 @@ def test_the_labels_are_what_each_unit_did():
         {(0, 0): "o", (0, -1): "c", (1, 0): "o"},
         {(0, 0): "o", (1, 0): "o"},
     ]
-    spawns = [
-        labels[..., SPAWN][labels[..., SPAWN] != NO_LABEL].tolist() for *_, labels in examples
-    ]
-    assert spawns == [[1], [1], [0], [0], [0], [0]]
+    assert [labels[y, x, SPAWN] for *_, labels in examples] == [1, 1, 0, 0, 0, NO_LABEL]
     for example, (board, extras) in zip(examples, seen, strict=True):
         assert np.array_equal(example.board, board) and np.array_equal(example.extras, extras)
 
@@ -108,14 +106,25 @@ def test_replays_give_the_winner_or_the_named_player_once(tmp_path, replay, caps
 def test_a_live_expert_goes_on_where_it_stopped(tmp_path):
     arguments = ["--expert", "greedy", "--against", "default", "--games", 2, *SMALL]
     assert gather(tmp_path, *arguments, "--minutes", 0) == 0
-    assert held(tmp_path) == [("greedy", 12)]
+    assert held(tmp_path) == [("greedy", 30)]
     assert gather(tmp_path, *arguments) == 0
-    assert held(tmp_path) == [("greedy", 12)] * 2
+    assert held(tmp_path) == [("greedy", 30)] * 2
     with open_store(tmp_path) as store:
         board, extras, labels = Sampler(store.games()).draw(np.random.default_rng(1), 5)
     assert (board.shape, extras.shape) == ((5, 8, 8, 7), (5, 19))
     assert (board[labels[..., SPAWN] != NO_LABEL][:, 0] == 1).all()
     assert (labels[board[..., 1] == 1][:, MOVE] != NO_LABEL).all()
+
+
+def test_a_student_plays_and_the_expert_gives_the_labels(tmp_path):
+    student = cell_net(tmp_path / "idle.onnx", np.zeros((7, 6)), np.eye(6)[0])
+    arguments = ["--expert", "greedy", "--student", student, "--games", 1, "--seats", 1, *SMALL]
+    assert gather(tmp_path / "out", *arguments) == 0
+    with open_store(tmp_path / "out") as store:
+        (game,) = store.games()
+        turns = [game.example(turn) for turn in range(game.turns)]
+    assert game.name == "greedy" and not any(board[..., 1].any() for board, _, _ in turns)
+    assert [labels[..., SPAWN].max() for *_, labels in turns] == [1] * 14 + [0] * 16
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def test_the_net_wraps_as_the_map_does():
 def test_the_hints_agree_with_the_rules():
     ships, cells = [(0, 5, 6, 9), (0, 15, 1, 9), (1, 7, 7, 0)], [(5, 6, 99), (15, 1, 100)]
     state = position(ships, cells, dropoffs=[(0, 9, 12), (1, 5, 5)], turn=300)
-    steps, _, _, _, turns_left, _, _, stuck, _ = with_hints(*tensors(state))[0, ..., 7:].unbind(-1)
+    steps, _, _, _, turns_left, _, _, stuck, *_ = with_hints(*tensors(state))[0, ..., 7:].unbind(-1)
     assert (16 * steps).tolist() == [
         [min(state.distance((x, y), port) for port in [(2, 2), (9, 12)]) for x in range(16)]
         for y in range(16)

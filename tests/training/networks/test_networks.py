@@ -14,6 +14,7 @@ pytestmark = pytest.mark.train
 from entrant.training.networks.checkpoint import restore_parts, save_parts  # noqa: E402
 from entrant.training.networks.device import choose_device, start_torch  # noqa: E402
 from entrant.training.networks.export import export_onnx  # noqa: E402
+from entrant.training.networks.muon import Muon  # noqa: E402
 
 EXAMPLES = {"x": np.random.default_rng(1).normal(size=(5, 3)).astype(np.float32)}
 
@@ -84,3 +85,10 @@ def test_the_missing_extra_is_named():
     )
     result = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True)
     assert result.stderr.endswith("pip install 'entrant[train]'\n")
+
+
+def test_muon_moves_as_far_along_a_faint_gradient_as_along_a_strong_one():
+    weight = torch.zeros(4, 2, 1, 1, requires_grad=True)
+    weight.grad = torch.tensor([[20.0, 0], [0, -1], [0, 0], [0, 0]]).reshape(weight.shape)
+    Muon([weight], 2.5).step()
+    assert weight.flatten().tolist() == pytest.approx([-1, 0, 0, 1, 0, 0, 0, 0], abs=0.35)
