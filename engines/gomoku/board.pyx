@@ -174,7 +174,7 @@ cdef class Board:
         width, height = self.size
         self.barred = {cell_at(x, y) for x, y in points if 0 <= x < width and 0 <= y < height}
 
-    def play(self, str move not None):
+    def play(self, move not None):
         """A forbidden point can be played, and loses."""
         cdef Position* p = self.position
         cdef Move cell = self.cell_of(parse_point(move))
@@ -199,7 +199,7 @@ cdef class Board:
             lift(p)
             self.winner = self.ending = None
 
-    def canonical(self, str move not None):
+    def canonical(self, move not None):
         """A move of ``legal_moves``, in any spelling, as that list has it."""
         cdef Move cell = self.cell_of(parse_point(move))
         move = spell_cell(cell)
@@ -220,7 +220,7 @@ cdef class Board:
         cdef int count = open_cells(self.position, True, cells)
         return [point_of(c) for c in cells[:count] if is_forbidden(self.position, c, BLACK)]
 
-    def winning_run(self, str move not None):
+    def winning_run(self, move not None):
         """The points of the first line that this move would complete; empty if there is none."""
         cdef Position* p = self.position
         cdef Move cell = self.cell_of(parse_point(move))

@@ -212,18 +212,18 @@ cdef class Board:
             if wanted == NO_PIECE or wanted == piece_of(move)
         ]
 
-    def canonical(self, str move not None):
+    def canonical(self, move not None):
         """A legal move as ``legal_moves`` spells it. Raises IllegalMoveError for any other."""
-        return spell(&self.position, self.checked(move, False)[0])
+        return spell(&self.position, self.checked(str.__str__(move), False)[0])
 
-    def destination(self, str move not None):
+    def destination(self, move not None):
         """The coordinates at which a legal move ends; None for a pass."""
-        return self.landing(self.checked(move, True)[0])
+        return self.landing(self.checked(str.__str__(move), True)[0])
 
-    def play(self, str move not None):
+    def play(self, move not None):
         """Play a move in any spelling. Copies of a bug may be placed in any order."""
         cdef Move code
-        code, spelling = self.checked(move, True)
+        code, spelling = self.checked(str.__str__(move), True)
         if self.position.ply >= limits.MAX_GAME_PLIES:
             raise IllegalMoveError(f"a game is limited to {limits.MAX_GAME_PLIES} moves")
         before = self.coordinates.get(piece_of(code))

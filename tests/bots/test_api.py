@@ -28,6 +28,13 @@ def test_only_the_arrays_need_numpy():
     assert subprocess.run([sys.executable, "-P", "-c", code]).returncode == 0
 
 
+@pytest.mark.parametrize("kind", [hive.Board, gomoku.Board])
+def test_a_board_takes_a_move_that_numpy_chose(kind):
+    board = kind()
+    board.play(move := np.array(board.legal_moves())[0])
+    assert board.history == [move] == [kind().canonical(move)]
+
+
 def test_hive_planes_show_stacks_to_the_mover():
     board = hive.Board(r"Base;;;wB1;bA1 wB1-;wQ -wB1;bQ bA1-;wB2 \wB1;bG1 bQ-;wB2 wB1")
     planes = hive_arrays.planes(board)
