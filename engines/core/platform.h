@@ -8,6 +8,8 @@
 #define WIN32_LEAN_AND_MEAN
 #define NOMINMAX
 #include <windows.h>
+#undef near /* ordinary names in the engines */
+#undef far
 static inline int64_t entrant_now_ns(void) {
     LARGE_INTEGER count, rate;
     QueryPerformanceCounter(&count);
