@@ -26,7 +26,11 @@ class Catalogue(Protocol):
     def make_builtin(self, config: BotConfig) -> Bot[Any, Any]: ...
 
     def load_model(self, path: str) -> Model:
-        """Read and check a JSON model or another program's file."""
+        """Read and check a JSON model or another program's file.
+
+        It and ``describe_model`` may take the model's options as well. A catalogue that writes
+        other programs' files has ``EXPORTS``, which ``model_files`` explains.
+        """
 
     def describe_model(self, path: str) -> dict[str, object]:
         """Check any file that ``--model`` takes, and say what it holds.
