@@ -7,7 +7,7 @@ from typing import Any
 
 from entrant.base.errors import quote
 from entrant.cli.arguments import real_number, whole_number
-from entrant.cli.run_arguments import add_run_arguments, run_options
+from entrant.cli.run_arguments import add_device, add_run_arguments, run_options
 from entrant.engines.gomoku.board import RULES, SIZES
 from entrant.training.networks import require_torch
 
@@ -37,7 +37,7 @@ def _flags(parser: ArgumentParser, rule: Callable[[str], str]) -> Callable[..., 
 
     add_run_arguments(parser)
     add("--rule", rule, RULES[0], ", ".join(RULES))
-    add("--device", str, "auto", "cpu, cuda, mps, or auto for a GPU if there is one")
+    add_device(parser)
     return add
 
 

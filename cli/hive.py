@@ -14,6 +14,7 @@ from entrant.arena.referee import require_room
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.cli.arguments import whole_number
 from entrant.cli.fit import add_fit
+from entrant.cli.train_nnue import add_nnue_parser
 from entrant.cli.tune import add_methods
 from entrant.engines.hive.board import Board, game_type_named
 from entrant.protocol.hive import limits
@@ -76,4 +77,5 @@ def add_train_arguments(parser: ArgumentParser) -> None:
 
     add_method = add_methods(parser)
     add_fit(add_method)
+    add_nnue_parser(add_method)
     add_profile_methods(add_method)

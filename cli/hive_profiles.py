@@ -2,7 +2,7 @@
 
 import json
 import math
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -10,11 +10,11 @@ from pathlib import Path
 from entrant.arena.executors import open_pool
 from entrant.arena.hive.openings import RANDOM_PLIES
 from entrant.arena.views.progress import open_display
-from entrant.base.errors import InputError, printable, quote
+from entrant.base.errors import InputError, printable
 from entrant.base.files import write_atomically
 from entrant.base.limits import MAX_GAME_PLIES, MAX_MATCH_GAMES, MAX_PROFILES
 from entrant.bots.hive.weights import PROFILE_KINDS
-from entrant.cli.arguments import add_json, add_seed, seconds, whole_number
+from entrant.cli.arguments import add_json, add_seed, real_number, seconds, whole_number
 from entrant.cli.playing import add_worker_arguments
 from entrant.cli.run_arguments import add_minutes, run_options
 from entrant.engines.hive.board import game_type_named
@@ -89,14 +89,7 @@ def _rules(args: Namespace, usual: Rules = BATTLE_RULES) -> Rules:
 
 
 def _add_variation(parser: ArgumentParser, usual: Variation) -> None:
-    def share(text: str) -> float:
-        try:
-            if 0 <= float(text) <= 2:
-                return float(text)
-        except ValueError:
-            pass
-        raise ArgumentTypeError(f"{quote(text)} is not a number from 0 to 2")
-
+    share = real_number(0, 2)
     parser.add_argument(
         "--fuzz",
         type=share,

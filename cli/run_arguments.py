@@ -28,6 +28,12 @@ def add_minutes(parser: ArgumentParser) -> None:
     )
 
 
+def add_device(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--device", default="auto", help="cpu, cuda or mps (default: a GPU if there is one)"
+    )
+
+
 def run_options(args: Namespace) -> Options:
     return Options(args.out, args.seed, args.minutes, args.jobs or 1, args.cluster)
 

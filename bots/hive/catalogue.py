@@ -7,7 +7,7 @@ from entrant.base.errors import InputError, WrongGameError, quote, reading
 from entrant.base.files import read_text, write_atomically
 from entrant.bots.hive.search_bot import SearchBot
 from entrant.bots.hive.settings import LEVELS, SEARCH_SETTINGS, WITHOUT_MARGINS
-from entrant.bots.hive.weights import KINDS, evaluators
+from entrant.bots.hive.weights import KINDS, SCORED_KINDS, evaluators
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model, header_facts, is_onnx, parse_model, require_kind, section
 from entrant.bots.settings import check_choices, search_settings
@@ -50,7 +50,7 @@ def load_model(path: str, options: Mapping[str, str] | None = None) -> Model:
     """``options`` are search settings to keep in it."""
     model = _read(path)
     if model is None:
-        raise InputError(f"{path}: an ONNX net for Hive has no other form")
+        raise InputError(f"{path}: an ONNX value net for Hive has no other form")
     if options:
         settings = search_settings(_model_settings(model), options)
         model["search"] = {**model.get("search", {}), **{name: settings[name] for name in options}}
@@ -72,9 +72,11 @@ EXPORTS = {".xml": _export_xml}
 
 
 def _read(path: str) -> Model | None:
-    """The checked model, or None for an ONNX file."""
+    """The checked model, or None for an ONNX value net."""
     if is_onnx(path):
-        return None
+        from entrant.bots.hive.nnue_onnx import converted
+
+        return converted(path)
     text = read_text(path)
     try:
         if text.lstrip().startswith("<"):
@@ -102,7 +104,7 @@ def describe_model(path: str, options: Mapping[str, str] | None = None) -> dict[
         shapes = {"inputs": net.net.input_shapes, "outputs": net.net.output_shapes}
         return {"game": "hive", "kind": "onnx", **shapes, **net.conventions}
     facts = header_facts(model)
-    if model["kind"] == "tables":
+    if model["kind"] in SCORED_KINDS:
         facts["tensors"] = {name: tensor["shape"] for name, tensor in model["tensors"].items()}
     else:
         with reading(path):
@@ -121,7 +123,7 @@ def _pedigree_facts(model: Model) -> dict[str, object]:
 
 
 def _model_settings(model: Model) -> dict[str, int]:
-    defaults = SEARCH_SETTINGS if model["kind"] == "tables" else WITHOUT_MARGINS
+    defaults = SEARCH_SETTINGS if model["kind"] in SCORED_KINDS else WITHOUT_MARGINS
     return search_settings(defaults, section(model, "search", defaults))
 
 

@@ -32,6 +32,11 @@ class SearchBot:
         for searcher in self._searchers:
             searcher.clear()
 
+    def afresh(self, game_type: str) -> tuple[Searcher, Evaluator, HashTable]:
+        """Begin a new game, which compiled self-play runs with these."""
+        self.new_game()
+        return self._searchers[0], self._evaluator_for(game_type), self._hashes
+
     def choose(self, board: Board, turn: Turn, /) -> str:
         return self.analyse(board, turn).line[0]
 

@@ -4,19 +4,25 @@ from array import array
 
 from entrant.base.errors import InputError, quote
 from entrant.bots.model import Model, section, unpack_tensor
+from entrant.bots.nnue import network_of
 from entrant.engines.hive.board import GAME_TYPES
 from entrant.engines.hive.evaluator import Evaluator
+from entrant.engines.hive.inputs import INPUT_COUNT
 from entrant.engines.hive.metrics import BOARD_METRICS, BUG_NAMES, PIECE_METRICS, MetricEvaluator
+from entrant.engines.hive.network import NetEvaluator
 from entrant.engines.hive.tables import TABLE_SHAPES, TableEvaluator
 
 PROFILE_KINDS = ("original", "extended")
-KINDS = ("tables", *PROFILE_KINDS)
+SCORED_KINDS = ("nnue", "tables")  # whose scores are in the same units
+KINDS = (*SCORED_KINDS, *PROFILE_KINDS)
 ANY_GAME_TYPE = "default"
 EXPANSIONS = {"mosquito": "M", "ladybug": "L", "pillbug": "P"}
 
 
 def evaluators(model: Model, kind: str) -> dict[str, Evaluator]:
     """An evaluator for each game type. A profile may be read as either ``kind`` of profile."""
+    if kind == "nnue":
+        return dict.fromkeys(GAME_TYPES, NetEvaluator(network_of(model, INPUT_COUNT)))
     if kind == "tables":
         return dict.fromkeys(GAME_TYPES, TableEvaluator(table_weights(model)))
     blocks = section(model, "weights", (ANY_GAME_TYPE, *GAME_TYPES))

@@ -10,8 +10,8 @@ cdef class Evaluator:
     cdef bint failed  # set when a callback raised, which ends the search
     cdef object error
 
-    # The value of an unfinished position for the side to move. Several threads call this at once,
-    # each with its own position, which may be changed on the way and must be restored.
+    # The value of an unfinished position for the side to move. The position may be changed on the
+    # way and must be restored. Each thread calls this on what ``for_one_thread`` gave it.
     cdef int score(self, Position* p) noexcept nogil
 
 

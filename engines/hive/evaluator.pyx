@@ -13,6 +13,9 @@ cdef class Evaluator:
     cdef int score(self, Position* p) noexcept nogil:
         return 0
 
+    def for_one_thread(self):
+        return self
+
     def evaluate(self, Board board not None):
         """The static score of a position, for the side to move."""
         cdef Position position = board.position

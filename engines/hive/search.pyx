@@ -191,7 +191,7 @@ cdef class Searcher:
         if board.over:
             raise ValueError("the game is over")
         self.position = board.position
-        self.evaluator = evaluator
+        self.evaluator = evaluator.for_one_thread()
         self.noise = noise
         self.seed = seed
         self.root_colour = mover(&self.position)

@@ -40,27 +40,8 @@ from entrant.engines.hive.position cimport (
 
 from entrant.base.errors import InputError
 
-cdef enum Role:  # after the eight bugs
-    MOSQUITO_AS_ANT = 8
-    MOSQUITO_AS_JUMPER, ROLES
-
-cdef enum Standing:
-    FREE, PINNING, STUCK, CLIMBED, UNDER_FRIEND, UNDER_ENEMY, STANDINGS
-
-cdef enum Guard:
-    UNGUARDED, PILLBUG_IN_HAND, THROWER_WITHOUT_EXIT, THROWER_WITH_EXIT, GUARDS
-
 cdef enum:
     JUMPERS = 1 << BEETLE | 1 << GRASSHOPPER | 1 << LADYBUG  # need no gap to leave their cell
-    # Where each table starts within one side's half.
-    PIECE_TABLE = 0
-    HAND_TABLE = PIECE_TABLE + ROLES * STANDINGS * 6 * 4
-    QUEEN_TABLE = HAND_TABLE + SLOTS * 3
-    SIEGE_TABLE = QUEEN_TABLE + STANDINGS * 7 * 3 * GUARDS
-    GAP_TABLE = SIEGE_TABLE + 7 * 6 * 3 * 2
-    MOBILITY_TABLE = GAP_TABLE + 6 * 3 * 3 * 3
-    HALF = MOBILITY_TABLE + 9 * 4 * 3
-    MAX_ENTRIES = 2 * (SLOTS + 4)
 
 TABLE_SHAPES = {
     "piece": (ROLES, STANDINGS, 6, 4),
@@ -70,7 +51,7 @@ TABLE_SHAPES = {
     "gaps": (6, 3, 3, 3),
     "mobility": (9, 4, 3),
 }
-ENTRIES_PER_POSITION = MAX_ENTRIES
+ENTRIES_PER_POSITION = 2 * SIDE_ENTRIES
 
 # A tally packs four counts of pieces, a byte each, so that one addition serves them all.
 cdef enum Tally:
@@ -147,8 +128,8 @@ cdef inline int mosquito_entry(
     return piece_entry(role, standing_of(p, piece, colour, bugs & JUMPERS != 0, pinned), 0, 0)
 
 
-cdef inline uint16_t* survey(
-    const Position* p, int colour, uint32_t pinned, int half, Army* army, uint16_t* out
+cdef inline void survey(
+    const Position* p, int colour, uint32_t pinned, Army* army, uint16_t* out
 ) noexcept nogil:
     """Write the entries of one side's pieces, and fill in its Army."""
     cdef uint32_t rest = p.pieces & ~p.in_hand & pieces_of(colour)
@@ -170,8 +151,7 @@ cdef inline uint16_t* survey(
         cell = p.cell[piece]
         entry += piece_entry(0, 0, distance(cell, enemy_queen), min(distance(cell, own_queen), 3))
         tally += TALLIES[entry]
-        out[0] = half + PIECE_TABLE + entry
-        out += 1
+        out[piece & 15] = PIECE_TABLE + entry
     army[0] = Army(tally & 255, tally >> 8 & 255, tally >> 16 & 255, tally >> 24, 0, 0, STUCK)
     if own_queen != NOWHERE:
         army.queen_standing = standing_of(p, queen, colour, False, pinned)
@@ -179,11 +159,10 @@ cdef inline uint16_t* survey(
     if rest:
         army.spots = 2 if p.ply < 2 else placement_cells(p, colour, cells, 2)
     while rest:
-        out[0] = half + HAND_TABLE + (lowest_bit(rest) & 15) * 3 + army.spots
-        out += 1
+        piece = lowest_bit(rest) & 15
+        out[piece] = HAND_TABLE + piece * 3 + army.spots
         rest &= rest - 1
         army.reserves += army.spots > 0
-    return out
 
 
 cdef inline int throw_guard(const Position* p, int thrower, int queen_cell) noexcept nogil:
@@ -202,8 +181,8 @@ cdef inline int throw_guard(const Position* p, int thrower, int queen_cell) noex
     return THROWER_WITHOUT_EXIT
 
 
-cdef inline uint16_t* judge_queen(
-    const Position* p, int colour, int half, const Army* own, const Army* enemy, uint16_t* out
+cdef inline void judge_queen(
+    const Position* p, int colour, const Army* own, const Army* enemy, uint16_t* out
 ) noexcept nogil:
     """Write the entries for the safety of one side's queen, which is in play."""
     cdef int queen = queen_of(colour)
@@ -228,62 +207,67 @@ cdef inline uint16_t* judge_queen(
             throw_guard(p, queen + MOSQUITO_SLOT, cell),
             <int>(sheltered > 0 and p.in_hand & bit(queen + PILLBUG_SLOT) != 0),
         )
-    out[0] = half + QUEEN_TABLE + (
+    out[0] = QUEEN_TABLE + (
         ((own.queen_standing * 7 + empty) * 3 + min(own.loose, 2)) * GUARDS + guard
     )
-    out[1] = half + SIEGE_TABLE + (
+    out[1] = SIEGE_TABLE + (
         (((empty + own.loose) * 6 + min(enemy.attackers, 5)) * 3 + reserves) * 2
         + (guard == THROWER_WITH_EXIT and own.queen_standing < CLIMBED)
     )
-    out[2] = half + GAP_TABLE + (
+    out[2] = GAP_TABLE + (
         ((min(empty - tight, 5) * 3 + min(tight, 2)) * 3 + min(exposed, enemy.reserves, 2)) * 3
         + min(enemy.ants, 2)
     )
-    return out + 3
 
 
-cdef inline int select_entries(const Position* p, uint16_t* entries) noexcept nogil:
+cdef void select_entries(const Position* p, uint16_t* white, uint16_t* black) noexcept nogil:
     cdef uint32_t pinned = pinned_pieces(p)
-    cdef uint16_t* out = entries
+    cdef uint16_t* out
     cdef Army armies[2]
     cdef Army* army
-    cdef int side
-    for side in range(2):
-        out = survey(p, mover(p) ^ side, pinned, side * HALF, &armies[side], out)
-    for side in range(2):
-        army = &armies[side]
-        out[0] = side * HALF + MOBILITY_TABLE + (
-            (min(army.free, 8) * 4 + min(army.ants, 3)) * 3 + army.spots
-        )
-        out += 1
-        if p.cell[queen_of(mover(p) ^ side)] != NOWHERE:
-            out = judge_queen(p, mover(p) ^ side, side * HALF, army, &armies[side ^ 1], out)
-    return out - entries
+    cdef int colour, i
+    for i in range(SIDE_ENTRIES):
+        white[i] = black[i] = NO_ENTRY
+    for colour in range(2):
+        survey(p, colour, pinned, &armies[colour], black if colour else white)
+    for colour in range(2):
+        army, out = &armies[colour], (black if colour else white) + SLOTS
+        out[0] = MOBILITY_TABLE + (min(army.free, 8) * 4 + min(army.ants, 3)) * 3 + army.spots
+        if p.cell[queen_of(colour)] != NOWHERE:
+            judge_queen(p, colour, army, &armies[colour ^ 1], out + 1)
 
 
 def entries(Board board not None):
     """The indices into a TableEvaluator's weights that a position selects."""
-    cdef uint16_t selected[MAX_ENTRIES]
-    return [index for index in selected[:select_entries(&board.position, selected)]]
+    cdef uint16_t selected[2][<int>SIDE_ENTRIES]
+    cdef int side, entry
+    select_entries(&board.position, selected[0], selected[1])
+    return [
+        side * HALF + entry
+        for side in range(2)
+        for entry in selected[mover(&board.position) ^ side][:SIDE_ENTRIES]
+        if entry != NO_ENTRY
+    ]
 
 
 @cython.final
 cdef class TableEvaluator(Evaluator):
     """``weights`` is the mover's tables in the order of TABLE_SHAPES, then the waiting side's."""
 
-    cdef int weights[2 * HALF]
+    cdef int weights[2][<int>HALF + 1]  # and a zero, for NO_ENTRY
 
     def __init__(self, const int16_t[::1] weights not None):
         cdef int i
         if weights.shape[0] != 2 * HALF:
             raise InputError(f"expected {2 * HALF} weights, found {weights.shape[0]}")
-        for i in range(2 * HALF):
-            self.weights[i] = weights[i] if i < HALF else -weights[i]
+        for i in range(HALF):
+            self.weights[0][i], self.weights[1][i] = weights[i], -weights[HALF + i]
 
     cdef int score(self, Position* p) noexcept nogil:
-        cdef uint16_t selected[MAX_ENTRIES]
+        cdef uint16_t selected[2][<int>SIDE_ENTRIES]
         cdef int total = 0
         cdef int i
-        for i in range(select_entries(p, selected)):
-            total += self.weights[selected[i]]
+        select_entries(p, selected[mover(p)], selected[mover(p) ^ 1])
+        for i in range(SIDE_ENTRIES):
+            total += self.weights[0][selected[0][i]] + self.weights[1][selected[1][i]]
         return max(-MAX_EVALUATION, min(total, MAX_EVALUATION))

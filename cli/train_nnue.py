@@ -1,0 +1,48 @@
+"""``entrant train GAME nnue``."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from importlib import import_module
+
+from entrant.bots.games import catalogue
+from entrant.cli.arguments import whole_number
+from entrant.cli.playing import stop_cleanly_on_sigterm
+from entrant.cli.run_arguments import add_device, add_run_arguments, run_options
+from entrant.engines.core.nnue import WIDTHS
+from entrant.training.networks import require_torch
+
+# Each flag's default and meaning. But for the first, they are the fields of a Plan.
+_COUNTS = {
+    "generations": (8, "in all"),
+    "games": (20_000, "of self-play in a generation"),
+    "nodes": (1000, "for each move of those"),
+    "epochs": (4, "passes over the window in a generation"),
+    "window": (200_000, "the latest games, which the net learns from"),
+    "gate_games": (2000, "at most, for the test against the champion"),
+    "gate_nodes": (3000, "for each move of those"),
+}
+
+
+def add_nnue_parser(add_method: Callable[..., ArgumentParser]) -> None:
+    parser = add_method("nnue", help="train the net that the search evaluates with, by self-play")
+    add_run_arguments(parser)
+    add = parser.add_argument
+    add("--teacher", metavar="FILE", help="the first champion (default: the shipped model)")
+    add("--width", type=int, choices=WIDTHS, default=64, metavar="N", help="default 64")
+    for name, (default, meaning) in _COUNTS.items():
+        flag, text = f"--{name.replace('_', '-')}", f"{meaning} (default {default})"
+        add(flag, type=whole_number(1, 10**7), default=default, metavar="N", help=text)
+    add_device(parser)
+    parser.set_defaults(train=_train)
+
+
+def _train(args: Namespace, log: Callable[[str], None]) -> str:
+    require_torch()
+    from entrant.training.nnue.generations import Plan, train
+
+    stop_cleanly_on_sigterm()
+    method = import_module(f"entrant.training.{args.game}.nnue").METHOD
+    plan = Plan(*(getattr(args, name) for name in Plan._fields))
+    teacher = args.teacher or catalogue(args.game).DEFAULT_MODEL
+    options = run_options(args)
+    return str(train(method, options, teacher, args.width, plan, args.generations, args.device))

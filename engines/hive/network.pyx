@@ -1,0 +1,43 @@
+"""Evaluation by an efficiently updated net."""
+
+cimport cython
+
+from entrant.engines.core.nnue cimport (
+    Accumulator,
+    Net,
+    Network,
+    clear_accumulator,
+    follow,
+    net_score,
+)
+from entrant.engines.hive.evaluator cimport MAX_EVALUATION, Evaluator
+from entrant.engines.hive.inputs cimport INPUTS, SIDE_INPUTS, SideInputs, select_inputs
+from entrant.engines.hive.position cimport Position, mover
+
+from entrant.base.errors import InputError
+
+
+@cython.final
+cdef class NetEvaluator(Evaluator):
+    cdef Network network
+    cdef Accumulator colours[2]
+
+    def __cinit__(self, Network network not None):
+        if network.net.blank != INPUTS:
+            raise InputError(f"expected a net of {INPUTS} inputs, found {network.net.blank}")
+        self.network = network
+        for colour in range(2):
+            clear_accumulator(&network.net, &self.colours[colour])
+
+    def for_one_thread(self):
+        return NetEvaluator(self.network)
+
+    cdef int score(self, Position* p) noexcept nogil:
+        cdef const Net* net = &self.network.net
+        cdef SideInputs inputs[2]
+        cdef int colour, score
+        select_inputs(p, inputs)
+        for colour in range(2):
+            follow(net, &self.colours[colour], inputs[colour].at, SIDE_INPUTS)
+        score = net_score(net, self.colours[mover(p)].sums, self.colours[mover(p) ^ 1].sums)
+        return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))

@@ -1,0 +1,23 @@
+from collections.abc import Sequence
+
+from entrant.engines.core.table import HashTable
+from entrant.engines.hive.evaluator import Evaluator
+from entrant.engines.hive.search import Searcher
+
+RANDOM_MOVE: int
+UNSEARCHED: int
+
+def play_game(
+    game_type: str,
+    sides: Sequence[tuple[Searcher, Evaluator, HashTable]],
+    *,
+    seed: int,
+    nodes: int,
+    opening_plies: int,
+    max_plies: int,
+    exploration: float = 0,
+) -> tuple[list[int], list[int], float]:
+    """Each position's move and score, and White's points. A proven win ends it, with no move.
+
+    The opening is played at random, and so is a share of the later moves, ``exploration``.
+    """

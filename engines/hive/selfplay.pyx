@@ -1,0 +1,53 @@
+"""Games between searches, kept as bare move codes and scores: four bytes a position."""
+
+from libc.stdint cimport uint64_t
+
+from entrant.engines.core.rng cimport next_random, scramble
+from entrant.engines.hive.board cimport Board
+from entrant.engines.hive.evaluator cimport MAX_EVALUATION
+from entrant.engines.hive.movegen cimport generate
+from entrant.engines.hive.notation cimport spell
+from entrant.engines.hive.position cimport MAX_MOVES, Move, mover
+
+from entrant.engines.core.clock import Deadline
+
+RANDOM_MOVE = 1 << 15  # a flag beside a move's code
+UNSEARCHED = -32768  # as a score
+
+
+cdef str random_move(Board board, uint64_t* random):
+    cdef Move moves[MAX_MOVES]
+    cdef int count = generate(&board.position, moves)
+    return spell(&board.position, moves[next_random(random) % count])
+
+
+def play_game(
+    str game_type not None,
+    sides,
+    *,
+    uint64_t seed,
+    uint64_t nodes,
+    int opening_plies,
+    int max_plies,
+    double exploration=0,
+):
+    cdef Board board = Board(game_type, repetition_draws=True)
+    cdef uint64_t random = scramble(seed)
+    cdef int score, colour
+    cdef bint at_random
+    deadline, moves, scores = Deadline(), [], []
+    while not board.over and board.position.ply < max_plies:
+        colour, score, at_random = mover(&board.position), UNSEARCHED, True
+        if board.position.ply >= opening_plies:
+            searcher, evaluator, hashes = sides[colour]
+            hashes.start_search()
+            _, score, line = searcher.search(board, evaluator, deadline, nodes=nodes, seed=random)
+            if abs(score) > MAX_EVALUATION:
+                moves.append(0)
+                scores.append(score)
+                return moves, scores, float((score > 0) != colour)
+            at_random = next_random(&random) >> 11 < exploration * (1ULL << 53)
+        board.play(random_move(board, &random) if at_random else line[0])
+        moves.append(board.plies[len(moves)][0] | RANDOM_MOVE * at_random)
+        scores.append(score)
+    return moves, scores, 0.5 if board.winner is None else float(board.winner == 0)

@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from entrant.bots.hive.catalogue import load_model, make_builtin
+from entrant.bots.interface import BotConfig, Turn
+from entrant.cli.main import main
+from entrant.engines.hive.board import Board
+from entrant.training.nnue.method import returns
+
+SMALL = ["--games=40", "--nodes=100", "--epochs=15", "--gate-games=4", "--gate-nodes=50"]
+
+
+def test_labels_follow_the_result_back_to_the_last_random_move():
+    labels = returns([0, 0, 0, 0], [False, True, False, False], after=0.0)
+    assert labels == pytest.approx([0.5, 0.5, 0.5 - 0.85 * 0.425, 0.925])
+    assert returns([400], [False], after=None) == pytest.approx([0.880797])
+
+
+@pytest.mark.train
+def test_a_run_learns_exports_and_goes_on(tmp_path):
+    pytest.importorskip("torch", reason="needs the extra train")
+
+    def train(folder, *flags):
+        assert main(["train", "hive", "nnue", f"--out={tmp_path / folder}", *SMALL, *flags]) == 0
+        return json.loads((tmp_path / folder / "checkpoint.json").read_text())["history"]
+
+    history = train("whole", "--generations=1")
+    losses = [point["loss"] for point in history if "loss" in point]
+    assert losses[-1] < 0.9 * losses[0] and "gate score" in history[-1]
+    exported = tmp_path / "whole" / "generation-1"
+    quantised = load_model(f"{exported}.json")
+    assert load_model(f"{exported}.onnx")["tensors"] == quantised["tensors"]
+    bot = make_builtin(BotConfig(model=f"{exported}.json"))
+    assert bot.choose(Board(), Turn(depth=2)) in Board().legal_moves()
+
+    for _ in range(3):  # each sitting has time for one step
+        assert not any("gate score" in p for p in train("cut", "--generations=1", "--minutes=0"))
+    train("cut", "--generations=1")
+    assert load_model(str(tmp_path / "cut" / "generation-1.json")) == quantised
+
+
+@pytest.mark.train
+def test_the_fast_gradient_is_the_plain_one():
+    torch = pytest.importorskip("torch", reason="needs the extra train")
+    import numpy as np
+
+    from entrant.training.nnue.bags import Bags
+
+    shares = np.array([1, 2, 3, 4, 5], np.float32)
+    bags = Bags(np.array([2, 0, 2, 2, 1]), np.array([2, 0, 3]), 4, torch.device("cpu"), shares)
+    plain = torch.tensor([[2.0, 0, 1, 0], [0, 0, 0, 0], [0, 5, 7, 0]])
+    table, upstream = torch.rand(4, 3, requires_grad=True), torch.rand(3, 3)
+    (sums := bags.sums(table)).backward(upstream)
+    assert torch.allclose(sums, plain @ table) and torch.allclose(table.grad, plain.T @ upstream)

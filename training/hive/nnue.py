@@ -1,0 +1,117 @@
+"""Hive's part in ``entrant train hive nnue``."""
+
+import json
+from collections.abc import Sequence
+from itertools import combinations
+from random import Random
+
+import numpy as np
+
+from entrant.bots.hive.catalogue import bot_of_model, load_model
+from entrant.bots.hive.search_bot import SearchBot
+from entrant.bots.interface import BotConfig
+from entrant.engines.hive.board import GAME_TYPES
+from entrant.engines.hive.inputs import (
+    BLANK_INPUT,
+    INPUT_COUNT,
+    INPUTS_PER_SIDE,
+    NEAR_SHAPE,
+    replay_inputs,
+)
+from entrant.engines.hive.search import WIN_SCORE
+from entrant.engines.hive.selfplay import RANDOM_MOVE, UNSEARCHED, play_game
+from entrant.engines.hive.tables import TABLE_SHAPES
+from entrant.training.hive.selfplay import EXPLORATION, GAME_TYPE_SHARES, OPENING_PLIES
+from entrant.training.nnue.method import Examples, Method, Part, returns
+from entrant.training.run import Arrays
+
+MAX_PLIES = 120
+GATE_OPENING_PLIES = 4
+TABLE_PACES = {1: 1.0, 2: 0.6}  # by how many axes a part has
+FINE_PACE = 0.2
+BUGS, PIECE_CONTENTS = 8, 48
+
+
+def _parts() -> list[Part]:
+    parts, first = [], 0
+    for shape in TABLE_SHAPES.values():
+        keys, axes = np.indices(shape).reshape(len(shape), -1).T, range(len(shape))
+        rows = first + np.arange(len(keys))
+        for chosen in dict.fromkeys([*combinations(axes, 1), *combinations(axes, 2), tuple(axes)]):
+            parts.append(Part(rows, keys[:, chosen], TABLE_PACES.get(len(chosen), FINE_PACE)))
+        first += len(keys)
+    form, cell, content = np.indices(NEAR_SHAPE).reshape(3, -1)
+    steps, rows = (cell + 5) // 6, BLANK_INPUT + 1 + np.arange(len(form))
+    any_bug = np.where(content < PIECE_CONTENTS, content // BUGS, content)
+    near = ((steps, content), 0.36), ((form, cell, any_bug), 0.24), ((form, steps, content), 0.24)
+    return parts + [Part(rows, np.stack(keys, axis=1), pace) for keys, pace in near]
+
+
+def _bot(model: str) -> SearchBot:
+    return bot_of_model(json.loads(model), BotConfig(model_options={"contempt": "0"}, hash_mb=1))
+
+
+def _game_type(random: Random) -> str:
+    return random.choices(list(GAME_TYPE_SHARES), list(GAME_TYPE_SHARES.values()))[0]
+
+
+def _play(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
+    bot, games, types = _bot(model), [], []
+    for random in map(Random, seeds):
+        types.append(_game_type(random))
+        games.append(
+            play_game(
+                types[-1],
+                [bot.afresh(types[-1])] * 2,
+                seed=random.getrandbits(64),
+                nodes=nodes,
+                opening_plies=random.randint(*OPENING_PLIES),
+                max_plies=MAX_PLIES,
+                exploration=EXPLORATION,
+            )
+        )
+    moves, scores, results = zip(*games, strict=True)
+    return {
+        "moves": np.concatenate(moves).astype(np.uint16),
+        "scores": np.concatenate(scores).astype(np.int16),
+        "lengths": np.array([len(game) for game in moves], np.int32),
+        "types": np.array([GAME_TYPES.index(name) for name in types], np.uint8),
+        "results": np.array(results, np.float32),
+    }
+
+
+def _examples(games: Arrays) -> Examples:
+    moves, scores = games["moves"], games["scores"]
+    inputs = np.zeros((len(moves), 2, INPUTS_PER_SIDE), np.uint16)
+    labels, start = np.zeros(len(moves), np.float32), 0
+    rows = (games[name].tolist() for name in ("lengths", "types", "results"))
+    for length, game_type, white_points in zip(*rows, strict=True):
+        span = slice(start, start := start + length)
+        replay_inputs(GAME_TYPES[game_type], moves[span].data, inputs[span].data)
+        after = None if length >= MAX_PLIES else abs(length % 2 - white_points)
+        labels[span] = returns(scores[span].tolist(), (moves[span] >= RANDOM_MOVE).tolist(), after)
+    # The search sees a win in one move without evaluating.
+    kept = (scores != UNSEARCHED) & (scores != WIN_SCORE - 1)
+    return Examples(inputs[kept], labels[kept])
+
+
+def _duel(first: str, second: str, nodes: int, seeds: Sequence[str]) -> list[float]:
+    bots, means = (_bot(first), _bot(second)), []
+    for random in map(Random, seeds):
+        game_type, seed = _game_type(random), random.getrandbits(64)
+        as_white, as_black = (
+            play_game(
+                game_type,
+                [bot.afresh(game_type) for bot in order],
+                seed=seed,
+                nodes=nodes,
+                opening_plies=GATE_OPENING_PLIES,
+                max_plies=MAX_PLIES,
+            )[2]
+            for order in (bots, bots[::-1])
+        )
+        means.append((as_white + 1 - as_black) / 2)
+    return means
+
+
+METHOD = Method("hive", INPUT_COUNT, _parts, load_model, _play, _examples, _duel)

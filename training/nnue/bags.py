@@ -1,0 +1,62 @@
+"""Sums of a table's rows, with a gradient that is several times faster than PyTorch's own."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+
+class _Lists(NamedTuple):
+    items: Tensor
+    starts: Tensor
+    shares: Tensor | None
+
+    def summed(self, table: Tensor) -> Tensor:
+        return functional.embedding_bag(
+            self.items, table, self.starts, mode="sum", per_sample_weights=self.shares
+        )
+
+
+class Bags:
+    """The gradient of a sum over bags of rows is a sum over each row's bags, so both are listed."""
+
+    def __init__(
+        self,
+        rows: NDArray[Any],
+        sizes: NDArray[Any],
+        row_count: int,
+        device: torch.device,
+        shares: NDArray[np.float32] | None = None,
+    ) -> None:
+        """``rows`` runs through the bags in turn, and ``shares`` weigh them."""
+
+        def lists(items: NDArray[Any], counts: NDArray[Any], weights: Any) -> _Lists:
+            fields = items.astype(np.int32), (counts.cumsum() - counts).astype(np.int32)
+            first, second = (torch.from_numpy(field).to(device) for field in fields)
+            return _Lists(
+                first, second, None if weights is None else torch.tensor(weights, device=device)
+            )
+
+        order = np.argsort(rows, kind="stable")  # a radix sort, for 16 bits
+        bags = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)[order]
+        self.by_bag = lists(rows, sizes, shares)
+        uses = np.bincount(rows, minlength=row_count)
+        self.by_row = lists(bags, uses, None if shares is None else shares[order])
+
+    def sums(self, table: Tensor) -> Tensor:
+        result: Tensor = _Sum.apply(table, self)  # type: ignore[no-untyped-call]
+        return result
+
+
+class _Sum(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, table: Tensor, bags: Bags) -> Tensor:
+        context.bags = bags
+        return bags.by_bag.summed(table.detach())
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        return context.bags.by_row.summed(gradients[0].contiguous()), None

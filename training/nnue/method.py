@@ -1,0 +1,54 @@
+"""A game's part in ``entrant train GAME nnue``."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from entrant.bots.model import Model
+from entrant.engines.core.nnue import LOGIT
+from entrant.training.run import Arrays
+
+LOOKAHEAD = 0.85  # lambda: how much of a label comes from the rest of the game, not its own search
+
+
+class Examples(NamedTuple):
+    inputs: NDArray[np.uint16]  # by position, side and place; the mover's side first
+    labels: NDArray[np.float32]  # the mover's expected result, 0 to 1
+
+
+class Part(NamedTuple):
+    """Rows that are alike in some way learn a term together, so rare ones lean on common ones."""
+
+    rows: NDArray[np.intp]
+    keys: NDArray[Any]  # an array for each row; equal keys share the term
+    pace: float  # how fast the term learns, from 0 to 1
+
+
+class Method(NamedTuple):
+    """Its functions run on workers. Those that play take models' text, nodes and seeds."""
+
+    game: str
+    inputs: int
+    parts: Callable[[], Sequence[Part]]
+    load: Callable[[str], Model]  # any file that can play, as JSON
+    play: Callable[[str, int, Sequence[str]], Arrays]  # a game for each seed, packed
+    examples: Callable[[Arrays], Examples]
+    duel: Callable[[str, str, int, Sequence[str]], list[float]]  # the first's mean, by pair
+
+
+def returns(scores: Sequence[int], at_random: Sequence[bool], after: float | None) -> list[float]:
+    """A game's labels: each search's opinion, drawn toward what came of it.
+
+    ``after`` is the result for the side that moves after the last position, if the game ended.
+    A random move says nothing of the position before it.
+    """
+    labels = []
+    for score, explored in zip(reversed(scores), reversed(at_random), strict=True):
+        label = 0.5 + 0.5 * math.tanh(score / (2 * LOGIT))
+        if after is not None and not explored:
+            label += LOOKAHEAD * (1 - after - label)
+        labels.append(after := label)
+    return labels[::-1]
