@@ -10,7 +10,7 @@ from entrant.base.limits import MAX_MATCH_GAMES, MAX_THREADS
 from entrant.cli.arguments import add_seed, whole_number
 from entrant.cli.games import GameCommands
 from entrant.cli.playing import add_playing_arguments, clock_of
-from entrant.cli.run_arguments import add_minutes, add_out, run_options
+from entrant.cli.run_arguments import add_device, add_minutes, add_out, run_options
 from entrant.training.networks import require_torch
 
 DEFAULT_GAMES, DEFAULT_STEPS = 100, 10_000  # unless --minutes is the limit
@@ -55,7 +55,7 @@ def _add_imitate(parser: ArgumentParser) -> None:
         text = f"{meaning} (default {usual})"
         add(flag, type=whole_number(least, most), default=usual, metavar="N", help=text)
     add("--rate", type=float, default=0.003, help="the highest learning rate (default 0.003)")
-    add("--device", default="auto", help="cpu, cuda or mps (default: a GPU if there is one)")
+    add_device(parser)
     threads = whole_number(1, MAX_THREADS)
     add("-j", "--jobs", type=threads, default=1, metavar="N", help="threads (default 1)")
     add_minutes(parser)
