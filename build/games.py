@@ -21,6 +21,7 @@ class Bout(NamedTuple):
     referee: Referee[Any]
     setup: str
     move_seconds: float  # the limit
+    endings: tuple[str, ...] = ()  # of the names of executables that are meant for this game
 
 
 class Contest:

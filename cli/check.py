@@ -27,6 +27,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add("--target", type=str.lower, choices=TARGETS, help="default: its own, or the game's contest")
     add("--time", type=seconds, help="what the bot is told that it has for a move")
     add("--protocol", action="store_true", help="also make all the checks of a command")
+    add("--entry", metavar="FILE", help="the executable to start, if it holds several")
     add("--python", metavar="PROGRAM", help="the far side's (default: this one, with no packages)")
     add("--with", dest="lent", action="append", default=[], metavar="PACKAGE", help="it has this")
     args = parser.parse_args(arguments)
@@ -51,8 +52,8 @@ def _skipped(args: Namespace, known: Collection[str]) -> set[str]:
 
 
 def _of_command(args: Namespace) -> Iterator[Finding]:
-    if args.target or args.time or args.python or args.lent:
-        raise InputError("--target, --time, --python and --with are only for a bundle")
+    if args.target or args.time or args.entry or args.python or args.lent:
+        raise InputError("--target, --time, --entry, --python and --with are only for a bundle")
     skipped = _skipped(args, checks_of(args.game))
     checks = {name: check for name, check in checks_of(args.game).items() if name not in skipped}
     return run_checks(checks, parse_spec(args.game, args.engine), args.start_time)
@@ -70,5 +71,6 @@ def _of_bundle(args: Namespace) -> Iterator[Finding]:
         lent=args.lent,
         skipped=_skipped(args, dict.fromkeys(check_names(args.game))),
         protocol=args.protocol,
+        entry=args.entry,
     )
     return check_bundle(request)

@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import posixpath
 import shutil
 import stat
 import tarfile
@@ -69,14 +70,24 @@ def _write(content: IO[bytes], target: str, mode: int) -> None:
 
 
 def _tar_members(path: str) -> Generator[_Member, None, None]:
-    """A link becomes a copy of the member that it names."""
+    """A link becomes a copy of the member that it names, or of the files in that folder."""
     with tarfile.open(path) as archive:
         for member in archive:
-            content = archive.extractfile(member)
-            size = content.seek(0, os.SEEK_END) if content and not member.isreg() else member.size
-            if content:
-                content.seek(0)
-            yield _Member(member.name, content, size, member.mode)
+            yield _tar_member(archive, member, member.name)
+            if member.issym():
+                named = posixpath.join(posixpath.dirname(member.name), member.linkname)
+                folder = posixpath.normpath(named) + "/"
+                for inner in archive.getmembers():
+                    if (name := posixpath.normpath(inner.name)).startswith(folder):
+                        yield _tar_member(archive, inner, f"{member.name}/{name[len(folder) :]}")
+
+
+def _tar_member(archive: tarfile.TarFile, member: tarfile.TarInfo, name: str) -> _Member:
+    content = archive.extractfile(member)
+    size = content.seek(0, os.SEEK_END) if content and not member.isreg() else member.size
+    if content:
+        content.seek(0)
+    return _Member(name, content, size, member.mode)
 
 
 def _zip_members(path: str) -> Generator[_Member, None, None]:

@@ -37,6 +37,7 @@ class Request(NamedTuple):
     lent: Sequence[str] = ()
     skipped: Collection[str] = ()
     protocol: bool = False  # whether to run all the conformance checks
+    entry: str | None = None  # the executable, if it is not to be guessed
 
 
 def is_bundle(spec: str) -> bool:
@@ -81,7 +82,9 @@ class _Checker:
         target = request.target or layout.guess_target(request.game, self._root, names)
         yield Finding("archive", True, f"{len(names)} files, for the target {target.name}")
         yield _finding("size", lambda: layout.check_size(path, target, self._root, names))
-        found = _finding("layout", lambda: layout.find_entry(path, target, self._root, names))
+        found = _finding(
+            "layout", lambda: layout.find_entry(path, target, self._root, names, request.entry)
+        )
         yield found._replace(detail=f"starts from {found.detail}") if found.passed else found
         if not found.passed:
             return
@@ -93,7 +96,7 @@ class _Checker:
             yield Finding("game", None, f"not played: {error}")
             return
         if launch:
-            yield from self._play(target, launch)
+            yield from self._play(target, launch, found.detail, [] if request.entry else names)
 
     def _prepare(self, target: Target, entry: str) -> Generator[Finding, None, Launch | None]:
         native = (sys.platform, platform.machine()) == ("linux", "x86_64")
@@ -139,11 +142,16 @@ class _Checker:
             yield Finding("loader", None, f"a copy of Kaggle's; for its own, run {INSTALL_EXTRA}")
         return kaggle_launch([python, "-I"], self._root, variables, own_loader=not real)
 
-    def _play(self, target: Target, launch: Launch) -> Iterator[Finding]:
+    def _play(
+        self, target: Target, launch: Launch, entry: str, names: Sequence[str]
+    ) -> Iterator[Finding]:
         request, results = self._request, list[tuple[Bout, Played]]()
         for bout in self._contest.bouts(request.move_seconds):
             if bout.name not in request.skipped:
-                played = play(request.game, bout, launch)
+                usual = str(self._root / entry)
+                meant = str(self._root / layout.entry_for(bout.endings, entry, names))
+                command = [meant if word == usual else word for word in launch.command]
+                played = play(request.game, bout, launch._replace(command=command))
                 if far_side.WINE_GAP in (played.fault or ""):
                     yield Finding(bout.name, None, f"wine cannot run it: {played.fault}")
                     return

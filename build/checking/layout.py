@@ -23,6 +23,9 @@ from entrant.protocol.archives import is_zip
 
 PREFIX = "pbrain-"
 _FILES_LISTED = 3
+_LANGUAGES = "py|c|cc|cpp|clj|cs|dart|exs?|fs|go|groovy|hs|jar|java|jl|js|kt|lisp|lua|ml?"
+_LANGUAGES += "|php|pl|rb|rs|scala|sh|swift|ts"
+_LEAGUE_ENDING = re.compile(r"_((?:freestyle|standard|renju|caro|fastgame)(?:-\d+)?|15|20)\.exe$")
 _ELF, _PE, _MACH_O = b"\x7fELF", b"MZ", (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _X86_64, _PE_X86 = b"\x3e\0", b"PE\0\0\x4c\x01"
 # The newest that surely load: those of manylinux_2_28. The newest that may: Ubuntu 22.04's.
@@ -59,20 +62,42 @@ def check_size(path: str, target: Target, folder: Path, names: Sequence[str]) ->
     )
 
 
-def find_entry(path: str, target: Target, folder: Path, names: Sequence[str]) -> str:
-    """The file that the contest or the GUI starts."""
+def find_entry(
+    path: str, target: Target, folder: Path, names: Sequence[str], named: str | None = None
+) -> str:
+    """The file that the contest or the GUI starts. The user may have ``named`` an executable."""
     if not target.in_folder and is_zip(path) != (target.suffix == ZIP):
         raise CheckFailedError(f"the contest takes a {target.suffix}, and this is not one")
     names = sorted((n for n in names if not n.startswith("__MACOSX/")), key=lambda n: n.count("/"))
     if target.script:
         return _find_script(target, names)
+    if named:
+        names = [name for name in names if named in (name, Path(name).name)]
+        if not names:
+            raise CheckFailedError(f"there is no {quote(named)} in the archive")
     return _find_executable(target, folder, names)
+
+
+def entry_for(endings: Sequence[str], entry: str, names: Sequence[str]) -> str:
+    """The judge's choice for a league, whose ``endings`` are listed from the most telling."""
+    brains = [name for name in names if name.lower().startswith(PREFIX) and "/" not in name]
+    brains = sorted(name for name in brains if name.lower().endswith(".exe"))
+    for wanted in *endings, None:
+        fitting = [name for name in brains if _league_ending(name) == wanted]
+        if fitting and endings:
+            return min(fitting, key=lambda name: "64" not in name)
+    return entry
+
+
+def _league_ending(name: str) -> str | None:
+    found = _LEAGUE_ENDING.search(name.lower())
+    return found[1] if found else None
 
 
 def _find_script(target: Target, names: list[str]) -> str:
     script = target.script or ""
     # A contest that runs install scripts takes other languages too.
-    pattern = rf"{Path(script).stem}\.\w+" if target.installs else re.escape(script)
+    pattern = rf"{Path(script).stem}\.({_LANGUAGES})" if target.installs else re.escape(script)
     if found := [script] * (script in names) + [n for n in names if re.fullmatch(pattern, n)]:
         return found[0]
     for name in names:
@@ -89,6 +114,7 @@ def _find_executable(target: Target, folder: Path, names: list[str]) -> str:
     if not programs:
         kind = "Windows executable (.exe)" if target.system == WINDOWS else "Linux executable"
         raise CheckFailedError(f"there is no {kind} in the archive")
+    programs.sort(key=lambda name: read_start(folder / name, 2) == b"#!")  # maybe a build script
     brains = [name for name in programs if Path(name).name.lower().startswith(PREFIX)]
     name = (brains or programs)[0]
     # Among several the judge prefers one for 64 bits.

@@ -72,7 +72,9 @@ class Gomoku(Contest):
         margin = most - told + GRACE_SECONDS
         clock = Clock(limits._replace(seconds=told), margin, self.start_seconds)
         stones = RENJU_DRAW_STONES if rule == "renju" else side * side
-        return Bout(league, GomokuReferee(clock, (side, side), rule, stones), OPENING, most)
+        endings = league, f"{rule}-{side}", rule, str(side)
+        referee = GomokuReferee(clock, (side, side), rule, stones)
+        return Bout(league, referee, OPENING, most, endings)
 
     def pack_models(
         self, texts: Sequence[str], config: BotConfig, target: Target

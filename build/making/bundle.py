@@ -206,9 +206,11 @@ class _Maker:
                     f"the bot imports {name}; --require {name} packs it, if the contest lacks it"
                 )
                 wanted.remove(name)
-        if target.installs and order.without and INSTALL_SCRIPT not in self._parts:
-            names = sorted(map(packages.canonical, order.without))
-            script = packages.install_script(names, f"{OURS}/packages/{ANY_PYTHON}")
+        if target.installs and order.without and INSTALL_SCRIPT in self._parts:
+            left_out = ", ".join(order.without)
+            self._log(f"warning: the bot's own {INSTALL_SCRIPT} must install {left_out}")
+        elif target.installs and order.without:
+            script = packages.install_script(sorted(order.without), f"{OURS}/packages/{ANY_PYTHON}")
             self._add("start-up files", {INSTALL_SCRIPT: script})
         asked = self._asked = [*sorted(wanted), *order.requirements]
         if not asked:

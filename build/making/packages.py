@@ -1,6 +1,7 @@
 """Other people's packages, as built for the far side. pip fetches them, as it is set up to."""
 
 import re
+import shlex
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from importlib.metadata import distributions, packages_distributions, requires
@@ -78,7 +79,8 @@ def installed_caps(wanted: Sequence[str]) -> dict[str, str]:
 
 def install_script(packages: Sequence[str], folder: str) -> bytes:
     """For Halite, whose servers ran such a file before the first game."""
-    caps = installed_caps(packages)
-    words = " ".join(f"'{caps.get(name, name)}'" for name in packages)
+    names = [canonical(text) if re.fullmatch(r"[\w.-]+", text) else text for text in packages]
+    caps = installed_caps(names)
+    words = shlex.join(caps.get(name, name) for name in names)
     lines = ["#!/bin/bash", f"python3 -m pip install --target {folder} {words}", ""]
     return "\n".join(lines).encode()

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from entrant.base.errors import InputError
+from entrant.build.checking.far_side import move_kaggle_paths
 from entrant.build.checking.launch import Launch, kaggle_launch
 from entrant.build.checking.playing import play
 from entrant.build.games import contest
@@ -39,6 +40,7 @@ def rehearse(
         write_files(root / OURS / "packages" / "any", packages)
         spied = [sys.executable, "-P", str(PACKED / "spy.py"), str(trace)]
         if target.suffix == TAR:
+            move_kaggle_paths(root)
             launch = kaggle_launch(spied, root, {}, own_loader=True)
         else:
             launch = Launch([*spied, str(root / OURS / "start.py"), *contest(game).flags], root, {})

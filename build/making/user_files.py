@@ -16,7 +16,7 @@ from entrant.build.targets import OURS, TAR, ZIP
 from entrant.build.tools import Files, read_file
 
 # In a folder these are left by games and builds. --include takes them all the same.
-_LITTER = (".pyc", ".hlt", ".log", ".tmp", ZIP, TAR)
+_LITTER = (".pyc", ".hlt", ".log", ".tmp", ZIP, TAR, ".tgz", ".tar")
 _STRING = re.compile(r"""(["'])([^"'\n\0]{1,200})\1""")
 
 
@@ -45,7 +45,9 @@ def user_bot(spec: str, script: str | None, includes: Sequence[str], output: str
         spec, first = "default", first or Path(spec).name
     chosen = _with_needs(home, paths)
     for text in includes:
-        chosen |= _included(home, Path(text))
+        for name, path in _included(home, Path(text)).items():
+            if not chosen.setdefault(name, path).samefile(path):
+                raise InputError(f"--include {text}: {chosen[name]} is packed as {name} already")
     return UserBot(_read(chosen, Path(output)), spec, first)
 
 
@@ -80,7 +82,7 @@ def _module_files(name: str) -> tuple[Path, list[Path]]:
 def _files_of(home: Path, module: str) -> list[Path]:
     if (home / f"{module}.py").is_file():
         return [home / f"{module}.py"]
-    if module.isidentifier() and any((home / module).glob("*.py")):
+    if module.isidentifier() and any((home / module).rglob("*.py")):
         return list(_walk(home / module))
     return sorted(home.glob(f"{module}.*so")) if module.isidentifier() else []
 

@@ -11,8 +11,8 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
-from types import ModuleType
+from importlib import import_module, util
+from types import CodeType, ModuleType
 from typing import Any, TextIO
 
 OURS = os.path.dirname(os.path.abspath(__file__))
@@ -22,6 +22,7 @@ STANDALONE = os.path.abspath(sys.prefix) == RUNTIME
 LOG = "startup.log"
 INTERRUPTED = 130
 KEPT_CHARS = 10_000
+PATH_FLAGS = ("--log", "--model")
 
 
 class Recorder:
@@ -37,6 +38,17 @@ class Recorder:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
+
+
+class RenamedScript:
+    """Finds the user's first file for siblings that import it by the name that ours has taken."""
+
+    def __init__(self, manifest: dict[str, Any]) -> None:
+        self._name = os.path.splitext(manifest["entry"] or manifest["script"])[0]
+        self._path = os.path.join(ROOT, manifest["script"])
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
+        return util.spec_from_file_location(name, self._path) if name == self._name else None
 
 
 def write_log(text: str) -> None:
@@ -87,6 +99,14 @@ def bot_spec(manifest: dict[str, Any]) -> str:
     return os.path.join(ROOT, spec) if ".py:" in spec else spec
 
 
+def with_absolute_paths(words: list[str]) -> list[str]:
+    parts = []
+    for word in words:
+        parts += word.split("=", 1) if word.partition("=")[0] in PATH_FLAGS else [word]
+    pairs = zip(["", *parts], parts, strict=False)
+    return [os.path.abspath(word) if flag in PATH_FLAGS else word for flag, word in pairs]
+
+
 def run_engine(manifest: dict[str, Any]) -> None:
     flags = [f"--{name}={manifest[name]}" for name in ("seed", "level") if name in manifest]
     flags += [f"--model-option={key}={value}" for key, value in manifest["model_options"].items()]
@@ -94,6 +114,7 @@ def run_engine(manifest: dict[str, Any]) -> None:
     flags += [f"--model={own_path(manifest['model'])}"] if manifest["model"] else []
     given = [word for word in sys.argv[1:] if word != "--force-utf8"]  # from Yixin-Board
     if ":" in manifest["bot"]:
+        given = with_absolute_paths(given)
         os.chdir(ROOT)
     run = import_module(manifest["program"]).main
     sys.exit(run(["engine", manifest["game"], *flags, *given]))
@@ -109,6 +130,7 @@ def run_script(manifest: dict[str, Any]) -> None:
         runpy.run_module(manifest["host"], run_name="__main__")
     else:
         sys.path.insert(0, ROOT)
+        sys.meta_path.insert(0, RenamedScript(manifest))
         runpy.run_path(os.path.join(ROOT, manifest["script"]), run_name="__main__")
 
 
@@ -125,7 +147,7 @@ def main() -> None:
 
 
 def load_agent(manifest: dict[str, Any]) -> Callable[..., object]:
-    """The user's ``agent``, or the last callable. Its file runs as a package of its siblings."""
+    """Its file runs as a package of its siblings."""
     module = ModuleType(os.path.splitext(manifest["entry"])[0])
     module.__file__ = path = os.path.join(ROOT, manifest["script"])
     module.__path__, module.__package__ = [ROOT], module.__name__
@@ -135,7 +157,22 @@ def load_agent(manifest: dict[str, Any]) -> Callable[..., object]:
     callables = {name: value for name, value in vars(module).items() if callable(value)}
     if not callables:
         raise LookupError(f"{manifest['entry']} defines no function")
-    return callables.get("agent") or callables.popitem()[1]  # type: ignore[no-any-return]
+    name, last = callables.popitem()
+    if "agent" in callables and not is_meant_to_play(name, last, callables, path):
+        last = callables["agent"]
+    return last  # type: ignore[no-any-return]
+
+
+def is_meant_to_play(name: str, last: object, others: dict[str, Any], path: str) -> bool:
+    """Kaggle calls the last callable, but one that follows ``agent`` is often there by mistake."""
+    code = getattr(last, "__code__", None)
+    if not (code and code.co_filename == path and code.co_argcount in (1, 2)):
+        return False
+    codes = [each.__code__ for each in others.values() if hasattr(each, "__code__")]
+    for each in codes:
+        codes += [inner for inner in each.co_consts if isinstance(inner, CodeType)]
+    helps = any(each.co_filename == path and name in each.co_names for each in codes)
+    return not helps and (code.co_varnames[0].lower().startswith("obs") or "agent" in code.co_names)
 
 
 def forget_other_bundles() -> None:
@@ -171,7 +208,7 @@ def kaggle_agent() -> Callable[[Any, Any], object]:
 
     def act(observation: Any, configuration: Any) -> object:
         configuration["__raw_path__"] = os.path.join(ROOT, manifest["entry"])
-        with chdir(ROOT):
+        with logged(), chdir(ROOT):
             return agent(*[observation, configuration][:count])
 
     return act

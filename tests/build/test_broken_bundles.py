@@ -8,6 +8,9 @@ import pytest
 from bundles import IDLE_HALITE, archive, run
 
 from entrant.build.checking.check import Request, check_bundle
+from entrant.build.checking.layout import entry_for, find_entry
+from entrant.build.games import contest
+from entrant.build.targets import TARGETS
 
 AGENT = "def agent(o, c): return {}\n"
 ELF = b"\x7fELF\x02\x01" + bytes(12) + b"\x3e\0"
@@ -39,6 +42,7 @@ def without_wine(monkeypatch):
         (KAGGLE, {"main.py": "x", "a.so": ELF + b"\0GLIBCXX_3.4.32\0"}, "native-code", "3.4.32"),
         (KAGGLE, {"main.py": "x", "a.so": b"\xcf\xfa\xed\xfe"}, "native-code", "not built for"),
         (HALITE, {"bot/MyBot.py": ""}, "layout", "root, not at 'bot/MyBot.py'"),
+        (HALITE, {"bot/MyBot.py": "", "MyBot.log": ""}, "layout", "not at 'bot/MyBot.py'"),
         (HALITE, {"C:\\MyBot.py": ""}, "archive", "outside the archive"),
         (HALITE, {"MyBot.py": "assert False"}, "game", "AssertionError (MyBot.py, line 1)"),
         (HALITE, {"MyBot.py": "import numpy"}, "game", "module numpy is neither"),
@@ -84,6 +88,35 @@ def test_a_link_cannot_reach_a_file_outside(tmp_path):
     with tarfile.open(tmp_path / "a.tar.gz", "w:gz") as packed:
         packed.addfile(link)
     assert list(faults("kore", tmp_path / "a.tar.gz")) == ["archive"]
+
+
+def test_a_link_to_a_folder_inside_is_followed(tmp_path):
+    (tmp_path / "real").mkdir()
+    (tmp_path / "real" / "x.py").write_text("")
+    (tmp_path / "main.py").write_text("import lib.x\n" + AGENT)
+    (tmp_path / "lib").symlink_to("real")
+    with tarfile.open(tmp_path / "a.tar.gz", "w:gz") as packed:
+        for name in "lib", "main.py", "real":
+            packed.add(tmp_path / name, name)
+    assert faults("kore", tmp_path / "a.tar.gz") == {}
+
+
+def test_each_league_takes_the_executable_that_is_meant_for_it():
+    stems = "a_freestyle", "a", "a_renju", "a64_renju", "a_15", "a_freestyle-20"
+    names = [f"pbrain-{stem}.exe" for stem in stems]
+    bouts = contest("gomoku").bouts(None)
+    chosen = [stems[names.index(entry_for(bout.endings, names[0], names))] for bout in bouts[:6]]
+    assert chosen == [stems[5], stems[5], "a_freestyle", "a_15", "a64_renju", "a_15"]
+    assert entry_for(bouts[3].endings, names[0], names[:2]) == "pbrain-a.exe"
+
+
+def test_an_executable_goes_before_a_script_unless_that_is_named(tmp_path):
+    (tmp_path / "build.sh").write_bytes(b"#!/bin/sh")
+    (tmp_path / "engine").write_bytes(ELF)
+    for path in tmp_path.iterdir():
+        path.chmod(0o755)
+    found = "a.zip", TARGETS["linux"], tmp_path, ["build.sh", "engine"]
+    assert (find_entry(*found), find_entry(*found, "build.sh")) == ("engine", "build.sh")
 
 
 def test_without_wine_the_report_says_that_nothing_was_played(tmp_path):

@@ -3,12 +3,15 @@
 import os
 import random
 import shutil
+import zipfile
 
 import pytest
 from bundles import EXAMPLES, IDLE_HALITE, bundle, check, contents, run
 
+from entrant.base.errors import InputError
 from entrant.build.making.imports import imports_in
 from entrant.build.making.user_files import user_bot
+from entrant.build.packed.start import with_absolute_paths
 from entrant.build.tools import write_files
 
 
@@ -42,6 +45,40 @@ def test_a_halite_program_finds_its_sibling_and_an_included_file(tmp_path):
     assert not failed and "400 moves" in passed["game"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def agent(o, c): 1 / 0\n"
+        "def final(obs, config): open('/kaggle_simulations/agent/w'); return {}",
+        "def agent(obs, c): return [idle(obs) for _ in 'a'][0] or {}\ndef idle(obs): return 0",
+    ],
+)
+def test_the_agent_that_was_meant_plays(tmp_path, text):
+    write(tmp_path, {"bot/main.py": text, "bot/w": "", "bot/old.tgz": ""})
+    path = bundle(tmp_path / "a.tar.gz", "kore", "kaggle", "--bot", tmp_path / "bot")
+    assert "old.tgz" not in contents(path)
+
+
+def test_a_sibling_may_import_the_first_file_and_a_version_is_kept(tmp_path):
+    text = "LIMIT = 1\nif __name__ == '__main__':\n    import helper\n"
+    write(tmp_path, {"MyBot.py": text + f"    exec({IDLE_HALITE.format('')!r})"})
+    write(tmp_path, {"helper.py": "from MyBot import LIMIT"})
+    path = bundle(tmp_path / "a.zip", "halite", "halite", "--bot", tmp_path, "--without=six==1.0")
+    assert b"six==1.0" in zipfile.ZipFile(path).read("install.sh")
+
+
+def test_an_included_file_cannot_replace_another(tmp_path):
+    write(tmp_path, {"bot/main.py": "", "other/main.py": ""})
+    with pytest.raises(InputError, match=r"is packed as main\.py already"):
+        user_bot(f"{tmp_path}/bot", "main.py", [f"{tmp_path}/other/main.py"], "a.zip")
+
+
+def test_paths_in_flags_stay_where_the_caller_meant_them():
+    words = ["--log=a=b", "--level", "Easy", "--model", "m"]
+    here = [os.path.abspath(name) for name in ("a=b", "m")]
+    assert with_absolute_paths(words) == ["--log", here[0], *words[1:4], here[1]]
+
+
 def test_a_bundle_over_the_limit_is_refused_and_the_old_file_stays(tmp_path):
     write(tmp_path, {"bot/MyBot.py": IDLE_HALITE.format(""), "a.zip": "old"})
     (tmp_path / "bot" / "book.bin").write_bytes(random.Random(0).randbytes(21 << 20))
@@ -54,9 +91,9 @@ def test_a_bundle_over_the_limit_is_refused_and_the_old_file_stays(tmp_path):
 
 def test_a_class_brings_what_it_imports_and_names_and_nothing_else(tmp_path):
     files = {
-        "bot.py": "import os, a\ndef f():\n    from pack.b import c\n    open('table.csv')",
+        "bot.py": "import os, a\ndef f():\n    from pack.deep.b import c\n    open('table.csv')",
         "a.py": "folder = 'books'",
-        "pack/b.py": "",
+        "pack/deep/b.py": "",
         "books/1.txt": "",
         "table.csv": "",
     }
