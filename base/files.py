@@ -134,6 +134,8 @@ def write_atomically(path: FilePath, content: str | bytes, *, durable: bool = Tr
             file.flush()
             if durable:
                 os.fsync(file.fileno())
+        if os.path.isfile(path):
+            os.chmod(temporary, os.stat(path).st_mode & 0o777)
         os.replace(temporary, path)
     except OSError as error:
         raise InputError(f"{path}: cannot write: {error.strerror}") from None

@@ -38,7 +38,9 @@ def load_planner_model(
 ) -> Model:
     """``ranges`` is by the kind of model. Its ``settings`` and ``cases`` come back as numbers."""
     if is_onnx(path):
-        raise InputError(f"{path}: expected a JSON model, found an ONNX net")
+        raise InputError(
+            f"{path}: expected a JSON model, found an ONNX net, which has no such form"
+        )
     text = read_text(path)
     try:
         model = parse_model(text)

@@ -7,7 +7,7 @@ from typing import Any
 
 from entrant.base.errors import quote
 from entrant.cli.arguments import real_number, whole_number
-from entrant.cli.run_arguments import add_device, add_run_arguments, run_options
+from entrant.cli.run_arguments import add_device, add_run_arguments, run_length, run_options
 from entrant.engines.gomoku.board import RULES, SIZES
 from entrant.training.networks import require_torch
 
@@ -15,6 +15,7 @@ PUBLISHED_SIZE, PUBLISHED_HIDDEN = 20, [10_800]
 DQN_SIZE, DQN_HIDDEN = 9, [256]
 MOST_HIDDEN_LAYERS = 7
 
+DQN_STEPS, ROUNDS = 600_000, 20
 _COUNT = whole_number(1, 10**9)
 _SHARE = real_number(0, 1)
 _SIDE = whole_number(SIZES[0], SIZES[-1])
@@ -41,6 +42,11 @@ def _flags(parser: ArgumentParser, rule: Callable[[str], str]) -> Callable[..., 
     return add
 
 
+def _add_length(parser: ArgumentParser, flag: str, usual: int, meaning: str) -> None:
+    note = f"{meaning} (default {usual}, or as many as fit --minutes)"
+    parser.add_argument(flag, type=_COUNT, metavar="N", help=note)
+
+
 def add_dqn(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
     add = _flags(parser, rule)
     parser.add_argument("--size", type=_SIDE, metavar="N", help=f"the board's (default {DQN_SIZE})")
@@ -52,7 +58,7 @@ def add_dqn(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
         action="store_true",
         help=f"default to --size {PUBLISHED_SIZE} --hidden {PUBLISHED_HIDDEN[0]}",
     )
-    add("--steps", _COUNT, 600_000, "moves of the learner, in all")
+    _add_length(parser, "--steps", DQN_STEPS, "moves of the learner, in all")
     add("--train-every", whole_number(1, 10**6), 4000, "steps")
     add("--refresh-every", _COUNT, 40_000, "steps between new opponents, and tests")
     add("--discount", _SHARE, 0.95, "for each step before the result")
@@ -77,7 +83,7 @@ def add_alphazero(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
         default="lines",
         help="the stones and the shapes on their lines (the default), or the stones alone",
     )
-    add("--rounds", _COUNT, 20, "in all")
+    _add_length(parser, "--rounds", ROUNDS, "in all")
     add("--teacher-rounds", whole_number(0), 16, "the first rounds learn from the default bot")
     add("--teacher-games", whole_number(1, 10**6), 250, "in such a round")
     add("--teacher-nodes", whole_number(100), 2000, "per move")
@@ -104,7 +110,9 @@ def _dqn(args: Namespace, log: Callable[[str], None]) -> Path:
     args.size = args.size or (PUBLISHED_SIZE if args.published else DQN_SIZE)
     args.hidden = args.hidden or (PUBLISHED_HIDDEN if args.published else DQN_HIDDEN)
     plan = Plan(**_plan_fields(args, Plan._fields))
-    return train(run_options(args), plan, args.steps, args.device)
+    return train(
+        run_options(args), plan, run_length(args.steps, DQN_STEPS, args.minutes), args.device
+    )
 
 
 def _alphazero(args: Namespace, log: Callable[[str], None]) -> Path:
@@ -112,4 +120,5 @@ def _alphazero(args: Namespace, log: Callable[[str], None]) -> Path:
     from entrant.training.gomoku.alphazero import Plan, train
 
     plan = Plan(**_plan_fields(args, Plan._fields))
-    return train(run_options(args), plan, args.rounds, args.teacher_rounds, args.device)
+    rounds = run_length(args.rounds, ROUNDS, args.minutes)
+    return train(run_options(args), plan, rounds, args.teacher_rounds, args.device)

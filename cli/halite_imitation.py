@@ -10,7 +10,7 @@ from entrant.base.limits import MAX_MATCH_GAMES, MAX_THREADS
 from entrant.cli.arguments import add_seed, whole_number
 from entrant.cli.games import GameCommands
 from entrant.cli.playing import add_playing_arguments, clock_of
-from entrant.cli.run_arguments import add_device, add_minutes, add_out, run_options
+from entrant.cli.run_arguments import add_device, add_minutes, add_out, run_length, run_options
 from entrant.training.networks import require_torch
 
 DEFAULT_GAMES, DEFAULT_STEPS = 100, 10_000  # unless --minutes is the limit
@@ -84,7 +84,7 @@ def _gather(args: Namespace, log: Callable[[str], None]) -> str:
     cast = Cast(players[0], players[1:], student)
     referee = args.commands.make_referee(args, clock_of(args))
     setups = args.commands.make_setups(args)()
-    games = _limit(args.games, DEFAULT_GAMES, args.minutes)
+    games = run_length(args.games, DEFAULT_GAMES, args.minutes)
     return gather_live(run_options(args), referee, cast, setups, games)
 
 
@@ -95,9 +95,5 @@ def _imitate(args: Namespace, log: Callable[[str], None]) -> str:
     from entrant.training.halite.imitate import Settings, imitate
 
     settings = Settings(args.width, args.levels, args.batch, args.rate)
-    steps = _limit(args.steps, DEFAULT_STEPS, args.minutes)
+    steps = run_length(args.steps, DEFAULT_STEPS, args.minutes)
     return imitate(run_options(args), args.data, settings, steps, args.device)
-
-
-def _limit(given: int | None, usual: int, minutes: float | None) -> int | None:
-    return usual if given is None and minutes is None else given

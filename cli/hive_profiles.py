@@ -249,6 +249,7 @@ def _add_cull(parser: ArgumentParser) -> None:
 def _cull(args: Namespace, log: Log) -> str:
     with open_stable(args.folder, game_type_named(args.variant), log) as stable:
         stable.require((args.count or 0) + 1)
+        stable.require_ratings()
         size = len(stable.profiles)
         keep = size - args.count if args.count else args.keep or max(round(math.sqrt(size)), 2)
         culled = stable.ranked()[keep:]

@@ -16,13 +16,16 @@ from entrant.arena.players import parse_spec
 from entrant.arena.views.styled import Styled
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_THREADS
+from entrant.bots.games import make_bot
 from entrant.bots.interface import BotConfig
+from entrant.bots.user import is_class_spec
 from entrant.cli.arguments import add_seed, board_size, key_value, seconds, whole_number
 from entrant.engines.gomoku.board import RULES, SIZES
 from entrant.engines.hive.board import game_type_named
 from entrant.protocol.limits import Limits
 
 MOVE_SECONDS = 1.0
+USUAL_SIDE = 15
 
 
 def _add_hive(parser: ArgumentParser) -> Callable[[Namespace], Console]:
@@ -35,9 +38,19 @@ def _add_hive(parser: ArgumentParser) -> Callable[[Namespace], Console]:
 def _add_gomoku(parser: ArgumentParser) -> Callable[[Namespace], Console]:
     add = parser.add_argument
     add("--rule", type=str.lower, choices=RULES, default=RULES[0], help=f"default {RULES[0]}")
-    add("--size", type=board_size(SIZES), default=(15, 15), metavar="N|WxH", help="default 15")
+    add("--size", type=board_size(SIZES), metavar="N|WxH", help="default 15, or the net's")
     add("--position", default="", metavar="MOVES", help="to go on from, such as h8h7i9")
-    return lambda args: GomokuConsole(args.position, args.size, args.rule)
+    return lambda args: GomokuConsole(args.position, args.size or _fitting_size(args), args.rule)
+
+
+def _fitting_size(args: Namespace) -> tuple[int, int]:
+    if (config := _config(args)).model and not is_class_spec(config.bot):
+        check = getattr(make_bot("gomoku", config), "check_size", lambda size: None)
+        for side in USUAL_SIDE, *SIZES:
+            with suppress(InputError):
+                check((side, side))
+                return side, side
+    return USUAL_SIDE, USUAL_SIDE
 
 
 # What adds a game's own flags, and its sides in the order of play.

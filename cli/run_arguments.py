@@ -24,7 +24,7 @@ def add_out(parser: ArgumentParser) -> None:
 
 def add_minutes(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--minutes", type=_minutes, metavar="N", help="stop by then; the same command goes on"
+        "--minutes", type=_minutes, metavar="N", help="stop about then; the same command goes on"
     )
 
 
@@ -32,6 +32,11 @@ def add_device(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--device", default="auto", help="cpu, cuda or mps (default: a GPU if there is one)"
     )
+
+
+def run_length(given: int | None, usual: int, minutes: float | None) -> int | None:
+    """With only ``--minutes``, a run takes all of them."""
+    return usual if given is None and minutes is None else given
 
 
 def run_options(args: Namespace) -> Options:

@@ -39,6 +39,15 @@ def name_planes(given: str | None, view: str, count: int) -> Planes:
     return Planes(names)
 
 
+def planes_asked(options: Mapping[str, str], named: str) -> bool:
+    """Whether the options overrule the planes that a file names."""
+    other_view = (
+        ("mover", "waiter") if convention("view", options) == "black" else ("black", "white")
+    )
+    clash = not set(other_view).isdisjoint(named.lower().replace(",", " ").split())
+    return "planes" in options or ("view" in options and clash)
+
+
 def settings_among(options: Mapping[str, str]) -> dict[str, str]:
     """The options that are for the search."""
     return {key: value for key, value in options.items() if key not in OPTIONS}

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from entrant.base.errors import InputError, quote, reading
-from entrant.bots.gomoku.conventions import convention, name_planes
+from entrant.bots.gomoku.conventions import convention, name_planes, planes_asked
 from entrant.bots.model import Model, section, unpack_tensor
 from entrant.engines.gomoku.board import SIZES
 from entrant.engines.gomoku.guides import NetworkGuide
@@ -47,7 +47,7 @@ def _planes(model: Model, options: Mapping[str, str]) -> Planes:
     if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
         raise InputError('"planes" must be a list of names')
     view = convention("view", options, model)
-    if "planes" in options or view != convention("view", model):
+    if planes_asked(options, " ".join(names)):
         return name_planes(options.get("planes"), view, len(names))
     return Planes(name.strip().lower() for name in names)
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entrant.base.errors import InputError, WrongGameError, reading
-from entrant.bots.gomoku.conventions import CONVENTIONS, name_planes, require_size
+from entrant.bots.gomoku.conventions import CONVENTIONS, name_planes, planes_asked, require_size
 from entrant.bots.gomoku.probe import PROBE_SIZE
 from entrant.bots.onnx_net import OnnxNet, one_line
 from entrant.engines.gomoku.board import SIZES, Board
@@ -29,8 +29,9 @@ class PolicyNet:
         self._flat = self._planes_last = False
         count, self.size = self._read_input()
         self.conventions = self.net.conventions(options, CONVENTIONS)
-        named = options.get("planes", self.net.metadata.get("planes"))
         with reading(path):
+            own = self.net.metadata.get("planes", "")
+            named = options.get("planes") if planes_asked(options, own) else own
             self.planes = name_planes(named, self.conventions["view"], count)
         self._proven_size: Point | None = None
         self.check_size(self.size or PROBE_SIZE)  # also warms the session before the first move

@@ -48,3 +48,9 @@ def test_a_failed_write_leaves_nothing_behind(tmp_path):
 def test_quoted_text_is_short_and_on_one_line():
     assert quote("a\\b\n\x1b") == "'a\\b??'"
     assert len(quote("x" * 1000)) < 70
+
+
+def test_a_rewritten_file_keeps_its_permissions(tmp_path):
+    (path := tmp_path / "a").touch(0o600)
+    files.write_atomically(path, "new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)

@@ -42,8 +42,8 @@ def test_a_forbidden_point_is_marked_and_refused():
 
 def test_a_net_for_another_board_is_refused_at_once(tmp_path):
     net = plane_net(tmp_path / "net.onnx", [1, 1, 1], size=(9, 9))
-    assert len(play("gomoku", ["e5"], net, "--size", 9, "--nodes", 20)[1]) == 4
-    status, out, err = run("play", "gomoku", net)
+    assert len(play("gomoku", ["e5"], net, "--nodes", 20)[1]) == 4
+    status, out, err = run("play", "gomoku", net, "--size", 15)
     assert (status, out) == (2, "") and "net.onnx" in err
 
 

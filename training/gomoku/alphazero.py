@@ -51,7 +51,9 @@ class Plan(NamedTuple):
         return ResidualNet(self.variant.side, PLANE_SETS[self.planes], self.blocks, self.channels)
 
 
-def train(options: Options, plan: Plan, rounds: int, teacher_rounds: int, device: str) -> Path:
+def train(
+    options: Options, plan: Plan, rounds: int | None, teacher_rounds: int, device: str
+) -> Path:
     require_playable(plan.new_net)
     chosen = start_torch(options.seed, options.jobs, device)
     with open_run(options, "gomoku alphazero", plan._asdict(), CHART) as run:

@@ -37,16 +37,18 @@ class Plan(NamedTuple):
         return DenseNet(self.variant.side, self.hidden)
 
 
-def train(options: Options, plan: Plan, steps: int, device: str) -> Path:
+def train(options: Options, plan: Plan, steps: int | None, device: str) -> Path:
     require_playable(plan.new_net)
     chosen = start_torch(options.seed, options.jobs, device)
     with open_run(options, "gomoku dqn", plan._asdict(), CHART) as run:
         learner = Learner(run, plan, chosen)
-        rounds = -(-steps // plan.train_every)
-        for number in run.steps(learner.rounds, rounds):
-            learner.play_round(last=number == rounds)
+        for _ in run.steps(learner.rounds, steps and -(-steps // plan.train_every)):
+            learner.play_round()
             if run.save_is_due:
                 learner.save()
+        if run.history and "against untrained" not in run.history[-1]:
+            last = run.history[-1]["at"]
+            run.record(last, learner.test(f"test {run.seed} {learner.rounds}"))
         learner.save()
     return options.out / "model.json"
 
@@ -76,7 +78,7 @@ class Learner:
         save_parts(self.run, self.parts, {"rounds": self.rounds})
         publish(self.net, self.run.folder / "model", self.origin(self.rounds))
 
-    def play_round(self, last: bool) -> None:
+    def play_round(self) -> None:
         """Store transitions, learn from them and forget them."""
         run, plan = self.run, self.plan
         self.rounds += 1
@@ -92,7 +94,7 @@ class Learner:
         if refresh:
             self.frozen.load_state_dict(self.net.state_dict())
             self.opponent = self.frozen.snapshot()
-        if (refresh or last) and np.isfinite(measures["loss"]):
+        if refresh and np.isfinite(measures["loss"]):
             measures |= self.test(f"test {name}")
         run.record(steps, measures, "a new opponent" if refresh else "")
 

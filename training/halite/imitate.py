@@ -25,6 +25,7 @@ from entrant.training.networks.export import export_onnx
 from entrant.training.networks.muon import Muon
 from entrant.training.run import Chart, Options, Run, open_run
 
+EXPORT_SECONDS = 60  # so that a run which is interrupted leaves a net to play
 MODEL_NAME = "policy.onnx"
 BUILD_WEIGHT = 20.0  # about one order in 10,000 builds, which would never be the likeliest
 SPAWN_WEIGHT = 3.0
@@ -114,6 +115,7 @@ class _Learner:
     def train(self, run: Run, steps: int | None) -> int:
         with reading(str(run.checkpoint)):
             done, losses = int(run.state.get("step", 0)), []
+        exported = -math.inf
         for step in run.steps(done, steps):
             losses.append(self._learn(step))
             done = step
@@ -121,6 +123,9 @@ class _Learner:
                 self._report(run, done, losses)
             if run.save_is_due:
                 save_parts(run, self.parts, {"step": done})
+                if run.seconds > exported + EXPORT_SECONDS:
+                    self.export(run.folder / MODEL_NAME, done)
+                    exported = run.seconds
         if losses:
             self._report(run, done, losses)
         save_parts(run, self.parts, {"step": done})

@@ -1,5 +1,6 @@
 """``entrant train hive lifecycle``: profiles compete, the worst are culled, the rest breed."""
 
+import os
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
@@ -48,6 +49,7 @@ def run_lifecycle(
     """Run or resume, and return the path of the best profile."""
     terms = {**course._asdict(), **course.rules._asdict(), **course.variation._asdict()}
     del terms["rules"], terms["variation"]
+    terms["folder"] = Path(os.path.relpath(folder.resolve(), options.out.resolve())).as_posix()
     with (
         open_run(options, "hive lifecycle", terms, CHART) as run,
         open_stable(folder, course.game_type, log, create=True) as stable,

@@ -63,6 +63,8 @@ class Stable:
         self._culled: list[Profile] = []
 
     def load(self) -> None:
+        if (self.path / "checkpoint.json").exists() and (self.path / "profiles").is_dir():
+            raise InputError(f"{self.path}: is a run; its profiles are in {self.path / 'profiles'}")
         for name in sorted(os.listdir(self.path)):
             path = self.path / name
             if path.suffix.lower() in (".json", ".xml") and name[0] != "." and path.is_file():
@@ -94,11 +96,22 @@ class Stable:
                 "see entrant train hive generate"
             )
 
+    def require_ratings(self) -> None:
+        """Refuse to rank by a game type that nobody has played, if others have been."""
+        records = [record for each in self.profiles for record in each.pedigree.records.items()]
+        played = sorted({game_type for game_type, record in records if record.games})
+        if played and self.game_type not in played:
+            raise InputError(
+                f"{self.path}: no profile has played {self.game_type}; "
+                f"give --variant {' or '.join(played)}"
+            )
+
     def find(self, word: str) -> Profile:
         """By file, name or id; or by the start of an id."""
-        word = word.casefold()
+        place, word = os.path.realpath(word), word.casefold()
         for fits in (
-            lambda each: word in (each.file.casefold(), str(self.path / each.file).casefold()),
+            lambda each: word == each.file.casefold(),
+            lambda each: place == os.path.realpath(self.path / each.file),
             lambda each: word in (each.name.casefold(), Path(each.file).stem.casefold()),
             lambda each: word and each.pedigree.id.casefold().startswith(word),
         ):

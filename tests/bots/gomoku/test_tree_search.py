@@ -94,6 +94,9 @@ def test_planes_of_a_convolutional_net(tmp_path):
     net = plane_net(tmp_path / "net.onnx", [9, 0, 0])
     assert first_choice(net, board) == xy("d3")
     assert first_choice(net, board, view="mover") == xy("g2")
+    named = plane_net(tmp_path / "named.onnx", [9, 0, 0], metadata={"planes": "mover,waiter,empty"})
+    assert first_choice(named, board) == xy("g2")
+    assert first_choice(named, board, view="black") == xy("d3")
     signed = plane_net(tmp_path / "1.onnx", [-9])
     assert first_choice(signed, board, planes="signed") == xy("d3")
     marked = plane_net(

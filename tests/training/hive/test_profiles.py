@@ -212,3 +212,20 @@ def test_a_lifecycle_warms_up_unless_it_is_given_a_limit(tmp_path, monkeypatch, 
     small = "--population", 3, "--generations", 2, "--max-moves", 5
     assert run("train", "hive", "lifecycle", tmp_path, *small, *flags)[0] == 0
     assert list(dict.fromkeys(seen)) == limits
+
+
+def test_a_folder_is_not_taken_for_what_it_is_not(tmp_path):
+    def refusal(*arguments):
+        status, _, err = run("train", "hive", *arguments)
+        assert status == 2
+        return err
+
+    first, second, out = tmp_path / "a", tmp_path / "b", tmp_path / "run"
+    for folder in first, second:
+        train("generate", folder, "--count", 4)
+    one, other, *_ = sorted(first.glob("*.json"))
+    train("battle", first, one, os.path.relpath(other), "--variant", "Base+M", *QUICK)
+    assert "give --variant Base+M" in refusal("cull", first)
+    lifecycle = "--out", out, "--generations", 1, "--opponents", 1, *QUICK
+    assert run("train", "hive", "lifecycle", first, *lifecycle)[0] == 0
+    assert "folder was" in refusal("lifecycle", second, *lifecycle)
