@@ -15,7 +15,7 @@ def play_game(
     nodes: int,
     opening_plies: int,
     max_plies: int,
-    exploration: float = 0,
+    exploration: float = 0.0,
 ) -> tuple[list[int], list[int], float]:
     """Each position's move and score, and White's points. A proven win ends it, with no move.
 
