@@ -7,13 +7,13 @@ from entrant.base.errors import InputError, WrongGameError, quote, reading
 from entrant.base.files import read_text, write_atomically
 from entrant.bots.hive.search_bot import SearchBot
 from entrant.bots.hive.settings import LEVELS, SEARCH_SETTINGS, WITHOUT_MARGINS
-from entrant.bots.hive.weights import KINDS, SCORED_KINDS, evaluators
+from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, SCORED_KINDS, evaluators
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model, header_facts, is_onnx, parse_model, require_kind, section
 from entrant.bots.settings import check_choices, search_settings
 from entrant.engines.hive.board import Board
 
-BOTS = ("default", "original", "extended", "random")
+BOTS = ("default", "nnue", "original", "extended", "random")
 _MODELS = os.path.join(os.path.dirname(__file__), "models")
 DEFAULT_MODEL = os.path.join(_MODELS, "default.json")
 
@@ -32,8 +32,10 @@ def make_search_bot(config: BotConfig) -> SearchBot:
     path = config.model or os.path.join(_MODELS, f"{config.bot}.json")
     model = _read(path)
     kind = model["kind"] if model else "onnx"
-    if config.bot != "default":
-        if kind not in ("original", "extended"):
+    if config.bot == "nnue" and kind != "nnue":
+        raise InputError(f"{path}: the nnue bot takes a net of that kind, not a {kind} model")
+    if config.bot in PROFILE_KINDS:
+        if kind not in PROFILE_KINDS:
             raise InputError(f"{path}: the {config.bot} bot takes a profile, not a {kind} model")
         kind = config.bot
     if model is None:
