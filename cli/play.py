@@ -17,6 +17,7 @@ from entrant.arena.views.styled import Styled
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_THREADS
 from entrant.bots.games import make_bot
+from entrant.bots.gomoku.sizes import require_fit
 from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
 from entrant.cli.arguments import add_seed, board_size, key_value, seconds, whole_number
@@ -45,10 +46,10 @@ def _add_gomoku(parser: ArgumentParser) -> Callable[[Namespace], Console]:
 
 def _fitting_size(args: Namespace) -> tuple[int, int]:
     if (config := _config(args)).model and not is_class_spec(config.bot):
-        check = getattr(make_bot("gomoku", config), "check_size", lambda size: None)
+        bot = make_bot("gomoku", config)
         for side in USUAL_SIDE, *SIZES:
             with suppress(InputError):
-                check((side, side))
+                require_fit(bot, config, (side, side))
                 return side, side
     return USUAL_SIDE, USUAL_SIDE
 

@@ -8,6 +8,7 @@ from entrant.arena.clock import Clock
 from entrant.arena.gomoku.referee import GomokuReferee
 from entrant.base.errors import InputError
 from entrant.bots.games import make_bot
+from entrant.bots.gomoku.sizes import require_fit
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import is_onnx
 from entrant.bots.user import is_class_spec
@@ -113,12 +114,12 @@ def _split(text: str) -> tuple[str, str]:
 
 def _require_use(config: BotConfig, key: str, target: Target) -> None:
     """A model that fits none of its boards would never play, and nobody would know."""
-    check = getattr(make_bot("gomoku", config), "check_size", lambda size: None)
+    bot = make_bot("gomoku", config)
     sides = sorted({side for _, side, _ in LEAGUES.values()}) if target.game else SIZES
     refusals = []
     for side in [named] if (named := leagues.rule_and_side(key)[1]) else sides:
         try:
-            check((side, side))
+            require_fit(bot, config, (side, side))
             return
         except InputError as error:
             refusals.append(error)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from entrant.base.errors import InputError, quote, reading
 from entrant.base.files import read_json_object
 from entrant.bots.games import make_bot
+from entrant.bots.gomoku.sizes import require_fit
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.user import is_class_spec
 from entrant.engines.gomoku.board import SIZES
@@ -104,8 +105,7 @@ class Leagues:
         self._change(self._plain)
 
     def _check_size(self, size: Point) -> None:
-        if not is_class_spec(self.config.bot) and (check := getattr(self.bot, "check_size", None)):
-            check(size)
+        require_fit(self.bot, self.config, size)
 
     def _change(self, config: BotConfig) -> None:
         if config != self.config:

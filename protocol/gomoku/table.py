@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from entrant.bots.gomoku.sizes import require_fit
 from entrant.bots.interface import Bot, BotConfig
-from entrant.bots.user import is_class_spec
 from entrant.engines.gomoku.board import RULES, Board
 from entrant.engines.gomoku.notation import Point
 from entrant.protocol.rpc.fields import SEED, Field, read_size
@@ -49,8 +49,7 @@ class GomokuTable(TurnBasedTable[Board]):
 
     def make_bot(self, config: BotConfig) -> Bot[Any, Any]:
         bot = super().make_bot(config)
-        if not is_class_spec(config.bot) and (check := getattr(bot, "check_size", None)):
-            check(self._size)
+        require_fit(bot, config, self._size)
         return bot
 
 
