@@ -2,7 +2,6 @@
 
 import selectors
 import socket
-import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,7 +20,7 @@ from entrant.protocol.nero.session import Session
 
 MOST_CLIENTS = 32
 MOST_UNREAD_BYTES = 1 << 16  # the window reads nothing while a dialog is open; charts are dropped
-_SIGNAL_SECONDS = 0.5 if sys.platform == "win32" else None  # there only a timed wait can be ended
+_SIGNAL_SECONDS = 0.5  # a signal that comes just before a wait, or on Windows, does not end it
 _MOST_LAG_SECONDS = 0.1
 
 
