@@ -7,13 +7,17 @@ SEARCH_SETTINGS = {
     "history": 16,
     "killers": 1,
     "reverse_futility": 40,
+    "null_move": 40,
     "late_reduction": 70,
-    "late_pruning": 6,
+    "late_pruning": 30,
+    "first_moves": 2,
+    "history_reduction": 60,
+    "aspiration": 40,
     "last_cell": 1,
     "contempt": 20,
 }
 # Margins are in the units of the default evaluation, and mean nothing to any other.
-WITHOUT_MARGINS = {**SEARCH_SETTINGS, "reverse_futility": 0, "contempt": 0}
+WITHOUT_MARGINS = {**SEARCH_SETTINGS, "reverse_futility": 0, "aspiration": 0, "contempt": 0}
 
 
 class Level(NamedTuple):

@@ -56,14 +56,14 @@ cdef inline void rank_moves(
         ) * 65536 + i
 
 
-cdef inline int take_best(int32_t* ranked, int count) noexcept nogil:
-    """The place of the highest-ranked move not taken yet. Cut-offs make a full sort a waste."""
+cdef inline int32_t take_best(int32_t* ranked, int count) noexcept nogil:
+    """The highest-ranked move not taken yet. Cut-offs make a full sort a waste."""
     cdef int32_t best = INT32_MIN
     cdef int i
     for i in range(count):
         best = max(best, ranked[i])
     ranked[best & 65535] = INT32_MIN
-    return best & 65535
+    return best
 
 
 cdef inline void nudge(int16_t* history, int bonus) noexcept nogil:

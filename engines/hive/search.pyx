@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport log
-from libc.stdint cimport UINT64_MAX, int32_t, uint8_t, uint64_t
+from libc.stdint cimport UINT64_MAX, int32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from entrant.engines.core.clock cimport Deadline, Meter, spend_node, start_meter
@@ -24,6 +24,7 @@ from entrant.engines.hive.grid cimport GRID
 from entrant.engines.hive.movegen cimport generate, is_legal
 from entrant.engines.hive.notation cimport spell
 from entrant.engines.hive.ordering cimport (
+    HISTORY_LIMIT,
     MAX_PLY,
     Ordering,
     clear_ordering,
@@ -63,6 +64,8 @@ cdef enum:
     PROVEN = WIN - 2 * MAX_PLY
     FAVOURITES = 4  # the hash move, two killers and the counter-move
     MAX_PUNISHED = 32
+    WIDEST = 1000  # of the windows round a score
+    QUEENS_PLACED = 8  # plies
     FIRST_PROOF_NODES = 100_000  # a proof that fails costs about a fifth of this
 
 WIN_SCORE = WIN
@@ -73,8 +76,12 @@ cdef struct Settings:
     int history
     int killers
     int reverse_futility
+    int null_move
     int late_reduction
     int late_pruning
+    int first_moves
+    int history_reduction
+    int aspiration
     int last_cell
     int contempt
 
@@ -115,7 +122,7 @@ cdef class Searcher:
     cdef uint64_t seed
     cdef uint64_t salt  # keeps scores of searches with other draw values or noise apart
     cdef int root_score
-    cdef uint8_t reductions[MAX_PLY][64]
+    cdef int32_t reductions[MAX_PLY][64]  # in hundredths of a ply
     cdef Frame frames[MAX_PLY + 2]
     cdef Ordering ordering
 
@@ -125,8 +132,8 @@ cdef class Searcher:
         self.settings = settings
         for depth in range(1, MAX_PLY):
             for tried in range(1, 64):
-                self.reductions[depth][tried] = min(
-                    depth, <int>(self.settings.late_reduction * log(depth) * log(tried) / 100 + 0.5)
+                self.reductions[depth][tried] = <int>(
+                    self.settings.late_reduction * log(depth) * log(tried)
                 )
 
     def clear(self):
@@ -166,7 +173,7 @@ cdef class Searcher:
             # Odd helpers run one depth ahead, so that the threads do not walk in step.
             depth = min(reached + 1 + (helper & 1 and reached == 1), last)
             with nogil:
-                self.negamax(-WIN, WIN, depth, 0)
+                self.search_root(depth)
             evaluator.raise_any_failure()
             if self.meter.spent:
                 break
@@ -211,6 +218,23 @@ cdef class Searcher:
             root.line[0] = root.moves[scramble(seed) % count]
         root.line_length = 1
         return count
+
+    cdef void search_root(self, int depth) noexcept nogil:
+        """Within a window round the last score, which widens until the new one lies inside."""
+        cdef int width = self.settings.aspiration
+        cdef int alpha = -WIN, beta = WIN
+        cdef int score
+        if width and depth > 4 and -PROVEN < self.root_score < PROVEN:
+            alpha, beta = self.root_score - width, self.root_score + width
+        while True:
+            score = self.negamax(alpha, beta, depth, 0)
+            if self.meter.spent or alpha < score < beta:
+                return
+            width *= 3
+            if score <= alpha:
+                alpha = -WIN if score - width <= -PROVEN or width > WIDEST else score - width
+            else:
+                beta = WIN if score + width >= PROVEN or width > WIDEST else score + width
 
     cdef list line(self):
         cdef Position position = self.position
@@ -312,7 +336,8 @@ cdef class Searcher:
         cdef const Settings* settings = &self.settings
         cdef uint64_t key = position_hash(p) ^ self.salt
         cdef bint principal = beta - alpha > 1
-        cdef int standing, score
+        cdef int standing = -WIN
+        cdef int score
         cdef Entry entry
         frame.layout = p.layout
 
@@ -334,6 +359,23 @@ cdef class Searcher:
             score = to_table(entry.score, -ply)
             if entry.bound & (LOWER_BOUND if score >= beta else UPPER_BOUND):
                 return score
+
+        # 3. Null move: still ahead after a pass, and a shallower search.
+        if (
+            settings.null_move
+            and standing >= beta
+            and depth >= 2
+            and p.ply >= QUEENS_PLACED
+            and self.frames[ply - 1].played != PASS
+            and spend_node(&self.meter)
+        ):
+            score = self.try_move(
+                PASS, beta - 1, beta, depth - 1 - depth * settings.null_move // 100, 0, True, ply
+            )
+            if self.meter.spent:
+                return 0
+            if score >= beta:
+                return min(score, standing)
         if ply == 0:
             entry.move = frame.line[0]
         return self.search_moves(alpha, beta, depth, ply, key, entry.move)
@@ -353,6 +395,7 @@ cdef class Searcher:
         cdef int allowed = MAX_MOVES
         cdef int stage = 0, ranked = 0, tried = 0, best = -WIN
         cdef int score, reduction
+        cdef int32_t taken
         cdef Move move
         cdef Entry entry = Entry(hashed, 0, depth, UPPER_BOUND)
         favourites[0] = hashed
@@ -360,12 +403,12 @@ cdef class Searcher:
         favourites[2] = killers[1]
         favourites[3] = self.ordering.counters[previous]
 
-        # 3. Late-move pruning: near the leaves, only the likeliest moves get a hearing.
+        # 4. Late-move pruning: near the leaves, only the likeliest moves get a hearing.
         if not principal and settings.late_pruning:
-            allowed = settings.late_pruning * (1 + depth * depth) // 2
+            allowed = 1 + settings.first_moves + settings.late_pruning * depth * depth // 10
 
         while left and (tried < allowed or best <= -PROVEN):
-            # 4. Ordering: a favourite often cuts off before any move is generated.
+            # 5. Ordering: a favourite often cuts off before any move is generated.
             reduction = 0
             if stage < (FAVOURITES if settings.killers else 1):
                 move = favourites[stage]
@@ -376,12 +419,14 @@ cdef class Searcher:
                 left = ranked = self.rank_the_rest(frame, failed, tried)
                 continue
             else:
-                move = frame.moves[take_best(frame.ranked, ranked)]
+                taken = take_best(frame.ranked, ranked)
+                move = frame.moves[taken & 65535]
                 left -= 1
-                # 5. Late-move reductions.
+                # 6. Late-move reductions.
                 if depth >= 3 and best > -PROVEN:
-                    reduction = self.reductions[depth][min(tried + 1, 63)] - principal
-                    reduction = min(reduction, depth - 2)
+                    reduction = self.reductions[depth][min(tried + 1, 63)]
+                    reduction -= (taken >> 16) * settings.history_reduction // HISTORY_LIMIT
+                    reduction = min((reduction + 50) // 100 - principal, depth - 2)
             if not spend_node(&self.meter):
                 return 0
             score = self.try_move(move, alpha, beta, depth, reduction, tried == 0, ply)
