@@ -1,14 +1,20 @@
 """Models of the kind ``nnue``, for any game. docs/nnue.md gives their tensors."""
 
+from array import array
+from collections.abc import Callable, Mapping
+from typing import Any
+
 from entrant.base.errors import InputError
 from entrant.bots.model import Model, section, unpack_tensor
-from entrant.engines.core.nnue import HIDDEN_UNITS, SCALES, WIDTHS, Network
+from entrant.engines.core.nnue import HIDDEN_UNITS, WIDTHS, Network
 
 KIND = "nnue"
 
+Layout = Mapping[str, tuple[str, tuple[int, ...]]]  # each tensor's type and shape
 
-def layout(inputs: int, width: int) -> dict[str, tuple[str, tuple[int, ...]]]:
-    """Each tensor's type and shape, in the order that a Network takes them."""
+
+def layout(inputs: int, width: int) -> Layout:
+    """In the order that a Network takes them."""
     return {
         "rows": ("int16", (inputs, width)),
         "biases": ("int16", (width // 2,)),
@@ -19,11 +25,14 @@ def layout(inputs: int, width: int) -> dict[str, tuple[str, tuple[int, ...]]]:
     }
 
 
-def network_of(model: Model, inputs: int, kernels: str | None = None) -> Network:
-    tensors, width = section(model, "tensors", SCALES), model.get("width")
+def unpacked(model: Model, layout_at: Callable[[int], Layout]) -> "list[array[Any]]":
+    """``layout_at`` takes the model's width."""
+    width = model.get("width")
     if type(width) is not int or width not in WIDTHS:
         raise InputError(f'"width" must be a multiple of {WIDTHS.step}, up to {WIDTHS[-1]}')
-    rows, biases, *layers = (
-        unpack_tensor(tensors, name, *form) for name, form in layout(inputs, width).items()
-    )
-    return Network(rows, biases, layers[0], layers[1], layers[2], layers[3], kernels)
+    tensors = section(model, "tensors", forms := layout_at(width))
+    return [unpack_tensor(tensors, name, *form) for name, form in forms.items()]
+
+
+def network_of(model: Model, inputs: int, kernels: str | None = None) -> Network:
+    return Network(*unpacked(model, lambda width: layout(inputs, width)), kernels=kernels)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import onnxruntime
@@ -12,6 +12,9 @@ from entrant.base.errors import InputError, WrongGameError, quote
 from entrant.base.files import read_start
 from entrant.base.limits import MAX_NET_BYTES
 from entrant.bots.model import FORMAT, FORMAT_VERSION
+
+if TYPE_CHECKING:
+    import onnx
 
 _FLOAT_TYPES = {"tensor(float)": np.float32, "tensor(double)": np.float64}
 _FLOAT_TYPES["tensor(float16)"] = np.float16
@@ -82,6 +85,18 @@ class OnnxNet:
             for (name, dtype), values in zip(self._inputs, inputs, strict=True)
         }
         return list(self._session.run(None, feed))
+
+
+def graph_of(path: str) -> "onnx.ModelProto":
+    """For converting it. Only that needs the package onnx."""
+    try:
+        import onnx
+    except ImportError:
+        raise InputError("converting an ONNX net needs onnx: pip install onnx") from None
+    try:
+        return onnx.load(path, format="protobuf")
+    except Exception as error:  # protobuf's and onnx's errors share no narrower base
+        raise InputError(f"onnx cannot read it: {type(error).__name__}") from None
 
 
 def one_line(error: Exception) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from entrant.base.errors import InputError, quote
 from entrant.bots.interface import BotConfig
+from entrant.bots.model import Model
 
 MAX_SETTING = 10_000
 
@@ -16,6 +17,13 @@ def check_choices(
         raise InputError(f"{quote(config.bot)} is not a {game} bot; use {known} or FILE.py:CLASS")
     if config.level not in levels:
         raise InputError(f"{quote(config.level)} is not a level; they are {', '.join(levels)}")
+
+
+def with_settings(model: Model, defaults: Mapping[str, int], options: Mapping[str, str]) -> Model:
+    """The model, keeping these search settings."""
+    settings = search_settings(defaults, options)
+    kept = {**model.get("search", {}), **{name: settings[name] for name in options}}
+    return {**model, "search": kept} if options else model
 
 
 def search_settings(defaults: Mapping[str, int], changes: Mapping[str, object]) -> dict[str, int]:

@@ -35,6 +35,20 @@ CODE_FLAGS = {
     "CO_ASYNC_GENERATOR": "0x200",
 }
 INSPECT_IMPORT = b'inspect = PyImport_ImportModule("inspect");'
+# On x86-64 these are built a second time, into ``_v3/``, which engines/core/cpu.pyx may prefer.
+V3_MODULES = {
+    "gomoku": ("nnue", "prover", "search", "threats"),
+    "hive": ("movegen", "network", "search", "tables"),
+}
+V3_FLAGS = ["-mavx2", "-mpopcnt", "-mbmi", "-mbmi2"]
+
+
+def builds_of(source: Path, with_v3: bool) -> dict[Path, list[str]]:
+    """Each place where the module goes, without a suffix, and its further flags."""
+    builds: dict[Path, list[str]] = {source.with_suffix(""): []}
+    if with_v3 and source.stem in V3_MODULES.get(source.parent.name, ()):
+        builds[source.parent / "_v3" / source.stem] = V3_FLAGS
+    return builds
 
 
 def link_tree(root: Path, folders: list[str]) -> Path:
@@ -54,6 +68,10 @@ def link_tree(root: Path, folders: list[str]) -> Path:
     return package.parent
 
 
+def _module_name(place: Path) -> str:
+    return ".".join(("entrant", *place.parts))
+
+
 class Compiler:
     """Turns ``.pyx`` files into extension modules under ``.cache/``, skipping unchanged ones."""
 
@@ -66,17 +84,20 @@ class Compiler:
         settings += [os.environ.get(name, "") for name in ("CC", "CFLAGS", "LDFLAGS")]
         self.settings = "".join(settings).encode()
 
-    def build(self, source: Path) -> Path:
-        """Compile ``source``, a path relative to the root, and return the built module."""
-        module = (self.out / "entrant" / source).with_suffix(MODULE_SUFFIX)
-        stamp = module.with_suffix(".stamp")
+    def build(self, source: Path) -> dict[Path, Path]:
+        """Compile ``source``. The built modules are keyed, as it is, by a path from the root."""
+        builds = builds_of(source, sysconfig.get_platform() == "linux-x86_64" and not self.checked)
+        targets = [place.with_suffix(MODULE_SUFFIX) for place in builds]
+        modules = {target: self.out / "entrant" / target for target in targets}
+        stamp = modules[targets[0]].with_suffix(".stamp")
         digest = self._digest(source)
-        if not (module.exists() and stamp.exists() and stamp.read_text() == digest):
-            module.parent.mkdir(parents=True, exist_ok=True)
-            name = ".".join(("entrant", *source.with_suffix("").parts))
-            self._compile(name, self._translate(name, source))
+        if not (all(map(Path.exists, [stamp, *modules.values()])) and stamp.read_text() == digest):
+            stamp.parent.mkdir(parents=True, exist_ok=True)
+            c_file = self._translate(_module_name(source.with_suffix("")), source)
+            for place, flags in builds.items():
+                self._compile(_module_name(place), c_file, flags)
             stamp.write_text(digest)
-        return module
+        return modules
 
     def _digest(self, source: Path) -> str:
         """Of all that a module is made from. It cimports only from its own folder and ``core``."""
@@ -98,7 +119,7 @@ class Compiler:
         c_file.write_bytes(c_file.read_bytes().replace(INSPECT_IMPORT, harmless))
         return c_file
 
-    def _compile(self, name: str, c_file: Path) -> None:
+    def _compile(self, name: str, c_file: Path, more_flags: list[str]) -> None:
         from setuptools import Distribution, Extension
         from setuptools.command.build_ext import build_ext
 
@@ -115,7 +136,7 @@ class Compiler:
             include_dirs=[str(self.tree)],
             define_macros=[("Py_LIMITED_API", LIMITED_API), *CODE_FLAGS.items()],
             py_limited_api=True,
-            extra_compile_args=flags,
+            extra_compile_args=[*flags, *more_flags],
             extra_link_args=SANITIZERS if self.checked else [],
         )
         command = build_ext(Distribution({"ext_modules": [extension]}))
@@ -135,10 +156,10 @@ class CythonHook(BuildHookInterface):  # type: ignore[type-arg]
         compiler = Compiler(root, tree, checked=os.environ.get("ENTRANT_CHECKED") == "1")
         sources = sorted(path.relative_to(root) for path in root.glob("engines/**/*.pyx"))
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            modules = list(pool.map(compiler.build, sources))
-        for source, module in zip(sources, modules, strict=True):
-            target = source.with_suffix(MODULE_SUFFIX)
+            built = [pair for each in pool.map(compiler.build, sources) for pair in each.items()]
+        for target, module in built:
             if version == "editable":
+                (root / target).parent.mkdir(exist_ok=True)
                 (root / target).unlink(missing_ok=True)  # a running engine may have it mapped
                 shutil.copy(module, root / target)
             else:

@@ -17,6 +17,7 @@ from entrant.bots.gomoku.balance import MOST_STONES
 from entrant.cli.arguments import board_size, whole_number
 from entrant.cli.fit import add_fit
 from entrant.cli.gomoku_nets import add_alphazero, add_dqn
+from entrant.cli.train_nnue import add_nnue_parser
 from entrant.cli.tune import add_methods
 from entrant.engines.gomoku.board import RULES, SIZES, Board
 from entrant.protocol.gomoku.rules import RULE_CODES
@@ -79,6 +80,7 @@ def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
 
 def add_train_arguments(parser: ArgumentParser) -> None:
     add_method = add_methods(parser)
+    add_nnue_parser(add_method)
     add_fit(add_method)
     add_dqn(add_method("dqn", help="train a dense net by deep Q-learning"), _rule)
     add_alphazero(add_method("alphazero", help="train a residual net by tree search"), _rule)

@@ -29,12 +29,14 @@ def scatter(size: Point, rule: str, stones: int, random: Random) -> Board:
     return Board(" ".join(map(spell, random.sample(points, stones))), size=size, rule=rule)
 
 
-def even_opening(bot: SearchBot, size: Point, rule: str, margin: int, random: Random) -> Board:
+def even_opening(
+    bot: SearchBot, size: Point, rule: str, margin: int, random: Random, nodes: int = GLANCE_NODES
+) -> Board:
     """Three to six stones that a glance scores within ``margin`` of level, or the best found."""
     tried = []
     for _ in range(MOST_TRIES):
         board = scatter(size, rule, random.randint(3, MOST_STONES), random)
-        tried.append((abs(bot.analyse(board, Turn(nodes=GLANCE_NODES)).score), board))
+        tried.append((abs(bot.analyse(board, Turn(nodes=nodes)).score), board))
         if tried[-1][0] <= margin:
             break
     return min(tried, key=lambda pair: pair[0])[1]

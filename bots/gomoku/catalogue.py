@@ -9,19 +9,22 @@ from entrant.base.errors import InputError
 from entrant.base.files import read_text
 from entrant.bots.gomoku.search_bot import SearchBot
 from entrant.bots.gomoku.settings import LEVELS, PLAYOUT_SETTINGS, SEARCH_SETTINGS, TREE_SETTINGS
-from entrant.bots.gomoku.tensors import pattern_evaluators
+from entrant.bots.gomoku.tensors import SEARCHED_KINDS, Evaluators, evaluators
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model, header_facts, is_onnx, parse_model, require_kind, section
-from entrant.bots.settings import check_choices, search_settings
+from entrant.bots.settings import check_choices, search_settings, with_settings
 from entrant.engines.gomoku.board import Board
 
 if TYPE_CHECKING:  # the default bot starts without the modules for nets
     from entrant.bots.gomoku.nets import Net
 
-BOTS = ("default", "mcts", "playouts", "policy", "random")
-KINDS = ("patterns", "network", "dense")
-DEFAULT_MODEL = os.path.join(os.path.dirname(__file__), "models", "default.json")
-NET_MODEL = os.path.join(os.path.dirname(__file__), "models", "mcts.json")
+BOTS = ("default", "tables", "mcts", "playouts", "policy", "random")
+KINDS = (*SEARCHED_KINDS, "network", "dense")
+_MODELS = os.path.join(os.path.dirname(__file__), "models")
+DEFAULT_MODEL = os.path.join(_MODELS, "default.json")
+TABLES_MODEL = os.path.join(_MODELS, "tables.json")
+NET_MODEL = os.path.join(_MODELS, "mcts.json")
+_SHIPPED = {"default": DEFAULT_MODEL, "tables": TABLES_MODEL}
 
 
 def make_builtin(config: BotConfig) -> Bot[Board, str]:
@@ -34,39 +37,57 @@ def make_builtin(config: BotConfig) -> Bot[Board, str]:
         if config.model:
             raise InputError("the playouts bot takes no model")
         return _tree_bot(None, config)
-    path = config.model or (DEFAULT_MODEL if config.bot == "default" else NET_MODEL)
-    model = None if is_onnx(path) else _read_model(path)
-    if not model or model["kind"] != "patterns":
+    path = config.model or _SHIPPED.get(config.bot, NET_MODEL)
+    model = _read_model(path)
+    kind = model["kind"] if model else "onnx"
+    if config.bot == "tables" and kind != "patterns":
+        raise InputError(f"{path}: the tables bot takes pattern tables, not the kind {kind}")
+    if not model or kind not in SEARCHED_KINDS:
         return _net_bot(path, model, config)
     if config.bot == "policy":
-        raise InputError(f"{path}: the policy bot plays a net, not pattern tables")
-    return _search_bot(model, config) if config.bot == "default" else _tree_bot(model, config)
+        raise InputError(f"{path}: the policy bot plays a net for mcts, not the kind {kind}")
+    if config.bot == "mcts":
+        return _tree_bot(_evaluators(path, model), config)
+    return bot_of_model(model, config, path)
 
 
 def make_search_bot(config: BotConfig) -> SearchBot:
-    """The ``default`` bot, for a model of the kind ``patterns``."""
-    return _search_bot(_read_model(config.model or DEFAULT_MODEL), config)
+    """``default`` or ``tables``, with a model that alpha-beta can search with."""
+    bot = make_builtin(config)
+    if not isinstance(bot, SearchBot):
+        raise InputError(f"{config.model}: expected the kind {' or '.join(SEARCHED_KINDS)}")
+    return bot
+
+
+def bot_of_model(model: Model, config: BotConfig, name: str = "the model") -> SearchBot:
+    with _naming(name):
+        require_kind(model, "gomoku", SEARCHED_KINDS)
+    settings = search_settings(_model_settings(model), config.model_options)
+    return SearchBot(_evaluators(name, model), settings, config)
 
 
 def load_model(path: str, options: Mapping[str, str] = {}) -> Model:
     """An ONNX net is converted, and keeps ``options``."""
-    if is_onnx(path):
+    model = _read_model(path)
+    if model is None:
         from entrant.bots.gomoku.convert import from_onnx
 
         return from_onnx(path, options)
-    model = _read_model(path)
-    if options:
+    if options and not is_onnx(path):
         raise InputError(f"{path}: is JSON already; only an ONNX net converts with --model-option")
-    if model["kind"] != "patterns":
+    if model["kind"] in SEARCHED_KINDS:
+        _evaluators(path, model)
+    else:
         _net(path, model, {})
-    return model
+    return with_settings(model, _model_settings(model), options)
 
 
 def describe_model(path: str, options: Mapping[str, str] = {}) -> dict[str, object]:
-    model = None if is_onnx(path) else _read_model(path)
+    model = _read_model(path)
     facts = header_facts(model) if model else {"game": "gomoku", "kind": "onnx"}
     search = {"search": _model_settings(model)} if model else {}
-    if model and model["kind"] == "patterns":
+    if model and model["kind"] in SEARCHED_KINDS:
+        _evaluators(path, model)
         tensors = {name: tensor["shape"] for name, tensor in model["tensors"].items()}
         return {**facts, "bots": ["default", "mcts"], "tensors": tensors, **search}
     net = _net(path, model, options)
@@ -82,16 +103,23 @@ def _naming(path: str) -> Iterator[None]:
         raise type(error)(f"{path}: {error}") from None
 
 
-def _read_model(path: str) -> Model:
-    """Checked, but for a net's layers."""
+def _read_model(path: str) -> Model | None:
+    """Checked, but for its tensors. None for an ONNX net that plays as it is."""
+    if is_onnx(path):
+        from entrant.bots.gomoku.nnue_onnx import converted
+
+        return converted(path)
     text = read_text(path)
     with _naming(path):
         model = parse_model(text)
         require_kind(model, "gomoku", KINDS)
-        if model["kind"] == "patterns":
-            pattern_evaluators(model)
         _model_settings(model)
     return model
+
+
+def _evaluators(path: str, model: Model) -> Evaluators:
+    with _naming(path):
+        return evaluators(model)
 
 
 def _net(path: str, model: Model | None, options: Mapping[str, str]) -> "Net":
@@ -104,22 +132,17 @@ def _net(path: str, model: Model | None, options: Mapping[str, str]) -> "Net":
 
 
 def _model_settings(model: Model) -> dict[str, int]:
-    defaults = SEARCH_SETTINGS if model["kind"] == "patterns" else TREE_SETTINGS
+    defaults = SEARCH_SETTINGS if model["kind"] in SEARCHED_KINDS else TREE_SETTINGS
     return search_settings(defaults, section(model, "search", defaults))
 
 
-def _search_bot(model: Model, config: BotConfig) -> SearchBot:
-    settings = search_settings(_model_settings(model), config.model_options)
-    return SearchBot(pattern_evaluators(model), settings, config)
-
-
-def _tree_bot(patterns: Model | None, config: BotConfig) -> Bot[Board, str]:
-    """Guided by pattern tables, or else by playouts."""
+def _tree_bot(new_evaluator: Evaluators | None, config: BotConfig) -> Bot[Board, str]:
+    """Guided by an evaluator, or else by playouts."""
     from entrant.bots.gomoku.tree_bot import TreeBot
     from entrant.engines.gomoku.guides import EvaluatorGuide, Guide
 
-    guide = EvaluatorGuide(pattern_evaluators(patterns)()) if patterns else Guide()
-    defaults = TREE_SETTINGS if patterns else PLAYOUT_SETTINGS
+    guide = EvaluatorGuide(new_evaluator()) if new_evaluator else Guide()
+    defaults = TREE_SETTINGS if new_evaluator else PLAYOUT_SETTINGS
     return TreeBot(guide, search_settings(defaults, config.model_options), config)
 
 

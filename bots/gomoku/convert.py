@@ -14,6 +14,7 @@ from entrant.bots.gomoku.policy_net import PolicyNet
 from entrant.bots.gomoku.probe import PROBE_SIZE, random_position
 from entrant.bots.gomoku.settings import TREE_SETTINGS
 from entrant.bots.model import Model, new_model
+from entrant.bots.onnx_net import graph_of
 from entrant.bots.settings import search_settings
 from entrant.engines.gomoku.guides import CallbackGuide, NetworkGuide
 from entrant.engines.gomoku.notation import Point
@@ -56,19 +57,12 @@ def from_onnx(path: str, options: Mapping[str, str]) -> Model:
 
 
 def _fields(net: PolicyNet) -> Model:
-    try:
-        import onnx
-    except ImportError:
-        raise InputError("converting an ONNX net needs onnx: pip install onnx") from None
+    graph = graph_of(net.net.path)
     from entrant.bots.gomoku.onnx_operators import trace
 
     (width, height), count = net.size or PROBE_SIZE, len(net.planes.names)
     builder = ViewBuilder(count, (width, height))
     places = np.arange(height * width * count).reshape(height, width, count)
-    try:
-        graph = onnx.load(net.net.path, format="protobuf")
-    except Exception as error:  # protobuf's and onnx's errors share no narrower base
-        raise InputError(f"onnx cannot read it: {type(error).__name__}") from None
     outputs = trace(graph, builder, View(0, net.arrange(places)))
     views = [each if isinstance(each, View) else _constant(builder, each) for each in outputs]
     *values, policy = sorted(views, key=lambda view: view.places.size)

@@ -10,10 +10,11 @@ from entrant.bots.hive.settings import LEVELS, SEARCH_SETTINGS, WITHOUT_MARGINS
 from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, SCORED_KINDS, evaluators
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model, header_facts, is_onnx, parse_model, require_kind, section
-from entrant.bots.settings import check_choices, search_settings
+from entrant.bots.settings import check_choices, search_settings, with_settings
 from entrant.engines.hive.board import Board
+from entrant.engines.hive.evaluator import Evaluator
 
-BOTS = ("default", "nnue", "original", "extended", "random")
+BOTS = ("default", "tables", "original", "extended", "random")
 _MODELS = os.path.join(os.path.dirname(__file__), "models")
 DEFAULT_MODEL = os.path.join(_MODELS, "default.json")
 
@@ -32,20 +33,27 @@ def make_search_bot(config: BotConfig) -> SearchBot:
     path = config.model or os.path.join(_MODELS, f"{config.bot}.json")
     model = _read(path)
     kind = model["kind"] if model else "onnx"
-    if config.bot == "nnue" and kind != "nnue":
-        raise InputError(f"{path}: the nnue bot takes a net of that kind, not a {kind} model")
+    if config.bot == "tables" and kind != "tables":
+        raise InputError(f"{path}: the tables bot takes tables, not a {kind} model")
     if config.bot in PROFILE_KINDS:
         if kind not in PROFILE_KINDS:
             raise InputError(f"{path}: the {config.bot} bot takes a profile, not a {kind} model")
         kind = config.bot
     if model is None:
         return _onnx_bot(path, config)
-    return bot_of_model({**model, "kind": kind}, config)
+    return bot_of_model({**model, "kind": kind}, config, path)
 
 
-def bot_of_model(model: Model, config: BotConfig) -> SearchBot:
+def bot_of_model(model: Model, config: BotConfig, name: str = "the model") -> SearchBot:
     settings = search_settings(_model_settings(model), config.model_options)
-    return SearchBot(evaluators(model, model["kind"]).__getitem__, settings, config)
+    return SearchBot(_evaluators(name, model).__getitem__, settings, config)
+
+
+def _evaluators(path: str, model: Model) -> dict[str, Evaluator]:
+    try:
+        return evaluators(model, model["kind"])
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def load_model(path: str, options: Mapping[str, str] | None = None) -> Model:
@@ -53,10 +61,8 @@ def load_model(path: str, options: Mapping[str, str] | None = None) -> Model:
     model = _read(path)
     if model is None:
         raise InputError(f"{path}: an ONNX value net for Hive has no other form")
-    if options:
-        settings = search_settings(_model_settings(model), options)
-        model["search"] = {**model.get("search", {}), **{name: settings[name] for name in options}}
-    return model
+    _evaluators(path, model)
+    return with_settings(model, _model_settings(model), options or {})
 
 
 def _export_xml(path: str, out: str, options: Mapping[str, str]) -> None:
@@ -74,7 +80,7 @@ EXPORTS = {".xml": _export_xml}
 
 
 def _read(path: str) -> Model | None:
-    """The checked model, or None for an ONNX value net."""
+    """Checked, but for its weights. None for an ONNX value net."""
     if is_onnx(path):
         from entrant.bots.hive.nnue_onnx import converted
 
@@ -90,7 +96,6 @@ def _read(path: str) -> Model | None:
         else:
             raise WrongGameError("neither a JSON model nor an XML profile")
         require_kind(model, "hive", KINDS)
-        evaluators(model, model["kind"])
         _model_settings(model)
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
@@ -105,6 +110,7 @@ def describe_model(path: str, options: Mapping[str, str] | None = None) -> dict[
         net = ValueNet(path, options or {})
         shapes = {"inputs": net.net.input_shapes, "outputs": net.net.output_shapes}
         return {"game": "hive", "kind": "onnx", **shapes, **net.conventions}
+    _evaluators(path, model)
     facts = header_facts(model)
     if model["kind"] in SCORED_KINDS:
         facts["tensors"] = {name: tensor["shape"] for name, tensor in model["tensors"].items()}

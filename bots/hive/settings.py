@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 # docs/hive-search.md explains each one and gives its worth. Zero turns a technique off.
 SEARCH_SETTINGS = {
-    "history": 16,
+    "history": 30,
     "killers": 1,
-    "reverse_futility": 40,
-    "null_move": 40,
-    "late_reduction": 70,
-    "late_pruning": 30,
-    "first_moves": 2,
-    "history_reduction": 60,
-    "aspiration": 40,
+    "reverse_futility": 53,
+    "null_move": 45,
+    "late_reduction": 76,
+    "late_pruning": 24,
+    "first_moves": 3,
+    "history_reduction": 20,
+    "aspiration": 34,
     "last_cell": 1,
     "contempt": 20,
 }

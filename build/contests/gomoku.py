@@ -8,6 +8,7 @@ from entrant.arena.clock import Clock
 from entrant.arena.gomoku.referee import GomokuReferee
 from entrant.base.errors import InputError
 from entrant.bots.games import make_bot
+from entrant.bots.gomoku.catalogue import load_model
 from entrant.bots.gomoku.sizes import require_fit
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import is_onnx
@@ -127,10 +128,8 @@ def _require_use(config: BotConfig, key: str, target: Target) -> None:
 
 
 def _converted(path: str, config: BotConfig) -> dict[str, bytes]:
-    from entrant.bots.gomoku.convert import from_onnx
-
     try:
-        model = from_onnx(path, config.model_options)
+        model = load_model(path, config.model_options)
     except InputError as error:
         raise InputError(f"{error}; onnxruntime itself is too large for this target") from None
     return {"net.json": json.dumps(model, allow_nan=False).encode()}

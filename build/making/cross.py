@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from threading import Lock
 
-from entrant.build.hook import CODE_FLAGS, LIMITED_API, MODULE_SUFFIX, Compiler
+from entrant.build.hook import CODE_FLAGS, LIMITED_API, MODULE_SUFFIX, Compiler, builds_of
 from entrant.build.making.runtime import Runtime, fetch_runtime
 from entrant.build.targets import LINUX, WINDOWS
 from entrant.build.tools import PACKAGE, PACKED, Files, Log, cache_folder, made_once, run_tool
@@ -66,19 +66,23 @@ class CrossCompiler:
         shared = (headers / "patchlevel.h").read_bytes()
         shared += _PRELUDE.read_bytes() if self._system == WINDOWS else b""
 
-        def build(source: Path) -> tuple[str, bytes]:
+        def build(source: Path, place: Path, more_flags: list[str]) -> tuple[str, bytes]:
             def make(path: Path) -> None:
                 if self._first.acquire(blocking=False):
                     self._log(f"compiling for {self._system}; later bundles use the cache")
                 c_text = translator.c_text(source)
-                self._compile(c_text, path, [*flags, f"-I{translator.tree}"], ["-shared"])
+                all_flags = [*flags, *more_flags, f"-I{translator.tree}"]
+                self._compile(c_text, path, all_flags, ["-shared"])
 
-            name = source.with_suffix(_SUFFIXES[self._system])
-            folder = self._folder(translator.digest(source).encode(), shared)
+            name = place.with_suffix(_SUFFIXES[self._system])
+            folder = self._folder(translator.digest(source).encode(), shared, bytes(place))
             return f"entrant/{name.as_posix()}", made_once(folder / name.name, make).read_bytes()
 
+        def build_all(source: Path) -> Files:
+            return dict(build(source, *each) for each in builds_of(source, with_v3=True).items())
+
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return dict(pool.map(build, sources))
+            return {name: data for each in pool.map(build_all, sources) for name, data in each.items()}
 
     def launcher(self, runtime: Runtime) -> bytes:
         text = (PACKED / "launcher.c").read_bytes()

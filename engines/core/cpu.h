@@ -26,8 +26,15 @@ static inline int entrant_has_avx2(void) {
     __asm__ volatile("xgetbv" : "=a"(saved), "=d"(upper) : "c"(0));
     return !(~saved & xmm_and_ymm) && (entrant_cpuid(7).b & avx2);
 }
+
+/* All that a module's second build may use: AVX2, POPCNT, BMI1 and BMI2. */
+static inline int entrant_has_v3(void) {
+    const unsigned popcnt = 1u << 23, bmi = 1u << 3 | 1u << 8;
+    return entrant_has_avx2() && (entrant_cpuid(1).c & popcnt) && !(~entrant_cpuid(7).b & bmi);
+}
 #else
 #define ENTRANT_X86 0
+static inline int entrant_has_v3(void) { return 0; }
 static inline int entrant_has_avx2(void) { return 0; }
 #endif
 

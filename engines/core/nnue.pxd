@@ -52,6 +52,10 @@ cdef class Network:
     cdef readonly str kernels
 
 
+# Memory that starts at a cache line. The caller frees ``block``.
+cdef void* zeroed_lines(size_t size, void** block) except NULL
+
+
 cdef inline void clear_accumulator(const Net* net, Accumulator* side) noexcept nogil:
     cdef int i
     for i in range(net.width):
@@ -74,11 +78,10 @@ cdef inline void follow(
     net.update(side.sums, net.rows, net.width, added, removed, count)
 
 
-cdef inline int net_score(
-    const Net* net, const int16_t* mover, const int16_t* waiter
+cdef inline int64_t net_logit(
+    const Net* net, const int16_t* mover, const int16_t* waiter, int32_t* hidden
 ) noexcept nogil:
     """The mover's first sum also skips the layers, which leaves them only what is not linear."""
-    cdef int32_t hidden[16]
     cdef int16_t direct = <int16_t>(mover[0] + waiter[net.width // 2] + net.biases[0])
     cdef int64_t total = (<int64_t>net.output_bias + direct) * (1 << HIDDEN_BITS)
     cdef int i
@@ -86,5 +89,17 @@ cdef inline int net_score(
         hidden[i] = net.hidden_biases[i]
     net.propagate(mover, waiter, net.biases, net.hidden_weights, net.width, hidden)
     for i in range(HIDDEN):
-        total += max(0, min(hidden[i], 1 << HIDDEN_BITS)) * net.output_weights[i]
-    return <int>(total * SCORE_PER_LOGIT // (1 << HIDDEN_BITS + OUTPUT_BITS))
+        hidden[i] = max(0, min(hidden[i], 1 << HIDDEN_BITS))
+        total += hidden[i] * net.output_weights[i]
+    return total
+
+
+cdef inline int score_of(int64_t logit) noexcept nogil:
+    return <int>(logit * SCORE_PER_LOGIT // (1 << HIDDEN_BITS + OUTPUT_BITS))
+
+
+cdef inline int net_score(
+    const Net* net, const int16_t* mover, const int16_t* waiter
+) noexcept nogil:
+    cdef int32_t hidden[16]
+    return score_of(net_logit(net, mover, waiter, hidden))

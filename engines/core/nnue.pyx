@@ -31,6 +31,13 @@ SCALES = {
 }
 
 
+cdef void* zeroed_lines(size_t size, void** block) except NULL:
+    block[0] = calloc(size + CACHE_LINE, 1)
+    if not block[0]:
+        raise MemoryError
+    return <void*>((<uintptr_t>block[0] // CACHE_LINE + 1) * CACHE_LINE)
+
+
 @cython.final
 cdef class Network:
     def __cinit__(
@@ -59,10 +66,7 @@ cdef class Network:
         if self.kernels == "avx2":
             net.update, net.propagate = entrant_update_avx2, entrant_propagate_avx2
         net.width, net.blank, net.output_bias = width, len(rows) // width, output_bias[0]
-        self.block = calloc((len(rows) + width) * sizeof(int16_t) + CACHE_LINE, 1)
-        if not self.block:
-            raise MemoryError
-        net.rows = <int16_t*>((<uintptr_t>self.block // CACHE_LINE + 1) * CACHE_LINE)
+        net.rows = <int16_t*>zeroed_lines((len(rows) + width) * sizeof(int16_t), &self.block)
         memcpy(<void*>net.rows, &rows[0], len(rows) * sizeof(int16_t))
         memcpy(net.biases, &biases[0], len(biases) * sizeof(int16_t))
         for unit in range(HIDDEN):

@@ -1,6 +1,7 @@
 from typing_extensions import disjoint_base
 
 from entrant.engines.gomoku.board import Board
+from entrant.engines.gomoku.notation import Point
 
 SCORE_PER_LOGIT: int
 RANK_PER_LOGIT: int
@@ -10,3 +11,4 @@ PROVEN_SCORE: int
 @disjoint_base
 class Evaluator:
     def evaluate(self, board: Board) -> int: ...
+    def rank_of(self, board: Board, point: Point) -> int: ...

@@ -24,3 +24,9 @@ cdef class Evaluator:
     def evaluate(self, Board board not None):
         """The score for the side to move, without search."""
         return self.score(board.position)
+
+    def rank_of(self, Board board not None, point):
+        cdef Move move = board.cell_of(point)
+        cdef int32_t rank
+        self.rank(board.position, &move, 1, &rank)
+        return rank

@@ -1,35 +1,30 @@
-"""The default evaluation: sums of table entries. docs/gomoku-models.md describes the tables."""
+"""Evaluation by sums of table entries. docs/gomoku-models.md describes the tables."""
 
 cimport cython
 from libc.stdint cimport int16_t, int32_t, uint16_t, uint64_t
-from libc.stdlib cimport abs
 from libc.string cimport memcpy
 
 from entrant.engines.gomoku.board cimport Board
 from entrant.engines.gomoku.evaluator cimport MAX_EVALUATION, Evaluator
 from entrant.engines.gomoku.position cimport (
     MAX_MOVES,
-    NO_MOVE,
-    RENJU,
+    ROLES,
     Change,
     Move,
     Position,
-    column_of,
     count_of,
-    last_move,
-    row_of,
+    role_of,
     tally,
 )
+from entrant.engines.gomoku.recent cimport DISTANCES, REPLIES, Recent, recent_moves, reply_entry
 from entrant.engines.gomoku.shapes cimport OPEN_ONE, PATTERNS, TABLES, THREATS
 from entrant.engines.gomoku.threats cimport faces_five, index_of, open_cells, verdict
 
 from entrant.engines.gomoku.notation import parse_point
 
 cdef enum:
-    ROLES = 3  # a player under an even rule; renju's black; renju's white
     COUNTED = 5  # the kinds of threat in a tally, short of a five
     COUNTS = 8
-    DISTANCES = 6
     STATE_ENTRIES = 2 * COUNTED + 1
     MOVE_ENTRIES = 5
 
@@ -39,7 +34,7 @@ cdef enum:
     VALUES = STATE_TABLE + ROLES * 32 * 32
     CROSSING_TABLE = ROLES * PATTERNS * 2
     REPLY_TABLE = CROSSING_TABLE + ROLES * <int>THREATS * <int>THREATS
-    RANKS = REPLY_TABLE + 2 * DISTANCES * DISTANCES
+    RANKS = REPLY_TABLE + REPLIES
 
 VALUE_SHAPES = {
     "cell_value": (ROLES, PATTERNS, 2),
@@ -56,10 +51,6 @@ RANK_SHAPES = {
 cdef struct Sums:
     uint64_t hash
     int32_t values[2][2]
-
-
-cdef inline int role_of(const Position* p, int colour) noexcept nogil:
-    return 1 + colour if p.rule == RENJU else 0
 
 
 cdef inline int cell_entry(int role, int pattern) noexcept nogil:
@@ -85,23 +76,6 @@ cdef inline void state_entries(const Position* p, uint16_t* entries) noexcept no
     entries[2 * COUNTED] = STATE_TABLE + state
 
 
-# The last two moves, so that a list of moves shares their coordinates.
-cdef struct Recent:
-    int x[2]
-    int y[2]
-
-
-cdef inline Recent recent_moves(const Position* p) noexcept nogil:
-    cdef Recent recent
-    cdef Move cell
-    cdef int back
-    for back in range(2):
-        cell = last_move(p, back)
-        recent.x[back] = -DISTANCES if cell == NO_MOVE else column_of(cell)
-        recent.y[back] = row_of(cell)
-    return recent
-
-
 cdef inline void move_entries(
     const Position* p, const Recent* recent, Move cell, uint16_t* entries
 ) noexcept nogil:
@@ -115,12 +89,7 @@ cdef inline void move_entries(
         + p.threats[enemy][cell]
     )
     for back in range(2):
-        entries[3 + back] = (
-            REPLY_TABLE
-            + (back * DISTANCES + min(abs(column_of(cell) - recent.x[back]), DISTANCES - 1))
-            * DISTANCES
-            + min(abs(row_of(cell) - recent.y[back]), DISTANCES - 1)
-        )
+        entries[3 + back] = REPLY_TABLE + reply_entry(recent, back, cell)
 
 
 @cython.final

@@ -38,6 +38,7 @@ cdef enum:
     LINE_WORDS = 62
     NEAR_ROWS = 9
     MAX_CHANGES = 41 * 1024
+    ROLES = 3  # a player under an even rule; renju's black; renju's white
 
     # A tally holds six counts of cells, ten bits each, the greatest threat highest.
     THREES = 0
@@ -69,6 +70,7 @@ cdef struct Change:
 cdef struct Step:
     uint64_t hash
     uint64_t tallies[2]
+    uint64_t windows[4]  # the 21 cells round the stone, on each line
     int changes  # how many are logged up to here
     Move cell
     uint32_t old_near[<int>NEAR_ROWS]
@@ -113,6 +115,10 @@ cdef inline bint is_full(const Position* p) noexcept nogil:
     return p.stones == p.width * p.height
 
 
+cdef inline int role_of(const Position* p, int colour) noexcept nogil:
+    return 1 + colour if p.rule == RENJU else 0
+
+
 cdef inline Move last_move(const Position* p, int back) noexcept nogil:
     """The stone placed ``back`` stones before the last, or NO_MOVE."""
     return p.steps[p.stones - back].cell if p.stones > back else <Move>NO_MOVE
@@ -147,6 +153,11 @@ cdef inline uint64_t window(const Position* p, Move cell, int direction, int bac
     cdef int bit = 2 * (GEOMETRY.slots[cell][direction] - back)
     cdef const uint64_t* words = p.lines[direction] + (bit >> 6)
     return words[0] >> (bit & 63) | words[1] << 1 << (63 - (bit & 63))
+
+
+cdef inline uint32_t reached_empties(const Position* p, uint64_t line) noexcept nogil:
+    """The cells that the middle one of 21 affects, each as the shift that puts it amid 11."""
+    return ~(line | line >> 1) >> 2 * REACH & p.reached
 
 
 cdef inline int line_index(uint64_t contents, int colour) noexcept nogil:
@@ -206,9 +217,9 @@ cdef inline void place(Position* p, Move cell, int content) noexcept nogil:
     change += 1
     for direction in range(4):
         flip_content(p, cell, direction, content)
-        line = window(p, cell, direction, 2 * REACH)
+        line = step.windows[direction] = window(p, cell, direction, 2 * REACH)
         stride = GEOMETRY.strides[direction]
-        empties = ~(line | line >> 1) >> 2 * REACH & p.reached
+        empties = reached_empties(p, line)
         while empties:
             bit = lowest_bit(empties)
             empties &= empties - 1

@@ -54,11 +54,16 @@ def play_games(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
 
 
 def play_on(
-    bot: SearchBot, board: Board, nodes: int, random: Random, plain_plies: int = 0
+    bot: SearchBot,
+    board: Board,
+    nodes: int,
+    random: Random,
+    plain_plies: int = 0,
+    max_stones: int = MAX_STONES,
 ) -> list[Progress]:
     """Each move's search. The game stops at a win within ``plain_plies``."""
     searches = []
-    while not board.over and board.ply < MAX_STONES:
+    while not board.over and board.ply < max_stones:
         searches.append(bot.analyse(board, Turn(nodes=nodes)))
         move = searches[-1].line[0]
         if random.random() < BLUNDER_CHANCE and is_quiet(board):

@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from itertools import combinations
 from random import Random
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,40 +11,26 @@ from entrant.bots.hive.catalogue import bot_of_model, load_model
 from entrant.bots.hive.search_bot import SearchBot
 from entrant.bots.interface import BotConfig
 from entrant.engines.hive.board import GAME_TYPES
-from entrant.engines.hive.inputs import (
-    BLANK_INPUT,
-    INPUT_COUNT,
-    INPUTS_PER_SIDE,
-    NEAR_SHAPE,
-    replay_inputs,
-)
+from entrant.engines.hive.inputs import INPUTS_PER_SIDE, replay_inputs
 from entrant.engines.hive.search import WIN_SCORE
 from entrant.engines.hive.selfplay import RANDOM_MOVE, UNSEARCHED, play_game
-from entrant.engines.hive.tables import TABLE_SHAPES
 from entrant.training.hive.selfplay import EXPLORATION, GAME_TYPE_SHARES, OPENING_PLIES
-from entrant.training.nnue.method import Examples, Method, Part, returns
+from entrant.training.nnue.method import Examples, Method, returns
 from entrant.training.run import Arrays
+
+if TYPE_CHECKING:
+    import torch
+
+    from entrant.training.nnue.net import Student
 
 MAX_PLIES = 120
 GATE_OPENING_PLIES = 4
-TABLE_PACES = {1: 1.0, 2: 0.6}  # by how many axes a part has
-FINE_PACE = 0.2
-BUGS, PIECE_CONTENTS = 8, 48
 
 
-def _parts() -> list[Part]:
-    parts, first = [], 0
-    for shape in TABLE_SHAPES.values():
-        keys, axes = np.indices(shape).reshape(len(shape), -1).T, range(len(shape))
-        rows = first + np.arange(len(keys))
-        for chosen in dict.fromkeys([*combinations(axes, 1), *combinations(axes, 2), tuple(axes)]):
-            parts.append(Part(rows, keys[:, chosen], TABLE_PACES.get(len(chosen), FINE_PACE)))
-        first += len(keys)
-    form, cell, content = np.indices(NEAR_SHAPE).reshape(3, -1)
-    steps, rows = (cell + 5) // 6, BLANK_INPUT + 1 + np.arange(len(form))
-    any_bug = np.where(content < PIECE_CONTENTS, content // BUGS, content)
-    near = ((steps, content), 0.36), ((form, cell, any_bug), 0.24), ((form, steps, content), 0.24)
-    return parts + [Part(rows, np.stack(keys, axis=1), pace) for keys, pace in near]
+def _student(width: int, device: "torch.device") -> "Student":
+    from entrant.training.hive.nnue_net import HiveStudent
+
+    return HiveStudent(width, device)
 
 
 def _bot(model: str) -> SearchBot:
@@ -92,7 +78,7 @@ def _examples(games: Arrays) -> Examples:
         labels[span] = returns(scores[span].tolist(), (moves[span] >= RANDOM_MOVE).tolist(), after)
     # The search sees a win in one move without evaluating.
     kept = (scores != UNSEARCHED) & (scores != WIN_SCORE - 1)
-    return Examples(inputs[kept], labels[kept])
+    return {"inputs": inputs, "labels": labels, "kept": kept}
 
 
 def _duel(first: str, second: str, nodes: int, seeds: Sequence[str]) -> list[float]:
@@ -114,4 +100,4 @@ def _duel(first: str, second: str, nodes: int, seeds: Sequence[str]) -> list[flo
     return means
 
 
-METHOD = Method("hive", INPUT_COUNT, _parts, load_model, _play, _examples, _duel)
+METHOD = Method("hive", _student, load_model, _play, _examples, _duel)

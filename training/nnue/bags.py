@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+GPU_COPIES = 16
+
 
 class _Lists(NamedTuple):
     items: Tensor
@@ -49,6 +51,17 @@ class Bags:
     def sums(self, table: Tensor) -> Tensor:
         result: Tensor = _Sum.apply(table, self)  # type: ignore[no-untyped-call]
         return result
+
+
+def sum_rows(table: Tensor, rows: Tensor) -> Tensor:
+    """Each row of ``rows`` is a bag."""
+    if table.device.type == "cpu":
+        sizes = np.full(len(rows), rows.shape[1])
+        return Bags(rows.numpy().ravel(), sizes, len(table), table.device).sums(table)
+    # A GPU adds up one row's gradient in one thread, so the commonest rows need several copies.
+    copies = torch.arange(len(rows), dtype=torch.int32, device=rows.device) % GPU_COPIES
+    spread = rows.int() + copies[:, None] * len(table)
+    return functional.embedding_bag(spread, table.repeat(GPU_COPIES, 1), mode="sum")
 
 
 class _Sum(torch.autograd.Function):

@@ -16,9 +16,9 @@ from entrant.base.files import read_text, write_atomically
 from entrant.bots.model import model_text, save_model
 from entrant.training.networks.checkpoint import restore_parts, save_parts
 from entrant.training.networks.device import start_torch
-from entrant.training.nnue.learner import BATCH, Learner
+from entrant.training.nnue.learner import Learner, Positions
 from entrant.training.nnue.method import Examples, Method
-from entrant.training.run import Chart, Options, Run, load_arrays, open_run, save_arrays
+from entrant.training.run import Arrays, Chart, Options, Run, load_arrays, open_run, save_arrays
 
 Result = TypeVar("Result")
 
@@ -27,7 +27,7 @@ PAIRS_PER_TASK = 10
 HELD_OUT_FILES = 40  # one in this many is not learnt from
 REPORTS = 8  # for each generation's learning
 GATE = Sprt(0, 20, model="logistic")
-CHART = Chart("step", [["loss", "held-out loss"], ["gate score"]])
+CHART = Chart("step", [["loss", "held-out loss"], ["move loss", "held-out move loss"], ["gate score"]])
 
 
 class Plan(NamedTuple):
@@ -118,7 +118,7 @@ class _Trainer:
 
     def _learn(self) -> None:
         learnt, held_out = self._examples()
-        total = math.ceil(self._plan.epochs * len(learnt.labels) / BATCH)
+        total = math.ceil(self._plan.epochs * len(learnt.kept) / self._learner.batch)
         run, losses = self._run, []
         run.display.start(self.stage.steps, total)
         while (done := self.stage.steps) < total:
@@ -127,34 +127,33 @@ class _Trainer:
             self.stage = self.stage._replace(steps=done + 1)
             run.display.advance(done + 1)
             if (done + 1) * REPORTS // total > done * REPORTS // total:
-                measures = {"loss": fmean(losses), "held-out loss": self._learner.judge(held_out)}
+                measures = self._learner.measures(losses, held_out)
                 run.record(self.stage.earlier_steps + done + 1, measures)
                 losses.clear()
             self._keep_time()
         path = self.model_path(self.stage.generation)
         origin = (
             f"entrant train {self._method.game} nnue: generation {self.stage.generation} "
-            f"of seed {run.seed}, on {len(learnt.labels)} positions"
+            f"of seed {run.seed}, on {len(learnt.kept)} positions"
         )
-        self._learner.export(path.with_suffix(".onnx"), held_out, origin)
+        self._learner.export(path.with_suffix(".onnx"), learnt, origin)
         model = self._method.load(str(path.with_suffix(".onnx")))
         search = self._method.load(str(self.model_path(self.stage.champion))).get("search", {})
         save_model(path, {**model, "search": search})
         self.stage = self.stage._replace(learnt=True)
 
-    def _examples(self) -> tuple[Examples, Examples]:
+    def _examples(self) -> tuple[Positions, Positions]:
         """To learn from, and to judge by. A lone file has to serve as both."""
+        paths = list(enumerate(sorted(self._run.folder.glob("games-*.npz"))))
+        paths = paths[-math.ceil(self._plan.window / GAMES_PER_FILE) :]
+        read = partial(_read, self._method.examples)
+        tasks = ((str(path), load_arrays(path)) for _, path in paths)
+        found = {task[0]: each for task, each in self._run.pool.as_finished(read, tasks, ahead=4)}
         learnt: list[Examples] = []
         held_out: list[Examples] = []
-        paths = sorted(self._run.folder.glob("games-*.npz"))
-        for number, path in list(enumerate(paths))[
-            -math.ceil(self._plan.window / GAMES_PER_FILE) :
-        ]:
-            games = load_arrays(path)
-            with reading(str(path)):
-                examples = self._method.examples(games)
-            (held_out if number % HELD_OUT_FILES == 1 else learnt).append(examples)
-        if not sum(len(examples.labels) for examples in learnt or held_out):
+        for number, path in paths:
+            (held_out if number % HELD_OUT_FILES == 1 else learnt).append(found[str(path)])
+        if not any(examples["kept"].any() for examples in learnt or held_out):
             raise InputError(f"{self._run.folder}: it has no positions to learn from")
         return _joined(learnt or held_out), _joined(held_out or learnt[:1])
 
@@ -199,6 +198,11 @@ def _apply(work: Callable[[list[str]], Result], task: tuple[object, list[str]]) 
     return work(task[1])
 
 
-def _joined(batches: Sequence[Examples]) -> Examples:
-    inputs, labels = zip(*batches, strict=True)
-    return Examples(np.concatenate(inputs), np.concatenate(labels))
+def _read(examples_of: Callable[[Arrays], Examples], task: tuple[str, Arrays]) -> Examples:
+    with reading(task[0]):
+        return examples_of(task[1])
+
+
+def _joined(files: Sequence[Examples]) -> Positions:
+    examples = {name: np.concatenate([each[name] for each in files]) for name in files[0]}
+    return Positions(examples, np.flatnonzero(examples["kept"]))

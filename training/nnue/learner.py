@@ -1,63 +1,78 @@
 """Fits the net to labelled positions."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from torch.nn import functional
+from numpy.typing import NDArray
 
 from entrant.training.networks.checkpoint import Parts
 from entrant.training.networks.export import export_onnx
 from entrant.training.nnue.method import Examples, Method
-from entrant.training.nnue.net import Learning
 
-BATCH = 4096
-RATE = 0.002
-DECAY = 1.6  # for each pass over the positions, so that more of them outweigh it
 MOST_DECAY = 0.01  # for each step
 WARM_UP_STEPS = 30
 JUDGED = 65_536  # held-out positions
 EXPORT_CHECKS = 256
 
+Losses = dict[str, torch.Tensor]
+
+
+class Positions(NamedTuple):
+    examples: Examples
+    kept: NDArray[np.intp]  # the rows to learn from
+
 
 class Learner:
     def __init__(self, method: Method, width: int, device: torch.device) -> None:
-        self._game, self._device = method.game, device
-        self._net = net = Learning(method.inputs, method.parts(), width, device)
+        self._game = method.game
+        self._net = net = method.student(width, device)
+        self.batch = net.batch
         layers = [each for each in net.parameters() if each is not net.terms]
         groups: list[dict[str, Any]] = [
             {"params": [net.terms]},
             {"params": layers, "weight_decay": 0.0},
         ]
-        self._optimiser = torch.optim.AdamW(groups, RATE, fused=True)
+        self._optimiser = torch.optim.AdamW(groups, net.rate, fused=True)
         self.parts: Parts = {"net": net, "optimiser": self._optimiser}
 
-    def step(self, examples: Examples, random: np.random.Generator, done: int, steps: int) -> float:
-        """In each generation the rate rises briefly, and then falls to nothing."""
+    def step(self, learnt: Positions, random: np.random.Generator, done: int, steps: int) -> Losses:
+        """In each generation the rate rises briefly, and then falls to nothing.
+
+        The losses stay tensors, so that a GPU works on while the next batch is made.
+        """
+        net, count = self._net, len(learnt.kept)
         for group in self._optimiser.param_groups:
-            group["lr"] = RATE * min((done + 1) / WARM_UP_STEPS, 1 - done / steps)
-        decay = min(DECAY * BATCH / len(examples.labels), MOST_DECAY)
-        self._optimiser.param_groups[0]["weight_decay"] = decay / RATE
-        batch = random.integers(len(examples.labels), size=min(BATCH, len(examples.labels)))
-        loss = self._loss(Examples(examples.inputs[batch], examples.labels[batch]))
+            group["lr"] = net.rate * min((done + 1) / WARM_UP_STEPS, 1 - done / steps)
+        decay = min(net.decay * net.batch / count, MOST_DECAY)
+        self._optimiser.param_groups[0]["weight_decay"] = decay / net.rate
+        picks = learnt.kept[random.integers(count, size=min(net.batch, count))]
+        losses = net.losses(learnt.examples, picks)
         self._optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
+        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         self._optimiser.step()
-        self._net.keep_in_range()
-        return loss.item()
+        net.keep_in_range()
+        return {name: loss.detach() for name, loss in losses.items()}
 
-    def judge(self, examples: Examples) -> float:
+    def measures(self, steps: Sequence[Losses], held_out: Positions) -> dict[str, float]:
+        picks = held_out.kept[-JUDGED:]
+        if not len(picks):
+            return _means(steps, "")
         with torch.no_grad():
-            return self._loss(Examples(examples.inputs[-JUDGED:], examples.labels[-JUDGED:])).item()
+            batches = np.array_split(picks, -(-len(picks) // self.batch))
+            judged = [self._net.losses(held_out.examples, batch) for batch in batches]
+        return _means(steps, "") | _means(judged, "held-out ")
 
-    def export(self, path: Path, examples: Examples, origin: str) -> None:
-        inputs = {"inputs": examples.inputs[-EXPORT_CHECKS:].astype(np.float32)}
+    def export(self, path: Path, checks: Positions, origin: str) -> None:
+        export = self._net.exported(checks.examples, checks.kept[-EXPORT_CHECKS:])
         metadata = {"game": self._game, "origin": origin}
-        export_onnx(path, self._net.exported(), inputs, ["logit"], metadata)
+        export_onnx(path, export.net, export.inputs, export.outputs, metadata, export.free_axes)
 
-    def _loss(self, batch: Examples) -> torch.Tensor:
-        """The cross-entropy beyond the labels' own, so that a perfect net would have none."""
-        labels = torch.from_numpy(batch.labels).to(self._device)
-        loss = functional.binary_cross_entropy_with_logits(self._net(batch.inputs), labels)
-        return loss - functional.binary_cross_entropy(labels, labels)
+
+def _means(batches: Sequence[Losses], prefix: str) -> dict[str, float]:
+    return {
+        prefix + name: torch.stack([each[name] for each in batches]).mean().item()
+        for name in batches[0]
+    }

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,17 @@ from entrant.bots.model import Model
 from entrant.engines.core.nnue import LOGIT
 from entrant.training.run import Arrays
 
+if TYPE_CHECKING:
+    import torch
+
+    from entrant.training.nnue.net import Student
+
 LOOKAHEAD = 0.85  # lambda: how much of a label comes from the rest of the game, not its own search
 
 
-class Examples(NamedTuple):
-    inputs: NDArray[np.uint16]  # by position, side and place; the mover's side first
-    labels: NDArray[np.float32]  # the mover's expected result, 0 to 1
+# Arrays with a row for each position, so that those of several files join end to end. The rows
+# that ``kept`` marks are learnt from, and ``labels`` are the mover's expected results, 0 to 1.
+Examples = Arrays
 
 
 class Part(NamedTuple):
@@ -24,15 +29,14 @@ class Part(NamedTuple):
 
     rows: NDArray[np.intp]
     keys: NDArray[Any]  # an array for each row; equal keys share the term
-    pace: float  # how fast the term learns, from 0 to 1
+    pace: float | NDArray[Any]  # how fast the term learns, from 0 to 1
 
 
 class Method(NamedTuple):
     """Its functions run on workers. Those that play take models' text, nodes and seeds."""
 
     game: str
-    inputs: int
-    parts: Callable[[], Sequence[Part]]
+    student: Callable[[int, "torch.device"], "Student"]  # by width. Workers start without PyTorch
     load: Callable[[str], Model]  # any file that can play, as JSON
     play: Callable[[str, int, Sequence[str]], Arrays]  # a game for each seed, packed
     examples: Callable[[Arrays], Examples]

@@ -1,6 +1,7 @@
 """The net in floating point: as it learns, and as it is exported."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -10,7 +11,7 @@ from torch.nn import Module, Parameter, functional
 
 from entrant.engines.core.nnue import HIDDEN_UNITS, SCALES
 from entrant.training.nnue.bags import Bags
-from entrant.training.nnue.method import Part
+from entrant.training.nnue.method import Examples, Part
 
 MOST_HIDDEN_WEIGHT = 127 / SCALES["hidden_weights"]
 FIRST_SPREAD = 0.015
@@ -18,7 +19,7 @@ FIRST_BIAS = 0.3  # so that every unit starts inside its clipped range
 
 
 class Layers(Module):
-    """All that follows the two sides' sums. The output is the mover's logit."""
+    """All that follows the two sides' sums."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -28,29 +29,34 @@ class Layers(Module):
         self.output_weights = Parameter(_uniform(HIDDEN_UNITS))
         self.output_bias = Parameter(torch.full((1,), -FIRST_BIAS))
 
-    def judge(self, sums: Tensor) -> Tensor:
+    def judge(self, sums: Tensor) -> tuple[Tensor, Tensor]:
+        """The mover's logit, and the hidden units."""
         half = self.biases.shape[0]
         own, other = torch.split(sums, half, 2)
         views = (own + other.flip(1) + self.biases).flatten(1)
         active = views.clamp(0, 1).square()
         hidden = functional.linear(active, self.hidden_weights, self.hidden_biases).clamp(0, 1)
-        return (hidden * self.output_weights).sum(1) + self.output_bias + views[:, 0]
+        return (hidden * self.output_weights).sum(1) + self.output_bias + views[:, 0], hidden
 
 
-class Exported(Layers):
-    def __init__(self, rows: Tensor) -> None:
-        super().__init__(rows.shape[1])
-        self.rows = Parameter(rows)
+class Export(NamedTuple):
+    """The arguments of ``export_onnx`` that differ between games."""
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        return self.judge(self.rows[inputs.long()].sum(2))[:, None]
+    net: Module
+    inputs: Mapping[str, NDArray[np.float32]]
+    outputs: Sequence[str]
+    free_axes: Mapping[str, Mapping[int, str]] | None = None
 
 
-class Learning(Layers):
-    """Each row is a sum of terms, one from each Part that it belongs to."""
+class Student(Layers):
+    """A game's net as it learns. Each row of its table is a sum of terms, one from each Part."""
+
+    batch: int  # positions in a step
+    rate = 0.002
+    decay = 1.6  # of the terms, for each pass over the positions, so that more of them outweigh it
 
     def __init__(
-        self, inputs: int, parts: Sequence[Part], width: int, device: torch.device
+        self, width: int, shape: tuple[int, int], parts: Sequence[Part], device: torch.device
     ) -> None:
         super().__init__(width)
         terms, count = [], 0
@@ -58,29 +64,41 @@ class Learning(Layers):
             terms.append(count + np.unique(part.keys, axis=0, return_inverse=True)[1].ravel())
             count = int(terms[-1].max()) + 1
         rows = np.concatenate([part.rows for part in parts])
-        order, sizes = np.argsort(rows, kind="stable"), np.bincount(rows, minlength=inputs)
+        order, sizes = np.argsort(rows, kind="stable"), np.bincount(rows, minlength=shape[0])
         paces = np.concatenate([np.full(len(part.rows), part.pace, np.float32) for part in parts])
         self._rows = Bags(np.concatenate(terms)[order], sizes, count, device, paces[order])
-        self.terms = Parameter(torch.randn(count, width) * FIRST_SPREAD)
-        self.to(device)
+        self.terms = Parameter(torch.randn(count, shape[1]) * FIRST_SPREAD)
 
-    def rows(self) -> Tensor:
+    def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
+        """Their sum is what it learns to lower."""
+        raise NotImplementedError
+
+    def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:
+        raise NotImplementedError
+
+    def table(self) -> Tensor:
         return self._rows.sums(self.terms)
 
-    def forward(self, inputs: NDArray[np.uint16]) -> Tensor:
-        rows, sizes = self.rows(), np.full(2 * len(inputs), inputs.shape[2])
-        sums = Bags(inputs.ravel(), sizes, len(rows), rows.device).sums(rows)
-        return self.judge(sums.view(len(inputs), 2, -1))
+    def tensor(self, values: NDArray[Any]) -> Tensor:
+        """The numbers of rows are below 32,768, and PyTorch does little with unsigned ones."""
+        signed = values.view(np.int16) if values.dtype == np.uint16 else values
+        return torch.from_numpy(signed).to(self.terms.device)
 
     def keep_in_range(self) -> None:
         with torch.no_grad():
             self.hidden_weights.clamp_(-MOST_HIDDEN_WEIGHT, MOST_HIDDEN_WEIGHT)
 
-    def exported(self) -> Exported:
+    def copied_to(self, net_with_table: Callable[[Tensor], Module]) -> Module:
         with torch.random.fork_rng(devices=[]):
-            net = Exported(self.rows().detach().cpu())
+            net = net_with_table(self.table().detach().cpu())
         net.load_state_dict(self.state_dict(), strict=False)
         return net
+
+
+def value_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """The cross-entropy beyond the labels' own, so that a perfect net would have none."""
+    loss = functional.binary_cross_entropy_with_logits(logits, labels)
+    return loss - functional.binary_cross_entropy(labels, labels)
 
 
 def _uniform(*shape: int) -> Tensor:

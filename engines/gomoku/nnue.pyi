@@ -1,0 +1,27 @@
+from typing import final
+
+from typing_extensions import Buffer
+
+from entrant.engines.core.nnue import Network
+from entrant.engines.gomoku.evaluator import Evaluator
+
+POOL_DIVISOR: int
+POOL_LIMIT: int
+POLICY_GAIN: int
+CELL_SCALES: dict[str, int]  # by tensor: the integer that stands for 1.0
+
+@final
+class CellNetwork:
+    def __new__(
+        cls,
+        head: Network,
+        cell_rows: Buffer,
+        skip_weights: Buffer,
+        policy_weights: Buffer,
+        policy_biases: Buffer,
+        reply_ranks: Buffer,
+    ) -> CellNetwork: ...
+
+@final
+class NetEvaluator(Evaluator):
+    def __new__(cls, network: CellNetwork) -> NetEvaluator: ...

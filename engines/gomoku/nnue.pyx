@@ -1,0 +1,272 @@
+"""Evaluation and move ranks by an efficiently updated net. docs/nnue.md gives its arithmetic."""
+
+cimport cython
+from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
+
+from entrant.engines.core.nnue cimport (
+    HIDDEN,
+    HIDDEN_BITS,
+    MAX_HALF,
+    MAX_WIDTH,
+    SUM_BITS,
+    Network,
+    net_logit,
+    score_of,
+    zeroed_lines,
+)
+from entrant.engines.core.platform cimport lowest_bit
+from entrant.engines.gomoku.evaluator cimport MAX_EVALUATION, Evaluator
+from entrant.engines.gomoku.inputs cimport (
+    CELL_ROWS,
+    SEAT_ROWS,
+    SEATS,
+    line_row,
+    seat_of,
+    select_bare_lines,
+    select_patterns,
+)
+from entrant.engines.gomoku.position cimport (
+    CELLS,
+    MAX_CHANGES,
+    MAX_MOVES,
+    Change,
+    Move,
+    Position,
+    Step,
+    cell_at,
+    reached_empties,
+)
+from entrant.engines.gomoku.recent cimport REPLIES, Recent, recent_moves, reply_entry
+
+from entrant.base.errors import InputError
+
+
+cdef extern from "entrant/engines/core/cells.h" nogil:
+    ctypedef struct State "EntrantCell":
+        uint16_t rows[2][6]
+        uint16_t place
+        uint16_t previous
+
+    ctypedef struct Layer "EntrantCells":
+        int width
+        const int16_t* rows
+        const int16_t* bases[2]
+        State* cells
+        int16_t* active
+
+    ctypedef void (*Refresh "EntrantRefresh")(
+        const Layer*, int, int, int, const int32_t*, int32_t*
+    ) noexcept nogil
+    ctypedef void (*Blend "EntrantBlend")(
+        const int32_t*, const int16_t*, const int16_t*, int, int16_t*
+    ) noexcept nogil
+    ctypedef void (*Weigh "EntrantWeigh")(
+        const Layer*, const int16_t*, int, int32_t*
+    ) noexcept nogil
+    Refresh entrant_refresh_portable, entrant_refresh_avx2
+    Blend entrant_blend_portable, entrant_blend_avx2
+    Weigh entrant_weigh_portable, entrant_weigh_avx2
+
+cdef enum:
+    STATES = CELLS + MAX_CHANGES  # each cell's on an empty board, then one for each change
+    POOL_BITS = 4
+    MOST_POOLED = 16 << SUM_BITS
+    RANK_BITS = 12  # from a product of units and weights to a rank
+    MOST_RANK = 30_000
+
+POOL_DIVISOR = 1 << POOL_BITS
+POOL_LIMIT = MOST_POOLED >> SUM_BITS
+POLICY_GAIN = 8
+CELL_SCALES = {
+    "cell_rows": 1 << SUM_BITS,
+    "skip_weights": 1 << SUM_BITS,
+    "policy_weights": 8192,
+    "policy_biases": 2048,
+    "reply_ranks": 64,
+}
+
+
+@cython.final
+cdef class CellNetwork:
+    """The weights, which the threads share. ``head`` has a row for each seat."""
+
+    cdef Network head
+    cdef Refresh refresh
+    cdef Blend blend
+    cdef Weigh weigh
+    cdef void* block
+    cdef int16_t* rows
+    cdef int16_t skip_weights[<int>MAX_WIDTH]
+    cdef int16_t policy_weights[<int>MAX_WIDTH * 16]
+    cdef int16_t policy_biases[<int>MAX_WIDTH]
+    cdef int16_t reply_ranks[<int>REPLIES]
+
+    def __cinit__(
+        self,
+        Network head not None,
+        const int16_t[::1] cell_rows not None,
+        const int16_t[::1] skip_weights not None,
+        const int16_t[::1] policy_weights not None,
+        const int16_t[::1] policy_biases not None,
+        const int16_t[::1] reply_ranks not None,
+    ):
+        cdef int width = head.net.width
+        sizes = len(cell_rows), len(skip_weights), len(policy_weights), len(policy_biases)
+        if (head.net.blank, *sizes, len(reply_ranks)) != (
+            SEATS, CELL_ROWS * width // 2, width, HIDDEN * width, width, REPLIES
+        ):
+            raise InputError(f"the tensors do not fit a Gomoku net of width {width}")
+        self.head = head
+        self.refresh, self.blend = entrant_refresh_portable, entrant_blend_portable
+        self.weigh = entrant_weigh_portable
+        if head.kernels == "avx2":
+            self.refresh, self.blend = entrant_refresh_avx2, entrant_blend_avx2
+            self.weigh = entrant_weigh_avx2
+        self.rows = <int16_t*>zeroed_lines(2 * len(cell_rows), &self.block)
+        memcpy(self.rows, &cell_rows[0], 2 * len(cell_rows))
+        memcpy(self.skip_weights, &skip_weights[0], 2 * width)
+        memcpy(self.policy_weights, &policy_weights[0], 2 * HIDDEN * width)
+        memcpy(self.policy_biases, &policy_biases[0], 2 * width)
+        memcpy(self.reply_ranks, &reply_ranks[0], 2 * REPLIES)
+
+    def __dealloc__(self):
+        free(self.block)
+
+
+@cython.final
+cdef class NetEvaluator(Evaluator):
+    """It follows a position's stones only when asked, from the last ply that they have in common.
+
+    A stone gives each cell that it reaches a new state. The old one stays, for undoing.
+    """
+
+    cdef CellNetwork network
+    cdef Layer layer
+    cdef void* blocks[3]
+    cdef int32_t* sums  # by stones: of the units of all cells, black's and then white's
+    cdef int stones
+    cdef uint64_t hashes[<int>MAX_MOVES + 1]
+    cdef int ends[<int>MAX_MOVES + 1]  # by stones: how many states there are
+    cdef uint16_t latest[<int>CELLS]
+    cdef int32_t hidden[16]
+
+    def __cinit__(self, CellNetwork network not None):
+        cdef size_t width = network.head.net.width
+        self.network, self.layer.width, self.layer.rows = network, width, network.rows
+        self.layer.cells = <State*>zeroed_lines(STATES * sizeof(State), &self.blocks[0])
+        self.layer.active = <int16_t*>zeroed_lines(STATES * width * 2, &self.blocks[1])
+        self.sums = <int32_t*>zeroed_lines((MAX_MOVES + 1) * width * 4, &self.blocks[2])
+        self.ends[0] = CELLS
+
+    def __dealloc__(self):
+        for i in range(3):
+            free(self.blocks[i])
+
+    cdef void start(self, const Position* p) noexcept nogil:
+        """For another board or rule. A cell that no stone reaches has no active unit."""
+        cdef State* state
+        cdef int x, y, i
+        for i in range(CELLS):
+            self.latest[i] = self.layer.cells[i].place = i
+        for y in range(p.height):
+            for x in range(p.width):
+                state = &self.layer.cells[cell_at(x, y)]
+                select_bare_lines(p, x, y, state.rows[0], state.rows[1])
+        for i in range(2):
+            self.layer.bases[i] = (
+                self.layer.rows + (SEAT_ROWS + seat_of(p, i)) * self.layer.width // 2
+            )
+        self.stones, self.hashes[0] = 0, p.steps[0].hash
+
+    cdef inline void add_stone(self, const Position* p) noexcept nogil:
+        cdef const Step* step = &p.steps[self.stones + 1]
+        cdef const Change* change = p.log + p.steps[self.stones].changes
+        cdef int32_t* sums = self.sums + self.stones * self.layer.width
+        cdef int first = self.ends[self.stones]
+        cdef int end = first
+        cdef State* state
+        cdef uint64_t line
+        cdef uint32_t empties
+        cdef int direction, previous
+        for direction in range(4):
+            empties = reached_empties(p, step.windows[direction])
+            while empties:
+                line = step.windows[direction] >> lowest_bit(empties)
+                empties &= empties - 1
+                change += 1
+                state, previous = self.layer.cells + end, self.latest[change.cell]
+                state[0] = self.layer.cells[previous]
+                state.previous = previous
+                state.rows[0][direction] = line_row(line, 0)
+                state.rows[1][direction] = line_row(line, 1)
+                select_patterns(p, change.new_patterns, state.rows[0], state.rows[1])
+                self.latest[change.cell] = end
+                end += 1
+        self.network.refresh(
+            &self.layer, first, end, self.latest[step.cell], sums, sums + self.layer.width
+        )
+        self.stones += 1
+        self.ends[self.stones], self.hashes[self.stones] = end, step.hash
+
+    cdef inline void follow(self, const Position* p) noexcept nogil:
+        cdef int known, i
+        if self.hashes[0] != p.steps[0].hash:
+            self.start(p)
+        known = min(self.stones, p.stones)
+        while self.hashes[known] != p.steps[known].hash:
+            known -= 1
+        for i in range(self.ends[self.stones] - 1, self.ends[known] - 1, -1):
+            self.latest[self.layer.cells[i].place] = self.layer.cells[i].previous
+        self.stones = known
+        while self.stones < p.stones:
+            self.add_stone(p)
+
+    cdef int score(self, const Position* p) noexcept nogil:
+        """It leaves the hidden units for ``rank``."""
+        cdef int width = self.layer.width, half = width // 2
+        cdef int16_t sides[2][<int>MAX_WIDTH]
+        cdef const int32_t* sums
+        cdef const int16_t* skip_weights
+        cdef int64_t total = 0
+        cdef int side, i, pooled
+        self.follow(p)
+        for side in range(2):
+            sums = self.sums + self.stones * width + (p.mover ^ side) * half
+            skip_weights = self.network.skip_weights + side * half
+            memcpy(
+                sides[side],
+                self.network.head.net.rows + seat_of(p, p.mover ^ side) * width,
+                2 * width,
+            )
+            for i in range(half):
+                pooled = min(sums[i] >> POOL_BITS, MOST_POOLED)
+                sides[side][i] = <int16_t>(sides[side][i] + pooled)
+                total += pooled * skip_weights[i]
+        total *= 1 << HIDDEN_BITS - SUM_BITS
+        total += net_logit(&self.network.head.net, sides[0], sides[1], self.hidden)
+        return max(-MAX_EVALUATION, min(score_of(total), MAX_EVALUATION))
+
+    cdef void rank(
+        self, const Position* p, const Move* moves, int count, int32_t* ranks
+    ) noexcept nogil:
+        cdef Recent recent = recent_moves(p)
+        cdef const int16_t* replies = self.network.reply_ranks
+        cdef int width = self.layer.width, half = width // 2
+        cdef int16_t weights[<int>MAX_HALF * 3]
+        cdef int i
+        self.score(p)
+        self.network.blend(
+            self.hidden, self.network.policy_weights, self.network.policy_biases, width, weights
+        )
+        memcpy(weights + width, weights, 2 * half)  # black's units come first, whoever moves
+        for i in range(count):
+            ranks[i] = self.latest[moves[i]]
+        self.network.weigh(&self.layer, weights + p.mover * half, count, ranks)
+        for i in range(count):
+            ranks[i] = (
+                max(-MOST_RANK, min(ranks[i] >> RANK_BITS, MOST_RANK))
+                + replies[reply_entry(&recent, 0, moves[i])]
+                + replies[reply_entry(&recent, 1, moves[i])]
+            )

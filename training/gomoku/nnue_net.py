@@ -1,0 +1,185 @@
+"""Gomoku's net in floating point."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import Parameter, functional
+
+from entrant.engines.core.nnue import HIDDEN_UNITS
+from entrant.engines.gomoku.inputs import (
+    PATTERN_SHAPE,
+    RECORD_LENGTH,
+    REPLY_SHAPE,
+    ROW_COUNT,
+    SEAT_COUNT,
+    line_arms,
+    pattern_kinds,
+)
+from entrant.engines.gomoku.nnue import CELL_SCALES, POLICY_GAIN, POOL_DIVISOR, POOL_LIMIT
+from entrant.engines.gomoku.shapes import pattern_shapes, pattern_threats
+from entrant.training.gomoku.nnue import replayed
+from entrant.training.nnue.bags import sum_rows
+from entrant.training.nnue.method import Examples, Part
+from entrant.training.nnue.net import Export, Layers, Student, value_loss
+
+# The columns of a cell's record, which engines/gomoku/inputs.pyx describes.
+ROWS, REPLIES, REACHED, STANDING = slice(12), slice(12, 14), 14, 15
+CHOSEN = 2
+FIRST_SEAT_ROW = ROW_COUNT - SEAT_COUNT
+MOVE_WEIGHT = 0.1  # of the moves' loss, beside the value's
+MOST_LOGIT = 30.0
+
+# What many cells of a position share moves their sum far, so it learns slowly.
+COMMON_PACE = 0.1
+LINE_PACES = {4: 0.5, 3: 0.5, 2: 0.3}  # by how far from the cell a term looks
+HALF_PACE = 0.3  # for one arm, or one colour's stones
+PATTERN_PACE, ROLE_PACE, SHAPE_PACE = 0.7, 0.35, 0.5
+PLAIN_SHAPES, MODEST_SHAPES = 3, 8  # the greatest of each
+
+
+class _Layers(Layers):
+    """All but the table of ``cell_rows``."""
+
+    def add_layers(self, width: int) -> None:
+        self.rows = Parameter(torch.zeros(SEAT_COUNT, width))
+        self.skip_weights = Parameter(torch.randn(width) * 0.1)
+        self.policy_weights = Parameter(torch.randn(HIDDEN_UNITS, width) * 0.02)
+        self.policy_biases = Parameter(torch.randn(width) * 0.02)
+        self.reply_ranks = Parameter(torch.zeros(REPLY_SHAPE))
+
+    def heads(self, units: Tensor, seats: Tensor) -> tuple[Tensor, Tensor]:
+        """From each position's sums of units: the mover's logit, and the weights for moves."""
+        pooled = (units / POOL_DIVISOR).clamp(max=POOL_LIMIT)
+        sides = pooled.view(pooled.shape[0], 2, -1)
+        sums = functional.embedding(seats, self.rows) + torch.cat([sides, 0 * sides], 2)
+        logits, hidden = self.judge(sums)
+        weights = POLICY_GAIN * (hidden @ self.policy_weights + self.policy_biases)
+        return logits + (pooled * self.skip_weights).sum(1), weights
+
+
+class _Net(_Layers):
+    """Records of zeros may pad a position's cells."""
+
+    def __init__(self, cell_rows: Tensor) -> None:
+        super().__init__(2 * cell_rows.shape[1])
+        self.add_layers(2 * cell_rows.shape[1])
+        self.cell_rows = Parameter(cell_rows)
+
+    def forward(self, seats: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
+        rows = self.cell_rows[cells[:, :, ROWS].long()]
+        sums = torch.cat([rows[:, :, :6].sum(2), rows[:, :, 6:].sum(2)], 2)
+        bases = self.cell_rows[FIRST_SEAT_ROW + seats.long()].flatten(1)
+        units = (sums + bases[:, None]).clamp(0, 1) * cells[:, :, REACHED, None]
+        logits, weights = self.heads(units.sum(1), seats.long())
+        replies = cells[:, :, REPLIES].long()
+        steps, _, side = REPLY_SHAPE
+        entries = replies // side**2 % steps, replies // side % side, replies % side
+        return logits[:, None], (units * weights[:, None]).sum(2) + self.reply_ranks[entries].sum(2)
+
+
+class Batch(NamedTuple):
+    records: Tensor  # of all its positions, end to end
+    headers: Tensor  # by position: the two seats, and how many records it has
+    labels: Tensor
+
+
+class GomokuStudent(Student, _Layers):
+    batch = 2048
+
+    def __init__(self, width: int, device: torch.device) -> None:
+        parts = [*_line_parts(), *_pattern_parts(), *_seat_parts()]
+        super().__init__(width, (ROW_COUNT, width // 2), parts, device)
+        self.add_layers(width)
+        self.to(device)
+        self._threads = ThreadPoolExecutor(torch.get_num_threads())
+
+    def table(self) -> Tensor:
+        """Already rounded, since a common row's error would count once for every cell."""
+        exact, scale = super().table(), CELL_SCALES["cell_rows"]
+        return exact + ((exact * scale).round() / scale - exact).detach()
+
+    def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
+        return self.losses_of(self.batch_of(examples, picks))
+
+    def batch_of(self, examples: Examples, picks: NDArray[Any]) -> Batch:
+        facts = examples["facts"][picks].astype(int)
+        picks = picks[np.lexsort((facts[:, 2], facts[:, 1]))]  # so that few boards are set up
+        shares = np.array_split(picks, min(torch.get_num_threads(), len(picks)))
+        records, headers = zip(*self._threads.map(lambda some: replayed(examples, some), shares), strict=True)
+        return Batch(
+            torch.cat([self.tensor(each) for each in records]),
+            self.tensor(np.concatenate(headers)).long(),
+            self.tensor(examples["labels"][picks]),
+        )
+
+    def losses_of(self, batch: Batch) -> dict[str, Tensor]:
+        records, seats, table = batch.records, batch.headers[:, :2], self.table()
+        owners = torch.repeat_interleave(batch.headers[:, 2], output_size=len(records))
+
+        def by_position(values: Tensor) -> Tensor:
+            return values.new_zeros(len(seats), *values.shape[1:]).index_add(0, owners, values)
+
+        sums = sum_rows(table, records[:, ROWS].reshape(-1, 6)).view(len(records), -1)
+        bases = functional.embedding(seats, table[FIRST_SEAT_ROW:]).flatten(1)
+        units = (sums + bases.index_select(0, owners)).clamp(0, 1) * records[:, REACHED, None]
+        logits, weights = self.heads(by_position(units), seats)
+        ranks = (units * weights.index_select(0, owners)).sum(1)
+        ranks = ranks + sum_rows(self.reply_ranks.view(-1, 1), records[:, REPLIES])[:, 0]
+        ranks, chosen = ranks.clamp(-MOST_LOGIT, MOST_LOGIT), records[:, STANDING] == CHOSEN
+        totals = by_position(ranks.exp() * (records[:, STANDING] > 0)).clamp(min=1e-20)
+        move_losses = by_position(chosen.float()) * totals.log() - by_position(ranks * chosen)
+        move_loss = move_losses.sum() / chosen.sum().clamp(min=1)
+        return {"loss": value_loss(logits, batch.labels), "move loss": MOVE_WEIGHT * move_loss}
+
+    def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:
+        records, headers = replayed(examples, picks)
+        counts = headers[:, 2]
+        cells = np.zeros((len(picks), counts.max(), RECORD_LENGTH), np.float32)
+        cells[np.arange(counts.max()) < counts[:, None]] = records
+        inputs = {"seats": headers[:, :2].astype(np.float32), "cells": cells}
+        free = {"cells": {1: "cells"}, "policy": {1: "cells"}}
+        return Export(self.copied_to(_Net), inputs, ["logit", "policy"], free)
+
+
+def _line_parts() -> Iterator[Part]:
+    lines = line_arms()
+    rows = np.arange(len(lines))
+
+    def part(keys: Sequence[Sequence[Sequence[int]]], pace: float) -> Part:
+        """A key is some arms, in any order. A wall counts as a fourth kind of content."""
+        codes = [sorted(int("1" + "".join(map(str, arm)), 4) for arm in key) for key in keys]
+        stones = np.array([sum(map(bool, (c for arm in key for c in arm))) for key in keys])
+        return Part(rows, np.array(codes), pace * np.choose(stones, [COMMON_PACE, 0.4, 1], mode="clip"))
+
+    for reach, pace in LINE_PACES.items():
+        yield part([[arm[:reach] for arm in line] for line in lines], pace)
+    for blocker in 1, 2:
+        yield part([[arm[: [*arm, blocker].index(blocker)] for arm in line] for line in lines], HALF_PACE)
+    arms = [part([[line[i]] for line in lines], HALF_PACE) for i in range(2)]
+    yield Part(*(np.concatenate(fields) for fields in zip(*arms, strict=True)))
+
+
+def _pattern_parts() -> Iterator[Part]:
+    first = np.unique(pattern_kinds(), return_index=True)[1]
+    whose, role, kind = np.indices(PATTERN_SHAPE).reshape(3, -1)
+    shapes, threats = np.array(pattern_shapes())[first][kind], np.take(pattern_threats(), first)[kind]
+    rows = FIRST_SEAT_ROW - len(kind) + np.arange(len(kind))
+    paces = np.choose((shapes > PLAIN_SHAPES) + (shapes > MODEST_SHAPES) * 1, [COMMON_PACE, 0.5, 1])
+    best = paces[:, 0]
+    yield Part(rows, np.stack([whose, kind], 1), PATTERN_PACE * best)
+    yield Part(rows, np.stack([whose, role, kind], 1), ROLE_PACE * best)
+    yield Part(rows, np.stack([whose, role, threats], 1), SHAPE_PACE * best)
+    yield Part(rows, np.stack([whose, shapes[:, 0], shapes[:, 1]], 1), SHAPE_PACE * best)
+    keys = np.stack([whose.repeat(4), shapes.ravel()], 1)
+    yield Part(rows.repeat(4), keys, SHAPE_PACE * paces.ravel())
+
+
+def _seat_parts() -> Iterator[Part]:
+    seats = np.arange(SEAT_COUNT)
+    yield Part(FIRST_SEAT_ROW + seats, seats, COMMON_PACE)
+    yield Part(FIRST_SEAT_ROW + seats, 0 * seats, COMMON_PACE)
