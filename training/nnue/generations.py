@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -110,10 +110,17 @@ class _Trainer:
                 missing[path] = seeds[start : start + GAMES_PER_FILE]
         play = partial(_apply, partial(self._method.play, self.champion(), self._plan.nodes))
         self._run.display.start(0, len(missing))
-        played = self._run.pool.as_finished(play, missing.items(), ahead=1)
-        for done, ((path, _), games) in enumerate(played, 1):
+
+        def in_time() -> Iterator[tuple[Path, list[str]]]:
+            for task in missing.items():
+                yield task
+                if self._run.seconds_left <= 0:  # the games in hand are finished and kept
+                    return
+
+        for done, ((path, _), games) in enumerate(self._run.pool.as_finished(play, in_time()), 1):
             save_arrays(path, games)
             self._run.display.advance(done)
+        if missing:
             self._keep_time()
 
     def _learn(self) -> None:
