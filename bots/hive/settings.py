@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 # docs/hive-search.md explains each one and gives its worth. Zero turns a technique off.
 SEARCH_SETTINGS = {
-    "history": 30,
+    "history": 31,
     "killers": 1,
-    "reverse_futility": 53,
-    "null_move": 45,
-    "late_reduction": 76,
-    "late_pruning": 24,
+    "reverse_futility": 50,
+    "null_move": 42,
+    "late_reduction": 77,
+    "late_pruning": 22,
     "first_moves": 3,
     "history_reduction": 20,
-    "aspiration": 34,
+    "aspiration": 30,
     "last_cell": 1,
     "contempt": 20,
 }

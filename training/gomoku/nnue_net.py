@@ -89,7 +89,7 @@ class Batch(NamedTuple):
 
 
 class GomokuStudent(Student, _Layers):
-    batch = 2048
+    batch, chunk = 2048, 128
 
     def __init__(self, width: int, device: torch.device) -> None:
         parts = [*_line_parts(), *_pattern_parts(), *_seat_parts()]
@@ -103,8 +103,8 @@ class GomokuStudent(Student, _Layers):
         exact, scale = super().table(), CELL_SCALES["cell_rows"]
         return exact + ((exact * scale).round() / scale - exact).detach()
 
-    def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
-        return self.losses_of(self.batch_of(examples, picks))
+    def losses(self, table: Tensor, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
+        return self.losses_of(table, self.batch_of(examples, picks))
 
     def batch_of(self, examples: Examples, picks: NDArray[Any]) -> Batch:
         facts = examples["facts"][picks].astype(int)
@@ -117,8 +117,8 @@ class GomokuStudent(Student, _Layers):
             self.tensor(examples["labels"][picks]),
         )
 
-    def losses_of(self, batch: Batch) -> dict[str, Tensor]:
-        records, seats, table = batch.records, batch.headers[:, :2], self.table()
+    def losses_of(self, table: Tensor, batch: Batch) -> dict[str, Tensor]:
+        records, seats = batch.records, batch.headers[:, :2]
         owners = torch.repeat_interleave(batch.headers[:, 2], output_size=len(records))
 
         def by_position(values: Tensor) -> Tensor:

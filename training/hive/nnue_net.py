@@ -30,15 +30,15 @@ class _Net(Layers):
 
 
 class HiveStudent(Student):
-    batch = 4096
+    batch = chunk = 4096
 
     def __init__(self, width: int, device: torch.device) -> None:
         super().__init__(width, (INPUT_COUNT, width), _parts(), device)
         self.to(device)
 
-    def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
+    def losses(self, table: Tensor, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
         inputs = examples["inputs"][picks]
-        sums = sum_rows(self.table(), self.tensor(inputs).flatten(0, 1))
+        sums = sum_rows(table, self.tensor(inputs).flatten(0, 1))
         logits, _ = self.judge(sums.view(len(picks), 2, -1))
         return {"loss": value_loss(logits, self.tensor(examples["labels"][picks]))}
 
