@@ -1,14 +1,20 @@
 """Extra threads that search the same position, for what they leave in the hash table."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from threading import Thread
+from contextlib import contextmanager, suppress
+from functools import partial
+from queue import SimpleQueue
+from threading import Event, Thread
 from typing import TypeVar
 
 from entrant.bots.interface import Turn
 from entrant.engines.core.clock import Deadline
 
 Searcher = TypeVar("Searcher")
+_Inbox = SimpleQueue[tuple[Callable[[], object], Event]]
+
+# Threads wait here between searches. A new one tends to share its maker's core for milliseconds.
+_idle: list[_Inbox] = []
 
 
 @contextmanager
@@ -17,15 +23,33 @@ def helped_by(
 ) -> Iterator[None]:
     """Run ``assist`` on each searcher, numbered from 1, until the block ends."""
     deadline = Deadline()
-    threads = []
+    finished = []
     try:
         for number, searcher in enumerate(searchers, 1):
             if turn.seconds_left > 0:  # starting many threads on few cores takes long
-                thread = Thread(target=assist, args=(searcher, number, deadline), daemon=True)
-                thread.start()
-                threads.append(thread)
+                _helper().put((partial(assist, searcher, number, deadline), done := Event()))
+                finished.append(done)
         yield
     finally:
         deadline.stop()
-        for thread in threads:
-            thread.join()
+        for done in finished:
+            done.wait()
+
+
+def _helper() -> _Inbox:
+    with suppress(IndexError):
+        return _idle.pop()
+    inbox = _Inbox()
+    Thread(target=_serve, args=(inbox,), daemon=True).start()
+    return inbox
+
+
+def _serve(inbox: _Inbox) -> None:
+    while True:
+        work, done = inbox.get()
+        try:
+            work()
+            del work  # or a waiting thread would keep a hash table alive
+            _idle.append(inbox)
+        finally:
+            done.set()

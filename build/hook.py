@@ -36,7 +36,7 @@ CODE_FLAGS = {
 }
 INSPECT_IMPORT = b'inspect = PyImport_ImportModule("inspect");'
 # On x86-64 these are built a second time, into ``_v3/``, which engines/core/cpu.pyx may prefer.
-V3_MODULES = {"hive": ("movegen", "network", "search", "tables")}  # Gomoku's gain nothing
+V3_MODULES = {"gomoku": ("gradients",), "hive": ("movegen", "network", "search", "tables")}
 V3_FLAGS = ["-mavx2", "-mpopcnt", "-mbmi", "-mbmi2"]
 
 

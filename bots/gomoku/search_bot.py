@@ -13,7 +13,7 @@ from entrant.engines.gomoku.evaluator import Evaluator
 from entrant.engines.gomoku.search import MAX_DEPTH, Searcher
 
 DEPTHS_AFTER_A_PROOF = 2  # in which to find a faster win or a longer defence
-FIRST_THREAT_NODES = 500
+FIRST_THREAT_NODES = 500  # but at most a sixth of a limit on nodes
 # No depth starts after this share of the turn's aim: the first if the last depth changed little.
 CALM_SHARE, TROUBLED_SHARE = 0.6, 1.5
 TROUBLING_DROP = 40
@@ -75,11 +75,12 @@ class SearchBot:
 
     def _best_line(self, best: Progress, turn: Turn, last: int) -> Progress:
         started, searcher = now(), self._searchers[0]
+        threat_nodes = min(FIRST_THREAT_NODES, turn.nodes // 6 or FIRST_THREAT_NODES)
         proofs = 0
         reported = None
         for depth in range(1, 1 if is_proven(best.score) else last + 1):
             before = best
-            if self._proves and not proofs and (win := searcher.prove(FIRST_THREAT_NODES)):
+            if self._proves and not proofs and (win := searcher.prove(threat_nodes)):
                 best = Progress(depth, *win, self._nodes())
             found = searcher.deepen(depth, 0, best.score)
             # A proven win gives way only to a faster one.

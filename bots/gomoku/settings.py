@@ -12,6 +12,8 @@ SEARCH_SETTINGS = {
     "idle_four_reduction": 10,
     "defence_cost": 5,
     "attack_cost": 13,
+    "singular_margin": 0,
+    "singular_extension": 10,
     "history": 166,
     "aspiration": 21,
     "leaf_fours": 25,

@@ -9,7 +9,7 @@ from entrant.engines.core.clock import Deadline
 from entrant.engines.core.table import HashTable
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.evaluator import Evaluator
-from entrant.engines.hive.search import MAX_DEPTH, Searcher
+from entrant.engines.hive.search import MAX_DEPTH, Searcher, Team
 
 EvaluatorFor = Callable[[str], Evaluator]  # by game type
 
@@ -25,7 +25,8 @@ class SearchBot:
         self._level = LEVELS[config.level]
         self._hashes = HashTable(config.hash_mb)
         threads = 1 if self._level.depth else config.threads  # helpers would lift a weak level
-        self._searchers = [Searcher(self._hashes, settings) for _ in range(threads)]
+        team = Team()
+        self._searchers = [Searcher(self._hashes, settings, team) for _ in range(threads)]
 
     def new_game(self) -> None:
         self._hashes.clear()
@@ -56,7 +57,7 @@ class SearchBot:
             return progress
 
         def assist(searcher: Searcher, number: int, helped: Deadline) -> None:
-            searcher.search(board, evaluator, helped, depth=depth, helper=number, seed=number)
+            searcher.search(board, evaluator, helped, depth=depth, helper=True, seed=number)
 
         self._hashes.start_search()
         with helped_by(others, assist, turn):

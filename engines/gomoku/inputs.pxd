@@ -16,6 +16,18 @@ cdef enum:
     SEATS = 6
     CELL_ROWS = SEAT_ROWS + SEATS
 
+cdef enum Standing:
+    NO_CANDIDATE
+    CANDIDATE  # a move worth a search
+    CHOSEN
+
+# A cell, as training and the ONNX form take it.
+cdef struct Record:
+    uint16_t rows[2][6]  # the mover's, then the waiter's
+    uint16_t replies[2]
+    uint16_t reached  # by a stone; if not, its units are zero
+    uint16_t standing
+
 cdef struct Indices:
     uint8_t before[256][2]  # an arm, by its cells' contents and by colour
     uint8_t after[256][2]

@@ -1,8 +1,4 @@
-"""Numbers the net's rows, and lists a position's cells from nothing, for training and ONNX.
-
-A cell's record is the mover's six rows, the waiter's six, its two entries of ``reply_ranks``,
-whether a stone reaches it, and its standing as a move: 0 none, 1 worth a search, 2 the chosen one.
-"""
+"""Numbers the net's rows, and lists a position's cells from nothing, for training and ONNX."""
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.stdlib cimport free
@@ -65,7 +61,7 @@ def inputs_of(Board board not None):
     cdef Position* p = board.position
     cdef uint16_t records[<int>MAX_MOVES][RECORD]
     cdef Move cells[<int>MAX_MOVES]
-    cdef int count = list_cells(p, NO_MOVE, records[0], cells)
+    cdef int count = list_cells(p, NO_MOVE, <Record*>records, cells)
     seats = [seat_of(p, p.mover), seat_of(p, p.mover ^ 1)]
     points = {cell_at(x, y): (x, y) for x in range(p.width) for y in range(p.height)}
     return seats, {points[cells[i]]: records[i] for i in range(count)}
@@ -106,7 +102,7 @@ def replay_inputs(
             if not sound:
                 break
             headers[i, 0], headers[i, 1] = seat_of(p, p.mover), seat_of(p, p.mover ^ 1)
-            headers[i, 2] = list_cells(p, fact[3], &records[used, 0], cells)
+            headers[i, 2] = list_cells(p, fact[3], <Record*>&records[used, 0], cells)
             used += headers[i, 2]
     free(p)
     if not sound:
@@ -129,7 +125,7 @@ cdef bint replay(Position* p, const Move* moves, int plies, int rule, int side) 
     return True
 
 
-cdef int list_cells(Position* p, Move chosen, uint16_t* record, Move* cells) noexcept nogil:
+cdef int list_cells(Position* p, Move chosen, Record* record, Move* cells) noexcept nogil:
     cdef Recent recent = recent_moves(p)
     cdef uint8_t reached[<int>CELLS]
     cdef uint8_t worth[<int>CELLS]
@@ -140,18 +136,19 @@ cdef int list_cells(Position* p, Move chosen, uint16_t* record, Move* cells) noe
     if count == UNFORCED:
         count = open_cells(p, False, cells)
     for i in range(allowed_only(p, cells, count)):
-        worth[cells[i]] = 1 + (cells[i] == chosen)
+        worth[cells[i]] = CHOSEN if cells[i] == chosen else CANDIDATE
     for i in range(p.steps[p.stones].changes):
         reached[p.log[i].cell] = True
     for i in range(open_cells(p, True, cells)):
         cell = cells[i]
         if reached[cell] or worth[cell]:
-            select_rows(p, cell, record + 6 * p.mover, record + 6 * (p.mover ^ 1))
-            record[12], record[13] = reply_entry(&recent, 0, cell), reply_entry(&recent, 1, cell)
-            record[14], record[15] = reached[cell], worth[cell]
+            select_rows(p, cell, record.rows[p.mover], record.rows[p.mover ^ 1])
+            record.replies[0] = reply_entry(&recent, 0, cell)
+            record.replies[1] = reply_entry(&recent, 1, cell)
+            record.reached, record.standing = reached[cell], worth[cell]
             cells[listed] = cell
             listed += 1
-            record += RECORD
+            record += 1
     return listed
 
 

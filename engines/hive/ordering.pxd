@@ -1,4 +1,4 @@
-# Move ordering: what a thread has learnt about which moves cause cut-offs.
+# Move ordering: what a search has learnt about which moves cause cut-offs.
 
 from libc.stdint cimport INT32_MIN, int16_t, int32_t
 from libc.string cimport memset
@@ -25,7 +25,6 @@ cdef struct Ordering:
     int16_t by_approach[2][32][FAR + 1][FAR + 1]  # piece; distance to the enemy queen before, after
     int16_t by_cell[2][CELLS]  # destination, whichever piece goes there
     Move counters[32 * CELLS]  # the reply that last refuted each move
-    Move killers[MAX_PLY + 2][2]
 
 
 cdef inline void clear_ordering(Ordering* ordering) noexcept nogil:

@@ -10,8 +10,11 @@ WIN_SCORE: int
 MAX_DEPTH: int
 
 @final
+class Team: ...
+
+@final
 class Searcher:
-    def __init__(self, hashes: HashTable, settings: dict[str, int]) -> None: ...
+    def __init__(self, hashes: HashTable, settings: dict[str, int], team: Team | None = None) -> None: ...
     def clear(self) -> None: ...
     @property
     def nodes(self) -> int: ...
@@ -25,6 +28,6 @@ class Searcher:
         nodes: int = 0,
         noise: int = 0,
         seed: int = 0,
-        helper: int = 0,
+        helper: bool = False,
         report: Callable[[int, int, list[str]], object] | None = None,
     ) -> tuple[int, int, list[str]]: ...

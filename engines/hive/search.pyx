@@ -1,4 +1,4 @@
-"""One thread's alpha-beta search. The threads of a Lazy SMP search share only the hash table."""
+"""One thread's alpha-beta search."""
 
 cimport cython
 from libc.math cimport log
@@ -6,7 +6,7 @@ from libc.stdint cimport UINT64_MAX, int32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from entrant.engines.core.clock cimport Deadline, Meter, spend_node, start_meter
-from entrant.engines.core.platform cimport prefetch
+from entrant.engines.core.platform cimport atomic_load, atomic_store, prefetch
 from entrant.engines.core.rng cimport scramble
 from entrant.engines.core.table cimport (
     EXACT,
@@ -64,6 +64,8 @@ cdef enum:
     PROVEN = WIN - 2 * MAX_PLY
     FAVOURITES = 4  # the hash move, two killers and the counter-move
     MAX_PUNISHED = 32
+    CLAIMS = 1024
+    CLAIMED_DEPTH = 2  # a shallower search ends too soon to be worth a claim
     WIDEST = 1000  # of the windows round a score
     QUEENS_PLACED = 8  # plies
     FIRST_PROOF_NODES = 100_000  # a proof that fails costs about a fifth of this
@@ -84,6 +86,10 @@ cdef struct Settings:
     int aspiration
     int last_cell
     int contempt
+
+cdef struct PutOff:
+    Move move
+    int reduction
 
 cdef struct Frame:
     uint64_t layout
@@ -108,10 +114,24 @@ cdef inline int index_of(const Move* moves, int count, Move move) noexcept nogil
 
 
 @cython.final
+cdef class Team:
+    """What the threads of one search share, beside the hash table.
+
+    A thread claims each move that it searches, and the others leave that until last (ABDADA).
+    They learn one ordering, without locks: an update that gets lost does no harm.
+    """
+
+    cdef int members
+    cdef uint64_t claims[CLAIMS]
+    cdef Ordering ordering
+
+
+@cython.final
 cdef class Searcher:
     """Iterative deepening with principal-variation search."""
 
     cdef HashTable hashes
+    cdef Team team
     cdef Evaluator evaluator
     cdef Settings settings
     cdef Position position
@@ -124,11 +144,15 @@ cdef class Searcher:
     cdef int root_score
     cdef int32_t reductions[MAX_PLY][64]  # in hundredths of a ply
     cdef Frame frames[MAX_PLY + 2]
-    cdef Ordering ordering
+    cdef Ordering* ordering
+    cdef Move killers[MAX_PLY + 2][2]
 
-    def __init__(self, HashTable hashes not None, dict settings not None):
+    def __init__(self, HashTable hashes not None, dict settings not None, Team team=None):
         cdef int depth, tried
         self.hashes = hashes
+        self.team = Team() if team is None else team
+        self.team.members += 1
+        self.ordering = &self.team.ordering
         self.settings = settings
         for depth in range(1, MAX_PLY):
             for tried in range(1, 64):
@@ -138,7 +162,7 @@ cdef class Searcher:
 
     def clear(self):
         """Forget the move ordering learnt so far."""
-        clear_ordering(&self.ordering)
+        clear_ordering(self.ordering)
 
     @property
     def nodes(self):
@@ -155,13 +179,13 @@ cdef class Searcher:
         uint64_t nodes=0,
         int noise=0,
         uint64_t seed=0,
-        int helper=0,
+        bint helper=False,
         report=None,
     ):
         """Search an unfinished game; return ``(depth, score, line)``. A limit of 0 is no limit.
 
-        ``noise`` is the most by which ``seed`` shifts each evaluation. ``helper`` numbers the
-        extra threads. ``report`` receives the same three values after each depth.
+        ``noise`` is the most by which ``seed`` shifts each evaluation. A ``helper`` is an
+        extra thread. ``report`` receives the same three values after each depth.
         """
         cdef int last = min(depth or MAX_DEPTH, MAX_DEPTH)
         cdef int reached = 0
@@ -170,8 +194,7 @@ cdef class Searcher:
         cdef bint proven = False
         start_meter(&self.meter, deadline, nodes or UINT64_MAX, evaluator.clock_stride)
         while reached < last and not proven:
-            # Odd helpers run one depth ahead, so that the threads do not walk in step.
-            depth = min(reached + 1 + (helper & 1 and reached == 1), last)
+            depth = reached + 1
             with nogil:
                 self.search_root(depth)
             evaluator.raise_any_failure()
@@ -211,7 +234,7 @@ cdef class Searcher:
                 self.repeated.layouts[self.repeated.count] = layout
                 self.repeated.count += 1
             seen.add(layout)
-        memset(self.ordering.killers, 0, sizeof(self.ordering.killers))
+        memset(self.killers, 0, sizeof(self.killers))
         count = generate(&self.position, root.moves)
         root.line[0] = winning_move(&self.position)
         if root.line[0] == NO_MOVE:
@@ -388,13 +411,17 @@ cdef class Searcher:
         cdef const Settings* settings = &self.settings
         cdef bint principal = beta - alpha > 1
         cdef Move previous = self.frames[ply - 1].played if ply else <Move>PASS
-        cdef Move* killers = self.ordering.killers[ply]
+        cdef Move* killers = self.killers[ply]
         cdef Move favourites[FAVOURITES]
         cdef Move failed[MAX_PUNISHED]
+        cdef PutOff put_off[MAX_PUNISHED]
+        cdef bint shared = depth >= CLAIMED_DEPTH and self.team.members > 1
+        cdef uint64_t claim
+        cdef int waiting = 0, resumed = 0
         cdef int left = MAX_MOVES  # until they are generated
         cdef int allowed = MAX_MOVES
         cdef int stage = 0, ranked = 0, tried = 0, best = -WIN
-        cdef int score, reduction
+        cdef int score = 0, reduction = 0
         cdef int32_t taken
         cdef Move move
         cdef Entry entry = Entry(hashed, 0, depth, UPPER_BOUND)
@@ -407,10 +434,15 @@ cdef class Searcher:
         if not principal and settings.late_pruning:
             allowed = 1 + settings.first_moves + settings.late_pruning * depth * depth // 10
 
-        while left and (tried < allowed or best <= -PROVEN):
+        while True:
             # 5. Ordering: a favourite often cuts off before any move is generated.
             reduction = 0
-            if stage < (FAVOURITES if settings.killers else 1):
+            if not left or (tried >= allowed and best > -PROVEN):
+                if resumed == waiting:
+                    break
+                move, reduction = put_off[resumed].move, put_off[resumed].reduction
+                left, resumed = 0, resumed + 1
+            elif stage < (FAVOURITES if settings.killers else 1):
                 move = favourites[stage]
                 stage += 1
                 if index_of(failed, tried, move) < tried or not is_legal(p, move):
@@ -427,9 +459,16 @@ cdef class Searcher:
                     reduction = self.reductions[depth][min(tried + 1, 63)]
                     reduction -= (taken >> 16) * settings.history_reduction // HISTORY_LIMIT
                     reduction = min((reduction + 50) // 100 - principal, depth - 2)
-            if not spend_node(&self.meter):
-                return 0
-            score = self.try_move(move, alpha, beta, depth, reduction, tried == 0, ply)
+            claim = key ^ scramble(move << 8 | depth) if shared and tried and not resumed else 0
+            if claim and waiting < MAX_PUNISHED and not self.take(claim):
+                put_off[waiting] = PutOff(move, reduction)
+                waiting += 1
+                score = -WIN
+            else:
+                if spend_node(&self.meter):
+                    score = self.try_move(move, alpha, beta, depth, reduction, tried == 0, ply)
+                if claim:
+                    atomic_store(&self.team.claims[claim % CLAIMS], 0)
             if self.meter.spent:
                 return 0
             best = max(best, score)
@@ -451,6 +490,13 @@ cdef class Searcher:
         store(&self.hashes.table, key, entry)
         return best
 
+    cdef inline bint take(self, uint64_t claim) noexcept nogil:
+        cdef uint64_t* slot = &self.team.claims[claim % CLAIMS]
+        if atomic_load(slot) == claim:
+            return False
+        atomic_store(slot, claim)
+        return True
+
     cdef inline int rank_the_rest(self, Frame* frame, const Move* tried, int tries) noexcept nogil:
         """Rank the legal moves other than those ``tried``, which are legal, and count them."""
         cdef int count = generate(&self.position, frame.moves)
@@ -459,7 +505,7 @@ cdef class Searcher:
             place = index_of(frame.moves, count, tried[i])
             count -= 1
             frame.moves[place] = frame.moves[count]
-        rank_moves(&self.ordering, &self.position, frame.moves, count, frame.ranked)
+        rank_moves(self.ordering, &self.position, frame.moves, count, frame.ranked)
         return count
 
     cdef inline void extend_line(self, Move move, int score, int ply) noexcept nogil:
@@ -475,13 +521,14 @@ cdef class Searcher:
         self, Move move, Move previous, const Move* failed, int failures, int depth, int ply
     ) noexcept nogil:
         """Remember that ``move`` cut off, after the ``failed`` moves did not."""
-        cdef Move* killers = self.ordering.killers[ply]
+        cdef Move* killers = self.killers[ply]
         cdef int bonus = min(self.settings.history * depth * depth, 1024)
         cdef int i
         if killers[0] != move:
             killers[1] = killers[0]
             killers[0] = move
         self.ordering.counters[previous] = move
-        credit(&self.ordering, &self.position, move, bonus)
+        credit(self.ordering, &self.position, move, bonus)
         for i in range(failures):
-            credit(&self.ordering, &self.position, failed[i], -bonus)
+            if failed[i] != move:  # which it is, if it was put off
+                credit(self.ordering, &self.position, failed[i], -bonus)

@@ -3,15 +3,16 @@
 import numpy as np
 
 from entrant.bots.model import new_model, pack_tensor
-from entrant.bots.nnue import layout
+from entrant.engines.core.nnue import SCALES
 
 USUAL = {"rows": 120, "biases": 500, "hidden_biases": 8000, "output_weights": 1500}
+USUAL |= {"cell_rows": 60, "skip_weights": 300, "policy_weights": 900, "policy_biases": 900}
 
 
-def random_tensors(inputs, width, seed, extreme=False):
+def random_tensors(layout, seed, extreme=False):
     """Extreme ones make sums wrap, and reach every bound."""
     random, tensors = np.random.default_rng(seed), {}
-    for name, (dtype, shape) in layout(inputs, width).items():
+    for name, (dtype, shape) in layout.items():
         least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
         if not extreme or name in ("hidden_biases", "output_bias"):
             least = -(most := USUAL.get(name, 40))
@@ -24,17 +25,22 @@ def random_tensors(inputs, width, seed, extreme=False):
 
 def model_of(game, tensors):
     packed = {
-        name: pack_tensor(values.ravel().tolist(), str(values.dtype), values.shape)
+        name: pack_tensor(values.tobytes(), str(values.dtype), values.shape)
         for name, values in tensors.items()
     }
     return new_model(game, "nnue", "random", width=tensors["rows"].shape[1], tensors=packed)
 
 
-def plain_score(tensors, mover, waiter):
-    wide = {name: values.astype(np.int64) for name, values in tensors.items()}
-    (a, b), (c, d) = (np.split(wide["rows"][side].sum(0), 2) for side in (mover, waiter))
+def plain_logit(tensors, mover, waiter):
+    """From both sides' sums: the logit, of which 2**23 is 1, and the hidden units."""
+    wide = {name: tensors[name].astype(np.int64) for name in SCALES if name != "rows"}
+    (a, b), (c, d) = np.split(mover, 2), np.split(waiter, 2)
     views = np.concatenate([a + d + wide["biases"], c + b + wide["biases"]]).astype(np.int16)
     active = (views.astype(np.int64).clip(0, 1024) ** 2 + 4096) // 8192
     hidden = (wide["hidden_weights"] @ active + wide["hidden_biases"]).clip(0, 8192)
-    total = hidden @ wide["output_weights"] + (wide["output_bias"][0] + views[0]) * 8192
-    return int(200 * int(total) / 2**23)
+    return int(hidden @ wide["output_weights"] + (wide["output_bias"][0] + views[0]) * 8192), hidden
+
+
+def plain_score(tensors, mover, waiter):
+    sums = (tensors["rows"][side].sum(0, np.int64) for side in (mover, waiter))
+    return int(200 * plain_logit(tensors, *sums)[0] / 2**23)

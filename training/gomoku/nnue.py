@@ -18,7 +18,7 @@ from entrant.engines.gomoku.evaluator import PROVEN_SCORE
 from entrant.engines.gomoku.inputs import RECORD_LENGTH, move_code, replay_inputs
 from entrant.engines.gomoku.notation import parse_point
 from entrant.engines.gomoku.patterns import is_quiet
-from entrant.training.gomoku.selfplay import PLAIN_WIN_PLIES, play_on
+from entrant.training.gomoku.selfplay import LATER_WEIGHT, PLAIN_WIN_PLIES, play_on
 from entrant.training.nnue.method import Examples, Method, returns
 from entrant.training.run import Arrays
 
@@ -91,7 +91,7 @@ def _examples(games: Arrays) -> Examples:
     labels = [
         label
         for span in map(slice, starts, starts + lengths)
-        for label in returns(scores[span].tolist(), (moves[span] != choices[span]).tolist(), None)
+        for label in returns(scores[span].tolist(), (moves[span] != choices[span]).tolist(), None, LATER_WEIGHT)
     ]
     plies = np.arange(len(moves)) - starts.repeat(lengths)
     chosen = np.where(scores > -PROVEN_SCORE, choices, 0)  # in a lost game any move will do

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -23,16 +24,12 @@ from entrant.engines.gomoku.inputs import (
 from entrant.engines.gomoku.nnue import CELL_SCALES, POLICY_GAIN, POOL_DIVISOR, POOL_LIMIT
 from entrant.engines.gomoku.shapes import pattern_shapes, pattern_threats
 from entrant.training.gomoku.nnue import replayed
-from entrant.training.nnue.bags import sum_rows
+from entrant.training.gomoku.nnue_cells import FIRST_SEAT_ROW, REACHED, REPLIES, ROWS, CompiledCells, Share, TorchCells
+from entrant.training.nnue.bags import as_tensor
 from entrant.training.nnue.method import Examples, Part
 from entrant.training.nnue.net import Export, Layers, Student, value_loss
 
-# The columns of a cell's record, which engines/gomoku/inputs.pyx describes.
-ROWS, REPLIES, REACHED, STANDING = slice(12), slice(12, 14), 14, 15
-CHOSEN = 2
-FIRST_SEAT_ROW = ROW_COUNT - SEAT_COUNT
 MOVE_WEIGHT = 0.1  # of the moves' loss, beside the value's
-MOST_LOGIT = 30.0
 
 # What many cells of a position share moves their sum far, so it learns slowly.
 COMMON_PACE = 0.1
@@ -82,14 +79,8 @@ class _Net(_Layers):
         return logits[:, None], (units * weights[:, None]).sum(2) + self.reply_ranks[entries].sum(2)
 
 
-class Batch(NamedTuple):
-    records: Tensor  # of all its positions, end to end
-    headers: Tensor  # by position: the two seats, and how many records it has
-    labels: Tensor
-
-
 class GomokuStudent(Student, _Layers):
-    batch, chunk = 2048, 128
+    batch = 2048
 
     def __init__(self, width: int, device: torch.device) -> None:
         parts = [*_line_parts(), *_pattern_parts(), *_seat_parts()]
@@ -103,38 +94,24 @@ class GomokuStudent(Student, _Layers):
         exact, scale = super().table(), CELL_SCALES["cell_rows"]
         return exact + ((exact * scale).round() / scale - exact).detach()
 
-    def losses(self, table: Tensor, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
-        return self.losses_of(table, self.batch_of(examples, picks))
-
-    def batch_of(self, examples: Examples, picks: NDArray[Any]) -> Batch:
-        facts = examples["facts"][picks].astype(int)
+    def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
+        facts, device = examples["facts"][picks], self.terms.device
         picks = picks[np.lexsort((facts[:, 2], facts[:, 1]))]  # so that few boards are set up
-        shares = np.array_split(picks, min(torch.get_num_threads(), len(picks)))
-        records, headers = zip(*self._threads.map(lambda some: replayed(examples, some), shares), strict=True)
-        return Batch(
-            torch.cat([self.tensor(each) for each in records]),
-            self.tensor(np.concatenate(headers)).long(),
-            self.tensor(examples["labels"][picks]),
-        )
+        count = min(torch.get_num_threads(), len(picks))
+        dealt = [picks[first::count] for first in range(count)]
+        shares = list(self._threads.map(partial(replayed, examples), dealt))
+        seats = as_tensor(np.concatenate([headers[:, :2] for _, headers in shares]), device)
+        cells = self.cells(shares)
+        logits, weights = self.heads(cells.sums, seats.long())
+        return {
+            "loss": value_loss(logits, as_tensor(examples["labels"][np.concatenate(dealt)], device)),
+            "move loss": MOVE_WEIGHT * cells.move_loss(weights, self.reply_ranks.flatten()),
+        }
 
-    def losses_of(self, table: Tensor, batch: Batch) -> dict[str, Tensor]:
-        records, seats = batch.records, batch.headers[:, :2]
-        owners = torch.repeat_interleave(batch.headers[:, 2], output_size=len(records))
-
-        def by_position(values: Tensor) -> Tensor:
-            return values.new_zeros(len(seats), *values.shape[1:]).index_add(0, owners, values)
-
-        sums = sum_rows(table, records[:, ROWS].reshape(-1, 6)).view(len(records), -1)
-        bases = functional.embedding(seats, table[FIRST_SEAT_ROW:]).flatten(1)
-        units = (sums + bases.index_select(0, owners)).clamp(0, 1) * records[:, REACHED, None]
-        logits, weights = self.heads(by_position(units), seats)
-        ranks = (units * weights.index_select(0, owners)).sum(1)
-        ranks = ranks + sum_rows(self.reply_ranks.view(-1, 1), records[:, REPLIES])[:, 0]
-        ranks, chosen = ranks.clamp(-MOST_LOGIT, MOST_LOGIT), records[:, STANDING] == CHOSEN
-        totals = by_position(ranks.exp() * (records[:, STANDING] > 0)).clamp(min=1e-20)
-        move_losses = by_position(chosen.float()) * totals.log() - by_position(ranks * chosen)
-        move_loss = move_losses.sum() / chosen.sum().clamp(min=1)
-        return {"loss": value_loss(logits, batch.labels), "move loss": MOVE_WEIGHT * move_loss}
+    def cells(self, shares: Sequence[Share]) -> CompiledCells | TorchCells:
+        if self.terms.device.type == "cpu":
+            return CompiledCells(self.table(), shares, self._threads)
+        return TorchCells(self.table(), shares)
 
     def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:
         records, headers = replayed(examples, picks)

@@ -11,7 +11,7 @@ from torch.nn import Parameter
 
 from entrant.engines.hive.inputs import BLANK_INPUT, INPUT_COUNT, NEAR_SHAPE
 from entrant.engines.hive.tables import TABLE_SHAPES
-from entrant.training.nnue.bags import sum_rows
+from entrant.training.nnue.bags import as_tensor, sum_rows
 from entrant.training.nnue.method import Examples, Part
 from entrant.training.nnue.net import Export, Layers, Student, value_loss
 
@@ -30,17 +30,19 @@ class _Net(Layers):
 
 
 class HiveStudent(Student):
-    batch = chunk = 4096
+    batch = 4096
 
     def __init__(self, width: int, device: torch.device) -> None:
         super().__init__(width, (INPUT_COUNT, width), _parts(), device)
         self.to(device)
 
-    def losses(self, table: Tensor, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
-        inputs = examples["inputs"][picks]
-        sums = sum_rows(table, self.tensor(inputs).flatten(0, 1))
+    def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
+        inputs, labels = (
+            as_tensor(examples[name][picks], self.terms.device) for name in ("inputs", "labels")
+        )
+        sums = sum_rows(self.table(), inputs.flatten(0, 1))
         logits, _ = self.judge(sums.view(len(picks), 2, -1))
-        return {"loss": value_loss(logits, self.tensor(examples["labels"][picks]))}
+        return {"loss": value_loss(logits, labels)}
 
     def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:
         inputs = {"inputs": examples["inputs"][picks].astype(np.float32)}

@@ -53,6 +53,12 @@ class Bags:
         return result
 
 
+def as_tensor(values: NDArray[Any], device: torch.device) -> Tensor:
+    """The numbers of rows are below 32,768, and PyTorch does little with unsigned ones."""
+    signed = values.view(np.int16) if values.dtype == np.uint16 else values
+    return torch.from_numpy(signed).to(device)
+
+
 def sum_rows(table: Tensor, rows: Tensor) -> Tensor:
     """Each row of ``rows`` is a bag."""
     if table.device.type == "cpu":

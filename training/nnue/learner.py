@@ -1,7 +1,6 @@
 """Fits the net to labelled positions."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,7 +30,6 @@ class Learner:
         self._game = method.game
         self._net = net = method.student(width, device)
         self.batch = net.batch
-        self._chunk = net.chunk if device.type == "cpu" else net.batch
         layers = [each for each in net.parameters() if each is not net.terms]
         groups: list[dict[str, Any]] = [
             {"params": [net.terms]},
@@ -51,29 +49,21 @@ class Learner:
         decay = min(net.decay * net.batch / count, MOST_DECAY)
         self._optimiser.param_groups[0]["weight_decay"] = decay / net.rate
         picks = learnt.kept[random.integers(count, size=min(net.batch, count))]
+        losses = net.losses(learnt.examples, picks)
         self._optimiser.zero_grad()
-        table = net.table()
-        leaf, chunks, losses = table.detach().requires_grad_(), self._chunks(picks), []
-        for chunk in chunks:
-            losses.append(net.losses(leaf, learnt.examples, chunk))
-            total = torch.stack(list(losses[-1].values())).sum()
-            (total / len(chunks)).backward()  # type: ignore[no-untyped-call]
-        table.backward(leaf.grad)  # type: ignore[no-untyped-call]
+        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         self._optimiser.step()
         net.keep_in_range()
-        return _mean(losses)
+        return {name: loss.detach() for name, loss in losses.items()}
 
     def measures(self, steps: Sequence[Losses], held_out: Positions) -> dict[str, float]:
-        found = _mean(steps)
-        if len(picks := held_out.kept[-JUDGED:]):
-            with torch.no_grad():
-                judge = partial(self._net.losses, self._net.table(), held_out.examples)
-                judged = _mean(list(map(judge, self._chunks(picks))))
-            found |= {f"held-out {name}": loss for name, loss in judged.items()}
-        return {name: loss.item() for name, loss in found.items()}
-
-    def _chunks(self, picks: NDArray[np.intp]) -> list[NDArray[np.intp]]:
-        return np.array_split(picks, -(-len(picks) // self._chunk))
+        picks = held_out.kept[-JUDGED:]
+        if not len(picks):
+            return _means(steps, "")
+        with torch.no_grad():
+            batches = np.array_split(picks, -(-len(picks) // self.batch))
+            judged = [self._net.losses(held_out.examples, batch) for batch in batches]
+        return _means(steps, "") | _means(judged, "held-out ")
 
     def export(self, path: Path, checks: Positions, origin: str) -> None:
         export = self._net.exported(checks.examples, checks.kept[-EXPORT_CHECKS:])
@@ -81,7 +71,8 @@ class Learner:
         export_onnx(path, export.net, export.inputs, export.outputs, metadata, export.free_axes)
 
 
-def _mean(batches: Sequence[Losses]) -> Losses:
+def _means(batches: Sequence[Losses], prefix: str) -> dict[str, float]:
     return {
-        name: torch.stack([each[name].detach() for each in batches]).mean() for name in batches[0]
+        prefix + name: torch.stack([each[name] for each in batches]).mean().item()
+        for name in batches[0]
     }

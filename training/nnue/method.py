@@ -43,7 +43,9 @@ class Method(NamedTuple):
     duel: Callable[[str, str, int, Sequence[str]], list[float]]  # the first's mean, by pair
 
 
-def returns(scores: Sequence[int], at_random: Sequence[bool], after: float | None) -> list[float]:
+def returns(
+    scores: Sequence[int], at_random: Sequence[bool], after: float | None, lookahead: float = LOOKAHEAD
+) -> list[float]:
     """A game's labels: each search's opinion, drawn toward what came of it.
 
     ``after`` is the result for the side that moves after the last position, if the game ended.
@@ -53,6 +55,6 @@ def returns(scores: Sequence[int], at_random: Sequence[bool], after: float | Non
     for score, explored in zip(reversed(scores), reversed(at_random), strict=True):
         label = 0.5 + 0.5 * math.tanh(score / (2 * LOGIT))
         if after is not None and not explored:
-            label += LOOKAHEAD * (1 - after - label)
+            label += lookahead * (1 - after - label)
         labels.append(after := label)
     return labels[::-1]

@@ -52,7 +52,6 @@ class Student(Layers):
     """A game's net as it learns. Each row of its table is a sum of terms, one from each Part."""
 
     batch: int  # positions in a step
-    chunk: int  # and at once on a processor, whose cache should hold them
     rate = 0.002
     decay = 1.6  # of the terms, for each pass over the positions, so that more of them outweigh it
 
@@ -70,7 +69,7 @@ class Student(Layers):
         self._rows = Bags(np.concatenate(terms)[order], sizes, count, device, paces[order])
         self.terms = Parameter(torch.randn(count, shape[1]) * FIRST_SPREAD)
 
-    def losses(self, table: Tensor, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
+    def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
         """Their sum is what it learns to lower."""
         raise NotImplementedError
 
@@ -79,11 +78,6 @@ class Student(Layers):
 
     def table(self) -> Tensor:
         return self._rows.sums(self.terms)
-
-    def tensor(self, values: NDArray[Any]) -> Tensor:
-        """The numbers of rows are below 32,768, and PyTorch does little with unsigned ones."""
-        signed = values.view(np.int16) if values.dtype == np.uint16 else values
-        return torch.from_numpy(signed).to(self.terms.device)
 
     def keep_in_range(self) -> None:
         with torch.no_grad():

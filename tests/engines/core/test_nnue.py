@@ -5,6 +5,7 @@ import pytest
 from nnue_nets import plain_score, random_tensors
 
 from entrant.base.errors import InputError
+from entrant.bots.nnue import layout
 from entrant.engines.core.nnue import KERNELS, Network
 
 
@@ -16,7 +17,7 @@ def network(tensors, kernels=None):
 @pytest.mark.parametrize("width", [64, 192, 512])
 @pytest.mark.parametrize("extreme", [False, True])
 def test_each_kernel_gives_the_plain_arithmetic(kernels, width, extreme):
-    tensors, random = random_tensors(100, width, width, extreme), Random(1)
+    tensors, random = random_tensors(layout(100, width), width, extreme), Random(1)
     net, scores = network(tensors, kernels), set()
     for _ in range(50):
         sides = [random.choices(range(100), k=random.randint(0, 64)) for _ in range(2)]
@@ -26,7 +27,7 @@ def test_each_kernel_gives_the_plain_arithmetic(kernels, width, extreme):
 
 
 def test_tensors_that_do_not_fit_are_refused():
-    tensors = random_tensors(10, 64, 0)
+    tensors = random_tensors(layout(10, 64), 0)
     for name, values in tensors.items():
         with pytest.raises(InputError):
             network({**tensors, name: np.append(values, values.flat[0])})

@@ -8,7 +8,7 @@ from nnue_nets import model_of, plain_score, random_tensors
 from entrant.base.errors import InputError
 from entrant.bots.hive.catalogue import make_builtin, make_search_bot
 from entrant.bots.interface import BotConfig, Turn
-from entrant.bots.nnue import network_of
+from entrant.bots.nnue import layout, network_of
 from entrant.engines.core.nnue import KERNELS
 from entrant.engines.hive.board import GAME_TYPES, Board
 from entrant.engines.hive.inputs import INPUT_COUNT, INPUTS_PER_SIDE, inputs_of, replay_inputs
@@ -18,7 +18,7 @@ from entrant.engines.hive.selfplay import RANDOM_MOVE, UNSEARCHED, play_game
 
 @pytest.fixture(scope="module")
 def tensors():
-    return random_tensors(INPUT_COUNT, 64, 1)
+    return random_tensors(layout(INPUT_COUNT, 64), 1)
 
 
 @pytest.fixture(scope="module")

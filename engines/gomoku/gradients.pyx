@@ -1,0 +1,255 @@
+"""The net's layer of cells, forward and backward, for training on a processor.
+
+PyTorch takes ten times as long over it, since it makes a pass through memory for every step.
+"""
+
+cimport cython
+from libc.math cimport expf, logf
+from libc.stdint cimport int16_t, int32_t, uint16_t
+from libc.stdlib cimport free, malloc
+
+from entrant.engines.core.nnue cimport MAX_WIDTH, SUM_BITS
+from entrant.engines.gomoku.inputs cimport CELL_ROWS, CHOSEN, SEAT_ROWS, SEATS, Record
+from entrant.engines.gomoku.position cimport MAX_MOVES
+from entrant.engines.gomoku.recent cimport REPLIES
+
+cdef enum:
+    RUN = 32  # units at a time, which stay in registers
+    FULL = 1 << SUM_BITS
+
+
+@cython.final
+cdef class CellLayer:
+    """Over the positions of ``replay_inputs``. A slope is a loss's derivative.
+
+    Call ``activate``, ``judge_moves`` and ``add_slopes`` in turn. Other threads run meanwhile.
+    """
+
+    cdef const uint16_t[:, ::1] kept
+    cdef const uint16_t[:, ::1] headers
+    cdef const Record* records
+    cdef int width
+    cdef int16_t* units  # by record: the mover's, then the waiter's
+    cdef float* rank_slopes  # by record
+
+    def __cinit__(
+        self,
+        const uint16_t[:, ::1] records not None,
+        const uint16_t[:, ::1] headers not None,
+        int width,
+    ):
+        cdef Py_ssize_t i, count = 0
+        cdef bint sound = 2 * records.shape[1] == sizeof(Record) and headers.shape[1] == 3
+        for i in range(headers.shape[0] if sound else 0):
+            sound &= max(headers[i, 0], headers[i, 1]) < SEATS and headers[i, 2] <= MAX_MOVES
+            count += headers[i, 2]
+        if not (sound and count == len(records) and 0 < width <= MAX_WIDTH) or width % (2 * RUN):
+            raise ValueError("the records, the headers and the width do not fit")
+        self.kept, self.headers, self.width = records, headers, width
+        self.records = <const Record*>&records[0, 0] if count else NULL
+        if not all_exist(self.records, count):
+            raise ValueError("a record names a row or a reply that does not exist")
+        self.units = <int16_t*>malloc(count * width * sizeof(int16_t) + 1)
+        self.rank_slopes = <float*>malloc(count * sizeof(float) + 1)
+        if not (self.units and self.rank_slopes):
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.units)
+        free(self.rank_slopes)
+
+    def activate(self, const int16_t[:, ::1] rows not None, float[:, ::1] sums not None):
+        """``rows`` are the integer ``cell_rows``. Each position's sums of units are written."""
+        cdef int width = self.width, half = width // 2
+        cdef const Record* record = self.records
+        cdef int16_t* units = self.units
+        cdef int32_t totals[<int>MAX_WIDTH]
+        cdef int position, start, side, i
+        self.require([rows], [sums])
+        with nogil:
+            for position in range(self.headers.shape[0]):
+                for i in range(width):
+                    totals[i] = 0
+                for _ in range(self.headers[position, 2]):
+                    for side in range(2):
+                        for start in range(half // RUN):
+                            activate_run(
+                                &rows[0, start * RUN],
+                                half,
+                                SEAT_ROWS + self.headers[position, side],
+                                record.rows[side],
+                                FULL if record.reached else 0,
+                                units + side * half + start * RUN,
+                            )
+                    for i in range(width):
+                        totals[i] += units[i]
+                    record, units = record + 1, units + width
+                for i in range(width):
+                    sums[position, i] = totals[i] / <float>FULL
+
+    def judge_moves(
+        self,
+        const float[:, ::1] weights not None,
+        const float[::1] replies not None,
+        float[:, ::1] weight_slopes not None,
+        float[::1] reply_slopes not None,
+    ):
+        """The summed cross-entropy of the chosen moves, and how many. Its slopes are added."""
+        cdef Py_ssize_t first = 0
+        cdef double loss = 0
+        cdef int position, count, judged = 0
+        self.require([], [weights, weight_slopes])
+        if len(replies) != REPLIES or len(reply_slopes) != REPLIES:
+            raise ValueError(f"there are {REPLIES} replies")
+        with nogil:
+            for position in range(self.headers.shape[0]):
+                count = self.headers[position, 2]
+                judged += self.rank(first, count, &weights[position, 0], &replies[0], &loss)
+                self.add_rank_slopes(first, count, &weight_slopes[position, 0], &reply_slopes[0])
+                first += count
+        return loss, judged
+
+    def add_slopes(
+        self,
+        const float[:, ::1] sum_slopes not None,
+        const float[:, ::1] weights not None,
+        float[:, ::1] row_slopes not None,
+    ):
+        """``weights`` are those of ``judge_moves``, times the slope of its loss."""
+        cdef int width = self.width, half = width // 2
+        cdef Py_ssize_t cell = 0
+        cdef int position, start, side, column
+        self.require([row_slopes], [sum_slopes, weights])
+        with nogil:
+            for position in range(self.headers.shape[0]):
+                for _ in range(self.headers[position, 2]):
+                    for side in range(2):
+                        for start in range(half // RUN):
+                            column = side * half + start * RUN
+                            add_run(
+                                &row_slopes[0, start * RUN],
+                                half,
+                                SEAT_ROWS + self.headers[position, side],
+                                self.records[cell].rows[side],
+                                self.units + cell * width + column,
+                                &sum_slopes[position, column],
+                                &weights[position, column],
+                                self.rank_slopes[cell],
+                            )
+                    cell += 1
+
+    cdef require(self, list tables, list by_position):
+        shapes = [(CELL_ROWS, self.width // 2)] * len(tables)
+        shapes += [(len(self.headers), self.width)] * len(by_position)
+        if [each.shape for each in tables + by_position] != shapes:
+            raise ValueError(f"expected arrays of the shapes {shapes}")
+
+    cdef bint rank(
+        self, Py_ssize_t first, int count, const float* weights, const float* replies, double* loss
+    ) noexcept nogil:
+        """Set the ranks' slopes for one position. They are zero unless it has a chosen move."""
+        cdef const Record* records = self.records + first
+        cdef float* ranks = self.rank_slopes + first
+        cdef float top = -1e30, total = 0
+        cdef int i, chosen = -1
+        for i in range(count):
+            ranks[i] = 0
+            if records[i].standing == CHOSEN:
+                chosen = i
+        if chosen < 0:
+            return False
+        for i in range(count):
+            if records[i].standing:
+                ranks[i] = dot(self.units + (first + i) * self.width, weights, self.width)
+                ranks[i] += replies[records[i].replies[0]] + replies[records[i].replies[1]]
+                top = max(top, ranks[i])
+        loss[0] += top - ranks[chosen]
+        for i in range(count):
+            if records[i].standing:
+                ranks[i] = expf(max(ranks[i] - top, -40))  # tiny floats are slow
+                total += ranks[i]
+        loss[0] += logf(total)
+        for i in range(count):
+            ranks[i] = ranks[i] / total - (i == chosen)
+        return True
+
+    cdef void add_rank_slopes(
+        self, Py_ssize_t first, int count, float* weight_slopes, float* reply_slopes
+    ) noexcept nogil:
+        cdef const int16_t* units
+        cdef float slope
+        cdef Py_ssize_t cell
+        cdef int i
+        for cell in range(first, first + count):
+            slope, units = self.rank_slopes[cell], self.units + cell * self.width
+            if slope != 0:
+                for i in range(2):
+                    reply_slopes[self.records[cell].replies[i]] += slope
+                slope /= FULL
+                for i in range(self.width):
+                    weight_slopes[i] += slope * units[i]
+
+
+cdef bint all_exist(const Record* records, Py_ssize_t count) noexcept nogil:
+    cdef uint16_t greatest[16]
+    cdef Py_ssize_t i
+    cdef int j
+    for j in range(16):
+        greatest[j] = 0
+    for i in range(count):
+        for j in range(16):
+            greatest[j] = max(greatest[j], (<const uint16_t*>&records[i])[j])
+    for j in range(14):
+        if greatest[j] >= (<int>CELL_ROWS if j < 12 else <int>REPLIES):
+            return False
+    return True
+
+
+cdef inline void activate_run(
+    const int16_t* rows, size_t half, int seat, const uint16_t* chosen, int16_t most, int16_t* units
+) noexcept nogil:
+    cdef int16_t sums[RUN]
+    cdef int i, j
+    for j in range(RUN):
+        sums[j] = rows[seat * half + j]
+    for i in range(6):
+        for j in range(RUN):
+            sums[j] = <int16_t>(sums[j] + rows[chosen[i] * half + j])
+    for j in range(RUN):
+        units[j] = max(<int16_t>0, min(sums[j], most))
+
+
+cdef inline void add_run(
+    float* row_slopes,
+    size_t half,
+    int seat,
+    const uint16_t* chosen,
+    const int16_t* units,
+    const float* sum_slopes,
+    const float* weights,
+    float rank_slope,
+) noexcept nogil:
+    cdef float slopes[RUN]
+    cdef float* row
+    cdef int i, j
+    for j in range(RUN):
+        slopes[j] = (sum_slopes[j] + rank_slope * weights[j]) * <float>(
+            <uint16_t>(units[j] - 1) < FULL - 1  # not clipped
+        )
+    for i in range(7):
+        row = row_slopes + (seat if i == 6 else chosen[i]) * half
+        for j in range(RUN):
+            row[j] += slopes[j]
+
+
+cdef inline float dot(const int16_t* units, const float* weights, int width) noexcept nogil:
+    cdef float lanes[16]
+    cdef int start, j
+    for j in range(16):
+        lanes[j] = 0
+    for start in range(width // 16):
+        for j in range(16):
+            lanes[j] += units[16 * start + j] * weights[16 * start + j]
+    for j in range(4):
+        lanes[j] = lanes[j] + lanes[j + 4] + (lanes[j + 8] + lanes[j + 12])
+    return (lanes[0] + lanes[1] + (lanes[2] + lanes[3])) / FULL

@@ -1,0 +1,86 @@
+import json
+
+import numpy as np
+import pytest
+from engine_process import entrant
+
+from entrant.bots.gomoku.catalogue import TABLES_MODEL, load_model, make_builtin
+from entrant.bots.interface import BotConfig, Turn
+from entrant.cli.main import main
+from entrant.engines.gomoku.board import Board
+from entrant.training.gomoku.nnue import METHOD, replayed
+from entrant.training.run import load_arrays, save_arrays
+
+SMALL = ["--games=30", "--nodes=200", "--epochs=40", "--gate-games=4", "--gate-nodes=100"]
+
+
+@pytest.fixture(scope="module")
+def tables():
+    return json.dumps(load_model(TABLES_MODEL))
+
+
+@pytest.fixture(scope="module")
+def games(tables):
+    return METHOD.play(tables, 200, list("abcdef"))
+
+
+def test_a_game_depends_only_on_its_seed(tables, games):
+    alone = METHOD.play(tables, 200, ["f"])
+    assert alone["moves"].tolist() == games["moves"][-len(alone["moves"]) :].tolist()
+
+
+def test_the_winner_has_the_high_labels_and_its_moves_are_learnt(games):
+    examples, last = METHOD.examples(games), games["games"][:, 0].astype(int).cumsum() - 1
+    won = last[games["scores"][last] > 29_000]
+    assert len(won) > 2 and (examples["labels"][won] > 0.99).all()
+    assert (examples["labels"][won - 1] < 0.5).sum() > len(won) / 2
+    kept = np.flatnonzero(examples["kept"] & (games["scores"] > -20_000))
+    assert (replayed(examples, kept)[0][:, 15] == 2).sum() == len(kept) > 50
+
+
+def test_a_duel_plays_each_opening_from_both_sides(tables):
+    assert METHOD.duel(tables, tables, 100, list("abc")) == [0.5] * 3
+
+
+@pytest.mark.train
+@pytest.mark.parametrize("width", [64, 128])
+def test_the_compiled_layer_has_the_gradient_of_the_plain_one(games, width, monkeypatch):
+    torch = pytest.importorskip("torch", reason="needs the extra train")
+    from entrant.training.gomoku.nnue_cells import TorchCells
+
+    torch.manual_seed(0)
+    student, examples = METHOD.student(width, torch.device("cpu")), METHOD.examples(games)
+
+    def outcome():
+        student.zero_grad()
+        losses = student.losses(examples, np.flatnonzero(examples["kept"]))
+        sum(losses.values()).backward()
+        return [*losses.values(), *(each.grad.clone() for each in student.parameters())]
+
+    compiled = outcome()
+    monkeypatch.setattr(student, "cells", lambda shares: TorchCells(student.table(), shares))
+    for ours, plain in zip(compiled, outcome(), strict=True):
+        assert 0 < plain.norm() > 500 * (ours - plain).norm()
+
+
+@pytest.mark.train
+def test_a_run_learns_exports_and_goes_on(tmp_path):
+    pytest.importorskip("torch", reason="needs the extra train")
+    command = ["train", "gomoku", "nnue", f"--out={tmp_path}", "--width=64", *SMALL]
+    assert main([*command, "--generations=1", "--minutes=0"]) == 0
+    assert not (tmp_path / "generation-1.json").exists()
+    assert main([*command, "--generations=1"]) == 0
+    history = json.loads((tmp_path / "checkpoint.json").read_text())["history"]
+    for name in "loss", "move loss":
+        losses = [point[name] for point in history if name in point]
+        assert losses[-1] < 0.9 * losses[0]
+    exported = tmp_path / "generation-1"
+    assert load_model(f"{exported}.onnx")["tensors"] == load_model(f"{exported}.json")["tensors"]
+    bot, board = make_builtin(BotConfig(model=f"{exported}.onnx")), Board("h8a1i8a3j8a5k8a7")
+    assert bot.choose(board, Turn(depth=2)) in ("6,7", "11,7")
+
+    path = next(tmp_path.glob("games-*.npz"))
+    games = load_arrays(path)
+    save_arrays(path, {**games, "moves": games["moves"] * 0})
+    done = entrant(*command, "--generations=2")
+    assert done.returncode == 2 and f"{path.name}: a game has" in done.stderr

@@ -1,0 +1,128 @@
+"""The net's layer of cells over a batch of positions: in PyTorch for a GPU, or else compiled.
+
+Either gives each position's ``sums`` of units, and then the ``move_loss`` of weights for them.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from functools import reduce
+from itertools import accumulate, pairwise
+from operator import iadd
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from entrant.engines.gomoku.gradients import CellLayer
+from entrant.engines.gomoku.inputs import ROW_COUNT, SEAT_COUNT
+from entrant.engines.gomoku.nnue import CELL_SCALES
+from entrant.training.nnue.bags import as_tensor, sum_rows
+
+# The columns of a cell's record, which engines/gomoku/inputs.pxd describes.
+ROWS, REPLIES, REACHED, STANDING = slice(12), slice(12, 14), 14, 15
+CHOSEN = 2
+FIRST_SEAT_ROW = ROW_COUNT - SEAT_COUNT
+MOST_LOGIT = 60.0
+
+Result = TypeVar("Result")
+Backward = Callable[[NDArray[Any]], list[NDArray[Any]]]
+Share = tuple[NDArray[Any], NDArray[Any]]  # one thread's records and headers
+
+
+class TorchCells:
+    def __init__(self, table: Tensor, shares: Sequence[Share]) -> None:
+        self._records, headers = (
+            torch.cat([as_tensor(each, table.device) for each in field])
+            for field in zip(*shares, strict=True)
+        )
+        records, seats, counts = self._records, headers[:, :2].long(), headers[:, 2].long()
+        self._count = len(seats)
+        self._owners = torch.repeat_interleave(counts, output_size=len(records))
+        sums = sum_rows(table, records[:, ROWS].reshape(-1, 6)).view(len(records), -1)
+        bases = functional.embedding(seats, table[FIRST_SEAT_ROW:]).flatten(1)
+        sums = sums + bases.index_select(0, self._owners)
+        self._units = functional.hardtanh(sums, 0, 1) * records[:, REACHED, None]
+        self.sums = self._by_position(self._units)
+
+    def move_loss(self, weights: Tensor, replies: Tensor) -> Tensor:
+        standing = self._records[:, STANDING]
+        ranks = (self._units * weights.index_select(0, self._owners)).sum(1)
+        ranks = ranks + sum_rows(replies[:, None], self._records[:, REPLIES])[:, 0]
+        ranks, chosen = ranks.clamp(-MOST_LOGIT, MOST_LOGIT), (standing == CHOSEN).float()
+        totals = self._by_position(ranks.exp() * (standing > 0)).clamp(min=1e-30)
+        loss = (self._by_position(chosen) * totals.log()).sum() - (ranks * chosen).sum()
+        return loss / chosen.sum().clamp(min=1)
+
+    def _by_position(self, values: Tensor) -> Tensor:
+        return values.new_zeros(self._count, *values.shape[1:]).index_add(0, self._owners, values)
+
+
+class CompiledCells:
+    """The weights come from the sums, so both losses' slopes reach the table in one pass."""
+
+    def __init__(self, table: Tensor, shares: Sequence[Share], threads: Executor) -> None:
+        self._threads, self._shape = threads, table.shape
+        self._layers = [CellLayer(*share, 2 * table.shape[1]) for share in shares]
+        ends = list(accumulate((len(headers) for _, headers in shares), initial=0))
+        self._spans = [slice(*pair) for pair in pairwise(ends)]
+        self._weights = np.zeros((ends[-1], 2 * table.shape[1]), np.float32)
+        self._table = table
+
+    @property
+    def sums(self) -> Tensor:
+        sums: Tensor = _Step.apply(self._activate, self._table)  # type: ignore[no-untyped-call]
+        return sums
+
+    def move_loss(self, weights: Tensor, replies: Tensor) -> Tensor:
+        loss: Tensor = _Step.apply(self._judge, weights, replies)  # type: ignore[no-untyped-call]
+        return loss
+
+    def _each(self, work: Callable[[CellLayer, slice], Result]) -> list[Result]:
+        return list(self._threads.map(work, self._layers, self._spans))
+
+    def _activate(self, table: NDArray[Any]) -> tuple[NDArray[Any], Backward]:
+        rows = np.rint(table * CELL_SCALES["cell_rows"]).astype(np.int16)
+        sums = np.empty_like(self._weights)
+        self._each(lambda layer, span: layer.activate(rows, sums[span]))
+
+        def backward(slopes: NDArray[Any]) -> list[NDArray[Any]]:
+            def spread(layer: CellLayer, span: slice) -> NDArray[Any]:
+                row_slopes = np.zeros(self._shape, np.float32)
+                layer.add_slopes(slopes[span], self._weights[span], row_slopes)
+                return row_slopes
+
+            return [reduce(iadd, self._each(spread))]
+
+        return sums, backward
+
+    def _judge(self, weights: NDArray[Any], replies: NDArray[Any]) -> tuple[NDArray[Any], Backward]:
+        weight_slopes = np.zeros_like(weights)
+
+        def judge(layer: CellLayer, span: slice) -> tuple[float, int, NDArray[Any]]:
+            slopes = np.zeros_like(replies)
+            return *layer.judge_moves(weights[span], replies, weight_slopes[span], slopes), slopes
+
+        loss, count, reply_slopes = map(sum, zip(*self._each(judge), strict=True))
+
+        def backward(slope: NDArray[Any]) -> list[NDArray[Any]]:
+            share = np.float32(slope.item() / max(count, 1))
+            self._weights = share * weights
+            return [share * weight_slopes, share * reply_slopes]
+
+        return np.array(loss / max(count, 1), np.float32), backward
+
+
+class _Step(torch.autograd.Function):
+    """Runs a function of arrays that returns its result, and what gives its arguments' slopes."""
+
+    @staticmethod
+    def forward(context: Any, step: Any, *tensors: Tensor) -> Tensor:
+        result, context.slopes = step(*(each.detach().numpy() for each in tensors))
+        return torch.from_numpy(result)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        return None, *map(torch.from_numpy, context.slopes(gradients[0].contiguous().numpy()))
