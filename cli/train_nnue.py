@@ -1,5 +1,6 @@
 """``entrant train GAME nnue``."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from importlib import import_module
@@ -37,6 +38,7 @@ def add_nnue_parser(add_method: Callable[..., ArgumentParser]) -> None:
 
 
 def _train(args: Namespace, log: Callable[[str], None]) -> str:
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # or idle threads spin while others work
     require_torch()
     from entrant.training.nnue.generations import Plan, train
 

@@ -29,6 +29,7 @@ cdef class CellLayer:
     cdef const uint16_t[:, ::1] headers
     cdef const Record* records
     cdef int width
+    cdef int16_t[:, ::1] room
     cdef int16_t* units  # by record: the mover's, then the waiter's
     cdef float* rank_slopes  # by record
 
@@ -36,26 +37,27 @@ cdef class CellLayer:
         self,
         const uint16_t[:, ::1] records not None,
         const uint16_t[:, ::1] headers not None,
-        int width,
+        int16_t[:, ::1] room not None,
     ):
+        """``room`` is for the units, and has a row for each record and one more."""
+        cdef Py_ssize_t width = room.shape[1]
         cdef Py_ssize_t i, count = 0
         cdef bint sound = 2 * records.shape[1] == sizeof(Record) and headers.shape[1] == 3
         for i in range(headers.shape[0] if sound else 0):
             sound &= max(headers[i, 0], headers[i, 1]) < SEATS and headers[i, 2] <= MAX_MOVES
             count += headers[i, 2]
-        if not (sound and count == len(records) and 0 < width <= MAX_WIDTH) or width % (2 * RUN):
-            raise ValueError("the records, the headers and the width do not fit")
-        self.kept, self.headers, self.width = records, headers, width
+        if not (sound and count == len(records) < len(room) and 0 < width <= MAX_WIDTH) or width % (2 * RUN):
+            raise ValueError("the records, the headers and the room do not fit")
+        self.kept, self.headers, self.room, self.width = records, headers, room, width
         self.records = <const Record*>&records[0, 0] if count else NULL
         if not all_exist(self.records, count):
             raise ValueError("a record names a row or a reply that does not exist")
-        self.units = <int16_t*>malloc(count * width * sizeof(int16_t) + 1)
+        self.units = &room[0, 0]
         self.rank_slopes = <float*>malloc(count * sizeof(float) + 1)
-        if not (self.units and self.rank_slopes):
+        if not self.rank_slopes:
             raise MemoryError
 
     def __dealloc__(self):
-        free(self.units)
         free(self.rank_slopes)
 
     def activate(self, const int16_t[:, ::1] rows not None, float[:, ::1] sums not None):
@@ -208,13 +210,16 @@ cdef bint all_exist(const Record* records, Py_ssize_t count) noexcept nogil:
 cdef inline void activate_run(
     const int16_t* rows, size_t half, int seat, const uint16_t* chosen, int16_t most, int16_t* units
 ) noexcept nogil:
+    """Written out, since GCC does not vectorise a loop over the rows around this one."""
+    cdef const int16_t* row[7]
     cdef int16_t sums[RUN]
-    cdef int i, j
+    cdef size_t j
+    for j in range(7):
+        row[j] = rows + (seat if j == 6 else chosen[j]) * half
     for j in range(RUN):
-        sums[j] = rows[seat * half + j]
-    for i in range(6):
-        for j in range(RUN):
-            sums[j] = <int16_t>(sums[j] + rows[chosen[i] * half + j])
+        sums[j] = <int16_t>(
+            row[0][j] + row[1][j] + row[2][j] + row[3][j] + row[4][j] + row[5][j] + row[6][j]
+        )
     for j in range(RUN):
         units[j] = max(<int16_t>0, min(sums[j], most))
 
@@ -230,16 +235,24 @@ cdef inline void add_run(
     float rank_slope,
 ) noexcept nogil:
     cdef float slopes[RUN]
-    cdef float* row
-    cdef int i, j
+    cdef size_t j
     for j in range(RUN):
-        slopes[j] = (sum_slopes[j] + rank_slope * weights[j]) * <float>(
-            <uint16_t>(units[j] - 1) < FULL - 1  # not clipped
-        )
-    for i in range(7):
-        row = row_slopes + (seat if i == 6 else chosen[i]) * half
-        for j in range(RUN):
-            row[j] += slopes[j]
+        slopes[j] = sum_slopes[j] + rank_slope * weights[j]
+    for j in range(RUN):
+        slopes[j] = slopes[j] if <uint16_t>(units[j] - 1) < FULL - 1 else 0  # if not clipped
+    add_to(row_slopes + seat * half, slopes)
+    add_to(row_slopes + chosen[0] * half, slopes)
+    add_to(row_slopes + chosen[1] * half, slopes)
+    add_to(row_slopes + chosen[2] * half, slopes)
+    add_to(row_slopes + chosen[3] * half, slopes)
+    add_to(row_slopes + chosen[4] * half, slopes)
+    add_to(row_slopes + chosen[5] * half, slopes)
+
+
+cdef inline void add_to(float* row, const float* slopes) noexcept nogil:
+    cdef size_t j
+    for j in range(RUN):
+        row[j] += slopes[j]
 
 
 cdef inline float dot(const int16_t* units, const float* weights, int width) noexcept nogil:

@@ -4,7 +4,7 @@ Either gives each position's ``sums`` of units, and then the ``move_loss`` of we
 """
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from itertools import accumulate, pairwise
 from operator import iadd
@@ -60,12 +60,26 @@ class TorchCells:
         return values.new_zeros(self._count, *values.shape[1:]).index_add(0, self._owners, values)
 
 
+class Workshop:
+    """Threads, and memory that each batch takes over from the last: fresh pages are slow."""
+
+    def __init__(self, width: int) -> None:
+        self.threads = ThreadPoolExecutor(torch.get_num_threads())
+        self._width = width
+        self._rooms: dict[int, NDArray[np.int16]] = {}
+
+    def layer(self, number: int, share: Share) -> CellLayer:
+        if len(self._rooms.get(number, ())) <= len(share[0]):
+            self._rooms[number] = np.empty((2 * len(share[0]) + 1, self._width), np.int16)
+        return CellLayer(*share, self._rooms[number])
+
+
 class CompiledCells:
     """The weights come from the sums, so both losses' slopes reach the table in one pass."""
 
-    def __init__(self, table: Tensor, shares: Sequence[Share], threads: Executor) -> None:
-        self._threads, self._shape = threads, table.shape
-        self._layers = [CellLayer(*share, 2 * table.shape[1]) for share in shares]
+    def __init__(self, table: Tensor, shares: Sequence[Share], workshop: Workshop) -> None:
+        self._threads, self._shape = workshop.threads, table.shape
+        self._layers = [workshop.layer(*each) for each in enumerate(shares)]
         ends = list(accumulate((len(headers) for _, headers in shares), initial=0))
         self._spans = [slice(*pair) for pair in pairwise(ends)]
         self._weights = np.zeros((ends[-1], 2 * table.shape[1]), np.float32)

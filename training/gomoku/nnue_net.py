@@ -1,7 +1,6 @@
 """Gomoku's net in floating point."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -24,10 +23,10 @@ from entrant.engines.gomoku.inputs import (
 from entrant.engines.gomoku.nnue import CELL_SCALES, POLICY_GAIN, POOL_DIVISOR, POOL_LIMIT
 from entrant.engines.gomoku.shapes import pattern_shapes, pattern_threats
 from entrant.training.gomoku.nnue import replayed
-from entrant.training.gomoku.nnue_cells import FIRST_SEAT_ROW, REACHED, REPLIES, ROWS, CompiledCells, Share, TorchCells
+from entrant.training.gomoku.nnue_cells import FIRST_SEAT_ROW, REACHED, REPLIES, ROWS, CompiledCells, Share, TorchCells, Workshop
 from entrant.training.nnue.bags import as_tensor
 from entrant.training.nnue.method import Examples, Part
-from entrant.training.nnue.net import Export, Layers, Student, value_loss
+from entrant.training.nnue.net import Export, Layers, Student, rounded, value_loss
 
 MOVE_WEIGHT = 0.1  # of the moves' loss, beside the value's
 
@@ -87,19 +86,17 @@ class GomokuStudent(Student, _Layers):
         super().__init__(width, (ROW_COUNT, width // 2), parts, device)
         self.add_layers(width)
         self.to(device)
-        self._threads = ThreadPoolExecutor(torch.get_num_threads())
+        self._workshop = Workshop(width)
 
     def table(self) -> Tensor:
-        """Already rounded, since a common row's error would count once for every cell."""
-        exact, scale = super().table(), CELL_SCALES["cell_rows"]
-        return exact + ((exact * scale).round() / scale - exact).detach()
+        return rounded(super().table(), CELL_SCALES["cell_rows"])
 
     def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
         facts, device = examples["facts"][picks], self.terms.device
         picks = picks[np.lexsort((facts[:, 2], facts[:, 1]))]  # so that few boards are set up
         count = min(torch.get_num_threads(), len(picks))
         dealt = [picks[first::count] for first in range(count)]
-        shares = list(self._threads.map(partial(replayed, examples), dealt))
+        shares = list(self._workshop.threads.map(partial(replayed, examples), dealt))
         seats = as_tensor(np.concatenate([headers[:, :2] for _, headers in shares]), device)
         cells = self.cells(shares)
         logits, weights = self.heads(cells.sums, seats.long())
@@ -110,7 +107,7 @@ class GomokuStudent(Student, _Layers):
 
     def cells(self, shares: Sequence[Share]) -> CompiledCells | TorchCells:
         if self.terms.device.type == "cpu":
-            return CompiledCells(self.table(), shares, self._threads)
+            return CompiledCells(self.table(), shares, self._workshop)
         return TorchCells(self.table(), shares)
 
     def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:

@@ -35,7 +35,8 @@ class Layers(Module):
         own, other = torch.split(sums, half, 2)
         views = (own + other.flip(1) + self.biases).flatten(1)
         active = views.clamp(0, 1).square()
-        hidden = functional.linear(active, self.hidden_weights, self.hidden_biases).clamp(0, 1)
+        weights = rounded(self.hidden_weights, SCALES["hidden_weights"])
+        hidden = functional.linear(active, weights, self.hidden_biases).clamp(0, 1)
         return (hidden * self.output_weights).sum(1) + self.output_bias + views[:, 0], hidden
 
 
@@ -88,6 +89,11 @@ class Student(Layers):
             net = net_with_table(self.table().detach().cpu())
         net.load_state_dict(self.state_dict(), strict=False)
         return net
+
+
+def rounded(exact: Tensor, scale: int) -> Tensor:
+    """As the integer net will have it, so that learning makes up for the error."""
+    return exact + ((exact * scale).round() / scale - exact).detach()
 
 
 def value_loss(logits: Tensor, labels: Tensor) -> Tensor:
