@@ -88,11 +88,11 @@ def _examples(games: Arrays) -> Examples:
     moves, scores, choices = games["moves"], games["scores"], games["choices"] % LEARNT
     lengths, rules, sides = games["games"].astype(int).T
     starts = lengths.cumsum() - lengths
-    labels = [
-        label
-        for span in map(slice, starts, starts + lengths)
-        for label in returns(scores[span].tolist(), (moves[span] != choices[span]).tolist(), None, LATER_WEIGHT)
-    ]
+    labels: list[float] = []
+    for span in map(slice, starts, starts + lengths):
+        opinions = scores[span].tolist()
+        after = None if is_proven(opinions[-1]) else 0.5  # it ended in a proof, or else a draw
+        labels += returns(opinions, (moves[span] != choices[span]).tolist(), after, LATER_WEIGHT)
     plies = np.arange(len(moves)) - starts.repeat(lengths)
     chosen = np.where(scores > -PROVEN_SCORE, choices, 0)  # in a lost game any move will do
     facts = np.stack([plies, rules.repeat(lengths), sides.repeat(lengths), chosen], 1)

@@ -28,13 +28,13 @@ from entrant.training.nnue.bags import as_tensor
 from entrant.training.nnue.method import Examples, Part
 from entrant.training.nnue.net import Export, Layers, Student, rounded, value_loss
 
-MOVE_WEIGHT = 0.1  # of the moves' loss, beside the value's
+MOVE_WEIGHT = 0.05  # of the moves' loss, beside the value's
 
 # What many cells of a position share moves their sum far, so it learns slowly.
-COMMON_PACE = 0.1
-LINE_PACES = {4: 0.5, 3: 0.5, 2: 0.3}  # by how far from the cell a term looks
+COMMON_PACE = 0.3
+LINE_PACES = {4: 0.15, 3: 0.5, 2: 0.3}  # by how far from the cell a term looks
 HALF_PACE = 0.3  # for one arm, or one colour's stones
-PATTERN_PACE, ROLE_PACE, SHAPE_PACE = 0.7, 0.35, 0.5
+PATTERN_PACE, ROLE_PACE, SHAPE_PACE = 0.4, 0.15, 0.5
 PLAIN_SHAPES, MODEST_SHAPES = 3, 8  # the greatest of each
 
 
@@ -79,7 +79,7 @@ class _Net(_Layers):
 
 
 class GomokuStudent(Student, _Layers):
-    batch = 2048
+    batch, rate, decay = 2048, 0.006, 2.0
 
     def __init__(self, width: int, device: torch.device) -> None:
         parts = [*_line_parts(), *_pattern_parts(), *_seat_parts()]

@@ -145,7 +145,8 @@ class _Trainer:
         )
         self._learner.export(path.with_suffix(".onnx"), learnt, origin)
         model = self._method.load(str(path.with_suffix(".onnx")))
-        search = self._method.load(str(self.model_path(self.stage.champion))).get("search", {})
+        champion = self._method.load(str(self.model_path(self.stage.champion)))
+        search = champion.get("search", {}) if champion["kind"] == model["kind"] else {}
         save_model(path, {**model, "search": search})
         self.stage = self.stage._replace(learnt=True)
 
