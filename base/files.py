@@ -89,7 +89,7 @@ def decode(data: bytes) -> str:
         except UnicodeDecodeError:
             text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
     text = text.replace("\ufeff", "").rstrip("\x1a")  # joined files have marks inside too
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def read_text(path: FilePath) -> str:

@@ -1,20 +1,28 @@
 """Extra threads that search the same position, for what they leave in the hash table."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from queue import SimpleQueue
 from threading import Event, Thread
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from entrant.bots.interface import Turn
 from entrant.engines.core.clock import Deadline
 
-Searcher = TypeVar("Searcher")
+
+class _Searcher(Protocol):
+    def clear_count(self) -> None: ...
+
+
+Searcher = TypeVar("Searcher", bound=_Searcher)
 _Inbox = SimpleQueue[tuple[Callable[[], object], Event]]
 
 # Threads wait here between searches. A new one tends to share its maker's core for milliseconds.
 _idle: list[_Inbox] = []
+if hasattr(os, "register_at_fork"):  # a forked process has none of the threads
+    os.register_at_fork(after_in_child=_idle.clear)
 
 
 @contextmanager
@@ -26,6 +34,7 @@ def helped_by(
     finished = []
     try:
         for number, searcher in enumerate(searchers, 1):
+            searcher.clear_count()  # which is read before its thread wakes
             if turn.seconds_left > 0:  # starting many threads on few cores takes long
                 _helper().put((partial(assist, searcher, number, deadline), done := Event()))
                 finished.append(done)

@@ -28,7 +28,7 @@ def new_model(game: str, kind: str, origin: str, **fields: object) -> Model:
 
 def parse_model(text: str) -> Model:
     """Check the header only; each kind checks its own fields."""
-    if not text.strip():
+    if not text.lstrip():
         raise InputError("the file is empty")
     if not text.lstrip().startswith(("{", "[")):
         raise WrongGameError(f"expected a JSON model, found {quote(text.split(None, 1)[0])}")

@@ -1,7 +1,7 @@
 """Models of the kind ``nnue``, for any game. docs/nnue.md gives their tensors."""
 
 from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from entrant.base.errors import InputError
@@ -34,5 +34,11 @@ def unpacked(model: Model, layout_at: Callable[[int], Layout]) -> "list[array[An
     return [unpack_tensor(tensors, name, *form) for name, form in forms.items()]
 
 
+def network_from(tensors: "Sequence[array[Any]]", kernels: str | None) -> Network:
+    """A game may have tensors of its own after those of ``layout``."""
+    rows, biases, *layers = tensors
+    return Network(rows, biases, layers[0], layers[1], layers[2], layers[3], kernels)
+
+
 def network_of(model: Model, inputs: int, kernels: str | None = None) -> Network:
-    return Network(*unpacked(model, lambda width: layout(inputs, width)), kernels=kernels)
+    return network_from(unpacked(model, lambda width: layout(inputs, width)), kernels)

@@ -45,9 +45,9 @@ def from_onnx(net: OnnxNet, form: Form) -> Model:
 
 
 def differences(model: Model, net: OnnxNet, form: Form) -> NDArray[np.float64]:
-    scores = np.array(form.integer_scores(model), float)
+    scores = np.array(form.integer_scores(model), np.float64)
     try:
-        return np.abs(scores - form.exact_scores(net))
+        return np.abs(scores - np.array(form.exact_scores(net), np.float64))
     except Exception as error:  # onnxruntime's errors share no narrower base
         raise InputError(f"it does not run: {one_line(error)}") from None
 

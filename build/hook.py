@@ -154,6 +154,9 @@ class CythonHook(BuildHookInterface):  # type: ignore[type-arg]
         sources = sorted(path.relative_to(root) for path in root.glob("engines/**/*.pyx"))
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             built = [pair for each in pool.map(compiler.build, sources) for pair in each.items()]
+        if version == "editable":  # one that is no longer built would hide the first build
+            for old in root.glob(f"engines/*/_v3/*{MODULE_SUFFIX}"):
+                old.unlink()
         for target, module in built:
             if version == "editable":
                 (root / target).parent.mkdir(exist_ok=True)

@@ -12,7 +12,7 @@ DEFAULT_GENERATIONS = 8
 
 def add_fit(add_method: Callable[..., ArgumentParser]) -> None:
     """The game's part is ``METHOD`` in ``training/GAME/fit.py``."""
-    parser = add_method("fit", help="fit the default evaluation to self-play")
+    parser = add_method("fit", help="fit the evaluation tables to self-play")
     add = parser.add_argument
     add(
         "--generations",

@@ -17,6 +17,7 @@ from entrant.engines.gomoku.board import Board
 
 if TYPE_CHECKING:  # the default bot starts without the modules for nets
     from entrant.bots.gomoku.nets import Net
+    from entrant.bots.onnx_net import OnnxNet
 
 BOTS = ("default", "tables", "mcts", "playouts", "policy", "random")
 KINDS = (*SEARCHED_KINDS, "network", "dense")
@@ -39,10 +40,10 @@ def make_builtin(config: BotConfig) -> Bot[Board, str]:
         return _tree_bot(None, config)
     path = config.model or _SHIPPED.get(config.bot, NET_MODEL)
     model = _read_model(path)
-    kind = model["kind"] if model else "onnx"
+    kind = model["kind"] if isinstance(model, dict) else "onnx"
     if config.bot == "tables" and kind != "patterns":
         raise InputError(f"{path}: the tables bot takes pattern tables, not the kind {kind}")
-    if not model or kind not in SEARCHED_KINDS:
+    if not isinstance(model, dict) or kind not in SEARCHED_KINDS:
         return _net_bot(path, model, config)
     if config.bot == "policy":
         raise InputError(f"{path}: the policy bot plays a net for mcts, not the kind {kind}")
@@ -69,7 +70,7 @@ def bot_of_model(model: Model, config: BotConfig, name: str = "the model") -> Se
 def load_model(path: str, options: Mapping[str, str] = {}) -> Model:
     """An ONNX net is converted, and keeps ``options``."""
     model = _read_model(path)
-    if model is None:
+    if not isinstance(model, dict):
         from entrant.bots.gomoku.convert import from_onnx
 
         return from_onnx(path, options)
@@ -84,12 +85,13 @@ def load_model(path: str, options: Mapping[str, str] = {}) -> Model:
 
 def describe_model(path: str, options: Mapping[str, str] = {}) -> dict[str, object]:
     model = _read_model(path)
-    facts = header_facts(model) if model else {"game": "gomoku", "kind": "onnx"}
-    search = {"search": _model_settings(model)} if model else {}
-    if model and model["kind"] in SEARCHED_KINDS:
+    facts = header_facts(model) if isinstance(model, dict) else {"game": "gomoku", "kind": "onnx"}
+    search = {"search": _model_settings(model)} if isinstance(model, dict) else {}
+    if isinstance(model, dict) and model["kind"] in SEARCHED_KINDS:
         _evaluators(path, model)
         tensors = {name: tensor["shape"] for name, tensor in model["tensors"].items()}
-        return {**facts, "bots": ["default", "mcts"], "tensors": tensors, **search}
+        bots = ["default", *["tables"] * (model["kind"] == "patterns"), "mcts"]
+        return {**facts, "bots": bots, "tensors": tensors, **search}
     net = _net(path, model, options)
     with _naming(path):
         return {**facts, "bots": ["mcts", "policy"], **net.facts, **search, **net.probe()}
@@ -103,8 +105,8 @@ def _naming(path: str) -> Iterator[None]:
         raise type(error)(f"{path}: {error}") from None
 
 
-def _read_model(path: str) -> Model | None:
-    """Checked, but for its tensors. None for an ONNX net that plays as it is."""
+def _read_model(path: str) -> "Model | OnnxNet":
+    """Checked, but for its tensors. An ONNX net of the kind ``nnue`` is converted."""
     if is_onnx(path):
         from entrant.bots.gomoku.nnue_onnx import converted
 
@@ -122,11 +124,11 @@ def _evaluators(path: str, model: Model) -> Evaluators:
         return evaluators(model)
 
 
-def _net(path: str, model: Model | None, options: Mapping[str, str]) -> "Net":
+def _net(path: str, model: "Model | OnnxNet", options: Mapping[str, str]) -> "Net":
     from entrant.bots.gomoku.nets import json_net, onnx_net
 
-    if not model:
-        return onnx_net(path, options)
+    if not isinstance(model, dict):
+        return onnx_net(path, options, model)
     with _naming(path):
         return json_net(path, model, options)
 
@@ -146,13 +148,13 @@ def _tree_bot(new_evaluator: Evaluators | None, config: BotConfig) -> Bot[Board,
     return TreeBot(guide, search_settings(defaults, config.model_options), config)
 
 
-def _net_bot(path: str, model: Model | None, config: BotConfig) -> Bot[Board, str]:
+def _net_bot(path: str, model: "Model | OnnxNet", config: BotConfig) -> Bot[Board, str]:
     from entrant.bots.gomoku.conventions import settings_among
     from entrant.bots.gomoku.policy_bot import PolicyBot
     from entrant.bots.gomoku.tree_bot import TreeBot
 
     net = _net(path, model, config.model_options)
-    defaults = _model_settings(model) if model else TREE_SETTINGS
+    defaults = _model_settings(model) if isinstance(model, dict) else TREE_SETTINGS
     settings = search_settings(defaults, settings_among(config.model_options))
     if config.bot == "policy":
         return PolicyBot(net.guide, net.check_size)

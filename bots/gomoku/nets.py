@@ -3,13 +3,16 @@
 import math
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from entrant.bots.gomoku.conventions import convention, require_size
 from entrant.bots.gomoku.network import network_guide
 from entrant.bots.model import Model
 from entrant.engines.gomoku.guides import CallbackGuide, NetworkGuide
 from entrant.engines.gomoku.notation import Point
+
+if TYPE_CHECKING:
+    from entrant.bots.onnx_net import OnnxNet
 
 
 class Net(NamedTuple):
@@ -50,10 +53,10 @@ def json_net(path: str, model: Model, options: Mapping[str, str]) -> Net:
     return Net(guide, size, partial(require_size, path, size), facts)
 
 
-def onnx_net(path: str, options: Mapping[str, str]) -> Net:
+def onnx_net(path: str, options: Mapping[str, str], opened: "OnnxNet | None" = None) -> Net:
     from entrant.bots.gomoku.policy_net import PolicyNet
 
-    net = PolicyNet(path, options)
+    net = PolicyNet(path, options, opened)
     facts: dict[str, object] = {
         **{key: net.net.metadata[key] for key in ["origin"] if key in net.net.metadata},
         "inputs": net.net.input_shapes,

@@ -21,11 +21,11 @@ SAMPLE_PLIES = 30
 RANKED_CELLS = 2  # of each sample
 
 
-def converted(path: str) -> Model | None:
-    """None for a net of another kind."""
+def converted(path: str) -> Model | OnnxNet:
+    """A net of another kind stays as it is."""
     net = OnnxNet(path, game="gomoku")
     if [shape[-1:] for shape in net.input_shapes] != [[2], [RECORD_LENGTH]]:
-        return None
+        return net
     with reading(path):
         return from_onnx(net, FORM)
 
@@ -45,7 +45,9 @@ def _integer_scores(model: Model) -> list[int]:
     for board in _samples():
         points = list(inputs_of(board)[1])
         scores.append(evaluator.evaluate(board))
-        scores += [evaluator.rank_of(board, point) for point in points[len(points) // 2 :][:RANKED_CELLS]]
+        scores += [
+            evaluator.rank_of(board, point) for point in points[len(points) // 2 :][:RANKED_CELLS]
+        ]
     return scores
 
 

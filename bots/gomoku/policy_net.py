@@ -19,8 +19,9 @@ LEAST_PROBABILITY = 1e-9
 
 
 class PolicyNet:
-    def __init__(self, path: str, options: Mapping[str, str]) -> None:
-        self.net = OnnxNet(path, game="gomoku")
+    def __init__(self, path: str, options: Mapping[str, str], net: OnnxNet | None = None) -> None:
+        """``net`` is that file, if it is open already."""
+        self.net = net or OnnxNet(path, game="gomoku")
         self._misfit = (
             f"{path}: for Gomoku, expected one input [batch, planes, height, width] or "
             "[batch, 3*size*size], an output with a number per cell and at most one value, "

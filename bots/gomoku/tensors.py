@@ -6,7 +6,7 @@ from functools import partial
 
 from entrant.bots import nnue
 from entrant.bots.model import Model, section, unpack_tensor
-from entrant.engines.core.nnue import HIDDEN_UNITS, SCALES, Network
+from entrant.engines.core.nnue import HIDDEN_UNITS, SCALES
 from entrant.engines.gomoku.evaluator import Evaluator
 from entrant.engines.gomoku.inputs import REPLY_SHAPE, ROW_COUNT, SEAT_COUNT
 from entrant.engines.gomoku.nnue import CellNetwork, NetEvaluator
@@ -34,7 +34,7 @@ def net_layout(width: int) -> nnue.Layout:
 
 def net_evaluators(model: Model, kernels: str | None = None) -> Evaluators:
     tensors = nnue.unpacked(model, net_layout)
-    head = Network(*tensors[: len(SCALES)], kernels=kernels)
+    head = nnue.network_from(tensors, kernels)
     return partial(NetEvaluator, CellNetwork(head, *tensors[len(SCALES) :]))
 
 

@@ -82,7 +82,9 @@ class CrossCompiler:
             return dict(build(source, *each) for each in builds_of(source, with_v3=True).items())
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return {name: data for each in pool.map(build_all, sources) for name, data in each.items()}
+            return {
+                name: data for each in pool.map(build_all, sources) for name, data in each.items()
+            }
 
     def launcher(self, runtime: Runtime) -> bytes:
         text = (PACKED / "launcher.c").read_bytes()

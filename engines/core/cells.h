@@ -48,11 +48,12 @@ static void entrant_refresh_portable(const EntrantCells *layer, int first, int e
             const EntrantCell *cell = layer->cells + state;
             const int16_t *old = active + cell->previous * width;
             int16_t units[RUN];
-            memcpy(units, layer->bases[side] + column, sizeof units);
-            for (int i = 0; i < ENTRANT_CELL_ROWS; i++) {
-                const int16_t *row = layer->rows + cell->rows[side][i] * half + column;
-                for (int j = 0; j < RUN; j++) units[j] = (int16_t)(units[j] + row[j]);
-            }
+            const int16_t *base = layer->bases[side] + column, *row[ENTRANT_CELL_ROWS];
+            for (int i = 0; i < ENTRANT_CELL_ROWS; i++)
+                row[i] = layer->rows + cell->rows[side][i] * half + column;
+            for (int j = 0; j < RUN; j++) /* written out, or GCC would not vectorise it */
+                units[j] = (int16_t)(base[j] + row[0][j] + row[1][j] + row[2][j] + row[3][j]
+                                     + row[4][j] + row[5][j]);
             for (int j = 0; j < RUN; j++) {
                 units[j] = units[j] < 0 ? 0 : units[j] > ENTRANT_FULL ? ENTRANT_FULL : units[j];
                 gained[j] = (uint16_t)(gained[j] + units[j]);

@@ -1,12 +1,20 @@
-from typing import final
+from typing import Any, final
 
-from typing_extensions import Buffer
+from numpy.typing import NDArray
 
 @final
 class CellLayer:
-    def __new__(cls, records: Buffer, headers: Buffer, room: Buffer) -> CellLayer: ...
-    def activate(self, rows: Buffer, sums: Buffer) -> None: ...
+    def __new__(
+        cls, records: NDArray[Any], headers: NDArray[Any], room: NDArray[Any]
+    ) -> CellLayer: ...
+    def activate(self, rows: NDArray[Any], sums: NDArray[Any]) -> None: ...
     def judge_moves(
-        self, weights: Buffer, replies: Buffer, weight_slopes: Buffer, reply_slopes: Buffer
+        self,
+        weights: NDArray[Any],
+        replies: NDArray[Any],
+        weight_slopes: NDArray[Any],
+        reply_slopes: NDArray[Any],
     ) -> tuple[float, int]: ...
-    def add_slopes(self, sum_slopes: Buffer, weights: Buffer, row_slopes: Buffer) -> None: ...
+    def add_slopes(
+        self, sum_slopes: NDArray[Any], weights: NDArray[Any], row_slopes: NDArray[Any]
+    ) -> None: ...

@@ -46,7 +46,8 @@ cdef class CellLayer:
         for i in range(headers.shape[0] if sound else 0):
             sound &= max(headers[i, 0], headers[i, 1]) < SEATS and headers[i, 2] <= MAX_MOVES
             count += headers[i, 2]
-        if not (sound and count == len(records) < len(room) and 0 < width <= MAX_WIDTH) or width % (2 * RUN):
+        sound &= count == len(records) < len(room) and 0 < width <= MAX_WIDTH
+        if not sound or width % (2 * RUN):
             raise ValueError("the records, the headers and the room do not fit")
         self.kept, self.headers, self.room, self.width = records, headers, room, width
         self.records = <const Record*>&records[0, 0] if count else NULL

@@ -1,4 +1,6 @@
-from typing_extensions import Buffer
+from typing import Any
+
+from numpy.typing import NDArray
 
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point
@@ -14,6 +16,10 @@ def pattern_kinds() -> list[int]: ...
 def move_code(point: Point) -> int: ...
 def inputs_of(board: Board) -> tuple[list[int], dict[Point, list[int]]]: ...
 def replay_inputs(
-    moves: Buffer, facts: Buffer, picks: Buffer, records: Buffer, headers: Buffer
+    moves: NDArray[Any],
+    facts: NDArray[Any],
+    picks: NDArray[Any],
+    records: NDArray[Any],
+    headers: NDArray[Any],
 ) -> int:
     """Returns how many records it wrote."""

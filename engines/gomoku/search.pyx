@@ -147,6 +147,9 @@ cdef class Searcher:
         """Forget the move ordering learnt so far."""
         memset(self.history, 0, sizeof(self.history))
 
+    def clear_count(self):
+        self.meter.nodes = 0
+
     @property
     def nodes(self):
         """Moves made since ``start``."""
@@ -425,7 +428,7 @@ cdef class Searcher:
         cdef int left = -1, tried = 0, best = -WIN, top = 0, gap = 0
         cdef Move left_out = self.frames[ply].left_out
         cdef int extension = min(self.frames[ply].extension, PLY) if move != NO_MOVE else 0
-        cdef int score, reduction
+        cdef int score, reduction, deeper
         cdef int32_t taken
         move = hashed
         while True:
@@ -436,9 +439,8 @@ cdef class Searcher:
                 if tried and best > -PROVEN:
                     reduction = self.reduction_for(move, depth, tried, gap) - principal * PLY
                     reduction = min(reduction, depth - 2 * PLY)
-                score = self.try_move(
-                    move, alpha, beta, depth + extension * (move == hashed), reduction, tried == 0, ply
-                )
+                deeper = depth + extension * (move == hashed)
+                score = self.try_move(move, alpha, beta, deeper, reduction, tried == 0, ply)
                 if self.meter.spent:
                     return 0
                 best = max(best, score)

@@ -164,6 +164,9 @@ cdef class Searcher:
         """Forget the move ordering learnt so far."""
         clear_ordering(self.ordering)
 
+    def clear_count(self):
+        self.meter.nodes = 0
+
     @property
     def nodes(self):
         """Moves made by the current or last search."""

@@ -26,7 +26,9 @@ print(make_builtin(BotConfig(hash_mb=1)).analyse(Board("Base+MLP;;;wP;bL wP-"), 
 """
     second, first = (
         subprocess.check_output(
-            [sys.executable, "-P", "-c", script], env={**os.environ, "ENTRANT_BASELINE": flag}, text=True
+            [sys.executable, "-P", "-c", script],
+            env={**os.environ, "ENTRANT_BASELINE": flag},
+            text=True,
         ).splitlines()
         for flag in "01"
     )

@@ -63,7 +63,7 @@ def _opening(bot: SearchBot, margin: int, random: Random) -> Board:
 
 
 def _play(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
-    """Six bytes a move: it, the search's choice and its score. An opening's moves have no choice."""
+    """Six bytes a move: it, the search's choice and its score. An opening has no choices."""
     bot, rows, games = _bot(model), [], []
     for random in map(Random, seeds):
         board = _opening(bot, OPENING_MARGIN, random)

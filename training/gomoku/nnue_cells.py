@@ -124,7 +124,7 @@ class CompiledCells:
         def backward(slope: NDArray[Any]) -> list[NDArray[Any]]:
             share = np.float32(slope.item() / max(count, 1))
             self._weights = share * weights
-            return [share * weight_slopes, share * reply_slopes]
+            return [share * weight_slopes, np.multiply(share, reply_slopes)]
 
         return np.array(loss / max(count, 1), np.float32), backward
 

@@ -23,7 +23,16 @@ from entrant.engines.gomoku.inputs import (
 from entrant.engines.gomoku.nnue import CELL_SCALES, POLICY_GAIN, POOL_DIVISOR, POOL_LIMIT
 from entrant.engines.gomoku.shapes import pattern_shapes, pattern_threats
 from entrant.training.gomoku.nnue import replayed
-from entrant.training.gomoku.nnue_cells import FIRST_SEAT_ROW, REACHED, REPLIES, ROWS, CompiledCells, Share, TorchCells, Workshop
+from entrant.training.gomoku.nnue_cells import (
+    FIRST_SEAT_ROW,
+    REACHED,
+    REPLIES,
+    ROWS,
+    CompiledCells,
+    Share,
+    TorchCells,
+    Workshop,
+)
 from entrant.training.nnue.bags import as_tensor
 from entrant.training.nnue.method import Examples, Part
 from entrant.training.nnue.net import Export, Layers, Student, rounded, value_loss
@@ -101,7 +110,9 @@ class GomokuStudent(Student, _Layers):
         cells = self.cells(shares)
         logits, weights = self.heads(cells.sums, seats.long())
         return {
-            "loss": value_loss(logits, as_tensor(examples["labels"][np.concatenate(dealt)], device)),
+            "loss": value_loss(
+                logits, as_tensor(examples["labels"][np.concatenate(dealt)], device)
+            ),
             "move loss": MOVE_WEIGHT * cells.move_loss(weights, self.reply_ranks.flatten()),
         }
 
@@ -128,12 +139,16 @@ def _line_parts() -> Iterator[Part]:
         """A key is some arms, in any order. A wall counts as a fourth kind of content."""
         codes = [sorted(int("1" + "".join(map(str, arm)), 4) for arm in key) for key in keys]
         stones = np.array([sum(map(bool, (c for arm in key for c in arm))) for key in keys])
-        return Part(rows, np.array(codes), pace * np.choose(stones, [COMMON_PACE, 0.4, 1], mode="clip"))
+        return Part(
+            rows, np.array(codes), pace * np.choose(stones, [COMMON_PACE, 0.4, 1], mode="clip")
+        )
 
     for reach, pace in LINE_PACES.items():
         yield part([[arm[:reach] for arm in line] for line in lines], pace)
     for blocker in 1, 2:
-        yield part([[arm[: [*arm, blocker].index(blocker)] for arm in line] for line in lines], HALF_PACE)
+        yield part(
+            [[arm[: [*arm, blocker].index(blocker)] for arm in line] for line in lines], HALF_PACE
+        )
     arms = [part([[line[i]] for line in lines], HALF_PACE) for i in range(2)]
     yield Part(*(np.concatenate(fields) for fields in zip(*arms, strict=True)))
 
@@ -141,7 +156,10 @@ def _line_parts() -> Iterator[Part]:
 def _pattern_parts() -> Iterator[Part]:
     first = np.unique(pattern_kinds(), return_index=True)[1]
     whose, role, kind = np.indices(PATTERN_SHAPE).reshape(3, -1)
-    shapes, threats = np.array(pattern_shapes())[first][kind], np.take(pattern_threats(), first)[kind]
+    shapes, threats = (
+        np.array(pattern_shapes())[first][kind],
+        np.take(pattern_threats(), first)[kind],
+    )
     rows = FIRST_SEAT_ROW - len(kind) + np.arange(len(kind))
     paces = np.choose((shapes > PLAIN_SHAPES) + (shapes > MODEST_SHAPES) * 1, [COMMON_PACE, 0.5, 1])
     best = paces[:, 0]

@@ -27,7 +27,9 @@ PAIRS_PER_TASK = 10
 HELD_OUT_FILES = 40  # one in this many is not learnt from
 REPORTS = 8  # for each generation's learning
 GATE = Sprt(0, 20, model="logistic")
-CHART = Chart("step", [["loss", "held-out loss"], ["move loss", "held-out move loss"], ["gate score"]])
+CHART = Chart(
+    "step", [["loss", "held-out loss"], ["move loss", "held-out move loss"], ["gate score"]]
+)
 
 
 class Plan(NamedTuple):

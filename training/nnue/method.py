@@ -44,7 +44,10 @@ class Method(NamedTuple):
 
 
 def returns(
-    scores: Sequence[int], at_random: Sequence[bool], after: float | None, lookahead: float = LOOKAHEAD
+    scores: Sequence[int],
+    at_random: Sequence[bool],
+    after: float | None,
+    lookahead: float = LOOKAHEAD,
 ) -> list[float]:
     """A game's labels: each search's opinion, drawn toward what came of it.
 

@@ -139,7 +139,7 @@ def test_a_bot_refuses_what_does_not_fit(config, cause):
         make_builtin(config)
 
 
-@pytest.mark.parametrize("bot", ["default", "nnue", "original", "extended"])
+@pytest.mark.parametrize("bot", ["default", "tables", "original", "extended"])
 def test_each_shipped_bot_beats_random_moves_and_says_where_its_weights_came_from(bot):
     assert describe_model(str(SHIPPED / f"{bot}.json"))["origin"].startswith(
         ("set ", "entrant train")

@@ -74,7 +74,10 @@ def test_a_line_row_names_the_stones_and_walls_within_four_cells():
 
 
 def test_the_shipped_net_judges_all_eight_orientations_alike():
-    evaluator, points = evaluators(load_model(DEFAULT_MODEL))(), [p for p, _ in Board(MIDGAME).stones]
+    evaluator, points = (
+        evaluators(load_model(DEFAULT_MODEL))(),
+        [p for p, _ in Board(MIDGAME).stones],
+    )
     found = set()
     for turn in range(8):
         points = [(y, x) if turn == 4 else (14 - y, x) for x, y in points]

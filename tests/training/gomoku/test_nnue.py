@@ -11,7 +11,7 @@ from entrant.engines.gomoku.board import Board
 from entrant.training.gomoku.nnue import METHOD, replayed
 from entrant.training.run import load_arrays, save_arrays
 
-SMALL = ["--games=30", "--nodes=200", "--epochs=40", "--gate-games=4", "--gate-nodes=100"]
+SMALL = ["--games=30", "--nodes=200", "--epochs=120", "--gate-games=4", "--gate-nodes=100"]
 
 
 @pytest.fixture(scope="module")
