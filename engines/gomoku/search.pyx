@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport log
-from libc.stdint cimport UINT64_MAX, int16_t, int32_t, uint64_t
+from libc.stdint cimport UINT64_MAX, int16_t, int32_t, uint8_t, uint64_t
 from libc.stdlib cimport abs, free
 from libc.string cimport memcpy, memset
 
@@ -60,7 +60,6 @@ cdef enum:
     CLOCK_STRIDE = 256
     CELL_BITS = 11  # a ranked move is its rank, then its cell
     MAX_THREAT_DEPTH = 30
-    SINGULAR_DEPTH = 6 * PLY
 
 MAX_DEPTH = DEEPEST
 
@@ -74,18 +73,15 @@ cdef struct Settings:
     int late_reduction
     int rank_reduction
     int idle_four_reduction
+    int idle_four_rank
     int defence_cost
     int attack_cost
-    int singular_margin
-    int singular_extension
     int history
     int aspiration
     int leaf_fours
     int threat_share
 
 cdef struct Frame:
-    Move left_out  # while a search asks whether that move is the only good one
-    int extension  # for the move from the table
     int line_length
     Move line[MAX_PLY + 2]
     int32_t ranked[<int>MAX_MOVES]
@@ -301,26 +297,6 @@ cdef class Searcher:
                 return self.settle(standing, beta, ply)
         if entry.move == NO_MOVE and depth >= 4 * PLY:
             depth -= PLY
-        self.frames[ply].extension = 0
-        if (
-            settings.singular_margin
-            and depth >= SINGULAR_DEPTH
-            and entry.bound & LOWER_BOUND
-            and entry.depth * TABLE_STEP >= depth - 3 * PLY
-            and abs(entry.score) < PROVEN
-            and 2 * ply < MAX_PLY
-        ):
-            # Singularity: if no other move comes near the table's, that one is searched deeper.
-            score = entry.score - settings.singular_margin * depth // (10 * PLY)
-            self.frames[ply].left_out = entry.move
-            standing = self.search_moves(score - 1, score, depth // 2, ply, NO_MOVE)
-            self.frames[ply].left_out, self.frames[ply].line_length = NO_MOVE, 0
-            if self.meter.spent:
-                return 0
-            if standing < score:
-                self.frames[ply].extension = settings.singular_extension
-            elif score >= beta and not principal:  # two moves would cut off
-                return score
         return self.search_moves(alpha, beta, depth, ply, entry.move)
 
     cdef inline int settle(self, int standing, int beta, int ply) noexcept nogil:
@@ -352,10 +328,12 @@ cdef class Searcher:
 
     cdef inline void rank(self, const Move* moves, int count, int32_t* ranked) noexcept nogil:
         cdef const int16_t* history = self.history[self.position.mover]
+        cdef const uint8_t* threats = self.position.threats[self.position.mover]
         cdef int weight = self.settings.history
         cdef int i
         self.evaluator.rank(self.position, moves, count, ranked)
         for i in range(count):
+            ranked[i] -= self.settings.idle_four_rank * (threats[moves[i]] == FOUR)
             ranked[i] = (
                 (ranked[i] + (history[moves[i]] * weight >> 13) + (1 << 19)) << CELL_BITS | moves[i]
             )
@@ -426,9 +404,7 @@ cdef class Searcher:
         cdef int most = 2 + settings.late_pruning * depth // (10 * PLY)
         cdef int widest = settings.rank_pruning * (depth + 2 * PLY) // PLY
         cdef int left = -1, tried = 0, best = -WIN, top = 0, gap = 0
-        cdef Move left_out = self.frames[ply].left_out
-        cdef int extension = min(self.frames[ply].extension, PLY) if move != NO_MOVE else 0
-        cdef int score, reduction, deeper
+        cdef int score, reduction
         cdef int32_t taken
         move = hashed
         while True:
@@ -439,8 +415,7 @@ cdef class Searcher:
                 if tried and best > -PROVEN:
                     reduction = self.reduction_for(move, depth, tried, gap) - principal * PLY
                     reduction = min(reduction, depth - 2 * PLY)
-                deeper = depth + extension * (move == hashed)
-                score = self.try_move(move, alpha, beta, deeper, reduction, tried == 0, ply)
+                score = self.try_move(move, alpha, beta, depth, reduction, tried == 0, ply)
                 if self.meter.spent:
                     return 0
                 best = max(best, score)
@@ -467,7 +442,7 @@ cdef class Searcher:
             gap = top - (taken >> CELL_BITS)
             move = taken & ((1 << CELL_BITS) - 1)
             # Nothing is pruned while every move so far loses, so that a loss is a proof.
-            if move == hashed or move == left_out:
+            if move == hashed:
                 move = NO_MOVE
             elif ply and best > -PROVEN and (
                 (settings.late_pruning and tried >= most << principal)
@@ -475,7 +450,7 @@ cdef class Searcher:
             ):
                 break
 
-        if ply == 0 or left_out != NO_MOVE:
+        if ply == 0:
             return best
         if forced:  # the moves left out lose within this many plies
             best = max(best, ply + MAX_FORCED_PLIES - WIN)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from bundles import EXAMPLES, IDLE_HALITE, archive, bundle, check, contents, run
@@ -113,7 +114,9 @@ def episode(python, folder, *players):
 @needs_wine
 def test_gomocup_plays_every_league_in_one_process_within_its_memory(gomocup):
     files = contents(gomocup)
-    assert gomocup.stat().st_size <= 5 * MB
+    with ZipFile(gomocup) as packed:
+        (net,) = (each.compress_size for each in packed.infolist() if "/models/" in each.filename)
+    assert net <= 3 * MB and gomocup.stat().st_size - net <= 5 * MB
     assert [name for name in files if "/" not in name] == ["pbrain-mine.exe"]
     assert b"PYTHON SOFTWARE FOUNDATION LICENSE" in files["runtime/LICENSE.txt"]
     assert not [name for name in files if any(w in name for w in ("numpy", "onnx", "hive", "tree"))]

@@ -153,7 +153,7 @@ def test_the_model_option_switches_bots_in_mid_game(tmp_path):
     profile.write_text(f"<Profile><MetricWeights>{weight}</MetricWeights></Profile>")
     uhp = Dialogue(FOUR_PIECES)
     (line,) = uhp.ask(f"options set Model {profile}")
-    assert line == f"Model;enum;{profile};default;default;nnue;original;extended;random;{profile}"
+    assert line == f"Model;enum;{profile};default;default;tables;original;extended;random;{profile}"
     assert uhp.ask("bestmove depth 1")[0].startswith("wB1")
     for bot in ("Original", "extended", "random", "default"):
         assert uhp.ask(f"options set model {bot}")[0].split(";")[2] == bot.lower()
