@@ -10,7 +10,7 @@ SEARCH_SETTINGS = {
     "late_reduction": 49,
     "rank_reduction": 24,
     "idle_four_reduction": 10,
-    "idle_four_rank": 150,
+    "idle_four_rank": 300,
     "defence_cost": 5,
     "attack_cost": 13,
     "history": 166,

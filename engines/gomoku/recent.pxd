@@ -32,3 +32,12 @@ cdef inline int reply_entry(const Recent* recent, int back, Move cell) noexcept 
         (back * DISTANCES + min(abs(column_of(cell) - recent.x[back]), DISTANCES - 1)) * DISTANCES
         + min(abs(row_of(cell) - recent.y[back]), DISTANCES - 1)
     )
+
+
+cdef inline bint is_remote(const Recent* recent, Move cell) noexcept nogil:
+    """Too far from either stone to share a five with it."""
+    cdef int back
+    for back in range(2):
+        if max(abs(column_of(cell) - recent.x[back]), abs(row_of(cell) - recent.y[back])) < 5:
+            return False
+    return True

@@ -38,6 +38,7 @@ from entrant.engines.gomoku.position cimport (
     unmake_move,
 )
 from entrant.engines.gomoku.prover cimport Prover, win_by_fours, win_by_threats
+from entrant.engines.gomoku.recent cimport Recent, is_remote, recent_moves
 from entrant.engines.gomoku.renju cimport is_forbidden
 from entrant.engines.gomoku.shapes cimport EMPTY, FIVE, FOUR, THREE
 from entrant.engines.gomoku.threats cimport (
@@ -329,11 +330,13 @@ cdef class Searcher:
     cdef inline void rank(self, const Move* moves, int count, int32_t* ranked) noexcept nogil:
         cdef const int16_t* history = self.history[self.position.mover]
         cdef const uint8_t* threats = self.position.threats[self.position.mover]
+        cdef Recent recent = recent_moves(self.position)
         cdef int weight = self.settings.history
         cdef int i
         self.evaluator.rank(self.position, moves, count, ranked)
         for i in range(count):
-            ranked[i] -= self.settings.idle_four_rank * (threats[moves[i]] == FOUR)
+            if threats[moves[i]] == FOUR and is_remote(&recent, moves[i]):
+                ranked[i] -= self.settings.idle_four_rank
             ranked[i] = (
                 (ranked[i] + (history[moves[i]] * weight >> 13) + (1 << 19)) << CELL_BITS | moves[i]
             )
