@@ -59,6 +59,15 @@ def first_accepted(attempt: Callable[[Choice], Result], choices: Iterable[Choice
 
 
 @contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Puts the place before an error's message, and keeps its type."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+@contextmanager
 def reading(place: str) -> Iterator[None]:
     """Turns a missing or misshapen field into an error that names the place."""
     try:

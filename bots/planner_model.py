@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from entrant.base.errors import InputError, quote
+from entrant.base.errors import InputError, naming, quote
 from entrant.base.files import read_text
 from entrant.bots.model import Model, is_onnx, parse_model, require_kind, section
 
@@ -42,7 +42,7 @@ def load_planner_model(
             f"{path}: expected a JSON model, found an ONNX net, which has no such form"
         )
     text = read_text(path)
-    try:
+    with naming(path):
         model = parse_model(text)
         require_kind(model, game, list(ranges))
         allowed, given = ranges[model["kind"]], section(model, "cases", cases)
@@ -50,8 +50,6 @@ def load_planner_model(
         model["cases"] = {
             case: checked_settings(section(given, case, allowed), allowed) for case in given
         }
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
     return model
 
 

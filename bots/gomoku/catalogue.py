@@ -1,11 +1,10 @@
 """Gomoku's built-in bots, and which of them fits a model file."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from entrant.base.errors import InputError
+from entrant.base.errors import InputError, naming
 from entrant.base.files import read_text
 from entrant.bots.gomoku.search_bot import SearchBot
 from entrant.bots.gomoku.settings import LEVELS, PLAYOUT_SETTINGS, SEARCH_SETTINGS, TREE_SETTINGS
@@ -61,7 +60,7 @@ def make_search_bot(config: BotConfig) -> SearchBot:
 
 
 def bot_of_model(model: Model, config: BotConfig, name: str = "the model") -> SearchBot:
-    with _naming(name):
+    with naming(name):
         require_kind(model, "gomoku", SEARCHED_KINDS)
     settings = search_settings(_model_settings(model), config.model_options)
     return SearchBot(_evaluators(name, model), settings, config)
@@ -85,24 +84,18 @@ def load_model(path: str, options: Mapping[str, str] = {}) -> Model:
 
 def describe_model(path: str, options: Mapping[str, str] = {}) -> dict[str, object]:
     model = _read_model(path)
-    facts = header_facts(model) if isinstance(model, dict) else {"game": "gomoku", "kind": "onnx"}
-    search = {"search": _model_settings(model)} if isinstance(model, dict) else {}
-    if isinstance(model, dict) and model["kind"] in SEARCHED_KINDS:
-        _evaluators(path, model)
-        tensors = {name: tensor["shape"] for name, tensor in model["tensors"].items()}
-        bots = ["default", *["tables"] * (model["kind"] == "patterns"), "mcts"]
-        return {**facts, "bots": bots, "tensors": tensors, **search}
+    facts: dict[str, object] = {"game": "gomoku", "kind": "onnx"}
+    search = {}
+    if isinstance(model, dict):
+        facts, search = header_facts(model), {"search": _model_settings(model)}
+        if model["kind"] in SEARCHED_KINDS:
+            _evaluators(path, model)
+            tensors = {name: tensor["shape"] for name, tensor in model["tensors"].items()}
+            bots = ["default", *["tables"] * (model["kind"] == "patterns"), "mcts"]
+            return {**facts, "bots": bots, "tensors": tensors, **search}
     net = _net(path, model, options)
-    with _naming(path):
+    with naming(path):
         return {**facts, "bots": ["mcts", "policy"], **net.facts, **search, **net.probe()}
-
-
-@contextmanager
-def _naming(path: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
 
 
 def _read_model(path: str) -> "Model | OnnxNet":
@@ -112,7 +105,7 @@ def _read_model(path: str) -> "Model | OnnxNet":
 
         return converted(path)
     text = read_text(path)
-    with _naming(path):
+    with naming(path):
         model = parse_model(text)
         require_kind(model, "gomoku", KINDS)
         _model_settings(model)
@@ -120,7 +113,7 @@ def _read_model(path: str) -> "Model | OnnxNet":
 
 
 def _evaluators(path: str, model: Model) -> Evaluators:
-    with _naming(path):
+    with naming(path):
         return evaluators(model)
 
 
@@ -129,7 +122,7 @@ def _net(path: str, model: "Model | OnnxNet", options: Mapping[str, str]) -> "Ne
 
     if not isinstance(model, dict):
         return onnx_net(path, options, model)
-    with _naming(path):
+    with naming(path):
         return json_net(path, model, options)
 
 

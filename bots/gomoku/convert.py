@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from entrant.base.errors import InputError
+from entrant.base.errors import InputError, naming
 from entrant.bots.gomoku.conventions import settings_among
 from entrant.bots.gomoku.net_views import UnsupportedError, View, ViewBuilder
 from entrant.bots.gomoku.network import network_guide
@@ -30,7 +30,7 @@ def from_onnx(path: str, options: Mapping[str, str]) -> Model:
     The result has been checked against onnxruntime. InputError names what cannot be converted.
     """
     net = PolicyNet(path, options)
-    try:
+    with naming(path):
         settings = search_settings(TREE_SETTINGS, settings_among(options))
         origin = net.net.metadata.get("origin", f"converted from {os.path.basename(path)}")
         with np.errstate(all="ignore"):  # a number that is not finite is refused below
@@ -51,8 +51,6 @@ def from_onnx(path: str, options: Mapping[str, str]) -> Model:
         model["size"] = list(size)
         if not _agree(net, network_guide(model), size):
             raise InputError("cannot convert it: the result would differ from onnxruntime's")
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     return model
 
 

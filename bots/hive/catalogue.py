@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 
-from entrant.base.errors import InputError, WrongGameError, quote, reading
+from entrant.base.errors import InputError, WrongGameError, naming, quote, reading
 from entrant.base.files import read_text, write_atomically
 from entrant.bots.hive.search_bot import SearchBot
 from entrant.bots.hive.settings import LEVELS, SEARCH_SETTINGS, WITHOUT_MARGINS
@@ -50,10 +50,8 @@ def bot_of_model(model: Model, config: BotConfig, name: str = "the model") -> Se
 
 
 def _evaluators(path: str, model: Model) -> dict[str, Evaluator]:
-    try:
+    with naming(path):
         return evaluators(model, model["kind"])
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def load_model(path: str, options: Mapping[str, str] | None = None) -> Model:
@@ -86,7 +84,7 @@ def _read(path: str) -> Model | None:
 
         return converted(path)
     text = read_text(path)
-    try:
+    with naming(path):
         if text.lstrip().startswith("<"):
             from entrant.bots.hive.profiles import parse_profile
 
@@ -97,8 +95,6 @@ def _read(path: str) -> Model | None:
             raise WrongGameError("neither a JSON model nor an XML profile")
         require_kind(model, "hive", KINDS)
         _model_settings(model)
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
     return model
 
 

@@ -30,8 +30,7 @@ class SearchBot:
 
     def new_game(self) -> None:
         self._hashes.clear()
-        for searcher in self._searchers:
-            searcher.clear()
+        self._searchers[0].clear()  # they share their ordering
 
     def afresh(self, game_type: str) -> tuple[Searcher, Evaluator, HashTable]:
         """Begin a new game, which compiled self-play runs with these."""

@@ -18,6 +18,7 @@ from entrant.engines.core.table cimport (
     probe,
     store,
 )
+from entrant.engines.core.window cimport Window, widened, window_round
 from entrant.engines.gomoku.board cimport Board, spell_cell
 from entrant.engines.gomoku.evaluator cimport POLICY_UNIT, PROVEN, WIN, Evaluator
 from entrant.engines.gomoku.position cimport (
@@ -181,26 +182,19 @@ cdef class Searcher:
 
         Those must have been searched just before. ``guess`` is this line's last score.
         """
-        cdef int width = WIN
-        cdef int alpha = -WIN, beta = WIN
+        cdef Window window = window_round(guess, self.settings.aspiration, depth, WIN, PROVEN)
         cdef int score
         if self.deadline is None or not 0 <= rank < self.choice_count or not 0 < depth <= DEEPEST:
             raise ValueError("there is no such line or depth")
-        if self.settings.aspiration and depth > 4 and abs(guess) < PROVEN:
-            width = self.settings.aspiration
-            alpha, beta = guess - width, guess + width
         self.first_choice = rank
         self.frames[0].line_length = 0
         with nogil:
             while True:
-                score = self.search_moves(alpha, beta, depth * PLY, 0, self.choices[rank])
-                if self.meter.spent or alpha < score < beta:
+                score = self.search_moves(
+                    window.alpha, window.beta, depth * PLY, 0, self.choices[rank]
+                )
+                if self.meter.spent or not widened(&window, score, 2):
                     break
-                width *= 2
-                if score <= alpha:
-                    alpha = -WIN if score - width <= -PROVEN or width > 1000 else score - width
-                else:
-                    beta = WIN if score + width >= PROVEN or width > 1000 else score + width
         return (self.root_score, self.line()) if self.frames[0].line_length else None
 
     def prove(self, uint64_t least_nodes=0):

@@ -18,6 +18,7 @@ from entrant.engines.core.table cimport (
     probe,
     store,
 )
+from entrant.engines.core.window cimport Window, widened, window_round
 from entrant.engines.hive.board cimport Board
 from entrant.engines.hive.evaluator cimport MAX_EVALUATION, Evaluator
 from entrant.engines.hive.grid cimport GRID
@@ -66,7 +67,6 @@ cdef enum:
     MAX_PUNISHED = 32
     CLAIMS = 1024
     CLAIMED_DEPTH = 2  # a shallower search ends too soon to be worth a claim
-    WIDEST = 1000  # of the windows round a score
     QUEENS_PLACED = 8  # plies
     FIRST_PROOF_NODES = 100_000  # a proof that fails costs about a fifth of this
 
@@ -246,21 +246,14 @@ cdef class Searcher:
         return count
 
     cdef void search_root(self, int depth) noexcept nogil:
-        """Within a window round the last score, which widens until the new one lies inside."""
-        cdef int width = self.settings.aspiration
-        cdef int alpha = -WIN, beta = WIN
+        cdef Window window = window_round(
+            self.root_score, self.settings.aspiration, depth, WIN, PROVEN
+        )
         cdef int score
-        if width and depth > 4 and -PROVEN < self.root_score < PROVEN:
-            alpha, beta = self.root_score - width, self.root_score + width
         while True:
-            score = self.negamax(alpha, beta, depth, 0)
-            if self.meter.spent or alpha < score < beta:
+            score = self.negamax(window.alpha, window.beta, depth, 0)
+            if self.meter.spent or not widened(&window, score, 3):
                 return
-            width *= 3
-            if score <= alpha:
-                alpha = -WIN if score - width <= -PROVEN or width > WIDEST else score - width
-            else:
-                beta = WIN if score + width >= PROVEN or width > WIDEST else score + width
 
     cdef list line(self):
         cdef Position position = self.position

@@ -23,6 +23,7 @@ from entrant.engines.gomoku.guides import Guide, NetworkGuide
 from entrant.engines.gomoku.tree import Tree
 from entrant.training.gomoku.examples import Lesson, Rows, Variant, encode, game_rows, joined
 from entrant.training.gomoku.selfplay import LATER_WEIGHT, OPENING_MARGIN, play_on, take_back
+from entrant.training.labels import returns
 
 Result = TypeVar("Result")
 
@@ -79,10 +80,10 @@ def self_play(variant: Variant, model: Model, simulations: int, seeds: Sequence[
             moves, visits = zip(*lessons[-1].shares.items(), strict=True)
             sampled = len(lessons) <= SAMPLED_PLIES
             board.play(random.choices(moves, visits)[0] if sampled else moves[0])
-        later = 0.5 if board.winner is None else float(board.winner == board.to_move)
-        for number, lesson in reversed(list(enumerate(lessons))):  # TD(lambda), from the result
-            later = lesson.chance + LATER_WEIGHT * (1 - later - lesson.chance)
-            lessons[number] = lesson._replace(chance=later)
+        after = 0.5 if board.winner is None else float(board.winner == board.to_move)
+        shares, chances = zip(*lessons, strict=True)
+        labels = returns(chances, [False] * len(chances), after, LATER_WEIGHT)
+        lessons = list(map(Lesson, shares, labels))
         games.append(game_rows(board.history, lessons, variant.side))
     return games
 

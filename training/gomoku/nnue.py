@@ -19,7 +19,8 @@ from entrant.engines.gomoku.inputs import RECORD_LENGTH, move_code, replay_input
 from entrant.engines.gomoku.notation import parse_point
 from entrant.engines.gomoku.patterns import is_quiet
 from entrant.training.gomoku.selfplay import LATER_WEIGHT, PLAIN_WIN_PLIES, play_on
-from entrant.training.nnue.method import Examples, Method, returns
+from entrant.training.labels import chance_of, returns
+from entrant.training.nnue.method import Examples, Method
 from entrant.training.run import Arrays
 
 if TYPE_CHECKING:
@@ -92,7 +93,8 @@ def _examples(games: Arrays) -> Examples:
     for span in map(slice, starts, starts + lengths):
         opinions = scores[span].tolist()
         after = None if is_proven(opinions[-1]) else 0.5  # it ended in a proof, or else a draw
-        labels += returns(opinions, (moves[span] != choices[span]).tolist(), after, LATER_WEIGHT)
+        blunders = (moves[span] != choices[span]).tolist()
+        labels += returns(list(map(chance_of, opinions)), blunders, after, LATER_WEIGHT)
     plies = np.arange(len(moves)) - starts.repeat(lengths)
     chosen = np.where(scores > -PROVEN_SCORE, choices, 0)  # in a lost game any move will do
     facts = np.stack([plies, rules.repeat(lengths), sides.repeat(lengths), chosen], 1)

@@ -1,7 +1,6 @@
 """Plays games of the default bot against itself, and labels their positions."""
 
 from collections.abc import Iterator, Sequence
-from math import tanh
 from random import Random
 
 import numpy as np
@@ -12,9 +11,10 @@ from entrant.bots.gomoku.scores import is_proven
 from entrant.bots.gomoku.search_bot import SearchBot
 from entrant.bots.interface import BotConfig, Progress, Turn
 from entrant.engines.gomoku.board import Board
-from entrant.engines.gomoku.evaluator import SCORE_PER_LOGIT, WIN_SCORE
+from entrant.engines.gomoku.evaluator import WIN_SCORE
 from entrant.engines.gomoku.patterns import is_quiet, rank_entries, value_entries
 from entrant.training.generations import Arrays
+from entrant.training.labels import chance_of, returns
 
 LEAGUES = [("freestyle", 15)] * 4 + [("renju", 15)] * 3 + [("freestyle", 20), ("standard", 15)]
 OPENING_MARGIN = 300
@@ -76,13 +76,14 @@ def play_on(
 
 def take_back(board: Board, searches: Sequence[Progress]) -> Iterator[tuple[Progress, float]]:
     """Undo the moves one by one, giving each one's search and its mover's chance of winning."""
-    label = 0.5
-    for turns_back, found in enumerate(reversed(searches)):
-        blundered = board.history[-1] != found.line[0]
+    played = board.history[board.ply - len(searches) :]
+    alone = [
+        move != found.line[0] or is_proven(found.score)
+        for move, found in zip(played, searches, strict=True)
+    ]
+    labels = returns([chance_of(found.score) for found in searches], alone, None, LATER_WEIGHT)
+    for found, label in zip(reversed(searches), reversed(labels), strict=True):
         board.undo()
-        own = 0.5 + 0.5 * tanh(found.score / SCORE_PER_LOGIT / 2)
-        alone = not turns_back or blundered or is_proven(found.score)
-        label = own if alone else own + LATER_WEIGHT * (1 - label - own)
         yield found, label
 
 

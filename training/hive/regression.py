@@ -8,8 +8,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from entrant.engines.core.nnue import LOGIT
 from entrant.engines.hive.tables import TABLE_SHAPES
-from entrant.training.hive.selfplay import SCORE_PER_LOGIT, UNUSED_ENTRY, Samples
+from entrant.training.hive.selfplay import UNUSED_ENTRY, Samples
 from entrant.training.shared_parts import Floats, Schedule, cross_entropy, fit_entries, logistic
 
 STEPS = 800
@@ -55,7 +56,7 @@ def fit_tables(samples: Samples, seed: int) -> tuple[dict[str, NDArray[np.int16]
     weights = fit_entries(len(signs), entry_of, parameter_of, gradient, schedule)
     shown = slice(None, None, max(1, len(samples.labels) // 200_000))
     loss = cross_entropy(predict(weights, samples.entries[shown]), samples.labels[shown])
-    return _as_tables(weights[:UNUSED_ENTRY] * SCORE_PER_LOGIT), loss
+    return _as_tables(weights[:UNUSED_ENTRY] * LOGIT), loss
 
 
 def _as_tables(weights: Floats) -> dict[str, NDArray[np.int16]]:

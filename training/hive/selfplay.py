@@ -14,8 +14,8 @@ from entrant.bots.interface import BotConfig, Turn
 from entrant.engines.hive.board import GAME_TYPES, Board
 from entrant.engines.hive.search import WIN_SCORE
 from entrant.engines.hive.tables import ENTRIES_PER_POSITION, TABLE_SHAPES, entries
+from entrant.training.labels import chance_of, returns
 
-SCORE_PER_LOGIT = 200  # a score of 200 is odds of e to 1
 UNUSED_ENTRY = 2 * sum(math.prod(shape) for shape in TABLE_SHAPES.values())  # pads short rows
 GAME_TYPE_SHARES = {**dict.fromkeys(GAME_TYPES, 1), "Base": 8, "Base+MLP": 10}
 OPENING_PLIES = (2, 8)  # played at random
@@ -49,22 +49,15 @@ def _play_game(bot: SearchBot, nodes: int, random: Random) -> Samples:
     for _ in range(random.randint(*OPENING_PLIES)):
         board.play(random.choice(board.legal_moves()))
     bot.new_game()
-    steps = []
+    rows, scores, explored = [], [], []
     while not board.over and board.ply < MAX_PLIES:
         found = bot.analyse(board, Turn(nodes=nodes))
-        explores = random.random() < EXPLORATION
-        steps.append((entries(board), found.score, explores))
-        board.play(random.choice(board.legal_moves()) if explores else found.line[0])
+        row = entries(board)
+        rows.append(row + [UNUSED_ENTRY] * (ENTRIES_PER_POSITION - len(row)))
+        scores.append(found.score)
+        explored.append(random.random() < EXPLORATION)
+        board.play(random.choice(board.legal_moves()) if explored[-1] else found.line[0])
 
-    rows, labels = [], []
-    later = None  # the label of the position that follows, for its own mover
-    for row, score, explores in reversed(steps):
-        label = 0.5 + 0.5 * math.tanh(score / (2 * SCORE_PER_LOGIT))
-        if later is not None and not explores:  # a random move says nothing of this position
-            label += LOOKAHEAD * (1 - later - label)
-        later = label
-        if score != WIN_SCORE - 1:  # the search sees a win in one move without evaluating
-            rows.append(row + [UNUSED_ENTRY] * (ENTRIES_PER_POSITION - len(row)))
-            labels.append(label)
-    table = np.array(rows, np.uint16).reshape(-1, ENTRIES_PER_POSITION)
-    return Samples(table, np.array(labels, np.float32))
+    labels = np.array(returns(list(map(chance_of, scores)), explored, None, LOOKAHEAD), np.float32)
+    kept = np.array(scores) != WIN_SCORE - 1  # the search sees a win in one without evaluating
+    return Samples(np.array(rows, np.uint16).reshape(-1, ENTRIES_PER_POSITION)[kept], labels[kept])

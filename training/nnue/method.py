@@ -1,6 +1,5 @@
 """A game's part in ``entrant train GAME nnue``."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -8,15 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entrant.bots.model import Model
-from entrant.engines.core.nnue import LOGIT
 from entrant.training.run import Arrays
 
 if TYPE_CHECKING:
     import torch
 
     from entrant.training.nnue.net import Student
-
-LOOKAHEAD = 0.85  # lambda: how much of a label comes from the rest of the game, not its own search
 
 
 # Arrays with a row for each position, so that those of several files join end to end. The rows
@@ -41,23 +37,3 @@ class Method(NamedTuple):
     play: Callable[[str, int, Sequence[str]], Arrays]  # a game for each seed, packed
     examples: Callable[[Arrays], Examples]
     duel: Callable[[str, str, int, Sequence[str]], list[float]]  # the first's mean, by pair
-
-
-def returns(
-    scores: Sequence[int],
-    at_random: Sequence[bool],
-    after: float | None,
-    lookahead: float = LOOKAHEAD,
-) -> list[float]:
-    """A game's labels: each search's opinion, drawn toward what came of it.
-
-    ``after`` is the result for the side that moves after the last position, if the game ended.
-    A random move says nothing of the position before it.
-    """
-    labels = []
-    for score, explored in zip(reversed(scores), reversed(at_random), strict=True):
-        label = 0.5 + 0.5 * math.tanh(score / (2 * LOGIT))
-        if after is not None and not explored:
-            label += lookahead * (1 - after - label)
-        labels.append(after := label)
-    return labels[::-1]

@@ -3,11 +3,12 @@ import pytest
 from engine_process import entrant
 
 from entrant.base.errors import InputError
+from entrant.engines.core.nnue import LOGIT
 from entrant.engines.hive.tables import TABLE_SHAPES
 from entrant.training.generations import Plan, run_generations
 from entrant.training.hive.fit import METHOD
 from entrant.training.hive.regression import fit_tables
-from entrant.training.hive.selfplay import SCORE_PER_LOGIT, UNUSED_ENTRY, Samples
+from entrant.training.hive.selfplay import UNUSED_ENTRY, Samples
 from entrant.training.run import Options
 
 
@@ -18,7 +19,7 @@ def test_regression_recovers_known_weights():
     tables, _ = fit_tables(Samples(rows.repeat(3000, axis=0), labels.repeat(3000)), seed=0)
     assert {name: table.shape[1:] for name, table in tables.items()} == TABLE_SHAPES
     found = tables["piece"][0].flat[5], tables["piece"][1].flat[700]
-    assert found == pytest.approx((SCORE_PER_LOGIT, SCORE_PER_LOGIT / 2), abs=5)
+    assert found == pytest.approx((LOGIT, LOGIT / 2), abs=5)
 
 
 def test_from_an_empty_folder_to_a_model_that_plays(tmp_path):

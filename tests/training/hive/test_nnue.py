@@ -6,15 +6,8 @@ from entrant.bots.hive.catalogue import load_model, make_builtin
 from entrant.bots.interface import BotConfig, Turn
 from entrant.cli.main import main
 from entrant.engines.hive.board import Board
-from entrant.training.nnue.method import returns
 
 SMALL = ["--games=40", "--nodes=100", "--epochs=15", "--gate-games=4", "--gate-nodes=50"]
-
-
-def test_labels_follow_the_result_back_to_the_last_random_move():
-    labels = returns([0, 0, 0, 0], [False, True, False, False], after=0.0)
-    assert labels == pytest.approx([0.5, 0.5, 0.5 - 0.85 * 0.425, 0.925])
-    assert returns([400], [False], after=None) == pytest.approx([0.880797])
 
 
 @pytest.mark.train
