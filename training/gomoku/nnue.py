@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from entrant.base.errors import naming
 from entrant.bots.gomoku.balance import even_opening, scatter
 from entrant.bots.gomoku.catalogue import bot_of_model, load_model
 from entrant.bots.gomoku.scores import is_proven
 from entrant.bots.gomoku.search_bot import SearchBot
+from entrant.bots.gomoku.tensors import SEARCHED_KINDS
 from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.model import Model, require_kind
 from entrant.engines.gomoku.board import RULES, Board
 from entrant.engines.gomoku.evaluator import PROVEN_SCORE
 from entrant.engines.gomoku.inputs import RECORD_LENGTH, move_code, replay_inputs
@@ -49,6 +52,13 @@ def _student(width: int, device: "torch.device") -> "Student":
     from entrant.training.gomoku.nnue_net import GomokuStudent
 
     return GomokuStudent(width, device)
+
+
+def _load(path: str) -> Model:
+    model = load_model(path)
+    with naming(path):
+        require_kind(model, "gomoku", SEARCHED_KINDS)
+    return model
 
 
 def _bot(model: str) -> SearchBot:
@@ -139,4 +149,4 @@ def _game(bots: Sequence[SearchBot], board: Board, nodes: int) -> float:
     return 0.5 if board.winner is None else float(board.winner == 0)
 
 
-METHOD = Method("gomoku", _student, load_model, _play, _examples, _duel)
+METHOD = Method("gomoku", _student, _load, _play, _examples, _duel)

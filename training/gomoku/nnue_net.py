@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import Parameter, functional
 
-from entrant.engines.core.nnue import HIDDEN_UNITS
+from entrant.engines.core.nnue import HIDDEN_UNITS, SCALES
 from entrant.engines.gomoku.inputs import (
     PATTERN_SHAPE,
     RECORD_LENGTH,
@@ -88,6 +88,7 @@ class _Net(_Layers):
 
 
 class GomokuStudent(Student, _Layers):
+    table_name, scales = "cell_rows", SCALES | CELL_SCALES
     batch, rate, decay = 2048, 0.006, 2.0
 
     def __init__(self, width: int, device: torch.device) -> None:

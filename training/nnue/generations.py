@@ -13,7 +13,7 @@ import numpy as np
 from entrant.arena.sprt import Sprt
 from entrant.base.errors import InputError, reading
 from entrant.base.files import read_text, write_atomically
-from entrant.bots.model import model_text, save_model
+from entrant.bots.model import save_model
 from entrant.training.networks.checkpoint import restore_parts, save_parts
 from entrant.training.networks.device import start_torch
 from entrant.training.nnue.learner import Learner, Positions
@@ -51,13 +51,14 @@ def train(
     method: Method, options: Options, teacher: str, width: int, plan: Plan, last: int, device: str
 ) -> Path:
     """Run or resume until generation ``last``, and return the champion's path."""
-    first_champion = model_text(method.load(teacher))
+    first = method.load(teacher)
     with open_run(options, f"{method.game} nnue", {"width": width}, CHART) as run:
-        learner = Learner(method, width, start_torch(options.seed, options.jobs, device))
+        if not (kept := _model_path(run, 0)).exists():
+            save_model(kept, first)
+        first = method.load(str(kept))  # a later sitting's teacher changes nothing
+        learner = Learner(method, first, width, start_torch(options.seed, options.jobs, device))
         restore_parts(run, learner.parts)
         trainer = _Trainer(method, run, learner, plan)
-        if not trainer.model_path(0).exists():
-            write_atomically(trainer.model_path(0), first_champion)
         try:
             while trainer.stage.generation <= last:
                 trainer.advance()
@@ -65,6 +66,10 @@ def train(
             trainer.save()
         write_atomically(run.folder / "model.json", trainer.champion())
     return run.folder / "model.json"
+
+
+def _model_path(run: Run, generation: int) -> Path:
+    return run.folder / f"generation-{generation}.json"
 
 
 class _Stage(NamedTuple):
@@ -82,11 +87,8 @@ class _Trainer:
         with reading(str(run.checkpoint)):
             self.stage = _Stage(*run.state.get("stage", ()))
 
-    def model_path(self, generation: int) -> Path:
-        return self._run.folder / f"generation-{generation}.json"
-
     def champion(self) -> str:
-        return read_text(self.model_path(self.stage.champion))
+        return read_text(_model_path(self._run, self.stage.champion))
 
     def save(self) -> None:
         save_parts(self._run, self._learner.parts, {"stage": self.stage})
@@ -140,14 +142,14 @@ class _Trainer:
                 run.record(self.stage.earlier_steps + done + 1, measures)
                 losses.clear()
             self._keep_time()
-        path = self.model_path(self.stage.generation)
+        path = _model_path(self._run, self.stage.generation)
         origin = (
             f"entrant train {self._method.game} nnue: generation {self.stage.generation} "
             f"of seed {run.seed}, on {len(learnt.kept)} positions"
         )
         self._learner.export(path.with_suffix(".onnx"), learnt, origin)
         model = self._method.load(str(path.with_suffix(".onnx")))
-        champion = self._method.load(str(self.model_path(self.stage.champion)))
+        champion = self._method.load(str(_model_path(self._run, self.stage.champion)))
         search = champion.get("search", {}) if champion["kind"] == model["kind"] else {}
         save_model(path, {**model, "search": search})
         self.stage = self.stage._replace(learnt=True)
@@ -170,7 +172,7 @@ class _Trainer:
     def _gate(self) -> bool:
         """The test's verdict; or, if the games run out first, whether it leans to a gain."""
         stage, plan = self.stage, self._plan
-        challenger = read_text(self.model_path(stage.generation))
+        challenger = read_text(_model_path(self._run, stage.generation))
         duel = partial(self._method.duel, challenger, self.champion(), plan.gate_nodes)
         seeds = self._seeds("gate", max(plan.gate_games // 2, 1))
         starts = range(len(stage.pairs), len(seeds), PAIRS_PER_TASK)

@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from entrant.bots import nnue
+from entrant.bots.model import Model
 from entrant.training.networks.checkpoint import Parts
 from entrant.training.networks.export import export_onnx
 from entrant.training.nnue.method import Examples, Method
@@ -26,9 +28,12 @@ class Positions(NamedTuple):
 
 
 class Learner:
-    def __init__(self, method: Method, width: int, device: torch.device) -> None:
+    def __init__(self, method: Method, teacher: Model, width: int, device: torch.device) -> None:
+        """It starts from the teacher's weights, if that is a net of this width."""
         self._game = method.game
         self._net = net = method.student(width, device)
+        if teacher["kind"] == nnue.KIND and teacher["width"] == width:
+            net.start_from(teacher)
         self.batch = net.batch
         layers = [each for each in net.parameters() if each is not net.terms]
         groups: list[dict[str, Any]] = [

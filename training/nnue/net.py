@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import Module, Parameter, functional
 
+from entrant.bots.model import Model, unpack_tensor
 from entrant.engines.core.nnue import HIDDEN_UNITS, SCALES
 from entrant.training.nnue.bags import Bags
 from entrant.training.nnue.method import Examples, Part
 
 MOST_HIDDEN_WEIGHT = 127 / SCALES["hidden_weights"]
+LATER_RATE = 1 / 3  # of a new net's. A faster one forgets as much as it learns
 FIRST_SPREAD = 0.015
 FIRST_BIAS = 0.3  # so that every unit starts inside its clipped range
 
@@ -50,8 +52,11 @@ class Export(NamedTuple):
 
 
 class Student(Layers):
-    """A game's net as it learns. Each row of its table is a sum of terms, one from each Part."""
+    """A game's net as it learns. A row of its table is a base, plus a term from each Part."""
 
+    base: Tensor
+    table_name = "rows"
+    scales: Mapping[str, int] = SCALES  # what 1.0 is, in each tensor of a model
     batch: int  # positions in a step
     rate = 0.002
     decay = 1.6  # of the terms, for each pass over the positions, so that more of them outweigh it
@@ -69,6 +74,17 @@ class Student(Layers):
         paces = np.concatenate([np.full(len(part.rows), part.pace, np.float32) for part in parts])
         self._rows = Bags(np.concatenate(terms)[order], sizes, count, device, paces[order])
         self.terms = Parameter(torch.randn(count, shape[1]) * FIRST_SPREAD)
+        self.register_buffer("base", torch.zeros(shape))
+
+    def start_from(self, model: Model) -> None:
+        """Take a net's weights. Its table is the base, so decay keeps what it knew of rare rows."""
+        self.rate *= LATER_RATE
+        with torch.no_grad():
+            self.terms.zero_()
+            for name, form in model["tensors"].items():
+                values = unpack_tensor(model["tensors"], name, form["dtype"], form["shape"])
+                weights = self.base if name == self.table_name else self.get_parameter(name)
+                weights.copy_(torch.tensor(values).view(weights.shape) / self.scales[name])
 
     def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
         """Their sum is what it learns to lower."""
@@ -78,7 +94,7 @@ class Student(Layers):
         raise NotImplementedError
 
     def table(self) -> Tensor:
-        return self._rows.sums(self.terms)
+        return self.base + self._rows.sums(self.terms)
 
     def keep_in_range(self) -> None:
         with torch.no_grad():

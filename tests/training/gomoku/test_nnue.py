@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from engine_process import entrant
 
-from entrant.bots.gomoku.catalogue import TABLES_MODEL, load_model, make_builtin
+from entrant.base.errors import InputError
+from entrant.bots.gomoku.catalogue import NET_MODEL, TABLES_MODEL, load_model, make_builtin
 from entrant.bots.interface import BotConfig, Turn
 from entrant.cli.main import main
 from entrant.engines.gomoku.board import Board
@@ -42,6 +43,11 @@ def test_a_duel_plays_each_opening_from_both_sides(tables):
     assert METHOD.duel(tables, tables, 100, list("abc")) == [0.5] * 3
 
 
+def test_a_teacher_must_be_a_model_for_alpha_beta():
+    with pytest.raises(InputError, match=r"mcts\.json: expected the kind nnue or patterns"):
+        METHOD.load(NET_MODEL)
+
+
 @pytest.mark.train
 @pytest.mark.parametrize("width", [64, 128])
 def test_the_compiled_layer_has_the_gradient_of_the_plain_one(games, width, monkeypatch):
@@ -66,7 +72,7 @@ def test_the_compiled_layer_has_the_gradient_of_the_plain_one(games, width, monk
 @pytest.mark.train
 def test_a_run_learns_exports_and_goes_on(tmp_path):
     pytest.importorskip("torch", reason="needs the extra train")
-    command = ["train", "gomoku", "nnue", f"--out={tmp_path}", "--width=64", *SMALL]
+    command = ["train", "gomoku", "nnue", f"--out={tmp_path}", f"--teacher={TABLES_MODEL}", *SMALL]
     assert main([*command, "--generations=1", "--minutes=0"]) == 0
     assert not (tmp_path / "generation-1.json").exists()
     assert main([*command, "--generations=1"]) == 0

@@ -1,0 +1,26 @@
+import json
+from importlib import import_module
+
+import numpy as np
+import pytest
+
+from entrant.bots.games import catalogue
+
+pytestmark = pytest.mark.train
+
+
+@pytest.mark.parametrize("game", ["hive", "gomoku"])
+def test_a_learner_starts_as_its_teacher_if_that_is_a_net_of_its_width(game, tmp_path):
+    torch = pytest.importorskip("torch", reason="needs the extra train")
+    from entrant.training.nnue.learner import Learner, Positions
+
+    method = import_module(f"entrant.training.{game}.nnue").METHOD
+    teacher = method.load(catalogue(game).DEFAULT_MODEL)
+    examples = method.examples(method.play(json.dumps(teacher), 100, ["a"]))
+    positions = Positions(examples, np.flatnonzero(examples["kept"]))
+    path, cpu = tmp_path / "net.onnx", torch.device("cpu")
+
+    Learner(method, teacher, teacher["width"], cpu).export(path, positions, "a test")
+    assert method.load(str(path))["tensors"] == teacher["tensors"]
+    wider = Learner(method, teacher, teacher["width"] + 64, cpu)
+    assert not wider.parts["net"].base.any()
