@@ -1,10 +1,13 @@
 """Even openings: for Swap2, for matches and for self-play."""
 
+import os
+from collections.abc import Callable
+from math import inf
 from random import Random
 
-from entrant.bots.gomoku.catalogue import make_search_bot
+from entrant.bots.gomoku.catalogue import DEFAULT_MODEL, make_search_bot
 from entrant.bots.gomoku.search_bot import SearchBot
-from entrant.bots.interface import BotConfig, Progress, Turn
+from entrant.bots.interface import Bot, BotConfig, Progress, Turn
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point, spell
 
@@ -43,30 +46,43 @@ def even_opening(
 
 
 class Swap2Adviser:
-    """Makes Swap2's choices with the default search, whichever bot plays the game.
+    """Makes Swap2's choices, by the scores that a bot reports.
 
     On an empty board it offers three stones. Otherwise it moves, or says SWAP if it stands worse.
     """
 
-    def __init__(self, seed: int) -> None:
-        self._bot = make_search_bot(BotConfig(hash_mb=ADVISER_HASH_MB))
+    def __init__(self, seed: int, playing: Callable[[], Bot[Board, str]]) -> None:
+        """It asks ``default``; or the bot in play, in a bundle that holds no other."""
+        self.has_own_bot = os.path.exists(DEFAULT_MODEL)
+        self._bot = playing
+        if self.has_own_bot:
+            own = make_search_bot(BotConfig(hash_mb=ADVISER_HASH_MB))
+            self._bot = lambda: own
         self._random = Random(seed)
 
     def choose(self, board: Board, turn: Turn, /) -> str:
         if board.ply:
-            quiet = Turn(turn.deadline, depth=turn.depth, nodes=turn.nodes, aim=turn.aim)
-            found = self._bot.analyse(board, quiet)
-            return "SWAP" if found.score < 0 else found.line[0]
+            score, move = self._judge(board, turn, turn.depth, turn.nodes, turn.aim)
+            return "SWAP" if score < 0 else move
         offers = [
             scatter(board.size, board.rule, 3, self._random) for _ in range(SWAP2_ROUNDS[0][0])
         ]
         for count, nodes in SWAP2_ROUNDS:
             scores = {}
             for offer in offers[:count]:
-                score = self._bot.analyse(offer, Turn(turn.deadline, nodes=nodes)).score
+                score, _ = self._judge(offer, turn, 0, nodes, inf)
                 if turn.seconds_left == 0:
                     break
                 scores[offer] = abs(score)
             offers = sorted(scores, key=scores.__getitem__) or offers
             turn.report(Progress(0, 0, [" ".join(offers[0].history)], 0))
         return " ".join(offers[0].history)
+
+    def _judge(
+        self, board: Board, turn: Turn, depth: int, nodes: int, aim: float
+    ) -> tuple[int, str]:
+        """A bot that reports no score finds everything level."""
+        reports: list[Progress] = []
+        asked = Turn(turn.deadline, depth=depth, nodes=nodes, aim=aim, report=reports.append)
+        move = self._bot().choose(board.copy(), asked)
+        return reports[-1].score if reports else 0, move

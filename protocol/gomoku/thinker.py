@@ -1,5 +1,7 @@
 """Asks the bot for moves and Swap2 choices, under the manager's clock and settings."""
 
+from collections.abc import Callable
+
 from entrant.base.errors import InputError, printable
 from entrant.bots.interface import BotConfig, Progress
 from entrant.bots.user import is_class_spec
@@ -66,23 +68,30 @@ class Thinker:
         """Three stones for an empty board."""
         width, height = board.size
         corner = f"1,1 {width // 2},{height // 2} 1,{height - 2}"
-        return self._advise(board, request, corner).split()
+        return self._advise(board, request, corner, str).split()
 
     def choose_side(self, board: Board, request: Request) -> str | None:
         """The move with which to stay on the side to move, or None to swap."""
-        answer = self._advise(board, request, board.obvious_move())
+
+        def check(answer: object) -> str:
+            return "SWAP" if answer == "SWAP" else checked_move(board, answer)
+
+        answer = self._advise(board, request, board.obvious_move(), check)
         return answer if "," in answer else None
 
-    def _advise(self, board: Board, request: Request, fallback: str) -> str:
+    def _advise(
+        self, board: Board, request: Request, fallback: str, check: Callable[[object], str]
+    ) -> str:
         limits = self._limits(board)
         if self._adviser is None:
             from entrant.bots.gomoku.balance import Swap2Adviser
 
-            adviser = Swap2Adviser(self._config.seed)
-            self._adviser = GuardedPlayer(adviser, self._warn, built_in=True)
+            adviser = Swap2Adviser(self._config.seed, lambda: self._bot)
+            built_in = adviser.has_own_bot or self._built_in
+            self._adviser = GuardedPlayer(adviser, self._warn, built_in=built_in)
         reserve = reserve_for(limits.seconds)
         answer = self._adviser.decide(
-            board.copy(), request, limits, reserve=reserve, fallback=fallback, check=str
+            board.copy(), request, limits, reserve=reserve, fallback=fallback, check=check
         )
         self._budget.spend(self._adviser.seconds)
         return answer
