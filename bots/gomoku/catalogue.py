@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from entrant.base.errors import InputError, naming
 from entrant.base.files import read_text
 from entrant.bots.gomoku.search_bot import SearchBot
-from entrant.bots.gomoku.settings import LEVELS, PLAYOUT_SETTINGS, SEARCH_SETTINGS, TREE_SETTINGS
+from entrant.bots.gomoku.settings import LEVELS, PLAYOUT_SETTINGS, SETTINGS_BY_KIND, TREE_SETTINGS
 from entrant.bots.gomoku.tensors import SEARCHED_KINDS, Evaluators, evaluators
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model, header_facts, is_onnx, parse_model, require_kind, section
@@ -127,7 +127,7 @@ def _net(path: str, model: "Model | OnnxNet", options: Mapping[str, str]) -> "Ne
 
 
 def _model_settings(model: Model) -> dict[str, int]:
-    defaults = SEARCH_SETTINGS if model["kind"] in SEARCHED_KINDS else TREE_SETTINGS
+    defaults = SETTINGS_BY_KIND.get(model["kind"], TREE_SETTINGS)
     return search_settings(defaults, section(model, "search", defaults))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from entrant.base.errors import InputError, WrongGameError, naming, quote, reading
 from entrant.base.files import read_text, write_atomically
 from entrant.bots.hive.search_bot import SearchBot
-from entrant.bots.hive.settings import LEVELS, SEARCH_SETTINGS, WITHOUT_MARGINS
+from entrant.bots.hive.settings import LEVELS, SETTINGS_BY_KIND, WITHOUT_MARGINS
 from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, SCORED_KINDS, evaluators
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model, header_facts, is_onnx, parse_model, require_kind, section
@@ -127,7 +127,7 @@ def _pedigree_facts(model: Model) -> dict[str, object]:
 
 
 def _model_settings(model: Model) -> dict[str, int]:
-    defaults = SEARCH_SETTINGS if model["kind"] in SCORED_KINDS else WITHOUT_MARGINS
+    defaults = SETTINGS_BY_KIND.get(model["kind"], WITHOUT_MARGINS)
     return search_settings(defaults, section(model, "search", defaults))
 
 

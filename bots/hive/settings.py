@@ -16,8 +16,19 @@ SEARCH_SETTINGS = {
     "last_cell": 1,
     "contempt": 20,
 }
-# Margins are in the units of the default evaluation, and mean nothing to any other.
-WITHOUT_MARGINS = {**SEARCH_SETTINGS, "reverse_futility": 0, "aspiration": 0, "contempt": 0}
+TABLE_SETTINGS = SEARCH_SETTINGS | {
+    "history": 16,
+    "reverse_futility": 40,
+    "null_move": 0,
+    "late_reduction": 70,
+    "late_pruning": 30,
+    "first_moves": 2,
+    "history_reduction": 0,
+    "aspiration": 0,
+}
+SETTINGS_BY_KIND = {"nnue": SEARCH_SETTINGS, "tables": TABLE_SETTINGS}
+# Margins are in the units of those two kinds, and mean nothing to any other.
+WITHOUT_MARGINS = TABLE_SETTINGS | {"reverse_futility": 0, "contempt": 0}
 
 
 class Level(NamedTuple):

@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport log
-from libc.stdint cimport UINT64_MAX, int16_t, int32_t, uint8_t, uint64_t
+from libc.stdint cimport UINT64_MAX, int32_t, uint8_t, uint64_t
 from libc.stdlib cimport abs, free
 from libc.string cimport memcpy, memset
 
@@ -21,8 +21,8 @@ from entrant.engines.core.table cimport (
 from entrant.engines.core.window cimport Window, widened, window_round
 from entrant.engines.gomoku.board cimport Board, spell_cell
 from entrant.engines.gomoku.evaluator cimport POLICY_UNIT, PROVEN, WIN, Evaluator
+from entrant.engines.gomoku.memory cimport Memory, likely_error, note_cutoff, note_error
 from entrant.engines.gomoku.position cimport (
-    CELLS,
     FOUR_THREES,
     FOURS,
     MAX_MOVES,
@@ -32,6 +32,7 @@ from entrant.engines.gomoku.position cimport (
     copy_position,
     hash_after,
     is_full,
+    last_move,
     make_move,
     new_position,
     position_hash,
@@ -58,7 +59,8 @@ cdef enum:
     DEEPEST = 60
     MAX_PLY = 128
     MAX_PUNISHED = 16
-    MAX_HISTORY = 8192
+    UNEVALUATED = WIN
+    SLACK_UNIT = 200
     CLOCK_STRIDE = 256
     CELL_BITS = 11  # a ranked move is its rank, then its cell
     MAX_THREAT_DEPTH = 30
@@ -74,16 +76,20 @@ cdef struct Settings:
     int rank_pruning
     int late_reduction
     int rank_reduction
+    int slack_reduction
     int idle_four_reduction
     int idle_four_rank
     int defence_cost
     int attack_cost
     int history
+    int counter_rank
+    int correction
     int aspiration
     int leaf_fours
     int threat_share
 
 cdef struct Frame:
+    int evaluation  # or UNEVALUATED
     int line_length
     Move line[MAX_PLY + 2]
     int32_t ranked[<int>MAX_MOVES]
@@ -94,6 +100,11 @@ cdef inline int to_table(int score, int ply) noexcept nogil:
     if abs(score) < PROVEN:
         return score
     return score + ply if score > 0 else score - ply
+
+
+cdef inline bint bounds(const Entry* entry, int score, int guess) noexcept nogil:
+    """Whether the entry's score is surely nearer the truth than a guess is."""
+    return entry.bound & (LOWER_BOUND if score > guess else UPPER_BOUND) != 0
 
 
 cdef inline int32_t take_best(int32_t* ranked, int count) noexcept nogil:
@@ -126,7 +137,7 @@ cdef class Searcher:
     cdef int first_choice  # those before it lead better lines
     cdef int root_score
     cdef float logarithms[64]
-    cdef int16_t history[2][<int>CELLS]
+    cdef Memory memories[2]
     cdef Frame frames[MAX_PLY + 2]
 
     def __cinit__(self, HashTable hashes not None, Evaluator evaluator not None, dict settings):
@@ -134,6 +145,7 @@ cdef class Searcher:
         self.hashes = hashes
         self.evaluator = evaluator
         self.settings = settings
+        self.frames[0].evaluation = UNEVALUATED
         self.prover = Prover(self.position, &self.meter, &hashes.table, 0, NO_MOVE, False)
         for i in range(1, 64):
             self.logarithms[i] = log(i)
@@ -142,8 +154,8 @@ cdef class Searcher:
         free(self.position)
 
     def clear(self):
-        """Forget the move ordering learnt so far."""
-        memset(self.history, 0, sizeof(self.history))
+        """Forget what earlier searches have taught."""
+        memset(self.memories, 0, sizeof(self.memories))
 
     def clear_count(self):
         self.meter.nodes = 0
@@ -260,7 +272,7 @@ cdef class Searcher:
         if faces_five(p):
             return self.block(alpha, beta, depth, ply)
         if depth <= 0:
-            return self.settle(self.evaluator.score(p), beta, ply)
+            return self.settle(self.evaluate(ply), beta, ply)
         if alpha >= WIN - ply - 3:  # a faster win is known
             return alpha
 
@@ -275,11 +287,10 @@ cdef class Searcher:
             ):
                 return score
 
+        self.frames[ply].evaluation = UNEVALUATED
         if not principal and abs(beta) < PROVEN:
-            standing = self.evaluator.score(p)
-            if abs(score) < PROVEN and entry.bound & (
-                LOWER_BOUND if score > standing else UPPER_BOUND
-            ):
+            standing = self.evaluate(ply)
+            if abs(score) < PROVEN and bounds(&entry, score, standing):
                 standing = score
             # Futility: too far ahead for the remaining depth to matter.
             score = standing - settings.futility * depth // PLY
@@ -293,6 +304,14 @@ cdef class Searcher:
         if entry.move == NO_MOVE and depth >= 4 * PLY:
             depth -= PLY
         return self.search_moves(alpha, beta, depth, ply, entry.move)
+
+    cdef inline int evaluate(self, int ply) noexcept nogil:
+        """The frame keeps the plain evaluation. The result allows for its likely error."""
+        cdef Position* p = self.position
+        self.frames[ply].evaluation = self.evaluator.score(p)
+        return self.frames[ply].evaluation + likely_error(
+            &self.memories[p.mover], last_move(p, 0), self.settings.correction
+        )
 
     cdef inline int settle(self, int standing, int beta, int ply) noexcept nogil:
         """A leaf's score: its evaluation, unless the mover wins by fours."""
@@ -322,7 +341,8 @@ cdef class Searcher:
         return best
 
     cdef inline void rank(self, const Move* moves, int count, int32_t* ranked) noexcept nogil:
-        cdef const int16_t* history = self.history[self.position.mover]
+        cdef const Memory* memory = &self.memories[self.position.mover]
+        cdef Move counter = memory.counters[last_move(self.position, 0)]
         cdef const uint8_t* threats = self.position.threats[self.position.mover]
         cdef Recent recent = recent_moves(self.position)
         cdef int weight = self.settings.history
@@ -331,9 +351,10 @@ cdef class Searcher:
         for i in range(count):
             if threats[moves[i]] == FOUR and is_remote(&recent, moves[i]):
                 ranked[i] -= self.settings.idle_four_rank
-            ranked[i] = (
-                (ranked[i] + (history[moves[i]] * weight >> 13) + (1 << 19)) << CELL_BITS | moves[i]
-            )
+            if moves[i] == counter:
+                ranked[i] += self.settings.counter_rank
+            ranked[i] += memory.history[moves[i]] * weight >> 13
+            ranked[i] = (ranked[i] + (1 << 19)) << CELL_BITS | moves[i]
 
     cdef int generate(self, int ply, bint* forced) noexcept nogil:
         """Rank the moves in the ply's frame, and count them."""
@@ -376,8 +397,10 @@ cdef class Searcher:
         unmake_move(p)
         return score
 
-    cdef inline int reduction_for(self, Move move, int depth, int tried, int gap) noexcept nogil:
-        """``gap`` is how far the move's rank is below the best."""
+    cdef inline int reduction_for(
+        self, Move move, int depth, int tried, int gap, int slack
+    ) noexcept nogil:
+        """``gap`` is how far its rank is below the best; ``slack``, the evaluation below alpha."""
         cdef const Settings* settings = &self.settings
         cdef float scale = self.logarithms[min(depth // PLY + 1, 63)] * PLY / 100
         cdef int reduction = <int>(scale * (
@@ -386,12 +409,15 @@ cdef class Searcher:
         ))
         if self.position.threats[self.position.mover][move] == FOUR:
             reduction += settings.idle_four_reduction
-        return reduction
+        slack = max(-SLACK_UNIT, min(slack, 2 * SLACK_UNIT))
+        return reduction + settings.slack_reduction * slack // SLACK_UNIT
 
     cdef int search_moves(self, int alpha, int beta, int depth, int ply, Move move) noexcept nogil:
         """``move`` is tried before any is generated, if it is a move here."""
         cdef Position* p = self.position
         cdef const Settings* settings = &self.settings
+        cdef Memory* memory = &self.memories[p.mover]
+        cdef Move last = last_move(p, 0)
         cdef int32_t* ranked = self.frames[ply].ranked
         cdef bint principal = beta - alpha > 1
         cdef bint forced = False
@@ -400,6 +426,8 @@ cdef class Searcher:
         cdef Entry entry = Entry(hashed, 0, min(depth // TABLE_STEP, 255), UPPER_BOUND)
         cdef int most = 2 + settings.late_pruning * depth // (10 * PLY)
         cdef int widest = settings.rank_pruning * (depth + 2 * PLY) // PLY
+        cdef int evaluation = self.frames[ply].evaluation
+        cdef int slack = 0 if evaluation == UNEVALUATED else alpha - evaluation
         cdef int left = -1, tried = 0, best = -WIN, top = 0, gap = 0
         cdef int score, reduction
         cdef int32_t taken
@@ -410,8 +438,8 @@ cdef class Searcher:
                     return 0
                 reduction = 0
                 if tried and best > -PROVEN:
-                    reduction = self.reduction_for(move, depth, tried, gap) - principal * PLY
-                    reduction = min(reduction, depth - 2 * PLY)
+                    reduction = self.reduction_for(move, depth, tried, gap, slack)
+                    reduction = min(reduction - principal * PLY, depth - 2 * PLY)
                 score = self.try_move(move, alpha, beta, depth, reduction, tried == 0, ply)
                 if self.meter.spent:
                     return 0
@@ -424,7 +452,7 @@ cdef class Searcher:
                         self.extend_line(move, score, ply)
                     if score >= beta:
                         entry.bound = LOWER_BOUND
-                        self.learn(move, failed, min(tried, MAX_PUNISHED), depth)
+                        note_cutoff(memory, last, move, failed, min(tried, MAX_PUNISHED), 8 * depth)
                         break
                 if tried < MAX_PUNISHED:
                     failed[tried] = move
@@ -453,17 +481,8 @@ cdef class Searcher:
             best = max(best, ply + MAX_FORCED_PLIES - WIN)
         elif best == -WIN:  # no move is near enough
             best = 0
+        if evaluation != UNEVALUATED and abs(best) < PROVEN and bounds(&entry, best, evaluation):
+            note_error(memory, last, best - evaluation, depth // PLY)
         entry.score = to_table(best, ply)
         store(&self.hashes.table, position_hash(p), entry)
         return best
-
-    cdef inline void learn(
-        self, Move move, const Move* failed, int failures, int depth
-    ) noexcept nogil:
-        """Remember that ``move`` cut off, after the ``failed`` moves did not."""
-        cdef int16_t* history = self.history[self.position.mover]
-        cdef int bonus = min(8 * depth, MAX_HISTORY // 4)
-        cdef int i
-        history[move] += bonus - history[move] * bonus // MAX_HISTORY
-        for i in range(failures):
-            history[failed[i]] -= bonus + history[failed[i]] * bonus // MAX_HISTORY
