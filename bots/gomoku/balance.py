@@ -1,7 +1,6 @@
 """Even openings: for Swap2, for matches and for self-play."""
 
 import os
-from collections.abc import Callable
 from math import inf
 from random import Random
 
@@ -51,13 +50,12 @@ class Swap2Adviser:
     On an empty board it offers three stones. Otherwise it moves, or says SWAP if it stands worse.
     """
 
-    def __init__(self, seed: int, playing: Callable[[], Bot[Board, str]]) -> None:
-        """It asks ``default``; or the bot in play, in a bundle that holds no other."""
-        self.has_own_bot = os.path.exists(DEFAULT_MODEL)
+    def __init__(self, playing: Bot[Board, str], seed: str) -> None:
+        """It asks ``default``, unless the bot in play is as fit, or is all that a bundle holds."""
+        fit = isinstance(playing, SearchBot) and not playing.weakened
         self._bot = playing
-        if self.has_own_bot:
-            own = make_search_bot(BotConfig(hash_mb=ADVISER_HASH_MB))
-            self._bot = lambda: own
+        if not fit and os.path.exists(DEFAULT_MODEL):
+            self._bot = make_search_bot(BotConfig(hash_mb=ADVISER_HASH_MB))
         self._random = Random(seed)
 
     def choose(self, board: Board, turn: Turn, /) -> str:
@@ -84,5 +82,5 @@ class Swap2Adviser:
         """A bot that reports no score finds everything level."""
         reports: list[Progress] = []
         asked = Turn(turn.deadline, depth=depth, nodes=nodes, aim=aim, report=reports.append)
-        move = self._bot().choose(board.copy(), asked)
+        move = self._bot.choose(board.copy(), asked)
         return reports[-1].score if reports else 0, move

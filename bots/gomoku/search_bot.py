@@ -24,8 +24,8 @@ class SearchBot:
         self, new_evaluator: Callable[[], Evaluator], settings: dict[str, int], config: BotConfig
     ) -> None:
         self._most_depth = LEVELS[config.level] or MAX_DEPTH
-        self._weakened = self._most_depth < MAX_DEPTH
-        self._proves = settings["threat_share"] > 0 and not self._weakened
+        self.weakened = self._most_depth < MAX_DEPTH
+        self._proves = settings["threat_share"] > 0 and not self.weakened
         self._new_evaluator = new_evaluator
         self._settings = settings
         self.resize(config.threads, config.hash_mb)
@@ -35,7 +35,7 @@ class SearchBot:
         self._used = False
         self._searchers = [
             Searcher(self._hashes, self._new_evaluator(), self._settings)
-            for _ in range(1 if self._weakened else threads)
+            for _ in range(1 if self.weakened else threads)
         ]
 
     def new_game(self) -> None:

@@ -38,4 +38,5 @@ cdef inline void note_error(Memory* memory, Move last, int error, int plies) noe
 
 
 cdef inline int likely_error(const Memory* memory, Move last, int percent) noexcept nogil:
-    return memory.errors[last] * percent // (100 * ERROR_UNIT)
+    cdef int error = memory.errors[last] * percent // (100 * ERROR_UNIT)
+    return max(-MAX_ERROR, min(error, MAX_ERROR))

@@ -136,7 +136,7 @@ class Session:
             raise InputError(f"SWAP2BOARD takes 0, 3 or 5 stones, not {len(game.stones)}")
         if not game.stones:
             return [" ".join(self.offer(call))]
-        move = self.thinker.choose_side(game.board(self.settings.rule), call.request)
+        move = self.thinker.choose_side(game.board(self.settings.rule), call.request, call.emit)
         if move:
             self._add(game, move, MINE)
         self.started = game if move else game.swapped()
@@ -145,7 +145,7 @@ class Session:
     def offer(self, call: Call) -> list[str]:
         """Open a Swap2 game."""
         empty = Game(self.game.size).board(self.settings.rule)
-        moves = self.thinker.offer(empty, call.request)
+        moves = self.thinker.offer(empty, call.request, call.emit)
         self.started = Game.alternating(empty.size, list(map(parse_point, moves))).swapped()
         return moves
 

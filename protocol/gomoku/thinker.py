@@ -24,7 +24,7 @@ class Thinker:
         self._budget = budget
         self._warn = warn
         self._built_in = not is_class_spec(config.bot)
-        self._adviser: GuardedPlayer | None = None
+        self._swap2_choices = 0
         self._config = config
         self._leagues = Leagues(config)
         self._bot = self._leagues.bot
@@ -64,36 +64,45 @@ class Thinker:
             emit(summary(board, self.player.progress, self.player.seconds))
         return move
 
-    def offer(self, board: Board, request: Request) -> list[str]:
+    def offer(self, board: Board, request: Request, emit: Emit) -> list[str]:
         """Three stones for an empty board."""
         width, height = board.size
         corner = f"1,1 {width // 2},{height // 2} 1,{height - 2}"
-        return self._advise(board, request, corner, str).split()
+        return self._advise(board, request, emit, corner, str).split()
 
-    def choose_side(self, board: Board, request: Request) -> str | None:
+    def choose_side(self, board: Board, request: Request, emit: Emit) -> str | None:
         """The move with which to stay on the side to move, or None to swap."""
 
         def check(answer: object) -> str:
             return "SWAP" if answer == "SWAP" else checked_move(board, answer)
 
-        answer = self._advise(board, request, board.obvious_move(), check)
+        answer = self._advise(board, request, emit, board.obvious_move(), check)
         return answer if "," in answer else None
 
     def _advise(
-        self, board: Board, request: Request, fallback: str, check: Callable[[object], str]
+        self,
+        board: Board,
+        request: Request,
+        emit: Emit,
+        fallback: str,
+        check: Callable[[object], str],
     ) -> str:
-        limits = self._limits(board)
-        if self._adviser is None:
-            from entrant.bots.gomoku.balance import Swap2Adviser
+        from entrant.bots.gomoku.balance import Swap2Adviser
 
-            adviser = Swap2Adviser(self._config.seed, lambda: self._bot)
-            built_in = adviser.has_own_bot or self._built_in
-            self._adviser = GuardedPlayer(adviser, self._warn, built_in=built_in)
-        reserve = reserve_for(limits.seconds)
-        answer = self._adviser.decide(
-            board.copy(), request, limits, reserve=reserve, fallback=fallback, check=check
+        self._follow_league(board, emit)
+        self._follow_settings(emit)
+        limits = self._limits(board)
+        self._swap2_choices += 1
+        answer = self.player.decide(
+            board.copy(),
+            request,
+            limits,
+            reserve=reserve_for(limits.seconds),
+            fallback=fallback,
+            check=check,
+            stand_in=Swap2Adviser(self._bot, f"{self._config.seed}/{self._swap2_choices}"),
         )
-        self._budget.spend(self._adviser.seconds)
+        self._budget.spend(self.player.seconds)
         return answer
 
     def _follow_league(self, board: Board, emit: Emit) -> None:

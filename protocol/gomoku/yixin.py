@@ -87,5 +87,6 @@ class YixinCommands:
         if len(session.game.stones) != stones:
             raise InputError(f"this step needs {stones} stones, not {len(session.game.stones)}")
         game = Game.alternating(session.game.size, list(session.game.stones))
-        swaps = session.thinker.choose_side(game.board(session.settings.rule), call.request) is None
+        board = game.board(session.settings.rule)
+        swaps = session.thinker.choose_side(board, call.request, call.emit) is None
         return [f"MESSAGE SWAP2 SWAP{step} {'YES' if swaps else 'NO'}"]

@@ -50,18 +50,21 @@ class GuardedPlayer:
         fallback: Action,
         check: Callable[[Any], Action],
         on_progress: Callable[[Progress], None] | None = None,
+        stand_in: Bot[Any, Any] | None = None,
     ) -> Action:
         """The bot's action; failing that, the last one it reported; failing that, ``fallback``.
 
         ``check`` returns a legal action in proper form, and raises InputError for anything else.
-        The bot's deadline is ``reserve`` seconds before the reply is due.
+        The bot's deadline is ``reserve`` seconds before the reply is due. A ``stand_in`` answers
+        in its place, and is free to use it meanwhile.
         """
         start = max(request.arrived, self._last_finish)  # queued searches each get their time
         reserve = min(reserve, limits.seconds / 5)
         due = start + limits.seconds
         request.deadline.cut(due - reserve)
+        asked = self._bot if stand_in is None else stand_in
         thought = Thought(
-            lambda turn: self._bot.choose(state, turn),
+            lambda turn: asked.choose(state, turn),
             self._busy,
             request.deadline,
             self._warn,

@@ -51,11 +51,11 @@ def train(
     method: Method, options: Options, teacher: str, width: int, plan: Plan, last: int, device: str
 ) -> Path:
     """Run or resume until generation ``last``, and return the champion's path."""
-    first = method.load(teacher)
+    kept = _model_path(options.out, 0)  # once it is there, the teacher no longer counts
+    first = method.load(str(kept) if kept.exists() else teacher)
     with open_run(options, f"{method.game} nnue", {"width": width}, CHART) as run:
-        if not (kept := _model_path(run, 0)).exists():
+        if not kept.exists():
             save_model(kept, first)
-        first = method.load(str(kept))  # a later sitting's teacher changes nothing
         learner = Learner(method, first, width, start_torch(options.seed, options.jobs, device))
         restore_parts(run, learner.parts)
         trainer = _Trainer(method, run, learner, plan)
@@ -68,8 +68,8 @@ def train(
     return run.folder / "model.json"
 
 
-def _model_path(run: Run, generation: int) -> Path:
-    return run.folder / f"generation-{generation}.json"
+def _model_path(folder: Path, generation: int) -> Path:
+    return folder / f"generation-{generation}.json"
 
 
 class _Stage(NamedTuple):
@@ -88,7 +88,7 @@ class _Trainer:
             self.stage = _Stage(*run.state.get("stage", ()))
 
     def champion(self) -> str:
-        return read_text(_model_path(self._run, self.stage.champion))
+        return read_text(_model_path(self._run.folder, self.stage.champion))
 
     def save(self) -> None:
         save_parts(self._run, self._learner.parts, {"stage": self.stage})
@@ -142,14 +142,14 @@ class _Trainer:
                 run.record(self.stage.earlier_steps + done + 1, measures)
                 losses.clear()
             self._keep_time()
-        path = _model_path(self._run, self.stage.generation)
+        path = _model_path(self._run.folder, self.stage.generation)
         origin = (
             f"entrant train {self._method.game} nnue: generation {self.stage.generation} "
             f"of seed {run.seed}, on {len(learnt.kept)} positions"
         )
         self._learner.export(path.with_suffix(".onnx"), learnt, origin)
         model = self._method.load(str(path.with_suffix(".onnx")))
-        champion = self._method.load(str(_model_path(self._run, self.stage.champion)))
+        champion = self._method.load(str(_model_path(self._run.folder, self.stage.champion)))
         search = champion.get("search", {}) if champion["kind"] == model["kind"] else {}
         save_model(path, {**model, "search": search})
         self.stage = self.stage._replace(learnt=True)
@@ -172,7 +172,7 @@ class _Trainer:
     def _gate(self) -> bool:
         """The test's verdict; or, if the games run out first, whether it leans to a gain."""
         stage, plan = self.stage, self._plan
-        challenger = read_text(_model_path(self._run, stage.generation))
+        challenger = read_text(_model_path(self._run.folder, stage.generation))
         duel = partial(self._method.duel, challenger, self.champion(), plan.gate_nodes)
         seeds = self._seeds("gate", max(plan.gate_games // 2, 1))
         starts = range(len(stage.pairs), len(seeds), PAIRS_PER_TASK)

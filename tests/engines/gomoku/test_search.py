@@ -5,7 +5,9 @@ from statistics import fmean
 import pytest
 from gomoku_games import FORBIDDEN_DEFENCE, MIDGAME, random_game, search_bot, set_up, xy
 
+from entrant.bots.gomoku.catalogue import DEFAULT_MODEL, TABLES_MODEL, describe_model, load_model
 from entrant.bots.gomoku.scores import is_proven, spell_score
+from entrant.bots.gomoku.settings import SEARCH_SETTINGS
 from entrant.bots.interface import Turn
 from entrant.engines.core.clock import Deadline
 from entrant.engines.gomoku.board import RULES, Board
@@ -121,6 +123,27 @@ def test_spare_fours_do_not_eat_the_depth():
         return fmean(analyse(set_up(*image), 100_000).depth for image in images)
 
     assert mean_depth(littered) >= mean_depth(centre) - 3
+
+
+@pytest.mark.parametrize("name", SEARCH_SETTINGS)
+def test_each_setting_changes_the_search(name):
+    def searches(**options):
+        bot, random = search_bot(**options), Random(5)
+        boards = [Board(MIDGAME), *(random_game(random, (15, 15), "renju", 40) for _ in range(4))]
+        return [bot.analyse(board, Turn(depth=6, nodes=20_000)) for board in boards]
+
+    assert searches(**{name: "0"}) != searches()
+
+
+def test_no_correction_makes_a_quiet_position_look_decided():
+    assert abs(analyse(Board("h8i10d4"), correction="10000").score) < 2000
+
+
+@pytest.mark.parametrize("path", [DEFAULT_MODEL, TABLES_MODEL])
+def test_a_model_without_settings_gets_those_of_its_kind(path):
+    facts = describe_model(path)
+    assert not load_model(path).get("search")
+    assert (facts["search"] == SEARCH_SETTINGS) == (facts["kind"] == "nnue")
 
 
 def test_several_lines_are_distinct_and_skip_barred_points():

@@ -121,12 +121,9 @@ def test_info_is_silent_and_a_bad_value_is_reported_at_the_next_move():
     assert "rule '99'" in manager.messages[0] and "max_depth 'x'" in manager.messages[1]
 
 
-@pytest.mark.parametrize("packed_alone", [False, True])
-def test_swap2(packed_alone, monkeypatch, tmp_path):
-    if packed_alone:  # as in a bundle of a model or bot other than the default one
-        monkeypatch.setattr("entrant.bots.gomoku.balance.DEFAULT_MODEL", str(tmp_path / "absent"))
-        monkeypatch.setattr("entrant.bots.gomoku.balance.make_search_bot", None)
-    manager = Manager("START 15", "INFO timeout_turn 300")
+@pytest.mark.parametrize("bot", ["default", "random"])
+def test_swap2(bot):
+    manager = Manager("START 15", "INFO timeout_turn 300", bot=bot)
     (offer,) = manager.say("SWAP2BOARD", "DONE")
     assert Board(offer).ply == 3
     manager.say("INFO timeout_turn 100000")

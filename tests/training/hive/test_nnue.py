@@ -29,7 +29,7 @@ def test_a_run_learns_exports_and_goes_on(tmp_path):
 
     for _ in range(3):  # each sitting has time for one step
         assert not any("gate score" in p for p in train("cut", "--generations=1", "--minutes=0"))
-    train("cut", "--generations=1")
+    train("cut", "--generations=1", f"--teacher={tmp_path / 'moved.json'}")
     assert load_model(str(tmp_path / "cut" / "generation-1.json")) == quantised
 
 
