@@ -1,4 +1,4 @@
-# Aspiration: each depth is searched in a window round the last score, until the new one lies inside.
+# Aspiration: a depth is searched in a window round the last score, until the new one lies inside.
 
 cdef enum:
     LAST_OPEN_DEPTH = 4
@@ -12,7 +12,9 @@ cdef struct Window:
     int proven  # and the least that is a proof
 
 
-cdef inline Window window_round(int guess, int width, int depth, int win, int proven) noexcept nogil:
+cdef inline Window window_round(
+    int guess, int width, int depth, int win, int proven
+) noexcept nogil:
     """A width of 0 leaves it open."""
     if width and depth > LAST_OPEN_DEPTH and -proven < guess < proven:
         return Window(guess - width, guess + width, width, win, proven)
