@@ -35,7 +35,7 @@ from entrant.training.gomoku.nnue_cells import (
 )
 from entrant.training.nnue.bags import as_tensor
 from entrant.training.nnue.method import Examples, Part
-from entrant.training.nnue.net import Export, Layers, Student, rounded, value_loss
+from entrant.training.nnue.net import Export, Layers, Student, floored, rounded, value_loss
 
 MOVE_WEIGHT = 0.05  # of the moves' loss, beside the value's
 
@@ -57,11 +57,16 @@ class _Layers(Layers):
         self.policy_biases = Parameter(torch.randn(width) * 0.02)
         self.reply_ranks = Parameter(torch.zeros(REPLY_SHAPE))
 
+    def on_grid(self, values: Tensor, scale: int) -> Tensor:
+        return rounded(values, scale)
+
     def heads(self, units: Tensor, seats: Tensor) -> tuple[Tensor, Tensor]:
         """From each position's sums of units: the mover's logit, and the weights for moves."""
-        pooled = (units / POOL_DIVISOR).clamp(max=POOL_LIMIT)
+        units = rounded(units, CELL_SCALES["cell_rows"])
+        pooled = floored(units / POOL_DIVISOR, SCALES["rows"]).clamp(max=POOL_LIMIT)
         sides = pooled.view(pooled.shape[0], 2, -1)
-        sums = functional.embedding(seats, self.rows) + torch.cat([sides, 0 * sides], 2)
+        rows = rounded(self.rows, SCALES["rows"])
+        sums = functional.embedding(seats, rows) + torch.cat([sides, 0 * sides], 2)
         logits, hidden = self.judge(sums)
         weights = POLICY_GAIN * (hidden @ self.policy_weights + self.policy_biases)
         return logits + (pooled * self.skip_weights).sum(1), weights

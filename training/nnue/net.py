@@ -16,6 +16,7 @@ from entrant.training.nnue.method import Examples, Part
 
 MOST_HIDDEN_WEIGHT = 127 / SCALES["hidden_weights"]
 LATER_RATE = 1 / 3  # of a new net's. A faster one forgets as much as it learns
+ACTIVE_SCALE = SCALES["hidden_biases"] // SCALES["hidden_weights"]
 FIRST_SPREAD = 0.015
 FIRST_BIAS = 0.3  # so that every unit starts inside its clipped range
 
@@ -31,12 +32,16 @@ class Layers(Module):
         self.output_weights = Parameter(_uniform(HIDDEN_UNITS))
         self.output_bias = Parameter(torch.full((1,), -FIRST_BIAS))
 
+    def on_grid(self, values: Tensor, scale: int) -> Tensor:
+        """Rounding as the integer net does helps only if the sums are exactly that net's."""
+        return values
+
     def judge(self, sums: Tensor) -> tuple[Tensor, Tensor]:
         """The mover's logit, and the hidden units."""
         half = self.biases.shape[0]
         own, other = torch.split(sums, half, 2)
-        views = (own + other.flip(1) + self.biases).flatten(1)
-        active = views.clamp(0, 1).square()
+        views = self.on_grid(own + other.flip(1) + self.biases, SCALES["biases"]).flatten(1)
+        active = self.on_grid(views.clamp(0, 1).square(), ACTIVE_SCALE)
         weights = rounded(self.hidden_weights, SCALES["hidden_weights"])
         hidden = functional.linear(active, weights, self.hidden_biases).clamp(0, 1)
         return (hidden * self.output_weights).sum(1) + self.output_bias + views[:, 0], hidden
@@ -110,6 +115,10 @@ class Student(Layers):
 def rounded(exact: Tensor, scale: int) -> Tensor:
     """As the integer net will have it, so that learning makes up for the error."""
     return exact + ((exact * scale).round() / scale - exact).detach()
+
+
+def floored(exact: Tensor, scale: int) -> Tensor:
+    return exact + ((exact * scale).floor() / scale - exact).detach()
 
 
 def value_loss(logits: Tensor, labels: Tensor) -> Tensor:

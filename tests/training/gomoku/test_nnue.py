@@ -5,8 +5,17 @@ import pytest
 from engine_process import entrant
 
 from entrant.base.errors import InputError
-from entrant.bots.gomoku.catalogue import NET_MODEL, TABLES_MODEL, load_model, make_builtin
+from entrant.bots.gomoku.catalogue import (
+    DEFAULT_MODEL,
+    NET_MODEL,
+    TABLES_MODEL,
+    load_model,
+    make_builtin,
+)
+from entrant.bots.gomoku.nnue_onnx import FORM
 from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.nnue_convert import differences
+from entrant.bots.onnx_net import OnnxNet
 from entrant.cli.main import main
 from entrant.engines.gomoku.board import Board
 from entrant.training.gomoku.nnue import METHOD, replayed
@@ -67,6 +76,17 @@ def test_the_compiled_layer_has_the_gradient_of_the_plain_one(games, width, monk
     monkeypatch.setattr(student, "cells", lambda shares: TorchCells(student.table(), shares))
     for ours, plain in zip(compiled, outcome(), strict=True):
         assert 0 < plain.norm() > 500 * (ours - plain).norm()
+
+
+@pytest.mark.train
+def test_the_float_net_rounds_as_the_integer_one_does(games, tmp_path):
+    torch = pytest.importorskip("torch", reason="needs the extra train")
+    from entrant.training.nnue.learner import Learner, Positions
+
+    model, examples, path = load_model(DEFAULT_MODEL), METHOD.examples(games), tmp_path / "net.onnx"
+    learner = Learner(METHOD, model, model["width"], torch.device("cpu"))
+    learner.export(path, Positions(examples, np.flatnonzero(examples["kept"])), "a test")
+    assert differences(model, OnnxNet(str(path), game="gomoku"), FORM).mean() < 1.5
 
 
 @pytest.mark.train
