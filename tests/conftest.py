@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import signal
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# A script's background job ignores SIGINT, and so would the programs that tests interrupt.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 CORPUS = Path(os.environ.get("ENTRANT_CORPUS", Path(__file__).parents[2] / "shared" / "games"))
 

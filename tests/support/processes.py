@@ -15,10 +15,19 @@ def script(name, *arguments):
     return shlex.join([sys.executable, str(Path(__file__).with_name(name)), *map(str, arguments)])
 
 
+class Run(subprocess.Popen):
+    """A process that is killed when its test fails, so that the test does not wait for ever."""
+
+    def __exit__(self, kind, error, traceback):
+        if error is not None:
+            self.kill()
+        super().__exit__(kind, error, traceback)
+
+
 def start(*arguments, **options):
     pipe = subprocess.PIPE
     command = [*ENTRANT, *map(str, arguments)]
-    return subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, **options)
+    return Run(command, stdout=pipe, stderr=pipe, text=True, **options)
 
 
 def wait_until(condition):
