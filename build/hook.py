@@ -5,6 +5,7 @@ mypy need a real folder of that name, so ``.cache/tree/entrant`` is made of link
 folder has no ``__init__.py`` because one would shadow the ``build`` front end.
 
 ``ENTRANT_CHECKED=1`` builds with bounds checks and the address and undefined-behaviour sanitizers.
+``ENTRANT_BUILD_CACHE`` names a folder to keep the compiled modules in, in place of ``.cache``.
 """
 
 import hashlib
@@ -70,13 +71,14 @@ def _module_name(place: Path) -> str:
 
 
 class Compiler:
-    """Turns ``.pyx`` files into extension modules under ``.cache/``, skipping unchanged ones."""
+    """Turns ``.pyx`` files into extension modules in the cache, skipping unchanged ones."""
 
     def __init__(self, root: Path, tree: Path, checked: bool) -> None:
         self.root = root
         self.tree = tree
         self.checked = checked
-        self.out = root / ".cache" / ("checked" if checked else "release")
+        cache = root / (os.environ.get("ENTRANT_BUILD_CACHE") or ".cache")
+        self.out = cache / ("checked" if checked else "release")
         settings = [Path(__file__).read_text(), version("cython"), sysconfig.get_platform()]
         settings += [os.environ.get(name, "") for name in ("CC", "CFLAGS", "LDFLAGS")]
         self.settings = "".join(settings).encode()
@@ -124,7 +126,7 @@ class Compiler:
         if sys.platform == "win32":
             flags = ["/O2", "/fp:precise"]
         elif self.checked:
-            flags = ["-O1", "-g", "-ffp-contract=off", "-fno-wrapv", *SANITIZERS]
+            flags = ["-O1", "-g1", "-ffp-contract=off", "-fno-wrapv", *SANITIZERS]
         else:
             flags = ["-O3", "-g0", "-ffp-contract=off", "-fno-wrapv", "-Wno-sign-compare"]
         extension = Extension(
