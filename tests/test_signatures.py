@@ -1,0 +1,35 @@
+"""Pins the signature of each game's benchmark, which only a change of play alters.
+
+A commit that changes play puts the new signatures here, and quotes a match.
+"""
+
+import json
+
+import pytest
+from in_process import run
+
+from entrant.arena.halite import bench as halite_bench
+from entrant.arena.nero import bench as nero_bench
+
+SHORT_SEARCHES = {
+    "hive --nodes 20000 --perft-depth 2": 1090459487,
+    "gomoku --nodes 20000": 2601344881,
+}
+SIGNATURES = {"halite": 3128460851, "kore": 2672236559, "nero": 4183264428}
+WHOLE_SEARCHES = {"hive": 742342005, "gomoku": 2582337122}
+
+
+@pytest.mark.parametrize(
+    ("workload", "signature"),
+    [
+        *SHORT_SEARCHES.items(),
+        *SIGNATURES.items(),
+        *(pytest.param(*pair, marks=pytest.mark.bench) for pair in WHOLE_SEARCHES.items()),
+    ],
+)
+def test_play_is_unchanged(workload, signature, monkeypatch):
+    # These two loops only measure speed.
+    monkeypatch.setattr(halite_bench, "SIMULATED_TURNS", 1000)
+    monkeypatch.setattr(nero_bench, "ACTIVATIONS", 1000)
+    status, out, _ = run("bench", *workload.split(), "--json")
+    assert (status, json.loads(out)["signature"]) == (0, signature)
