@@ -1,0 +1,175 @@
+"""Names each game and contest once, and finds those that other packages add.
+
+A layer declares a ``Part``: the contract for what it needs of a game. The game's module for that
+part is imported when it is first needed, so an engine loads nothing of any other game or layer.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from importlib import import_module, util
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from entrant.base.errors import InputError, printable, quote
+
+Entry = TypeVar("Entry")
+Contract = TypeVar("Contract")
+
+PLAIN = "plain"  # each layer's folder for the games that give only their rules
+
+
+class Game(NamedTuple):
+    """Describes a game to the registry.
+
+    Another package names one of these in the entry point group ``entrant.games``, with ``rules``,
+    a ``package`` of parts, or both::
+
+        GAME = Game("connect4", "Connect Four", rules=ConnectFour)
+    """
+
+    name: str  # as on the command line, and as the entry point is named
+    title: str
+    turn_based: bool = True  # otherwise all its seats act at once
+    rules: Callable[[], Any] | None = None  # makes the start of a game written in plain Python
+    package: str | None = None  # has a module for each part, named as the part is
+
+
+class Registry(Generic[Entry]):
+    """Holds built-in entries by name, and adds those of an entry point group.
+
+    Entry points are read only for an unknown name or a listing, since reading them is slow.
+    """
+
+    def __init__(
+        self, noun: str, group: str, kind: type[Entry], built_in: Mapping[str, Entry]
+    ) -> None:
+        self.built_in = built_in
+        self._noun, self._group, self._kind = noun, group, kind
+        self._added: dict[str, Entry] = {}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.built_in or name in self._added or name in self._entry_points()
+
+    def __iter__(self) -> Iterator[str]:
+        """Yield every name, the built-in ones first. No plug-in is imported."""
+        yield from self.built_in
+        yield from sorted({*self._added, *self._entry_points()}.difference(self.built_in))
+
+    def __getitem__(self, name: str) -> Entry:
+        """Return an entry. Raises InputError if it is unknown or its plug-in is broken."""
+        if name in self.built_in:
+            return self.built_in[name]
+        if name not in self._added:
+            self._added[name] = self._load(name)
+        return self._added[name]
+
+    def working(self) -> Iterator[Entry]:
+        """Yield every entry, the built-in ones first, and pass over broken plug-ins."""
+        for name in self:
+            try:
+                yield self[name]
+            except InputError:
+                continue
+
+    def _entry_points(self) -> dict[str, Any]:
+        from importlib.metadata import entry_points
+
+        return {point.name: point for point in entry_points(group=self._group)}
+
+    def _load(self, name: str) -> Entry:
+        if (point := self._entry_points().get(name)) is None:
+            raise InputError(f"{quote(name)} is not a {self._noun}; they are {', '.join(self)}")
+        entry = _from_plug_in(name, point.load)
+        if not isinstance(entry, self._kind) or getattr(entry, "name", None) != name:
+            expected = f"a {self._kind.__name__} named {quote(name)}"
+            raise InputError(f"the plug-in for {name} is broken: {point.value} is not {expected}")
+        return entry
+
+
+def _from_plug_in(name: str, load: Callable[[], Any]) -> Any:
+    try:
+        return load()
+    except (Exception, SystemExit) as error:
+        cause = printable(f"{type(error).__name__}: {error}")
+        raise InputError(f"the plug-in for {name} is broken: {cause}") from error
+
+
+GAMES = Registry(
+    "game",
+    "entrant.games",
+    Game,
+    {
+        game.name: game
+        for game in (
+            Game("hive", "Hive"),
+            Game("gomoku", "Gomoku"),
+            Game("halite", "Halite III", turn_based=False),
+            Game("kore", "Kore 2022", turn_based=False),
+            Game("nero", "NERO", turn_based=False),
+        )
+    },
+)
+
+
+class Part(Generic[Contract]):
+    """Loads what one layer needs of a game, as an instance of ``contract``.
+
+    A built-in game has it in the module ``home``, with the game's name filled in. A plug-in has it
+    in ``PACKAGE.NAME``, or else gets the one in the folder ``plain`` if it has ``rules``. That
+    module holds the part as ``NAME`` in capitals, or makes it with a function ``for_game(game)``.
+    """
+
+    def __init__(self, name: str, contract: type[Contract], home: str, lack: str) -> None:
+        """``lack`` completes the message "GAME has no ..."."""
+        self.name = name
+        self._contract, self._home, self._lack = contract, home, lack
+        self._loaded: dict[Game, Contract] = {}
+
+    def of(self, game: str) -> Contract:
+        """Return the game's part. Raises InputError if it has none, or its plug-in is broken."""
+        if (entry := GAMES[game]) not in self._loaded:
+            self._loaded[entry] = self._load(entry)
+        return self._loaded[entry]
+
+    def exists(self, game: str) -> bool:
+        """Tell whether the game has this part, without loading it."""
+        return self._module(GAMES[game]) is not None
+
+    def games(self) -> Iterator[str]:
+        """Yield the games whose part loads, the built-in ones first."""
+        for game in GAMES:
+            try:
+                if self.exists(game) and (game in GAMES.built_in or self.of(game) is not None):
+                    yield game
+            except InputError:
+                continue
+
+    def _module(self, game: Game) -> str | None:
+        if game.name in GAMES.built_in:
+            return _present(self._home.format(game.name))
+        own = f"{game.package}.{self.name}"
+        if game.package and _from_plug_in(game.name, lambda: util.find_spec(own)):
+            return own
+        return _present(self._home.format(PLAIN)) if game.rules else None
+
+    def _load(self, game: Game) -> Contract:
+        if (name := self._module(game)) is None:
+            raise InputError(f"{game.name} has no {self._lack}")
+
+        def load() -> Contract:
+            module = import_module(name)
+            make = getattr(module, "for_game", None)
+            part = make(game) if make else getattr(module, self.name.upper())
+            if not isinstance(part, self._contract):
+                raise TypeError(f"the part in {name} is not a {self._contract.__name__}")
+            return part
+
+        if game.name in GAMES.built_in:
+            return load()
+        loaded: Contract = _from_plug_in(game.name, load)
+        return loaded
+
+
+def _present(module: str) -> str | None:
+    try:
+        return module if util.find_spec(module) else None
+    except ModuleNotFoundError:  # its folder is absent too
+        return None
