@@ -12,7 +12,7 @@ from typing import Any
 
 import psutil
 
-from entrant.arena.entries import Entry, Terms
+from entrant.arena.entries import Entry, MatchConfig
 from entrant.arena.executors import Pool, open_pool
 from entrant.arena.match import Run, play_run
 from entrant.arena.players import Player
@@ -78,7 +78,7 @@ def growth(games: int) -> dict[str, Any]:
     """One run of instant games, looked at after a tenth of them and at the end."""
     sizes, memory, reading = [games // 10, games], [], []
     players = [Player(name, [], ours=False) for name in "ab"]
-    run = Run(Terms(["a", "b"], 2, games, "round-robin"), DiceReferee(), players, _numbers)
+    run = Run(MatchConfig(["a", "b"], 2, games, "round-robin"), DiceReferee(), players, _numbers)
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as executor:
 
         def report(entry: Entry, standings: Standings) -> None:

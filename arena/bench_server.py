@@ -18,7 +18,7 @@ from entrant.protocol.games import TABLES
 from entrant.protocol.host.addresses import Address, find_token, parse_address
 from entrant.protocol.rpc.client import Client
 
-MOST_MOVES = 60  # of the game that is played again and again
+MAX_MOVES = 60  # of the game that is played again and again
 SEARCHES = 2  # that another client keeps running, in the test of fairness
 MOVES_A_TABLE = 2  # in the crowd
 THINKING_TABLES = 100  # one in this many also searches, so that bots are made and freed
@@ -57,7 +57,7 @@ def _random_game(client: Client, game: str) -> list[str]:
     """No moves for a game whose seats act at once."""
     table, moves = client.call("open", game, {"bot": "random"}), list[str]()
     state = client.call("observe", table)
-    while "to_move" in state and not state["over"] and len(moves) < MOST_MOVES:
+    while "to_move" in state and not state["over"] and len(moves) < MAX_MOVES:
         moves.append(client.call("think", table)["action"])
         state = client.call("play", table, moves[-1])
     client.call("close", table)

@@ -9,7 +9,7 @@ from entrant.arena.schedule import Fixture
 LATE_SECONDS = 0.010  # a move this far over its time counts as late
 
 
-class Terms(NamedTuple):
+class MatchConfig(NamedTuple):
     names: list[str]
     seats: int
     games: int  # the most, in all
@@ -39,7 +39,7 @@ class Entry(NamedTuple):
     max_seconds: list[float]
 
 
-def entry_for(fixture: Fixture, outcome: Outcome, terms: Terms) -> Entry:
+def entry_for(fixture: Fixture, outcome: Outcome, terms: MatchConfig) -> Entry:
     seats, times = range(len(fixture.players)), outcome.move_seconds
     late_after = float("inf") if terms.move_seconds is None else terms.move_seconds + LATE_SECONDS
     played = f"{fixture.players} {fixture.setup} {outcome.transcript} {outcome.points}"

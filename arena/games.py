@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
 from entrant.arena.players import Player
-from entrant.arena.views.pages.film import Film
+from entrant.arena.views.pages.replay_data import ReplayData
 from entrant.base.errors import first_accepted
 
 # Hive comes last, as its GameStrings have no header to be known by.
@@ -19,7 +19,7 @@ CHECKS = {
 }
 
 
-class Departure(NamedTuple):
+class Mismatch(NamedTuple):
     """A turn on which a bot does not answer as the record does."""
 
     turn: int
@@ -33,9 +33,9 @@ class Replay(NamedTuple):
     facts: dict[str, object]
     picture: str  # the last position that the rules allow
     difference: str | None  # the first place where the record and the rules part
-    film: Callable[[], Film]  # for its page
+    film: Callable[[], ReplayData]  # for its page
     # Shows a bot what one seat saw, allowing it so many seconds a turn. Not every game has it.
-    feed: Callable[[Player, int, float], Iterator[Departure]] | None = None
+    feed: Callable[[Player, int, float], Iterator[Mismatch]] | None = None
 
 
 class Replayer(Protocol):

@@ -5,18 +5,18 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from entrant.arena import schedule
-from entrant.arena.entries import Entry, Terms, entry_for
+from entrant.arena.entries import Entry, MatchConfig, entry_for
 from entrant.arena.executors import Pool
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome, Referee
 from entrant.arena.run_folder import RunFolder
 from entrant.arena.schedule import Fixture
 from entrant.arena.standings import Standings
-from entrant.arena.table import Sitting, play_sitting
+from entrant.arena.worker import GameBatch, play_batch
 
 
 class Run(NamedTuple):
-    terms: Terms
+    terms: MatchConfig
     referee: Referee[Any]
     players: list[Player]
     setups: Callable[[], Iterator[str]]  # the same endless sequence at each call
@@ -34,9 +34,9 @@ def play_run(
     if standings.stopped:
         return
     for fixtures in _rounds(run, standings):
-        sittings = _sittings(run, (f for f in fixtures if not standings.has(f)), pool.remote)
-        for sitting, outcomes in pool.as_finished(play_sitting, sittings, ahead=pool.slots):
-            for fixture, outcome in zip(sitting.fixtures, outcomes, strict=True):
+        batches = _batches(run, (f for f in fixtures if not standings.has(f)), pool.remote)
+        for batch, outcomes in pool.as_finished(play_batch, batches, ahead=pool.slots):
+            for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
                 entry = entry_for(fixture, outcome, run.terms)
                 if folder:
                     folder.save_game(entry, outcome)
@@ -59,9 +59,9 @@ def _rounds(run: Run, standings: Standings) -> Iterator[Iterator[Fixture]]:
             first += per_tie * len(ties)
 
 
-def _sittings(run: Run, fixtures: Iterator[Fixture], remote: bool) -> Iterator[Sitting]:
+def _batches(run: Run, fixtures: Iterator[Fixture], remote: bool) -> Iterator[GameBatch]:
     """On a cluster a whole group stays on one machine, whose speed then cancels out."""
     groups = (list(group) for _, group in groupby(fixtures, lambda fixture: fixture.group))
     for games in groups if remote else ([fixture] for fixture in fixtures):
         players = {player: run.players[player] for player in games[0].players}
-        yield Sitting(run.referee, players, games, keep=not remote)
+        yield GameBatch(run.referee, players, games, keep=not remote)

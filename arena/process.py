@@ -12,7 +12,7 @@ from queue import Empty, SimpleQueue
 from threading import Event, Lock, Thread
 from typing import IO
 
-from entrant.arena import family
+from entrant.arena import process_tree
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_LINE_BYTES, MAX_SECONDS
 from entrant.engines.core.clock import now
@@ -54,7 +54,7 @@ class PlayerProcess:
         If ``binary``, its output is received as it comes, not by the line.
         """
         self._binary = binary
-        self._mark = family.new_mark()
+        self._mark = process_tree.new_mark()
         pipe = subprocess.PIPE
         try:
             self._process = subprocess.Popen(
@@ -64,11 +64,11 @@ class PlayerProcess:
                 stderr=pipe,
                 cwd=folder if folder and os.path.isdir(folder) else None,
                 env={**os.environ, **(variables or {}), self._mark: "1"},
-                **family.DETACHED,
+                **process_tree.DETACHED,
             )
         except OSError as error:
             raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
-        family.tell_reaper(self._process.pid, self._mark, alive=True)
+        process_tree.tell_reaper(self._process.pid, self._mark, alive=True)
         self._chunks: SimpleQueue[tuple[list[bytes], float]] = SimpleQueue()
         self._lines: deque[bytes] = deque()
         self._arrived = 0.0
@@ -97,7 +97,7 @@ class PlayerProcess:
         return self._process.poll()
 
     def resident_bytes(self) -> int:
-        return family.resident_bytes(family.members(self._process.pid, self._mark))
+        return process_tree.resident_bytes(process_tree.members(self._process.pid, self._mark))
 
     def send(self, line: str) -> float:
         return self.send_bytes(line.encode(errors="replace") + b"\n")
@@ -160,7 +160,7 @@ class PlayerProcess:
             self.end_input()
             self._closed.set()
             self._process.wait()
-            family.tell_reaper(self._process.pid, self._mark, alive=False)
+            process_tree.tell_reaper(self._process.pid, self._mark, alive=False)
             self._drain.join(_EXIT_SECONDS)
             _running.discard(self)
 
@@ -168,7 +168,7 @@ class PlayerProcess:
         self._fault = self._fault or fault
         with suppress(OSError):
             self._process.kill()
-        family.end(self._process.pid, self._mark)
+        process_tree.end(self._process.pid, self._mark)
 
     def _describe_exit(self) -> str:
         self.exits_within(_EXIT_SECONDS)
@@ -190,8 +190,8 @@ class PlayerProcess:
                 if now() > exited + _EXIT_SECONDS:  # its children may be keeping the pipes open
                     return self._kill()
             if memory_mb and now() > counted + _CENSUS_SECONDS:
-                processes, counted = family.members(self._process.pid, self._mark), now()
-            if memory_mb and (used := family.resident_bytes(processes)) > memory_mb << 20:
+                processes, counted = process_tree.members(self._process.pid, self._mark), now()
+            if memory_mb and (used := process_tree.resident_bytes(processes)) > memory_mb << 20:
                 return self._kill(f"used {-(-used >> 20)} MB, over the limit of {memory_mb} MB")
         return None
 

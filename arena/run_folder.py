@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from entrant.arena.entries import Entry, Terms
+from entrant.arena.entries import Entry, MatchConfig
 from entrant.arena.games import RECORD_SUFFIXES
 from entrant.arena.journal import Journal
 from entrant.arena.referee import Outcome
@@ -23,7 +23,7 @@ class RunFolder:
         self.path = path
         self.journal = Journal(path, "match")
 
-    def begin(self, terms: Terms) -> None:
+    def begin(self, terms: MatchConfig) -> None:
         """A run that never finished a game leaves nothing worth keeping."""
         played = self.journal.path.exists() and next(self.journal.entries(), None)
         if played or any(self.path.glob("game-*")) or (self.path / "results.json").exists():
@@ -36,7 +36,7 @@ class RunFolder:
         """``entries`` gains each game that counts."""
         header, line = self.journal.header(), 1
         try:
-            standings = Standings(Terms(**header))
+            standings = Standings(MatchConfig(**header))
             for line, fields in self.journal.entries():  # noqa: B007
                 standings.add(entry := Entry(**fields))
                 if entries is not None and len(entries) < standings.games:

@@ -12,7 +12,7 @@ from entrant.arena.elo import Samples, moments, score_of
 MODELS = ("normalized", "logistic")
 EMPTY_CELL = 0.001  # the count given to a score that has not occurred
 ELO_PER_DEVIATION = 800 / math.log(10)
-_MOST_STEPS = 60
+_MAX_STEPS = 60
 
 
 class Sprt(NamedTuple):
@@ -46,7 +46,7 @@ class Sprt(NamedTuple):
         # is made so around the last answer, until the answer stays.
         lead = elo / ELO_PER_DEVIATION * math.sqrt(games_per_sample)
         mean, variance = moments(dict.fromkeys(counts, 1))
-        for _ in range(_MOST_STEPS):
+        for _ in range(_MAX_STEPS):
             scale = lead * math.sqrt(variance) / 2
             gaps = [score - 0.5 - scale * (1 + (score - mean) ** 2 / variance) for score in counts]
             chances = _tilted(counts, gaps)
@@ -61,7 +61,7 @@ def _tilted(counts: Samples, gaps: list[float]) -> Samples:
     """The likeliest chances under which ``gaps`` average zero: each count over 1 + tilt * gap."""
     cells = list(zip(counts.values(), gaps, strict=True))
     low, high, tilt = -1 / max(*gaps, 1e-9), -1 / min(*gaps, -1e-9), 0.0
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         excess = slope = 0.0
         for count, gap in cells:
             share = gap / (1 + tilt * gap)

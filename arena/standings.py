@@ -9,7 +9,7 @@ from zlib import crc32
 
 from entrant.arena.digests import Digests
 from entrant.arena.elo import estimate
-from entrant.arena.entries import Entry, Terms
+from entrant.arena.entries import Entry, MatchConfig
 from entrant.arena.ratings import ratings
 from entrant.arena.schedule import KNOCKOUT, Fixture, knockout
 from entrant.arena.sprt import Sprt
@@ -17,7 +17,7 @@ from entrant.base.errors import InputError
 from entrant.base.limits import MAX_MATCH_GAMES
 
 RESULTS_VERSION = 1
-MOST_REPEATS_IN_A_ROW = 100  # groups; an SPRT that meets nothing new would never end
+MAX_REPEATS_IN_A_ROW = 100  # groups; an SPRT that meets nothing new would never end
 NOTHING_NEW = "no new games"
 
 
@@ -63,7 +63,7 @@ class Tally:
 
 
 class Standings:
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: MatchConfig) -> None:
         if not 0 < terms.games <= MAX_MATCH_GAMES:
             raise InputError(f"a run has 1 to {MAX_MATCH_GAMES} games, not {terms.games}")
         self.terms = terms
@@ -127,7 +127,7 @@ class Standings:
             self._repeats_in_a_row += 1
         if self.sprt and not self.stopped:
             self.llr = self.sprt.llr(self.tallies[0].samples, self.terms.seats)
-            stale = self._repeats_in_a_row >= MOST_REPEATS_IN_A_ROW
+            stale = self._repeats_in_a_row >= MAX_REPEATS_IN_A_ROW
             self.stopped = self.sprt.verdict(self.llr) or (NOTHING_NEW if stale else None)
 
     def summary(self) -> dict[str, Any]:

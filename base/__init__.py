@@ -1,1 +1,5 @@
-"""Errors, stated limits, the version and safe file access. Knows nothing of games."""
+"""Errors, stated limits, the version, safe file access and the registry of games."""
+
+from entrant.base import deprecation
+
+deprecation.install()

@@ -1,1 +1,3 @@
 """Players: an engine, a model and a time budget. Knows nothing of wire formats."""
+
+import entrant.base  # noqa: F401  # it keeps the old names working

@@ -13,7 +13,7 @@ from entrant.bots.nnue import KIND, Layout
 from entrant.bots.onnx_net import OnnxNet, graph_of, one_line
 
 # In score units, of which 200 are a logit. Rounding the int8 layer makes most of the difference.
-MOST_MEAN_ERROR, MOST_ERROR = 8, 40
+MAX_MEAN_ERROR, MAX_ERROR = 8, 40
 
 
 class Form(NamedTuple):
@@ -35,11 +35,11 @@ def from_onnx(net: OnnxNet, form: Form) -> Model:
     origin = net.metadata.get("origin", f"converted from {os.path.basename(net.path)}")
     model = new_model(form.game, KIND, origin, **_quantised(weights, form))
     errors = differences(model, net, form)
-    if not (errors.mean() <= MOST_MEAN_ERROR and errors.max() <= MOST_ERROR):
+    if not (errors.mean() <= MAX_MEAN_ERROR and errors.max() <= MAX_ERROR):
         raise InputError(
             f"cannot convert it: its scores would differ from onnxruntime's by {errors.mean():.1f} "
-            f"on average and by up to {errors.max():.0f}; the limits are {MOST_MEAN_ERROR} "
-            f"and {MOST_ERROR}"
+            f"on average and by up to {errors.max():.0f}; the limits are {MAX_MEAN_ERROR} "
+            f"and {MAX_ERROR}"
         )
     return model
 

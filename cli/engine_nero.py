@@ -68,7 +68,7 @@ def _serve_socket(args: Namespace, config: BotConfig) -> None:
     from entrant.protocol.host.addresses import LOOPBACK
     from entrant.protocol.nero.server import Server
     from entrant.protocol.nero.session import Session
-    from entrant.protocol.nero.shelf import Shelf
+    from entrant.protocol.nero.team_folder import TeamFolder
 
     scene = Scene(
         flag=parse_point(args.flag) if args.flag else None,
@@ -79,7 +79,7 @@ def _serve_socket(args: Namespace, config: BotConfig) -> None:
         Log(args.log),
         common_rules(list(filter(None, (args.model, args.enemy))), args.rules),
     )
-    session = Session(scene, rules, Shelf(args.files), args.seed, log.tell)
+    session = Session(scene, rules, TeamFolder(args.files), args.seed, log.tell)
     if args.enemy:
         session.deploy(RED, make_team(BotConfig(model=args.enemy, seed=args.seed), rules), False)
     if args.bot or args.model:

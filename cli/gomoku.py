@@ -13,7 +13,7 @@ from entrant.arena.players import Player
 from entrant.arena.referee import require_room
 from entrant.base.errors import quote
 from entrant.base.limits import MAX_GAME_PLIES
-from entrant.bots.gomoku.balance import MOST_STONES
+from entrant.bots.gomoku.balance import MAX_STONES
 from entrant.cli.arguments import board_size, whole_number
 from entrant.cli.fit import add_fit
 from entrant.cli.gomoku_nets import add_alphazero, add_dqn
@@ -54,7 +54,7 @@ def make_referee(args: Namespace, clock: Clock) -> GomokuReferee:
 
 def make_setups(args: Namespace) -> Callable[[], Iterator[str]]:
     book = read_book(args.openings, args.size, args.rule) if args.openings else []
-    require_room(max(map(len, book), default=MOST_STONES), _max_stones(args))
+    require_room(max(map(len, book), default=MAX_STONES), _max_stones(args))
     return partial(deal, book, args.size, args.rule, args.seed)
 
 

@@ -13,7 +13,7 @@ from entrant.training.networks import require_torch
 
 PUBLISHED_SIZE, PUBLISHED_HIDDEN = 20, [10_800]
 DQN_SIZE, DQN_HIDDEN = 9, [256]
-MOST_HIDDEN_LAYERS = 7
+MAX_HIDDEN_LAYERS = 7
 
 DQN_STEPS, ROUNDS = 600_000, 20
 _COUNT = whole_number(1, 10**9)
@@ -23,8 +23,8 @@ _SIDE = whole_number(SIZES[0], SIZES[-1])
 
 def _widths(text: str) -> list[int]:
     widths = [whole_number(1, 1 << 15)(word) for word in text.replace(",", " ").split()]
-    if not 0 < len(widths) <= MOST_HIDDEN_LAYERS:
-        raise ArgumentTypeError(f"{quote(text)} is not a list of 1 to {MOST_HIDDEN_LAYERS} widths")
+    if not 0 < len(widths) <= MAX_HIDDEN_LAYERS:
+        raise ArgumentTypeError(f"{quote(text)} is not a list of 1 to {MAX_HIDDEN_LAYERS} widths")
     return widths
 
 

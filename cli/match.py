@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from entrant.arena.entries import Entry, Terms
+from entrant.arena.entries import Entry, MatchConfig
 from entrant.arena.executors import open_pool
 from entrant.arena.match import Run, play_run
 from entrant.arena.referee import Outcome
@@ -75,7 +75,7 @@ def _status(standings: Standings) -> str:
     return "{}  LLR {:.2f} ({:.2f}, {:.2f})".format(score, standings.llr, *standings.sprt.bounds)
 
 
-def _describe(entry: Entry, outcome: Outcome, terms: Terms) -> list[str]:
+def _describe(entry: Entry, outcome: Outcome, terms: MatchConfig) -> list[str]:
     names = [terms.names[player] for player in entry.players]
     scores = ", ".join(f"{n} {points:.3g}" for n, points in zip(names, entry.points, strict=True))
     of_all = "" if terms.sprt else f" of {terms.games}"
@@ -88,7 +88,7 @@ def _describe(entry: Entry, outcome: Outcome, terms: Terms) -> list[str]:
     return lines
 
 
-def _repeat_command(entry: Entry, terms: Terms) -> str:
+def _repeat_command(entry: Entry, terms: MatchConfig) -> str:
     dropped = ArgumentParser(add_help=False, allow_abbrev=False)
     for flag in ("--out", "--cluster", "--setup", "--lineup"):
         dropped.add_argument(flag)

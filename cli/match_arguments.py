@@ -8,7 +8,7 @@ from functools import partial
 from itertools import repeat
 from pathlib import Path
 
-from entrant.arena.entries import Terms
+from entrant.arena.entries import MatchConfig
 from entrant.arena.match import Run
 from entrant.arena.players import Player, parse_players, player_named
 from entrant.arena.schedule import GAUNTLET, KNOCKOUT, ROUND_ROBIN, SCHEDULES, lineups
@@ -109,13 +109,13 @@ def _lineup(text: str) -> tuple[int, ...]:
     return tuple(whole_number(1)(word) - 1 for word in text.split(","))
 
 
-def _terms(args: Namespace, names: list[str]) -> Terms:
+def _terms(args: Namespace, names: list[str]) -> MatchConfig:
     if len(names) < min(args.seats, 2):
         raise InputError("a match needs at least 2 players")
     if args.lineup:
         if len(args.lineup) != args.seats or max(args.lineup) >= len(names):
             raise InputError(f"--lineup takes {args.seats} numbers from 1 to {len(names)}")
-        return Terms(names, args.seats, 1, ROUND_ROBIN)
+        return MatchConfig(names, args.seats, 1, ROUND_ROBIN)
     schedule = args.schedule or (GAUNTLET if args.sprt else ROUND_ROBIN)
     if args.sprt and schedule != GAUNTLET and (len(names) > args.seats or schedule == KNOCKOUT):
         raise InputError("--sprt tests the first player, so its schedule is a gauntlet")
@@ -130,7 +130,7 @@ def _terms(args: Namespace, names: list[str]) -> Terms:
             raise InputError("a knockout needs two seats, and an even number of --games in a tie")
         games *= len(names) - 1
     sprt = Sprt(*args.sprt, args.alpha, args.beta, args.sprt_model) if args.sprt else None  # type: ignore[call-arg]
-    return Terms(names, args.seats, games, schedule, sprt=sprt._asdict() if sprt else None)
+    return MatchConfig(names, args.seats, games, schedule, sprt=sprt._asdict() if sprt else None)
 
 
 def _players(args: Namespace) -> list[Player]:

@@ -9,7 +9,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from entrant.arena.clock import Clock
 from entrant.arena.halite.game import Game
 from entrant.arena.halite.referee import HaliteReferee
-from entrant.arena.halite.result import MAP_TYPE, Shelf, game_result
+from entrant.arena.halite.result import MAP_TYPE, OutputFolder, game_result
 from entrant.arena.players import Player, parse_spec
 from entrant.arena.referee import Seat
 from entrant.base.errors import InputError, printable, quote
@@ -109,12 +109,14 @@ def _play(args: Namespace, constants: Constants) -> Json:
 def _report(args: Namespace, game: Game, seats: list[Seat[HaliteClient]]) -> Json:
     result = game_result(game)
     names = [*args.override_names, *game.names[len(args.override_names) :]][: len(seats)]
-    shelf = Shelf(args.replay_directory or os.curdir, game, lambda text: _say(args, "error", text))
+    folder = OutputFolder(
+        args.replay_directory or os.curdir, game, lambda text: _say(args, "error", text)
+    )
     for number, (turn, fault) in game.ejections.items():
         _say(args, "error", f"[{turn}] [P{number}] the bot {fault}")
     if not args.no_replay:
         packed = pack_replay(game.replay(names), compress=not args.no_compression)
-        result["replay"] = shelf.put("replay", ".hlt", packed)
+        result["replay"] = folder.put("replay", ".hlt", packed)
         _say(args, "info", f"Opening a file at {result['replay']}")
     for number, name in enumerate(names):
         line = "Player {}, '{}', was rank {rank} with {score} halite"
@@ -125,7 +127,7 @@ def _report(args: Namespace, game: Game, seats: list[Seat[HaliteClient]]) -> Jso
         if lines:
             result["terminated"][str(number)] = ejected
         if lines and (ejected or not args.no_logs):
-            path = shelf.put("errorlog", f"-{number}.log", "\n".join(lines) + "\n")
+            path = folder.put("errorlog", f"-{number}.log", "\n".join(lines) + "\n")
             result["error_logs"][str(number)] = path
             _say(args, "warn", f"[P{number}] has log output, in {path}")
     return result

@@ -22,9 +22,9 @@ from entrant.protocol.host.addresses import (
     parse_address,
 )
 from entrant.protocol.host.streams import Log, Stdio
-from entrant.protocol.rpc.offers import Offers
+from entrant.protocol.rpc.bot_registry import BotRegistry
 from entrant.protocol.rpc.server import Server
-from entrant.protocol.rpc.session import Bounds, House
+from entrant.protocol.rpc.session import Bounds, ServerContext
 
 USUAL_ADDRESS = f"{LOOPBACK}:18800"
 
@@ -37,7 +37,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     stdio = Stdio() if args.stdio else None  # before any bot is loaded, since loading may print
     log = Log(args.log)
     bounds = Bounds(args.max_clients, args.max_tables, args.max_searches, args.max_seconds)
-    house = House(_offers(args), bounds, log.warn)
+    house = ServerContext(_offers(args), bounds, log.warn)
     with ExitStack() as stack:
         listeners = [stack.enter_context(listening(address, token)) for address in addresses]
 
@@ -109,8 +109,8 @@ def _offer(flag: str, text: str) -> tuple[str, str, str]:
     return flag, *key_value(text)
 
 
-def _offers(args: Namespace) -> Offers:
-    offers = Offers(BotConfig(seed=args.seed, threads=args.threads, hash_mb=args.hash))
+def _offers(args: Namespace) -> BotRegistry:
+    offers = BotRegistry(BotConfig(seed=args.seed, threads=args.threads, hash_mb=args.hash))
     wanted: list[tuple[str, str, str, dict[str, str]]] = []
     for flag, key, value in args.offers:
         if flag != "option":

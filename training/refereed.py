@@ -8,7 +8,7 @@ from typing import Any
 from entrant.arena.players import Player
 from entrant.arena.referee import Referee
 from entrant.arena.schedule import fixtures
-from entrant.arena.table import Sitting, play_sitting
+from entrant.arena.worker import GameBatch, play_batch
 from entrant.base.errors import InputError
 from entrant.training.spsa import Contest, Values, Verdict
 
@@ -21,16 +21,16 @@ def refereed(referee: Referee[Any], player_with: Callable[[Values], Player]) -> 
         lineup = tuple(seat % 2 for seat in range(referee.seats))
         games = list(fixtures([lineup], [setup], len(lineup), first=number))
         players = {0: player_with(plus), 1: player_with(minus)}
-        return partial(_judge, Sitting(referee, players, games, keep=False))
+        return partial(_judge, GameBatch(referee, players, games, keep=False))
 
     return contest
 
 
-def _judge(sitting: Sitting) -> Verdict:
-    outcomes = play_sitting(sitting)
+def _judge(batch: GameBatch) -> Verdict:
+    outcomes = play_batch(batch)
     points: tuple[list[float], list[float]] = [], []
     faults = []
-    for fixture, outcome in zip(sitting.fixtures, outcomes, strict=True):
+    for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
         for side, earned in zip(fixture.players, outcome.points, strict=True):
             points[side].append(earned)
         for seat in outcome.forfeits:

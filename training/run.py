@@ -40,7 +40,7 @@ class Options(NamedTuple):
 
     out: Path
     seed: int = 0
-    minutes: float | None = None  # of this sitting
+    minutes: float | None = None  # of this batch
     jobs: int = 1
     cluster: str | None = None
 
@@ -73,7 +73,7 @@ class Run:
 
     @property
     def seconds(self) -> float:
-        """How long it has trained, over all its sittings."""
+        """How long it has trained, over all its batches."""
         return self._earlier_seconds + now() - self._started
 
     @property

@@ -3,8 +3,8 @@
 from functools import partial
 
 from entrant.arena.games import Replay
-from entrant.arena.gomoku.film import make_film
 from entrant.arena.gomoku.referee import RESULTS
+from entrant.arena.gomoku.replay_data import make_replay_data
 from entrant.arena.views.gomoku_board import draw_board
 from entrant.base.errors import IllegalMoveError, InputError
 from entrant.engines.gomoku.board import RULES, Board
@@ -48,9 +48,9 @@ def _replay(record: Record, rule: str) -> Replay:
     }
     if board.over and record.result not in (None, result) and not difference:
         facts["doubt"] = "the file names the other winner, unless an instant move ended the opening"
-    film = partial(make_film, record, board, result, record.ending or board.ending)
+    replay_data = partial(make_replay_data, record, board, result, record.ending or board.ending)
     place = f"line {record.line}"
-    return Replay(facts, draw_board(board), difference and f"{place}: {difference}", film)
+    return Replay(facts, draw_board(board), difference and f"{place}: {difference}", replay_data)
 
 
 def _ending_difference(record: Record, board: Board) -> str | None:

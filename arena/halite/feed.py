@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from entrant.arena.games import Departure
+from entrant.arena.games import Mismatch
 from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import CheckFailedError, InputError
@@ -54,12 +54,12 @@ def answers(replay: Json, player: Player, seat: int, allowance: float) -> Iterat
         process.close(at_once=True)
 
 
-def departures(replay: Json, player: Player, seat: int, allowance: float) -> Iterator[Departure]:
+def departures(replay: Json, player: Player, seat: int, allowance: float) -> Iterator[Mismatch]:
     for answer in answers(replay, player, seat, allowance):
         recorded, given = _orders(answer.recorded), _orders(answer.given)
         if recorded != given:
             lists = (" ".join(sorted(a - b)) for a, b in ((recorded, given), (given, recorded)))
-            yield Departure(answer.turn, *lists)
+            yield Mismatch(answer.turn, *lists)
 
 
 def _orders(line: str) -> set[str]:

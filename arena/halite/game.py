@@ -12,7 +12,7 @@ from entrant.protocol.halite.hlt import FAILED_NAME
 from entrant.protocol.halite.recorder import Json, Recorder
 from entrant.protocol.notes import NOTES_KEY, GameNotes
 
-_MOST_LOG_LINES = 10_000
+_MAX_LOG_LINES = 10_000
 _SHOWN_CHARS = 2000
 
 
@@ -94,7 +94,7 @@ class Game:
                     self._note_ejection(number, turn, str(error))
         self.recorder.step(orders)
         for event in state.events():
-            if event.warning and len(self.logs[event.player]) < _MOST_LOG_LINES:
+            if event.warning and len(self.logs[event.player]) < _MAX_LOG_LINES:
                 self.logs[event.player].append(f"[{turn}] [warn] {event.warning}")
         for number, (fault, line) in enumerate(zip(state.faults, orders, strict=True)):
             if fault and line is not None:

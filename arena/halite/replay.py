@@ -6,7 +6,7 @@ from functools import partial
 from entrant.arena.differences import compare
 from entrant.arena.games import Replay
 from entrant.arena.halite.feed import departures
-from entrant.arena.halite.film import make_film
+from entrant.arena.halite.replay_data import make_replay_data
 from entrant.arena.views.halite_board import draw_board
 from entrant.base.errors import reading
 from entrant.engines.halite.constants import PLAYER_COUNTS
@@ -36,8 +36,8 @@ def replay_file(path: str) -> list[Replay]:
                 for number, (name, rank, player) in enumerate(places)
             },
         }
-    film = partial(make_film, path, replay, state.ranks())
-    return [Replay(facts, draw_board(state), difference, film, partial(departures, replay))]
+    replay_data = partial(make_replay_data, path, replay, state.ranks())
+    return [Replay(facts, draw_board(state), difference, replay_data, partial(departures, replay))]
 
 
 def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:

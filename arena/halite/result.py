@@ -13,7 +13,7 @@ from entrant.protocol.halite.recorder import ENGINE_VERSION, Json
 MAP_TYPE = "fractal"
 
 
-class Shelf:
+class OutputFolder:
     """Names a game's files. They go to the working folder if theirs cannot be written."""
 
     def __init__(self, folder: str, game: Game, warn: Callable[[str], None]) -> None:

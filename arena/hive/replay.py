@@ -3,8 +3,8 @@
 from functools import partial
 
 from entrant.arena.games import Replay
-from entrant.arena.hive.film import make_film
 from entrant.arena.hive.referee import REPETITION, SURROUNDED
+from entrant.arena.hive.replay_data import make_replay_data
 from entrant.arena.views.hive_board import draw_board
 from entrant.base.errors import IllegalMoveError
 from entrant.engines.hive.board import Board
@@ -37,8 +37,8 @@ def _replay(record: Record) -> Replay:
         "position": str(board),
     }
     difference = difference and f"line {record.line}: {difference}"
-    film = partial(make_film, record, board, result, ending)
-    return Replay(facts, draw_board(board), difference, film)
+    replay_data = partial(make_replay_data, record, board, result, ending)
+    return Replay(facts, draw_board(board), difference, replay_data)
 
 
 def _ending_difference(record: Record, board: Board) -> str | None:

@@ -28,31 +28,31 @@ class KoreReferee:
         """Each game has new processes, since agents keep state and are told of no new game."""
         from entrant.engines.kore.boards import new_board  # numpy is slow to load
 
-        table = _Table(
+        episode = _Episode(
             Game(new_board(int(setup), self.seats, self.configuration)), seats, self.overage
         )
-        game, names = table.game, [seat.player.name for seat in seats]
+        game, names = episode.game, [seat.player.name for seat in seats]
         try:
             while not game.over:
-                table.play_turn()
+                episode.play_turn()
         finally:
             for seat in seats:
                 seat.close()
         rewards = ", ".join(f"{reward or 0:.0f}" for reward in game.rewards)
         reason = f"{'elimination' if game.state.steps_left else 'last step'}: rewards {rewards}"
-        moves = repr([[each["action"] for each in step] for step in table.steps]).encode()
-        notes = GameNotes(table.seconds, table.forfeits)
+        moves = repr([[each["action"] for each in step] for step in episode.steps]).encode()
+        notes = GameNotes(episode.seconds, episode.forfeits)
         return Outcome(
             game.points(),
-            "; ".join(table.forfeits.values()) or reason,
-            {".json": episode_text(game, table.steps, names, notes)},
-            table.seconds,
+            "; ".join(episode.forfeits.values()) or reason,
+            {".json": episode_text(game, episode.steps, names, notes)},
+            episode.seconds,
             blake2b(moves).hexdigest(),
-            set(table.forfeits),
+            set(episode.forfeits),
         )
 
 
-class _Table:
+class _Episode:
     def __init__(self, game: Game, seats: Sequence[Seat[Asker]], overage: float) -> None:
         self.game = game
         self.seconds: list[list[float]] = [[] for _ in seats]

@@ -7,7 +7,7 @@ from itertools import islice
 
 from entrant.arena.differences import compare
 from entrant.arena.games import Replay
-from entrant.arena.kore.film import make_film
+from entrant.arena.kore.replay_data import make_replay_data
 from entrant.arena.views.kore_board import draw_board
 from entrant.base.errors import IllegalMoveError, InputError, reading
 from entrant.engines.kore.game import Game
@@ -40,7 +40,7 @@ def replay_file(path: str) -> list[Replay]:
     }
     if unseeded and opening and not difference:
         facts["doubt"] = "the first board is not the one that its seed gives"
-    return [Replay(facts, draw_board(game.state), difference, partial(make_film, episode))]
+    return [Replay(facts, draw_board(game.state), difference, partial(make_replay_data, episode))]
 
 
 def _departures_from_seed(first: State) -> Iterator[str]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from entrant.arena.differences import compare
 from entrant.arena.games import Replay
-from entrant.arena.nero.film import make_film
+from entrant.arena.nero.replay_data import make_replay_data
 from entrant.arena.views.nero_field import draw_field
 from entrant.base.errors import reading
 from entrant.bots.nero.environment import winner
@@ -30,7 +30,9 @@ def replay_file(path: str) -> list[Replay]:
             counts = {"alive": standing["alive"][side], "damage_taken": standing["damage"][side]}
             facts[colour] = {"name": record["names"][side], **counts}
         facts["winner"] = record["winner"] or "neither"
-    return [Replay(facts, draw_field(world), difference, partial(make_film, record, world.ticks))]
+    return [
+        Replay(facts, draw_field(world), difference, partial(make_replay_data, record, world.ticks))
+    ]
 
 
 def _differences(record: Json, world: World) -> Iterator[str]:

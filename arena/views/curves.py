@@ -6,9 +6,9 @@ from xml.sax.saxutils import escape
 
 _WIDTH, _HEIGHT, _LEFT, _TOP, _GAP = 640, 200, 70, 36, 76
 _COLOURS = ("#1f5fa8", "#d98e04", "#2e8b57", "#b0306a")
-_MOST_POINTS = 1000
-_MOST_DOTS = 40
-_MOST_INTERVALS = 6
+_MAX_POINTS = 1000
+_MAX_DOTS = 40
+_MAX_INTERVALS = 6
 
 Curve = Sequence[tuple[float, float]]
 Panel = Mapping[str, Curve]
@@ -22,7 +22,7 @@ class _Axis:
         low, high = min(values), max(values)
         if math.isclose(low, high, rel_tol=1e-6, abs_tol=1e-12):
             low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
-        least = (high - low) / _MOST_INTERVALS
+        least = (high - low) / _MAX_INTERVALS
         power = 10.0 ** math.floor(math.log10(least))
         step = next(power * n for n in (1, 2, 5, 10) if power * n >= least)
         self.ticks = [n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
@@ -70,12 +70,12 @@ def _panel(x_name: str, across: _Axis, panel: Panel) -> str:
     legend = []
     for number, (name, curve) in enumerate(panel.items()):
         colour = _COLOURS[number % len(_COLOURS)]
-        shown = [*curve[: -1 : len(curve) // _MOST_POINTS + 1], *curve[-1:]]
+        shown = [*curve[: -1 : len(curve) // _MAX_POINTS + 1], *curve[-1:]]
         points = " ".join(f"{left(x)},{top(y)}" for x, y in shown)
         parts.append(
             f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>'
         )
-        if len(shown) <= _MOST_DOTS:
+        if len(shown) <= _MAX_DOTS:
             parts += [
                 f'<circle cx="{left(x)}" cy="{top(y)}" r="3" fill="{colour}"/>' for x, y in shown
             ]

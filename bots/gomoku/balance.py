@@ -12,8 +12,8 @@ from entrant.engines.gomoku.notation import Point, spell
 
 SPREAD = 3  # how far an opening's stones lie from its centre
 GLANCE_NODES = 2000
-MOST_TRIES = 50
-MOST_STONES = 6
+MAX_TRIES = 50
+MAX_STONES = 6
 # Swap2 glances at many openings, and keeps the evenest quarter for eight times the nodes.
 SWAP2_ROUNDS = ((64, GLANCE_NODES), (16, 16_000), (4, 128_000))
 ADVISER_HASH_MB = 4
@@ -36,8 +36,8 @@ def even_opening(
 ) -> Board:
     """Three to six stones that a glance scores within ``margin`` of level, or the best found."""
     tried = []
-    for _ in range(MOST_TRIES):
-        board = scatter(size, rule, random.randint(3, MOST_STONES), random)
+    for _ in range(MAX_TRIES):
+        board = scatter(size, rule, random.randint(3, MAX_STONES), random)
         tried.append((abs(bot.analyse(board, Turn(nodes=nodes)).score), board))
         if tried[-1][0] <= margin:
             break

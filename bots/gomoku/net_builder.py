@@ -11,7 +11,7 @@ from entrant.base.limits import MAX_JSON_NET_WEIGHTS
 from entrant.bots.model import Model
 
 # A larger net gets 16-bit weights, which halves its file.
-MOST_FLOAT_WEIGHTS = 250_000
+MAX_FLOAT_WEIGHTS = 250_000
 INT16_STEPS = 32767
 
 Array = NDArray[Any]
@@ -82,7 +82,7 @@ class NetBuilder:
                 entry["channels"] = layer.channels
                 if layer.spatial:
                     entry["kernel"] = list(layer.weights.shape[:2])
-                if weights > MOST_FLOAT_WEIGHTS:
+                if weights > MAX_FLOAT_WEIGHTS:
                     arrays["weights"], arrays["scales"] = _quantised(layer.weights)
             layers.append(entry)
             tensors |= {f"{k}_{number}": packed(v) for k, v in arrays.items() if v is not None}

@@ -13,7 +13,7 @@ from entrant.engines.nero.rules import DIMENSIONS
 from entrant.engines.nero.world import World
 
 SIDE = 800
-MOST_TURRETS = 64
+MAX_TURRETS = 64
 
 Point = tuple[float, ...]
 
@@ -34,8 +34,8 @@ class Scene(NamedTuple):
         self.apply(environment.world)
         for wall in self.walls:
             environment.world.add_wall(*wall)
-        if len(self.turrets) > MOST_TURRETS:
-            raise InputError(f"a field has at most {MOST_TURRETS} turrets")
+        if len(self.turrets) > MAX_TURRETS:
+            raise InputError(f"a field has at most {MAX_TURRETS} turrets")
         for point in self.turrets:
             turret = Team(Context(rules, Random(seed)))
             turret.create_agent(Turret.ai)
@@ -54,8 +54,8 @@ class Scene(NamedTuple):
             world.move_spawn(side, *point)
 
     def require_room_for_turret(self) -> None:
-        if len(self.turrets) >= MOST_TURRETS:
-            raise InputError(f"a field has at most {MOST_TURRETS} turrets")
+        if len(self.turrets) >= MAX_TURRETS:
+            raise InputError(f"a field has at most {MAX_TURRETS} turrets")
 
 
 def parse_point(given: object, most: int = 2) -> Point:

@@ -9,7 +9,7 @@ from entrant.protocol.limits import Limits
 UNTOLD_TURN_SECONDS = 5.0
 UNLIMITED_MS = 2**31 - 1
 MOVES_AHEAD = 16  # a move aims for this part of the match's clock
-MOST_AIMS = 3.5  # and may take this many times as long
+MAX_AIMS = 3.5  # and may take this many times as long
 LAST_RESERVE_SECONDS = 0.05
 QUICK_MOVE_SECONDS = 0.003  # kept for each move that the board still has room for
 MAX_DEPTH_ASKED = 1000
@@ -65,7 +65,7 @@ class Budget:
         kept = LAST_RESERVE_SECONDS + QUICK_MOVE_SECONDS * empty_points / 2
         usable = max(left - kept, 0.0)
         aim = usable / min(MOVES_AHEAD, 1 + empty_points / 2) + count("time_increment") / 1000
-        seconds = min(turn, MOST_AIMS * aim, usable / 2)
+        seconds = min(turn, MAX_AIMS * aim, usable / 2)
         return Limits(seconds, depth, nodes, aim if aim < turn else math.inf)
 
     def _match_left(self) -> float:

@@ -127,6 +127,6 @@ class Thinker:
                 except InputError as error:
                     complaints.append(f"{error}; the earlier settings stay")
 
-            self.player.tend(attempt, Deadline())
+            self.player.run_when_idle(attempt, Deadline())
         for complaint in complaints:
             emit(f"MESSAGE {printable(complaint)}")

@@ -10,7 +10,7 @@ from entrant.engines.halite.state import State
 
 TURN_SECONDS = 2.0
 TIME_KEY = "turn_seconds"  # our referee adds it to the constants for our own engine
-_MOST_PLAYERS = 4
+_MAX_PLAYERS = 4
 
 
 def opening_text(state: State, seat: int, turn_seconds: float | None = None) -> str:
@@ -95,8 +95,8 @@ class FrameReader:
         if isinstance(seconds, int | float) and 0 < seconds < 1e9:
             self.turn_seconds = seconds
         count, me = self._numbers(2, "the player count and our number")
-        if not me < count <= _MOST_PLAYERS:
-            raise InputError(f"we cannot be player {me} of {count}; the most is {_MOST_PLAYERS}")
+        if not me < count <= _MAX_PLAYERS:
+            raise InputError(f"we cannot be player {me} of {count}; the most is {_MAX_PLAYERS}")
         shipyards = sorted(self._numbers(3, "a player's shipyard") for _ in range(count))
         if [number for number, _, _ in shipyards] != list(range(count)):
             raise InputError(f"the players are not numbered from 0 to {count - 1}")

@@ -61,7 +61,7 @@ class HaliteTable(SimultaneousTable):
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self.seats = self.minds = len(state.players())
+        self.seats = self.bot_count = len(state.players())
 
     @property
     def over(self) -> bool:

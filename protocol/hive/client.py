@@ -15,7 +15,7 @@ from entrant.protocol.limits import Limits
 from entrant.protocol.notes import SCORE
 
 MAX_REPLY_LINES = 10_000
-_MOST_REFUSED_STATS = 6  # in a row, after which a bot is taken to keep no score
+_MAX_REFUSED_STATS = 6  # in a row, after which a bot is taken to keep no score
 
 
 class Habits(NamedTuple):
@@ -61,7 +61,7 @@ class UhpClient:
         self._habits = known[0] if known else _UNKNOWN_ENGINE
         self._dialect = dialect or self._habits.dialect
         self._reports: list[str] = []  # the reply to the last search
-        self._stats_tries = _MOST_REFUSED_STATS if self.id.startswith("entrant ") else 0
+        self._stats_tries = _MAX_REFUSED_STATS if self.id.startswith("entrant ") else 0
 
     def require(self, limits: Limits) -> None:
         """Refuse limits that would make a known engine forfeit through no fault of its own."""
@@ -103,7 +103,7 @@ class UhpClient:
             self._stats_tries -= 1
             with suppress(RefusalError):
                 if found := re.search(r"\bscore (-?[0-9]{1,9})\b", " ".join(self.ask("stats"))):
-                    self._stats_tries = _MOST_REFUSED_STATS
+                    self._stats_tries = _MAX_REFUSED_STATS
                     return spell_score(int(found[1]))
         scores = re.findall(rf"^[^;\n]*;[0-9]+;({SCORE})(?:;|$)", "\n".join(self._reports), re.M)
         return scores[-1] if scores else None

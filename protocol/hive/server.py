@@ -19,7 +19,7 @@ from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.host.watchdog import off_main_thread
 from entrant.protocol.moves import checked_move, legal_part
 
-MOST_SPARE_SECONDS = 0.05  # a long search meets more of a busy machine's pauses
+MAX_SPARE_SECONDS = 0.05  # a long search meets more of a busy machine's pauses
 _URGENT = {"stop": Urgency.STOP, "exit": Urgency.QUIT}
 _WITHOUT_ARGUMENTS = ("info", "pass", "stop", "pv", "stats", "board", "exit")
 
@@ -146,7 +146,7 @@ class UhpServer:
                 call.emit(f"{line[0]};{progress.depth};{progress.score};{';'.join(line)}")
 
         limits = parse_limits(call.arguments)
-        spare = min(limits.seconds / 100, MOST_SPARE_SECONDS)
+        spare = min(limits.seconds / 100, MAX_SPARE_SECONDS)
         move = self._player.decide(
             board.copy(),
             call.request,

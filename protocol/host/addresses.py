@@ -94,7 +94,7 @@ def dial(address: Address, token: str | None) -> socket.socket:
         return _connect(*last)
 
 
-def make_prompt(connection: socket.socket) -> None:
+def set_no_delay(connection: socket.socket) -> None:
     """Send short messages at once, and notice a peer that vanishes without a word."""
     if connection.family in (socket.AF_INET, socket.AF_INET6):
         with suppress(OSError):
@@ -134,7 +134,7 @@ def _connect(family: int, place: "socket._Address") -> socket.socket:
         connection.close()
         raise
     connection.settimeout(None)
-    make_prompt(connection)
+    set_no_delay(connection)
     return connection
 
 

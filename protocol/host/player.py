@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 from entrant.bots.interface import Bot, Progress, start_game
 from entrant.engines.core.clock import Deadline, now
 from entrant.protocol.host.handler import Request, Warn
-from entrant.protocol.host.watchdog import Thought
+from entrant.protocol.host.watchdog import BotCall
 from entrant.protocol.limits import Limits
 
 Action = TypeVar("Action")
 
-TENDING_SECONDS = 5.0  # how long a reply waits for a bot's new_game or the like
+IDLE_WORK_SECONDS = 5.0  # how long a reply waits for a bot's new_game or the like
 MAX_PONDER_SECONDS = 300.0
 INTERRUPT_AFTER_SECONDS = 0.05  # for a user's bot that runs on after it is abandoned
 
@@ -29,16 +29,16 @@ class GuardedPlayer:
         self._bot = bot
         self._warn = warn
         self._busy = Lock()
-        self._pondering: Thought | None = None
+        self._pondering: BotCall | None = None
         self._last_finish = -math.inf
 
     def new_game(self, request: Request) -> None:
-        self.tend(lambda: start_game(self._bot), request.deadline)
+        self.run_when_idle(lambda: start_game(self._bot), request.deadline)
 
-    def tend(self, work: Callable[[], object], deadline: Deadline) -> None:
+    def run_when_idle(self, work: Callable[[], object], deadline: Deadline) -> None:
         """Do something to the bot while it is not thinking."""
-        deadline.cut(now() + TENDING_SECONDS)
-        self._wait(Thought(lambda turn: work(), self._busy, deadline, self._warn))
+        deadline.cut(now() + IDLE_WORK_SECONDS)
+        self._wait(BotCall(lambda turn: work(), self._busy, deadline, self._warn))
 
     def decide(
         self,
@@ -63,7 +63,7 @@ class GuardedPlayer:
         due = start + limits.seconds
         request.deadline.cut(due - reserve)
         asked = self._bot if stand_in is None else stand_in
-        thought = Thought(
+        call = BotCall(
             lambda turn: asked.choose(state, turn),
             self._busy,
             request.deadline,
@@ -71,9 +71,9 @@ class GuardedPlayer:
             limits=limits,
             on_progress=on_progress,
         )
-        answer = self._wait(thought, until=due - reserve / 4)
-        candidates = [answer] if thought.answered else []
-        self.progress = thought.latest
+        answer = self._wait(call, until=due - reserve / 4)
+        candidates = [answer] if call.answered else []
+        self.progress = call.latest
         self._last_finish = now()
         self.seconds = self._last_finish - start
         for candidate in candidates + (self.progress.line[:1] if self.progress else []):
@@ -88,7 +88,7 @@ class GuardedPlayer:
         if not self.built_in:
             return
         deadline = Deadline(now() + MAX_PONDER_SECONDS)
-        self._pondering = Thought(
+        self._pondering = BotCall(
             lambda turn: self._bot.choose(state, turn), self._busy, deadline, self._warn
         )
 
@@ -97,12 +97,12 @@ class GuardedPlayer:
             self._pondering.abandon()
             self._pondering = None
 
-    def _wait(self, thought: Thought, until: float = math.inf) -> object:
-        answer = thought.wait(until)
+    def _wait(self, call: BotCall, until: float = math.inf) -> object:
+        answer = call.wait(until)
         # A built-in search is late only if the machine stalls, and its last report then serves.
-        if thought.abandoned and not self.built_in:
+        if call.abandoned and not self.built_in:
             self._warn("the bot overran its time, so its answer is discarded")
-            timer = Timer(INTERRUPT_AFTER_SECONDS, thought.interrupt)
+            timer = Timer(INTERRUPT_AFTER_SECONDS, call.interrupt)
             timer.daemon = True
             timer.start()
         return answer

@@ -16,7 +16,7 @@ from itertools import chain
 from threading import BoundedSemaphore, Thread
 
 from entrant.base.errors import InputError
-from entrant.protocol.host.addresses import MAX_TOKEN_BYTES, TOKEN_SECONDS, is_token, make_prompt
+from entrant.protocol.host.addresses import MAX_TOKEN_BYTES, TOKEN_SECONDS, is_token, set_no_delay
 
 TOKEN_PREFIX = b"entrant-token "
 REFUSAL_PREFIX = b"entrant-refusal "
@@ -24,7 +24,7 @@ MAX_ENGINES = 32
 EXIT_SECONDS = 2.0  # for an engine whose input has ended
 _RPC_ERROR = b"\x93\x02\xa5error"
 _CHUNK_BYTES = 1 << 16
-_MOST_PREAMBLE_BYTES = 2 * MAX_TOKEN_BYTES
+_MAX_PREAMBLE_BYTES = 2 * MAX_TOKEN_BYTES
 _POLL_SECONDS = 0.5
 
 
@@ -57,7 +57,7 @@ def split_preamble(chunks: Iterator[bytes], prefix: bytes) -> tuple[bytes | None
     for chunk in chunks:
         head += chunk
         may_be_one = prefix.startswith(head[: len(prefix)])
-        if not may_be_one or b"\n" in head or len(head) > _MOST_PREAMBLE_BYTES:
+        if not may_be_one or b"\n" in head or len(head) > _MAX_PREAMBLE_BYTES:
             break
     if not head.startswith(prefix):
         return None, chain([head], chunks)
@@ -116,7 +116,7 @@ class EngineListener:
 
     def _serve(self, connection: socket.socket) -> None:
         with connection, suppress(OSError):
-            make_prompt(connection)
+            set_no_delay(connection)
             try:
                 self._host(connection, self._admit(connection))
             except InputError as error:

@@ -29,7 +29,7 @@ def off_main_thread(work: Callable[[], Result]) -> Result:
     return results[0]
 
 
-class Thought:
+class BotCall:
     """One call into a bot, made while holding ``busy``, so that no bot is entered twice."""
 
     def __init__(

@@ -40,7 +40,7 @@ class KoreTable(SimultaneousTable):
         self._game = Game(state)
         if not state.steps_left:
             self._game.statuses = [DONE] * len(state.banks())
-        self.seats = self.minds = len(state.banks())
+        self.seats = self.bot_count = len(state.banks())
 
     @property
     def over(self) -> bool:

@@ -19,12 +19,12 @@ from entrant.protocol.limits import Limits
 
 TICK_SECONDS = 1.0
 RESERVE_SECONDS = 0.2
-MOST_UNITS = 1000
+MAX_UNITS = 1000
 _UNREADABLE = (ValueError, TypeError, msgpack.UnpackException)
 
 
 def _unpacker() -> Any:
-    return msgpack.Unpacker(max_buffer_size=MAX_LINE_BYTES, max_array_len=MOST_UNITS)
+    return msgpack.Unpacker(max_buffer_size=MAX_LINE_BYTES, max_array_len=MAX_UNITS)
 
 
 class PipeEngine:

@@ -18,10 +18,10 @@ from entrant.protocol.nero.frames import (
 )
 from entrant.protocol.nero.session import Session
 
-MOST_CLIENTS = 32
-MOST_UNREAD_BYTES = 1 << 16  # the window reads nothing while a dialog is open; charts are dropped
+MAX_CLIENTS = 32
+MAX_UNREAD_BYTES = 1 << 16  # the window reads nothing while a dialog is open; charts are dropped
 _SIGNAL_SECONDS = 0.5  # a signal that comes just before a wait, or on Windows, does not end it
-_MOST_LAG_SECONDS = 0.1
+_MAX_LAG_SECONDS = 0.1
 
 
 class _Client:
@@ -59,7 +59,7 @@ class Server:
                     self._read(key.fileobj)
             if session.busy and now() >= due:
                 self._tick()
-                due = max(due, now() - _MOST_LAG_SECONDS) + max(self._period, session.delay)
+                due = max(due, now() - _MAX_LAG_SECONDS) + max(self._period, session.delay)
             for connection in list(self._clients):
                 self._flush(connection)
 
@@ -74,14 +74,14 @@ class Server:
             )
             session.outbox.append(error_frame("Agent Error", f"{type(error).__name__}: {error}"))
         for client in self._clients.values():
-            if not client.is_panel and len(client.unsent) < MOST_UNREAD_BYTES:
+            if not client.is_panel and len(client.unsent) < MAX_UNREAD_BYTES:
                 client.unsent += b"".join(session.outbox)
         session.outbox.clear()
 
     def _accept(self) -> None:
         with suppress(OSError):
             connection, _ = self._listener.accept()
-            if len(self._clients) >= MOST_CLIENTS:
+            if len(self._clients) >= MAX_CLIENTS:
                 connection.close()
                 return
             connection.setblocking(False)
@@ -120,7 +120,7 @@ class Server:
     def _refuse(self, client: _Client, title: str, error: Exception) -> None:
         text = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         self._warn(text)
-        if len(client.unsent) < 2 * MOST_UNREAD_BYTES:
+        if len(client.unsent) < 2 * MAX_UNREAD_BYTES:
             client.unsent += error_frame(title, text)
 
     def _flush(self, connection: socket.socket) -> None:

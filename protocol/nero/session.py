@@ -13,7 +13,7 @@ from entrant.bots.nero.team_file import file_rules, load_team
 from entrant.bots.nero.teams import Team
 from entrant.engines.nero.rules import BLUE, RED, RULES, Life
 from entrant.protocol.nero.frames import Command, genome_frame
-from entrant.protocol.nero.shelf import Shelf
+from entrant.protocol.nero.team_folder import TeamFolder
 
 CHART_TICKS = 100
 # The window charts the body with the highest id in its table, so the champion is sent as that.
@@ -24,12 +24,12 @@ _NAMES = ("blue", "red")
 
 class Session:
     def __init__(
-        self, scene: Scene, rules: int, shelf: Shelf, seed: int, tell: Callable[[str], None]
+        self, scene: Scene, rules: int, shelf: TeamFolder, seed: int, tell: Callable[[str], None]
     ) -> None:
         self.running = False
         self.delay = 0.0  # seconds that SP adds to each tick
         self.outbox: list[bytes] = []  # for every window
-        self._scene, self._usual_rules, self._shelf, self._tell = scene, rules, shelf, tell
+        self._scene, self._usual_rules, self._folder, self._tell = scene, rules, shelf, tell
         self._random = Random(seed)
         self._battle_start = 0
         self._epsilon: float | None = None
@@ -70,14 +70,14 @@ class Session:
             for each in (BLUE, RED) if from_panel else (BLUE,):
                 self.deploy(each, make_team(BotConfig(bot, seed=self._seed()), rules), from_panel)
         elif stem == "load" and side is not None:
-            path = self._shelf.locate(argument)
+            path = self._folder.locate(argument)
             self.deploy(
                 side, load_team(path, file_rules(path) or self.rules, self._seed()), from_panel
             )
         elif stem == "save" and side is not None:
             if side not in self.environment.teams:
                 raise InputError(f"there is no {_NAMES[side]} team to save")
-            self._shelf.save(argument, self.environment.teams[side])
+            self._folder.save(argument, self.environment.teams[side])
         elif stem == "spawn" and side is not None:
             self._change(spawns={**self._scene.spawns, side: parse_point(argument)})
         else:

@@ -8,7 +8,7 @@ from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.nero.battle import Battle, Rows, checked_outputs, standing_still
 from entrant.bots.nero.catalogue import common_rules, make_builtin
 from entrant.engines.nero.rules import BLUE, RED, RULES, SENSORS
-from entrant.protocol.nero.pipes import MOST_UNITS, are_sensors
+from entrant.protocol.nero.pipes import MAX_UNITS, are_sensors
 from entrant.protocol.rpc.fields import SEED, Field
 from entrant.protocol.rpc.table import Question, SimultaneousTable, View
 
@@ -22,7 +22,7 @@ OPTIONS = {
 
 class NeroTable(SimultaneousTable):
     game = "nero"
-    seats = minds = 2
+    seats = bot_count = 2
 
     def __init__(self, battle: Battle) -> None:
         self._battle = battle
@@ -55,9 +55,9 @@ class NeroTable(SimultaneousTable):
         return _question(self._battle.sensors(seat))
 
     def question_about(self, position: Any, seat: int) -> Question:
-        if not are_sensors(position) or len(position) > MOST_UNITS:
+        if not are_sensors(position) or len(position) > MAX_UNITS:
             raise InputError(
-                f"a position is an array of {SENSORS} sensors for each of up to {MOST_UNITS} units"
+                f"a position is an array of {SENSORS} sensors for each of up to {MAX_UNITS} units"
             )
         return _question(position)
 

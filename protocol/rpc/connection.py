@@ -9,7 +9,7 @@ from entrant.engines.core.clock import now
 from entrant.protocol.host.addresses import TOKEN_SECONDS
 from entrant.protocol.host.loop import LAST_SEARCH_SECONDS
 from entrant.protocol.rpc.outbox import Outbox
-from entrant.protocol.rpc.session import House, Session
+from entrant.protocol.rpc.session import ServerContext, Session
 from entrant.protocol.rpc.wire import (
     MAX_MESSAGE_BYTES,
     Splitter,
@@ -28,7 +28,7 @@ _SLICE_SECONDS = 0.001  # after which the other clients have a turn
 class Connection:
     def __init__(
         self,
-        house: House,
+        house: ServerContext,
         token: str | None,
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,

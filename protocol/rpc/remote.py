@@ -15,7 +15,7 @@ from entrant.protocol.rpc.table import table_kind
 from entrant.protocol.rpc.url import parse_url
 
 TRAVEL_SHARE = 0.1  # of a turn's time, kept for the network
-MOST_TRAVEL_SECONDS = 0.2
+MAX_TRAVEL_SECONDS = 0.2
 LEAST_PATIENCE_SECONDS = 5.0  # for a late server, before it counts as dead
 
 
@@ -51,7 +51,7 @@ class RemoteBot:
         limits["new_game"], self._new_game, self._played = self._new_game, False, True
         seconds = min(turn.seconds_left, turn.aim, self._most_seconds)
         if seconds < math.inf:
-            limits["seconds"] = seconds - min(seconds * TRAVEL_SHARE, MOST_TRAVEL_SECONDS)
+            limits["seconds"] = seconds - min(seconds * TRAVEL_SHARE, MAX_TRAVEL_SECONDS)
         self._client.on_notification = lambda method, params: _report(turn, params[-1])
         reply = self._call(seconds + LEAST_PATIENCE_SECONDS, "think", self._table, limits)
         _report(turn, reply)

@@ -8,12 +8,12 @@ from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from functools import partial
 
-from entrant.protocol.host.addresses import make_prompt
+from entrant.protocol.host.addresses import set_no_delay
 from entrant.protocol.host.loop import SWITCH_SECONDS
 from entrant.protocol.host.relay import chunks_of, feed, pump
 from entrant.protocol.host.streams import Stdio
 from entrant.protocol.rpc.connection import FAREWELL_SECONDS, Connection
-from entrant.protocol.rpc.session import House
+from entrant.protocol.rpc.session import ServerContext
 from entrant.protocol.rpc.threads import in_thread
 from entrant.protocol.rpc.wire import LimitError
 
@@ -22,8 +22,8 @@ _SPARE_FILES = 256
 
 
 class Server:
-    def __init__(self, house: House, token: str | None) -> None:
-        self._house = house
+    def __init__(self, house: ServerContext, token: str | None) -> None:
+        self._context = house
         self._token = token
         self._conversations: set[asyncio.Task[None]] = set()
         self._visits: set[asyncio.Task[None]] = set()  # each from its start to its farewell
@@ -35,7 +35,7 @@ class Server:
     ) -> int | None:
         """Returns the signal that stopped it. The end of a client on stdio stops it too."""
         sys.setswitchinterval(SWITCH_SECONDS)
-        _allow_open_files(self._house.bounds.clients + _SPARE_FILES)
+        _allow_open_files(self._context.bounds.clients + _SPARE_FILES)
         loop = asyncio.get_running_loop()
         for number in signal.SIGTERM, signal.SIGINT:
             signal.signal(number, lambda got, frame: loop.call_soon_threadsafe(self._stop, got))
@@ -81,9 +81,9 @@ class Server:
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
     ) -> None:
-        make_prompt(writer.get_extra_info("socket"))
-        connection = Connection(self._house, token, reader, writer)
-        if len(self._conversations) < (most := self._house.bounds.clients):
+        set_no_delay(writer.get_extra_info("socket"))
+        connection = Connection(self._context, token, reader, writer)
+        if len(self._conversations) < (most := self._context.bounds.clients):
             talk = _tracked(connection.serve(), self._conversations)
         else:
             reason = LimitError(f"the server has {most} clients, which is its limit")

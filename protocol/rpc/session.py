@@ -15,11 +15,11 @@ from entrant.engines.core.clock import now
 from entrant.protocol.host.addresses import is_token
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.limits import Limits
+from entrant.protocol.rpc.bot_registry import BotRegistry
 from entrant.protocol.rpc.fields import Field, read_fields
-from entrant.protocol.rpc.minds import Minds, progress_facts
-from entrant.protocol.rpc.offers import Offers
 from entrant.protocol.rpc.outbox import Outbox
 from entrant.protocol.rpc.table import Table
+from entrant.protocol.rpc.table_bots import TableBots, progress_facts
 from entrant.protocol.rpc.threads import in_thread
 from entrant.protocol.rpc.wire import (
     NOTIFICATION,
@@ -64,21 +64,21 @@ class Bounds(NamedTuple):
     seconds: float = 600.0
 
 
-class House(NamedTuple):
+class ServerContext(NamedTuple):
     """What all clients share."""
 
-    offers: Offers
+    offers: BotRegistry
     bounds: Bounds
     warn: Warn
 
 
 class Session:
-    def __init__(self, house: House, token: str | None, outbox: Outbox) -> None:
+    def __init__(self, house: ServerContext, token: str | None, outbox: Outbox) -> None:
         self.admitted = token is None
-        self._house = house
+        self._context = house
         self._token = token
         self._outbox = outbox
-        self._tables: dict[int, tuple[Table, Minds]] = {}
+        self._tables: dict[int, tuple[Table, TableBots]] = {}
         self._numbers = count(1)
         self._searches: set[asyncio.Task[Any]] = set()
 
@@ -105,8 +105,8 @@ class Session:
 
     async def end(self, seconds: float) -> None:
         """Give all searches that long in all, answer them, and free the tables."""
-        for _, minds in self._tables.values():
-            minds.cut(now() + seconds)
+        for _, bots in self._tables.values():
+            bots.cut(now() + seconds)
         self._tables.clear()
         if self._searches:
             await asyncio.wait(self._searches, timeout=seconds + _WIND_DOWN_SECONDS)
@@ -129,7 +129,9 @@ class Session:
 
     def _fail(self, call: Call, error: Exception) -> None:
         if not isinstance(error, InputError):
-            self._house.warn(f"{call.method} failed:\n{''.join(traceback.format_exception(error))}")
+            self._context.warn(
+                f"{call.method} failed:\n{''.join(traceback.format_exception(error))}"
+            )
         self._outbox.put(error_message(call.id, error))
 
     def _finish_search(self, call: Call, search: "asyncio.Task[Any]") -> None:
@@ -142,7 +144,7 @@ class Session:
             self._fail(call, error)
         self._outbox.flush()
 
-    def _seated(self, number: Any) -> tuple[Table, Minds]:
+    def _seated(self, number: Any) -> tuple[Table, TableBots]:
         if type(number) is not int or number not in self._tables:
             raise InputError(f"you have no table {quote(repr(number))}")
         return self._tables[number]
@@ -154,18 +156,18 @@ class Session:
         self.admitted = True
 
     async def _games(self) -> dict[str, Any]:
-        return await in_thread(self._house.offers.describe)
+        return await in_thread(self._context.offers.describe)
 
     def _limits(self) -> dict[str, float]:
-        return self._house.bounds._asdict()
+        return self._context.bounds._asdict()
 
     async def _open(self, game: Any, options: Any = None) -> int:
-        if len(self._tables) >= (most := self._house.bounds.tables):
+        if len(self._tables) >= (most := self._context.bounds.tables):
             raise LimitError(f"you have {most} tables, which is the limit; close one")
 
-        def seated() -> tuple[Table, Minds]:
-            table, config = self._house.offers.open(game, options)
-            return table, Minds(table, config, self._house.warn)
+        def seated() -> tuple[Table, TableBots]:
+            table, config = self._context.offers.open(game, options)
+            return table, TableBots(table, config, self._context.warn)
 
         both, number = await in_thread(seated), next(self._numbers)
         self._tables[number] = both
@@ -184,11 +186,11 @@ class Session:
         return table.observe()
 
     def _think(self, number: Any, given: Any = None) -> Awaitable[dict[str, Any]]:
-        request, (table, minds) = Request(""), self._seated(number)
+        request, (table, bots) = Request(""), self._seated(number)
         fields = read_fields(given, _LIMITS, "limits")
         limits = Limits(self._seconds(fields), fields["depth"], fields["nodes"])
         seat = fields["seat"]
-        if len(self._searches) >= (most := self._house.bounds.searches):
+        if len(self._searches) >= (most := self._context.bounds.searches):
             raise LimitError(f"you have {most} searches under way, which is the limit")
         if fields["position"] is None:
             table.require_unfinished()
@@ -204,15 +206,15 @@ class Session:
                 loop.call_soon_threadsafe(self._outbox.offer, message)
 
         search = asyncio.create_task(
-            minds.think(request, seat, ask, limits, on_progress, fields["new_game"])
+            bots.think(request, seat, ask, limits, on_progress, fields["new_game"])
         )
         self._searches.add(search)
-        minds.searches.add(request)
-        search.add_done_callback(lambda _: minds.searches.discard(request))
+        bots.searches.add(request)
+        search.add_done_callback(lambda _: bots.searches.discard(request))
         return search
 
     def _seconds(self, fields: dict[str, Any]) -> float:
-        most, seconds = self._house.bounds.seconds, fields["seconds"]
+        most, seconds = self._context.bounds.seconds, fields["seconds"]
         if seconds is None:
             return most if fields["depth"] or fields["nodes"] else min(USUAL_SECONDS, most)
         if not seconds >= 0:

@@ -28,7 +28,7 @@ class Table(ABC):
 
     game: str
     seats: int
-    minds: int  # how many bots play at it: the seats of a turn-based game share one
+    bot_count: int  # how many bots play at it: the seats of a turn-based game share one
 
     @property
     @abstractmethod
@@ -63,7 +63,7 @@ Board = TypeVar("Board", bound=TurnBoard)
 
 
 class TurnBasedTable(Table, Generic[Board]):
-    seats, minds = 2, 1
+    seats, bot_count = 2, 1
     board: Board
 
     @abstractmethod

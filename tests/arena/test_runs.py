@@ -17,7 +17,7 @@ from entrant.protocol.limits import Limits
 def test_every_pairing_plays_every_setup_from_every_seat(seats, players, games):
     _, entries = play(Dice(seats), range(players), games)
     assert [entry.game for entry in entries] == list(range(1, games + 1))
-    sittings = Counter((e.setup, *sitting) for e in entries for sitting in enumerate(e.players))
+    sittings = Counter((e.setup, *batch) for e in entries for batch in enumerate(e.players))
     assert len(sittings) == len({entry.setup for entry in entries}) * seats * players
     assert len(set(sittings.values())) == 1
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from random import Random
 
-from entrant.arena.entries import Terms
+from entrant.arena.entries import MatchConfig
 from entrant.arena.executors import Pool
 from entrant.arena.match import Run, play_run
 from entrant.arena.players import Player
@@ -40,7 +40,7 @@ class Inline(Executor):
 
 def play(referee, elos, games, schedule="round-robin", *, setups=None, standings=None, **terms):
     """The standings and the entries of a run."""
-    terms = Terms([str(elo) for elo in elos], referee.seats, games, schedule, **terms)
+    terms = MatchConfig([str(elo) for elo in elos], referee.seats, games, schedule, **terms)
     players = [Player(name, [], ours=False) for name in terms.names]
     run = Run(terms, referee, players, setups or (lambda: map(str, count())))
     standings, entries = standings or Standings(terms), []

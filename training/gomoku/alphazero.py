@@ -26,7 +26,7 @@ PLANE_SETS = {
 GATE_SCORE = 0.55
 VALUE_WEIGHT = 2
 WEIGHT_DECAY = 0.01
-MOST_GRADIENT = 2
+MAX_GRADIENT = 2
 AVERAGED_SHARE = 0.2  # of a round's steps; a running mean of the weights stands in for a schedule
 TUNING_RATE = 0.25  # of the learning rate, for self-play that follows the teacher's games
 TEACHER_WINDOW = 40  # rounds
@@ -152,7 +152,7 @@ class Trainer:
         value_loss = functional.binary_cross_entropy_with_logits(winning[:, 0], chance)
         self.optimiser.zero_grad()
         torch.autograd.backward(policy_loss + VALUE_WEIGHT * value_loss)
-        torch.nn.utils.clip_grad_norm_(self.net.parameters(), MOST_GRADIENT)
+        torch.nn.utils.clip_grad_norm_(self.net.parameters(), MAX_GRADIENT)
         self.optimiser.step()
         with torch.no_grad():
             for mean, weights in zip(self.mean.parameters(), self.net.parameters(), strict=True):

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from entrant.arena.executors import Pool
-from entrant.bots.gomoku.balance import MOST_STONES, even_opening, scatter
+from entrant.bots.gomoku.balance import MAX_STONES, even_opening, scatter
 from entrant.bots.gomoku.catalogue import make_search_bot
 from entrant.bots.gomoku.network import network_guide
 from entrant.bots.gomoku.policy_bot import PolicyBot, cell_of, first_choice
@@ -28,7 +28,7 @@ from entrant.training.labels import returns
 Result = TypeVar("Result")
 
 HASH_MB = 16
-MOST_SEEDS = 8  # in one task, since an interrupt waits for the tasks in hand
+MAX_SEEDS = 8  # in one task, since an interrupt waits for the tasks in hand
 EARLY_START_CHANCE = 0.1  # of a game from fewer than three stones
 NOISE_SHARE = 0.25
 NOISE_CONCENTRATION = 10  # the sum of the Dirichlet parameters
@@ -41,7 +41,7 @@ def spread(
 ) -> list[Result]:
     """A result for each of ``count`` seeds, the same however many workers share them."""
     seeds = [f"{name} {number}" for number in range(count)]
-    step = min(-(-count // pool.slots), MOST_SEEDS)
+    step = min(-(-count // pool.slots), MAX_SEEDS)
     batches = [tuple(seeds[first : first + step]) for first in range(0, count, step)]
     results = dict(pool.as_finished(work, batches))
     return list(chain.from_iterable(results[batch] for batch in batches))
@@ -122,7 +122,7 @@ class QPlay(NamedTuple):
     def game(self, learner: NetworkGuide, opponent: NetworkGuide, random: Random) -> Rows:
         """The learner's boards and moves. The last target is the result: 1, 0 or -1."""
         size, seat = (self.variant.side, self.variant.side), random.randrange(2)
-        board = scatter(size, self.variant.rule, random.randint(0, MOST_STONES), random)
+        board = scatter(size, self.variant.rule, random.randint(0, MAX_STONES), random)
         boards, cells = [], []
         while not board.over:
             if random.random() < self.epsilon:

@@ -25,7 +25,7 @@ from entrant.training.nnue.bags import as_tensor, sum_rows
 ROWS, REPLIES, REACHED, STANDING = slice(12), slice(12, 14), 14, 15
 CHOSEN = 2
 FIRST_SEAT_ROW = ROW_COUNT - SEAT_COUNT
-MOST_LOGIT = 60.0
+MAX_LOGIT = 60.0
 
 Result = TypeVar("Result")
 Backward = Callable[[NDArray[Any]], list[NDArray[Any]]]
@@ -51,7 +51,7 @@ class TorchCells:
         standing = self._records[:, STANDING]
         ranks = (self._units * weights.index_select(0, self._owners)).sum(1)
         ranks = ranks + sum_rows(replies[:, None], self._records[:, REPLIES])[:, 0]
-        ranks, chosen = ranks.clamp(-MOST_LOGIT, MOST_LOGIT), (standing == CHOSEN).float()
+        ranks, chosen = ranks.clamp(-MAX_LOGIT, MAX_LOGIT), (standing == CHOSEN).float()
         totals = self._by_position(ranks.exp() * (standing > 0)).clamp(min=1e-30)
         loss = (self._by_position(chosen) * totals.log()).sum() - (ranks * chosen).sum()
         return loss / chosen.sum().clamp(min=1)

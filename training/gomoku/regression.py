@@ -20,7 +20,7 @@ from entrant.training.shared_parts import (
 )
 
 VALUE_BATCH, RANK_BATCH = 4096, 768
-MOST_STEPS, MOST_PASSES = 1200, 60
+MAX_STEPS, MAX_PASSES = 1200, 60
 VALUE_RATE, RANK_RATE = 0.002, 0.02
 VALUE_PRIOR, RANK_PRIOR = 400.0, 10.0  # precisions of the Gaussian prior on a part, in logits
 ENTRIES_PER_MOVE = 5
@@ -87,7 +87,7 @@ def fit_ranks(samples: Arrays, random: np.random.Generator) -> tuple[Tables, flo
 
 
 def _steps(rows: Ragged, batch: int) -> int:
-    return min(MOST_STEPS, MOST_PASSES * (1 + len(rows) // batch))
+    return min(MAX_STEPS, MAX_PASSES * (1 + len(rows) // batch))
 
 
 def _size(shapes: Mapping[str, tuple[int, ...]]) -> int:

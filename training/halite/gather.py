@@ -16,7 +16,7 @@ from entrant.arena.halite.feed import answers
 from entrant.arena.halite.referee import HaliteReferee
 from entrant.arena.players import Player
 from entrant.arena.schedule import Fixture
-from entrant.arena.table import Sitting, play_sitting
+from entrant.arena.worker import GameBatch, play_batch
 from entrant.base.errors import EntrantError, InputError, quote, reading
 from entrant.base.files import parse_json, read_text
 from entrant.protocol.halite import hlt
@@ -26,7 +26,7 @@ from entrant.training.halite.store import Store, open_store
 from entrant.training.run import Chart, Options, Run, open_run
 
 REPLAY_SUFFIXES = (".hlt", ".hlt.gz", ".hlt.zst")
-MOST_FAILURES = 5  # of a live expert in a row, after which it is taken to be broken
+MAX_FAILURES = 5  # of a live expert in a row, after which it is taken to be broken
 _CHART = Chart("game", [["examples"], ["score"]])
 
 
@@ -68,15 +68,15 @@ def gather_live(
         lineup = [rival + 1 if rivals else 0] * referee.seats
         lineup[rounds % referee.seats] = 0
         fixture = Fixture(number + 1, number + 1, setup, tuple(lineup))
-        sitting = Sitting(referee, dict(enumerate(players)), [fixture], keep=False)
+        batch = GameBatch(referee, dict(enumerate(players)), [fixture], keep=False)
         involved = [cast.expert, *(players[each] for each in lineup)]
         commands = [each.command[1:] if each.ours else each.command for each in involved]
         source = _digest(repr((commands, setup, referee.constants)))
         adviser = cast.expert if cast.student else None
-        return Job(source, partial(_watch, sitting, adviser, SeatClock(referee.clock).allowance))
+        return Job(source, partial(_watch, batch, adviser, SeatClock(referee.clock).allowance))
 
     jobs = (job(*numbered) for numbered in enumerate(islice(setups, games)))
-    return _gather(options, jobs, games, patience=MOST_FAILURES)
+    return _gather(options, jobs, games, patience=MAX_FAILURES)
 
 
 def _gather(options: Options, jobs: Iterable[Job], total: int | None, patience: int | None) -> str:
@@ -188,9 +188,9 @@ def _study(path: str, text: str, player: str | None) -> Haul:
         return Haul(remark=str(error))
 
 
-def _watch(sitting: Sitting, adviser: Player | None, allowance: float) -> Haul:
+def _watch(batch: GameBatch, adviser: Player | None, allowance: float) -> Haul:
     """A game in which the expert was ejected, or our engine moved for it, teaches nothing."""
-    (fixture,), (outcome,) = sitting.fixtures, play_sitting(sitting)
+    (fixture,), (outcome,) = batch.fixtures, play_batch(batch)
     seats = [seat for seat, player in enumerate(fixture.players) if player == 0]
     for seat in seats:
         if seat in outcome.forfeits or outcome.warned(seat):
@@ -208,7 +208,7 @@ def _watch(sitting: Sitting, adviser: Player | None, allowance: float) -> Haul:
         )
     except EntrantError as error:
         return Haul(remark=f"game {fixture.number}: {error}")
-    found = [each._replace(name=(adviser or sitting.players[0]).name) for each in found]
+    found = [each._replace(name=(adviser or batch.players[0]).name) for each in found]
     is_whole = found and not outcome.forfeits
     return Haul(found, "" if is_whole else f"game {fixture.number}: {outcome.reason}")
 

@@ -32,7 +32,7 @@ SPAWN_WEIGHT = 3.0
 WARM_UP_STEPS, SETTLING_STEPS = 50, 2000
 AVERAGED_SHARE = 0.05  # the export is a running mean of about this last part of the steps
 JUDGED_BATCHES = 12
-MOST_WEIGHTS = 200_000_000
+MAX_WEIGHTS = 200_000_000
 _NEVER = -1e4
 _CHART = Chart("step", [["loss", "held-out loss"], ["held-out agreement"]])
 
@@ -99,8 +99,8 @@ class _Learner:
         self._sampler, self._held_out = Sampler(learnt), Sampler(held_out) if held_out else None
         with torch.device("meta"):
             weights = sum(p.numel() for p in UNet(settings.width, settings.levels).parameters())
-        if weights > MOST_WEIGHTS:
-            raise InputError(f"that net has {weights:,} weights; the limit is {MOST_WEIGHTS:,}")
+        if weights > MAX_WEIGHTS:
+            raise InputError(f"that net has {weights:,} weights; the limit is {MAX_WEIGHTS:,}")
         self._device = start_torch(options.seed, options.jobs, device)
         self._net = UNet(settings.width, settings.levels).to(self._device)
         self._mean = copy.deepcopy(self._net).requires_grad_(False)

@@ -33,7 +33,7 @@ CHART = Chart(
 
 
 class Plan(NamedTuple):
-    """What each generation does. It may differ from one sitting to the next."""
+    """What each generation does. It may differ from one batch to the next."""
 
     games: int
     nodes: int

@@ -14,7 +14,7 @@ from entrant.training.networks.checkpoint import Parts
 from entrant.training.networks.export import export_onnx
 from entrant.training.nnue.method import Examples, Method
 
-MOST_DECAY = 0.01  # for each step
+MAX_DECAY = 0.01  # for each step
 WARM_UP_STEPS = 30
 JUDGED = 65_536  # held-out positions
 EXPORT_CHECKS = 256
@@ -51,7 +51,7 @@ class Learner:
         net, count = self._net, len(learnt.kept)
         for group in self._optimiser.param_groups:
             group["lr"] = net.rate * min((done + 1) / WARM_UP_STEPS, 1 - done / steps)
-        decay = min(net.decay * net.batch / count, MOST_DECAY)
+        decay = min(net.decay * net.batch / count, MAX_DECAY)
         self._optimiser.param_groups[0]["weight_decay"] = decay / net.rate
         picks = learnt.kept[random.integers(count, size=min(net.batch, count))]
         losses = net.losses(learnt.examples, picks)

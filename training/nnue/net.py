@@ -14,7 +14,7 @@ from entrant.engines.core.nnue import HIDDEN_UNITS, SCALES
 from entrant.training.nnue.bags import Bags
 from entrant.training.nnue.method import Examples, Part
 
-MOST_HIDDEN_WEIGHT = 127 / SCALES["hidden_weights"]
+MAX_HIDDEN_WEIGHT = 127 / SCALES["hidden_weights"]
 LATER_RATE = 1 / 3  # of a new net's. A faster one forgets as much as it learns
 ACTIVE_SCALE = SCALES["hidden_biases"] // SCALES["hidden_weights"]
 FIRST_SPREAD = 0.015
@@ -103,7 +103,7 @@ class Student(Layers):
 
     def keep_in_range(self) -> None:
         with torch.no_grad():
-            self.hidden_weights.clamp_(-MOST_HIDDEN_WEIGHT, MOST_HIDDEN_WEIGHT)
+            self.hidden_weights.clamp_(-MAX_HIDDEN_WEIGHT, MAX_HIDDEN_WEIGHT)
 
     def copied_to(self, net_with_table: Callable[[Tensor], Module]) -> Module:
         with torch.random.fork_rng(devices=[]):

@@ -32,7 +32,7 @@ class Tags(HTMLParser):
 
 
 def played(tmp_path, game, *arguments, suffix):
-    """The film of a match's game, once its record has left the run's folder."""
+    """The replay data of a match's game, once its record has left the run's folder."""
     run = tmp_path / "run"
     assert entrant("match", game, *arguments, "--games=1", "--out", run).returncode == 0
     (run / f"game-0001{suffix}").rename(tmp_path / "game")

@@ -15,7 +15,7 @@ from entrant.bots.nero.team_file import save_team
 from entrant.engines.nero.rules import BLUE, RED, RULES
 from entrant.protocol.nero.frames import Command, FrameSplitter, parse_frame
 from entrant.protocol.nero.session import Session
-from entrant.protocol.nero.shelf import Shelf
+from entrant.protocol.nero.team_folder import TeamFolder
 
 
 def messages(*pieces):
@@ -82,7 +82,7 @@ def test_a_bad_frame_is_refused(data, cause):
 def session(tmp_path):
     (tmp_path / "teams").mkdir()
     told = []
-    made = Session(Scene(), 2015, Shelf(str(tmp_path / "teams")), 1, told.append)
+    made = Session(Scene(), 2015, TeamFolder(str(tmp_path / "teams")), 1, told.append)
     made.told = told
     return made
 

@@ -18,9 +18,9 @@ from servers import listener
 from entrant.bots.interface import BotConfig
 from entrant.protocol.channel import PeerError
 from entrant.protocol.rpc import connection, outbox, table
+from entrant.protocol.rpc.bot_registry import BotRegistry
 from entrant.protocol.rpc.client import RemoteError
-from entrant.protocol.rpc.offers import Offers
-from entrant.protocol.rpc.session import Bounds, House
+from entrant.protocol.rpc.session import Bounds, ServerContext
 from entrant.protocol.rpc.wire import MAX_MESSAGE_BYTES, MAX_NESTING, Code
 
 FOREVER = {"seconds": 600}
@@ -168,7 +168,7 @@ def converse(calls, token=None):
 
     async def run():
         ours, theirs = socket.socketpair()
-        house = House(Offers(BotConfig()), Bounds(), pytest.fail)
+        house = ServerContext(BotRegistry(BotConfig()), Bounds(), pytest.fail)
         served = connection.Connection(house, token, *await asyncio.open_connection(sock=ours))
         reader, writer = await asyncio.open_connection(sock=theirs)
         writer.write(b"".join(msgpack.packb([0, n, *call]) for n, call in enumerate(calls)))

@@ -27,7 +27,7 @@ def test_a_run_learns_exports_and_goes_on(tmp_path):
     bot = make_builtin(BotConfig(model=f"{exported}.json"))
     assert bot.choose(Board(), Turn(depth=2)) in Board().legal_moves()
 
-    for _ in range(3):  # each sitting has time for one step
+    for _ in range(3):  # each batch has time for one step
         assert not any("gate score" in p for p in train("cut", "--generations=1", "--minutes=0"))
     train("cut", "--generations=1", f"--teacher={tmp_path / 'moved.json'}")
     assert load_model(str(tmp_path / "cut" / "generation-1.json")) == quantised

@@ -45,10 +45,10 @@ function plotLines(chart, colours, [least, most]) {
 }
 
 /** Gives the figure, and a function that moves its cursor to a frame. */
-function makeChart(chart, film, sideColours, seek) {
-  const colours = chart.series.length === film.sides.length ? sideColours : ["var(--good)"];
+function makeChart(chart, replayData, sideColours, seek) {
+  const colours = chart.series.length === replayData.sides.length ? sideColours : ["var(--good)"];
   const [least, most] = rangeOf(chart);
-  const end = Math.max(film.numbers.length - 1, 1);
+  const end = Math.max(replayData.numbers.length - 1, 1);
   const readings = chart.series.map((_, side) => tinted(element("output", { ariaLive: "off" }), colours[side]));
   const cursor = element("i");
   const plot = element(

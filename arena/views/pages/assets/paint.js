@@ -1,4 +1,4 @@
-// Small tools for the boards. Each file in boards/ defines `makeBoard(scene, film)`, which gives:
+// Small tools for the boards. Each file in boards/ defines `makeBoard(scene, replayData)`, which gives:
 //   pace             frames a second, at normal speed
 //   legend           what the marks mean
 //   colours          of the sides, if not SIDE_COLOURS

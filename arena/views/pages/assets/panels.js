@@ -2,45 +2,45 @@
 
 const NOTICE_TITLES = { forfeit: "Forfeit", difference: "The record breaks the rules", doubt: "Doubt" };
 
-function showHeading(film) {
+function showHeading(replayData) {
   const versus = () => element("span", { className: "quiet" }, " vs ");
-  byId("title").replaceChildren(...film.sides.flatMap((side) => [versus(), nameOf(side)]).slice(1));
-  const game = film.game === "nero" ? "NERO" : film.game[0].toUpperCase() + film.game.slice(1);
-  byId("result").title = byId("result").textContent = `${game} · ${film.result}`;
-  const facts = [["file", DATA.file], ...film.facts];
+  byId("title").replaceChildren(...replayData.sides.flatMap((side) => [versus(), nameOf(side)]).slice(1));
+  const game = replayData.game === "nero" ? "NERO" : replayData.game[0].toUpperCase() + replayData.game.slice(1);
+  byId("result").title = byId("result").textContent = `${game} · ${replayData.result}`;
+  const facts = [["file", DATA.file], ...replayData.facts];
   byId("facts").replaceChildren(
     ...facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),
   );
 }
 
-function showNotices(film, seek) {
-  const buttons = film.notices.map(({ kind, text, frame }) => {
+function showNotices(replayData, seek) {
+  const buttons = replayData.notices.map(({ kind, text, frame }) => {
     const properties = { className: `notice ${kind}`, title: "Go there", onclick: () => seek(frame) };
     return element("button", properties, element("b", {}, NOTICE_TITLES[kind]), text);
   });
-  const marks = film.notices.map(({ kind, frame }) => {
+  const marks = replayData.notices.map(({ kind, frame }) => {
     const mark = element("i", { className: kind });
-    mark.style.left = `${(100 * frame) / Math.max(film.numbers.length - 1, 1)}%`;
+    mark.style.left = `${(100 * frame) / Math.max(replayData.numbers.length - 1, 1)}%`;
     return mark;
   });
   byId("notices").replaceChildren(...buttons);
   byId("marks").replaceChildren(...marks);
 }
 
-function showLogs(film) {
-  const open = film.notices.some(({ kind }) => kind === "forfeit");
-  const logs = film.logs.flatMap((text, side) => {
-    const title = element("summary", {}, "Log of ", nameOf(film.sides[side]));
+function showLogs(replayData) {
+  const open = replayData.notices.some(({ kind }) => kind === "forfeit");
+  const logs = replayData.logs.flatMap((text, side) => {
+    const title = element("summary", {}, "Log of ", nameOf(replayData.sides[side]));
     return text ? element("details", { className: "panel", open }, title, element("pre", {}, text)) : [];
   });
   byId("logs").replaceChildren(...logs);
 }
 
-function showSides(film, colours) {
-  const charts = film.charts.filter((chart) => chart.card);
-  const figures = film.sides.map(() => charts.map(() => element("span")));
+function showSides(replayData, colours) {
+  const charts = replayData.charts.filter((chart) => chart.card);
+  const figures = replayData.sides.map(() => charts.map(() => element("span")));
   const row = (name, value) => element("p", {}, element("span", { className: "quiet" }, name), value);
-  const cards = film.sides.map((side, seat) => {
+  const cards = replayData.sides.map((side, seat) => {
     const card = element(
       "div",
       { className: "side panel" },
@@ -60,17 +60,17 @@ function showSides(film, colours) {
   };
 }
 
-function showCharts(film, colours, seek) {
-  const charts = film.charts.map((chart) => makeChart(chart, film, colours, seek));
-  const timed = film.charts.some(({ unit }) => unit === "s");
+function showCharts(replayData, colours, seek) {
+  const charts = replayData.charts.map((chart) => makeChart(chart, replayData, colours, seek));
+  const timed = replayData.charts.some(({ unit }) => unit === "s");
   const remark = timed ? "" : element("h2", {}, "The record holds no times.");
   byId("charts").replaceChildren(...charts.map(({ figure }) => figure), remark);
   return (frame) => charts.forEach(({ update }) => update(frame));
 }
 
-function showMoves(film, seek) {
+function showMoves(replayData, seek) {
   const list = byId("moves");
-  const buttons = film.moves.map((move, at) => {
+  const buttons = replayData.moves.map((move, at) => {
     const properties = { tabIndex: -1, onclick: () => seek(at + 1) };
     return element("button", properties, element("span", {}, `${at + 1}.`), move);
   });
@@ -83,10 +83,10 @@ function showMoves(film, seek) {
   };
 }
 
-function showCounter(film) {
+function showCounter(replayData) {
   return (frame) => {
-    const place = `${film.unit} ${film.numbers[frame]}`;
-    byId("counter").textContent = `${place} / ${film.numbers.at(-1)}`;
+    const place = `${replayData.unit} ${replayData.numbers[frame]}`;
+    byId("counter").textContent = `${place} / ${replayData.numbers.at(-1)}`;
     byId("scrub").setAttribute("aria-valuetext", place);
     byId("board").setAttribute("aria-label", `The board at ${place}`);
   };

@@ -10,28 +10,28 @@ const playback = new Playback(
 
 async function openGame(index, number) {
   picker.selectedIndex = index;
-  const film = DATA.games[index];
-  const board = makeBoard(await unpack(film.scene), film);
+  const replayData = DATA.games[index];
+  const board = makeBoard(await unpack(replayData.scene), replayData);
   if (picker.selectedIndex !== index) return; // another was chosen meanwhile
   const colours = board.colours ?? SIDE_COLOURS;
   const seek = (frame) => playback.seek(frame);
-  showHeading(film);
-  showNotices(film, seek);
-  showLogs(film);
+  showHeading(replayData);
+  showNotices(replayData, seek);
+  showLogs(replayData);
   opened = {
     followers: [
-      showSides(film, colours),
-      showCharts(film, colours, seek),
-      showMoves(film, seek),
-      showCounter(film),
+      showSides(replayData, colours),
+      showCharts(replayData, colours, seek),
+      showMoves(replayData, seek),
+      showCounter(replayData),
     ],
     paint(at) {
-      stage.show(board, at, film.remarks[playback.frame]);
+      stage.show(board, at, replayData.remarks[playback.frame]);
       byId("board").dataset.frame = at;
     },
   };
-  const frame = film.numbers.findLastIndex((each) => each <= number);
-  playback.load(film.numbers.length, board.pace, frame);
+  const frame = replayData.numbers.findLastIndex((each) => each <= number);
+  playback.load(replayData.numbers.length, board.pace, frame);
 }
 
 function followAddress() {
@@ -40,9 +40,9 @@ function followAddress() {
   openGame(clamp(whole("game") - 1, 0, DATA.games.length - 1), whole("at"));
 }
 
-DATA.games.forEach((film, index) => {
-  const names = film.sides.map(({ name }) => name).join(" vs ");
-  picker.append(new Option(`${index + 1}. ${names} (${film.result})`));
+DATA.games.forEach((replayData, index) => {
+  const names = replayData.sides.map(({ name }) => name).join(" vs ");
+  picker.append(new Option(`${index + 1}. ${names} (${replayData.result})`));
 });
 picker.hidden = DATA.games.length < 2;
 picker.onchange = () => (location.hash = `game=${picker.selectedIndex + 1}`);

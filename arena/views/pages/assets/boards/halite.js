@@ -68,7 +68,7 @@ function drawWreck(pen, x, y, cell, age) {
   pen.globalAlpha = 1;
 }
 
-function makeBoard(scene, film) {
+function makeBoard(scene, replayData) {
   const [columns, rows] = scene.size;
   const fieldAt = haliteField(scene);
   const ports = [
@@ -102,7 +102,7 @@ function makeBoard(scene, film) {
       if (!pointed) return null;
       const [x, y] = [Math.floor(pointed.x), Math.floor(pointed.y)];
       const here = (piece) => piece.x === x && piece.y === y;
-      const owner = (piece) => film.sides[piece.owner].name;
+      const owner = (piece) => replayData.sides[piece.owner].name;
       box(pen, x * cell, y * cell, cell, cell, 0, null, view.dark ? "#fff" : "#000", 1.5);
       return [
         `(${x}, ${y}): ${cells[y * columns + x]} halite`,

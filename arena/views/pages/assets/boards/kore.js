@@ -80,7 +80,7 @@ function drawFleet(pen, [x, y], cell, fleet, outline) {
   label(pen, fleet.ships, x, y + cell / 50, radius * (fleet.ships < 100 ? 1.15 : 0.92), "#fff");
 }
 
-function makeBoard(scene, film) {
+function makeBoard(scene, replayData) {
   const { size } = scene;
   return {
     pace: 5,
@@ -104,7 +104,7 @@ function makeBoard(scene, film) {
       }
 
       if (!pointed) return null;
-      const owned = (piece) => `${piece.id} of ${film.sides[piece.owner].name}: ${piece.ships} ships`;
+      const owned = (piece) => `${piece.id} of ${replayData.sides[piece.owner].name}: ${piece.ships} ships`;
       return [
         `cell ${chosen}: ${frame.kore[chosen]} kore`,
         ...yards.filter(here).map((yard) => `shipyard ${owned(yard)}, spawns up to ${yard.spawnLimit}`),

@@ -81,7 +81,7 @@ function drawInset(pen, scene, [left, bottom, side], dark) {
   box(pen, left, bottom, side, side, 0, `${colour}30`, colour, 8);
 }
 
-function makeBoard(scene, film) {
+function makeBoard(scene, replayData) {
   const views = neroViews(scene);
   return {
     pace: 15,
@@ -116,7 +116,7 @@ function makeBoard(scene, film) {
       const distance = (unit) => Math.hypot(unit.x - x, unit.y - y);
       const [unit] = units.filter((each) => distance(each) < 2 * size).sort((a, b) => distance(a) - distance(b));
       const state = unit?.alive ? `damage ${unit.damage} of ${scene.hitpoints}` : "dead";
-      const words = unit ? ` · unit ${unit.place} of ${film.sides[unit.side].name}: ${state}` : "";
+      const words = unit ? ` · unit ${unit.place} of ${replayData.sides[unit.side].name}: ${state}` : "";
       return `(${Math.round(x)}, ${Math.round(y)})${words}`;
     },
   };

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from entrant.arena.views.pages.film import (
+from entrant.arena.views.pages.replay_data import (
     FORFEIT,
     Analyst,
     Chart,
-    Film,
     Notice,
+    ReplayData,
     Value,
     clock_charts,
 )
@@ -19,41 +19,45 @@ from entrant.bots.interface import Bot, BotConfig, Progress, Turn, start_game
 from entrant.protocol.notes import MoveNote
 
 ANALYSIS_NODES = 1000  # for each position
-MOST_ANALYSED_MOVES = 1000  # in a game
+MAX_ANALYSED_MOVES = 1000  # in a game
 _FAULT = re.compile(r"forfeit|illegal|crash|time ?out|on time", re.IGNORECASE)
 
 
-def annotate(film: Film, notes: Mapping[int, MoveNote], ending: str | None) -> None:
+def annotate(replay_data: ReplayData, notes: Mapping[int, MoveNote], ending: str | None) -> None:
     """Add what the record says of each move, from 1, and of a forfeit."""
-    frames = range(len(film.numbers))
+    frames = range(len(replay_data.numbers))
     own = [
         [notes.get(at, MoveNote()) if at and (at - 1) % 2 == side else MoveNote() for at in frames]
         for side in (0, 1)
     ]
     scores = [[_value(note.score, side) for note in own[side]] for side in (0, 1)]
     if any(score is not None for side in scores for score in side):
-        title = f"Each side's evaluation, for {film.sides[0].role}"
-        film.charts.insert(0, Chart(title, scores, signed=True))
-        film.analyst = None
+        title = f"Each side's evaluation, for {replay_data.sides[0].role}"
+        replay_data.charts.insert(0, Chart(title, scores, signed=True))
+        replay_data.analyst = None
     seconds = [[note.seconds for note in side] for side in own]
-    film.charts += clock_charts(seconds, film.unit, [[note.left for note in side] for side in own])
-    film.remarks = {at: note.remark for at, note in notes.items() if note.remark}
+    replay_data.charts += clock_charts(
+        seconds, replay_data.unit, [[note.left for note in side] for side in own]
+    )
+    replay_data.remarks = {at: note.remark for at, note in notes.items() if note.remark}
     if ending and _FAULT.search(ending):
-        film.notices.append(Notice(FORFEIT, ending))
+        replay_data.notices.append(Notice(FORFEIT, ending))
 
 
-def analysis(film: Film, analyst: Analyst) -> Chart:
+def analysis(replay_data: ReplayData, analyst: Analyst) -> Chart:
     """A short search of each position, for a record that gives no evaluations."""
-    bot = _bot(film.game)
+    bot = _bot(replay_data.game)
     start_game(bot)
-    scores: list[Value] = [None] * len(film.numbers)
-    for at, board in zip(range(MOST_ANALYSED_MOVES), analyst.boards(), strict=False):
+    scores: list[Value] = [None] * len(replay_data.numbers)
+    for at, board in zip(range(MAX_ANALYSED_MOVES), analyst.boards(), strict=False):
         reports: list[Progress] = []
         if not board.over:
             bot.choose(board.copy(), Turn(nodes=ANALYSIS_NODES, report=reports.append))
         if reports:
             scores[at] = _value(analyst.spell_score(reports[-1].score), board.to_move)
-    return Chart(f"Quick evaluation by entrant, for {film.sides[0].role}", [scores], signed=True)
+    return Chart(
+        f"Quick evaluation by entrant, for {replay_data.sides[0].role}", [scores], signed=True
+    )
 
 
 @cache

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from entrant.arena.views.pages.film import Analyst, Film, Side, score_chart, verdict
-from entrant.arena.views.pages.turns import annotate
+from entrant.arena.views.pages.replay_data import Analyst, ReplayData, Side, score_chart, verdict
+from entrant.arena.views.pages.turn_charts import annotate
 from entrant.bots.hive.scores import spell_score
 from entrant.engines.hive.board import Board
 from entrant.protocol.hive.records.record import Record
@@ -14,7 +14,7 @@ _ROLES = ("White", "Black")
 _NEIGHBOURS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 
 
-def make_film(record: Record, last: Board, state: str, ending: str | None) -> Film:
+def make_replay_data(record: Record, last: Board, state: str, ending: str | None) -> ReplayData:
     """``last`` is the last position that the rules allow."""
     board, moves = Board(record.game_type), last.history
     hands = [board.hand(0), board.hand(1)]
@@ -26,7 +26,7 @@ def make_film(record: Record, last: Board, state: str, ending: str | None) -> Fi
         landings.append(cell and [stacks[cell][-1], *cell])
         crowds.append([_crowd(stacks, queen) for queen in ("wQ", "bQ")])
     sides = [Side(record.tags.get(role) or role, role, state == f"{role}Wins") for role in _ROLES]
-    film = Film(
+    replay_data = ReplayData(
         "hive",
         "move",
         range(len(moves) + 1),
@@ -37,8 +37,8 @@ def make_film(record: Record, last: Board, state: str, ending: str | None) -> Fi
         moves=moves,
         analyst=Analyst(partial(_boards, record.game_type, moves), spell_score),
     )
-    annotate(film, {at: parse_note(text) for at, text in record.comments.items()}, ending)
-    return film
+    annotate(replay_data, {at: parse_note(text) for at, text in record.comments.items()}, ending)
+    return replay_data
 
 
 def _crowd(stacks: dict[tuple[int, int], list[str]], queen: str) -> int:

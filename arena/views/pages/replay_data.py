@@ -1,4 +1,4 @@
-"""What a replay page shows of one game. Each game makes a ``Film``, and has a board to draw it."""
+"""What a replay page shows of one game. Each game makes its own, and has a board to draw it."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -42,7 +42,7 @@ class Analyst(NamedTuple):
 
 
 @dataclass
-class Film:
+class ReplayData:
     """A frame is a position. The first is the start."""
 
     game: str
@@ -113,7 +113,7 @@ def seconds_by_frame(
 
 @contextmanager
 def as_far_as_readable(notices: list[Notice]) -> Iterator[None]:
-    """A record that has left the rules may turn to nonsense, and the film then ends there."""
+    """A record that has left the rules may turn to nonsense, and the page then ends there."""
     try:
         yield
     except InputError as error:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import dropwhile
 
-from entrant.arena.views.pages.film import Analyst, Film, Side, verdict
-from entrant.arena.views.pages.turns import annotate
+from entrant.arena.views.pages.replay_data import Analyst, ReplayData, Side, verdict
+from entrant.arena.views.pages.turn_charts import annotate
 from entrant.bots.gomoku.scores import spell_score
 from entrant.engines.gomoku.board import FIVE_MADE, Board
 from entrant.engines.gomoku.notation import spell_game
@@ -13,7 +13,7 @@ from entrant.protocol.gomoku.records.record import BLACK_WINS, DRAW, WHITE_WINS,
 from entrant.protocol.notes import MoveNote, parse_note
 
 
-def make_film(record: Record, last: Board, result: str, ending: str | None) -> Film:
+def make_replay_data(record: Record, last: Board, result: str, ending: str | None) -> ReplayData:
     """``last`` is the last position that the rules allow."""
     points = [point for point, _ in last.stones]
     run = []
@@ -32,7 +32,7 @@ def make_film(record: Record, last: Board, result: str, ending: str | None) -> F
         "forbidden": [board.forbidden() for board in _boards(last)],
         "refused": record.moves[last.ply] if last.ply < len(record.moves) else None,
     }
-    film = Film(
+    replay_data = ReplayData(
         "gomoku",
         "move",
         range(last.ply + 1),
@@ -45,8 +45,10 @@ def make_film(record: Record, last: Board, result: str, ending: str | None) -> F
     )
     timed = dropwhile(lambda move: move[1] == 0, enumerate(record.milliseconds, 1))  # the opening
     notes = {at: MoveNote(max(milliseconds, 0) / 1000) for at, milliseconds in timed}
-    annotate(film, notes | {at: parse_note(text) for at, text in record.comments.items()}, ending)
-    return film
+    annotate(
+        replay_data, notes | {at: parse_note(text) for at, text in record.comments.items()}, ending
+    )
+    return replay_data
 
 
 def _boards(last: Board) -> Iterator[Board]:

@@ -15,7 +15,7 @@ from entrant.protocol.rpc.table import Table, table_kind
 _GAME = Field(None, (str,), list(TABLES))
 
 
-class Offers:
+class BotRegistry:
     def __init__(self, base: BotConfig) -> None:
         """``base`` has the threads and the hash size of every bot, and users' bots' seed."""
         self._base = base
@@ -48,7 +48,7 @@ class Offers:
         config = self._bots(game)[options["bot"]]._replace(level=options["level"].capitalize())
         if not is_class_spec(config.bot):  # a user's module is loaded, and seeded, only once
             config = config._replace(seed=options["seed"])
-        with discreet(config):
+        with redact_paths(config):
             return table_kind(game).open_table(options, config), config
 
     def _bots(self, game: str) -> dict[str, BotConfig]:
@@ -63,7 +63,7 @@ class Offers:
 
 
 @contextmanager
-def discreet(config: BotConfig) -> Iterator[None]:
+def redact_paths(config: BotConfig) -> Iterator[None]:
     """Keeps the server's paths out of what a client is told."""
     try:
         yield

@@ -9,7 +9,7 @@ from entrant.bots.user import is_class_spec
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.limits import Limits
-from entrant.protocol.rpc.offers import discreet
+from entrant.protocol.rpc.bot_registry import redact_paths
 from entrant.protocol.rpc.table import Question, Table
 from entrant.protocol.rpc.threads import in_thread
 
@@ -24,7 +24,7 @@ def progress_facts(progress: Progress) -> dict[str, Any]:
     return {**held, "line": progress.line}
 
 
-class Minds:
+class TableBots:
     """A bot remembers from one search to the next.
 
     A plain built-in one is made when its seat first thinks. Others may be slow to make, or not fit
@@ -37,10 +37,10 @@ class Minds:
         self._config = config
         self._warn = warn
         self._players: dict[int, GuardedPlayer] = {}
-        self._turns = [asyncio.Lock() for _ in range(table.minds)]
+        self._turns = [asyncio.Lock() for _ in range(table.bot_count)]
         if is_class_spec(config.bot) or config.model or config.level != BotConfig().level:
-            for mind in range(table.minds):
-                self._player(mind)
+            for index in range(table.bot_count):
+                self._player(index)
 
     def cut(self, end: float) -> None:
         for request in self.searches:
@@ -56,10 +56,10 @@ class Minds:
         new_game: bool,
     ) -> dict[str, Any]:
         """One bot's searches run in the order given. The callables run on another thread."""
-        mind = seat % self._table.minds
+        index = seat % self._table.bot_count
 
         def search() -> dict[str, Any]:
-            question, player = ask(), self._player(mind)
+            question, player = ask(), self._player(index)
             if new_game:
                 player.new_game(Request(""))
             action = player.decide(
@@ -74,15 +74,15 @@ class Minds:
             facts = progress_facts(player.progress) if player.progress else {}
             return {"action": action, "seconds": player.seconds, **facts}
 
-        async with self._turns[mind]:
+        async with self._turns[index]:
             return await in_thread(search)
 
-    def _player(self, mind: int) -> GuardedPlayer:
-        if mind not in self._players:
+    def _player(self, index: int) -> GuardedPlayer:
+        if index not in self._players:
             config, built_in = self._config, not is_class_spec(self._config.bot)
-            with discreet(config):
-                bot = self._table.make_bot(config._replace(seed=config.seed + mind * built_in))
-            self._players[mind] = GuardedPlayer(bot, self._warn, built_in=built_in)
+            with redact_paths(config):
+                bot = self._table.make_bot(config._replace(seed=config.seed + index * built_in))
+            self._players[index] = GuardedPlayer(bot, self._warn, built_in=built_in)
             if not built_in:  # a new built-in one needs no telling, and would touch its memory
-                self._players[mind].new_game(Request(""))
-        return self._players[mind]
+                self._players[index].new_game(Request(""))
+        return self._players[index]

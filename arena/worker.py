@@ -11,54 +11,54 @@ from entrant.arena.schedule import Fixture
 from entrant.base.errors import InputError
 from entrant.base.version import VERSION
 
-MOST_KEPT_SEATS = 8
-MOST_TRIES = 3
+MAX_KEPT_SEATS = 8
+MAX_TRIES = 3
 
 
-class Sitting(NamedTuple):
+class GameBatch(NamedTuple):
     """Games to be played one after another on one machine."""
 
     referee: Referee[Any]
     players: dict[int, Player]
     fixtures: list[Fixture]
-    keep: bool  # whether the processes stay for the next sitting, which has the same players
+    keep: bool  # whether the processes stay for the next batch, which has the same players
     version: str = VERSION
 
 
-class _Table(local):
+class _KeptSeats(local):
     def __init__(self) -> None:
         self.seats: dict[tuple[int, int], Seat[Any]] = {}  # by player and copy; last used last
 
 
-_table = _Table()
+_kept = _KeptSeats()
 
 
-def play_sitting(sitting: Sitting) -> list[Outcome]:
-    if sitting.version != VERSION:
-        raise InputError(f"a worker has entrant {VERSION}, but the run has {sitting.version}")
+def play_batch(batch: GameBatch) -> list[Outcome]:
+    if batch.version != VERSION:
+        raise InputError(f"a worker has entrant {VERSION}, but the run has {batch.version}")
     try:
-        return [_play(sitting, fixture) for fixture in sitting.fixtures]
+        return [_play(batch, fixture) for fixture in batch.fixtures]
     finally:
-        close_seats(MOST_KEPT_SEATS if sitting.keep else 0)
+        close_seats(MAX_KEPT_SEATS if batch.keep else 0)
 
 
 def close_seats(kept: int = 0) -> None:
-    while len(_table.seats) > kept:
-        _table.seats.pop(next(iter(_table.seats))).close()
+    while len(_kept.seats) > kept:
+        _kept.seats.pop(next(iter(_kept.seats))).close()
 
 
-def _play(sitting: Sitting, fixture: Fixture) -> Outcome:
+def _play(batch: GameBatch, fixture: Fixture) -> Outcome:
     copies: Counter[int] = Counter()
     seated = []
     for player in fixture.players:
         copies[player] += 1
         key = player, copies[player]
-        seat = _table.seats.pop(key, None) or Seat(sitting.players[player], sitting.referee)
-        _table.seats[key] = seat
+        seat = _kept.seats.pop(key, None) or Seat(batch.players[player], batch.referee)
+        _kept.seats[key] = seat
         seated.append(seat)
-    for _ in range(MOST_TRIES):
+    for _ in range(MAX_TRIES):
         paused.clear()
-        outcome = sitting.referee.play(fixture.number, fixture.setup, seated)
+        outcome = batch.referee.play(fixture.number, fixture.setup, seated)
         if not paused:
             break
     written = enumerate(seat.take_stderr() for seat in seated)

@@ -1,9 +1,9 @@
 """A Kore episode for the replay page, as its record tells it."""
 
-from entrant.arena.views.pages.film import (
+from entrant.arena.views.pages.replay_data import (
     FORFEIT,
-    Film,
     Notice,
+    ReplayData,
     Side,
     as_far_as_readable,
     called,
@@ -28,7 +28,7 @@ _FAULTS = {
 _ROUTE_LAPS = 3  # of the board, for which a fleet is flown ahead
 
 
-def make_film(episode: Json) -> Film:
+def make_replay_data(episode: Json) -> ReplayData:
     first, info = episodes.state_at(episode, 0), episode.get("info") or {}
     seats, given = range(len(first.banks())), info.get("TeamNames") or []
     names = [str(given[s]) if s < len(given) and given[s] else f"Player {s}" for s in seats]
@@ -73,7 +73,7 @@ def make_film(episode: Json) -> Film:
         "frames": frames,
     }
     result = verdict(sides, "Draw" if winners else "No result")
-    return Film("kore", "step", range(len(frames)), sides, result, scene, charts, notices)
+    return ReplayData("kore", "step", range(len(frames)), sides, result, scene, charts, notices)
 
 
 def _winners(last: list[Json]) -> list[int]:

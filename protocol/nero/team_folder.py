@@ -7,7 +7,7 @@ from entrant.bots.nero.team_file import is_only_team, save_team
 from entrant.bots.nero.teams import Team
 
 
-class Shelf:
+class TeamFolder:
     def __init__(self, folder: str) -> None:
         if not os.path.isdir(folder):
             raise InputError(f"{folder}: no such folder")

@@ -68,7 +68,7 @@ def tell_reaper(leader: int, mark: str, *, alive: bool) -> None:
 
 @cache
 def _reaper() -> "subprocess.Popen[bytes]":
-    command = [sys.executable, "-P", "-m", "entrant.arena.family"]
+    command = [sys.executable, "-P", "-m", "entrant.arena.process_tree"]
     quiet = subprocess.DEVNULL
     return subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, bufsize=0, **DETACHED

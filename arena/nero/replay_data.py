@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from entrant.arena.views.pages.film import (
+from entrant.arena.views.pages.replay_data import (
     FORFEIT,
-    Film,
     Notice,
+    ReplayData,
     Side,
     clock_charts,
     score_chart,
@@ -18,18 +18,16 @@ from entrant.engines.nero.world import World
 from entrant.protocol.nero.record import SIDES, Json, entry_outputs, first_world
 from entrant.protocol.notes import notes_in
 
-MOST_FRAMES = (
-    1000  # about; a longer battle is shown every few ticks, with all the hits between them
-)
+MAX_FRAMES = 1000  # about; a longer battle is shown every few ticks, with all the hits between them
 _FIELD = {"side": 800, "walls": [[300, 398, 200, 4]]}  # left, bottom, width, depth
 _HIT = DIMENSIONS.index("hit_target")
 _TURN_DEGREES = 15
 
 
-def make_film(record: Json, ticks: int) -> Film:
+def make_replay_data(record: Json, ticks: int) -> ReplayData:
     """The battle is played again for ``ticks``, which is as far as it keeps to the rules."""
     world = first_world(record)
-    stride, hits = max(math.ceil((ticks - 1) / MOST_FRAMES), 1), _Hits(world)
+    stride, hits = max(math.ceil((ticks - 1) / MAX_FRAMES), 1), _Hits(world)
     numbers, frames, standings = [], [], []
     for tick in range(ticks + 1):
         if tick:
@@ -58,7 +56,9 @@ def make_film(record: Json, ticks: int) -> Film:
     ]
     turrets = [[bool(fixed) for fixed in record["turrets"][side]] for side in (BLUE, RED)]
     scene = {**_FIELD, "hitpoints": HITPOINTS, "turrets": turrets, "frames": frames}
-    return Film("nero", "tick", numbers, sides, verdict(sides, "Draw"), scene, charts, notices)
+    return ReplayData(
+        "nero", "tick", numbers, sides, verdict(sides, "Draw"), scene, charts, notices
+    )
 
 
 def _pack(units: Sequence[Unit]) -> list[int]:

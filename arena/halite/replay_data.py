@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from entrant.arena.views.pages.film import (
+from entrant.arena.views.pages.replay_data import (
     FORFEIT,
-    Film,
     Notice,
+    ReplayData,
     Side,
     as_far_as_readable,
     called,
@@ -22,7 +22,7 @@ from entrant.protocol.notes import notes_in
 _UNKNOWN_FAULT = "crashed, or gave a late or illegal answer; the replay does not say which"
 
 
-def make_film(path: str, replay: Json, ranks: list[int]) -> Film:
+def make_replay_data(path: str, replay: Json, ranks: list[int]) -> ReplayData:
     """``ranks`` are those that the rules give, for a record that states none."""
     first, recorded = hlt.first_state(replay), replay["full_frames"]
     seats = range(len(first.players()))
@@ -53,7 +53,7 @@ def make_film(path: str, replay: Json, ranks: list[int]) -> Film:
         "frames": frames,
     }
     result, logs = verdict(sides, "No winner"), _error_logs(Path(path), seats)
-    return Film(
+    return ReplayData(
         "halite", "turn", range(len(frames)), sides, result, scene, charts, notices, logs=logs
     )
 
