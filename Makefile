@@ -5,7 +5,7 @@ BUILD_INPUTS := pyproject.toml build/hook.py \
 	$(shell find engines -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 STUBBED := $(subst /,.,$(patsubst %.pyi,entrant/%,$(shell find engines -name '*.pyi')))
 # An engine that has to compile its Python takes twice as long to start.
-BYTECODE := $(BIN)/python -m compileall -q base engines bots protocol cli
+BYTECODE := $(BIN)/python -m compileall -q base engines bots protocol api cli
 
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/python -P -m pytest --numprocesses 2

@@ -1,0 +1,3 @@
+"""The public Python API."""
+
+import entrant.base  # noqa: F401  # it keeps the old names working
