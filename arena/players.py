@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from entrant.arena.process import STDERR_TAIL_BYTES
 from entrant.base.errors import InputError, quote
-from entrant.bots.games import MORE_SUFFIXES, catalogue, file_stem
+from entrant.bots.games import catalogue, file_stem
 from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
 from entrant.protocol.games import BINARY, HOSTS
@@ -61,7 +61,7 @@ def _parse_spec(game: str, spec: str, seed: int) -> Player:
     # -P keeps the current folder off the engine's import path.
     engine = [sys.executable, "-P", "-m", "entrant.cli", "engine", game, f"--seed={seed}"]
     engine += BINARY.get(game, [])
-    bots = catalogue(game).BOTS
+    bots = catalogue(game).bots
     if is_url(spec):
         return _remote_player(game, spec, seed, engine)
     # A command line may end in a class or a model too, but its first word is then a program.
@@ -73,7 +73,7 @@ def _parse_spec(game: str, spec: str, seed: int) -> Player:
     if game in HOSTS and _is_submission(spec):
         host = [sys.executable, "-P", "-m", HOSTS[game], os.path.abspath(spec)]
         return Player(_submission_name(spec), host, ours=True)
-    if whole and spec.lower().endswith(MODEL_SUFFIXES + MORE_SUFFIXES.get(game, ())):
+    if whole and spec.lower().endswith(MODEL_SUFFIXES + catalogue(game).suffixes):
         bot = BotConfig(model=os.path.abspath(spec))
         return Player(file_stem(spec), [*engine, f"--model={spec}"], ours=True, bot=bot)
     command = [spec] if os.path.isfile(spec) else _split(spec)

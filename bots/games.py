@@ -1,61 +1,149 @@
-"""Each game's bots, imported only when asked for."""
+"""Each game's catalogue: its built-in bots, its kinds of model, and which bot plays which."""
 
 import os
-from importlib import import_module
-from typing import Any, Protocol, cast
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
 
+from entrant.base.errors import InputError, WrongGameError, quote
+from entrant.base.registry import Part
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model
+from entrant.bots.settings import Setting, check_choices
 from entrant.bots.user import is_class_spec, load_user_bot
 
-GAMES = {
-    "hive": "entrant.bots.hive.catalogue",
-    "gomoku": "entrant.bots.gomoku.catalogue",
-    "halite": "entrant.bots.halite.catalogue",
-    "kore": "entrant.bots.kore.catalogue",
-    "nero": "entrant.bots.nero.catalogue",
-}
+Options = Mapping[str, str]  # as given by --model-option
+Facts = dict[str, object]
+Exporter = Callable[[str, str, Options], None]  # takes the file to read and the file to write
 
 
-class Catalogue(Protocol):
-    """What a module in ``GAMES`` provides."""
+class ModelFreeBot(NamedTuple):
+    """A built-in bot that takes no model file, and no options but its ``settings``."""
 
-    BOTS: tuple[str, ...]
-    DEFAULT_MODEL: str  # a path
-
-    def make_builtin(self, config: BotConfig) -> Bot[Any, Any]: ...
-
-    def load_model(self, path: str) -> Model:
-        """Read and check a JSON model or another program's file.
-
-        It and ``describe_model`` may take the model's options as well. A catalogue that writes
-        other programs' files has ``EXPORTS``, which ``model_files`` explains.
-        """
-
-    def describe_model(self, path: str) -> dict[str, object]:
-        """Check any file that ``--model`` takes, and say what it holds.
-
-        The ``search`` of a turn-based game's JSON model has the settings that can be tuned.
-        """
+    make: Callable[[BotConfig], Bot[Any, Any]]
+    settings: Mapping[str, Setting] = {}
 
 
-# What a player's file may end in, beyond every game's suffixes.
-MORE_SUFFIXES = {"nero": (".txt", ".pop")}
-# Games whose catalogue loads users' classes too, since not all of those are bots.
-OWN_CLASSES = ("nero",)
+class ModelBot(NamedTuple):
+    """A built-in bot that plays a model file. Each ``Kind`` says whether and how it does."""
+
+    shipped: str  # the path of the model that it plays unless it is given another
+    refusal: str = "the {bot} bot does not play the kind {kind}"
+
+
+class ModelFile(NamedTuple):
+    """A file whose header has been checked, and so whose kind is known."""
+
+    path: str
+    kind: str
+    content: Any = None  # a Model if it has a JSON form, or else whatever its Kind expects
+
+
+class Kind(NamedTuple):
+    """Says what can be done with one kind of model. Each function checks the file's content."""
+
+    bots: Mapping[str, Callable[[ModelFile, BotConfig], Bot[Any, Any]]]  # the best first
+    describe: Callable[[ModelFile, Options], Facts]
+    load: Callable[[ModelFile, Options], Model]  # gives its JSON form, with the options kept in it
+    settings: Callable[[ModelFile, str], Mapping[str, Setting]] = lambda file, bot: {}
+
+
+class Catalogue:
+    """Holds a game's built-in bots and its kinds of model.
+
+    A game that has no models gives only its bots::
+
+        Catalogue("Connect Four", {"default": ModelFreeBot(Tree, SETTINGS), "random": RANDOM})
+    """
+
+    own_classes = False  # whether make_builtin loads users' classes too, since not all are bots
+
+    def __init__(
+        self,
+        title: str,
+        bots: Mapping[str, ModelBot | ModelFreeBot],
+        kinds: Mapping[str, Kind] = {},
+        read: Callable[[str], ModelFile] | None = None,
+        *,
+        levels: Collection[str] = (BotConfig().level,),
+        exports: Mapping[str, Exporter] = {},
+        suffixes: tuple[str, ...] = (),
+    ) -> None:
+        """``read`` opens a file of one of the ``kinds``, and raises WrongGameError for others'."""
+        default = bots["default"]
+        self.bots = tuple(bots)
+        self.default_model = default.shipped if isinstance(default, ModelBot) else None
+        self.kinds = kinds
+        self.levels = levels
+        self.exports = exports  # what writes other programs' files, by their suffix
+        self.suffixes = suffixes  # what a player's file may end in, beyond every game's suffixes
+        self._title, self._bots, self._read = title, bots, read
+
+    def make_builtin(self, config: BotConfig) -> Bot[Any, Any]:
+        """Build a built-in bot. ``default`` plays any model, as its kind's best bot does."""
+        check_choices(config, self._title, self.bots, self.levels)
+        bot = self._bots[config.bot]
+        if isinstance(bot, ModelFreeBot):
+            if config.model or (config.model_options and not bot.settings):
+                raise InputError(f"the {config.bot} bot takes no model")
+            return bot.make(config)
+        file = self._open(config.model or bot.shipped)
+        makers = self.kinds[file.kind].bots
+        if make := {"default": next(iter(makers.values())), **makers}.get(config.bot):
+            return make(file, config)
+        raise InputError(f"{file.path}: {bot.refusal.format(bot=config.bot, kind=file.kind)}")
+
+    def load_model(self, path: str, options: Options | None = None) -> Model:
+        """Read and check a model in any format, and return its JSON form with ``options`` in it."""
+        file = self._open(path)
+        return self.kinds[file.kind].load(file, options or {})
+
+    def describe_model(self, path: str, options: Options | None = None) -> Facts:
+        """Check any file that ``--model`` takes, and say what it holds and which bots play it."""
+        file = self._open(path)
+        kind = self.kinds[file.kind]
+        return {**kind.describe(file, options or {}), "bots": list(kind.bots)}
+
+    def settings(self, model: str | None = None, bot: str = "default") -> dict[str, Setting]:
+        """Return a bot's settings. Their defaults are those of the model file that it plays."""
+        if (found := self._bots.get(bot)) is None:
+            raise InputError(f"{quote(bot)} is not a {self._title} bot; use {', '.join(self.bots)}")
+        if isinstance(found, ModelFreeBot):
+            if model:
+                raise InputError(f"the {bot} bot takes no model")
+            return dict(found.settings)
+        file = self._open(model or found.shipped)
+        return dict(self.kinds[file.kind].settings(file, bot))
+
+    def _open(self, path: str) -> ModelFile:
+        if self._read is None:
+            raise WrongGameError(f"{path}: {self._title} has no models")
+        return self._read(path)
+
+
+CATALOGUE = Part("catalogue", Catalogue, "entrant.bots.{}.catalogue", "bots")
+
+
+def _random_bot(config: BotConfig) -> Bot[Any, Any]:
+    from entrant.bots.random_bot import make_random_bot
+
+    return make_random_bot(config)
+
+
+RANDOM = ModelFreeBot(_random_bot)  # for any game whose state has legal_moves()
 
 
 def file_stem(path: str) -> str:
-    """The name that a model or a program goes by."""
+    """Return the name that a model or a program goes by."""
     return os.path.splitext(os.path.basename(path).removesuffix(".gz"))[0]
 
 
 def catalogue(game: str) -> Catalogue:
-    return cast(Catalogue, import_module(GAMES[game]))
+    """Return a game's catalogue. Raises InputError if it is unknown or has no bots."""
+    return CATALOGUE.of(game)
 
 
 def make_bot(game: str, config: BotConfig) -> Bot[Any, Any]:
     """Build the bot, or raise InputError with the reason why it cannot play."""
-    if is_class_spec(config.bot) and game not in OWN_CLASSES:
+    if is_class_spec(config.bot) and not catalogue(game).own_classes:
         return load_user_bot(config)
     return catalogue(game).make_builtin(config)

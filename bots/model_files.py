@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 
 from entrant.base.errors import InputError, WrongGameError, quote
 from entrant.base.files import read_text
-from entrant.bots.games import GAMES, catalogue
+from entrant.base.registry import GAMES
+from entrant.bots.games import catalogue
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import FORMAT, is_onnx, parse_model, save_model
 
@@ -28,7 +29,7 @@ def describe(path: str, options: Options) -> dict[str, object]:
     def attempt(game: str) -> dict[str, object]:
         facts = _call(catalogue(game).describe_model, path, options)
         facts |= {key: value for key, value in options.items() if key in facts}
-        candidates: Any = facts.pop("bots", catalogue(game).BOTS)
+        candidates: Any = facts.pop("bots", catalogue(game).bots)
         refusals = {bot: _refusal(game, BotConfig(bot, path, options)) for bot in candidates}
         if bots := [bot for bot, refusal in refusals.items() if not refusal]:
             return {"game": game, "kind": facts["kind"], "bots": bots, **facts}
@@ -111,4 +112,4 @@ def _call(read: Callable[..., Result], path: str, options: Options) -> Result:
 
 
 def _exports(game: str) -> Mapping[str, Exporter]:
-    return getattr(catalogue(game), "EXPORTS", {})
+    return catalogue(game).exports

@@ -68,7 +68,7 @@ def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
         raise InputError("--rate is above 0 and at most 1")
     if args.player and not args.params:
         raise InputError("--player needs --params")
-    if args.player in catalogue(args.game).BOTS:
+    if args.player in catalogue(args.game).bots:
         raise InputError("a built-in bot is tuned through its model; leave out --player")
     if args.player:
         subject = _any_player(args)
@@ -105,7 +105,7 @@ def _any_player(args: Namespace) -> Subject:
 
 
 def _search_settings(args: Namespace) -> Subject:
-    path = args.model or catalogue(args.game).DEFAULT_MODEL
+    path = args.model or catalogue(args.game).default_model
     model = catalogue(args.game).load_model(path)
 
     def dress(base: Player, values: Values) -> Player:

@@ -123,13 +123,13 @@ def started(start_engine, game, *arguments):
 
 
 def test_every_layer_knows_the_game(game):
-    assert all(game in table.GAMES for table in (arena_games, bot_games, cli_games))
+    assert all(game in table.GAMES for table in (arena_games, cli_games))
     assert game in arena_games.CHECKS
-    assert {"default", "random"} <= set(bot_games.catalogue(game).BOTS)
+    assert {"default", "random"} <= set(bot_games.catalogue(game).bots)
 
 
 def test_every_built_in_bot_is_legal_and_repeatable(start_engine, game):
-    for bot in bot_games.catalogue(game).BOTS:
+    for bot in bot_games.catalogue(game).bots:
         twins = [started(start_engine, game, "--bot", bot, "--seed", 7) for _ in range(2)]
         assert len({think(engine, game, "think_by_nodes") for engine in twins}) == 1
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from entrant.base.errors import InputError, naming
 from entrant.base.files import read_text
+from entrant.bots.games import Catalogue, ModelBot
 from entrant.bots.gomoku.search_bot import SearchBot
 from entrant.bots.gomoku.settings import LEVELS, PLAYOUT_SETTINGS, SETTINGS_BY_KIND, TREE_SETTINGS
 from entrant.bots.gomoku.tensors import SEARCHED_KINDS, Evaluators, evaluators
@@ -152,3 +153,9 @@ def _net_bot(path: str, model: "Model | OnnxNet", config: BotConfig) -> Bot[Boar
     if config.bot == "policy":
         return PolicyBot(net.guide, net.check_size)
     return TreeBot(net.guide, settings, config, net.check_size)
+
+
+CATALOGUE = Catalogue("Gomoku", dict.fromkeys(BOTS, ModelBot(DEFAULT_MODEL)))
+vars(CATALOGUE).update(
+    make_builtin=make_builtin, load_model=load_model, describe_model=describe_model
+)

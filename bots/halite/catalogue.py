@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from entrant.base.errors import InputError
+from entrant.bots.games import Catalogue, ModelBot
 from entrant.bots.halite.model_file import DEFAULT_MODEL, POLICY_MODEL, load_model, shipped_model
 from entrant.bots.halite.planner_bot import PlannerBot
 from entrant.bots.halite.settings import RANGES
@@ -48,3 +49,9 @@ def describe_model(path: str, options: Mapping[str, str] | None = None) -> dict[
     model = load_model(path)
     numbers = {"settings": model["settings"], "cases": model["cases"]}
     return {**header_facts(model), "bots": ["default"], **numbers}
+
+
+CATALOGUE = Catalogue("Halite", dict.fromkeys(BOTS, ModelBot(DEFAULT_MODEL)))
+vars(CATALOGUE).update(
+    make_builtin=make_builtin, load_model=load_model, describe_model=describe_model
+)

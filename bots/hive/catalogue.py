@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from entrant.base.errors import InputError, WrongGameError, naming, quote, reading
 from entrant.base.files import read_text, write_atomically
+from entrant.bots.games import Catalogue, ModelBot
 from entrant.bots.hive.search_bot import SearchBot
 from entrant.bots.hive.settings import LEVELS, SETTINGS_BY_KIND, WITHOUT_MARGINS
 from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, SCORED_KINDS, evaluators
@@ -138,3 +139,9 @@ def _onnx_bot(path: str, config: BotConfig) -> SearchBot:
     settings = search_settings(WITHOUT_MARGINS, changes)
     evaluator = ValueNet(path, config.model_options).evaluator
     return SearchBot(lambda game_type: evaluator, settings, config)
+
+
+CATALOGUE = Catalogue("Hive", dict.fromkeys(BOTS, ModelBot(DEFAULT_MODEL)), exports=EXPORTS)
+vars(CATALOGUE).update(
+    make_builtin=make_builtin, load_model=load_model, describe_model=describe_model
+)

@@ -1,6 +1,7 @@
 """Kore's built-in bots, and which of them fits a model file."""
 
 from entrant.base.errors import InputError
+from entrant.bots.games import Catalogue, ModelBot
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.kore.model_file import DEFAULT_MODEL, load_model, shipped_model
 from entrant.bots.kore.planner_bot import PlannerBot
@@ -44,3 +45,9 @@ def describe_model(path: str) -> dict[str, object]:
         return {"game": "kore", "kind": "onnx", **shapes}
     model = load_model(path)
     return {**header_facts(model), "settings": model["settings"], "cases": model["cases"]}
+
+
+CATALOGUE = Catalogue("Kore", dict.fromkeys(BOTS, ModelBot(DEFAULT_MODEL)))
+vars(CATALOGUE).update(
+    make_builtin=make_builtin, load_model=load_model, describe_model=describe_model
+)

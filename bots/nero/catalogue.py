@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from entrant.base.errors import InputError
+from entrant.bots.games import Catalogue, ModelBot
 from entrant.bots.interface import Bot, BotConfig, Turn
 from entrant.bots.model import Model
 from entrant.bots.nero.agents import Agent, Context, NeatAgent
@@ -107,3 +108,12 @@ def describe_model(path: str) -> dict[str, object]:
         "most_nodes": max((len(genome.nodes) for genome in genomes), default=None),
         "most_genes": max((len(genome.genes) for genome in genomes), default=None),
     }
+
+
+CATALOGUE = Catalogue(
+    "NERO", dict.fromkeys(BOTS, ModelBot(DEFAULT_MODEL)), exports=EXPORTS, suffixes=(".txt", ".pop")
+)
+vars(CATALOGUE).update(
+    make_builtin=make_builtin, load_model=load_model, describe_model=describe_model
+)
+CATALOGUE.own_classes = True

@@ -108,7 +108,7 @@ class _Maker:
 
     def _user_bot(self) -> UserBot:
         order, spec = self._order, self._order.config.bot
-        bots = catalogue(order.game).BOTS
+        bots = catalogue(order.game).bots
         if spec in bots:  # even if a folder has that name
             return user_bot("", None, order.includes, order.output)._replace(spec=spec)
         bot = user_bot(spec, contest(order.game).script, order.includes, order.output)

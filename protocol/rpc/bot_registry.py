@@ -53,7 +53,7 @@ class BotRegistry:
 
     def _bots(self, game: str) -> dict[str, BotConfig]:
         added = self._added[game]
-        built_in = {name: self._base._replace(bot=name) for name in catalogue(game).BOTS}
+        built_in = {name: self._base._replace(bot=name) for name in catalogue(game).bots}
         return {**added, **built_in, **added}
 
     def _fields(self, game: str) -> Fields:

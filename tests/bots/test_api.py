@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from entrant.base.errors import IllegalMoveError
-from entrant.bots.games import GAMES
+from entrant.base.registry import GAMES
 from entrant.bots.gomoku import api as gomoku
 from entrant.bots.gomoku import arrays as gomoku_arrays
 from entrant.bots.halite import api as halite
@@ -23,7 +23,7 @@ from entrant.bots.nero import arrays as nero_arrays
 
 
 def test_only_the_arrays_need_numpy():
-    imports = "; ".join(f"import entrant.bots.{game}.api" for game in GAMES)
+    imports = "; ".join(f"import entrant.bots.{game}.api" for game in GAMES.built_in)
     code = f"{imports}; import sys; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-P", "-c", code]).returncode == 0
 

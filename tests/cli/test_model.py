@@ -9,12 +9,13 @@ from onnx_nets import linear_net
 
 from entrant.base.errors import InputError
 from entrant.base.files import read_text
-from entrant.bots.games import GAMES, catalogue, make_bot
+from entrant.base.registry import GAMES
+from entrant.bots.games import catalogue, make_bot
 from entrant.bots.hive.pedigree import Record, read_pedigree
 from entrant.bots.interface import BotConfig
 from entrant.engines.nero.rules import SENSORS
 
-HIVE_MODELS = Path(catalogue("hive").DEFAULT_MODEL).parent
+HIVE_MODELS = Path(catalogue("hive").default_model).parent
 
 
 def info(path, *flags):
@@ -32,9 +33,9 @@ def refusals(game, path):
     return [str(refused.value), *(err for *_, err in results)]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", GAMES.built_in)
 def test_every_games_model_is_described_and_its_damage_named(game, tmp_path):
-    shipped, path = catalogue(game).DEFAULT_MODEL, tmp_path / "model.json"
+    shipped, path = catalogue(game).default_model, tmp_path / "model.json"
     facts, text = info(shipped), read_text(shipped)
     assert facts["game"] == game and "default" in facts["bots"] and "random" not in facts["bots"]
     for content, cause in [
@@ -46,7 +47,7 @@ def test_every_games_model_is_described_and_its_damage_named(game, tmp_path):
         path.write_text(content)
         for message in refusals(game, path):
             assert str(path) in message and cause in message
-    for other in GAMES.keys() - {game}:
+    for other in GAMES.built_in.keys() - {game}:
         with pytest.raises(InputError, match=f"found .*'{game}'|not a model"):
             make_bot(other, BotConfig(model=shipped))
 

@@ -15,7 +15,7 @@ def test_a_learner_starts_as_its_teacher_if_that_is_a_net_of_its_width(game, tmp
     from entrant.training.nnue.learner import Learner, Positions
 
     method = import_module(f"entrant.training.{game}.nnue").METHOD
-    teacher = method.load(catalogue(game).DEFAULT_MODEL)
+    teacher = method.load(catalogue(game).default_model)
     examples = method.examples(method.play(json.dumps(teacher), 100, ["a"]))
     positions = Positions(examples, np.flatnonzero(examples["kept"]))
     path, cpu = tmp_path / "net.onnx", torch.device("cpu")
