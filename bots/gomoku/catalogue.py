@@ -135,9 +135,9 @@ def _model_settings(model: Model) -> dict[str, int]:
 def _tree_bot(new_evaluator: Evaluators | None, config: BotConfig) -> Bot[Board, str]:
     """Guided by an evaluator, or else by playouts."""
     from entrant.bots.gomoku.tree_bot import TreeBot
-    from entrant.engines.gomoku.guides import EvaluatorGuide, Guide
+    from entrant.engines.gomoku.policy_value import EvaluatorPolicyValue, PolicyValue
 
-    guide = EvaluatorGuide(new_evaluator()) if new_evaluator else Guide()
+    guide = EvaluatorPolicyValue(new_evaluator()) if new_evaluator else PolicyValue()
     defaults = TREE_SETTINGS if new_evaluator else PLAYOUT_SETTINGS
     return TreeBot(guide, search_settings(defaults, config.model_options), config)
 

@@ -16,8 +16,8 @@ from entrant.bots.gomoku.settings import TREE_SETTINGS
 from entrant.bots.model import Model, new_model
 from entrant.bots.onnx_net import graph_of
 from entrant.bots.settings import search_settings
-from entrant.engines.gomoku.guides import CallbackGuide, NetworkGuide
 from entrant.engines.gomoku.notation import Point
+from entrant.engines.gomoku.policy_value import CallbackPolicyValue, NetworkPolicyValue
 
 OTHER_SIZE = (9, 12)  # on which a net of free size must agree too
 CHECKED_POSITIONS = 6
@@ -98,8 +98,8 @@ def _plays_any_size(net: PolicyNet, model: Model) -> bool:
     return _agree(net, guide, PROBE_SIZE) and _agree(net, guide, OTHER_SIZE)
 
 
-def _agree(net: PolicyNet, converted: NetworkGuide, size: Point) -> bool:
-    random, original = Random(0), CallbackGuide(net, net.planes)
+def _agree(net: PolicyNet, converted: NetworkPolicyValue, size: Point) -> bool:
+    random, original = Random(0), CallbackPolicyValue(net, net.planes)
     for number in range(CHECKED_POSITIONS):
         board = random_position(size, number * size[0] * size[1] // 20 + number, random)
         try:

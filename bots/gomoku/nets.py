@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from entrant.bots.gomoku.conventions import convention, require_size
 from entrant.bots.gomoku.network import network_guide
 from entrant.bots.model import Model
-from entrant.engines.gomoku.guides import CallbackGuide, NetworkGuide
 from entrant.engines.gomoku.notation import Point
+from entrant.engines.gomoku.policy_value import CallbackPolicyValue, NetworkPolicyValue
 
 if TYPE_CHECKING:
     from entrant.bots.onnx_net import OnnxNet
 
 
 class Net(NamedTuple):
-    guide: CallbackGuide | NetworkGuide
+    guide: CallbackPolicyValue | NetworkPolicyValue
     size: Point | None  # None if it plays on any
     check_size: Callable[[Point], None]
     facts: dict[str, object]
@@ -64,4 +64,4 @@ def onnx_net(path: str, options: Mapping[str, str], opened: "OnnxNet | None" = N
         "planes": list(net.planes.names),
         **net.conventions,
     }
-    return Net(CallbackGuide(net, net.planes), net.size, net.check_size, facts)
+    return Net(CallbackPolicyValue(net, net.planes), net.size, net.check_size, facts)

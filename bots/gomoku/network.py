@@ -9,10 +9,10 @@ from entrant.base.errors import InputError, quote, reading
 from entrant.bots.gomoku.conventions import convention, name_planes, planes_asked
 from entrant.bots.model import Model, section, unpack_tensor
 from entrant.engines.gomoku.board import SIZES
-from entrant.engines.gomoku.guides import NetworkGuide
 from entrant.engines.gomoku.network import OPERATIONS, Network
 from entrant.engines.gomoku.notation import Point
 from entrant.engines.gomoku.planes import Planes
+from entrant.engines.gomoku.policy_value import NetworkPolicyValue
 
 MAX_DENSE_LAYERS = 8
 _TENSORS = ("weights", "biases", "scales")
@@ -20,7 +20,7 @@ _TENSORS = ("weights", "biases", "scales")
 
 def network_guide(
     model: Model, options: Mapping[str, str] = {}, *, portable: bool = False
-) -> NetworkGuide:
+) -> NetworkPolicyValue:
     """For the kinds ``network`` and ``dense``. ``options`` overrule the model's conventions."""
     if model["kind"] == "dense":
         return _dense_guide(model, options, portable)
@@ -33,7 +33,7 @@ def network_guide(
         with reading(f"layer {number}"):
             _append(network, layer, tensors, number)
     with reading("policy_layer and value_layer"):
-        return NetworkGuide(
+        return NetworkPolicyValue(
             network,
             model["policy_layer"],
             model.get("value_layer"),
@@ -92,7 +92,7 @@ def _append(network: Network, layer: Model, tensors: Model, number: int) -> None
     network.append(operation, operands, kernel or (1, 1), **found)
 
 
-def _dense_guide(model: Model, options: Mapping[str, str], portable: bool) -> NetworkGuide:
+def _dense_guide(model: Model, options: Mapping[str, str], portable: bool) -> NetworkPolicyValue:
     widths = model.get("layers")
     if not (
         isinstance(widths, list)
@@ -112,7 +112,7 @@ def _dense_guide(model: Model, options: Mapping[str, str], portable: bool) -> Ne
             weights = _by_cell(weights, cells, outputs)
         network.append("flatten" if number == 1 else "relu", [2 * number - 2])
         network.append("dense", [2 * number - 1], weights=weights, biases=biases)
-    return NetworkGuide(network, 2 * len(widths), None, False, False)
+    return NetworkPolicyValue(network, 2 * len(widths), None, False, False)
 
 
 def _by_cell(weights: "array[float]", cells: int, width: int) -> "array[float]":

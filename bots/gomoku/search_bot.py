@@ -7,7 +7,7 @@ from entrant.bots.gomoku.settings import LEVELS
 from entrant.bots.interface import BotConfig, Progress, Turn
 from entrant.bots.lazy_smp import helped_by
 from entrant.engines.core.clock import Deadline, now
-from entrant.engines.core.table import HashTable
+from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.evaluator import Evaluator
 from entrant.engines.gomoku.search import MAX_DEPTH, Searcher
@@ -31,7 +31,7 @@ class SearchBot:
         self.resize(config.threads, config.hash_mb)
 
     def resize(self, threads: int, hash_mb: int) -> None:
-        self._hashes = HashTable(hash_mb)
+        self._hashes = TranspositionTable(hash_mb)
         self._used = False
         self._searchers = [
             Searcher(self._hashes, self._new_evaluator(), self._settings)

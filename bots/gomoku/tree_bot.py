@@ -9,8 +9,8 @@ from entrant.bots.interface import BotConfig, Progress, Turn
 from entrant.engines.core.clock import now
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.evaluator import SCORE_PER_LOGIT, WIN_SCORE
-from entrant.engines.gomoku.guides import Guide
 from entrant.engines.gomoku.notation import Point
+from entrant.engines.gomoku.policy_value import PolicyValue
 from entrant.engines.gomoku.tree import Tree
 
 SIMULATIONS_PER_DEPTH = 200  # what a limit on depth means to a search that has none
@@ -21,7 +21,7 @@ SUREST_VALUE = 0.999
 class TreeBot:
     def __init__(
         self,
-        guide: Guide,
+        guide: PolicyValue,
         settings: dict[str, int],
         config: BotConfig,
         check_size: Callable[[Point], None] = lambda size: None,

@@ -6,10 +6,10 @@ from entrant.bots.hive.settings import LEVELS
 from entrant.bots.interface import BotConfig, Progress, Turn
 from entrant.bots.lazy_smp import helped_by
 from entrant.engines.core.clock import Deadline
-from entrant.engines.core.table import HashTable
+from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.evaluator import Evaluator
-from entrant.engines.hive.search import MAX_DEPTH, Searcher, Team
+from entrant.engines.hive.search import MAX_DEPTH, Searcher, SharedState
 
 EvaluatorFor = Callable[[str], Evaluator]  # by game type
 
@@ -23,16 +23,16 @@ class SearchBot:
         self._evaluator_for = evaluator_for
         self._seed = config.seed % 2**64
         self._level = LEVELS[config.level]
-        self._hashes = HashTable(config.hash_mb)
+        self._hashes = TranspositionTable(config.hash_mb)
         threads = 1 if self._level.depth else config.threads  # helpers would lift a weak level
-        team = Team()
+        team = SharedState()
         self._searchers = [Searcher(self._hashes, settings, team) for _ in range(threads)]
 
     def new_game(self) -> None:
         self._hashes.clear()
         self._searchers[0].clear()  # they share their ordering
 
-    def afresh(self, game_type: str) -> tuple[Searcher, Evaluator, HashTable]:
+    def afresh(self, game_type: str) -> tuple[Searcher, Evaluator, TranspositionTable]:
         """Begin a new game, which compiled self-play runs with these."""
         self.new_game()
         return self._searchers[0], self._evaluator_for(game_type), self._hashes

@@ -1,7 +1,7 @@
 from typing import final
 
 from entrant.engines.core.clock import Deadline
-from entrant.engines.core.table import HashTable
+from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.evaluator import Evaluator
 
@@ -10,7 +10,7 @@ MAX_DEPTH: int
 @final
 class Searcher:
     def __new__(
-        cls, hashes: HashTable, evaluator: Evaluator, settings: dict[str, int]
+        cls, hashes: TranspositionTable, evaluator: Evaluator, settings: dict[str, int]
     ) -> Searcher: ...
     @property
     def nodes(self) -> int: ...

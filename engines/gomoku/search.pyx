@@ -8,12 +8,12 @@ from libc.string cimport memcpy, memset
 
 from entrant.engines.core.clock cimport Deadline, Meter, spend_node, start_meter
 from entrant.engines.core.platform cimport prefetch
-from entrant.engines.core.table cimport (
+from entrant.engines.core.transposition cimport (
     EXACT,
     LOWER_BOUND,
     UPPER_BOUND,
     Entry,
-    HashTable,
+    TranspositionTable,
     bucket_of,
     probe,
     store,
@@ -123,7 +123,7 @@ cdef inline int32_t take_best(int32_t* ranked, int count) noexcept nogil:
 cdef class Searcher:
     """Iterative deepening is the caller's: it asks for one depth of one line at a time."""
 
-    cdef HashTable hashes
+    cdef TranspositionTable hashes
     cdef Evaluator evaluator
     cdef Deadline deadline
     cdef Settings settings
@@ -140,7 +140,7 @@ cdef class Searcher:
     cdef Memory memories[2]
     cdef Frame frames[MAX_PLY + 2]
 
-    def __cinit__(self, HashTable hashes not None, Evaluator evaluator not None, dict settings):
+    def __cinit__(self, TranspositionTable hashes not None, Evaluator evaluator not None, dict settings):
         self.position = new_position()
         self.hashes = hashes
         self.evaluator = evaluator

@@ -3,11 +3,13 @@ from typing import final
 
 from entrant.engines.core.clock import Deadline
 from entrant.engines.gomoku.board import Board
-from entrant.engines.gomoku.guides import Guide
+from entrant.engines.gomoku.policy_value import PolicyValue
 
 @final
 class Tree:
-    def __new__(cls, guide: Guide, megabytes: int, exploration: float, caution: float) -> Tree: ...
+    def __new__(
+        cls, guide: PolicyValue, megabytes: int, exploration: float, caution: float
+    ) -> Tree: ...
     @property
     def visits(self) -> int: ...
     def clear(self, seed: int) -> None: ...

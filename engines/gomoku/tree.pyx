@@ -7,7 +7,7 @@ from libc.stdlib cimport free, malloc
 
 from entrant.engines.core.clock cimport Deadline, Meter, spend_node, start_meter
 from entrant.engines.gomoku.board cimport Board, spell_cell
-from entrant.engines.gomoku.guides cimport Guide
+from entrant.engines.gomoku.policy_value cimport PolicyValue
 from entrant.engines.gomoku.position cimport (
     MAX_MOVES,
     NO_MOVE,
@@ -49,7 +49,7 @@ cdef struct Node:
 cdef class Tree:
     """Half of ``megabytes`` holds the tree. The other half takes the part of it that is kept."""
 
-    cdef Guide guide
+    cdef PolicyValue guide
     cdef Position* position
     cdef Node* nodes  # the root is the first
     cdef Node* spare
@@ -59,7 +59,7 @@ cdef class Tree:
     cdef float caution
     cdef uint64_t random
 
-    def __cinit__(self, Guide guide not None, int megabytes, float exploration, float caution):
+    def __cinit__(self, PolicyValue guide not None, int megabytes, float exploration, float caution):
         """``caution`` is how much worse than its parent an untried move is taken to be."""
         self.guide = guide
         self.exploration = exploration

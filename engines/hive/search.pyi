@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import final
 
 from entrant.engines.core.clock import Deadline
-from entrant.engines.core.table import HashTable
+from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.evaluator import Evaluator
 
@@ -10,12 +10,12 @@ WIN_SCORE: int
 MAX_DEPTH: int
 
 @final
-class Team: ...
+class SharedState: ...
 
 @final
 class Searcher:
     def __init__(
-        self, hashes: HashTable, settings: dict[str, int], team: Team | None = None
+        self, hashes: TranspositionTable, settings: dict[str, int], team: SharedState | None = None
     ) -> None: ...
     def clear(self) -> None: ...
     def clear_count(self) -> None: ...

@@ -8,12 +8,12 @@ from libc.string cimport memcpy, memset
 from entrant.engines.core.clock cimport Deadline, Meter, spend_node, start_meter
 from entrant.engines.core.platform cimport atomic_load, atomic_store, prefetch
 from entrant.engines.core.rng cimport scramble
-from entrant.engines.core.table cimport (
+from entrant.engines.core.transposition cimport (
     EXACT,
     LOWER_BOUND,
     UPPER_BOUND,
     Entry,
-    HashTable,
+    TranspositionTable,
     bucket_of,
     probe,
     store,
@@ -114,7 +114,7 @@ cdef inline int index_of(const Move* moves, int count, Move move) noexcept nogil
 
 
 @cython.final
-cdef class Team:
+cdef class SharedState:
     """What the threads of one search share, beside the hash table.
 
     A thread claims each move that it searches, and the others leave that until last (ABDADA).
@@ -130,8 +130,8 @@ cdef class Team:
 cdef class Searcher:
     """Iterative deepening with principal-variation search."""
 
-    cdef HashTable hashes
-    cdef Team team
+    cdef TranspositionTable hashes
+    cdef SharedState team
     cdef Evaluator evaluator
     cdef Settings settings
     cdef Position position
@@ -147,10 +147,10 @@ cdef class Searcher:
     cdef Ordering* ordering
     cdef Move killers[MAX_PLY + 2][2]
 
-    def __init__(self, HashTable hashes not None, dict settings not None, Team team=None):
+    def __init__(self, TranspositionTable hashes not None, dict settings not None, SharedState team=None):
         cdef int depth, tried
         self.hashes = hashes
-        self.team = Team() if team is None else team
+        self.team = SharedState() if team is None else team
         self.team.members += 1
         self.ordering = &self.team.ordering
         self.settings = settings

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from entrant.engines.core.table import HashTable
+from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.hive.evaluator import Evaluator
 from entrant.engines.hive.search import Searcher
 
@@ -9,7 +9,7 @@ UNSEARCHED: int
 
 def play_game(
     game_type: str,
-    sides: Sequence[tuple[Searcher, Evaluator, HashTable]],
+    sides: Sequence[tuple[Searcher, Evaluator, TranspositionTable]],
     *,
     seed: int,
     nodes: int,

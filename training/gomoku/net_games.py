@@ -19,7 +19,7 @@ from entrant.bots.interface import Bot, BotConfig, Turn, start_game
 from entrant.bots.model import Model
 from entrant.engines.core.clock import Deadline
 from entrant.engines.gomoku.board import Board
-from entrant.engines.gomoku.guides import Guide, NetworkGuide
+from entrant.engines.gomoku.policy_value import NetworkPolicyValue, PolicyValue
 from entrant.engines.gomoku.tree import Tree
 from entrant.training.gomoku.examples import Lesson, Rows, Variant, encode, game_rows, joined
 from entrant.training.gomoku.selfplay import LATER_WEIGHT, OPENING_MARGIN, play_on, take_back
@@ -119,7 +119,9 @@ class QPlay(NamedTuple):
             results.append({name: rows[-self.steps :] for name, rows in joined(games).items()})
         return results
 
-    def game(self, learner: NetworkGuide, opponent: NetworkGuide, random: Random) -> Rows:
+    def game(
+        self, learner: NetworkPolicyValue, opponent: NetworkPolicyValue, random: Random
+    ) -> Rows:
         """The learner's boards and moves. The last target is the result: 1, 0 or -1."""
         size, seat = (self.variant.side, self.variant.side), random.randrange(2)
         board = scatter(size, self.variant.rule, random.randint(0, MAX_STONES), random)
@@ -163,7 +165,7 @@ class Match(NamedTuple):
     def bot(self, model: Model | None) -> Bot[Board, str]:
         config = BotConfig(hash_mb=HASH_MB)
         if model is None:
-            return TreeBot(Guide(), PLAYOUT_SETTINGS, config)
+            return TreeBot(PolicyValue(), PLAYOUT_SETTINGS, config)
         guide = network_guide(model)
         return TreeBot(guide, TREE_SETTINGS, config) if self.simulations else PolicyBot(guide)
 

@@ -6,7 +6,7 @@ from entrant.bots.hive.catalogue import make_search_bot
 from entrant.bots.hive.settings import SEARCH_SETTINGS
 from entrant.bots.interface import BotConfig, Turn
 from entrant.engines.core.clock import Deadline
-from entrant.engines.core.table import HashTable
+from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.hive.board import GAME_TYPES, Board
 from entrant.engines.hive.callback import CallbackEvaluator
 from entrant.engines.hive.metrics import MetricEvaluator
@@ -59,7 +59,9 @@ def test_without_pruning_the_search_equals_minimax(game_type, plies, depth, seed
     board = midgame(game_type, seed, plies)
     weights = [[(7 * bug + 3 * metric) % 11 - 5 for metric in range(9)] for bug in range(8)]
     evaluator = MetricEvaluator(weights, weights[::-1])
-    _, score, _ = Searcher(HashTable(1), UNPRUNED).search(board, evaluator, Deadline(), depth=depth)
+    _, score, _ = Searcher(TranspositionTable(1), UNPRUNED).search(
+        board, evaluator, Deadline(), depth=depth
+    )
     assert score == minimax(board, evaluator, depth)
 
 
@@ -116,7 +118,9 @@ def test_a_losing_side_takes_the_third_repetition_and_a_winning_side_avoids_it()
 
     def choice(whites_value):
         evaluator = CallbackEvaluator(lambda features: whites_value, mover_first=False)
-        return Searcher(HashTable(1), UNPRUNED).search(board, evaluator, Deadline(), depth=2)
+        return Searcher(TranspositionTable(1), UNPRUNED).search(
+            board, evaluator, Deadline(), depth=2
+        )
 
     assert choice(1.0)[1:] == (0, [board.canonical(SHUFFLE[3])])
     assert choice(-1.0)[1] > 0
@@ -131,14 +135,14 @@ def test_threads_share_the_work():
 
 @pytest.mark.parametrize("value", [lambda features: 1 / 0, lambda features: float("nan")])
 def test_a_failing_callback_ends_the_search_with_its_error(value):
-    searcher = Searcher(HashTable(1), SEARCH_SETTINGS)
+    searcher = Searcher(TranspositionTable(1), SEARCH_SETTINGS)
     with pytest.raises((ZeroDivisionError, ValueError), match=r"zero|nan"):
         searcher.search(midgame("Base", 1), CallbackEvaluator(value, False), Deadline())
 
 
 def test_hash_sizes():
     with pytest.raises(InputError, match="1 to 16384 MB"):
-        HashTable(0)
-    large = HashTable(300)
+        TranspositionTable(0)
+    large = TranspositionTable(300)
     large.clear()
     assert large.megabytes == 300

@@ -33,7 +33,7 @@ cdef struct Table:
 
 
 @cython.final
-cdef class HashTable:
+cdef class TranspositionTable:
     cdef Table table
     cdef void* block
     cdef readonly int megabytes

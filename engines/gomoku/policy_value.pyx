@@ -62,7 +62,7 @@ cdef inline float finite_or_zero(float number) noexcept nogil:
     return number if isfinite(number) else 0
 
 
-cdef class Guide:
+cdef class PolicyValue:
     """Has no model: all moves are alike, and a random playout gives the value."""
 
     def __cinit__(self):
@@ -76,7 +76,7 @@ cdef class Guide:
 
 
 @cython.final
-cdef class EvaluatorGuide(Guide):
+cdef class EvaluatorPolicyValue(PolicyValue):
     """Takes the alpha-beta search's evaluation and move ranks."""
 
     cdef Evaluator evaluator
@@ -97,7 +97,7 @@ cdef class EvaluatorGuide(Guide):
 
 
 @cython.final
-cdef class CallbackGuide(Guide):
+cdef class CallbackPolicyValue(PolicyValue):
     """Asks ``net(planes, size, mover)`` for a float32 logit per cell, and a value or None.
 
     The planes are as from ``Planes.encode``.
@@ -146,7 +146,7 @@ cdef class CallbackGuide(Guide):
 
 
 @cython.final
-cdef class NetworkGuide(Guide):
+cdef class NetworkPolicyValue(PolicyValue):
     """Reads the policy from one layer of a compiled net, and the value, if any, from another.
 
     A policy of ``probabilities`` that has a negative number is read as logits after all.
@@ -195,7 +195,7 @@ cdef class NetworkGuide(Guide):
         cdef float value
         cdef int i
         if not self.network.fits(p):
-            return Guide.advise(self, p, moves, count, logits, random)
+            return PolicyValue.advise(self, p, moves, count, logits, random)
         value = self.ask(p, by_cell)
         for i in range(count):
             logits[i] = by_cell[flat_index(p, moves[i])]

@@ -9,16 +9,16 @@ from entrant.engines.gomoku.network import Network
 from entrant.engines.gomoku.planes import Planes
 
 @disjoint_base
-class Guide:
+class PolicyValue:
     @property
     def everywhere(self) -> bool: ...
 
 @final
-class EvaluatorGuide(Guide):
+class EvaluatorPolicyValue(PolicyValue):
     def __init__(self, evaluator: Evaluator) -> None: ...
 
 @final
-class CallbackGuide(Guide):
+class CallbackPolicyValue(PolicyValue):
     def __init__(
         self,
         net: Callable[[bytes, tuple[int, int], int], tuple[object, float | None]],
@@ -27,7 +27,7 @@ class CallbackGuide(Guide):
     def judge(self, board: Board) -> tuple[list[float], float | None]: ...
 
 @final
-class NetworkGuide(Guide):
+class NetworkPolicyValue(PolicyValue):
     def __init__(
         self, network: Network, policy: int, value: int | None, probabilities: bool, for_black: bool
     ) -> None: ...

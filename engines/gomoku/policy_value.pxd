@@ -3,7 +3,7 @@ from libc.stdint cimport uint64_t
 from entrant.engines.gomoku.position cimport Move, Position
 
 
-cdef class Guide:
+cdef class PolicyValue:
     cdef readonly bint everywhere  # whether moves far from the stones interest it
     cdef int clock_stride  # how many of its answers take a fraction of a millisecond
     cdef object failure

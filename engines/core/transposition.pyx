@@ -16,7 +16,7 @@ cdef enum:
 
 
 @cython.final
-cdef class HashTable:
+cdef class TranspositionTable:
     """A table of ``megabytes``. Making one is instant: its pages are not touched yet."""
 
     def __cinit__(self, int megabytes):
