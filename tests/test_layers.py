@@ -1,6 +1,8 @@
 """Imports point down the table of layers, in Python and in Cython."""
 
+import ast
 import re
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -45,3 +47,51 @@ def test_no_layer_reaches_upward(layer):
 )
 def test_the_check_sees_each_kind_of_import(line):
     assert violations("engines", line)
+
+
+def imported(node):
+    """Every name imported below a node, inside functions too, but not under TYPE_CHECKING."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    for_types = isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING")
+    for child in node.orelse if for_types else ast.iter_child_nodes(node):
+        yield from imported(child)
+
+
+def import_circle(sources):
+    """The modules of one circle of imports, if there is any, given each module's text."""
+    graph = {
+        module: {
+            name if name in sources else name.rpartition(".")[0]
+            for name in imported(ast.parse(text))
+        }
+        for module, text in sources.items()
+    }
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return set(error.args[1])
+    return set()
+
+
+def test_no_modules_import_each_other():
+    sources = {}
+    for path in (path for layer in LAYERS for path in (ROOT / layer).rglob("*.py")):
+        name = ".".join(["entrant", *path.relative_to(ROOT).with_suffix("").parts])
+        sources[name.removesuffix(".__init__")] = path.read_text()
+    assert not import_circle(sources)
+
+
+@pytest.mark.parametrize(
+    ("last", "circle"),
+    [
+        ("import p.a", True),
+        ("def late():\n from p.a import thing", True),
+        ("if TYPE_CHECKING:\n import p.a", False),
+    ],
+)
+def test_the_check_sees_a_circle_through_a_late_import(last, circle):
+    sources = {"p.a": "from p import b", "p.b": "from p.c import thing", "p.c": last}
+    assert import_circle(sources) == (set(sources) if circle else set())

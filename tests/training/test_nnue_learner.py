@@ -12,7 +12,8 @@ pytestmark = pytest.mark.train
 @pytest.mark.parametrize("game", ["hive", "gomoku"])
 def test_a_learner_starts_as_its_teacher_if_that_is_a_net_of_its_width(game, tmp_path):
     torch = pytest.importorskip("torch", reason="needs the extra train")
-    from entrant.training.nnue.learner import Learner, Positions
+    from entrant.training.nnue.examples import Positions
+    from entrant.training.nnue.learner import Learner
 
     method = import_module(f"entrant.training.{game}.nnue").METHOD
     teacher = method.load(catalogue(game).default_model)

@@ -3,10 +3,9 @@
 import json
 from collections.abc import Sequence
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from entrant.base.errors import naming
 from entrant.bots.gomoku.balance import even_opening, scatter
@@ -17,13 +16,12 @@ from entrant.bots.gomoku.tensors import SEARCHED_KINDS
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.model import Model, require_kind
 from entrant.engines.gomoku.board import RULES, Board
-from entrant.engines.gomoku.evaluator import PROVEN_SCORE
-from entrant.engines.gomoku.inputs import RECORD_LENGTH, move_code, replay_inputs
+from entrant.engines.gomoku.inputs import move_code
 from entrant.engines.gomoku.notation import parse_point
 from entrant.engines.gomoku.patterns import is_quiet
-from entrant.training.gomoku.selfplay import LATER_WEIGHT, PLAIN_WIN_PLIES, play_on
-from entrant.training.labels import chance_of, returns
-from entrant.training.nnue.method import Examples, Method
+from entrant.training.gomoku.nnue_examples import LEARNT, examples_of
+from entrant.training.gomoku.selfplay import PLAIN_WIN_PLIES, play_on
+from entrant.training.nnue.method import Method
 from entrant.training.run import Arrays
 
 if TYPE_CHECKING:
@@ -45,7 +43,6 @@ OPENING_MARGIN, GATE_MARGIN = 250, 150
 GLANCE_NODES = 300
 EARLY_START_CHANCE = 0.04  # of a game from one or two stones, however uneven
 TRIVIAL_NODES = 30  # a search this short has found a run of fours, which needs no evaluation
-LEARNT = 1 << 15  # a flag beside the chosen move's code
 
 
 def _student(width: int, device: "torch.device") -> "Student":
@@ -95,39 +92,6 @@ def _play(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
     }
 
 
-def _examples(games: Arrays) -> Examples:
-    moves, scores, choices = games["moves"], games["scores"], games["choices"] % LEARNT
-    lengths, rules, sides = games["games"].astype(int).T
-    starts = lengths.cumsum() - lengths
-    labels: list[float] = []
-    for span in map(slice, starts, starts + lengths):
-        opinions = scores[span].tolist()
-        after = None if is_proven(opinions[-1]) else 0.5  # it ended in a proof, or else a draw
-        blunders = (moves[span] != choices[span]).tolist()
-        labels += returns(list(map(chance_of, opinions)), blunders, after, LATER_WEIGHT)
-    plies = np.arange(len(moves)) - starts.repeat(lengths)
-    chosen = np.where(scores > -PROVEN_SCORE, choices, 0)  # in a lost game any move will do
-    facts = np.stack([plies, rules.repeat(lengths), sides.repeat(lengths), chosen], 1)
-    examples = {
-        "moves": moves,
-        "facts": facts.astype(np.uint16),
-        "labels": np.array(labels, np.float32),
-        "kept": games["choices"] >= LEARNT,
-    }
-    replayed(examples, starts + lengths - 1)  # a bad game is refused while its file is known
-    return examples
-
-
-def replayed(examples: Examples, picks: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The records and headers of ``replay_inputs``."""
-    moves, facts = examples["moves"], examples["facts"]
-    room = int(np.square(facts[picks, 2].astype(int)).sum())
-    records = np.empty((room, RECORD_LENGTH), np.uint16)
-    headers = np.empty((len(picks), 3), np.uint16)
-    used = replay_inputs(moves, facts, picks.astype(np.int64), records, headers)
-    return records[:used], headers
-
-
 def _duel(first: str, second: str, nodes: int, seeds: Sequence[str]) -> list[float]:
     bots, means = (_bot(first), _bot(second)), []
     for random in map(Random, seeds):
@@ -149,4 +113,4 @@ def _game(bots: Sequence[SearchBot], board: Board, nodes: int) -> float:
     return 0.5 if board.winner is None else float(board.winner == 0)
 
 
-METHOD = Method("gomoku", _student, _load, _play, _examples, _duel)
+METHOD = Method("gomoku", _student, _load, _play, examples_of, _duel)

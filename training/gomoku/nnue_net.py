@@ -22,7 +22,7 @@ from entrant.engines.gomoku.inputs import (
 )
 from entrant.engines.gomoku.nnue import CELL_SCALES, POLICY_GAIN, POOL_DIVISOR, POOL_LIMIT
 from entrant.engines.gomoku.shapes import pattern_shapes, pattern_threats
-from entrant.training.gomoku.nnue import replayed
+from entrant.training.factorisation import Factor
 from entrant.training.gomoku.nnue_cells import (
     FIRST_SEAT_ROW,
     REACHED,
@@ -33,8 +33,9 @@ from entrant.training.gomoku.nnue_cells import (
     TorchCells,
     Workshop,
 )
+from entrant.training.gomoku.nnue_examples import replayed
 from entrant.training.nnue.bags import as_tensor
-from entrant.training.nnue.method import Examples, Part
+from entrant.training.nnue.examples import Examples
 from entrant.training.nnue.net import Export, Layers, Student, floored, rounded, value_loss
 
 MOVE_WEIGHT = 0.05  # of the moves' loss, beside the value's
@@ -137,15 +138,15 @@ class GomokuStudent(Student, _Layers):
         return Export(self.copied_to(_Net), inputs, ["logit", "policy"], free)
 
 
-def _line_parts() -> Iterator[Part]:
+def _line_parts() -> Iterator[Factor]:
     lines = line_arms()
     rows = np.arange(len(lines))
 
-    def part(keys: Sequence[Sequence[Sequence[int]]], pace: float) -> Part:
+    def part(keys: Sequence[Sequence[Sequence[int]]], pace: float) -> Factor:
         """A key is some arms, in any order. A wall counts as a fourth kind of content."""
         codes = [sorted(int("1" + "".join(map(str, arm)), 4) for arm in key) for key in keys]
         stones = np.array([sum(map(bool, (c for arm in key for c in arm))) for key in keys])
-        return Part(
+        return Factor(
             rows, np.array(codes), pace * np.choose(stones, [COMMON_PACE, 0.4, 1], mode="clip")
         )
 
@@ -156,10 +157,10 @@ def _line_parts() -> Iterator[Part]:
             [[arm[: [*arm, blocker].index(blocker)] for arm in line] for line in lines], HALF_PACE
         )
     arms = [part([[line[i]] for line in lines], HALF_PACE) for i in range(2)]
-    yield Part(*(np.concatenate(fields) for fields in zip(*arms, strict=True)))
+    yield Factor(*(np.concatenate(fields) for fields in zip(*arms, strict=True)))
 
 
-def _pattern_parts() -> Iterator[Part]:
+def _pattern_parts() -> Iterator[Factor]:
     first = np.unique(pattern_kinds(), return_index=True)[1]
     whose, role, kind = np.indices(PATTERN_SHAPE).reshape(3, -1)
     shapes, threats = (
@@ -169,15 +170,15 @@ def _pattern_parts() -> Iterator[Part]:
     rows = FIRST_SEAT_ROW - len(kind) + np.arange(len(kind))
     paces = np.choose((shapes > PLAIN_SHAPES) + (shapes > MODEST_SHAPES) * 1, [COMMON_PACE, 0.5, 1])
     best = paces[:, 0]
-    yield Part(rows, np.stack([whose, kind], 1), PATTERN_PACE * best)
-    yield Part(rows, np.stack([whose, role, kind], 1), ROLE_PACE * best)
-    yield Part(rows, np.stack([whose, role, threats], 1), SHAPE_PACE * best)
-    yield Part(rows, np.stack([whose, shapes[:, 0], shapes[:, 1]], 1), SHAPE_PACE * best)
+    yield Factor(rows, np.stack([whose, kind], 1), PATTERN_PACE * best)
+    yield Factor(rows, np.stack([whose, role, kind], 1), ROLE_PACE * best)
+    yield Factor(rows, np.stack([whose, role, threats], 1), SHAPE_PACE * best)
+    yield Factor(rows, np.stack([whose, shapes[:, 0], shapes[:, 1]], 1), SHAPE_PACE * best)
     keys = np.stack([whose.repeat(4), shapes.ravel()], 1)
-    yield Part(rows.repeat(4), keys, SHAPE_PACE * paces.ravel())
+    yield Factor(rows.repeat(4), keys, SHAPE_PACE * paces.ravel())
 
 
-def _seat_parts() -> Iterator[Part]:
+def _seat_parts() -> Iterator[Factor]:
     seats = np.arange(SEAT_COUNT)
-    yield Part(FIRST_SEAT_ROW + seats, seats, COMMON_PACE)
-    yield Part(FIRST_SEAT_ROW + seats, 0 * seats, COMMON_PACE)
+    yield Factor(FIRST_SEAT_ROW + seats, seats, COMMON_PACE)
+    yield Factor(FIRST_SEAT_ROW + seats, 0 * seats, COMMON_PACE)

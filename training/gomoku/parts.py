@@ -7,7 +7,7 @@ from itertools import combinations, product
 import numpy as np
 
 from entrant.engines.gomoku.shapes import pattern_shapes, pattern_threats
-from entrant.training.shared_parts import Indices
+from entrant.training.factorisation import Indices
 
 _OPEN_ONE = 3  # shapes up to this one hold no stone
 

@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 
 from entrant.engines.gomoku.evaluator import RANK_PER_LOGIT, SCORE_PER_LOGIT
 from entrant.engines.gomoku.patterns import RANK_SHAPES, VALUE_SHAPES
-from entrant.training.generations import Arrays, Tables
-from entrant.training.gomoku.parts import pair_parts
-from entrant.training.shared_parts import (
+from entrant.training.factorisation import (
     Floats,
     Indices,
     Schedule,
@@ -18,6 +16,8 @@ from entrant.training.shared_parts import (
     fit_entries,
     logistic,
 )
+from entrant.training.generations import Arrays, Tables
+from entrant.training.gomoku.parts import pair_parts
 
 VALUE_BATCH, RANK_BATCH = 4096, 768
 MAX_STEPS, MAX_PASSES = 1200, 60

@@ -16,7 +16,8 @@ from entrant.engines.hive.search import WIN_SCORE
 from entrant.engines.hive.selfplay import RANDOM_MOVE, UNSEARCHED, play_game
 from entrant.training.hive.selfplay import EXPLORATION, GAME_TYPE_SHARES, LOOKAHEAD, OPENING_PLIES
 from entrant.training.labels import chance_of, returns
-from entrant.training.nnue.method import Examples, Method
+from entrant.training.nnue.examples import Examples
+from entrant.training.nnue.method import Method
 from entrant.training.run import Arrays
 
 if TYPE_CHECKING:

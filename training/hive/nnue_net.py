@@ -11,8 +11,9 @@ from torch.nn import Parameter
 
 from entrant.engines.hive.inputs import BLANK_INPUT, INPUT_COUNT, NEAR_SHAPE
 from entrant.engines.hive.tables import TABLE_SHAPES
+from entrant.training.factorisation import Factor
 from entrant.training.nnue.bags import as_tensor, sum_rows
-from entrant.training.nnue.method import Examples, Part
+from entrant.training.nnue.examples import Examples
 from entrant.training.nnue.net import Export, Layers, Student, value_loss
 
 TABLE_PACES = {1: 1.0, 2: 0.6}  # by how many axes a part has
@@ -49,16 +50,16 @@ class HiveStudent(Student):
         return Export(self.copied_to(_Net), inputs, ["logit"])
 
 
-def _parts() -> list[Part]:
+def _parts() -> list[Factor]:
     parts, first = [], 0
     for shape in TABLE_SHAPES.values():
         keys, axes = np.indices(shape).reshape(len(shape), -1).T, range(len(shape))
         rows = first + np.arange(len(keys))
         for chosen in dict.fromkeys([*combinations(axes, 1), *combinations(axes, 2), tuple(axes)]):
-            parts.append(Part(rows, keys[:, chosen], TABLE_PACES.get(len(chosen), FINE_PACE)))
+            parts.append(Factor(rows, keys[:, chosen], TABLE_PACES.get(len(chosen), FINE_PACE)))
         first += len(keys)
     form, cell, content = np.indices(NEAR_SHAPE).reshape(3, -1)
     steps, rows = (cell + 5) // 6, BLANK_INPUT + 1 + np.arange(len(form))
     any_bug = np.where(content < PIECE_CONTENTS, content // BUGS, content)
     near = ((steps, content), 0.36), ((form, cell, any_bug), 0.24), ((form, steps, content), 0.24)
-    return parts + [Part(rows, np.stack(keys, axis=1), pace) for keys, pace in near]
+    return parts + [Factor(rows, np.stack(keys, axis=1), pace) for keys, pace in near]

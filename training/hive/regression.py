@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from entrant.engines.core.nnue import LOGIT
 from entrant.engines.hive.tables import TABLE_SHAPES
+from entrant.training.factorisation import Floats, Schedule, cross_entropy, fit_entries, logistic
 from entrant.training.hive.selfplay import UNUSED_ENTRY, Samples
-from entrant.training.shared_parts import Floats, Schedule, cross_entropy, fit_entries, logistic
 
 STEPS = 800
 BATCH = 16_384

@@ -16,8 +16,9 @@ from entrant.base.files import read_text, write_atomically
 from entrant.bots.model import save_model
 from entrant.training.networks.checkpoint import restore_parts, save_parts
 from entrant.training.networks.device import start_torch
-from entrant.training.nnue.learner import Learner, Positions
-from entrant.training.nnue.method import Examples, Method
+from entrant.training.nnue.examples import Examples, Positions, joined
+from entrant.training.nnue.learner import Learner
+from entrant.training.nnue.method import Method
 from entrant.training.run import Arrays, Chart, Options, Run, load_arrays, open_run, save_arrays
 
 Result = TypeVar("Result")
@@ -167,7 +168,7 @@ class _Trainer:
             (held_out if number % HELD_OUT_FILES == 1 else learnt).append(found[str(path)])
         if not any(examples["kept"].any() for examples in learnt or held_out):
             raise InputError(f"{self._run.folder}: it has no positions to learn from")
-        return _joined(learnt or held_out), _joined(held_out or learnt[:1])
+        return joined(learnt or held_out), joined(held_out or learnt[:1])
 
     def _gate(self) -> bool:
         """The test's verdict; or, if the games run out first, whether it leans to a gain."""
@@ -213,8 +214,3 @@ def _apply(work: Callable[[list[str]], Result], task: tuple[object, list[str]]) 
 def _read(examples_of: Callable[[Arrays], Examples], task: tuple[str, Arrays]) -> Examples:
     with reading(task[0]):
         return examples_of(task[1])
-
-
-def _joined(files: Sequence[Examples]) -> Positions:
-    examples = {name: np.concatenate([each[name] for each in files]) for name in files[0]}
-    return Positions(examples, np.flatnonzero(examples["kept"]))

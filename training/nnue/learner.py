@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from entrant.bots import nnue
 from entrant.bots.model import Model
 from entrant.training.networks.checkpoint import Parts
 from entrant.training.networks.export import export_onnx
-from entrant.training.nnue.method import Examples, Method
+from entrant.training.nnue.examples import Positions
+from entrant.training.nnue.method import Method
 
 MAX_DECAY = 0.01  # for each step
 WARM_UP_STEPS = 30
@@ -20,11 +20,6 @@ JUDGED = 65_536  # held-out positions
 EXPORT_CHECKS = 256
 
 Losses = dict[str, torch.Tensor]
-
-
-class Positions(NamedTuple):
-    examples: Examples
-    kept: NDArray[np.intp]  # the rows to learn from
 
 
 class Learner:

@@ -1,31 +1,16 @@
 """A game's part in ``entrant train GAME nnue``."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, NamedTuple
 
 from entrant.bots.model import Model
+from entrant.training.nnue.examples import Examples
 from entrant.training.run import Arrays
 
 if TYPE_CHECKING:
     import torch
 
     from entrant.training.nnue.net import Student
-
-
-# Arrays with a row for each position, so that those of several files join end to end. The rows
-# that ``kept`` marks are learnt from, and ``labels`` are the mover's expected results, 0 to 1.
-Examples = Arrays
-
-
-class Part(NamedTuple):
-    """Rows that are alike in some way learn a term together, so rare ones lean on common ones."""
-
-    rows: NDArray[np.intp]
-    keys: NDArray[Any]  # an array for each row; equal keys share the term
-    pace: float | NDArray[Any]  # how fast the term learns, from 0 to 1
 
 
 class Method(NamedTuple):

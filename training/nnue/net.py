@@ -11,8 +11,9 @@ from torch.nn import Module, Parameter, functional
 
 from entrant.bots.model import Model, unpack_tensor
 from entrant.engines.core.nnue import HIDDEN_UNITS, SCALES
+from entrant.training.factorisation import Factor
 from entrant.training.nnue.bags import Bags
-from entrant.training.nnue.method import Examples, Part
+from entrant.training.nnue.examples import Examples
 
 MAX_HIDDEN_WEIGHT = 127 / SCALES["hidden_weights"]
 LATER_RATE = 1 / 3  # of a new net's. A faster one forgets as much as it learns
@@ -57,7 +58,7 @@ class Export(NamedTuple):
 
 
 class Student(Layers):
-    """A game's net as it learns. A row of its table is a base, plus a term from each Part."""
+    """A game's net as it learns. A row of its table is a base, plus a term from each Factor."""
 
     base: Tensor
     table_name = "rows"
@@ -67,7 +68,7 @@ class Student(Layers):
     decay = 1.6  # of the terms, for each pass over the positions, so that more of them outweigh it
 
     def __init__(
-        self, width: int, shape: tuple[int, int], parts: Sequence[Part], device: torch.device
+        self, width: int, shape: tuple[int, int], parts: Sequence[Factor], device: torch.device
     ) -> None:
         super().__init__(width)
         terms, count = [], 0

@@ -18,7 +18,8 @@ from entrant.bots.nnue_convert import differences
 from entrant.bots.onnx_net import OnnxNet
 from entrant.cli.main import main
 from entrant.engines.gomoku.board import Board
-from entrant.training.gomoku.nnue import METHOD, replayed
+from entrant.training.gomoku.nnue import METHOD
+from entrant.training.gomoku.nnue_examples import replayed
 from entrant.training.run import load_arrays, save_arrays
 
 SMALL = ["--games=30", "--nodes=200", "--epochs=120", "--gate-games=4", "--gate-nodes=100"]
@@ -81,7 +82,8 @@ def test_the_compiled_layer_has_the_gradient_of_the_plain_one(games, width, monk
 @pytest.mark.train
 def test_the_float_net_rounds_as_the_integer_one_does(games, tmp_path):
     torch = pytest.importorskip("torch", reason="needs the extra train")
-    from entrant.training.nnue.learner import Learner, Positions
+    from entrant.training.nnue.examples import Positions
+    from entrant.training.nnue.learner import Learner
 
     model, examples, path = load_model(DEFAULT_MODEL), METHOD.examples(games), tmp_path / "net.onnx"
     learner = Learner(METHOD, model, model["width"], torch.device("cpu"))

@@ -4,7 +4,7 @@ Every part is shrunk toward zero, so a rare entry takes the value that its commo
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,14 @@ ADAM_DECAYS = (0.9, 0.99)
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+
+
+class Factor(NamedTuple):
+    """Gives the rows that are alike in some way a shared term, so rare ones lean on common ones."""
+
+    rows: Indices
+    keys: NDArray[Any]  # an array for each row; equal keys share the term
+    pace: float | NDArray[Any]  # the term's share of the learning rate, from 0 to 1
 
 
 class Schedule(NamedTuple):

@@ -1,0 +1,50 @@
+"""Turns Gomoku's packed self-play games into labelled positions and the NNUE's inputs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from entrant.bots.gomoku.scores import is_proven
+from entrant.engines.gomoku.evaluator import PROVEN_SCORE
+from entrant.engines.gomoku.inputs import RECORD_LENGTH, replay_inputs
+from entrant.training.gomoku.selfplay import LATER_WEIGHT
+from entrant.training.labels import chance_of, returns
+from entrant.training.nnue.examples import Examples
+from entrant.training.run import Arrays
+
+LEARNT = 1 << 15  # a flag beside the chosen move's code
+
+
+def examples_of(games: Arrays) -> Examples:
+    """Label each position of the packed games by TD(lambda)."""
+    moves, scores, choices = games["moves"], games["scores"], games["choices"] % LEARNT
+    lengths, rules, sides = games["games"].astype(int).T
+    starts = lengths.cumsum() - lengths
+    labels: list[float] = []
+    for span in map(slice, starts, starts + lengths):
+        opinions = scores[span].tolist()
+        after = None if is_proven(opinions[-1]) else 0.5  # it ended in a proof, or else a draw
+        blunders = (moves[span] != choices[span]).tolist()
+        labels += returns(list(map(chance_of, opinions)), blunders, after, LATER_WEIGHT)
+    plies = np.arange(len(moves)) - starts.repeat(lengths)
+    chosen = np.where(scores > -PROVEN_SCORE, choices, 0)  # in a lost game any move will do
+    facts = np.stack([plies, rules.repeat(lengths), sides.repeat(lengths), chosen], 1)
+    examples = {
+        "moves": moves,
+        "facts": facts.astype(np.uint16),
+        "labels": np.array(labels, np.float32),
+        "kept": games["choices"] >= LEARNT,
+    }
+    replayed(examples, starts + lengths - 1)  # a bad game is refused while its file is known
+    return examples
+
+
+def replayed(examples: Examples, picks: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Replay the picked positions, and return the records and headers of ``replay_inputs``."""
+    moves, facts = examples["moves"], examples["facts"]
+    room = int(np.square(facts[picks, 2].astype(int)).sum())
+    records = np.empty((room, RECORD_LENGTH), np.uint16)
+    headers = np.empty((len(picks), 3), np.uint16)
+    used = replay_inputs(moves, facts, picks.astype(np.int64), records, headers)
+    return records[:used], headers
