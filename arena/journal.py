@@ -10,12 +10,12 @@ from typing import Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
-from entrant.base.errors import InputError, quote
+from entrant.base import formats
+from entrant.base.errors import InputError, naming
 from entrant.base.files import make_folder, write_atomically
 from entrant.base.limits import MAX_LINE_BYTES
 from entrant.engines.core.clock import now
 
-JOURNAL_VERSION = 1
 SYNC_SECONDS = 0.05  # lines that come faster reach the disk together
 
 Line = dict[str, Any]
@@ -49,18 +49,16 @@ class Journal:
                     self._file = None
 
     def begin(self, header: Line) -> None:
-        text = json.dumps({"format": self._format, "version": JOURNAL_VERSION, **header})
+        text = json.dumps({"format": self._format, "version": formats.JOURNAL.version, **header})
         write_atomically(self.path, text + "\n")
 
     def header(self) -> Line:
         _, header = next(self._lines(), (0, {}))
         if header.pop("format", None) != self._format:
             raise InputError(f"{self.path}: not a journal of the format {self._format}")
-        if (version := header.pop("version", None)) != JOURNAL_VERSION:
-            raise InputError(
-                f"{self.path}: journal version {quote(version)}; "
-                f"this release reads version {JOURNAL_VERSION}"
-            )
+        with naming(str(self.path)):
+            header = formats.JOURNAL.upgrade(header)
+        del header["version"]
         return header
 
     def entries(self) -> Iterator[tuple[int, Line]]:

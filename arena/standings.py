@@ -13,10 +13,10 @@ from entrant.arena.entries import Entry, MatchConfig
 from entrant.arena.ratings import ratings
 from entrant.arena.schedule import KNOCKOUT, Fixture, knockout
 from entrant.arena.sprt import Sprt
+from entrant.base import formats
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_MATCH_GAMES
 
-RESULTS_VERSION = 1
 MAX_REPEATS_IN_A_ROW = 100  # groups; an SPRT that meets nothing new would never end
 NOTHING_NEW = "no new games"
 
@@ -136,7 +136,7 @@ class Standings:
         centre = sum(shown) / max(len(shown), 1)
         results = {
             "format": "entrant-results",
-            "version": RESULTS_VERSION,
+            "version": formats.RESULTS.version,
             "games": self.games,
             "duplicates": self.duplicates,
             "finished": bool(self.stopped) or self.games == self.terms.games,

@@ -9,11 +9,11 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from entrant.base import formats
 from entrant.base.errors import InputError, WrongGameError, quote
 from entrant.base.files import FilePath, json_fault, read_start, write_atomically
 
 FORMAT = "entrant-model"
-FORMAT_VERSION = 1
 _TYPE_CODES = {"int8": "b", "int16": "h", "int32": "i", "float32": "f", "float64": "d"}
 _ONNX_FIRST_BYTE = b"\x08"  # protobuf field 1, ir_version
 
@@ -22,7 +22,7 @@ Model = dict[str, Any]
 
 def new_model(game: str, kind: str, origin: str, **fields: object) -> Model:
     """``origin`` says where the weights came from."""
-    header = {"format": FORMAT, "version": FORMAT_VERSION, "game": game, "kind": kind}
+    header = {"format": FORMAT, "version": formats.MODEL.version, "game": game, "kind": kind}
     return {**header, "origin": origin, **fields}
 
 
@@ -42,9 +42,7 @@ def parse_model(text: str) -> Model:
         raise InputError("the JSON is nested too deeply or holds too long a number") from None
     if not isinstance(model, dict) or model.get("format") != FORMAT:
         raise WrongGameError(f'not a model: it lacks "format": "{FORMAT}"')
-    if model.get("version") != FORMAT_VERSION:
-        found = quote(json.dumps(model.get("version")))
-        raise InputError(f"model version {found}; this release reads version {FORMAT_VERSION}")
+    model = formats.MODEL.upgrade(model)
     for key in ("game", "kind"):
         if not isinstance(model.get(key), str):
             raise InputError(f'the model names no "{key}"')

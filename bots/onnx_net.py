@@ -8,10 +8,11 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from entrant.base.errors import InputError, WrongGameError, quote
+from entrant.base import formats
+from entrant.base.errors import InputError, WrongGameError, naming, quote
 from entrant.base.files import read_start
 from entrant.base.limits import MAX_NET_BYTES
-from entrant.bots.model import FORMAT, FORMAT_VERSION
+from entrant.bots.model import FORMAT
 
 if TYPE_CHECKING:
     import onnx
@@ -55,12 +56,10 @@ class OnnxNet:
 
     def _check_header(self, game: str | None) -> None:
         """``version`` is a common key, so it is ours only beside our ``format``."""
-        version, named = self.metadata.get("version"), self.metadata.get("game")
-        if self.metadata.get("format") == FORMAT and version != str(FORMAT_VERSION):
-            raise InputError(
-                f"{self.path}: model version {quote(version)}; "
-                f"this release reads version {FORMAT_VERSION}"
-            )
+        if self.metadata.get("format") == FORMAT:
+            with naming(self.path):
+                formats.MODEL.require(self.metadata.get("version"))
+        named = self.metadata.get("game")
         if game and named and not named.strip().lower().startswith(game):
             raise WrongGameError(
                 f"{self.path}: expected a model for {game}, found one for {quote(named)}"

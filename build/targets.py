@@ -9,7 +9,6 @@ WINDOWS, LINUX = "windows", "linux"
 ZIP, TAR = ".zip", ".tar.gz"
 OURS = "_bundle"  # the folder, beside the user's files, that holds everything else
 MANIFEST = f"{OURS}/bundle.json"
-MANIFEST_VERSION = 1
 
 
 class Target(NamedTuple):

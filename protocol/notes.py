@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from entrant.base.errors import InputError, quote, reading
+from entrant.base import formats
+from entrant.base.errors import reading
 
 NOTES_KEY = "referee_notes"  # in the JSON records of the simultaneous games
-NOTES_VERSION = 1
 SCORE = r"[-+]?(?:M[0-9]{1,4}|[0-9]{1,12}(?:\.[0-9]{1,20})?)"  # +M7 is a win within seven plies
 
 _AMOUNT = r"[0-9]{1,12}(?:\.[0-9]{1,9})?"
@@ -52,7 +52,7 @@ class GameNotes(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "version": NOTES_VERSION,
+            "version": formats.REFEREE_NOTES.version,
             "seconds": [[round(each, 5) for each in seat] for seat in self.seconds],
             "forfeits": {str(seat): cause for seat, cause in self.forfeits.items()},
         }
@@ -63,8 +63,7 @@ def notes_in(holder: Mapping[str, Any]) -> GameNotes:
     if (notes := holder.get(NOTES_KEY)) is None:
         return GameNotes([], {})
     with reading(NOTES_KEY):
-        if (version := notes["version"]) != NOTES_VERSION:
-            raise InputError(f"version {quote(version)}; this release reads {NOTES_VERSION}")
+        notes = formats.REFEREE_NOTES.upgrade(notes)
         return GameNotes(
             [[round(each * 1e5) / 1e5 for each in seat] for seat in notes["seconds"]],  # finite
             {int(seat): str(cause) for seat, cause in notes["forfeits"].items()},

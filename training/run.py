@@ -21,6 +21,7 @@ from entrant.arena.executors import Pool, open_pool
 from entrant.arena.journal import Journal
 from entrant.arena.views.curves import curves_svg
 from entrant.arena.views.progress import Display, open_display
+from entrant.base import formats
 from entrant.base.errors import InputError, quote, reading
 from entrant.base.files import read_json_object, write_atomically
 from entrant.engines.core.clock import now
@@ -28,7 +29,6 @@ from entrant.engines.core.clock import now
 if TYPE_CHECKING:  # numpy is slow to load, and not every run needs it
     from numpy.typing import NDArray
 
-CHECKPOINT_VERSION = 1
 CHECKPOINT_SECONDS = 10
 
 Json = dict[str, Any]
@@ -111,7 +111,7 @@ class Run:
             save_arrays(self._arrays_path(self._arrays_number + 1), arrays)
             self._arrays_number += 1
         fields = {
-            "version": CHECKPOINT_VERSION,
+            "version": formats.CHECKPOINT.version,
             "seconds": round(self.seconds, 1),
             "arrays": self._arrays_number,
             "history": self.history,
@@ -132,11 +132,7 @@ class Run:
 
     def _restore(self, fields: Json) -> None:
         with reading(str(self.checkpoint)):
-            if (version := fields.get("version")) != CHECKPOINT_VERSION:
-                raise InputError(
-                    f"checkpoint version {quote(version)}; "
-                    f"this release reads version {CHECKPOINT_VERSION}"
-                )
+            fields = formats.CHECKPOINT.upgrade(fields)
             self.state, self.history = dict(fields["state"]), list(fields["history"])
             self._earlier_seconds = float(fields["seconds"])
             self._arrays_number = int(fields["arrays"])

@@ -7,6 +7,7 @@ from itertools import cycle, islice
 from random import Random
 from typing import Any
 
+from entrant.base import formats
 from entrant.base.errors import InputError, WrongGameError, quote, reading
 from entrant.base.files import parse_json, read_bytes, read_text, write_atomically
 from entrant.bots.model import FORMAT, is_onnx
@@ -17,7 +18,6 @@ from entrant.engines.nero.genome import Genome
 from entrant.engines.nero.population import Organism
 from entrant.engines.nero.rules import RULES, TEAM_SIZE
 
-FORMAT_VERSION = 1  # of the keys that we add to OpenNERO's
 USUAL_RULES = 2015
 _TEXT_SUFFIXES = (".txt", ".pop")
 _RECORDS = ("genomestart", "trait", "node", "gene", "genomeend", "organism", "/*")
@@ -86,11 +86,7 @@ def _read_fields(path: str) -> Json:
 
 
 def _rules_of(fields: Json) -> int | None:
-    ours = fields.get("entrant", {})
-    if ours.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise InputError(
-            f"team version {quote(ours['version'])}; this release reads {FORMAT_VERSION}"
-        )
+    ours = formats.TEAM.upgrade({"version": 1, **fields.get("entrant", {})})
     if "rules" in ours:
         if ours["rules"] not in RULES:
             raise InputError(f"the rules are 2011 or 2015, not {quote(ours['rules'])}")
@@ -137,7 +133,7 @@ def team_json(team: Team) -> Json:
             first = firsts.setdefault(args[0], number)
             entry = entry if first == number else {"agent_ai": agent.ai, "args_of": first}
         agents.append(entry if memory is None else {**entry, "memory": memory})
-    ours = {"version": FORMAT_VERSION, "rules": team.context.rules}
+    ours = {"version": formats.TEAM.version, "rules": team.context.rules}
     return {"team_ai": team.ai, "agents": agents, "entrant": ours}
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from entrant.base import formats
 from entrant.base.errors import InputError, quote
 from entrant.base.version import VERSION
 from entrant.bots.games import catalogue
@@ -23,7 +24,6 @@ from entrant.build.making.runtime import Runtime, fetch_runtime
 from entrant.build.making.user_files import UserBot, reachable_imports, user_bot
 from entrant.build.targets import (
     MANIFEST,
-    MANIFEST_VERSION,
     OURS,
     TAR,
     WINDOWS,
@@ -152,7 +152,7 @@ class _Maker:
         }
         return {
             "format": "entrant-bundle",
-            "version": MANIFEST_VERSION,
+            "version": formats.MANIFEST.version,
             "made_by": f"entrant {VERSION}",
             "game": order.game,
             "target": target.name,

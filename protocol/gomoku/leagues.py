@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from entrant.base import formats
 from entrant.base.errors import InputError, quote, reading
 from entrant.base.files import read_json_object
 from entrant.bots.games import make_bot
@@ -17,7 +18,7 @@ from entrant.engines.gomoku.notation import Point
 from entrant.protocol.gomoku.rules import RULE_CODES
 
 SUFFIX = ".leagues"
-FORMAT, VERSION = "entrant-leagues", 1
+FORMAT = "entrant-leagues"
 ALL = "all"
 
 
@@ -49,7 +50,9 @@ def rule_and_side(key: str) -> tuple[str | None, int | None]:
 
 def table_text(table: Mapping[str, Entry]) -> str:
     leagues = {key: entry._asdict() for key, entry in table.items()}
-    return json.dumps({"format": FORMAT, "version": VERSION, "leagues": leagues}, indent=1)
+    return json.dumps(
+        {"format": FORMAT, "version": formats.LEAGUES.version, "leagues": leagues}, indent=1
+    )
 
 
 def league_configs(config: BotConfig) -> dict[str, BotConfig]:
@@ -58,9 +61,8 @@ def league_configs(config: BotConfig) -> dict[str, BotConfig]:
     if not path.lower().endswith(SUFFIX):
         return {}
     fields = read_json_object(path)
-    if (fields.get("format"), fields.get("version")) != (FORMAT, VERSION):
-        raise InputError(f'{path}: expected "format": "{FORMAT}" and "version": {VERSION}')
     with reading(path):
+        fields = formats.LEAGUES.upgrade(fields if fields.get("format") == FORMAT else {})
         if not fields["leagues"]:
             raise InputError("it names no league")
         return {

@@ -6,14 +6,14 @@ import struct
 from collections.abc import Sequence
 from typing import Any
 
-from entrant.base.errors import InputError, WrongGameError, quote
+from entrant.base import formats
+from entrant.base.errors import WrongGameError, naming
 from entrant.base.files import parse_json, read_text
 from entrant.engines.nero.brains import Brain
 from entrant.engines.nero.rules import BLUE, RED
 from entrant.engines.nero.world import World
 
 FORMAT = "entrant-nero-battle"
-FORMAT_VERSION = 1
 SIDES = ("blue", "red")
 
 Json = dict[str, Any]
@@ -47,7 +47,7 @@ def entry_outputs(entry: Json) -> Sequence[float]:
 
 def record_text(header: Json, ticks: list[Json]) -> str:
     """A line for each tick."""
-    start = json.dumps({"format": FORMAT, "version": FORMAT_VERSION, **header})[:-1]
+    start = json.dumps({"format": FORMAT, "version": formats.BATTLE.version, **header})[:-1]
     lines = ",\n".join(json.dumps(tick, separators=(",", ":")) for tick in ticks)
     return f'{start}, "ticks": [\n{lines}\n]}}\n'
 
@@ -57,7 +57,5 @@ def read_record(path: str) -> Json:
     record = parse_json(path, text) if f'"{FORMAT}"' in text else None
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise WrongGameError(f"{path}: not a NERO battle")
-    if record.get("version") != FORMAT_VERSION:
-        found = quote(record.get("version"))
-        raise InputError(f"{path}: battle version {found}; this release reads {FORMAT_VERSION}")
-    return record
+    with naming(path):
+        return formats.BATTLE.upgrade(record)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import zstandard
 
-from entrant.base.errors import InputError
+from entrant.base import formats
+from entrant.base.errors import InputError, naming
 from entrant.engines.halite.maps import Point
 from entrant.training.halite.examples import Example, Performance, unpack
 
 FILE_NAME = "examples.sqlite"
-VERSION = 1
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE games (
@@ -22,7 +22,7 @@ CREATE TABLE games (
 );
 CREATE TABLE examples (id INTEGER PRIMARY KEY, packed BLOB);
 CREATE TABLE finished (source TEXT, choice TEXT, PRIMARY KEY (source, choice));
-PRAGMA user_version = {VERSION};
+PRAGMA user_version = {formats.EXAMPLES.version};
 COMMIT;
 """
 
@@ -101,10 +101,9 @@ def open_store(place: Path, *, create: bool = False) -> Iterator[Store]:
             (version,) = connection.execute("PRAGMA user_version").fetchone()
             if create and not version:
                 connection.executescript(_SCHEMA)
-            elif version != VERSION:
-                raise InputError(
-                    f"{path}: examples of version {version}; this release reads version {VERSION}"
-                )
+            else:
+                with naming(str(path)):
+                    formats.EXAMPLES.require(version)
         yield Store(path, connection)
 
 

@@ -12,7 +12,8 @@ from random import Random
 
 from filelock import FileLock, Timeout
 
-from entrant.base.errors import InputError, quote, reading
+from entrant.base import formats
+from entrant.base.errors import InputError, naming, quote, reading
 from entrant.base.files import make_folder, read_json_object, read_text, write_atomically
 from entrant.bots.hive.catalogue import load_model
 from entrant.bots.hive.pedigree import Pedigree, Record, read_pedigree, with_record
@@ -21,7 +22,6 @@ from entrant.bots.hive.profiles import is_engine_configuration
 from entrant.bots.hive.weights import PROFILE_KINDS, block_name
 from entrant.bots.model import Model, model_text
 
-WORK_VERSION = 1
 CULLED = "culled"
 _WORK = ".entrant"  # the lock, and work that a kill may leave unfinished
 
@@ -224,12 +224,15 @@ def read_stable(path: Path, game_type: str, log: Callable[[str], None]) -> Stabl
 
 
 def save_work(path: Path, fields: Model) -> None:
-    write_atomically(path, json.dumps({"version": WORK_VERSION, **fields}))
+    write_atomically(path, json.dumps({"version": formats.UNFINISHED_WORK.version, **fields}))
 
 
 def load_work(path: Path) -> Model:
     """Empty if there is none."""
-    fields = read_json_object(path) if path.exists() else {"version": WORK_VERSION}
-    if (version := fields.pop("version", None)) != WORK_VERSION:
-        raise InputError(f"{path}: version {quote(version)}; this release reads {WORK_VERSION}")
+    if not path.exists():
+        return {}
+    fields = read_json_object(path)
+    with naming(str(path)):
+        fields = formats.UNFINISHED_WORK.upgrade(fields)
+    del fields["version"]
     return fields

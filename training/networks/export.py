@@ -11,9 +11,10 @@ import onnx
 import torch
 from numpy.typing import NDArray
 
+from entrant.base import formats
 from entrant.base.errors import CheckFailedError
 from entrant.base.files import FilePath, write_atomically
-from entrant.bots.model import FORMAT, FORMAT_VERSION
+from entrant.bots.model import FORMAT
 from entrant.bots.onnx_net import OnnxNet
 
 OPSET = 17
@@ -51,7 +52,7 @@ def export_onnx(
             dynamo=False,  # the other exporter needs onnxscript, and many seconds
         )
     model = onnx.load_from_string(traced.getvalue())
-    header = {"format": FORMAT, "version": str(FORMAT_VERSION)}
+    header = {"format": FORMAT, "version": str(formats.MODEL.version)}
     onnx.helper.set_model_props(model, {**header, **metadata})
     data = model.SerializeToString()
     with torch.no_grad():

@@ -10,11 +10,11 @@ from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 
+from entrant.base import formats
 from entrant.base.errors import InputError, printable
 from entrant.base.files import make_folder, write_atomically
 from entrant.base.version import VERSION
 
-PAGE_VERSION = 1
 STAMP_BYTES = 200  # a page's stamp lies within its first bytes
 
 _ASSETS = files(__package__) / "assets"
@@ -52,7 +52,7 @@ def page_text(
         f"default-src 'none'; script-src '{_digest(script)}'; style-src '{_digest(style)}'; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    fields = {"format": f"entrant-{kind}-page", "version": PAGE_VERSION, **data}
+    fields = {"format": f"entrant-{kind}-page", "version": formats.PAGE.version, **data}
     return _SKELETON.format(
         stamp=stamp,
         policy=policy,
