@@ -12,9 +12,9 @@ from typing import Any
 import psutil
 
 from entrant.base.errors import CheckFailedError
+from entrant.base.registry import GAMES
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
-from entrant.protocol.games import TABLES
 from entrant.protocol.host.addresses import Address, find_token, parse_address
 from entrant.protocol.rpc.client import Client
 
@@ -28,7 +28,7 @@ def measure(calls: int, clients: int, tables: int) -> dict[str, Any]:
     with _server(clients + 8) as (address, process):
         try:
             with closing(Client(address, find_token())) as client:
-                games = {game: _random_game(client, game) for game in TABLES}
+                games = {game: _random_game(client, game) for game in GAMES.built_in}
                 games = {game: moves for game, moves in games.items() if moves}
                 play = {game: _play(client, game, moves, calls) for game, moves in games.items()}
                 game, moves = next(iter(games.items()))

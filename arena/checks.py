@@ -1,13 +1,12 @@
 """Runs a game's conformance checks, each on a fresh process of the engine."""
 
 from collections.abc import Callable, Iterator, Mapping
-from importlib import import_module
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from entrant.arena.games import CHECKS
 from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
+from entrant.base.registry import Part
 from entrant.protocol.channel import PeerError
 
 REPLY_SECONDS = 5.0  # for a command that needs no thought
@@ -18,6 +17,9 @@ EXIT_SECONDS = 2.0
 Check = Callable[[PlayerProcess, float], str]
 
 
+CHECKS: Part[dict[str, Check]] = Part("checks", dict, "entrant.arena.{}.checks", "checks")
+
+
 class Finding(NamedTuple):
     check: str
     passed: bool | None  # None if it could not be made
@@ -25,7 +27,7 @@ class Finding(NamedTuple):
 
 
 def checks_of(game: str) -> Mapping[str, Check]:
-    return cast(Mapping[str, Check], import_module(CHECKS[game]).CHECKS)
+    return CHECKS.of(game)
 
 
 def run_checks(checks: Mapping[str, Check], player: Player, start: float) -> Iterator[Finding]:

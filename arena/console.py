@@ -1,10 +1,12 @@
 """A person's game against a bot, in typed lines and drawn boards. It does no I/O of its own."""
 
-from collections.abc import Callable
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
 
 from entrant.arena.views.styled import Styled
 from entrant.base.errors import InputError, printable
+from entrant.base.options import Option
+from entrant.base.registry import Part
 from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
 from entrant.protocol.host.handler import Request, Warn
@@ -24,7 +26,7 @@ quit    leave (or Ctrl+D)"""
 
 
 class Console(Protocol):
-    """A game's part."""
+    """Draws one game, and reads a person's moves in it."""
 
     sides: tuple[str, str]
     how_to_move: str
@@ -42,6 +44,17 @@ class Console(Protocol):
 
     def ending(self) -> str:
         """Why the game is over."""
+
+
+class ConsoleMaker(NamedTuple):
+    """A game's part in ``entrant play``."""
+
+    sides: tuple[str, str]  # for --side, in the order of play
+    options: tuple[Option[Any], ...]
+    open_console: Callable[[Mapping[str, Any], BotConfig], Console]  # from options and the rival
+
+
+CONSOLE = Part("console", ConsoleMaker, "entrant.arena.{}.console", "board for the terminal")
 
 
 class Session:

@@ -1,22 +1,16 @@
-"""Each game's replay check and conformance checks, imported only when asked for."""
+"""What this layer needs of each game to replay its records and to measure it."""
 
-from collections.abc import Callable, Iterator
-from importlib import import_module
-from typing import NamedTuple, Protocol, cast
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
 
+from entrant.arena.match_spec import MatchSpec
 from entrant.arena.players import Player
 from entrant.arena.views.pages.replay_data import ReplayData
+from entrant.base import registry
 from entrant.base.errors import first_accepted
-
-# Hive comes last, as its GameStrings have no header to be known by.
-GAMES = {
-    game: f"entrant.arena.{game}.replay" for game in ("nero", "halite", "kore", "gomoku", "hive")
-}
-RECORD_SUFFIXES = (".pgn", ".sgf", ".psq", ".hlt", ".json")  # of referees' files, the fullest first
-# Each of these modules has CHECKS, a dict from a name to an ``entrant.arena.checks.Check``.
-CHECKS = {
-    game: f"entrant.arena.{game}.checks" for game in ("hive", "gomoku", "halite", "kore", "nero")
-}
+from entrant.base.options import Option
+from entrant.base.registry import Part
 
 
 class Mismatch(NamedTuple):
@@ -36,16 +30,40 @@ class Replay(NamedTuple):
     film: Callable[[], ReplayData]  # for its page
     # Shows a bot what one seat saw, allowing it so many seconds a turn. Not every game has it.
     feed: Callable[[Player, int, float], Iterator[Mismatch]] | None = None
+    state: Any = None  # the position in ``picture``
 
 
-class Replayer(Protocol):
-    """What a module in ``GAMES`` provides."""
+class RecordReader(NamedTuple):
+    """A game's part in ``entrant replay``."""
 
-    def replay_file(self, path: str) -> list[Replay]:
-        """Raises WrongGameError if the file is not this game's."""
+    replay_file: Callable[[str], list[Replay]]  # raises WrongGameError for another game's file
+    suffixes: tuple[str, ...]  # of its referee's files, the fullest first
+
+
+class Bench(NamedTuple):
+    """A game's part in ``entrant bench``."""
+
+    run: Callable[[Mapping[str, Any], Player | None], dict[str, Any]]  # from options and a peer
+    options: tuple[Option[Any], ...] = ()
+    # For measuring the arena itself: a match of instant moves, and one with some thought.
+    arena_matches: Sequence[MatchSpec] = ()
+
+
+REPLAY = Part("replay", RecordReader, "entrant.arena.{}.replay", "records")
+BENCH = Part("bench", Bench, "entrant.arena.{}.bench", "benchmark")
 
 
 def replay_file(path: str) -> list[Replay]:
     """Replay the file as the first game that can read it."""
-    replayers = (cast(Replayer, import_module(module)) for module in GAMES.values())
-    return first_accepted(lambda replayer: replayer.replay_file(path), replayers)
+    return first_accepted(lambda game: REPLAY.of(game).replay_file(path), _readers())
+
+
+def _readers() -> Iterator[str]:
+    """Yield the games that have records. The first built-in ones have the loosest formats."""
+    yield from reversed(list(registry.GAMES.built_in))
+    yield from (game for game in REPLAY.games() if game not in registry.GAMES.built_in)
+
+
+@cache
+def record_suffixes() -> tuple[str, ...]:
+    return tuple(dict.fromkeys(s for game in REPLAY.games() for s in REPLAY.of(game).suffixes))

@@ -1,23 +1,28 @@
-"""Turns ``[NAME=]SPEC`` into a named command line."""
+"""Turns ``[NAME=]SPEC`` into a named command line, and a bot into a player in this process."""
 
 import os
 import re
 import shlex
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
+from entrant.arena.in_process import Responder, line_responder
 from entrant.arena.process import STDERR_TAIL_BYTES
 from entrant.base.errors import InputError, quote
 from entrant.bots.games import catalogue, file_stem
-from entrant.bots.interface import BotConfig
-from entrant.bots.user import is_class_spec
-from entrant.protocol.games import BINARY, HOSTS
+from entrant.bots.interface import Bot, BotConfig
+from entrant.bots.user import config_of, is_class_spec
+from entrant.protocol.games import SERVER
+from entrant.protocol.host.handler import Warn
 from entrant.protocol.rpc.url import REMOTE_BOT, is_url, parse_url
 
 MODEL_SUFFIXES = (".json", ".xml", ".onnx", ".gz")
 SUBMISSION_SUFFIXES = (".py", ".tar.gz", ".tgz")
+_NAME = r"[^=\s/\\]+"
 
 
 @dataclass
@@ -33,19 +38,25 @@ class Player:
     bot: BotConfig | None = None  # what our own engine is asked to play
     binary: bool = False  # it exchanges bytes, not lines
     parameters: dict[str, float] | None = None  # while it is being tuned
+    in_process: Callable[[Warn], Responder] | None = None  # makes its engine, in place of a command
 
 
-def parse_players(game: str, texts: Sequence[str], seed: int) -> list[Player]:
+# SPEC as on the command line, or a bot or its class; with a name, as NAME=SPEC or as a pair.
+PlayerSpec = str | os.PathLike[str] | tuple[str, object] | Bot[Any, Any] | type[Any]
+
+
+def parse_players(game: str, texts: Sequence[PlayerSpec], seed: int) -> list[Player]:
     players: list[Player] = []
     for index, text in enumerate(texts):
-        named = re.fullmatch(r"([^=\s/\\]+)=(.*)", text, re.DOTALL)
-        if named and os.path.exists(text):
-            named = None
-        player = parse_spec(game, named[2] if named else text, seed + index)
+        name, spec = split_name(text)
+        if isinstance(spec, str):
+            player = parse_spec(game, spec, seed + index)
+        else:
+            player = in_process_player(game, spec)
         taken = {other.name for other in players}
-        if named and named[1] in taken:
-            raise InputError(f"two players are named {quote(named[1])}")
-        stem = player.name = named[1] if named else player.name
+        if name in taken:
+            raise InputError(f"two players are named {quote(name)}")
+        stem = player.name = name or player.name
         for number in range(2, len(texts) + 2):
             if player.name in taken:
                 player.name = f"{stem}-{number}"
@@ -53,14 +64,32 @@ def parse_players(game: str, texts: Sequence[str], seed: int) -> list[Player]:
     return players
 
 
+def split_name(player: PlayerSpec) -> tuple[str | None, object]:
+    """Return the name that a player is given, if any, and its SPEC or its bot."""
+    name, spec = player if isinstance(player, tuple) else (None, player)
+    if name is not None and not re.fullmatch(_NAME, name):
+        raise InputError(f"the name {quote(name)} is empty, or holds a space or one of = / \\")
+    if name is None and isinstance(spec, str) and not os.path.exists(spec):
+        named = re.fullmatch(f"({_NAME})=(.*)", spec, re.DOTALL)
+        return (named[1], named[2]) if named else (None, spec)
+    return name, os.path.abspath(spec) if isinstance(spec, os.PathLike) else spec
+
+
+def in_process_player(game: str, bot: object) -> Player:
+    """Seat a bot, or a new one of a class, in the referee's own process."""
+    config = config_of(bot)
+    engine = partial(line_responder, game, config)
+    return Player(config.bot.rpartition(":")[2], [], ours=True, bot=config, in_process=engine)
+
+
 def parse_spec(game: str, spec: str, seed: int = 0) -> Player:
-    return replace(_parse_spec(game, spec, seed), binary=game in BINARY)
+    return replace(_parse_spec(game, spec, seed), binary=bool(SERVER.of(game).pipe_flags))
 
 
 def _parse_spec(game: str, spec: str, seed: int) -> Player:
     # -P keeps the current folder off the engine's import path.
     engine = [sys.executable, "-P", "-m", "entrant.cli", "engine", game, f"--seed={seed}"]
-    engine += BINARY.get(game, [])
+    engine += SERVER.of(game).pipe_flags
     bots = catalogue(game).bots
     if is_url(spec):
         return _remote_player(game, spec, seed, engine)
@@ -70,8 +99,8 @@ def _parse_spec(game: str, spec: str, seed: int) -> Player:
         return Player(
             spec.rpartition(":")[2], [*engine, f"--bot={spec}"], ours=True, bot=BotConfig(spec)
         )
-    if game in HOSTS and _is_submission(spec):
-        host = [sys.executable, "-P", "-m", HOSTS[game], os.path.abspath(spec)]
+    if (module := SERVER.of(game).host) and _is_submission(spec):
+        host = [sys.executable, "-P", "-m", module, os.path.abspath(spec)]
         return Player(_submission_name(spec), host, ours=True)
     if whole and spec.lower().endswith(MODEL_SUFFIXES + catalogue(game).suffixes):
         bot = BotConfig(model=os.path.abspath(spec))

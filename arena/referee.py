@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Generic, Protocol, TypeVar
 
+from entrant.arena.in_process import InProcessEngine
 from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
@@ -60,12 +61,12 @@ class Referee(Protocol[Client]):
 
 
 class Seat(Generic[Client]):
-    """A player's process: started when first needed, kept between games, replaced after a fault."""
+    """A player's engine: started when first needed, kept between games, replaced after a fault."""
 
     def __init__(self, player: Player, referee: Referee[Client]) -> None:
         self.player = player
         self._referee = referee
-        self._process: PlayerProcess | None = None
+        self._process: PlayerProcess | InProcessEngine | None = None
         self._client: Client | None = None
         self._parameters_file: str | None = None
         self._last_words = ""
@@ -100,8 +101,10 @@ class Seat(Generic[Client]):
             cause = self.take_stderr().rpartition("\n")[2]
             raise InputError(cause.removeprefix("entrant: ")) from None
 
-    def _start(self) -> PlayerProcess:
+    def _start(self) -> PlayerProcess | InProcessEngine:
         player, variables = self.player, {}
+        if player.in_process:
+            return InProcessEngine(player.in_process)
         if player.parameters is not None:
             with NamedTemporaryFile("w", suffix=".json", delete=False) as file:
                 json.dump(player.parameters, file)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from entrant.arena.entries import Entry, MatchConfig
-from entrant.arena.games import RECORD_SUFFIXES
+from entrant.arena.games import record_suffixes
 from entrant.arena.journal import Journal
 from entrant.arena.referee import Outcome
 from entrant.arena.standings import Standings
@@ -48,7 +48,7 @@ class RunFolder:
         return standings
 
     def record_of(self, entry: Entry) -> Path | None:
-        paths = (self._stem(entry).with_suffix(suffix) for suffix in RECORD_SUFFIXES)
+        paths = (self._stem(entry).with_suffix(suffix) for suffix in record_suffixes())
         return next((path for path in paths if path.is_file()), None)
 
     def _stem(self, entry: Entry) -> Path:

@@ -114,7 +114,7 @@ def _rename_members(kind: type, renamed: dict[str, str]) -> None:
     """Give a class its old members, and let its subclasses override them by either name."""
     earlier = vars(kind).get("__init_subclass__")
 
-    def adopt(subclass: type, **options: Any) -> None:
+    def adopt(subclass: type, /, **options: Any) -> None:
         for old, new in renamed.items():
             if old in vars(subclass) and new not in vars(subclass):
                 _warn(*vars(kind)[old]._names)

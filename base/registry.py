@@ -117,10 +117,11 @@ class Part(Generic[Contract]):
     module holds the part as ``NAME`` in capitals, or makes it with a function ``for_game(game)``.
     """
 
-    def __init__(self, name: str, contract: type[Contract], home: str, lack: str) -> None:
+    def __init__(self, name: str, contract: Callable[..., Contract], home: str, lack: str) -> None:
         """``lack`` completes the message "GAME has no ..."."""
         self.name = name
-        self._contract, self._home, self._lack = contract, home, lack
+        self._home, self._lack = home, lack
+        self._contract: Any = contract  # a class, which may be abstract
         self._loaded: dict[Game, Contract] = {}
 
     def of(self, game: str) -> Contract:
@@ -157,7 +158,7 @@ class Part(Generic[Contract]):
         def load() -> Contract:
             module = import_module(name)
             make = getattr(module, "for_game", None)
-            part = make(game) if make else getattr(module, self.name.upper())
+            part: Contract = make(game) if make else getattr(module, self.name.upper())
             if not isinstance(part, self._contract):
                 raise TypeError(f"the part in {name} is not a {self._contract.__name__}")
             return part

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Protocol, TypeVar
 
-from entrant.engines.core.clock import Deadline
+from entrant.engines.core.clock import Deadline, now
 
 State_contra = TypeVar("State_contra", contravariant=True)
 Action_co = TypeVar("Action_co", covariant=True)
@@ -21,10 +21,11 @@ class Progress(NamedTuple):
 
 
 class Turn:
-    """The limits on one decision. A ``depth`` or ``nodes`` of 0 is no limit.
+    """Holds the limits on one decision. A ``depth`` or ``nodes`` of 0 is no limit.
 
     ``aim`` is the fair share, in seconds, of a whole-game clock: going past it is safe, but costs
-    later moves. ``lines`` is how many of the best moves an analyst wants reported.
+    later moves. ``lines`` is how many of the best moves an analyst wants reported. ``seconds`` sets
+    the deadline that far from now, as in ``bot.choose(board, Turn(seconds=0.5))``.
     """
 
     def __init__(
@@ -36,8 +37,11 @@ class Turn:
         aim: float = math.inf,
         lines: int = 1,
         report: Callable[[Progress], None] = lambda progress: None,
+        seconds: float | None = None,
     ) -> None:
         self.deadline = deadline or Deadline()
+        if seconds is not None:
+            self.deadline.cut(now() + seconds)
         self.depth = depth
         self.nodes = nodes
         self.aim = aim
@@ -46,15 +50,18 @@ class Turn:
 
     @property
     def seconds_left(self) -> float:
-        """Infinite without a clock. It falls to zero early when the user cancels."""
+        """The time until the deadline, in seconds.
+
+        It is infinite without a clock, and falls to zero early when the user cancels.
+        """
         return max(self.deadline.seconds_left, 0.0)
 
 
 class Bot(Protocol[State_contra, Action_co]):
-    """A class with one method. It may also define ``new_game()``, called before each game."""
+    """Chooses actions. A bot may also define ``new_game()``, which is called before each game."""
 
     def choose(self, state: State_contra, turn: Turn, /) -> Action_co:
-        """The action, written as in the game's protocol. ``state`` is the bot's to change."""
+        """Return an action, written as in the game's protocol. The bot may change ``state``."""
 
 
 class BotConfig(NamedTuple):
@@ -68,6 +75,7 @@ class BotConfig(NamedTuple):
     hash_mb: int = 32
     level: str = "Max"
     for_client: bool = False  # on a socket, and so not to be given any file that it names
+    source: object = None  # a user's class or bot that this process holds; ``bot`` then names it
 
 
 def start_game(bot: object) -> None:

@@ -20,11 +20,17 @@ def is_class_spec(spec: str) -> bool:
     return ":" in spec and re.fullmatch(r"(.+\.py|[\w.]+):[^\W\d]\w*", spec) is not None
 
 
+def config_of(source: object) -> BotConfig:
+    """Describe a class or a bot that this process holds, for an engine in this process."""
+    kind = source if isinstance(source, type) else type(source)
+    return BotConfig(f"{kind.__module__}:{kind.__name__}", source=source)
+
+
 def user_class(config: BotConfig) -> Any:
     """Its module is loaded once, after the shared random generators are seeded."""
     if config.model_options or config.level != BotConfig().level:
         raise InputError("--level and --model-option are only for built-in bots")
-    return _load_class(config.bot, config.seed)
+    return _load_class(config.bot, config.seed) if config.source is None else config.source
 
 
 @cache
@@ -45,7 +51,9 @@ def _load_class(spec: str, seed: int) -> Any:
 def load_user_bot(config: BotConfig) -> Bot[Any, Any]:
     """The class is called with no arguments, or with ``model=PATH`` if a model was given."""
     with _blamed(config.bot):
-        bot = user_class(config)(**({"model": config.model} if config.model else {}))
+        bot = user_class(config)
+        if config.source is None or isinstance(bot, type):
+            bot = bot(**({"model": config.model} if config.model else {}))
     if not callable(getattr(bot, "choose", None)):
         raise InputError(f"{config.bot}: a bot needs a method choose(state, turn)")
     return cast(Bot[Any, Any], bot)

@@ -1,12 +1,14 @@
 """The argument parser and the value types that the subcommands share."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
-from collections.abc import Callable, Sequence
+import signal
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
-from entrant.base.errors import InputError, quote
-from entrant.base.limits import MAX_SECONDS
+from entrant.base.errors import InputError
+from entrant.base.options import Option
+from entrant.base.registry import Part
 
 HELP_COLUMNS = 79
 
@@ -28,53 +30,19 @@ class Parser(ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
-def whole_number(least: int, most: int = 10**9) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.isdecimal() and len(text) < 30 and least <= int(text) <= most):
-            raise ArgumentTypeError(f"{quote(text)} is not a whole number from {least} to {most}")
-        return int(text)
-
-    return parse
-
-
-def real_number(least: float, most: float) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        try:
-            if least <= float(text) <= most:
-                return float(text)
-        except ValueError:
-            pass
-        raise ArgumentTypeError(f"{quote(text)} is not a number from {least} to {most}")
-
-    return parse
-
-
-def board_size(sides: Sequence[int]) -> Callable[[str], tuple[int, int]]:
-    def parse(text: str) -> tuple[int, int]:
-        found = re.fullmatch(r"([0-9]{1,3})(?:[x,]([0-9]{1,3}))?", text.lower())
-        if not found or not all(int(side) in sides for side in found.groups(found[1])):
-            raise ArgumentTypeError(
-                f"{quote(text)} is not N or WxH, from {sides[0]} to {sides[-1]}"
-            )
-        return int(found[1]), int(found[2] or found[1])
-
-    return parse
-
-
-def seconds(text: str) -> float:
-    try:
-        if 0 <= float(text) <= MAX_SECONDS:
-            return float(text)
-    except ValueError:
-        pass
-    raise ArgumentTypeError(f"{quote(text)} is not a number of seconds")
-
-
-def key_value(text: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
-    if not (key and equals and text.isprintable()):
-        raise ArgumentTypeError(f"{quote(text)} is not KEY=VALUE")
-    return key, value
+def add_options(parser: ArgumentParser, options: Iterable[Option[Any]]) -> None:
+    for option in options:
+        more: dict[str, Any] = {}
+        if isinstance(option.default, list):
+            more = {"nargs": "+"} if option.several else {"action": "append"}
+        parser.add_argument(
+            option.flag,
+            type=option.parse,
+            default=option.default,
+            metavar=option.metavar,
+            help=option.summary,
+            **more,
+        )
 
 
 def add_seed(parser: ArgumentParser) -> None:
@@ -83,3 +51,27 @@ def add_seed(parser: ArgumentParser) -> None:
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def take_game(
+    parser: ArgumentParser, arguments: list[str], part: Part[Any], others: Sequence[str] = ()
+) -> tuple[str, list[str]]:
+    """Split off the game that a command starts with, and make ``parser`` that game's own.
+
+    Only that game is loaded. ``others`` are words that may stand in its place.
+    """
+    if not arguments or arguments[0].startswith("-"):
+        choices = parser.add_subparsers(dest="game", required=True)
+        for name in *part.games(), *others:
+            choices.add_parser(name)
+        parser.parse_args(arguments[:1])  # which shows the help, or says what is missing
+    game = arguments[0]
+    if game not in others:
+        part.of(game)
+    parser.prog += f" {game}"
+    parser.set_defaults(game=game)
+    return game, arguments[1:]
+
+
+def stop_cleanly_on_sigterm() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)

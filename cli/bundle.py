@@ -7,12 +7,12 @@ from argparse import ArgumentParser, ArgumentTypeError
 
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.files import write_atomically
+from entrant.base.options import key_value
 from entrant.bots.interface import BotConfig
 from entrant.build.games import GAMES
 from entrant.build.making.bundle import Order, make_bundle
 from entrant.build.targets import TAR, TARGETS, limit_text, size_text, target_for
-from entrant.cli.arguments import add_seed, key_value
-from entrant.cli.playing import stop_cleanly_on_sigterm
+from entrant.cli.arguments import add_seed, stop_cleanly_on_sigterm
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:

@@ -5,20 +5,20 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterator
 
 from entrant.arena.checks import Finding, checks_of, run_checks
-from entrant.arena.games import CHECKS
 from entrant.arena.players import parse_spec
 from entrant.base.errors import CheckFailedError, InputError, printable, quote
+from entrant.base.options import seconds
+from entrant.base.registry import GAMES
 from entrant.build.checking.check import Request, check_bundle, check_names, is_bundle
 from entrant.build.targets import TARGETS, target_for
-from entrant.cli.arguments import add_json, seconds
-from entrant.cli.playing import stop_cleanly_on_sigterm
+from entrant.cli.arguments import add_json, stop_cleanly_on_sigterm
 
 MARKS = {True: "ok  ", False: "FAIL", None: "skip"}
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add = parser.add_argument
-    add("game", choices=CHECKS)
+    add("game", choices=GAMES, metavar="GAME")
     add("engine", metavar="COMMAND", help="a command line in quotes, a bot, a model or a bundle")
     add("--skip", action="append", default=[], metavar="CHECK[,CHECK...]", help="leave these out")
     add("--start-time", type=seconds, default=10.0, help="for a command to start (default 10 s)")

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from importlib import import_module
 
-from entrant.cli.arguments import whole_number
+from entrant.base.options import whole_number
 from entrant.cli.run_arguments import add_run_arguments, run_options
 
 DEFAULT_GENERATIONS = 8

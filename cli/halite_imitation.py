@@ -4,12 +4,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from entrant.arena.halite.match import MATCH
 from entrant.arena.players import parse_players
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_MATCH_GAMES, MAX_THREADS
-from entrant.cli.arguments import add_seed, whole_number
-from entrant.cli.games import GameCommands
-from entrant.cli.playing import add_playing_arguments, clock_of
+from entrant.base.options import whole_number
+from entrant.cli.arguments import add_seed
+from entrant.cli.match.arguments import add_game_arguments, spec_of
 from entrant.cli.run_arguments import add_device, add_minutes, add_out, run_length, run_options
 from entrant.training.networks import require_torch
 
@@ -17,14 +18,12 @@ DEFAULT_GAMES, DEFAULT_STEPS = 100, 10_000  # unless --minutes is the limit
 _LIVE_FLAGS = ("against", "student", "games", "seats", "size", "turn_limit", "constants_file")
 
 
-def add_imitation_methods(
-    add_method: Callable[..., ArgumentParser], commands: GameCommands
-) -> None:
-    _add_gather(add_method("gather", help="make examples from replays or an expert"), commands)
+def add_imitation(add_method: Callable[..., ArgumentParser]) -> None:
+    _add_gather(add_method("gather", help="make examples from replays or an expert"))
     _add_imitate(add_method("imitate", help="train a policy net on examples"))
 
 
-def _add_gather(parser: ArgumentParser, commands: GameCommands) -> None:
+def _add_gather(parser: ArgumentParser) -> None:
     add, source = parser.add_argument, parser.add_mutually_exclusive_group(required=True)
     source.add_argument(
         "--replays", type=Path, nargs="+", metavar="PATH", help=".hlt files, or folders of them"
@@ -37,7 +36,7 @@ def _add_gather(parser: ArgumentParser, commands: GameCommands) -> None:
     add("--games", type=whole_number(1, MAX_MATCH_GAMES), metavar="N", help=text)
     add_out(parser)
     add_minutes(parser)
-    add_playing_arguments(parser, commands)
+    add_game_arguments(parser, "halite")
     parser.set_defaults(train=_gather, seats=None)
 
 
@@ -73,7 +72,7 @@ def _gather(args: Namespace, log: Callable[[str], None]) -> str:
         return gather_replays(run_options(args), args.replays, args.player)
     if args.player is not None:
         raise InputError("--player goes with --replays, not --expert")
-    args.seats = args.seats or args.commands.SEATS[0]
+    args.seats = args.seats or MATCH.seats[0]
     if args.against and args.seats == 1:
         raise InputError("--against needs --seats 2 or 4")
     specs = [args.expert, *(args.against or []), *([args.student] if args.student else [])]
@@ -82,8 +81,9 @@ def _gather(args: Namespace, log: Callable[[str], None]) -> str:
         player.memory_mb = args.memory
     student = players.pop() if args.student else None
     cast = Cast(players[0], players[1:], student)
-    referee = args.commands.make_referee(args, clock_of(args))
-    setups = args.commands.make_setups(args)()
+    spec = spec_of(args)
+    referee = MATCH.referee(spec, spec.time_control(), players)
+    setups = MATCH.setups(spec)()
     games = run_length(args.games, DEFAULT_GAMES, args.minutes)
     return gather_live(run_options(args), referee, cast, setups, games)
 

@@ -13,9 +13,10 @@ from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError, printable
 from entrant.base.files import write_atomically
 from entrant.base.limits import MAX_GAME_PLIES, MAX_MATCH_GAMES, MAX_PROFILES
+from entrant.base.options import real_number, seconds, whole_number
 from entrant.bots.hive.weights import PROFILE_KINDS
-from entrant.cli.arguments import add_json, add_seed, real_number, seconds, whole_number
-from entrant.cli.playing import add_worker_arguments
+from entrant.cli.arguments import add_json, add_seed
+from entrant.cli.match.arguments import add_worker_arguments
 from entrant.cli.run_arguments import add_minutes, run_options
 from entrant.engines.hive.board import game_type_named
 from entrant.training.hive import breeding, lifecycle, reports

@@ -15,7 +15,7 @@ COMMANDS = {
     "engine": "play a game in its own protocol, on stdin and stdout",
     "serve": "offer all the games over msgpack-RPC",
     "connect": "join stdin and stdout to an engine on a socket",
-    "play": "play Hive or Gomoku against a bot, in the terminal",
+    "play": "play a turn-based game against a bot, in the terminal",
     "match": "play a match or a tournament between engines",
     "resume": "go on with a match that was stopped",
     "ratings": "print the tables of a match from its journal",
@@ -23,7 +23,7 @@ COMMANDS = {
     "check": "test any engine against its game's protocol, or a bundle against its contest",
     "referee": "stand in for a contest's own referee, with its flags",
     "replay": "summarise a game record, or verify it against the rules",
-    "layers": "draw what Kore's gravity bot sees in a position",
+    "layers": "draw what a planner sees in a position",
     "bench": "measure speed on a fixed workload",
     "train": "make a model",
     "model": "inspect or convert a model file",
@@ -54,16 +54,6 @@ def _fail(message: str, status: int) -> int:
         except OSError:  # or the interpreter would try again as it exits, with its own status
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     return status
-
-
-def uhp() -> int:
-    """``entrant-uhp``, for GUIs that take only an executable."""
-    return main(["engine", "hive", *sys.argv[1:]])
-
-
-def pbrain() -> int:
-    """``pbrain-entrant``, since Gomocup managers know the protocol by that prefix."""
-    return main(["engine", "gomoku", *(word for word in sys.argv[1:] if word != "--force-utf8")])
 
 
 def _dispatch(arguments: list[str]) -> None:

@@ -8,8 +8,9 @@ from typing import cast
 
 from entrant.arena.views.tables import fact_list
 from entrant.base.errors import InputError
+from entrant.base.options import key_value
 from entrant.bots.model_files import convert, describe, usual_output
-from entrant.cli.arguments import add_json, key_value
+from entrant.cli.arguments import add_json
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:

@@ -3,69 +3,32 @@
 import math
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from contextlib import suppress
 
 from rich.console import Console as Terminal
 from rich.text import Text
 
-from entrant.arena.console import Console, Session
-from entrant.arena.gomoku.console import GomokuConsole
-from entrant.arena.hive.console import HiveConsole
+from entrant.arena.console import CONSOLE, Session
 from entrant.arena.players import parse_spec
 from entrant.arena.views.styled import Styled
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_THREADS
-from entrant.bots.games import make_bot
-from entrant.bots.gomoku.sizes import require_fit
+from entrant.base.options import key_value, seconds, whole_number
 from entrant.bots.interface import BotConfig
-from entrant.bots.user import is_class_spec
-from entrant.cli.arguments import add_seed, board_size, key_value, seconds, whole_number
-from entrant.engines.gomoku.board import RULES, SIZES
-from entrant.engines.hive.board import game_type_named
+from entrant.cli.arguments import add_options, add_seed, take_game
 from entrant.protocol.limits import Limits
 
 MOVE_SECONDS = 1.0
-USUAL_SIDE = 15
-
-
-def _add_hive(parser: ArgumentParser) -> Callable[[Namespace], Console]:
-    add = parser.add_mutually_exclusive_group().add_argument
-    add("--variant", default="Base", metavar="TYPE", help="such as Base+MLP (default Base)")
-    add("--position", metavar="GAMESTRING", help="to go on from")
-    return lambda args: HiveConsole(args.position or game_type_named(args.variant))
-
-
-def _add_gomoku(parser: ArgumentParser) -> Callable[[Namespace], Console]:
-    add = parser.add_argument
-    add("--rule", type=str.lower, choices=RULES, default=RULES[0], help=f"default {RULES[0]}")
-    add("--size", type=board_size(SIZES), metavar="N|WxH", help="default 15, or the net's")
-    add("--position", default="", metavar="MOVES", help="to go on from, such as h8h7i9")
-    return lambda args: GomokuConsole(args.position, args.size or _fitting_size(args), args.rule)
-
-
-def _fitting_size(args: Namespace) -> tuple[int, int]:
-    if (config := _config(args)).model and not is_class_spec(config.bot):
-        bot = make_bot("gomoku", config)
-        for side in USUAL_SIDE, *SIZES:
-            with suppress(InputError):
-                require_fit(bot, config, (side, side))
-                return side, side
-    return USUAL_SIDE, USUAL_SIDE
-
-
-# What adds a game's own flags, and its sides in the order of play.
-GAMES = {"hive": (_add_hive, ("white", "black")), "gomoku": (_add_gomoku, ("black", "white"))}
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
-    games = parser.add_subparsers(dest="game", required=True)
-    for game, (add_own, sides) in GAMES.items():
-        subparser = games.add_parser(game, description=parser.description)
-        _add_arguments(subparser, sides)
-        subparser.set_defaults(open_console=add_own(subparser), sides=sides)
+    game, arguments = take_game(parser, arguments, CONSOLE)
+    maker = CONSOLE.of(game)
+    _add_arguments(parser, maker.sides)
+    add_options(parser, maker.options)
     args = parser.parse_args(arguments)
-    console, terminal = args.open_console(args), Terminal(highlight=False, soft_wrap=True)
+    console = maker.open_console(vars(args), _config(args))
+    terminal = Terminal(highlight=False, soft_wrap=True)
 
     def show(styled: Styled) -> None:
         terminal.print(Text.assemble(*styled), end="")
@@ -75,7 +38,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     session = Session(console, _config(args), limits, show, lambda m: print(m, file=sys.stderr))
     board = console.table.board
     try:
-        session.begin(args.sides.index(args.side) if args.side else board.to_move)
+        session.begin(maker.sides.index(args.side) if args.side else board.to_move)
         _converse(session)
     finally:
         if board.ply:

@@ -13,8 +13,9 @@ from entrant.arena.views.pages.ratings_page import game_pages, ratings_page, wri
 from entrant.arena.views.progress import open_display
 from entrant.arena.views.tables import standings_table
 from entrant.base.errors import printable
-from entrant.base.limits import MAX_MATCH_GAMES
-from entrant.cli.arguments import add_json, whole_number
+from entrant.base.limits import MAX_JOBS, MAX_MATCH_GAMES
+from entrant.base.options import whole_number
+from entrant.cli.arguments import add_json
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
@@ -28,7 +29,14 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         metavar="N",
         help="write only so many replays: the forfeits, then the latest games",
     )
-    add("-j", "--jobs", type=whole_number(1, 1024), default=1, metavar="N", help="pages at a time")
+    add(
+        "-j",
+        "--jobs",
+        type=whole_number(1, MAX_JOBS),
+        default=1,
+        metavar="N",
+        help="pages at a time",
+    )
     add_json(parser)
     args = parser.parse_args(arguments)
     folder = RunFolder(args.folder)

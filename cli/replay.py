@@ -12,8 +12,8 @@ from entrant.arena.views.pages.page import require_page_path, save_page
 from entrant.arena.views.pages.replay_page import replay_page
 from entrant.arena.views.tables import fact_list
 from entrant.base.errors import CheckFailedError, InputError, printable
-from entrant.cli.arguments import add_json, seconds, whole_number
-from entrant.cli.playing import stop_cleanly_on_sigterm
+from entrant.base.options import seconds, whole_number
+from entrant.cli.arguments import add_json, stop_cleanly_on_sigterm
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:

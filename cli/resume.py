@@ -8,8 +8,7 @@ from entrant.arena.run_folder import RunFolder
 from entrant.base.errors import InputError
 from entrant.cli.arguments import Parser, add_json
 from entrant.cli.match import play
-from entrant.cli.match_arguments import parse_match
-from entrant.cli.playing import add_worker_arguments
+from entrant.cli.match.arguments import add_worker_arguments, parse_match
 from entrant.cli.ratings import show
 
 
@@ -27,9 +26,11 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
             show(results, given.json)
             folder.save_results(results)
             return
+        if not terms.arguments:
+            raise InputError(f"{folder.path}: its players were objects in a program that has ended")
         if terms.working_folder and os.path.isdir(terms.working_folder):
             os.chdir(terms.working_folder)  # the players' paths may be relative to it
-        args, match = parse_match(Parser(prog="entrant match"), list(terms.arguments or []))
+        args, match = parse_match(Parser(prog="entrant match"), list(terms.arguments))
         if match.terms[:-2] != terms[:-2]:
             raise InputError(f"{folder.journal.path}: its arguments no longer give its terms")
         args.json = given.json

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from entrant.base.errors import quote
-from entrant.cli.arguments import add_seed, seconds
-from entrant.cli.playing import add_worker_arguments
+from entrant.base.options import seconds
+from entrant.cli.arguments import add_seed
+from entrant.cli.match.arguments import add_worker_arguments
 from entrant.training.run import Options
 
 

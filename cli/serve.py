@@ -9,10 +9,11 @@ from functools import partial
 
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
+from entrant.base.options import key_value, seconds, whole_number
 from entrant.bots.games import file_stem
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_token_arguments
-from entrant.cli.arguments import add_seed, key_value, seconds, whole_number
+from entrant.cli.arguments import add_seed
 from entrant.cli.main import INTERRUPTED
 from entrant.protocol.host.addresses import (
     LOOPBACK,

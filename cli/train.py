@@ -2,14 +2,15 @@
 
 import sys
 from argparse import ArgumentParser
+from importlib import import_module
 
-from entrant.cli.games import game_parsers
-from entrant.cli.playing import stop_cleanly_on_sigterm
+from entrant.arena.match_spec import MATCH
+from entrant.cli.arguments import stop_cleanly_on_sigterm, take_game
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
-    for subparser, commands in game_parsers(parser):
-        commands.add_train_arguments(subparser)
+    game, arguments = take_game(parser, arguments, MATCH)
+    import_module(f"entrant.cli.train_{game}").add_train_arguments(parser)
     args = parser.parse_args(arguments)
     stop_cleanly_on_sigterm()
     print(args.train(args, lambda line: print(line, file=sys.stderr, flush=True)))

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from importlib import import_module
 
+from entrant.base.options import whole_number
 from entrant.bots.games import catalogue
-from entrant.cli.arguments import whole_number
-from entrant.cli.playing import stop_cleanly_on_sigterm
+from entrant.cli.arguments import stop_cleanly_on_sigterm
 from entrant.cli.run_arguments import add_device, add_run_arguments, run_options
 from entrant.engines.core.nnue import WIDTHS
 from entrant.training.networks import require_torch

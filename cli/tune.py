@@ -10,23 +10,23 @@ from typing import cast
 
 from entrant.arena.executors import open_pool
 from entrant.arena.journal import Journal
+from entrant.arena.match_spec import MATCH
 from entrant.arena.players import Player, parse_spec
 from entrant.arena.views.curves import curves_svg
 from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError, quote
 from entrant.base.files import write_atomically
+from entrant.base.options import whole_number
 from entrant.bots.games import catalogue
 from entrant.bots.model import Model, save_model
 from entrant.bots.settings import MAX_SETTING
-from entrant.cli.arguments import whole_number
-from entrant.cli.playing import add_playing_arguments, clock_of
+from entrant.cli.match.arguments import add_game_arguments, spec_of
 from entrant.cli.run_arguments import add_minutes, add_out
 from entrant.training.parameters import Parameter, parameter, read_parameters
 from entrant.training.refereed import refereed
 from entrant.training.spsa import Contest, Subject, Tuning, Values, Verdict, course_of, tune
 
 _NOT_TERMS = (
-    "commands",
     "train",
     "self_play",
     "out",
@@ -58,7 +58,7 @@ def add_methods(
     add("--params", metavar="FILE", help="the numbers to tune (default: the model's settings)")
     add("--iterations", type=whole_number(1), default=1000, metavar="N", help="default 1000")
     add("--rate", type=float, default=0.05, help="how far a result moves a number (default 0.05)")
-    add_playing_arguments(parser, game_parser.get_default("commands"))
+    add_game_arguments(parser, game_parser.get_default("game"))
     parser.set_defaults(train=run_tune, self_play=self_play)
     return add_method
 
@@ -76,7 +76,7 @@ def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
         subject = args.self_play(args)
     else:
         subject = _search_settings(args)
-    setups = args.commands.make_setups(args)()
+    setups = MATCH.of(args.game).setups(spec_of(args))()
     seconds = math.inf if args.minutes is None else 60 * args.minutes
     tuning = Tuning(
         subject.parameters, subject.contest, setups, args.iterations, args.rate, args.seed, seconds
@@ -94,7 +94,10 @@ def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
 
 def _contest(args: Namespace, spec: str, dress: Callable[[Player, Values], Player]) -> Contest:
     base = replace(parse_spec(args.game, spec, args.seed), memory_mb=args.memory)
-    return refereed(args.commands.make_referee(args, clock_of(args)), partial(dress, base))
+    match = spec_of(args)
+    return refereed(
+        MATCH.of(args.game).referee(match, match.time_control(), [base]), partial(dress, base)
+    )
 
 
 def _any_player(args: Namespace) -> Subject:

@@ -1,26 +1,54 @@
-"""Each game's protocol handler, imported only when asked for."""
+"""What this layer needs of each game's own protocol: its serving end and its driving end."""
 
-from importlib import import_module
-from typing import cast
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
+from entrant.base.errors import InputError
+from entrant.base.registry import Part
 from entrant.bots.interface import BotConfig
+from entrant.protocol.channel import Channel
 from entrant.protocol.host.handler import Handler, Warn
+from entrant.protocol.limits import Limits
 
-GAMES = {
-    "hive": "entrant.protocol.hive.server",
-    "gomoku": "entrant.protocol.gomoku.server",
-    "halite": "entrant.protocol.halite.server",
-    "kore": "entrant.protocol.kore.server",
-}
-# Each game as a table of the msgpack-RPC server; ``TableKind`` says what a module provides.
-TABLES = {
-    game: f"entrant.protocol.{game}.table" for game in ("hive", "gomoku", "halite", "kore", "nero")
-}
-# Games whose players exchange bytes, not lines: the flags that make our engine such a player.
-BINARY = {"nero": ["--stdio"]}
-# Each of these modules runs as a program, given a contest's submission, and plays for it.
-HOSTS = {"kore": "entrant.protocol.kore.host"}
+
+class ServingEnd(NamedTuple):
+    """How our engine speaks a game's protocol."""
+
+    make_handler: Callable[[BotConfig, Warn], Handler] | None  # None if it speaks no lines
+    pipe_flags: tuple[str, ...] = ()  # if it exchanges bytes, the flags that make it a player
+    host: str | None = None  # a module that runs as a program, and plays a contest's submission
+
+
+class Driver(ABC):
+    """Asks anyone's engine of a turn-based game about any position. Faults raise PeerError."""
+
+    name: str  # as the engine gives it
+
+    @abstractmethod
+    def configure(self, options: Mapping[str, str]) -> None: ...
+
+    @abstractmethod
+    def best_move(self, board: Any, limits: Limits, allowance: float) -> tuple[str, float]:
+        """Return the engine's move, and the seconds that it took, at most ``allowance``."""
+
+    @abstractmethod
+    def last_score(self) -> str | None:
+        """Return the score that the engine gave with that move, for the side that moved."""
+
+
+class DrivingEnd(NamedTuple):
+    """How to drive a game's engines."""
+
+    board: type  # of the positions that a driver takes
+    connect: Callable[[Channel, float], Driver]  # given the seconds to wait for all but searches
+
+
+SERVER = Part("server", ServingEnd, "entrant.protocol.{}.server", "engine")
+DRIVER = Part("driver", DrivingEnd, "entrant.protocol.{}.driver", "driver for other engines")
 
 
 def make_handler(game: str, config: BotConfig, warn: Warn) -> Handler:
-    return cast(Handler, import_module(GAMES[game]).make_handler(config, warn))
+    if (make := SERVER.of(game).make_handler) is None:
+        raise InputError(f"{game} has no line protocol")
+    return make(config, warn)

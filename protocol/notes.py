@@ -17,7 +17,7 @@ _MOVE_NOTE = re.compile(
 
 
 class MoveNote(NamedTuple):
-    """A comment on a move, such as ``120ms eval -35 left 58.2s``. c-gomoku-cli writes the first."""
+    """A comment on a move, such as ``120ms eval -35 left 58.2s``. Others write the first."""
 
     seconds: float | None = None
     score: str | None = None  # as the mover's engine saw it

@@ -6,19 +6,21 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+from entrant.arena.games import Bench
 from entrant.arena.gomoku.openings import read_book
-from entrant.arena.gomoku.referee import FOREIGN_PAUSE_SECONDS
+from entrant.arena.match_spec import MatchSpec
 from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
 from entrant.arena.work import PEER_PATIENCE_SECONDS, Work
 from entrant.base.errors import CheckFailedError
+from entrant.base.options import Option, whole_number
 from entrant.bots.gomoku.catalogue import make_search_bot
 from entrant.bots.interface import BotConfig, Turn
 from entrant.engines.core.clock import now
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import spell_game
 from entrant.protocol.channel import PeerError
-from entrant.protocol.gomoku.client import GomocupClient
+from entrant.protocol.gomoku.client import FOREIGN_PAUSE_SECONDS, GomocupClient
 from entrant.protocol.limits import Limits
 
 POSITIONS = str(Path(__file__).with_name("bench_positions.txt"))
@@ -88,3 +90,15 @@ def _measure(boards: Sequence[Board], nodes: int, peer: Peer | None) -> dict[str
         "mean_depth": round(depths / len(boards), 1),
         "signature": signature,
     }
+
+
+_POSITIONS = Option("positions", str, POSITIONS, "freestyle, on 15x15", "FILE")
+_NODE_LIMIT = Option("nodes", whole_number(1), SEARCH_NODES, "per position")
+BENCH = Bench(
+    lambda given, peer: run_bench(_POSITIONS.of(given), _NODE_LIMIT.of(given), peer),
+    (_POSITIONS, _NODE_LIMIT),
+    (
+        MatchSpec("gomoku", ["random", "random"], setup="h8"),
+        MatchSpec("gomoku", ["default", "default"], nodes=5000, game_options={"max_moves": 100}),
+    ),
+)

@@ -4,13 +4,12 @@ import math
 import re
 
 from entrant.arena.checks import LATE_SECONDS, REPLY_SECONDS, Check, require, require_exit
-from entrant.arena.gomoku.referee import FOREIGN_PAUSE_SECONDS
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import IllegalMoveError, InputError, quote
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point, parse_point, spell
 from entrant.protocol.channel import PeerError
-from entrant.protocol.gomoku.client import GomocupClient
+from entrant.protocol.gomoku.client import FOREIGN_PAUSE_SECONDS, GomocupClient
 from entrant.protocol.limits import Limits
 
 QUIET = "h8i9c3h9"

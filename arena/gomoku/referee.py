@@ -10,14 +10,13 @@ from entrant.base.errors import IllegalMoveError
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point
 from entrant.protocol.channel import Channel, PeerError
-from entrant.protocol.gomoku.client import GomocupClient
+from entrant.protocol.gomoku.client import FOREIGN_PAUSE_SECONDS, GomocupClient
 from entrant.protocol.gomoku.records.psq import write_psq
 from entrant.protocol.gomoku.records.record import BLACK_WINS, DRAW, WHITE_WINS, Record
 from entrant.protocol.gomoku.records.sgf import write_sgf
 from entrant.protocol.notes import MoveNote
 
 MOVE_CAP = "move cap"
-FOREIGN_PAUSE_SECONDS = 0.005
 RESULTS = {0: BLACK_WINS, 1: WHITE_WINS, None: DRAW}  # by the winner's colour
 
 

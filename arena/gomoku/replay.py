@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from entrant.arena.games import Replay
+from entrant.arena.games import RecordReader, Replay
 from entrant.arena.gomoku.referee import RESULTS
 from entrant.arena.gomoku.replay_data import make_replay_data
 from entrant.arena.views.gomoku_board import draw_board
@@ -49,8 +49,8 @@ def _replay(record: Record, rule: str) -> Replay:
     if board.over and record.result not in (None, result) and not difference:
         facts["doubt"] = "the file names the other winner, unless an instant move ended the opening"
     replay_data = partial(make_replay_data, record, board, result, record.ending or board.ending)
-    place = f"line {record.line}"
-    return Replay(facts, draw_board(board), difference and f"{place}: {difference}", replay_data)
+    difference = difference and f"line {record.line}: {difference}"
+    return Replay(facts, draw_board(board), difference, replay_data, state=board)
 
 
 def _ending_difference(record: Record, board: Board) -> str | None:
@@ -62,3 +62,6 @@ def _ending_difference(record: Record, board: Board) -> str | None:
     if board.over and record.result not in (None, found) and not excused:
         return f"the result is given as '{record.result}', but the moves lead to '{found}'"
     return None
+
+
+REPLAY = RecordReader(replay_file, (".sgf", ".psq"))

@@ -5,10 +5,12 @@ from statistics import fmean
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from entrant.arena.games import Bench
 from entrant.arena.halite.feed import answers
 from entrant.arena.players import Player, parse_spec
 from entrant.arena.work import PEER_PATIENCE_SECONDS, Work, turn_times
 from entrant.base.errors import reading
+from entrant.base.options import Option
 from entrant.bots.halite.catalogue import make_builtin
 from entrant.bots.interface import BotConfig, Turn
 from entrant.engines.core.clock import now
@@ -94,3 +96,7 @@ def _replay_of(script: Script) -> Json:
         recorder.step(orders)
     recorder.finish()
     return recorder.replay([""] * len(script.first.players()), 0)
+
+
+_FILES = Option[list[str]]("replays", str, [], "time the simulator on these", "FILE", several=True)
+BENCH = Bench(lambda given, peer: run_bench(_FILES.of(given), peer), (_FILES,))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from entrant.arena.differences import compare
-from entrant.arena.games import Replay
+from entrant.arena.games import RecordReader, Replay
 from entrant.arena.halite.feed import departures
 from entrant.arena.halite.replay_data import make_replay_data
 from entrant.arena.views.halite_board import draw_board
@@ -37,7 +37,11 @@ def replay_file(path: str) -> list[Replay]:
             },
         }
     replay_data = partial(make_replay_data, path, replay, state.ranks())
-    return [Replay(facts, draw_board(state), difference, replay_data, partial(departures, replay))]
+    return [
+        Replay(
+            facts, draw_board(state), difference, replay_data, partial(departures, replay), state
+        )
+    ]
 
 
 def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
@@ -143,3 +147,6 @@ def _keyed_events(events: list[Json]) -> Json:
         }
         for event in events
     }
+
+
+REPLAY = RecordReader(replay_file, (".hlt",))

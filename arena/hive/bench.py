@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+from entrant.arena.games import Bench
 from entrant.arena.hive.openings import read_positions
 from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
 from entrant.arena.work import PEER_PATIENCE_SECONDS, Work
 from entrant.base.errors import CheckFailedError
+from entrant.base.options import Option, whole_number
 from entrant.bots.hive.catalogue import make_search_bot
 from entrant.bots.interface import BotConfig, Turn
 from entrant.engines.core.clock import now
@@ -107,3 +109,12 @@ def _measure(boards: Sequence[Board], depth: int, nodes: int, peer: Peer | None)
         "nodes_per_second": searched.rate or 0,
         "signature": signature,
     }
+
+
+_POSITIONS = Option("positions", str, POSITIONS, "in place of the fixed set", "FILE")
+_DEPTH = Option("perft_depth", whole_number(1, 8), PERFT_DEPTH, f"default {PERFT_DEPTH}", "N")
+_NODES = Option("nodes", whole_number(1), SEARCH_NODES, "per position")
+BENCH = Bench(
+    lambda given, peer: run_bench(_POSITIONS.of(given), _DEPTH.of(given), _NODES.of(given), peer),
+    (_POSITIONS, _DEPTH, _NODES),
+)

@@ -1,12 +1,17 @@
 """Hive at the terminal. A piece's name shows where it can go, and a number then chooses."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
+from entrant.arena.console import ConsoleMaker
 from entrant.arena.views.hive_board import Cell, draw_hexagons
 from entrant.arena.views.styled import Styled
-from entrant.base.errors import IllegalMoveError, quote
+from entrant.base.errors import IllegalMoveError, InputError, quote
+from entrant.base.options import Option
 from entrant.bots.hive.scores import spell_score
-from entrant.engines.hive.board import Board
+from entrant.bots.interface import BotConfig
+from entrant.engines.hive.board import Board, game_type_named
 from entrant.protocol.hive.table import HiveTable
 from entrant.protocol.rpc.table import TurnBasedTable
 
@@ -90,3 +95,16 @@ class HiveConsole:
         moved = [move.split()[0] for move in self._board.history[-1:]]
         cells = (cell for cell, stack in self._board.stacks().items() if stack[-1] in moved)
         return draw_hexagons(self._board, next(cells, None), marks)
+
+
+_VARIANT = Option("variant", str, "", "such as Base+MLP (default Base)", "TYPE")
+_POSITION = Option("position", str, "", "to go on from", "GAMESTRING")
+
+
+def _open(given: Mapping[str, Any], rival: BotConfig) -> HiveConsole:
+    if _VARIANT.of(given) and _POSITION.of(given):
+        raise InputError("--position is not allowed with --variant, since it names its own")
+    return HiveConsole(_POSITION.of(given) or game_type_named(_VARIANT.of(given) or "Base"))
+
+
+CONSOLE = ConsoleMaker(("white", "black"), (_VARIANT, _POSITION), _open)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from entrant.arena.games import Replay
+from entrant.arena.games import RecordReader, Replay
 from entrant.arena.hive.referee import REPETITION, SURROUNDED
 from entrant.arena.hive.replay_data import make_replay_data
 from entrant.arena.views.hive_board import draw_board
@@ -38,7 +38,7 @@ def _replay(record: Record) -> Replay:
     }
     difference = difference and f"line {record.line}: {difference}"
     replay_data = partial(make_replay_data, record, board, result, ending)
-    return Replay(facts, draw_board(board), difference, replay_data)
+    return Replay(facts, draw_board(board), difference, replay_data, state=board)
 
 
 def _ending_difference(record: Record, board: Board) -> str | None:
@@ -52,3 +52,6 @@ def _ending_difference(record: Record, board: Board) -> str | None:
     if decided_on_board and record.state not in (None, board.state):
         return f"the result is given as {record.state}, but the moves lead to {board.state}"
     return None
+
+
+REPLAY = RecordReader(replay_file, (".pgn",))

@@ -8,10 +8,12 @@ from random import Random
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from entrant.arena.games import Bench
 from entrant.arena.players import Player, parse_spec
 from entrant.arena.process import PlayerProcess
 from entrant.arena.work import PEER_PATIENCE_SECONDS, Work, turn_times
 from entrant.base.errors import InputError, reading
+from entrant.base.options import Option
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.kore.catalogue import make_builtin
 from entrant.engines.core.clock import now
@@ -145,3 +147,7 @@ def _time_process(player: Player, samples: Sequence[Sample]) -> dict[str, float]
     finally:
         process.close()
     return turn_times(times[1:])
+
+
+_FILES = Option[list[str]]("episodes", str, [], "time the simulator on these", "FILE", several=True)
+BENCH = Bench(lambda given, peer: run_bench(_FILES.of(given), peer), (_FILES,))

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from entrant.arena.differences import compare
-from entrant.arena.games import Replay
+from entrant.arena.games import RecordReader, Replay
 from entrant.arena.kore.replay_data import make_replay_data
 from entrant.arena.views.kore_board import draw_board
 from entrant.base.errors import IllegalMoveError, InputError, reading
@@ -40,7 +40,15 @@ def replay_file(path: str) -> list[Replay]:
     }
     if unseeded and opening and not difference:
         facts["doubt"] = "the first board is not the one that its seed gives"
-    return [Replay(facts, draw_board(game.state), difference, partial(make_replay_data, episode))]
+    return [
+        Replay(
+            facts,
+            draw_board(game.state),
+            difference,
+            partial(make_replay_data, episode),
+            state=game.state,
+        )
+    ]
 
 
 def _departures_from_seed(first: State) -> Iterator[str]:
@@ -93,3 +101,6 @@ def _keyed(observation: Json) -> Json:
     for seat, assets in enumerate(observation["players"]):
         fields[f"player {seat}"] = dict(zip(("bank", "shipyards", "fleets"), assets, strict=True))
     return fields
+
+
+REPLAY = RecordReader(replay_file, (".json",))

@@ -1,10 +1,14 @@
 """NERO's fixed workload: battles of 50 a side, and one network's activations."""
 
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 from zlib import crc32
 
+from entrant.arena.games import Bench
+from entrant.arena.players import Player
 from entrant.arena.work import Work
+from entrant.base.errors import InputError
 from entrant.bots.interface import BotConfig
 from entrant.bots.nero.agents import Context, NeatAgent
 from entrant.bots.nero.catalogue import make_team
@@ -51,3 +55,12 @@ def _battles(rules: int, bot: str, endings: list[object]) -> Work:
         work.add(sum(unit.steps for side in (BLUE, RED) for unit in world.units(side)), seconds)
         endings.append([world.standing(side)[:2] for side in (BLUE, RED)])
     return work
+
+
+def _run(given: Mapping[str, Any], peer: Player | None) -> dict[str, Any]:
+    if peer:
+        raise InputError("NERO's benchmark is of the world, which no peer can be asked to run")
+    return run_bench()
+
+
+BENCH = Bench(_run)

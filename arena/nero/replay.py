@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from entrant.arena.differences import compare
-from entrant.arena.games import Replay
+from entrant.arena.games import RecordReader, Replay
 from entrant.arena.nero.replay_data import make_replay_data
 from entrant.arena.views.nero_field import draw_field
 from entrant.base.errors import reading
@@ -31,7 +31,13 @@ def replay_file(path: str) -> list[Replay]:
             facts[colour] = {"name": record["names"][side], **counts}
         facts["winner"] = record["winner"] or "neither"
     return [
-        Replay(facts, draw_field(world), difference, partial(make_replay_data, record, world.ticks))
+        Replay(
+            facts,
+            draw_field(world),
+            difference,
+            partial(make_replay_data, record, world.ticks),
+            state=world,
+        )
     ]
 
 
@@ -52,3 +58,6 @@ def _differences(record: Json, world: World) -> Iterator[str]:
     elif not world.over and world.ticks < record["max_ticks"]:
         yield f"tick {world.ticks + 1}: the record ends before the battle does"
     yield from compare("the winner", record["winner"], won)
+
+
+REPLAY = RecordReader(replay_file, (".json",))

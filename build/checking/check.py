@@ -20,7 +20,7 @@ from entrant.build.games import Bout, contest
 from entrant.build.targets import MIB, TAR, WINDOWS, ZIP, Target, limit_text
 from entrant.build.tools import INSTALL_EXTRA
 from entrant.protocol.archives import unpack
-from entrant.protocol.games import BINARY
+from entrant.protocol.games import SERVER
 
 SUFFIXES = (ZIP, TAR, ".tgz", ".tar")
 INSTALL_SCRIPT = "install.sh"
@@ -165,7 +165,7 @@ class _Checker:
             for name, check in checks_of(request.game).items()
             if (request.protocol or name in self._contest.probes) and name not in request.skipped
         }
-        binary, seconds = request.game in BINARY, self._contest.start_seconds
+        binary, seconds = bool(SERVER.of(request.game).pipe_flags), self._contest.start_seconds
         yield from run_checks_on(checks, lambda: MeteredProcess(launch, binary=binary), seconds)
 
 

@@ -11,7 +11,7 @@ from entrant.build.checking.launch import Launch, MeteredProcess
 from entrant.build.checking.mistakes import cause_in, note_in
 from entrant.build.games import Bout, Contest, contest
 from entrant.protocol.channel import PeerError
-from entrant.protocol.games import BINARY
+from entrant.protocol.games import SERVER
 from entrant.protocol.host.streams import WARNING_PREFIX
 
 NAME = "the bot"
@@ -29,7 +29,9 @@ class Played(NamedTuple):
 
 class _MeteredSeat(Seat[Any]):
     def __init__(self, game: str, bout: Bout, launch: Launch) -> None:
-        super().__init__(Player(NAME, [], ours=False, binary=game in BINARY), bout.referee)
+        super().__init__(
+            Player(NAME, [], ours=False, binary=bool(SERVER.of(game).pipe_flags)), bout.referee
+        )
         self.process: MeteredProcess | None = None
         self._launch = launch
 

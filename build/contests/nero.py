@@ -7,7 +7,7 @@ from entrant.arena.nero.referee import NeroReferee
 from entrant.bots.nero.team_file import USUAL_RULES
 from entrant.build.games import Bout, Contest
 from entrant.engines.nero.rules import RULES
-from entrant.protocol.games import BINARY
+from entrant.protocol.games import SERVER
 from entrant.protocol.limits import Limits
 
 TICK_SECONDS = 1.0
@@ -15,7 +15,7 @@ TICK_SECONDS = 1.0
 
 class Nero(Contest):
     executable = "{}-nero"
-    flags = tuple(BINARY["nero"])
+    flags = SERVER.of("nero").pipe_flags
 
     def bouts(self, move_seconds: float | None) -> list[Bout]:
         return [self._bout(move_seconds or TICK_SECONDS, RULES[USUAL_RULES].battle_ticks)]

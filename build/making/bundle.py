@@ -32,7 +32,7 @@ from entrant.build.targets import (
     size_text,
 )
 from entrant.build.tools import PACKED, Files, Log, require_modules, under
-from entrant.protocol.games import HOSTS
+from entrant.protocol.games import SERVER
 
 if TYPE_CHECKING:
     from entrant.build.making.cross import CrossCompiler
@@ -125,7 +125,7 @@ class _Maker:
         """The user's files and models, and what starts them. Returns the manifest."""
         order, target = self._order, self._target
         models, config = contest(order.game).pack_models(order.models, order.config, target)
-        host = HOSTS.get(order.game) if bot.script and not target.script else None
+        host = SERVER.of(order.game).host if bot.script and not target.script else None
         entry = contest(order.game).script if host else target.script
         files = dict(bot.files)
         script = bot.script

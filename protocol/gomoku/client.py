@@ -18,6 +18,7 @@ from entrant.protocol.notes import SCORE
 
 MAX_REPLY_LINES = 100_000
 UNTIMED_TURN_MS = 3_600_000
+FOREIGN_PAUSE_SECONDS = 0.005  # after a move by an engine that is not ours
 MEMORY_BYTES = 350 << 20  # as in the contest
 _MOVE = r"(SUGGEST\s+)?(-?[0-9]+\s*,\s*-?[0-9]+)"
 _EVALUATION = re.compile(rf"\b(?:eval|evaluation|ev)\b[ :=]*({SCORE})(?![\w.])", re.IGNORECASE)

@@ -8,6 +8,7 @@ from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_LINE_BYTES
 from entrant.bots.interface import BotConfig
 from entrant.engines.core.clock import now
+from entrant.protocol.games import ServingEnd
 from entrant.protocol.gomoku.block import Block
 from entrant.protocol.gomoku.commands import Call, Session
 from entrant.protocol.gomoku.game import THEIRS
@@ -94,3 +95,6 @@ class GomocupServer:
 
 def make_handler(config: BotConfig, warn: Warn) -> GomocupServer:
     return GomocupServer(config, warn)
+
+
+SERVER = ServingEnd(make_handler)

@@ -8,7 +8,7 @@ from entrant.bots.interface import Bot, BotConfig
 from entrant.engines.gomoku.board import RULES, Board
 from entrant.engines.gomoku.notation import Point
 from entrant.protocol.rpc.fields import SEED, Field, read_size
-from entrant.protocol.rpc.table import TurnBasedTable, View
+from entrant.protocol.rpc.table import TableMaker, TurnBasedTable, View
 
 OPTIONS = {
     "variant": Field(RULES[0], (str,), RULES),
@@ -59,3 +59,6 @@ def open_table(options: Mapping[str, Any], config: BotConfig) -> GomokuTable:
 
 def position_of(state: Board) -> tuple[View, int]:
     return {"position": str(state), "variant": state.rule, "size": state.size}, state.to_move
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of)

@@ -6,6 +6,7 @@ from entrant.bots.games import make_bot
 from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
 from entrant.engines.halite.state import State
+from entrant.protocol.games import ServingEnd
 from entrant.protocol.halite.frames import FrameReader
 from entrant.protocol.host.handler import Emit, Request, Urgency, Warn
 from entrant.protocol.host.player import GuardedPlayer
@@ -65,3 +66,6 @@ class HaliteHandler:
 
 def make_handler(config: BotConfig, warn: Warn) -> HaliteHandler:
     return HaliteHandler(config, warn)
+
+
+SERVER = ServingEnd(make_handler)

@@ -11,7 +11,13 @@ from entrant.engines.halite.start import new_game
 from entrant.engines.halite.state import State
 from entrant.protocol.halite.server import ALL_STAY, checked_orders
 from entrant.protocol.rpc.fields import SEED, Field, read_size, require_known
-from entrant.protocol.rpc.table import Question, SimultaneousTable, View, require_agreement
+from entrant.protocol.rpc.table import (
+    Question,
+    SimultaneousTable,
+    TableMaker,
+    View,
+    require_agreement,
+)
 
 OPTIONS = {
     "seats": Field(2, (int,), PLAYER_COUNTS),
@@ -103,3 +109,6 @@ def open_table(options: Mapping[str, Any], config: BotConfig) -> HaliteTable:
 
 def position_of(state: State) -> tuple[View, int]:
     return view_of(state), state.me
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of)

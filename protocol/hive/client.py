@@ -74,6 +74,9 @@ class UhpClient:
         if fair := self._habits.fair_options:
             offered = {line.partition(";")[0] for line in self.ask("options")}
             options = {**{name: fair[name] for name in fair if name in offered}, **options}
+        self.set_options(options)
+
+    def set_options(self, options: Mapping[str, str]) -> None:
         for name, value in options.items():
             try:
                 self.ask(f"options set {name} {value}")

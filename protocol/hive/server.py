@@ -11,6 +11,7 @@ from entrant.bots.interface import BotConfig, Progress
 from entrant.bots.user import is_class_spec
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.perft import MAX_PERFT_DEPTH, perft
+from entrant.protocol.games import ServingEnd
 from entrant.protocol.hive.help import HELP
 from entrant.protocol.hive.limits import parse_count, parse_limits
 from entrant.protocol.hive.settings import Settings
@@ -217,3 +218,6 @@ class UhpServer:
 
 def make_handler(config: BotConfig, warn: Warn) -> UhpServer:
     return UhpServer(config, warn)
+
+
+SERVER = ServingEnd(make_handler)

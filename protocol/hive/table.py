@@ -7,7 +7,7 @@ from entrant.base.limits import MAX_GAME_PLIES
 from entrant.bots.interface import BotConfig
 from entrant.engines.hive.board import GAME_TYPES, Board
 from entrant.protocol.rpc.fields import SEED, Field
-from entrant.protocol.rpc.table import TurnBasedTable, View, require_agreement
+from entrant.protocol.rpc.table import TableMaker, TurnBasedTable, View, require_agreement
 
 OPTIONS = {
     "variant": Field(GAME_TYPES[0], (str,), GAME_TYPES),
@@ -57,3 +57,6 @@ def open_table(options: Mapping[str, Any], config: BotConfig) -> HiveTable:
 
 def position_of(state: Board) -> tuple[View, int]:
     return {"position": str(state), "repetition_draws": state.repetition_draws}, state.to_move
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of)

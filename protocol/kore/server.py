@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from entrant.base.errors import InputError
 from entrant.bots.interface import BotConfig
 from entrant.engines.kore.state import State
+from entrant.protocol.games import ServingEnd
 from entrant.protocol.host.handler import Emit, Request, Urgency, Warn
 from entrant.protocol.kore.lines import read_turns, reply_text
 from entrant.protocol.kore.player import KorePlayer
@@ -38,3 +39,6 @@ class KoreHandler:
 
 def make_handler(config: BotConfig, warn: Warn) -> KoreHandler:
     return KoreHandler(config, warn)
+
+
+SERVER = ServingEnd(make_handler, host="entrant.protocol.kore.host")

@@ -11,7 +11,13 @@ from entrant.engines.kore.state import State
 from entrant.protocol.channel import PeerError
 from entrant.protocol.kore.lines import parse_reply
 from entrant.protocol.rpc.fields import SEED, Field, require_known
-from entrant.protocol.rpc.table import Question, SimultaneousTable, View, require_agreement
+from entrant.protocol.rpc.table import (
+    Question,
+    SimultaneousTable,
+    TableMaker,
+    View,
+    require_agreement,
+)
 
 OPTIONS = {
     "seats": Field(2, (int,), PLAYER_COUNTS),
@@ -100,3 +106,6 @@ def open_table(options: Mapping[str, Any], config: BotConfig) -> KoreTable:
 
 def position_of(state: State) -> tuple[View, int]:
     return view_of(state), state.me
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of)

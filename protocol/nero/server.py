@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from entrant.base.errors import InputError
 from entrant.engines.core.clock import now
+from entrant.protocol.games import ServingEnd
 from entrant.protocol.host.addresses import LOOPBACK
 from entrant.protocol.nero.frames import (
     Frame,
@@ -18,6 +19,7 @@ from entrant.protocol.nero.frames import (
 )
 from entrant.protocol.nero.session import Session
 
+SERVER = ServingEnd(None, pipe_flags=("--stdio",))
 MAX_CLIENTS = 32
 MAX_UNREAD_BYTES = 1 << 16  # the window reads nothing while a dialog is open; charts are dropped
 _SIGNAL_SECONDS = 0.5  # a signal that comes just before a wait, or on Windows, does not end it

@@ -10,7 +10,7 @@ from entrant.bots.nero.catalogue import common_rules, make_builtin
 from entrant.engines.nero.rules import BLUE, RED, RULES, SENSORS
 from entrant.protocol.nero.pipes import MAX_UNITS, are_sensors
 from entrant.protocol.rpc.fields import SEED, Field
-from entrant.protocol.rpc.table import Question, SimultaneousTable, View
+from entrant.protocol.rpc.table import Question, SimultaneousTable, TableMaker, View
 
 MAX_TICKS = 1_000_000
 OPTIONS = {
@@ -77,3 +77,6 @@ def open_table(options: Mapping[str, Any], config: BotConfig) -> NeroTable:
 
 def position_of(state: Rows) -> tuple[Rows, int]:
     return state, BLUE
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of)

@@ -5,28 +5,26 @@ from contextlib import contextmanager
 from typing import Any
 
 from entrant.base.errors import InputError, quote
+from entrant.base.registry import GAMES
 from entrant.bots.games import catalogue, make_bot
 from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
-from entrant.protocol.games import TABLES
 from entrant.protocol.rpc.fields import Field, Fields, read_fields
-from entrant.protocol.rpc.table import Table, table_kind
-
-_GAME = Field(None, (str,), list(TABLES))
+from entrant.protocol.rpc.table import TABLE, Table, table_kind
 
 
 class BotRegistry:
     def __init__(self, base: BotConfig) -> None:
         """``base`` has the threads and the hash size of every bot, and users' bots' seed."""
         self._base = base
-        self._added: dict[str, dict[str, BotConfig]] = {game: {} for game in TABLES}
+        self._added: dict[str, dict[str, BotConfig]] = {game: {} for game in TABLE.games()}
 
     def add(self, game: str, name: str, **choices: Any) -> None:
         """The first that is added to a game plays when a client names none. It is tried now.
 
         ``choices`` are fields of a BotConfig.
         """
-        game = _GAME.read("a game", game)
+        game = self._game(game)
         if name in self._added[game]:
             raise InputError(f"two {game} bots are named {quote(name)}; use GAME:NAME=")
         config = self._base._replace(**choices)
@@ -39,17 +37,22 @@ class BotRegistry:
                 "bots": list(self._bots(game)),
                 "options": {name: field.describe() for name, field in self._fields(game).items()},
             }
-            for game in TABLES
+            for game in self._added
         }
 
     def open(self, game: Any, given: Any) -> tuple[Table, BotConfig]:
-        game = _GAME.read("a game", "" if game is None else game)
+        game = self._game("" if game is None else game)
         options = read_fields(given, self._fields(game), f"options of {game}")
         config = self._bots(game)[options["bot"]]._replace(level=options["level"].capitalize())
         if not is_class_spec(config.bot):  # a user's module is loaded, and seeded, only once
             config = config._replace(seed=options["seed"])
         with redact_paths(config):
             return table_kind(game).open_table(options, config), config
+
+    def _game(self, name: Any) -> str:
+        if isinstance(name, str) and name not in self._added and name in GAMES:
+            table_kind(name)  # which says why it is not served
+        return str(Field(None, (str,), list(self._added)).read("a game", name))
 
     def _bots(self, game: str) -> dict[str, BotConfig]:
         added = self._added[game]
@@ -59,7 +62,7 @@ class BotRegistry:
     def _fields(self, game: str) -> Fields:
         names = list(self._bots(game))
         shared = {"bot": Field(names[0], (str,), names), "level": Field(self._base.level, (str,))}
-        return {**table_kind(game).OPTIONS, **shared}
+        return {**table_kind(game).options, **shared}
 
 
 @contextmanager

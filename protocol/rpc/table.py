@@ -2,13 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from importlib import import_module
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from entrant.base.errors import IllegalMoveError, InputError, quote
+from entrant.base.registry import Part
 from entrant.bots.games import make_bot
 from entrant.bots.interface import Bot, BotConfig
-from entrant.protocol.games import TABLES
 from entrant.protocol.moves import TurnBoard, checked_move
 from entrant.protocol.rpc.fields import Fields
 
@@ -138,16 +137,17 @@ def require_agreement(options: Mapping[str, Any], fields: Fields, name: str, fou
         raise InputError(f"the position has the {name} {found}, not {options[name]}")
 
 
-class TableKind(Protocol):
-    """What a module in ``TABLES`` provides."""
+class TableMaker(NamedTuple):
+    """A game's part in the server."""
 
-    OPTIONS: Fields  # beside ``bot`` and ``level``
-
-    def open_table(self, options: Mapping[str, Any], config: BotConfig) -> Table: ...
-
-    def position_of(self, state: Any) -> tuple[Any, int]:
-        """For the driving end: what a bot is shown, as the position and the seat of ``think``."""
+    options: Fields  # beside ``bot`` and ``level``
+    open_table: Callable[[Mapping[str, Any], BotConfig], Table]
+    # For the driving end: what a bot is shown, as the position and the seat of ``think``.
+    position_of: Callable[[Any], tuple[Any, int]]
 
 
-def table_kind(game: str) -> TableKind:
-    return cast(TableKind, import_module(TABLES[game]))
+TABLE = Part("table", TableMaker, "entrant.protocol.{}.table", "table for the server")
+
+
+def table_kind(game: str) -> TableMaker:
+    return TABLE.of(game)

@@ -13,6 +13,7 @@ from entrant.arena.views.pages.replay_data import DIFFERENCE, DOUBT, FORFEIT, No
 from entrant.arena.views.pages.turn_charts import analysis
 from entrant.base.errors import InputError, reading
 from entrant.base.files import read_text
+from entrant.base.registry import GAMES
 
 MAX_ANALYSED_GAMES = 50  # of a file
 MAX_LOG_CHARS = 20_000  # from the end of each
@@ -60,6 +61,7 @@ def _with_notices(replay: Replay, entry: Entry | None) -> ReplayData:
 def _data(replay_data: ReplayData, facts: Mapping[str, object], path: Path) -> dict[str, object]:
     return {
         "game": replay_data.game,
+        "title": GAMES[replay_data.game].title,
         "unit": replay_data.unit,
         "numbers": list(replay_data.numbers),
         "sides": [side._asdict() for side in replay_data.sides],

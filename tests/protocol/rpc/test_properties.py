@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from servers import listener
 
-from entrant.protocol.games import TABLES
+from entrant.base.registry import GAMES
 from entrant.protocol.rpc.client import RemoteError
 from entrant.protocol.rpc.session import METHODS
 from entrant.protocol.rpc.table import table_kind
@@ -35,7 +35,7 @@ values = st.recursive(
     ),
     max_leaves=8,
 )
-games = st.sampled_from(list(TABLES))
+games = st.sampled_from(list(GAMES.built_in))
 
 
 @pytest.fixture(scope="module")

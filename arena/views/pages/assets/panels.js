@@ -5,8 +5,7 @@ const NOTICE_TITLES = { forfeit: "Forfeit", difference: "The record breaks the r
 function showHeading(replayData) {
   const versus = () => element("span", { className: "quiet" }, " vs ");
   byId("title").replaceChildren(...replayData.sides.flatMap((side) => [versus(), nameOf(side)]).slice(1));
-  const game = replayData.game === "nero" ? "NERO" : replayData.game[0].toUpperCase() + replayData.game.slice(1);
-  byId("result").title = byId("result").textContent = `${game} · ${replayData.result}`;
+  byId("result").title = byId("result").textContent = `${replayData.title} · ${replayData.result}`;
   const facts = [["file", DATA.file], ...replayData.facts];
   byId("facts").replaceChildren(
     ...facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),

@@ -7,9 +7,11 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from entrant.base.errors import InputError
+from entrant.base.options import seconds, whole_number
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_listen_arguments
-from entrant.cli.arguments import add_seed, seconds, whole_number
+from entrant.cli.arguments import add_seed
+from entrant.cli.commands import Command
 from entrant.engines.nero.rules import BLUE, RED, RULES
 from entrant.protocol.host.streams import Log, Stdio
 
@@ -39,7 +41,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add("--wall", action="append", default=[], metavar="X,Y[,W,D]")
     args = parser.parse_args(arguments)
     if args.listen and not args.for_client:
-        from entrant.cli.engine_listen import listen
+        from entrant.cli.engine.listen import listen
 
         listen(args, ["nero", *arguments, "--stdio"])
     config = BotConfig(args.bot or BotConfig().bot, args.model, seed=args.seed)
@@ -92,3 +94,6 @@ def _serve_socket(args: Namespace, config: BotConfig) -> None:
         server.run()
     finally:
         log.close()
+
+
+ENGINE = Command(run)

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser
 
 from entrant.arena.bench_server import measure
-from entrant.cli.arguments import add_json, whole_number
+from entrant.base.options import whole_number
+from entrant.cli.arguments import add_json
 
 
 def add_serve_arguments(parser: ArgumentParser) -> None:

@@ -14,9 +14,10 @@ from entrant.arena.players import Player, parse_spec
 from entrant.arena.referee import Seat
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_SECONDS
+from entrant.base.options import whole_number
 from entrant.bots.halite.catalogue import BOTS
-from entrant.cli.arguments import whole_number
-from entrant.cli.playing import stop_cleanly_on_sigterm
+from entrant.cli.arguments import stop_cleanly_on_sigterm
+from entrant.cli.commands import Command
 from entrant.engines.halite.constants import MAX_SIDE, MAX_TURNS, Constants
 from entrant.engines.halite.maps import MAX_SEED, default_size
 from entrant.engines.halite.start import new_game
@@ -131,3 +132,6 @@ def _report(args: Namespace, game: Game, seats: list[Seat[HaliteClient]]) -> Jso
             result["error_logs"][str(number)] = path
             _say(args, "warn", f"[P{number}] has log output, in {path}")
     return result
+
+
+REFEREE = Command(run)

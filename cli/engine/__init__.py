@@ -2,28 +2,27 @@
 
 import os
 from argparse import ArgumentParser
-from importlib import import_module
 
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
+from entrant.base.options import key_value, whole_number
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_listen_arguments
-from entrant.cli.arguments import add_seed, key_value, whole_number
-from entrant.protocol.games import GAMES, make_handler
+from entrant.cli.arguments import add_seed, take_game
+from entrant.cli.commands import ENGINE
+from entrant.protocol.games import make_handler
 from entrant.protocol.host.loop import EngineLoop
 from entrant.protocol.host.streams import Log, Stdio
 
-OWN_FLAGS = {"nero": "entrant.cli.engine_nero"}  # games that speak no lines
-
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
-    if arguments[:1] and arguments[0] in OWN_FLAGS:
-        parser.prog += f" {arguments[0]}"
-        import_module(OWN_FLAGS[arguments[0]]).run(parser, arguments[1:])
+    if arguments[:1] and not arguments[0].startswith("-") and ENGINE.exists(arguments[0]):
+        game, arguments = take_game(parser, arguments, ENGINE)
+        ENGINE.of(game).run(parser, arguments)
         return
     defaults = BotConfig()
     add = parser.add_argument
-    add("game", choices=[*GAMES, *OWN_FLAGS])
+    add("game", metavar="GAME", help="one of those that entrant games lists")
     add("--bot", default=defaults.bot, help="a built-in name, FILE.py:CLASS or MODULE:CLASS")
     add("--model", metavar="FILE", help="alone, it picks the bot that fits the file")
     add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
@@ -34,10 +33,10 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add_seed(parser)
     add_listen_arguments(parser)
     args = parser.parse_args(arguments)
-    if args.game in OWN_FLAGS:
+    if ENGINE.exists(args.game):
         parser.error(f"give {args.game} before its flags")
     if args.listen and not args.for_client:
-        from entrant.cli.engine_listen import listen
+        from entrant.cli.engine.listen import listen
 
         listen(args, arguments)
     config = BotConfig(

@@ -1,21 +1,20 @@
 """``entrant match``."""
 
-import shlex
-import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from entrant.arena.entries import Entry, MatchConfig
+from entrant.arena.entries import Entry
 from entrant.arena.executors import open_pool
 from entrant.arena.match import Run, play_run
 from entrant.arena.referee import Outcome
 from entrant.arena.run_folder import RunFolder
 from entrant.arena.standings import Standings
+from entrant.arena.views.game_lines import command_line, describe_game
 from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError, printable
-from entrant.cli.match_arguments import parse_match
-from entrant.cli.playing import stop_cleanly_on_sigterm
+from entrant.cli.arguments import stop_cleanly_on_sigterm
+from entrant.cli.match.arguments import parse_match
 from entrant.cli.ratings import show
 
 
@@ -41,7 +40,7 @@ def play(args: Namespace, match: Run, standings: Standings, folder: RunFolder | 
         ):
 
             def report(entry: Entry, outcome: Outcome) -> None:
-                lines = _describe(entry, outcome, match.terms)
+                lines = describe_game(entry, outcome, match.terms)
                 if standings.sprt:
                     lines[0] += f", LLR {standings.llr:.2f}"
                 display.step(standings.games, _status(standings), lines, notable=len(lines) > 1)
@@ -56,7 +55,7 @@ def play(args: Namespace, match: Run, standings: Standings, folder: RunFolder | 
             if folder:
                 with suppress(InputError):
                     folder.save_results(results)
-                hint = _command(["resume", str(folder.path)])
+                hint = command_line(["resume", str(folder.path)])
                 print(printable(f"to go on: {hint}"), file=sys.stderr)
         raise
     results = standings.summary()
@@ -73,29 +72,3 @@ def _status(standings: Standings) -> str:
     if not standings.sprt:
         return score
     return "{}  LLR {:.2f} ({:.2f}, {:.2f})".format(score, standings.llr, *standings.sprt.bounds)
-
-
-def _describe(entry: Entry, outcome: Outcome, terms: MatchConfig) -> list[str]:
-    names = [terms.names[player] for player in entry.players]
-    scores = ", ".join(f"{n} {points:.3g}" for n, points in zip(names, entry.points, strict=True))
-    of_all = "" if terms.sprt else f" of {terms.games}"
-    lines = [f"game {entry.game}{of_all}: {scores} ({entry.ending})"]
-    for seat, name in enumerate(names):
-        if entry.forfeited[seat] or entry.warned[seat]:
-            lines += [f"  {name}: {line}" for line in outcome.stderr_tail(seat)]
-    if outcome.forfeits:
-        lines.append(f"  to repeat it: {_repeat_command(entry, terms)}")
-    return lines
-
-
-def _repeat_command(entry: Entry, terms: MatchConfig) -> str:
-    dropped = ArgumentParser(add_help=False, allow_abbrev=False)
-    for flag in ("--out", "--cluster", "--setup", "--lineup"):
-        dropped.add_argument(flag)
-    _, kept = dropped.parse_known_args(terms.arguments or [])
-    lineup = ",".join(str(player + 1) for player in entry.players)
-    return _command(["match", *kept, f"--lineup={lineup}", f"--setup={entry.setup}"])
-
-
-def _command(words: list[str]) -> str:
-    return (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)(["entrant", *words])

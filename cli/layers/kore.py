@@ -1,4 +1,4 @@
-"""``entrant layers``."""
+"""``entrant layers kore``."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -6,17 +6,18 @@ from argparse import ArgumentParser, Namespace
 from entrant.arena.views.kore_layers import Layer, layers_svg, layers_text
 from entrant.base.errors import InputError, WrongGameError, reading
 from entrant.base.files import read_json_object, write_atomically
+from entrant.base.options import key_value, whole_number
 from entrant.bots.kore.model_file import SHIPPED, game_settings, load_model, make_planner
 from entrant.bots.kore.settings import RANGES
 from entrant.bots.planner_model import checked_settings
-from entrant.cli.arguments import add_json, key_value, whole_number
+from entrant.cli.arguments import add_json
+from entrant.cli.commands import Command
 from entrant.engines.kore.state import State
 from entrant.protocol.kore.episode import read_episode, state_at
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add = parser.add_argument
-    add("game", choices=["kore"])
     add("file", metavar="FILE", help="an episode, or one observation as JSON")
     add("--step", type=whole_number(0), help="of the episode (default: its middle)")
     add("--seat", type=whole_number(0), help="whose view (default: 0, or the observation's)")
@@ -64,3 +65,6 @@ def _position(args: Namespace) -> State:
         if step >= steps or seat >= seats:
             raise InputError(f"its steps are 0 to {steps - 1}, and its seats 0 to {seats - 1}")
         return state_at(episode, step, seat)
+
+
+LAYERS = Command(run)

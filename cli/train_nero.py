@@ -1,76 +1,20 @@
-"""NERO's part of ``match``, ``bench`` and ``train``."""
+"""NERO's part of ``train``."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
-from entrant.arena.clock import Clock
-from entrant.arena.nero.referee import NeroReferee
-from entrant.arena.players import Player
-from entrant.arena.seeds import map_seeds
-from entrant.base.errors import InputError, quote
+from entrant.arena.nero.match import YEAR
+from entrant.base.errors import InputError
+from entrant.base.options import key_value, whole_number
 from entrant.bots.nero.catalogue import common_rules
-from entrant.cli.arguments import key_value, whole_number
-from entrant.cli.playing import require_plain_clock
+from entrant.cli.arguments import add_options
 from entrant.cli.run_arguments import add_run_arguments, run_options
-from entrant.engines.nero.rules import RULES, TEAM_SIZE
-from entrant.protocol.nero.pipes import TICK_SECONDS
+from entrant.engines.nero.rules import TEAM_SIZE
 from entrant.training.nero import battles, plans, staged
 from entrant.training.nero.runs import BEST
 
-DIALECTS: tuple[str, ...] = ()
-SEATS = (2,)
-MOVE_SECONDS = TICK_SECONDS
-MAX_SEED = 2**32 - 1
-MAX_TICKS = 20_000  # so that a record fits the limit on files
 DEFAULT_GENERATIONS = 100
 BATTLE_SIZES = {"population": 50, "battles": 6, "squad": 16, "max_ticks": 1500}
-
-
-def _add_rules(parser: ArgumentParser) -> None:
-    parser.add_argument("--rules", type=int, choices=RULES, help="default: the teams', else 2015")
-
-
-def add_match_arguments(parser: ArgumentParser) -> None:
-    _add_rules(parser)
-    parser.add_argument(
-        "--max-ticks",
-        type=whole_number(1, MAX_TICKS),
-        metavar="N",
-        help="then the damage decides (default: 5000 in 2011, and a whole life in 2015)",
-    )
-
-
-def make_referee(args: Namespace, clock: Clock) -> NeroReferee:
-    """Our own engine, where it hosts a user's class, is told the rules and the time."""
-    require_plain_clock(args)
-    ours = [player for player in args.entrants if player.bot]
-    rules = common_rules([player.bot.model for player in ours if player.bot.model], args.rules)
-    for player in ours:
-        player.command += [f"--rules={rules}", f"--time={clock.limits.seconds}"]
-    return NeroReferee(clock, rules, args.max_ticks or RULES[rules].battle_ticks)
-
-
-def make_setups(args: Namespace) -> Callable[[], Iterator[str]]:
-    return lambda: map(str, map_seeds(args.seed, MAX_SEED))
-
-
-def check_setup(args: Namespace, setup: str) -> str:
-    if not (setup.isdecimal() and len(setup) < 20 and int(setup) <= MAX_SEED):
-        raise InputError(f"{quote(setup)} is not a seed from 0 to {MAX_SEED}")
-    return str(int(setup))
-
-
-def add_bench_arguments(parser: ArgumentParser) -> None:
-    """It has none of its own."""
-
-
-def bench(args: Namespace, peer: Player | None) -> dict[str, Any]:
-    from entrant.arena.nero.bench import run_bench
-
-    if peer:
-        raise InputError("NERO's benchmark is of the world, which no peer can be asked to run")
-    return run_bench()
 
 
 def add_train_arguments(parser: ArgumentParser) -> None:
@@ -81,7 +25,7 @@ def add_train_arguments(parser: ArgumentParser) -> None:
     way.add_argument(
         "--pool", nargs="+", default=[], metavar="TEAM", help="battle these (default: itself)"
     )
-    _add_rules(parser)
+    add_options(parser, [YEAR])
     add("--generations", type=whole_number(1), metavar="N", help=f"default {DEFAULT_GENERATIONS}")
     add("--population", type=whole_number(2, 10_000), metavar="N", help="default 50")
     add("--battles", type=whole_number(1, 1000), metavar="N", help="a genome (default 6)")

@@ -1,0 +1,69 @@
+"""Gomoku's part in matches."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from entrant.arena.clock import Clock
+from entrant.arena.gomoku.openings import deal, read_book
+from entrant.arena.gomoku.referee import GomokuReferee
+from entrant.arena.match_spec import MatchRules, MatchSpec, Setups
+from entrant.arena.players import Player
+from entrant.arena.referee import require_room
+from entrant.base.errors import quote
+from entrant.base.limits import MAX_GAME_PLIES
+from entrant.base.options import (
+    BadValueError,
+    Option,
+    board_size,
+    whole_number,
+)
+from entrant.bots.gomoku.balance import MAX_STONES
+from entrant.engines.gomoku.board import RULES, SIZES, Board
+from entrant.engines.gomoku.notation import Point
+from entrant.protocol.gomoku.rules import RULE_CODES
+
+RENJU_DRAW_STONES = 200  # as in the contest
+
+
+def parse_rule(text: str) -> str:
+    for name, code in RULE_CODES.items():
+        if text.lower() in (name, str(code)):
+            return name
+    raise BadValueError(f"{quote(text)} is not one of {', '.join(RULES)}, or its number")
+
+
+_BOOK = "offset or pos notation (default: random, even ones)"
+_CAP = f"draw at this many stones (default: a full board; in renju {RENJU_DRAW_STONES})"
+RULE = Option("rule", parse_rule, RULES[0], f"{', '.join(RULES)} (default {RULES[0]})")
+SIZE = Option("size", board_size(SIZES), (15, 15), "default 15", "N|WxH")
+OPENINGS = Option[str | None]("openings", str, None, _BOOK, "FILE")
+MAX_MOVES = Option[int | None]("max_moves", whole_number(1, MAX_GAME_PLIES), None, _CAP, "N")
+
+
+class GomokuMatch(MatchRules):
+    options = (RULE, SIZE, OPENINGS, MAX_MOVES)
+
+    def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> GomokuReferee:
+        return GomokuReferee(clock, *_rules(spec))
+
+    def setups(self, spec: MatchSpec) -> Setups:
+        (size, rule, max_stones), path = _rules(spec), OPENINGS.of(spec.game_options)
+        book = read_book(path, size, rule) if path else []
+        require_room(max(map(len, book), default=MAX_STONES), max_stones)
+        return partial(deal, book, size, rule, spec.seed)
+
+    def check_setup(self, spec: MatchSpec, setup: str) -> str:
+        size, rule, max_stones = _rules(spec)
+        board = Board(setup, size=size, rule=rule)
+        require_room(board.ply, max_stones, over=board.over)
+        return str(board)
+
+
+def _rules(spec: MatchSpec) -> tuple[Point, str, int]:
+    """Return the size, the rule and the number of stones at which a game is drawn."""
+    given = spec.game_options
+    usual = RENJU_DRAW_STONES if RULE.of(given) == "renju" else MAX_GAME_PLIES
+    return SIZE.of(given), RULE.of(given), MAX_MOVES.of(given) or usual
+
+
+MATCH = GomokuMatch()

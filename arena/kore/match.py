@@ -1,0 +1,70 @@
+"""Kore's part in matches."""
+
+import json
+from collections.abc import Sequence
+
+from entrant.arena.clock import Clock
+from entrant.arena.kore.referee import KoreReferee
+from entrant.arena.match_spec import MatchRules, MatchSpec, Setups
+from entrant.arena.players import Player
+from entrant.arena.seeds import checked_seed, map_seeds
+from entrant.base.errors import InputError, quote
+from entrant.base.options import (
+    Option,
+    key_value,
+    seconds,
+    whole_number,
+)
+from entrant.engines.kore.configuration import (
+    MAX_SEED,
+    MAX_SIZE,
+    MAX_STEPS,
+    OVERAGE_SECONDS,
+    Configuration,
+    complete,
+)
+
+KAGGLE_SEEDS = 2**31 - 1
+_BANK = "each player's bank for turns over --time (default 60 s)"
+_OTHERS = "any other of Kaggle's settings, such as spawnCost=5"
+SIZE = Option[int | None]("size", whole_number(2, MAX_SIZE), None, "default 21", "N")
+STEPS = Option[int | None]("steps", whole_number(2, MAX_STEPS), None, "default 400", "N")
+OVERAGE = Option("overage", seconds, OVERAGE_SECONDS, _BANK)
+CONFIG = Option[list[tuple[str, str]]]("config", key_value, [], _OTHERS, "KEY=VALUE")
+
+
+class KoreMatch(MatchRules):
+    seats = (2, 4, 1)
+    move_seconds = 3.0
+    options = (SIZE, STEPS, OVERAGE, CONFIG)
+
+    def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> KoreReferee:
+        return KoreReferee(configuration_of(spec), OVERAGE.of(spec.game_options), spec.seats)
+
+    def setups(self, spec: MatchSpec) -> Setups:
+        return lambda: map(str, map_seeds(spec.seed, KAGGLE_SEEDS))
+
+    def check_setup(self, spec: MatchSpec, setup: str) -> str:
+        return checked_seed(setup, MAX_SEED)
+
+
+def configuration_of(spec: MatchSpec) -> Configuration:
+    from entrant.engines.kore.boards import starting_cells  # numpy is slow to load
+
+    spec.require_plain_clock()
+    options, keys = spec.game_options, {key.lower(): key for key in complete({})}
+    given: Configuration = {}
+    for key, text in CONFIG.of(options):
+        if key.lower() not in keys:
+            raise InputError(f"{quote(key)} is not a setting; they are {', '.join(keys.values())}")
+        try:
+            given[keys[key.lower()]] = json.loads(text)
+        except (ValueError, RecursionError):
+            raise InputError(f"{key} is a number, not {quote(text)}") from None
+    flags = {"size": SIZE.of(options), "episodeSteps": STEPS.of(options), "actTimeout": spec.time}
+    rules = complete(given | {key: value for key, value in flags.items() if value is not None})
+    starting_cells(rules["size"], spec.seats)
+    return rules
+
+
+MATCH = KoreMatch()

@@ -1,0 +1,36 @@
+"""What is said of each game of a run as it finishes."""
+
+import shlex
+import subprocess
+import sys
+from argparse import ArgumentParser
+
+from entrant.arena.entries import Entry, MatchConfig
+from entrant.arena.referee import Outcome
+
+
+def describe_game(entry: Entry, outcome: Outcome, config: MatchConfig) -> list[str]:
+    """Give its result on one line. Any further lines are about a forfeit or a fallback."""
+    names = [config.names[player] for player in entry.players]
+    scores = ", ".join(f"{n} {points:.3g}" for n, points in zip(names, entry.points, strict=True))
+    of_all = "" if config.sprt else f" of {config.games}"
+    lines = [f"game {entry.game}{of_all}: {scores} ({entry.ending})"]
+    for seat, name in enumerate(names):
+        if entry.forfeited[seat] or entry.warned[seat]:
+            lines += [f"  {name}: {line}" for line in outcome.stderr_tail(seat)]
+    if outcome.forfeits and config.arguments:
+        lines.append(f"  to repeat it: {_repeat_command(entry, config)}")
+    return lines
+
+
+def _repeat_command(entry: Entry, config: MatchConfig) -> str:
+    dropped = ArgumentParser(add_help=False, allow_abbrev=False)
+    for flag in ("--out", "--cluster", "--setup", "--lineup"):
+        dropped.add_argument(flag)
+    _, kept = dropped.parse_known_args(config.arguments or [])
+    lineup = ",".join(str(player + 1) for player in entry.players)
+    return command_line(["match", *kept, f"--lineup={lineup}", f"--setup={entry.setup}"])
+
+
+def command_line(words: list[str]) -> str:
+    return (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)(["entrant", *words])

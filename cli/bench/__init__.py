@@ -1,0 +1,28 @@
+"""``entrant bench``."""
+
+import json
+from argparse import ArgumentParser
+
+from entrant.arena.games import BENCH
+from entrant.arena.players import parse_spec
+from entrant.arena.views.tables import fact_list
+from entrant.cli.arguments import add_json, add_options, take_game
+from entrant.cli.bench.arena import add_arena_arguments
+from entrant.cli.bench.serve import add_serve_arguments
+
+_OTHERS = {"arena": add_arena_arguments, "serve": add_serve_arguments}
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    game, arguments = take_game(parser, arguments, BENCH, list(_OTHERS))
+    if game in _OTHERS:
+        _OTHERS[game](parser)
+        args = parser.parse_args(arguments)
+        results = args.measure(args)
+    else:
+        parser.add_argument("--peer", metavar="COMMAND", help="measure this engine as well")
+        add_json(parser)
+        add_options(parser, BENCH.of(game).options)
+        args = parser.parse_args(arguments)
+        results = BENCH.of(game).run(vars(args), parse_spec(game, args.peer) if args.peer else None)
+    print(json.dumps(results) if args.json else fact_list(results))

@@ -1,0 +1,49 @@
+"""The flags of ``entrant match``, and of every other command that plays games."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from entrant.arena.match import Run
+from entrant.arena.match_spec import MATCH, MatchSpec
+from entrant.arena.planning import plan_run
+from entrant.base.limits import MAX_JOBS
+from entrant.base.options import whole_number
+from entrant.cli.arguments import add_json, add_options, take_game
+
+
+def parse_match(parser: ArgumentParser, arguments: list[str]) -> tuple[Namespace, Run]:
+    """Turn the words after ``entrant match`` into a run."""
+    game, words = take_game(parser, arguments, MATCH)
+    add, rules = parser.add_argument, MATCH.of(game)
+    add("players", nargs="+", metavar="PLAYER", help="[NAME=] a bot, a model file or a command")
+    add_options(parser, [*rules.shared_options(), *rules.options])
+    add("--out", type=Path, metavar="DIR", help="keep the journal, games and results here")
+    add_worker_arguments(parser)
+    add_json(parser)
+    args, others = parser.parse_known_args(words)
+    if any(word.startswith("-") for word in others):
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    args.players += others  # those named after a flag
+    return args, plan_run(MatchSpec.of(game, args.players, vars(args)), warn, arguments)
+
+
+def add_game_arguments(parser: ArgumentParser, game: str) -> None:
+    """Add the clock, the workers and the game's own options. ``spec_of`` reads them."""
+    rules = MATCH.of(game)
+    add_options(parser, [*rules.playing_options(), *rules.options])
+    add_worker_arguments(parser)
+
+
+def spec_of(args: Namespace) -> MatchSpec:
+    return MatchSpec.of(args.game, (), vars(args))
+
+
+def add_worker_arguments(parser: ArgumentParser) -> None:
+    add, jobs = parser.add_argument, whole_number(1, MAX_JOBS)
+    add("-j", "--jobs", type=jobs, metavar="N", help="games at a time (default 1)")
+    add("--cluster", metavar="ADDRESS", help="play on the workers of this Dask scheduler")
+
+
+def warn(text: str) -> None:
+    print(f"entrant: warning: {text}", file=sys.stderr)

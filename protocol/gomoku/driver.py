@@ -1,0 +1,53 @@
+"""Asks a Gomocup engine about any position."""
+
+import re
+from collections.abc import Mapping
+
+from entrant.engines.gomoku.board import Board
+from entrant.protocol.channel import Channel
+from entrant.protocol.games import Driver, DrivingEnd
+from entrant.protocol.gomoku.client import FOREIGN_PAUSE_SECONDS, GomocupClient, RefusalError
+from entrant.protocol.limits import Limits
+
+
+class GomocupDriver(Driver):
+    """A reply to the engine's last move is sent as TURN. Any other position starts a new game."""
+
+    def __init__(self, channel: Channel, patience: float) -> None:
+        self._client = GomocupClient(channel, patience, FOREIGN_PAUSE_SECONDS)
+        self._options: dict[str, str] = {}
+        self._known: object = None  # the terms and the moves of the engine's game
+        self._limited: set[str] = set()
+        try:
+            about = self._client.ask(["ABOUT"], r"(?!MESSAGE|DEBUG|ERROR|UNKNOWN).+", patience)[0][
+                0
+            ]
+        except RefusalError:
+            about = "unknown"
+        self.name = " ".join(re.findall(r'(?:name|version)\s*=\s*"([^"]*)"', about)) or about
+
+    def configure(self, options: Mapping[str, str]) -> None:
+        self._options |= options
+        self._known = None
+
+    def best_move(self, board: Board, limits: Limits, allowance: float) -> tuple[str, float]:
+        known, self._known = self._known, None
+        terms = board.size, board.rule, limits
+        if known != (terms, board.history[:-1]):
+            # An engine keeps a limit until it is told that there is none.
+            unlimited = dict.fromkeys(self._lifted(limits), "0")
+            self._client.start(board.size, board.rule, limits, unlimited | self._options)
+        move, seconds = self._client.best_move(board, allowance)
+        self._known = terms, [*board.history, move]
+        return move, seconds
+
+    def _lifted(self, limits: Limits) -> set[str]:
+        given = {"max_depth": limits.depth, "max_node": limits.nodes}
+        earlier, self._limited = self._limited, {key for key in given if given[key]}
+        return earlier - self._limited
+
+    def last_score(self) -> str | None:
+        return self._client.last_score()
+
+
+DRIVER = DrivingEnd(Board, GomocupDriver)
