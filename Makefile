@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # What compiled modules are made from. Python files are used in place and need no build.
-BUILD_INPUTS := pyproject.toml build/hook.py \
-	$(shell find engines -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+BUILD_INPUTS := pyproject.toml build/hook.py $(wildcard engines/*/__init__.py) \
+	$(shell find engines -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 STUBBED := $(subst /,.,$(patsubst %.pyi,entrant/%,$(shell find engines -name '*.pyi')))
 # An engine that has to compile its Python takes twice as long to start.
 BYTECODE := $(BIN)/python -m compileall -q base engines bots protocol api cli

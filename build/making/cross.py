@@ -1,24 +1,22 @@
 """Compiles modules and launchers for another machine, with zig. All results are cached."""
 
 import hashlib
-import os
 import platform
 import sys
 import sysconfig
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 from threading import Lock
 
-from entrant.build.hook import CODE_FLAGS, LIMITED_API, MODULE_SUFFIX, Compiler, builds_of
+from entrant.build.hook import MACROS, MODULE_SUFFIX, RELEASE_FLAGS, Compiler, builds_of
 from entrant.build.making.runtime import Runtime, fetch_runtime
 from entrant.build.targets import LINUX, WINDOWS
 from entrant.build.tools import PACKAGE, PACKED, Files, Log, cache_folder, made_once, run_tool
 
 _TARGETS = {WINDOWS: "x86_64-windows-gnu", LINUX: "x86_64-linux-gnu.2.17"}
 _SUFFIXES = {WINDOWS: ".pyd", LINUX: ".abi3.so"}
-_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-wrapv", "-fno-stack-protector", "-DNDEBUG", "-w"]
+_FLAGS = [*RELEASE_FLAGS, "-fno-stack-protector", "-DNDEBUG", "-w"]
 _C_LIBRARY = ("convert", "heap", "math", "private", "runtime", "stdio", "string", "utility")
 _WINDOWS_LIBRARIES = [f"-lapi-ms-win-crt-{part}-l1-1-0" for part in _C_LIBRARY]
 _WINDOWS_LIBRARIES += ["-lkernel32", "-lshell32", "-nostdlib"]
@@ -60,6 +58,7 @@ class CrossCompiler:
         self._first = Lock()
 
     def modules(self, sources: Sequence[Path]) -> Files:
+        """Compile the sources, and the shared utility module that they import."""
         translator, flags = Translator(), self._module_flags()
         # The stable ABI makes any Python's headers do, but not to the byte.
         headers = next(Path(flag[2:]) for flag in flags if flag.startswith("-I"))
@@ -81,10 +80,8 @@ class CrossCompiler:
         def build_all(source: Path) -> Files:
             return dict(build(source, *each) for each in builds_of(source, with_v3=True).items())
 
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return {
-                name: data for each in pool.map(build_all, sources) for name, data in each.items()
-            }
+        built = translator.map(build_all, sources)
+        return {name: data for each in built for name, data in each.items()}
 
     def launcher(self, runtime: Runtime) -> bytes:
         text = (PACKED / "launcher.c").read_bytes()
@@ -95,8 +92,7 @@ class CrossCompiler:
         return made_once(path, lambda path: self._compile(text, path, flags, linking)).read_bytes()
 
     def _module_flags(self) -> list[str]:
-        macros = {"Py_LIMITED_API": LIMITED_API, **CODE_FLAGS}
-        flags = [f"-D{name}={value}" for name, value in macros.items()]
+        flags = [f"-D{name}={value}" for name, value in MACROS.items()]
         if self._runtime and self._system == WINDOWS:
             return [*flags, f"-I{self._runtime.headers}", "-include", str(_PRELUDE)]
         return [*flags, "-fPIC", *self._linux_headers()]
@@ -110,7 +106,9 @@ class CrossCompiler:
         return [f"-I{runtime.headers}"]
 
     def _folder(self, *inputs: bytes) -> Path:
-        tools = f"{self._system} {version('ziglang')}".encode() + Path(__file__).read_bytes()
+        tools = (
+            f"{self._system} {version('ziglang')} {_FLAGS}".encode() + Path(__file__).read_bytes()
+        )
         folder = self._cache / hashlib.sha256(b"".join([tools, *inputs])).hexdigest()[:32]
         folder.mkdir(exist_ok=True)
         return folder

@@ -7,7 +7,7 @@ import pytest
 pytest.importorskip("hatchling", reason="needs the extra bundle")
 pytest.importorskip("Cython", reason="needs the extra bundle")
 
-from entrant.build.hook import MODULE_SUFFIX, Compiler
+from entrant.build.hook import MODULE_SUFFIX, Compiler, builds_of
 
 pytestmark = pytest.mark.bundle
 
@@ -48,3 +48,40 @@ def test_a_shared_cache_serves_only_a_whole_copy_built_alike(tmp_path, monkeypat
     assert compilations(tmp_path / "copy") == 0
     assert compilations(tmp_path / "copy", checked=True) == 1
     assert compilations(tmp_path / "part", [file for file in FILES if file != missing]) == 1
+
+
+WEB = {
+    "engines/game/rules.pyx": (
+        "from entrant.engines.core.clock cimport now\n"
+        "from entrant.engines.game cimport (\n    grid,\n    moves as m,\n)\n"
+        "import entrant.engines.game.search\n"
+    ),
+    "engines/game/rules.pxd": 'cimport entrant.engines.core.bits as bits\ninclude "part.pxi"\n',
+    "engines/game/grid.pxd": "from entrant.engines.game.rules cimport Board\n",
+    "engines/game/moves.pxd": "",
+    "engines/game/part.pxi": "",
+    "engines/core/bits.pxd": "",
+    "engines/core/clock.pxd": 'cdef extern from "entrant/engines/core/platform.h":\n',
+    "engines/core/platform.h": '#include "cpu.h"\n',
+    "engines/core/cpu.h": "",
+}
+UNRELATED = ["engines/game/search.pxd", "engines/game/grid.pyx", "engines/core/layers.h"]
+
+
+@pytest.mark.parametrize("edited", [*WEB, *UNRELATED])
+def test_a_module_is_rebuilt_only_for_what_it_is_made_from(tmp_path, monkeypatch, edited):
+    monkeypatch.delenv("ENTRANT_BUILD_CACHE", raising=False)
+    for name, text in (dict.fromkeys(UNRELATED, "") | WEB).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert compilations(tmp_path, files=[]) == 1
+    (tmp_path / edited).write_text(WEB.get(edited, "") + "\n")
+    assert compilations(tmp_path, files=[]) == (edited in WEB)
+
+
+def test_a_package_names_its_modules_that_are_built_twice():
+    def places(source):
+        return [place.as_posix() for place in builds_of(Path(source), with_v3=True)]
+
+    assert places("engines/hive/search.pyx") == ["engines/hive/search", "engines/hive/_v3/search"]
+    assert places("engines/gomoku/search.pyx") == ["engines/gomoku/search"]
