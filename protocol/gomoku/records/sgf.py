@@ -8,10 +8,8 @@ from entrant.base.errors import InputError, printable, quote
 from entrant.engines.gomoku.board import FIVE_MADE
 from entrant.protocol.gomoku.records.record import BLACK_WINS, DRAW, WHITE_WINS, Record
 from entrant.protocol.gomoku.rules import RULE_CODES, RULE_SPELLINGS
+from entrant.protocol.sgf import tokens
 
-_TOKEN = re.compile(
-    r"([()])|([A-Za-z]++)?\s*+\[((?:[^\]\\]|\\.)*+)(\])?|[A-Za-z]++|\s++", re.DOTALL
-)
 _RESULTS = {"b": BLACK_WINS, "w": WHITE_WINS, "0": DRAW, "d": DRAW}
 DEFAULT_SIZE = (15, 15)
 
@@ -35,21 +33,18 @@ def read_sgf(text: str) -> list[Record]:
 
 
 def _main_lines(text: str) -> Iterator[tuple[int, str, str]]:
-    """Each property's line, name and value. A game starts with the name "("."""
-    line, counted, depth = 1, 0, 0
-    on_main_line, name = False, ""
-    for token in _TOKEN.finditer(text):
-        line, counted = line + text.count("\n", counted, token.start()), token.start()
-        if token[1] == "(":
+    """Yield each value's line, property and text. A game starts with the property "("."""
+    line, depth, on_main_line, last_name = 1, 0, False, ""
+    for line, name, value in tokens(text):
+        if name == "(":
             depth += 1
             if depth == 1:
                 on_main_line = True
                 yield line, "(", ""
-        elif token[1] == ")":
+        elif name == ")":
             depth, on_main_line = max(depth - 1, 0), False
-        elif token[4] and on_main_line:
-            name = (token[2] or name).upper()
-            yield line, name, re.sub(r"\\(.)", r"\1", token[3], flags=re.DOTALL)
+        elif value is not None and on_main_line:
+            yield line, (last_name := name or last_name), value
     if depth:
         raise InputError(f"line {line}: the file is cut short")
 

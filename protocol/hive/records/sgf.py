@@ -7,8 +7,8 @@ from entrant.base.errors import InputError, quote
 from entrant.engines.hive.board import game_type_named
 from entrant.protocol.hive.records.record import Record
 from entrant.protocol.notes import MoveNote
+from entrant.protocol.sgf import tokens
 
-_PROPERTY = re.compile(r"(?<![A-Za-z0-9])([A-Za-z][A-Za-z0-9]?)\[((?:[^\]\\]|\\.)*+)\]", re.DOTALL)
 _PIECE = re.compile(r"([wb]?)([qsbgamlp])([123]?)", re.IGNORECASE)
 _TARGET = re.compile(r"([-/\\]?)(\w+)([-/\\]?)")
 _DROPS = ("dropb", "pdropb")
@@ -21,10 +21,11 @@ Cell = tuple[str, str]  # the site's column letter and row number
 
 def read_sgf(text: str) -> list[Record]:
     games: list[_Game] = []
-    line, counted = 1, 0
-    for found in _PROPERTY.finditer(text):
-        line, counted = line + text.count("\n", counted, found.start()), found.start()
-        name, value = found[1].upper(), re.sub(r"\\(.)", r"\1", found[2], flags=re.DOTALL)
+    line = 1
+    for token in tokens(text):
+        if not token.name or token.value is None:  # parentheses say nothing in a log
+            continue
+        line, name, value = token.line, token.name, token.value
         if name == "GM":
             games.append(_Game(line))
         elif not games:
