@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from entrant.base.errors import InputError, WrongGameError, quote
+from entrant.base.errors import InputError, WrongGameError
 from entrant.base.registry import Part
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model
@@ -86,11 +86,8 @@ class Catalogue:
             if config.model or (config.model_options and not bot.settings):
                 raise InputError(f"the {config.bot} bot takes no model")
             return bot.make(config)
-        file = self._open(config.model or bot.shipped)
-        makers = self.kinds[file.kind].bots
-        if make := {"default": next(iter(makers.values())), **makers}.get(config.bot):
-            return make(file, config)
-        raise InputError(f"{file.path}: {bot.refusal.format(bot=config.bot, kind=file.kind)}")
+        file, name = self._model_of(config, bot)
+        return self.kinds[file.kind].bots[name](file, config)
 
     def load_model(self, path: str, options: Options | None = None) -> Model:
         """Read and check a model in any format, and return its JSON form with ``options`` in it."""
@@ -105,14 +102,24 @@ class Catalogue:
 
     def settings(self, model: str | None = None, bot: str = "default") -> dict[str, Setting]:
         """Return a bot's settings. Their defaults are those of the model file that it plays."""
-        if (found := self._bots.get(bot)) is None:
-            raise InputError(f"{quote(bot)} is not a {self._title} bot; use {', '.join(self.bots)}")
+        check_choices(config := BotConfig(bot, model), self._title, self.bots, [config.level])
+        found = self._bots[bot]
         if isinstance(found, ModelFreeBot):
             if model:
                 raise InputError(f"the {bot} bot takes no model")
             return dict(found.settings)
-        file = self._open(model or found.shipped)
-        return dict(self.kinds[file.kind].settings(file, bot))
+        file, name = self._model_of(config, found)
+        return dict(self.kinds[file.kind].settings(file, name))
+
+    def _model_of(self, config: BotConfig, bot: ModelBot) -> tuple[ModelFile, str]:
+        """Open a bot's model, and name the one of its kind's bots that plays it."""
+        file = self._open(config.model or bot.shipped)
+        players = self.kinds[file.kind].bots
+        if config.bot in players:
+            return file, config.bot
+        if config.bot == "default":
+            return file, next(iter(players))
+        raise InputError(f"{file.path}: {bot.refusal.format(bot=config.bot, kind=file.kind)}")
 
     def _open(self, path: str) -> ModelFile:
         if self._read is None:
@@ -130,6 +137,12 @@ def _random_bot(config: BotConfig) -> Bot[Any, Any]:
 
 
 RANDOM = ModelFreeBot(_random_bot)  # for any game whose state has legal_moves()
+
+
+def refuse_options(game: str, path: str, options: Options) -> None:
+    """Serve the ``load`` of a kind whose files keep no options."""
+    if options:
+        raise InputError(f"{path}: converting a model for {game} takes no --model-option")
 
 
 def file_stem(path: str) -> str:

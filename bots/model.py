@@ -67,6 +67,10 @@ def header_facts(model: Model) -> dict[str, object]:
     return {key: model[key] for key in ("game", "kind", "version", "origin") if key in model}
 
 
+def tensor_shapes(model: Model) -> dict[str, object]:
+    return {"tensors": {name: tensor["shape"] for name, tensor in model["tensors"].items()}}
+
+
 def _finite(text: str) -> float:
     if not math.isfinite(float(text)):
         raise InputError(f"{quote(text)} is not a finite number")

@@ -1,35 +1,30 @@
 """Describes and converts a model file of any game.
 
-The games are asked in turn. Each raises WrongGameError unless the file claims to be its own, so a
-damaged file gets the refusal of the game that it belongs to.
+The games are asked in turn, plug-ins last. Each raises WrongGameError unless the file claims to be
+its own, so a damaged file gets the refusal of the game that it belongs to.
 """
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from inspect import signature
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from entrant.base.errors import InputError, WrongGameError, quote
+from entrant.base.errors import EntrantError, InputError, WrongGameError, printable, quote
 from entrant.base.files import read_text
 from entrant.base.registry import GAMES
-from entrant.bots.games import catalogue
+from entrant.bots.games import CATALOGUE, Options, catalogue
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import FORMAT, is_onnx, parse_model, save_model
 
 Result = TypeVar("Result")
-Options = Mapping[str, str]
-# A catalogue's ``EXPORTS`` has one for each suffix of other programs' files: from, to, options.
-Exporter = Callable[[str, str, Options], None]
 
 
 def describe(path: str, options: Options) -> dict[str, object]:
-    """``bots`` are those that accept the file with these options."""
+    """Say what a model holds. Its ``bots`` are those that accept it with these options."""
 
     def attempt(game: str) -> dict[str, object]:
-        facts = _call(catalogue(game).describe_model, path, options)
+        facts = catalogue(game).describe_model(path, options)
         facts |= {key: value for key, value in options.items() if key in facts}
-        candidates: Any = facts.pop("bots", catalogue(game).bots)
+        candidates: Any = facts.pop("bots")
         refusals = {bot: _refusal(game, BotConfig(bot, path, options)) for bot in candidates}
         if bots := [bot for bot, refusal in refusals.items() if not refusal]:
             return {"game": game, "kind": facts["kind"], "bots": bots, **facts}
@@ -39,16 +34,16 @@ def describe(path: str, options: Options) -> dict[str, object]:
 
 
 def convert(path: str, out: Path, options: Options) -> None:
+    """Write a model in the format that the suffix of ``out`` names."""
+
     def attempt(game: str) -> None:
-        exports, load = _exports(game), catalogue(game).load_model
+        exports = catalogue(game).exports
         if is_onnx(path):  # only its description tells whether a net is this game's
-            _call(catalogue(game).describe_model, path, options)
+            catalogue(game).describe_model(path, options)
         if export := exports.get(out.suffix.lower()):
             export(path, str(out), options)
             return
-        model = _call(load, path, options)
-        if options and not _takes_options(load):
-            raise InputError(f"{path}: converting a model for {game} takes no --model-option")
+        model = catalogue(game).load_model(path, options)
         if out.suffix.lower() != ".json":
             formats = " or ".join([".json", *exports])
             raise InputError(f"{out}: a model for {game} is written as {formats}")
@@ -58,27 +53,34 @@ def convert(path: str, out: Path, options: Options) -> None:
 
 
 def usual_output(path: str) -> Path:
-    """JSON, or for a JSON file the other format of its game."""
+    """Name the converted file: JSON, or for a JSON file the other format of its game."""
     name = Path(path[:-3] if path.lower().endswith(".gz") else path)
     if not name.name:
         raise InputError(f"{quote(path)} is not a file")
     if name.suffix.lower() != ".json" or path.lower().endswith(".gz"):
         return name.with_suffix(".json")
     game = str(describe(path, {})["game"])
-    if not _exports(game):
+    if not (exports := catalogue(game).exports):
         raise InputError(f"{path}: is JSON already, and a model for {game} has no other form")
-    return name.with_suffix(next(iter(_exports(game))))
+    return name.with_suffix(next(iter(exports)))
 
 
 def _for_its_game(path: str, attempt: Callable[[str], Result]) -> Result:
-    for game in GAMES:
-        with suppress(WrongGameError):
+    crashes = ""
+    for game in CATALOGUE.games():
+        try:
             return attempt(game)
-    raise InputError(f"{path}: {_stranger(path)}")
+        except WrongGameError:
+            continue
+        except Exception as error:
+            if game in GAMES.built_in or isinstance(error, EntrantError | OSError):
+                raise
+            crashes += printable(f"; the plug-in for {game} is broken: {error!r}")
+    raise InputError(f"{path}: {_stranger(path)}{crashes}")
 
 
 def _stranger(path: str) -> str:
-    """What is wrong with a file that no game claims."""
+    """Say what is wrong with a file that no game claims."""
     if is_onnx(path):
         from entrant.bots.onnx_net import OnnxNet
 
@@ -91,6 +93,8 @@ def _stranger(path: str) -> str:
         named = parse_model(read_text(path))["game"]
     except InputError:
         return f'not a model: neither JSON with "format": "{FORMAT}", ONNX, a profile nor a team'
+    if named in GAMES:
+        return f"a model for {named}, which none of its bots reads"
     return f"a model for {quote(named)}, but the games are {', '.join(GAMES)}"
 
 
@@ -100,16 +104,3 @@ def _refusal(game: str, config: BotConfig) -> str | None:
     except InputError as error:
         return str(error)
     return None
-
-
-def _takes_options(read: Callable[..., object]) -> bool:
-    """Only the games whose files have conventions to settle do."""
-    return len(signature(read).parameters) > 1
-
-
-def _call(read: Callable[..., Result], path: str, options: Options) -> Result:
-    return read(path, options) if _takes_options(read) else read(path)
-
-
-def _exports(game: str) -> Mapping[str, Exporter]:
-    return catalogue(game).exports

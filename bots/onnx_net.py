@@ -65,6 +65,10 @@ class OnnxNet:
                 f"{self.path}: expected a model for {game}, found one for {quote(named)}"
             )
 
+    def shapes(self) -> dict[str, object]:
+        """Return the shapes of its inputs and outputs, as ``entrant model info`` shows them."""
+        return {"inputs": self.input_shapes, "outputs": self.output_shapes}
+
     def conventions(
         self, given: Mapping[str, str], choices: Mapping[str, Sequence[str]]
     ) -> dict[str, str]:

@@ -1,46 +1,23 @@
 """The models of rule-based bots: named numbers, with other values for some kinds of game."""
 
-import json
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
-from entrant.base.errors import InputError, naming, quote
+from entrant.base.errors import InputError, naming
 from entrant.base.files import read_text
-from entrant.bots.model import Model, is_onnx, parse_model, require_kind, section
+from entrant.bots.games import Facts, ModelFile, Options, refuse_options
+from entrant.bots.model import Model, header_facts, is_onnx, parse_model, require_kind, section
+from entrant.bots.settings import Setting, checked_settings
 
 Settings = dict[str, float]
-
-
-class Range(NamedTuple):
-    least: float
-    most: float
-    step: float
-
-
-def checked_settings(given: Mapping[str, object], ranges: Mapping[str, Range]) -> Settings:
-    """Values may be numbers, or text from a command line."""
-    settings = {}
-    for name, value in given.items():
-        if name not in ranges:
-            raise InputError(f"{quote(name)} is not a setting; they are {', '.join(ranges)}")
-        least, most, _ = ranges[name]
-        try:
-            settings[name] = float(value if isinstance(value, str) else json.dumps(value))
-        except ValueError:
-            settings[name] = float("nan")
-        if not least <= settings[name] <= most:
-            raise InputError(f"{name} is a number from {least:g} to {most:g}, not {quote(value)}")
-    return settings
+_NOT_JSON = "expected a JSON model, found an ONNX net, which has no such form"
 
 
 def load_planner_model(
-    path: str, game: str, ranges: Mapping[str, Mapping[str, Range]], cases: Iterable[str]
+    path: str, game: str, ranges: Mapping[str, Mapping[str, Setting]], cases: Iterable[str]
 ) -> Model:
-    """``ranges`` is by the kind of model. Its ``settings`` and ``cases`` come back as numbers."""
+    """Read a model, with its ``settings`` and ``cases`` as numbers. ``ranges`` is by its kind."""
     if is_onnx(path):
-        raise InputError(
-            f"{path}: expected a JSON model, found an ONNX net, which has no such form"
-        )
+        raise InputError(f"{path}: {_NOT_JSON}")
     text = read_text(path)
     with naming(path):
         model = parse_model(text)
@@ -54,7 +31,7 @@ def load_planner_model(
 
 
 def settings_for(model: Model, shipped: Model, cases: Iterable[str]) -> Settings:
-    """Later cases override earlier ones. What the model leaves out comes from the shipped one."""
+    """Merge the shipped model's values and then the model's. Later cases override earlier ones."""
     settings: Settings = {}
     cases = list(cases)
     for each in shipped, model:
@@ -62,3 +39,19 @@ def settings_for(model: Model, shipped: Model, cases: Iterable[str]) -> Settings
         for case in cases:
             settings |= each["cases"].get(case, {})
     return settings
+
+
+def describe_planner(file: ModelFile, options: Options) -> Facts:
+    """Say what a planner's model holds."""
+    model = file.content
+    return {**header_facts(model), "settings": model["settings"], "cases": model["cases"]}
+
+
+def load_planner(file: ModelFile, options: Options) -> Model:
+    """Return a copy of a planner's model, since a shipped one is shared."""
+    from copy import deepcopy
+
+    if file.kind == "onnx":
+        raise InputError(f"{file.path}: {_NOT_JSON}")
+    refuse_options(file.content["game"], file.path, options)
+    return deepcopy(dict(file.content))

@@ -1,4 +1,4 @@
-"""Checks what a user asks of a built-in bot."""
+"""Describes the settings of built-in bots, and checks what a user asks of them."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from entrant.base.errors import InputError, quote
 from entrant.bots.interface import BotConfig
-from entrant.bots.model import Model
+from entrant.bots.model import Model, section
 
 MAX_SETTING = 10_000
 
@@ -30,6 +30,16 @@ class Setting(NamedTuple):
     @property
     def whole(self) -> bool:
         return isinstance(self.default, int)
+
+
+def search_setting(default: int, doc: str) -> Setting:
+    """Describe a whole number of a search, where 0 turns the technique off."""
+    return Setting(default, (0, MAX_SETTING), None, doc)
+
+
+def planner_setting(least: float, most: float, step: float, doc: str) -> Setting:
+    """Describe a planner's constant. Its default is the shipped model's, and NaN until then."""
+    return Setting(math.nan, (least, most), step, doc)
 
 
 def checked_settings(given: Mapping[str, object], ranges: Mapping[str, Setting]) -> dict[str, Any]:
@@ -61,11 +71,24 @@ def with_defaults(
     return {name: setting._replace(default=values[name]) for name, setting in settings.items()}
 
 
+def model_settings(
+    model: Model, settings: Mapping[str, Setting], usual: Mapping[str, int] = {}
+) -> dict[str, Setting]:
+    """Take the defaults from a model's ``search`` object, or else the ``usual`` of its kind."""
+    return with_defaults(settings, {**usual, **section(model, "search", settings)})
+
+
+def keeping(model: Model, settings: Mapping[str, Setting], options: Mapping[str, str]) -> Model:
+    """Return the model with these options in its ``search`` object."""
+    kept = {**model.get("search", {}), **checked_settings(options, settings)}
+    return {**model, "search": kept} if options else model
+
+
 def _number(value: object, whole: bool) -> float:
-    """NaN, which is in no range, if it is no number of that sort."""
+    """Parse a number of that sort, or else return NaN, which is in no range."""
     text = str(value)
     if whole:
-        return int(text) if text.isdecimal() and len(text) < 10 else math.nan
+        return int(text) if text.removeprefix("-").isdecimal() and len(text) < 10 else math.nan
     try:
         return float(text)
     except ValueError:
@@ -75,28 +98,9 @@ def _number(value: object, whole: bool) -> float:
 def check_choices(
     config: BotConfig, game: str, bots: Collection[str], levels: Collection[str]
 ) -> None:
+    """Refuse a bot or a level that the game lacks."""
     if config.bot not in bots:
         known = ", ".join(bots)
         raise InputError(f"{quote(config.bot)} is not a {game} bot; use {known} or FILE.py:CLASS")
     if config.level not in levels:
         raise InputError(f"{quote(config.level)} is not a level; they are {', '.join(levels)}")
-
-
-def with_settings(model: Model, defaults: Mapping[str, int], options: Mapping[str, str]) -> Model:
-    """The model, keeping these search settings."""
-    settings = search_settings(defaults, options)
-    kept = {**model.get("search", {}), **{name: settings[name] for name in options}}
-    return {**model, "search": kept} if options else model
-
-
-def search_settings(defaults: Mapping[str, int], changes: Mapping[str, object]) -> dict[str, int]:
-    """``defaults`` with the changes that a model file or ``--model-option`` asks for."""
-    settings = dict(defaults)
-    for name, value in changes.items():
-        if name not in settings:
-            raise InputError(f"{quote(name)} is not a setting; they are {', '.join(settings)}")
-        text = str(value)
-        if not (text.isdecimal() and len(text) < 10 and int(text) <= MAX_SETTING):
-            raise InputError(f"{name} is a whole number up to {MAX_SETTING}, not {quote(value)}")
-        settings[name] = int(text)
-    return settings

@@ -59,8 +59,7 @@ def onnx_net(path: str, options: Mapping[str, str], opened: "OnnxNet | None" = N
     net = PolicyNet(path, options, opened)
     facts: dict[str, object] = {
         **{key: net.net.metadata[key] for key in ["origin"] if key in net.net.metadata},
-        "inputs": net.net.input_shapes,
-        "outputs": net.net.output_shapes,
+        **net.net.shapes(),
         "planes": list(net.planes.names),
         **net.conventions,
     }

@@ -3,7 +3,7 @@
 import os
 from functools import cache
 
-from entrant.bots.halite.settings import RANGES
+from entrant.bots.halite.settings import SETTINGS
 from entrant.bots.model import Model
 from entrant.bots.planner_model import Settings, load_planner_model, settings_for
 from entrant.engines.halite.maps import SIZES
@@ -16,7 +16,7 @@ CASES = [
 
 
 def load_model(path: str) -> Model:
-    return load_planner_model(path, "halite", {"planner": RANGES}, CASES)
+    return load_planner_model(path, "halite", {"planner": SETTINGS}, CASES)
 
 
 @cache

@@ -1,89 +1,45 @@
-"""Hive's built-in bots, and which of them fits a model file."""
+"""Hive's built-in bots, and which of them plays each kind of model."""
 
 import os
-from collections.abc import Mapping
 
 from entrant.base.errors import InputError, WrongGameError, naming, quote, reading
 from entrant.base.files import read_text, write_atomically
-from entrant.bots.games import Catalogue, ModelBot
+from entrant.bots.games import RANDOM, Catalogue, Facts, Kind, ModelBot, ModelFile, Options
 from entrant.bots.hive.search_bot import SearchBot
-from entrant.bots.hive.settings import LEVELS, SETTINGS_BY_KIND, WITHOUT_MARGINS
-from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, SCORED_KINDS, evaluators
-from entrant.bots.interface import Bot, BotConfig
-from entrant.bots.model import Model, header_facts, is_onnx, parse_model, require_kind, section
-from entrant.bots.settings import check_choices, search_settings, with_settings
-from entrant.engines.hive.board import Board
+from entrant.bots.hive.settings import LEVELS, SETTINGS, SETTINGS_BY_KIND, WITHOUT_MARGINS
+from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, evaluators
+from entrant.bots.interface import BotConfig
+from entrant.bots.model import (
+    Model,
+    header_facts,
+    is_onnx,
+    parse_model,
+    require_kind,
+    tensor_shapes,
+)
+from entrant.bots.settings import Setting, keeping, model_settings, values_of
 from entrant.engines.hive.evaluator import Evaluator
-
-BOTS = ("default", "tables", "original", "extended", "random")
-_MODELS = os.path.join(os.path.dirname(__file__), "models")
-DEFAULT_MODEL = os.path.join(_MODELS, "default.json")
-
-
-def make_builtin(config: BotConfig) -> Bot[Board, str]:
-    check_choices(config, "Hive", BOTS, LEVELS)
-    if config.bot == "random":
-        from entrant.bots.random_bot import make_random_bot
-
-        return make_random_bot(config)
-    return make_search_bot(config)
-
-
-def make_search_bot(config: BotConfig) -> SearchBot:
-    """``default`` takes any model. ``original`` and ``extended`` take any profile."""
-    path = config.model or os.path.join(_MODELS, f"{config.bot}.json")
-    model = _read(path)
-    kind = model["kind"] if model else "onnx"
-    if config.bot == "tables" and kind != "tables":
-        raise InputError(f"{path}: the tables bot takes tables, not a {kind} model")
-    if config.bot in PROFILE_KINDS:
-        if kind not in PROFILE_KINDS:
-            raise InputError(f"{path}: the {config.bot} bot takes a profile, not a {kind} model")
-        kind = config.bot
-    if model is None:
-        return _onnx_bot(path, config)
-    return bot_of_model({**model, "kind": kind}, config, path)
 
 
 def bot_of_model(model: Model, config: BotConfig, name: str = "the model") -> SearchBot:
-    settings = search_settings(_model_settings(model), config.model_options)
+    """Make the search for a JSON model that is in memory. ``name`` is for error messages."""
+    settings = values_of(_settings(model), config.model_options)
     return SearchBot(_evaluators(name, model).__getitem__, settings, config)
 
 
-def _evaluators(path: str, model: Model) -> dict[str, Evaluator]:
-    with naming(path):
-        return evaluators(model, model["kind"])
+def make_search_bot(config: BotConfig) -> SearchBot:
+    """Make any built-in bot but ``random``."""
+    if not isinstance(bot := make_builtin(config), SearchBot):
+        raise InputError(f"the {config.bot} bot does not search")
+    return bot
 
 
-def load_model(path: str, options: Mapping[str, str] | None = None) -> Model:
-    """``options`` are search settings to keep in it."""
-    model = _read(path)
-    if model is None:
-        raise InputError(f"{path}: an ONNX value net for Hive has no other form")
-    _evaluators(path, model)
-    return with_settings(model, _model_settings(model), options or {})
-
-
-def _export_xml(path: str, out: str, options: Mapping[str, str]) -> None:
-    from entrant.bots.hive.profile_writer import profile_xml
-
-    model = load_model(path)
-    if others := set(options) - {"dialect"}:
-        raise InputError(f"XML takes only the option dialect, not {quote(min(others))}")
-    with reading(path):
-        text = profile_xml(model, options.get("dialect", "").lower())
-    write_atomically(out, text)
-
-
-EXPORTS = {".xml": _export_xml}
-
-
-def _read(path: str) -> Model | None:
-    """Checked, but for its weights. None for an ONNX value net."""
+def _read(path: str) -> ModelFile:
     if is_onnx(path):
         from entrant.bots.hive.nnue_onnx import converted
 
-        return converted(path)
+        nnue = converted(path)
+        return ModelFile(path, "nnue" if nnue else "onnx", nnue or {})
     text = read_text(path)
     with naming(path):
         if text.lstrip().startswith("<"):
@@ -95,53 +51,109 @@ def _read(path: str) -> Model | None:
         else:
             raise WrongGameError("neither a JSON model nor an XML profile")
         require_kind(model, "hive", KINDS)
-        _model_settings(model)
-    return model
+        _settings(model)
+    return ModelFile(path, model["kind"], model)
 
 
-def describe_model(path: str, options: Mapping[str, str] | None = None) -> dict[str, object]:
-    model = _read(path)
-    if model is None:
-        from entrant.bots.hive.value_net import ValueNet
-
-        net = ValueNet(path, options or {})
-        shapes = {"inputs": net.net.input_shapes, "outputs": net.net.output_shapes}
-        return {"game": "hive", "kind": "onnx", **shapes, **net.conventions}
-    _evaluators(path, model)
-    facts = header_facts(model)
-    if model["kind"] in SCORED_KINDS:
-        facts["tensors"] = {name: tensor["shape"] for name, tensor in model["tensors"].items()}
-    else:
-        with reading(path):
-            facts |= {"game_types": list(model["weights"]), **_pedigree_facts(model)}
-    return {**facts, "search": search_settings(_model_settings(model), options or {})}
+def _settings(model: Model) -> dict[str, Setting]:
+    return model_settings(
+        model, SETTINGS, SETTINGS_BY_KIND.get(model.get("kind", ""), WITHOUT_MARGINS)
+    )
 
 
-def _pedigree_facts(model: Model) -> dict[str, object]:
+def _evaluators(path: str, model: Model) -> dict[str, Evaluator]:
+    with naming(path):
+        return evaluators(model, model["kind"])
+
+
+def _search(file: ModelFile, config: BotConfig) -> SearchBot:
+    kind = config.bot if config.bot in PROFILE_KINDS else file.kind  # either reads any profile
+    return bot_of_model({**file.content, "kind": kind}, config, file.path)
+
+
+def _load(file: ModelFile, options: Options) -> Model:
+    if file.kind == "onnx":
+        raise InputError(f"{file.path}: an ONNX value net for Hive has no other form")
+    _evaluators(file.path, file.content)
+    return keeping(file.content, SETTINGS, options)
+
+
+def _describe(file: ModelFile, options: Options) -> Facts:
+    model = _load(file, {})
+    with reading(file.path):
+        own = _profile_facts(model) if file.kind in PROFILE_KINDS else tensor_shapes(model)
+    return {**header_facts(model), **own, "search": values_of(_settings(model), options)}
+
+
+def _profile_facts(model: Model) -> Facts:
     from entrant.bots.hive.pedigree import read_pedigree
 
+    facts: Facts = {"game_types": list(model["weights"])}
     pedigree = read_pedigree(model)
-    if not (pedigree.name or pedigree.id):
-        return {}
     records = {name: record._asdict() for name, record in pedigree.records.items() if record.games}
-    return {"name": pedigree.name, "generation": pedigree.generation, "records": records or None}
+    if pedigree.name or pedigree.id:
+        facts |= {
+            "name": pedigree.name,
+            "generation": pedigree.generation,
+            "records": records or None,
+        }
+    return facts
 
 
-def _model_settings(model: Model) -> dict[str, int]:
-    defaults = SETTINGS_BY_KIND.get(model["kind"], WITHOUT_MARGINS)
-    return search_settings(defaults, section(model, "search", defaults))
-
-
-def _onnx_bot(path: str, config: BotConfig) -> SearchBot:
+def _value_net_search(file: ModelFile, config: BotConfig) -> SearchBot:
     from entrant.bots.hive.value_net import CONVENTIONS, ValueNet
 
     changes = {key: value for key, value in config.model_options.items() if key not in CONVENTIONS}
-    settings = search_settings(WITHOUT_MARGINS, changes)
-    evaluator = ValueNet(path, config.model_options).evaluator
+    settings = values_of(_settings({}), changes)
+    evaluator = ValueNet(file.path, config.model_options).evaluator
     return SearchBot(lambda game_type: evaluator, settings, config)
 
 
-CATALOGUE = Catalogue("Hive", dict.fromkeys(BOTS, ModelBot(DEFAULT_MODEL)), exports=EXPORTS)
-vars(CATALOGUE).update(
-    make_builtin=make_builtin, load_model=load_model, describe_model=describe_model
+def _describe_value_net(file: ModelFile, options: Options) -> Facts:
+    from entrant.bots.hive.value_net import ValueNet
+
+    net = ValueNet(file.path, options)
+    return {"game": "hive", "kind": "onnx", **net.net.shapes(), **net.conventions}
+
+
+def _export_xml(path: str, out: str, options: Options) -> None:
+    from entrant.bots.hive.profile_writer import profile_xml
+
+    model = load_model(path)
+    if others := set(options) - {"dialect"}:
+        raise InputError(f"XML takes only the option dialect, not {quote(min(others))}")
+    with reading(path):
+        text = profile_xml(model, options.get("dialect", "").lower())
+    write_atomically(out, text)
+
+
+def _shipped(name: str) -> str:
+    return os.path.join(os.path.dirname(__file__), "models", f"{name}.json")
+
+
+DEFAULT_MODEL = _shipped("default")
+_NOT_A_PROFILE = "the {bot} bot takes a profile, not a {kind} model"
+_NNUE = Kind({"default": _search}, _describe, _load, lambda file, bot: _settings(file.content))
+_PROFILE = _NNUE._replace(bots=dict.fromkeys(("default", *PROFILE_KINDS), _search))
+
+CATALOGUE = Catalogue(
+    "Hive",
+    bots={
+        "default": ModelBot(DEFAULT_MODEL),
+        "tables": ModelBot(_shipped("tables"), "the tables bot takes tables, not a {kind} model"),
+        "original": ModelBot(_shipped("original"), _NOT_A_PROFILE),
+        "extended": ModelBot(_shipped("extended"), _NOT_A_PROFILE),
+        "random": RANDOM,
+    },
+    kinds={
+        "nnue": _NNUE,
+        "tables": _NNUE._replace(bots={"default": _search, "tables": _search}),
+        "original": _PROFILE,
+        "extended": _PROFILE,
+        "onnx": _NNUE._replace(bots={"default": _value_net_search}, describe=_describe_value_net),
+    },
+    read=_read,
+    levels=LEVELS,
+    exports={".xml": _export_xml},
 )
+make_builtin, load_model = CATALOGUE.make_builtin, CATALOGUE.load_model

@@ -2,20 +2,40 @@
 
 from typing import NamedTuple
 
-# docs/hive-search.md explains each one and gives its worth. Zero turns a technique off.
-SEARCH_SETTINGS = {
-    "history": 31,
-    "killers": 1,
-    "reverse_futility": 50,
-    "null_move": 42,
-    "late_reduction": 77,
-    "late_pruning": 22,
-    "first_moves": 3,
-    "history_reduction": 20,
-    "aspiration": 30,
-    "last_cell": 1,
-    "contempt": 20,
+from entrant.bots.settings import search_setting, values_of
+
+# Zero turns a technique off. The defaults are those for an NNUE.
+SETTINGS = {
+    "history": search_setting(31, "history heuristic: a cutoff's bonus, per squared depth"),
+    "killers": search_setting(
+        1, "try two killer moves and a counter-move before generating any move"
+    ),
+    "reverse_futility": search_setting(
+        50, "reverse futility pruning: the margin per ply of depth left"
+    ),
+    "null_move": search_setting(
+        42, "null-move pruning: the reduction is two plies and this percentage of the depth"
+    ),
+    "late_reduction": search_setting(
+        77, "late-move reduction, in hundredths of ln(depth) * ln(move number) plies"
+    ),
+    "late_pruning": search_setting(
+        22,
+        "late-move pruning: a non-PV node tries 1 + first_moves + this * depth * depth / 10 moves",
+    ),
+    "first_moves": search_setting(3, "the moves that late-move pruning allows at any depth"),
+    "history_reduction": search_setting(
+        20,
+        "late-move reduction is smaller for moves with good history: at 20, a move at the maximum "
+        "of one of its three history tables is searched 0.2 plies deeper",
+    ),
+    "aspiration": search_setting(30, "half the width of the first aspiration window at each depth"),
+    "last_cell": search_setting(1, "check every node for a win in one move"),
+    "contempt": search_setting(
+        20, "a draw counts as this much worse than level; a preference, not a gain in strength"
+    ),
 }
+SEARCH_SETTINGS = values_of(SETTINGS)
 TABLE_SETTINGS = SEARCH_SETTINGS | {
     "history": 16,
     "reverse_futility": 40,

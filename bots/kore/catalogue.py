@@ -1,53 +1,68 @@
-"""Kore's built-in bots, and which of them fits a model file."""
+"""Kore's built-in bots, and which of them plays each kind of model."""
 
-from entrant.base.errors import InputError
-from entrant.bots.games import Catalogue, ModelBot
+from entrant.bots.games import Catalogue, Facts, Kind, ModelBot, ModelFile, ModelFreeBot, Options
 from entrant.bots.interface import Bot, BotConfig
-from entrant.bots.kore.model_file import DEFAULT_MODEL, load_model, shipped_model
-from entrant.bots.kore.planner_bot import PlannerBot
-from entrant.bots.kore.settings import RANGES
-from entrant.bots.model import header_facts, is_onnx
-from entrant.bots.planner_model import checked_settings
-from entrant.bots.settings import check_choices
+from entrant.bots.kore.model_file import DEFAULT_MODEL, SHIPPED, load_model, shipped_model
+from entrant.bots.kore.settings import SETTINGS_BY_KIND
+from entrant.bots.model import is_onnx
+from entrant.bots.planner_model import describe_planner, load_planner, settings_for
+from entrant.bots.settings import Setting, checked_settings, with_defaults
 from entrant.engines.kore.state import State
 
-__all__ = ["BOTS", "DEFAULT_MODEL", "describe_model", "load_model", "make_builtin"]
 
-BOTS = ("default", "gravity", "miner", "random")
+def _read(path: str) -> ModelFile:
+    if is_onnx(path):  # a net only scores the launches of the shipped planner
+        return ModelFile(path, "onnx", shipped_model("planner"))
+    model = shipped_model("planner") if path == DEFAULT_MODEL else load_model(path)
+    return ModelFile(path, model["kind"], model)
 
 
-def make_builtin(config: BotConfig) -> Bot[State, dict[str, str]]:
-    check_choices(config, "Kore", BOTS, [BotConfig().level])
-    if config.bot in ("miner", "random"):
-        from entrant.bots.kore.sparring import MinerBot, RandomBot
+def _planner(file: ModelFile, config: BotConfig) -> Bot[State, dict[str, str]]:
+    from entrant.bots.kore.planner_bot import PlannerBot
 
-        if config.model or config.model_options:
-            raise InputError(f"the {config.bot} bot takes no model")
-        return MinerBot() if config.bot == "miner" else RandomBot(config.seed)
-    model, scorer = shipped_model("gravity" if config.bot == "gravity" else "planner"), None
-    if config.model and is_onnx(config.model) and config.bot == "default":
+    scorer = None
+    if file.kind == "onnx":
         from entrant.bots.kore.scorer import NetScorer
 
-        scorer = NetScorer(config.model)
-    elif config.model:
-        model = load_model(config.model)
-    if config.bot == "gravity" and model["kind"] != "gravity":
-        raise InputError(f"{config.model}: expected the kind gravity, found '{model['kind']}'")
-    return PlannerBot(model, checked_settings(config.model_options, RANGES[model["kind"]]), scorer)
+        scorer = NetScorer(file.path)
+    overrides = checked_settings(config.model_options, SETTINGS_BY_KIND[file.content["kind"]])
+    return PlannerBot(file.content, overrides, scorer)
 
 
-def describe_model(path: str) -> dict[str, object]:
-    if is_onnx(path):
-        from entrant.bots.kore.scorer import NetScorer
-
-        net = NetScorer(path).net
-        shapes = {"inputs": net.input_shapes, "outputs": net.output_shapes}
-        return {"game": "kore", "kind": "onnx", **shapes}
-    model = load_model(path)
-    return {**header_facts(model), "settings": model["settings"], "cases": model["cases"]}
+def _settings(file: ModelFile, bot: str) -> dict[str, Setting]:
+    kind = file.content["kind"]
+    return with_defaults(
+        SETTINGS_BY_KIND[kind], settings_for(file.content, shipped_model(kind), [])
+    )
 
 
-CATALOGUE = Catalogue("Kore", dict.fromkeys(BOTS, ModelBot(DEFAULT_MODEL)))
-vars(CATALOGUE).update(
-    make_builtin=make_builtin, load_model=load_model, describe_model=describe_model
+def _describe_scorer(file: ModelFile, options: Options) -> Facts:
+    from entrant.bots.kore.scorer import NetScorer
+
+    return {"game": "kore", "kind": "onnx", **NetScorer(file.path).net.shapes()}
+
+
+def _sparring(config: BotConfig) -> Bot[State, dict[str, str]]:
+    from entrant.bots.kore.sparring import MinerBot, RandomBot
+
+    return MinerBot() if config.bot == "miner" else RandomBot(config.seed)
+
+
+_PLANNER = Kind({"default": _planner}, describe_planner, load_planner, _settings)
+
+CATALOGUE = Catalogue(
+    "Kore",
+    bots={
+        "default": ModelBot(DEFAULT_MODEL),
+        "gravity": ModelBot(SHIPPED["gravity"], "expected the kind gravity, found '{kind}'"),
+        "miner": ModelFreeBot(_sparring),
+        "random": ModelFreeBot(_sparring),
+    },
+    kinds={
+        "planner": _PLANNER,
+        "gravity": _PLANNER._replace(bots={"default": _planner, "gravity": _planner}),
+        "onnx": _PLANNER._replace(describe=_describe_scorer),
+    },
+    read=_read,
 )
+make_builtin = CATALOGUE.make_builtin

@@ -2,12 +2,21 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
 from entrant.base.errors import InputError
-from entrant.bots.games import Catalogue, ModelBot
+from entrant.bots.games import (
+    Catalogue,
+    Facts,
+    Kind,
+    ModelBot,
+    ModelFile,
+    ModelFreeBot,
+    Options,
+    refuse_options,
+)
 from entrant.bots.interface import Bot, BotConfig, Turn
 from entrant.bots.model import Model
 from entrant.bots.nero.agents import Agent, Context, NeatAgent
@@ -17,7 +26,6 @@ from entrant.bots.settings import check_choices
 from entrant.bots.user import is_class_spec, load_user_bot, user_class
 from entrant.engines.nero.rules import RULES, TEAM_SIZE
 
-BOTS = ("default", "random", "neat", "qlearning", "turret")
 _FOLDER = os.path.join(os.path.dirname(__file__), "models")
 SHIPPED = {rules: os.path.join(_FOLDER, f"default-{rules}.json.gz") for rules in RULES}
 DEFAULT_MODEL = SHIPPED[USUAL_RULES]
@@ -26,10 +34,10 @@ Sensors = Sequence[Sequence[float]]  # a row for each unit, which is empty for a
 
 
 def make_team(config: BotConfig, rules: int | None = None) -> Team:
-    """Of a file, of a built-in kind of agent, or of a user's subclass of Agent."""
+    """Make a team from a file, a built-in kind of agent, or a user's subclass of Agent."""
     kind = agent_class(config)
     if kind is None:
-        check_choices(config, "NERO", BOTS, [BotConfig().level])
+        check_choices(config, "NERO", CATALOGUE.bots, [BotConfig().level])
     if config.model_options or (config.model and config.bot != "default" and kind is None):
         raise InputError("a NERO team takes no options, and only the default bot a file")
     if config.model or config.bot == "default":
@@ -44,13 +52,13 @@ def make_team(config: BotConfig, rules: int | None = None) -> Team:
 
 
 def agent_class(config: BotConfig) -> type[Agent] | None:
-    """Loading it makes its name known to team files."""
+    """Load the user's subclass of Agent, if the bot is one. Team files then know its name."""
     found = user_class(config) if is_class_spec(config.bot) else None
     return found if isinstance(found, type) and issubclass(found, Agent) else None
 
 
 def common_rules(paths: Sequence[str], given: int | None) -> int:
-    """Those given, else those that the team files need."""
+    """Return the rules that are given, or else those that the team files need."""
     needs = {file_rules(path): path for path in paths}
     needs.pop(None, None)
     for rules, path in needs.items():
@@ -76,32 +84,32 @@ class TeamBot:
 
 
 def make_builtin(config: BotConfig, rules: int | None = None) -> Bot[Sensors, Any]:
+    """Make a team that plays as one bot under these rules, or load a user's bot."""
     if is_class_spec(config.bot) and agent_class(config) is None:
         return load_user_bot(config)
     return TeamBot(make_team(config, rules))
 
 
-def load_model(path: str) -> Model:
-    return team_json(load_team(path))
+def _load(file: ModelFile, options: Options) -> Model:
+    team = load_team(file.path)
+    refuse_options("nero", file.path, options)
+    return team_json(team)
 
 
-def _export(path: str, out: str, options: Mapping[str, str]) -> None:
+def _export(path: str, out: str, options: Options) -> None:
     team = load_team(path)
     if options:
         raise InputError("a NERO team takes no options")
     save_team(out, team)
 
 
-EXPORTS = dict.fromkeys((".txt", ".pop", ".gz"), _export)
-
-
-def describe_model(path: str) -> dict[str, object]:
-    team = load_team(path)
+def _describe(file: ModelFile, options: Options) -> Facts:
+    team = load_team(file.path)
     genomes = [agent.organism.genome for agent in team.agents if isinstance(agent, NeatAgent)]
     return {
         "game": "nero",
         "kind": "team",
-        "rules": file_rules(path) or "either",
+        "rules": file_rules(file.path) or "either",
         "team_ai": team.ai,
         "agents": dict(Counter(agent.ai for agent in team.agents)),
         "distinct_genomes": len({genome[1:] for genome in genomes}) or None,
@@ -110,10 +118,21 @@ def describe_model(path: str) -> dict[str, object]:
     }
 
 
-CATALOGUE = Catalogue(
-    "NERO", dict.fromkeys(BOTS, ModelBot(DEFAULT_MODEL)), exports=EXPORTS, suffixes=(".txt", ".pop")
+class _Teams(Catalogue):
+    own_classes = True  # a subclass of Agent makes a team
+
+    def make_builtin(self, config: BotConfig) -> Bot[Sensors, Any]:
+        return make_builtin(config)
+
+
+CATALOGUE = _Teams(
+    "NERO",
+    bots={
+        "default": ModelBot(DEFAULT_MODEL),
+        **dict.fromkeys(("random", "neat", "qlearning", "turret"), ModelFreeBot(make_builtin)),
+    },
+    kinds={"team": Kind({"default": lambda file, config: make_builtin(config)}, _describe, _load)},
+    read=lambda path: ModelFile(path, "team"),  # every form of team is read by load_team
+    exports=dict.fromkeys((".txt", ".pop", ".gz"), _export),
+    suffixes=(".txt", ".pop"),
 )
-vars(CATALOGUE).update(
-    make_builtin=make_builtin, load_model=load_model, describe_model=describe_model
-)
-CATALOGUE.own_classes = True

@@ -8,8 +8,8 @@ from entrant.base.errors import InputError, WrongGameError, reading
 from entrant.base.files import read_json_object, write_atomically
 from entrant.base.options import key_value, whole_number
 from entrant.bots.kore.model_file import SHIPPED, game_settings, load_model, make_planner
-from entrant.bots.kore.settings import RANGES
-from entrant.bots.planner_model import checked_settings
+from entrant.bots.kore.settings import SETTINGS_BY_KIND
+from entrant.bots.settings import checked_settings
 from entrant.cli.arguments import add_json
 from entrant.cli.commands import Command
 from entrant.engines.kore.state import State
@@ -31,7 +31,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     if model["kind"] != "gravity":
         raise InputError(f"{args.model}: only a model of the kind gravity has layers")
     settings = game_settings(model, len(state.banks()))
-    settings |= checked_settings(dict(args.model_option), RANGES["gravity"])
+    settings |= checked_settings(dict(args.model_option), SETTINGS_BY_KIND["gravity"])
     fields = make_planner(state, "gravity", settings).layers(state)
     if max(args.turns) > len(fields):
         raise InputError(f"at step {state.turn}, the layers reach only {len(fields)} turns ahead")

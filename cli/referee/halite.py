@@ -15,7 +15,7 @@ from entrant.arena.referee import Seat
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_SECONDS
 from entrant.base.options import whole_number
-from entrant.bots.halite.catalogue import BOTS
+from entrant.bots.halite.catalogue import CATALOGUE
 from entrant.cli.arguments import stop_cleanly_on_sigterm
 from entrant.cli.commands import Command
 from entrant.engines.halite.constants import MAX_SIDE, MAX_TURNS, Constants
@@ -85,7 +85,7 @@ def _say(args: Namespace, level: str, text: str) -> None:
 
 
 def _player(command: str) -> Player:
-    if command in BOTS:
+    if command in CATALOGUE.bots:
         player = parse_spec("halite", command)
     else:
         shell = ["cmd", "/c"] if sys.platform == "win32" else ["/bin/sh", "-c"]

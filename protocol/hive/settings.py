@@ -2,7 +2,7 @@
 
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
-from entrant.bots.hive.catalogue import BOTS
+from entrant.bots.hive.catalogue import CATALOGUE
 from entrant.bots.hive.settings import LEVELS
 from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
@@ -16,7 +16,9 @@ class Settings:
         self._start = config
         self._start_name = printable(config.model or config.bot).replace(";", "?")
         self.level = EnumOption("Level", config.level, list(LEVELS))
-        self.model = EnumOption("Model", self._start_name, BOTS, open_ended=not config.for_client)
+        self.model = EnumOption(
+            "Model", self._start_name, CATALOGUE.bots, open_ended=not config.for_client
+        )
         self.threads = IntOption("Threads", config.threads, 1, MAX_THREADS)
         self.hash_mb = IntOption("HashSizeMB", config.hash_mb, 1, MAX_HASH_MB)
         self.ponder = BoolOption("Ponder", False)
@@ -42,7 +44,7 @@ class Settings:
 
     def bot_config(self) -> BotConfig:
         config = self._start
-        if self.model.value in BOTS and self.model.value != self._start_name:
+        if self.model.value in CATALOGUE.bots and self.model.value != self._start_name:
             config = BotConfig(bot=self.model.value, seed=config.seed)
         elif self.model.value != self._start_name:
             config = BotConfig(model=self.model.value, seed=config.seed)

@@ -5,7 +5,7 @@ from functools import partial
 
 from entrant.arena.halite.setups import Setup, parse_setup
 from entrant.bots.halite.model_file import case_of, game_settings
-from entrant.bots.halite.settings import RANGES
+from entrant.bots.halite.settings import SETTINGS
 from entrant.bots.model import Model
 from entrant.bots.planner_model import Settings
 from entrant.engines.halite.maps import Point
@@ -37,7 +37,7 @@ def self_play(model: Model, seats: int, size: Point | None, params: str | None) 
         kept = {name: each for name, each in model["cases"].items() if not name.startswith(case)}
         return {**model, "cases": dict(sorted({**kept, case: rounded(start | values)}.items()))}
 
-    return Subject(planner_parameters(start, RANGES, params), contest, model_with)
+    return Subject(planner_parameters(start, SETTINGS, params), contest, model_with)
 
 
 def shares(setup: Setup, seats: Sequence[Settings]) -> list[float]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from entrant.bots.kore.model_file import case_of, game_settings, make_planner
-from entrant.bots.kore.settings import RANGES
+from entrant.bots.kore.settings import SETTINGS_BY_KIND
 from entrant.bots.model import Model
 from entrant.bots.planner_model import Settings
 from entrant.engines.kore.configuration import Configuration
@@ -35,7 +35,7 @@ def self_play(model: Model, seats: int, rules: Configuration, params: str | None
             return {**model, "settings": tuned, "cases": cases}
         return {**model, "cases": {**cases, case: tuned}}
 
-    return Subject(planner_parameters(start, RANGES[kind], params), contest, model_with)
+    return Subject(planner_parameters(start, SETTINGS_BY_KIND[kind], params), contest, model_with)
 
 
 def fortunes(kind: str, seed: int, rules: Configuration, seats: Sequence[Settings]) -> list[float]:

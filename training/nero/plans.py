@@ -7,7 +7,7 @@ from entrant.base.errors import InputError, quote, reading
 from entrant.base.files import read_json_object
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import section
-from entrant.bots.nero.catalogue import BOTS
+from entrant.bots.nero.catalogue import CATALOGUE
 from entrant.bots.nero.scene import Scene, parse_point
 from entrant.bots.user import is_class_spec
 from entrant.engines.nero.neat_settings import NeatSettings
@@ -68,7 +68,7 @@ def _known(fields: Json, keys: tuple[str, ...]) -> Json:
 def team_config(spec: object, folder: str = "") -> BotConfig:
     if not isinstance(spec, str):
         raise InputError(f"a team is a name or a file, not {quote(spec)}")
-    if spec.lower() in BOTS:
+    if spec.lower() in CATALOGUE.bots:
         return BotConfig(spec.lower())
     if is_class_spec(spec):
         return BotConfig(os.path.join(folder, spec) if ".py:" in spec else spec)

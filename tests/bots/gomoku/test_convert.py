@@ -14,7 +14,7 @@ from onnx_nets import linear_net, plane_net
 
 from entrant.base.errors import InputError
 from entrant.bots.games import make_bot
-from entrant.bots.gomoku.catalogue import NET_MODEL, describe_model, load_model
+from entrant.bots.gomoku.catalogue import CATALOGUE, NET_MODEL, load_model
 from entrant.bots.gomoku.convert import from_onnx
 from entrant.bots.gomoku.nets import onnx_net
 from entrant.bots.gomoku.network import network_guide
@@ -145,7 +145,7 @@ assert "entrant.engines.gomoku.network" not in sys.modules
 bot = make_bot("gomoku", BotConfig(model={str(tmp_path / "net.json")!r}))
 print(bot.choose(Board("c3f2a9"), Turn(nodes=1)), {{"numpy", "onnxruntime"}} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-P", "-c", script], text=True) == "6,1 set()\n"
-    assert describe_model(str(tmp_path / "net.json"))["search"]["exploration"] == 7
+    assert CATALOGUE.describe_model(str(tmp_path / "net.json"))["search"]["exploration"] == 7
 
 
 def test_the_probe_warns_of_a_wrong_plane_order(tmp_path):
@@ -159,12 +159,15 @@ def test_the_probe_warns_of_a_wrong_plane_order(tmp_path):
     seer = g.save(tmp_path / "seer.onnx", g("Conv", fours, np.ones((1, 20, 1, 1))))
     save_model(converted := tmp_path / "seer.json", from_onnx(seer, {}))
     for path in (seer, str(converted)):
-        assert "plane order" in describe_model(path)["warning"]
-        assert describe_model(path, {"planes": "waiter,mover,empty"})["one_move_wins"] == "0 of 64"
-        facts = describe_model(path, {"view": "mover"})
+        assert "plane order" in CATALOGUE.describe_model(path)["warning"]
+        assert (
+            CATALOGUE.describe_model(path, {"planes": "waiter,mover,empty"})["one_move_wins"]
+            == "0 of 64"
+        )
+        facts = CATALOGUE.describe_model(path, {"view": "mover"})
         assert facts["one_move_wins"] == "64 of 64" and "warning" not in facts
-    assert "warning" in describe_model(net)
-    assert "warning" not in describe_model(NET_MODEL)
+    assert "warning" in CATALOGUE.describe_model(net)
+    assert "warning" not in CATALOGUE.describe_model(NET_MODEL)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from halite_games import play, position, short_game
 from entrant.base.errors import InputError
 from entrant.bots.halite.catalogue import make_builtin
 from entrant.bots.halite.model_file import game_settings, load_model, shipped_model
-from entrant.bots.halite.settings import RANGES
+from entrant.bots.halite.settings import SETTINGS
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.model import new_model
 from entrant.engines.halite.planner import Planner
@@ -85,7 +85,7 @@ def test_a_models_cases_override_its_settings_and_the_rest_is_shipped(tmp_path):
     model = load_model(str(tmp_path / "m.json"))
     games = (2, (48, 48)), (4, (32, 32)), (4, (50, 50))
     assert [game_settings(model, *game)["full"] for game in games] == [0.6, 0.7, 0.8]
-    assert game_settings(model, 1, (8, 8)).keys() == RANGES.keys()
+    assert game_settings(model, 1, (8, 8)).keys() == SETTINGS.keys()
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from halite_games import play, position, short_game
 from onnx_nets import cell_net, linear_net
 
 from entrant.base.errors import InputError
-from entrant.bots.halite.catalogue import describe_model, make_builtin
+from entrant.bots.halite.catalogue import CATALOGUE, make_builtin
 from entrant.bots.halite.features import global_features, planes
 from entrant.bots.halite.model_file import POLICY_MODEL
 from entrant.bots.halite.policy import PolicyBot
@@ -65,7 +65,7 @@ def test_a_net_that_does_not_fit_is_refused_with_both_shapes(tmp_path):
         with pytest.raises(InputError, match=cause):
             make_builtin(BotConfig("policy", path))
     path = cell_net(tmp_path / "d.onnx", RANDOM, metadata={"padding": "wrap"})
-    assert describe_model(path)["padding"] == "wrap"
+    assert CATALOGUE.describe_model(path)["padding"] == "wrap"
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_net_that_does_not_fit_is_refused_with_both_shapes(tmp_path):
 )
 def test_metadata_that_cannot_be_honoured_is_refused(tmp_path, metadata, cause):
     with pytest.raises(InputError, match=cause):
-        describe_model(cell_net(tmp_path / "n.onnx", RANDOM, metadata=metadata))
+        CATALOGUE.describe_model(cell_net(tmp_path / "n.onnx", RANDOM, metadata=metadata))
 
 
 def test_sampled_moves_follow_the_seed_and_a_spawn_needs_a_majority(tmp_path):
@@ -105,7 +105,7 @@ def test_ships_pile_up_at_home_only_at_the_end_and_when_asked(tmp_path, ending, 
 
 def test_the_shipped_net_is_small_and_mines_well():
     assert os.path.getsize(POLICY_MODEL) < 3_000_000
-    assert describe_model(POLICY_MODEL)["bots"] == ["policy"]
+    assert CATALOGUE.describe_model(POLICY_MODEL)["bots"] == ["policy"]
     state = new_game(101, 2, (32, 32))
     play(state, "policy", None)
     assert state.players()[0].score > 55_000

@@ -7,7 +7,7 @@ from onnx_nets import linear_net
 
 from entrant.base.errors import InputError
 from entrant.bots.hive import catalogue
-from entrant.bots.hive.catalogue import describe_model, load_model, make_builtin, make_search_bot
+from entrant.bots.hive.catalogue import CATALOGUE, load_model, make_builtin, make_search_bot
 from entrant.bots.hive.weights import evaluators
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.model import new_model, save_model
@@ -141,7 +141,7 @@ def test_a_bot_refuses_what_does_not_fit(config, cause):
 
 @pytest.mark.parametrize("bot", ["default", "tables", "original", "extended"])
 def test_each_shipped_bot_beats_random_moves_and_says_where_its_weights_came_from(bot):
-    assert describe_model(str(SHIPPED / f"{bot}.json"))["origin"].startswith(
+    assert CATALOGUE.describe_model(str(SHIPPED / f"{bot}.json"))["origin"].startswith(
         ("set ", "entrant train")
     )
     for colour, game_type in enumerate(["Base", "Base+MLP"]):

@@ -5,7 +5,7 @@ from statistics import fmean
 import pytest
 from gomoku_games import FORBIDDEN_DEFENCE, MIDGAME, random_game, search_bot, set_up, xy
 
-from entrant.bots.gomoku.catalogue import DEFAULT_MODEL, TABLES_MODEL, describe_model, load_model
+from entrant.bots.gomoku.catalogue import CATALOGUE, DEFAULT_MODEL, TABLES_MODEL, load_model
 from entrant.bots.gomoku.scores import is_proven, spell_score
 from entrant.bots.gomoku.settings import SEARCH_SETTINGS
 from entrant.bots.interface import Turn
@@ -141,7 +141,7 @@ def test_no_correction_makes_a_quiet_position_look_decided():
 
 @pytest.mark.parametrize("path", [DEFAULT_MODEL, TABLES_MODEL])
 def test_a_model_without_settings_gets_those_of_its_kind(path):
-    facts = describe_model(path)
+    facts = CATALOGUE.describe_model(path)
     assert not load_model(path).get("search")
     assert (facts["search"] == SEARCH_SETTINGS) == (facts["kind"] == "nnue")
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from halite_games import play, position, short_game
 
-from entrant.bots.halite.catalogue import describe_model
+from entrant.bots.halite.catalogue import CATALOGUE
 from entrant.bots.halite.features import global_features, planes
 from entrant.bots.halite.policy import PolicyBot
 from entrant.cli.main import main
@@ -50,7 +50,10 @@ def test_the_loss_falls_and_the_engine_plays_the_export(examples, tmp_path, caps
     assert last["held-out loss"] < 0.85 * first["held-out loss"]
     assert "held-out loss" in (tmp_path / "curves.svg").read_text()
     model = capsys.readouterr().out.splitlines()[-1]
-    assert "100 steps with seed 1, on 240 examples of greedy" in describe_model(model)["origin"]
+    assert (
+        "100 steps with seed 1, on 240 examples of greedy"
+        in CATALOGUE.describe_model(model)["origin"]
+    )
     match = ["match", "halite", model, "random", "--games=1", "--size=12x10", "--turn-limit=30"]
     assert main([*match, "--json"]) == 0
     said = capsys.readouterr()
