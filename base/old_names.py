@@ -173,6 +173,7 @@ OLD_NAMES: dict[str, str] = {
     "training.nnue.learner:MOST_DECAY": "MAX_DECAY",
     "training.nnue.method:Part": "training.factorisation:Factor",
     "training.nnue.net:MOST_HIDDEN_WEIGHT": "MAX_HIDDEN_WEIGHT",
+    "training.planner_tuning:planner_parameters": "training.parameters:tunable",
     "training.run:CHECKPOINT_VERSION": "base.formats:CHECKPOINT.version",
     "training.shared_parts": "training.factorisation",
 }

@@ -1,4 +1,4 @@
-"""``entrant model``."""
+"""``entrant model``: describes and converts model files, and lists a bot's settings."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -9,6 +9,7 @@ from typing import cast
 from entrant.arena.views.tables import fact_list
 from entrant.base.errors import InputError
 from entrant.base.options import key_value
+from entrant.bots.games import catalogue
 from entrant.bots.model_files import convert, describe, usual_output
 from entrant.cli.arguments import add_json
 
@@ -27,6 +28,12 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     converter.add_argument(
         "-o", "--out", type=Path, help="its suffix is the format (default: to or from JSON)"
     )
+    lister = actions.add_parser("settings", help="list the numbers that --model-option can change")
+    lister.add_argument("game", metavar="GAME")
+    lister.add_argument("--bot", default="default", help="a built-in bot (default: default)")
+    lister.add_argument("--model", metavar="FILE", help="show its values, not the shipped model's")
+    add_json(lister)
+    lister.set_defaults(act=_settings)
     args = parser.parse_args(arguments)
     args.act(args)
 
@@ -42,6 +49,21 @@ def _info(args: Namespace) -> None:
 def _plainly(value: object) -> object:
     words = isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
     return (", ".join(cast(Sequence[str], value)) or None) if words else value
+
+
+def _settings(args: Namespace) -> None:
+    settings = catalogue(args.game).settings(args.model, args.bot)
+    if args.json:
+        print(json.dumps({name: setting._asdict() for name, setting in settings.items()}))
+        return
+    rows = [
+        (name, f"{each.default:g}", f"{each.least:g} to {each.most:g}", each.doc)
+        for name, each in settings.items()
+    ]
+    rows.insert(0, ("setting", "value", "range", "meaning"))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    print("\n".join(lines) if settings else f"the {args.bot} bot has no settings")
 
 
 def _convert(args: Namespace) -> None:

@@ -6,7 +6,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import cast
 
 from entrant.arena.executors import open_pool
 from entrant.arena.journal import Journal
@@ -14,15 +13,15 @@ from entrant.arena.match_spec import MATCH
 from entrant.arena.players import Player, parse_spec
 from entrant.arena.views.curves import curves_svg
 from entrant.arena.views.progress import open_display
-from entrant.base.errors import InputError, quote
+from entrant.base.errors import InputError
 from entrant.base.files import write_atomically
 from entrant.base.options import whole_number
 from entrant.bots.games import catalogue
 from entrant.bots.model import Model, save_model
-from entrant.bots.settings import MAX_SETTING
+from entrant.bots.settings import values_of
 from entrant.cli.match.arguments import add_game_arguments, spec_of
 from entrant.cli.run_arguments import add_minutes, add_out
-from entrant.training.parameters import Parameter, parameter, read_parameters
+from entrant.training.parameters import read_parameters, tunable
 from entrant.training.refereed import refereed
 from entrant.training.spsa import Contest, Subject, Tuning, Values, Verdict, course_of, tune
 
@@ -108,8 +107,12 @@ def _any_player(args: Namespace) -> Subject:
 
 
 def _search_settings(args: Namespace) -> Subject:
-    path = args.model or catalogue(args.game).default_model
-    model = catalogue(args.game).load_model(path)
+    """Tune the default bot through ``--model-option``. One that has no model gets none."""
+    bots = catalogue(args.game)
+    path = args.model or bots.default_model
+    model, settings = bots.load_model(path) if path else {}, bots.settings(args.model)
+    if not (parameters := tunable(values_of(settings), settings, args.params)):
+        raise InputError(f"{args.game}'s default bot has no settings to tune")
 
     def dress(base: Player, values: Values) -> Player:
         flags = [f"--model-option={name}={value}" for name, value in values.items()]
@@ -119,23 +122,7 @@ def _search_settings(args: Namespace) -> Subject:
     def model_with(values: Values) -> Model:
         return {**model, "search": {**model.get("search", {}), **values}}
 
-    return Subject(_model_parameters(args, path), _contest(args, "default", dress), model_with)
-
-
-def _model_parameters(args: Namespace, path: str) -> dict[str, Parameter]:
-    """Without ``--params``, every setting that is more than a switch."""
-    settings = cast(dict[str, int], catalogue(args.game).describe_model(path)["search"])
-    if not args.params:
-        bounds = {"min": 1, "max": MAX_SETTING}
-        return {name: parameter({"value": v, **bounds}) for name, v in settings.items() if v > 1}
-    parameters = read_parameters(args.params)
-    for name, given in parameters.items():
-        if name not in settings:
-            known = ", ".join(settings)
-            raise InputError(f"{args.params}: {quote(name)} is not a setting; they are {known}")
-        least, most = max(given.least, 0), min(given.most, MAX_SETTING)
-        parameters[name] = given._replace(least=least, most=most, whole=True)
-    return parameters
+    return Subject(parameters, _contest(args, "default", dress), model_with if path else None)
 
 
 def _tune_in_folder(args: Namespace, tuning: Tuning) -> Values:

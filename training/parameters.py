@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
 from entrant.base.files import read_json_object
+from entrant.bots.settings import Setting
 
 STEP_SHARE = 0.25  # of a value, when no step is given
 _KEYS = ("value", "min", "max", "step")
@@ -24,6 +25,39 @@ class Parameter(NamedTuple):
 
     def as_given(self, value: float) -> float:
         return round(self.clamp(value)) if self.whole else self.clamp(value)
+
+
+def tunable(
+    settings: Mapping[str, float], ranges: Mapping[str, Setting], path: str | None
+) -> dict[str, Parameter]:
+    """Choose what to tune of a built-in bot, whose present values are ``settings``.
+
+    That is what the file names, or without a file every setting that is more than a switch.
+    """
+    if path is None:
+        usual = {name: _usual(settings[name], setting) for name, setting in ranges.items()}
+        return {name: each for name, each in usual.items() if each}
+    parameters = read_parameters(path)
+    for name, given in parameters.items():
+        if name not in ranges:
+            known = ", ".join(ranges)
+            raise InputError(f"{path}: {quote(name)} is not a setting; they are {known}")
+        setting = ranges[name]
+        least, most = max(given.least, setting.least), min(given.most, setting.most)
+        if not (setting.whole or least <= given.value <= most):
+            raise InputError(f"{path}: {name} is a number from {least:g} to {most:g}")
+        parameters[name] = given._replace(least=least, most=most, whole=setting.whole)
+    return parameters
+
+
+def _usual(value: float, setting: Setting) -> Parameter | None:
+    if setting.step is not None:
+        return Parameter(value, setting.least, setting.most, setting.step, setting.whole)
+    turns_off = setting.whole and setting.least == 0  # tuning keeps such a technique on or off
+    if turns_off and value <= 1:
+        return None
+    least = 1 if turns_off else setting.least
+    return parameter({"value": value, "min": least, "max": setting.most})
 
 
 def read_parameters(path: str) -> dict[str, Parameter]:

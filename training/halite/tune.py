@@ -11,7 +11,8 @@ from entrant.bots.planner_model import Settings
 from entrant.engines.halite.maps import Point
 from entrant.engines.halite.planner import Planner
 from entrant.engines.halite.start import new_game
-from entrant.training.planner_tuning import judge_margin, planner_parameters, rounded
+from entrant.training.parameters import tunable
+from entrant.training.planner_tuning import judge_margin, rounded
 from entrant.training.spsa import Subject, Values, Verdict
 
 # As parts of a player's share of the map's halite.
@@ -37,7 +38,7 @@ def self_play(model: Model, seats: int, size: Point | None, params: str | None) 
         kept = {name: each for name, each in model["cases"].items() if not name.startswith(case)}
         return {**model, "cases": dict(sorted({**kept, case: rounded(start | values)}.items()))}
 
-    return Subject(planner_parameters(start, SETTINGS, params), contest, model_with)
+    return Subject(tunable(start, SETTINGS, params), contest, model_with)
 
 
 def shares(setup: Setup, seats: Sequence[Settings]) -> list[float]:

@@ -10,7 +10,8 @@ from entrant.bots.model import Model
 from entrant.bots.planner_model import Settings
 from entrant.engines.kore.configuration import Configuration
 from entrant.engines.kore.game import Game
-from entrant.training.planner_tuning import judge_margin, planner_parameters, rounded
+from entrant.training.parameters import tunable
+from entrant.training.planner_tuning import judge_margin, rounded
 from entrant.training.spsa import Subject, Values, Verdict
 
 CLEAR_MARGIN = 1.0  # in the log of one fortune over another
@@ -35,7 +36,7 @@ def self_play(model: Model, seats: int, rules: Configuration, params: str | None
             return {**model, "settings": tuned, "cases": cases}
         return {**model, "cases": {**cases, case: tuned}}
 
-    return Subject(planner_parameters(start, SETTINGS_BY_KIND[kind], params), contest, model_with)
+    return Subject(tunable(start, SETTINGS_BY_KIND[kind], params), contest, model_with)
 
 
 def fortunes(kind: str, seed: int, rules: Configuration, seats: Sequence[Settings]) -> list[float]:
