@@ -9,14 +9,17 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from functools import cache
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import psutil
+if TYPE_CHECKING:  # it is slow to import, and most players leave nothing for it to do
+    import psutil
 
-_SWEEPS = 5  # a process may fork while it is being ended
+_SWEEPS = 8  # a process may fork while it is being ended
+_FIRST_PAUSE_SECONDS = 0.001  # between sweeps; it doubles each time
 _TELLING = Lock()
 if sys.platform == "win32":
     DETACHED: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
@@ -28,18 +31,44 @@ def new_mark() -> str:
     return f"ENTRANT_PLAYER_{os.urandom(8).hex().upper()}"
 
 
-def members(leader: int, mark: str) -> set[psutil.Process]:
-    """This reads every process of the machine, so keep it off a move's clock."""
+def members(leader: int, mark: str) -> "set[psutil.Process]":
+    """Find a player's living processes. This takes milliseconds, so keep it off a move's clock."""
+    import psutil
+
     found = set()
+    for pid in _living_pids(leader, mark):
+        with suppress(psutil.Error):
+            found.add(psutil.Process(pid))
+    return found
+
+
+def _living_pids(leader: int, mark: str) -> list[int]:
+    found = []
+    if sys.platform == "linux":  # far quicker than psutil, which parses every environment
+        for pid in map(int, filter(str.isdecimal, os.listdir("/proc"))):
+            with suppress(OSError):
+                ours = os.getpgid(pid) == leader or f"{mark}=".encode() in _read(pid, "environ")
+                if ours and not _read(pid, "stat").rpartition(b") ")[2].startswith(b"Z"):
+                    found.append(pid)
+        return found
+    import psutil
+
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
             grouped = sys.platform != "win32" and os.getpgid(process.pid) == leader
             if (grouped or mark in process.environ()) and process.status() != psutil.STATUS_ZOMBIE:
-                found.add(process)
+                found.append(process.pid)
     return found
 
 
-def resident_bytes(processes: set[psutil.Process]) -> int:
+def _read(pid: int, name: str) -> bytes:
+    with open(f"/proc/{pid}/{name}", "rb", buffering=0) as file:
+        return file.readall()
+
+
+def resident_bytes(processes: "set[psutil.Process]") -> int:
+    import psutil
+
     total = 0
     for process in processes:
         with suppress(psutil.Error):
@@ -48,15 +77,17 @@ def resident_bytes(processes: set[psutil.Process]) -> int:
 
 
 def end(leader: int, mark: str) -> None:
+    """Kill a player's processes, and wait briefly until they are gone."""
     if sys.platform != "win32":
         with suppress(OSError):
             os.killpg(leader, signal.SIGKILL)
-    for _ in range(_SWEEPS):
-        if not (left := members(leader, mark)):
+    for sweep in range(_SWEEPS):
+        if not (left := _living_pids(leader, mark)):
             return
-        for process in left:
-            with suppress(psutil.Error):
-                process.kill()
+        for pid in left:
+            with suppress(OSError):
+                os.kill(pid, signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
+        time.sleep(_FIRST_PAUSE_SECONDS * 2**sweep)
 
 
 def tell_reaper(leader: int, mark: str, *, alive: bool) -> None:
