@@ -3,12 +3,22 @@
 ``stacks`` maps axial coordinates to piece names, bottom first.
 """
 
+from collections import Counter
+from functools import cache, lru_cache
+from itertools import chain
+
 STEPS = [(1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1)]
 SLOTS = ["Q", "S1", "S2", "B1", "B2", "G1", "G2", "G3", "A1", "A2", "A3", "M", "L", "P"]
 
 
+@cache
 def around(cell):
-    return [(cell[0] + q, cell[1] + r) for q, r in STEPS]
+    return tuple((cell[0] + q, cell[1] + r) for q, r in STEPS)
+
+
+@cache
+def flanks(start, end):
+    return tuple(set(around(start)) & set(around(end)))
 
 
 def height(stacks, cell):
@@ -17,7 +27,9 @@ def height(stacks, cell):
 
 def lifted(stacks, cell):
     rest = {**stacks, cell: stacks[cell][:-1]}
-    return {place: stack for place, stack in rest.items() if stack}
+    if not rest[cell]:
+        del rest[cell]
+    return rest
 
 
 def cell_of(stacks, piece):
@@ -31,7 +43,12 @@ def moved(stacks, piece, cell):
 
 
 def splits(stacks, cell):
-    left = set(lifted(stacks, cell))
+    return disconnected(frozenset(lifted(stacks, cell)))
+
+
+@lru_cache(1024)
+def disconnected(cells):
+    left = set(cells)
     pending = [left.pop()] if left else []
     while pending:
         near = left.intersection(around(pending.pop()))
@@ -41,9 +58,10 @@ def splits(stacks, cell):
 
 
 def can_step(stacks, start, end):
-    flanks = [height(stacks, cell) for cell in set(around(start)) & set(around(end))]
+    left, right = flanks(start, end)
+    low, high = sorted((height(stacks, left), height(stacks, right)))
     level = max(height(stacks, start), height(stacks, end))
-    return min(flanks) <= level and (level > 0 or max(flanks) > 0)
+    return low <= level and (level > 0 or high > 0)
 
 
 def steps(stacks, cell, onto_hive):
@@ -65,9 +83,9 @@ def destinations(stacks, start, bug):
             ends |= {(start[0] + jump * q, start[1] + jump * r)} if jump > 1 else set()
         return ends
     if bug == "A":
-        reached = {start}
-        while more := {c for cell in reached for c in steps(stacks, cell, False)} - reached:
-            reached |= more
+        reached = frontier = {start}
+        while frontier := {c for cell in frontier for c in steps(stacks, cell, False)} - reached:
+            reached = reached | frontier
         return reached - {start}
     paths = [[start]]
     for onto_hive in (False, False, False) if bug == "S" else (True, True, False):
@@ -123,11 +141,12 @@ def tight_spaces(stacks, colour):
 def rings(stacks):
     """The cells of each ring around a hole of one or two cells."""
     found = set()
-    for hole in {c for cell in stacks for c in around(cell) if c not in stacks}:
-        inside = {hole} | {c for c in around(hole) if c not in stacks}
-        border = {c for cell in inside for c in around(cell)} - inside
-        if len(inside) <= 2 and border <= set(stacks):
-            found.add(frozenset(border))
+    for hole, neighbours in Counter(chain.from_iterable(map(around, stacks))).items():
+        if hole not in stacks and neighbours >= 5:
+            inside = {hole} | {c for c in around(hole) if c not in stacks}
+            border = {c for cell in inside for c in around(cell)} - inside
+            if border <= stacks.keys():
+                found.add(frozenset(border))
     return found
 
 
@@ -150,6 +169,7 @@ def piece_metrics(stacks, piece, moves, extended):
     siege = set(around(target)) if target else set()
     ends = [cell for mover, cell in moves if mover == piece]
     noisy = quiet = noisy_ring = defence_ring = 0
+    tight = tight_spaces(stacks, colour)
     for end in ends:
         after = moved(stacks, piece, end)
         is_noisy, frees = end in siege, False
@@ -164,7 +184,7 @@ def piece_metrics(stacks, piece, moves, extended):
         noisy += is_noisy
         quiet += not is_noisy and not frees
         if extended:
-            defence_ring |= tight_spaces(after, colour) > tight_spaces(stacks, colour)
+            defence_ring |= tight_spaces(after, colour) > tight
             noisy_ring |= end not in stacks and any(
                 has_queen(after, ring, colour)
                 or (not has_queen(after, ring, enemy) and lead(after, ring, colour) > 0)
