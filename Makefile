@@ -5,9 +5,13 @@ BUILD_INPUTS := pyproject.toml build/hook.py $(wildcard engines/*/__init__.py) \
 	$(shell find engines -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 STUBBED := $(subst /,.,$(patsubst %.pyi,entrant/%,$(shell find engines -name '*.pyi')))
 # An engine that has to compile its Python takes twice as long to start.
-BYTECODE := $(BIN)/python -m compileall -q base engines bots protocol api cli
+BYTECODE := $(BIN)/python -m compileall -q -j 0 base engines bots protocol arena training build api cli
+# The tests start hundreds of processes, each of which would otherwise compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+# Little of what the extras bring is ever imported, so Python compiles that when it is.
+PIP_EXTRAS := $(PIP) --no-compile --editable
 PYTEST := $(BIN)/python -P -m pytest --numprocesses 2
 # Each is a marker of tests and the extra that they need. PINS holds pip to versions, as in
 # make test-train PINS=torch==2.13.0
@@ -32,7 +36,7 @@ install: .venv/install.stamp
 
 # Every extra in one run of pip.
 install-all: | $(BIN)/python
-	$(PIP) --editable '.[test,lint,bundle,browser,train]' $(PINS)
+	$(PIP_EXTRAS) '.[test,lint,bundle,browser,train]' $(PINS)
 	$(BYTECODE)
 	touch $(patsubst %,.venv/%.stamp,install test lint $(HEAVY))
 
@@ -45,7 +49,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/%.stamp: $(BUILD_INPUTS) | $(BIN)/python
-	$(PIP) --editable '.[$*]' $(PINS)
+	$(PIP_EXTRAS) '.[$*]' $(PINS)
 	$(BYTECODE)
 	touch $@ .venv/install.stamp
 
