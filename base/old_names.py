@@ -58,6 +58,8 @@ OLD_NAMES: dict[str, str] = {
     "bots.gomoku.catalogue:BOTS": "CATALOGUE.bots",
     "bots.gomoku.catalogue:describe_model": "CATALOGUE.describe_model",
     "bots.gomoku.net_builder:MOST_FLOAT_WEIGHTS": "MAX_FLOAT_WEIGHTS",
+    "bots.gomoku.network:network_guide": "policy_value_net",
+    "bots.gomoku.policy_bot:Judge": "PolicyValueNet",
     "bots.halite.catalogue:BOTS": "CATALOGUE.bots",
     "bots.halite.catalogue:describe_model": "CATALOGUE.describe_model",
     "bots.halite.settings:RANGES": "bots.halite.legacy:RANGES",

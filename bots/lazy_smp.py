@@ -1,4 +1,4 @@
-"""Extra threads that search the same position, for what they leave in the hash table."""
+"""Lazy SMP: extra threads search the same position, to fill the transposition table."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -58,7 +58,7 @@ def _serve(inbox: _Inbox) -> None:
         work, done = inbox.get()
         try:
             work()
-            del work  # or a waiting thread would keep a hash table alive
+            del work  # or a waiting thread would keep a transposition table alive
             _idle.append(inbox)
         finally:
             done.set()

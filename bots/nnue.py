@@ -1,4 +1,4 @@
-"""Models of the kind ``nnue``, for any game. docs/nnue.md gives their tensors."""
+"""Loads any game's NNUE (efficiently updatable neural network). docs/nnue.md gives its tensors."""
 
 from array import array
 from collections.abc import Callable, Mapping, Sequence
@@ -14,11 +14,11 @@ Layout = Mapping[str, tuple[str, tuple[int, ...]]]  # each tensor's type and sha
 
 
 def layout(inputs: int, width: int) -> Layout:
-    """In the order that a Network takes them."""
+    """Name the tensors, in the order that a Network takes them."""
     return {
-        "rows": ("int16", (inputs, width)),
+        "rows": ("int16", (inputs, width)),  # the feature weights, which accumulators sum
         "biases": ("int16", (width // 2,)),
-        "hidden_weights": ("int8", (HIDDEN_UNITS, width)),
+        "hidden_weights": ("int8", (HIDDEN_UNITS, width)),  # after SCReLU
         "hidden_biases": ("int32", (HIDDEN_UNITS,)),
         "output_weights": ("int16", (HIDDEN_UNITS,)),
         "output_bias": ("int32", (1,)),
@@ -26,7 +26,7 @@ def layout(inputs: int, width: int) -> Layout:
 
 
 def unpacked(model: Model, layout_at: Callable[[int], Layout]) -> "list[array[Any]]":
-    """``layout_at`` takes the model's width."""
+    """Decode and check a model's tensors. ``layout_at`` takes the model's width."""
     width = model.get("width")
     if type(width) is not int or width not in WIDTHS:
         raise InputError(f'"width" must be a multiple of {WIDTHS.step}, up to {WIDTHS[-1]}')
@@ -35,10 +35,10 @@ def unpacked(model: Model, layout_at: Callable[[int], Layout]) -> "list[array[An
 
 
 def network_from(tensors: "Sequence[array[Any]]", kernels: str | None) -> Network:
-    """A game may have tensors of its own after those of ``layout``."""
-    rows, biases, *layers = tensors
-    return Network(rows, biases, layers[0], layers[1], layers[2], layers[3], kernels)
+    """Make the network. A game may have tensors of its own after those of ``layout``."""
+    features, biases, *layers = tensors
+    return Network(features, biases, layers[0], layers[1], layers[2], layers[3], kernels)
 
 
 def network_of(model: Model, inputs: int, kernels: str | None = None) -> Network:
-    return network_from(unpacked(model, lambda width: layout(inputs, width)), kernels)
+    return network_from(unpacked(model, lambda width: layout(inputs, width)),  # the feature weights, which accumulators sum kernels)

@@ -1,4 +1,4 @@
-"""Quantises the ONNX form of an ``nnue`` net into its JSON form."""
+"""Quantises the ONNX form of an NNUE into its JSON form."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -27,7 +27,7 @@ class Form(NamedTuple):
 
 
 def from_onnx(net: OnnxNet, form: Form) -> Model:
-    """Its weights are known by their names. The result must agree with it on the samples."""
+    """Quantise its named weights, and check that the result agrees with it on the samples."""
     named = graph_of(net.path).graph.initializer
     from onnx.numpy_helper import to_array
 

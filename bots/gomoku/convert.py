@@ -9,13 +9,13 @@ import numpy as np
 from entrant.base.errors import InputError, naming
 from entrant.bots.gomoku.conventions import settings_among
 from entrant.bots.gomoku.net_views import UnsupportedError, View, ViewBuilder
-from entrant.bots.gomoku.network import network_guide
+from entrant.bots.gomoku.network import policy_value_net
 from entrant.bots.gomoku.policy_net import PolicyNet
 from entrant.bots.gomoku.probe import PROBE_SIZE, random_position
-from entrant.bots.gomoku.settings import TREE_SETTINGS
+from entrant.bots.gomoku.settings import MCTS
 from entrant.bots.model import Model, new_model
 from entrant.bots.onnx_net import graph_of
-from entrant.bots.settings import search_settings
+from entrant.bots.settings import checked_settings
 from entrant.engines.gomoku.notation import Point
 from entrant.engines.gomoku.policy_value import CallbackPolicyValue, NetworkPolicyValue
 
@@ -31,7 +31,7 @@ def from_onnx(path: str, options: Mapping[str, str]) -> Model:
     """
     net = PolicyNet(path, options)
     with naming(path):
-        settings = search_settings(TREE_SETTINGS, settings_among(options))
+        settings = checked_settings(settings_among(options), MCTS)
         origin = net.net.metadata.get("origin", f"converted from {os.path.basename(path)}")
         with np.errstate(all="ignore"):  # a number that is not finite is refused below
             fields = _fields(net)
@@ -42,14 +42,14 @@ def from_onnx(path: str, options: Mapping[str, str]) -> Model:
             size=None,
             planes=list(net.planes.names),
             **net.conventions,
-            search={name: settings[name] for name in settings_among(options)},
+            search=settings,
             **fields,
         )
         if not net.size and _plays_any_size(net, model):
             return model
         size = net.size or PROBE_SIZE
         model["size"] = list(size)
-        if not _agree(net, network_guide(model), size):
+        if not _agree(net, policy_value_net(model), size):
             raise InputError("cannot convert it: the result would differ from onnxruntime's")
     return model
 
@@ -91,11 +91,11 @@ def _policy_layer(builder: ViewBuilder, view: View) -> int:
 def _plays_any_size(net: PolicyNet, model: Model) -> bool:
     """A free size may be free in name alone, as when a dense layer follows."""
     try:
-        guide = network_guide(model)
+        converted = policy_value_net(model)
         net.check_size(OTHER_SIZE)
     except InputError:
         return False
-    return _agree(net, guide, PROBE_SIZE) and _agree(net, guide, OTHER_SIZE)
+    return _agree(net, converted, PROBE_SIZE) and _agree(net, converted, OTHER_SIZE)
 
 
 def _agree(net: PolicyNet, converted: NetworkPolicyValue, size: Point) -> bool:

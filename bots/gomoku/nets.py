@@ -1,4 +1,4 @@
-"""A net, in JSON or ONNX, made ready to play and to describe."""
+"""A policy-value net, in JSON or ONNX, made ready to play and to describe."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from entrant.bots.gomoku.conventions import convention, require_size
-from entrant.bots.gomoku.network import network_guide
+from entrant.bots.gomoku.network import policy_value_net
 from entrant.bots.model import Model
 from entrant.engines.gomoku.notation import Point
 from entrant.engines.gomoku.policy_value import CallbackPolicyValue, NetworkPolicyValue
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Net(NamedTuple):
-    guide: CallbackPolicyValue | NetworkPolicyValue
+    guide: CallbackPolicyValue | NetworkPolicyValue  # the policy-value net itself
     size: Point | None  # None if it plays on any
     check_size: Callable[[Point], None]
     facts: dict[str, object]
@@ -40,17 +40,17 @@ class Net(NamedTuple):
 
 
 def json_net(path: str, model: Model, options: Mapping[str, str]) -> Net:
-    guide = network_guide(model, options)
-    size = guide.network.size
+    net = policy_value_net(model, options)
+    size = net.network.size
     facts = {
-        "planes": list(guide.network.planes.names),
+        "planes": list(net.network.planes.names),
         "layers": len(model["layers"]),
         "weights": sum(math.prod(tensor["shape"]) for tensor in model["tensors"].values()),
         "value": "none"
         if model.get("value_layer") is None
         else convention("value", options, model),
     }
-    return Net(guide, size, partial(require_size, path, size), facts)
+    return Net(net, size, partial(require_size, path, size), facts)
 
 
 def onnx_net(path: str, options: Mapping[str, str], opened: "OnnxNet | None" = None) -> Net:

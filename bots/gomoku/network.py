@@ -1,4 +1,4 @@
-"""Turns a JSON net into a compiled guide. docs/gomoku-models.md gives the format."""
+"""Turns a JSON model into a compiled policy-value net. docs/gomoku-models.md gives the format."""
 
 import math
 from array import array
@@ -18,12 +18,12 @@ MAX_DENSE_LAYERS = 8
 _TENSORS = ("weights", "biases", "scales")
 
 
-def network_guide(
+def policy_value_net(
     model: Model, options: Mapping[str, str] = {}, *, portable: bool = False
 ) -> NetworkPolicyValue:
     """For the kinds ``network`` and ``dense``. ``options`` overrule the model's conventions."""
     if model["kind"] == "dense":
-        return _dense_guide(model, options, portable)
+        return _dense_net(model, options, portable)
     network = Network(_planes(model, options), _size(model), portable)
     layers = model.get("layers")
     if not (isinstance(layers, list) and all(isinstance(layer, dict) for layer in layers)):
@@ -92,7 +92,7 @@ def _append(network: Network, layer: Model, tensors: Model, number: int) -> None
     network.append(operation, operands, kernel or (1, 1), **found)
 
 
-def _dense_guide(model: Model, options: Mapping[str, str], portable: bool) -> NetworkPolicyValue:
+def _dense_net(model: Model, options: Mapping[str, str], portable: bool) -> NetworkPolicyValue:
     widths = model.get("layers")
     if not (
         isinstance(widths, list)

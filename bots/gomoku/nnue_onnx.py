@@ -1,4 +1,4 @@
-"""Gomoku's ``nnue`` nets in their ONNX form, which is converted before it plays."""
+"""Gomoku's NNUE in its ONNX form, which is quantised before it plays."""
 
 from collections.abc import Iterator
 from random import Random

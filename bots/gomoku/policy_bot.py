@@ -9,7 +9,7 @@ from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point, parse_point
 
 
-class Judge(Protocol):
+class PolicyValueNet(Protocol):
     def judge(self, board: Board) -> tuple[list[float], float | None]:
         """A logit for each cell, and the mover's value or None."""
 
@@ -26,7 +26,9 @@ def first_choice(board: Board, logits: Sequence[float]) -> str:
 
 
 class PolicyBot:
-    def __init__(self, net: Judge, check_size: Callable[[Point], None] = lambda size: None) -> None:
+    def __init__(
+        self, net: PolicyValueNet, check_size: Callable[[Point], None] = lambda size: None
+    ) -> None:
         self._net = net
         self.check_size = check_size
 

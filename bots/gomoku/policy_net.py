@@ -1,4 +1,4 @@
-"""An ONNX net as the guide of the tree search. docs/gomoku-models.md gives its tensors."""
+"""An ONNX policy-value net for the tree search. docs/gomoku-models.md gives its tensors."""
 
 import math
 from collections.abc import Mapping

@@ -3,7 +3,7 @@
 from random import Random
 
 from entrant.base.errors import InputError
-from entrant.bots.gomoku.policy_bot import Judge, first_choice
+from entrant.bots.gomoku.policy_bot import PolicyValueNet, first_choice
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point, spell
 
@@ -25,7 +25,7 @@ def random_position(size: Point, stones: int, random: Random) -> Board:
 def one_move_win(size: Point, mover: int, random: Random) -> Board:
     """The mover has four of a line, among a few other stones.
 
-    The waiter has one too, so that a net which takes the colours for each other blocks instead.
+    The opponent has one too, so that a net which mistakes the colours blocks instead.
     """
     while True:
         lines = [_line(size, random), _line(size, random)]
@@ -51,7 +51,7 @@ def _line(size: Point, random: Random) -> list[Point]:
             return line
 
 
-def wins_found(net: Judge, size: Point) -> int:
+def wins_found(net: PolicyValueNet, size: Point) -> int:
     """Of ``POSITIONS``, half with black to move."""
     random = Random(0)
     boards = [one_move_win(size, number % 2, random) for number in range(POSITIONS)]

@@ -23,8 +23,8 @@ class SearchBot:
     def __init__(
         self, new_evaluator: Callable[[], Evaluator], settings: dict[str, int], config: BotConfig
     ) -> None:
-        self._most_depth = LEVELS[config.level] or MAX_DEPTH
-        self.weakened = self._most_depth < MAX_DEPTH
+        self._max_depth = LEVELS[config.level] or MAX_DEPTH
+        self.weakened = self._max_depth < MAX_DEPTH
         self._proves = settings["threat_share"] > 0 and not self.weakened
         self._new_evaluator = new_evaluator
         self._settings = settings
@@ -51,7 +51,7 @@ class SearchBot:
 
     def analyse(self, board: Board, turn: Turn) -> Progress:
         """Search within the turn's limits, reporting each line at each depth, and the result."""
-        last = min(turn.depth or MAX_DEPTH, self._most_depth)
+        last = min(turn.depth or MAX_DEPTH, self._max_depth)
 
         def assist(searcher: Searcher, number: int, deadline: Deadline) -> None:
             _, score, _ = searcher.start(board, deadline)

@@ -1,4 +1,4 @@
-"""The bot that searches a Monte Carlo tree, with any guide."""
+"""The bot that plays by Monte Carlo tree search (PUCT), with any policy-value function."""
 
 import math
 from collections.abc import Callable
@@ -26,19 +26,19 @@ class TreeBot:
         config: BotConfig,
         check_size: Callable[[Point], None] = lambda size: None,
     ) -> None:
-        """``check_size`` raises InputError for a board that the guide's net does not fit."""
+        """``check_size`` raises InputError for a board that the net in ``guide`` does not fit."""
         self.check_size = check_size
-        self._guide = guide
-        self._constants = settings["exploration"] / 100, settings["caution"] / 100
+        self._policy_value = guide
+        self._c_puct, self._fpu_reduction = settings["exploration"] / 100, settings["caution"] / 100
         self._temperature = settings["temperature"] / 100
-        self._most_depth = LEVELS[config.level]
+        self._max_depth = LEVELS[config.level]
         self._seed = config.seed
         self._random = Random()
         self.resize(config.threads, config.hash_mb)
 
     def resize(self, threads: int, hash_mb: int) -> None:
         """The tree search has one thread, whatever is asked."""
-        self._tree = Tree(self._guide, hash_mb, *self._constants)
+        self._tree = Tree(self._policy_value, hash_mb, self._c_puct, self._fpu_reduction)
         self.new_game()
 
     def new_game(self) -> None:
@@ -55,7 +55,7 @@ class TreeBot:
         choices, winning_plies = self._tree.start(board)
         if winning_plies:
             turn.report(Progress(0, WIN_SCORE - winning_plies, list(self.visits()), 0))
-        depths = [SIMULATIONS_PER_DEPTH * depth for depth in (turn.depth, self._most_depth)]
+        depths = [SIMULATIONS_PER_DEPTH * depth for depth in (turn.depth, self._max_depth)]
         limit = min(filter(None, [turn.nodes, *depths, 2**62]))
         done = 0
         while choices > 1 and done < limit and turn.seconds_left > 0 and now() < due:

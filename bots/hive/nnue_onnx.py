@@ -1,4 +1,4 @@
-"""Hive's ``nnue`` nets in their ONNX form, which is converted before it plays."""
+"""Hive's NNUE in its ONNX form, which is quantised before it plays."""
 
 from functools import partial
 from random import Random

@@ -25,8 +25,8 @@ class SearchBot:
         self._level = LEVELS[config.level]
         self._hashes = TranspositionTable(config.hash_mb)
         threads = 1 if self._level.depth else config.threads  # helpers would lift a weak level
-        team = SharedState()
-        self._searchers = [Searcher(self._hashes, settings, team) for _ in range(threads)]
+        shared = SharedState()
+        self._searchers = [Searcher(self._hashes, settings, shared) for _ in range(threads)]
 
     def new_game(self) -> None:
         self._hashes.clear()

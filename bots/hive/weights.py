@@ -48,14 +48,14 @@ def phase_of(block: Model, phase: str) -> Model:
 
 
 def table_weights(model: Model) -> "array[int]":
-    """All tables' halves for the side to move, then all their halves for the other side."""
+    """Join all tables' halves for the mover, and then all their halves for the opponent."""
     tensors = section(model, "tensors", TABLE_SHAPES)
-    moving, waiting = array("h"), array("h")
+    mover, opponent = array("h"), array("h")
     for name, shape in TABLE_SHAPES.items():
         values = unpack_tensor(tensors, name, "int16", (2, *shape))
-        moving += values[: len(values) // 2]
-        waiting += values[len(values) // 2 :]
-    return moving + waiting
+        mover += values[: len(values) // 2]
+        opponent += values[len(values) // 2 :]
+    return mover + opponent
 
 
 def _metric_evaluator(block: Model, kind: str) -> Evaluator:

@@ -10,7 +10,7 @@ import numpy as np
 from entrant.arena.executors import Pool
 from entrant.bots.gomoku.balance import MAX_STONES, even_opening, scatter
 from entrant.bots.gomoku.catalogue import make_search_bot
-from entrant.bots.gomoku.network import network_guide
+from entrant.bots.gomoku.network import policy_value_net
 from entrant.bots.gomoku.policy_bot import PolicyBot, cell_of, first_choice
 from entrant.bots.gomoku.search_bot import SearchBot
 from entrant.bots.gomoku.settings import PLAYOUT_SETTINGS, TREE_SETTINGS
@@ -69,7 +69,7 @@ def teacher_games(variant: Variant, nodes: int, seeds: Sequence[str]) -> list[Ro
 
 def self_play(variant: Variant, model: Model, simulations: int, seeds: Sequence[str]) -> list[Rows]:
     constants = (TREE_SETTINGS[name] / 100 for name in ("exploration", "caution"))
-    tree = Tree(network_guide(model), HASH_MB, *constants)
+    tree = Tree(policy_value_net(model), HASH_MB, *constants)
     dealer, games = make_search_bot(BotConfig(hash_mb=1)), []
     for random in map(Random, seeds):
         board = _opening(dealer, variant, random)
@@ -110,7 +110,7 @@ class QPlay(NamedTuple):
     discount: float
 
     def gather(self, seeds: Sequence[str]) -> list[Rows]:
-        nets = network_guide(self.learner), network_guide(self.opponent)
+        nets = policy_value_net(self.learner), policy_value_net(self.opponent)
         results = []
         for random in map(Random, seeds):
             games: list[Rows] = []
@@ -166,7 +166,7 @@ class Match(NamedTuple):
         config = BotConfig(hash_mb=HASH_MB)
         if model is None:
             return TreeBot(PolicyValue(), PLAYOUT_SETTINGS, config)
-        guide = network_guide(model)
+        guide = policy_value_net(model)
         return TreeBot(guide, TREE_SETTINGS, config) if self.simulations else PolicyBot(guide)
 
     def game(self, bots: Sequence[Bot[Board, str]], board: Board, seat: int) -> float:

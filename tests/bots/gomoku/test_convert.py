@@ -17,7 +17,7 @@ from entrant.bots.games import make_bot
 from entrant.bots.gomoku.catalogue import CATALOGUE, NET_MODEL, load_model
 from entrant.bots.gomoku.convert import from_onnx
 from entrant.bots.gomoku.nets import onnx_net
-from entrant.bots.gomoku.network import network_guide
+from entrant.bots.gomoku.network import policy_value_net
 from entrant.bots.gomoku.probe import random_position
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.model import save_model
@@ -65,11 +65,14 @@ def assert_same_answers(path, size, options=None):
     model, original = from_onnx(path, options or {}), onnx_net(path, options or {}).guide
     for stones in (5, 12):
         board = random_position(size, stones, Random(stones))
-        (logits, value), (wanted, worth) = network_guide(model).judge(board), original.judge(board)
+        (logits, value), (wanted, worth) = (
+            policy_value_net(model).judge(board),
+            original.judge(board),
+        )
         likely = np.array(wanted) > max(wanted) - 10
         assert np.ptp(np.subtract(logits, wanted)[likely]) < 2e-3
         assert value == pytest.approx(worth, abs=2e-3)
-        assert network_guide(model, portable=True).judge(board) == (logits, value)
+        assert policy_value_net(model, portable=True).judge(board) == (logits, value)
     return model
 
 

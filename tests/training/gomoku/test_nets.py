@@ -9,7 +9,7 @@ from engine_process import ENTRANT, entrant
 from gomoku_games import Manager
 
 from entrant.bots.gomoku.catalogue import NET_MODEL, load_model
-from entrant.bots.gomoku.network import network_guide
+from entrant.bots.gomoku.network import policy_value_net
 from entrant.cli.main import main
 from entrant.engines.gomoku.planes import Planes
 from entrant.training.gomoku.examples import Examples, Lesson, Variant, game_rows
@@ -108,7 +108,7 @@ def test_a_plain_pytorch_export_converts(tmp_path, dynamo):
     board.play("2,5")
     planes[0, 2] = 1
     planes[0, :, 5, 2] = torch.tensor([1, 0, 0])
-    logits, value = network_guide(load_model(path)).judge(board)
+    logits, value = policy_value_net(load_model(path)).judge(board)
     wanted, worth = net(planes)
     assert torch.allclose(torch.tensor(logits).log_softmax(0), wanted[0], atol=1e-4)
     assert value == pytest.approx(worth.item(), abs=1e-4)
@@ -136,7 +136,7 @@ def test_examples_come_in_all_eight_symmetries_with_their_moves():
 
 def test_targets_are_the_result_discounted_and_self_play_credits_the_winner():
     model, variant = load_model(NET_MODEL), Variant(15, "freestyle")
-    net = network_guide(model)
+    net = policy_value_net(model)
     targets = QPlay(variant, model, model, 1, 0.3, 0.95).game(net, net, Random(1))["target"]
     assert abs(targets[-1]) == 1 and targets[:-1] == pytest.approx(0.95 * targets[1:])
     (game,) = self_play(variant, model, 4, ["a"])
