@@ -41,4 +41,4 @@ def network_from(tensors: "Sequence[array[Any]]", kernels: str | None) -> Networ
 
 
 def network_of(model: Model, inputs: int, kernels: str | None = None) -> Network:
-    return network_from(unpacked(model, lambda width: layout(inputs, width)),  # the feature weights, which accumulators sum kernels)
+    return network_from(unpacked(model, lambda width: layout(inputs, width)), kernels)
