@@ -42,7 +42,7 @@ class Registry(Generic[Entry]):
         self, noun: str, group: str, kind: type[Entry], built_in: Mapping[str, Entry]
     ) -> None:
         self.built_in = built_in
-        self._noun, self._group, self._kind = noun, group, kind
+        self._noun, self.group, self._kind = noun, group, kind
         self._added: dict[str, Entry] = {}
 
     def __contains__(self, name: object) -> bool:
@@ -72,7 +72,7 @@ class Registry(Generic[Entry]):
     def _entry_points(self) -> dict[str, Any]:
         from importlib.metadata import entry_points
 
-        return {point.name: point for point in entry_points(group=self._group)}
+        return {point.name: point for point in entry_points(group=self.group)}
 
     def _load(self, name: str) -> Entry:
         if (point := self._entry_points().get(name)) is None:
@@ -107,6 +107,9 @@ GAMES = Registry(
         )
     },
 )
+
+# build/targets.py makes the registry of contests, as their contract belongs to that layer.
+CONTEST_NAMES = ("gomocup", "kaggle", "halite", "windows", "linux")
 
 
 class Part(Generic[Contract]):

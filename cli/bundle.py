@@ -8,10 +8,12 @@ from argparse import ArgumentParser, ArgumentTypeError
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.files import write_atomically
 from entrant.base.options import key_value
+from entrant.base.registry import GAMES
+from entrant.bots.games import CATALOGUE
 from entrant.bots.interface import BotConfig
-from entrant.build.games import GAMES
+from entrant.build.games import BUNDLE
 from entrant.build.making.bundle import Order, make_bundle
-from entrant.build.targets import TAR, TARGETS, limit_text, size_text, target_for
+from entrant.build.targets import CONTESTS, TAR, limit_text, size_text, target_for
 from entrant.cli.arguments import add_seed, stop_cleanly_on_sigterm
 
 
@@ -21,24 +23,34 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     def add_many(flag: str, metavar: str, text: str, **options: object) -> None:
         add(flag, action="append", default=[], metavar=metavar, help=text, **options)  # type: ignore[arg-type]
 
-    add("game", choices=GAMES)
-    add("--target", required=True, type=str.lower, choices=TARGETS)
+    add("game", choices=GAMES, metavar="GAME", help="%(choices)s")
+    add(
+        "--target",
+        required=True,
+        type=str.lower,
+        choices=CONTESTS,
+        metavar="TARGET",
+        help="%(choices)s",
+    )
     add("-o", "--output", required=True, metavar="FILE")
     add("--name", type=_name, default="entrant", help="the entry's name (default entrant)")
     add("--bot", default=defaults.bot, help="a built-in name, FILE.py:CLASS, or a program's folder")
-    add_many("--model", "[LEAGUE=]FILE", "Gomoku takes one for each RULE, SIZE or RULE-SIZE")
+    add_many(
+        "--model", "[LEAGUE=]FILE", "a game with leagues takes one for each RULE, SIZE or RULE-SIZE"
+    )
     add_many("--model-option", "KEY=VALUE", "as for entrant engine", type=key_value)
     add("--level", default=defaults.level, type=str.capitalize, help="a named strength level")
     add_seed(parser)
     add_many("--include", "PATH", "pack this file or folder too")
     add_many("--require", "PACKAGE", "pack this too, written as for pip")
-    add_many("--without", "PACKAGE", "leave this to the far side")
+    add_many("--without", "PACKAGE", "leave this to the target environment")
     add_many("--python", "3.N", "pack packages for this Python of the contest's", type=_python)
     add("--python-runtime", metavar="DIR", help="pack this Python, and fetch none")
     args = parser.parse_args(arguments)
+    BUNDLE.of(args.game)  # that the game has none is told before any lesser mistake
     target = target_for(args.game, args.target)
     _require_output(args.output, target.suffix)
-    if args.level != defaults.level and target.script:
+    if args.level != defaults.level and target.script and len(CATALOGUE.of(args.game).levels) < 2:
         raise InputError(f"the bots of {args.game} have no levels")
     if (args.python or args.without) and not target.script:
         raise InputError("--python and --without are for a contest with its own Python")

@@ -9,8 +9,7 @@ from entrant.arena.players import parse_spec
 from entrant.base.errors import CheckFailedError, InputError, printable, quote
 from entrant.base.options import seconds
 from entrant.base.registry import GAMES
-from entrant.build.checking.check import Request, check_bundle, check_names, is_bundle
-from entrant.build.targets import TARGETS, target_for
+from entrant.build.targets import CONTESTS, is_bundle, target_for
 from entrant.cli.arguments import add_json, stop_cleanly_on_sigterm
 
 MARKS = {True: "ok  ", False: "FAIL", None: "skip"}
@@ -18,18 +17,35 @@ MARKS = {True: "ok  ", False: "FAIL", None: "skip"}
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add = parser.add_argument
-    add("game", choices=GAMES, metavar="GAME")
+    add("game", choices=GAMES, metavar="GAME", help="%(choices)s")
     add("engine", metavar="COMMAND", help="a command line in quotes, a bot, a model or a bundle")
     add("--skip", action="append", default=[], metavar="CHECK[,CHECK...]", help="leave these out")
     add("--start-time", type=seconds, default=10.0, help="for a command to start (default 10 s)")
     add_json(parser)
     add = parser.add_argument_group("for a bundle, which is a .zip or a .tar.gz").add_argument
-    add("--target", type=str.lower, choices=TARGETS, help="default: its own, or the game's contest")
+    add(
+        "--target",
+        type=str.lower,
+        choices=CONTESTS,
+        metavar="TARGET",
+        help="%(choices)s (default: its own, or the game's contest)",
+    )
     add("--time", type=seconds, help="what the bot is told that it has for a move")
     add("--protocol", action="store_true", help="also make all the checks of a command")
     add("--entry", metavar="FILE", help="the executable to start, if it holds several")
-    add("--python", metavar="PROGRAM", help="the far side's (default: this one, with no packages)")
-    add("--with", dest="lent", action="append", default=[], metavar="PACKAGE", help="it has this")
+    add(
+        "--python",
+        metavar="PROGRAM",
+        help="the target environment's Python (default: this one, with no packages)",
+    )
+    add(
+        "--with",
+        dest="lent",
+        action="append",
+        default=[],
+        metavar="PACKAGE",
+        help="assume that the contest's machine has PACKAGE installed; yours is used in the check",
+    )
     args = parser.parse_args(arguments)
     stop_cleanly_on_sigterm()
     findings = []
@@ -60,6 +76,8 @@ def _of_command(args: Namespace) -> Iterator[Finding]:
 
 
 def _of_bundle(args: Namespace) -> Iterator[Finding]:
+    from entrant.build.checking.check import Request, check_bundle, check_names
+
     if args.python and args.lent:
         raise InputError("--with lends to this Python; install the package in that of --python")
     request = Request(

@@ -12,8 +12,8 @@ from entrant.engines.kore.boards import new_board
 from entrant.engines.kore.game import ACTIVE, Game
 from entrant.engines.kore.state import State
 from entrant.protocol.channel import Asker, PeerError
+from entrant.protocol.kaggle.host import NOTE_PREFIX
 from entrant.protocol.kore.lines import parse_reply, turn_text
-from entrant.protocol.kore.submission import NOTE_PREFIX
 
 SEED = 7
 

@@ -1,29 +1,27 @@
 """Unpacks a bundle, plays it as its contest would, and holds what it used against the limits."""
 
-import os
 import platform
 import sys
-from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from entrant.arena.checks import Finding, checks_of, run_checks_on
-from entrant.base.errors import CheckFailedError, InputError
+from entrant.base.errors import InputError
 from entrant.base.files import read_start
-from entrant.build.checking import far_side, layout
-from entrant.build.checking.far_side import KAGGLE, UnavailableError
-from entrant.build.checking.launch import Launch, MeteredProcess, kaggle_launch
-from entrant.build.checking.playing import Played, play
-from entrant.build.games import Bout, contest
-from entrant.build.targets import MIB, TAR, WINDOWS, ZIP, Target, limit_text
-from entrant.build.tools import INSTALL_EXTRA
+from entrant.build.checking import layout
+from entrant.build.checking import target_environment as environment
+from entrant.build.checking.launch import MeteredProcess
+from entrant.build.checking.mistakes import finding_of
+from entrant.build.checking.playing import Played, play_trial
+from entrant.build.checking.target_environment import UnavailableError
+from entrant.build.games import BUNDLE, TrialGame
+from entrant.build.targets import MIB, WINDOWS, Launch, Target, limit_text
 from entrant.protocol.archives import unpack
 from entrant.protocol.games import SERVER
 
-SUFFIXES = (ZIP, TAR, ".tgz", ".tar")
-INSTALL_SCRIPT = "install.sh"
 AWKWARD_FOLDER = "my bots é"  # as on many a desktop
 _FIXED = ("size", "native-code", "start-up", "slowest-move", "memory")
 
@@ -40,14 +38,10 @@ class Request(NamedTuple):
     entry: str | None = None  # the executable, if it is not to be guessed
 
 
-def is_bundle(spec: str) -> bool:
-    """A command line may end in such a name too."""
-    return spec.lower().endswith(SUFFIXES) and (" " not in spec or os.path.isfile(spec))
-
-
 def check_names(game: str) -> list[str]:
-    """Those that can be skipped."""
-    return [*_FIXED, *(bout.name for bout in contest(game).bouts(None)), *checks_of(game)]
+    """List the checks that can be skipped."""
+    trials = BUNDLE.of(game).check_games(None)
+    return [*_FIXED, *(trial.name for trial in trials), *checks_of(game)]
 
 
 def check_bundle(request: Request) -> Iterator[Finding]:
@@ -59,18 +53,11 @@ def check_bundle(request: Request) -> Iterator[Finding]:
                 yield finding
 
 
-def _finding(name: str, check: Callable[[], str]) -> Finding:
-    try:
-        return Finding(name, True, check())
-    except CheckFailedError as error:
-        return Finding(name, False, str(error))
-
-
 class _Checker:
     def __init__(self, request: Request, scratch: Path, stack: ExitStack) -> None:
         self._request, self._scratch, self._stack = request, scratch, stack
         self._root = scratch / "bot"
-        self._contest = contest(request.game)
+        self._bundling = BUNDLE.of(request.game)
 
     def findings(self) -> Iterator[Finding]:
         request, path = self._request, self._request.path
@@ -81,22 +68,23 @@ class _Checker:
             return
         target = request.target or layout.guess_target(request.game, self._root, names)
         yield Finding("archive", True, f"{len(names)} files, for the target {target.name}")
-        yield _finding("size", lambda: layout.check_size(path, target, self._root, names))
-        found = _finding(
-            "layout", lambda: layout.find_entry(path, target, self._root, names, request.entry)
+        yield finding_of("size", lambda: layout.check_size(path, target, self._root, names))
+        named, prefix = request.entry, self._bundling.prefix
+        found = finding_of(
+            "layout", lambda: layout.find_entry(path, target, self._root, names, named, prefix)
         )
         yield found._replace(detail=f"starts from {found.detail}") if found.passed else found
         if not found.passed:
             return
         if target.script:
-            yield _finding("native-code", lambda: layout.check_native_code(self._root, names))
+            yield finding_of("native-code", lambda: layout.check_native_code(self._root, names))
         try:
             launch = yield from self._prepare(target, found.detail)
         except UnavailableError as error:
             yield Finding("game", None, f"not played: {error}")
             return
         if launch:
-            yield from self._play(target, launch, found.detail, [] if request.entry else names)
+            yield from self._play(target, launch, found.detail, [] if named else names)
 
     def _prepare(self, target: Target, entry: str) -> Generator[Finding, None, Launch | None]:
         native = (sys.platform, platform.machine()) == ("linux", "x86_64")
@@ -104,80 +92,71 @@ class _Checker:
             raise UnavailableError("it needs Linux on x86-64")
         if target.script:
             return (yield from self._prepare_script(target, entry))
-        before, variables = list[str](), far_side.NO_PYTHON_PATHS
+        before, variables = list[str](), environment.NO_PYTHON_PATHS
         if target.system == WINDOWS:
-            windows = far_side.windows(needs_32_bits=layout.is_32_bit(self._root / entry))
+            windows = environment.windows(needs_32_bits=layout.is_32_bit(self._root / entry))
             before, variables = self._stack.enter_context(windows)
-            far_side.lend_c_library((self._root / entry).parent)
+            environment.lend_c_library((self._root / entry).parent)
         self._root = self._root.rename(self._scratch / AWKWARD_FOLDER)
         # A manager need not start an engine in the engine's own folder.
-        command = [*before, str(self._root / entry), *self._contest.flags]
+        command = [*before, str(self._root / entry), *self._bundling.flags]
         return Launch(command, self._scratch, variables)
 
     def _prepare_script(
         self, target: Target, entry: str
     ) -> Generator[Finding, None, Launch | None]:
-        request, installer = self._request, self._root / INSTALL_SCRIPT
+        request, root = self._request, self._root
         if not entry.endswith(".py"):
             raise UnavailableError(f"only Python is run here; build {entry} and check the command")
-        installs = target.installs and installer.is_file()
         if request.python:
-            python = far_side.given_python(request.python)
+            python = environment.given_python(request.python)
         else:
-            lent = [*filter(far_side.is_installed, target.provided), *request.lent]
-            python = far_side.clean_python(self._scratch / "python", lent, with_pip=installs)
-        variables = far_side.python_variables(python)
-        if installs:
-            yield (
-                done := _finding("install", lambda: far_side.run_install_script(installer, python))
-            )
-            if not done.passed:
+            lent = [*filter(environment.is_installed, target.provided), *request.lent]
+            with_pip = target.needs_pip(root)
+            python = environment.clean_python(self._scratch / "python", lent, with_pip=with_pip)
+        for finding in target.set_up(python, root):
+            yield finding
+            if finding.passed is False:
                 return None
-        if KAGGLE not in target.provided:
-            return Launch([python, "-s", entry], self._root, variables)
-        far_side.move_kaggle_paths(self._root)
-        if real := far_side.has_module(python, "kaggle_environments"):
-            yield Finding("loader", True, f"Kaggle's own, from {KAGGLE}")
-        else:
-            yield Finding("loader", None, f"a copy of Kaggle's; for its own, run {INSTALL_EXTRA}")
-        return kaggle_launch([python, "-I"], self._root, variables, own_loader=not real)
+        launch = target.launch(python, root, entry, environment.python_variables(python))
+        return launch._replace(command=[*launch.command, *self._bundling.flags])
 
     def _play(
         self, target: Target, launch: Launch, entry: str, names: Sequence[str]
     ) -> Iterator[Finding]:
-        request, results = self._request, list[tuple[Bout, Played]]()
-        for bout in self._contest.bouts(request.move_seconds):
-            if bout.name not in request.skipped:
+        request, results = self._request, list[tuple[TrialGame, Played]]()
+        for trial in self._bundling.check_games(request.move_seconds):
+            if trial.name not in request.skipped:
                 usual = str(self._root / entry)
-                meant = str(self._root / layout.entry_for(bout.endings, entry, names))
+                meant = str(self._root / self._bundling.entry_for(trial, entry, names))
                 command = [meant if word == usual else word for word in launch.command]
-                played = play(request.game, bout, launch._replace(command=command))
-                if far_side.WINE_GAP in (played.fault or ""):
-                    yield Finding(bout.name, None, f"wine cannot run it: {played.fault}")
+                played = play_trial(request.game, trial, launch._replace(command=command))
+                if environment.WINE_GAP in (played.fault or ""):
+                    yield Finding(trial.name, None, f"wine cannot run it: {played.fault}")
                     return
-                yield Finding(bout.name, not played.fault, played.fault or played.summary)
+                yield Finding(trial.name, not played.fault, played.fault or played.summary)
                 if played.process is None or played.process.start_seconds is None:
                     return  # it does not start, and all else would say the same
-                results.append((bout, played))
-        yield from _measures(target, results, self._contest.start_seconds)
+                results.append((trial, played))
+        yield from _measures(target, results, self._bundling.start_seconds)
         checks = {
             name: check
             for name, check in checks_of(request.game).items()
-            if (request.protocol or name in self._contest.probes) and name not in request.skipped
+            if (request.protocol or name in self._bundling.probes) and name not in request.skipped
         }
-        binary, seconds = bool(SERVER.of(request.game).pipe_flags), self._contest.start_seconds
+        binary, seconds = bool(SERVER.of(request.game).pipe_flags), self._bundling.start_seconds
         yield from run_checks_on(checks, lambda: MeteredProcess(launch, binary=binary), seconds)
 
 
 def _measures(
-    target: Target, results: list[tuple[Bout, Played]], start_limit: float
+    target: Target, results: list[tuple[TrialGame, Played]], start_limit: float
 ) -> Iterator[Finding]:
     processes = [played.process for _, played in results if played.process]
     if not processes:
         return
     start = max(process.start_seconds or 0.0 for process in processes)
     yield Finding("start-up", start <= start_limit, f"{start:.3f} s of {start_limit:g} s")
-    moves = [(max(p.move_seconds), bout.move_seconds) for bout, p in results if p.move_seconds]
+    moves = [(max(p.move_seconds), trial.move_seconds) for trial, p in results if p.move_seconds]
     if moves:
         # A move that was too slow has lost its game above; here it may be within a grace.
         seconds, limit = max(moves, key=lambda move: move[0] / move[1])

@@ -2,39 +2,21 @@
 
 import re
 import sys
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
-from typing import NamedTuple
 
 import psutil
 
 from entrant.arena.process import PlayerProcess
-from entrant.build.tools import PACKED
+from entrant.build.targets import Launch
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
-from entrant.protocol.kore import submission
 
-HOST_SECONDS = 120.0  # for kaggle-environments to load, which is not the bot's time
+HOST_SECONDS = 120.0  # for a contest's host to load, which is not the bot's time
 _SAMPLE_SECONDS, _SAMPLES_A_CENSUS = 0.02, 10
 _STDERR_BYTES = 16_384
 _LINES_KEPT = 10_000
-
-
-class Launch(NamedTuple):
-    command: Sequence[str]
-    folder: Path  # in which it runs
-    variables: Mapping[str, str]
-    hosted: bool = False  # a first line says when the host is ready for the bot
-
-
-def kaggle_launch(
-    python: Sequence[str], root: Path, variables: Mapping[str, str], *, own_loader: bool
-) -> Launch:
-    """From another folder than the submission's, as on Kaggle."""
-    host = [str(PACKED / "kaggle_host.py"), submission.__file__, str(root / submission.ENTRY)]
-    return Launch([*python, *host, *["--own"] * own_loader], root.parent, variables, hosted=True)
 
 
 class MeteredProcess(PlayerProcess):

@@ -9,9 +9,9 @@ from pathlib import Path
 from entrant.base.errors import CheckFailedError, InputError, quote
 from entrant.base.files import read_start
 from entrant.build.targets import (
+    CONTESTS,
     LINUX,
     MANIFEST,
-    TARGETS,
     WINDOWS,
     ZIP,
     Target,
@@ -21,11 +21,7 @@ from entrant.build.targets import (
 )
 from entrant.protocol.archives import is_zip
 
-PREFIX = "pbrain-"
 _FILES_LISTED = 3
-_LANGUAGES = "py|c|cc|cpp|clj|cs|dart|exs?|fs|go|groovy|hs|jar|java|jl|js|kt|lisp|lua|ml?"
-_LANGUAGES += "|php|pl|rb|rs|scala|sh|swift|ts"
-_LEAGUE_ENDING = re.compile(r"_((?:freestyle|standard|renju|caro|fastgame)(?:-\d+)?|15|20)\.exe$")
 _ELF, _PE, _MACH_O = b"\x7fELF", b"MZ", (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _X86_64, _PE_X86 = b"\x3e\0", b"PE\0\0\x4c\x01"
 # The newest that surely load: those of manylinux_2_28. The newest that may: Ubuntu 22.04's.
@@ -38,14 +34,16 @@ def guess_target(game: str, folder: Path, names: Sequence[str]) -> Target:
         if name.endswith(MANIFEST):
             try:
                 manifest = json.loads((folder / name).read_bytes())
-                made_for, target = manifest["game"], TARGETS[manifest["target"]]
+                made_for, target = manifest["game"], manifest["target"]
+                if target not in CONTESTS:
+                    break
             except (ValueError, LookupError, TypeError, RecursionError):
                 break
             if made_for != game:
                 raise InputError(f"this bundle is for {quote(made_for)}, not for {game}")
-            return target
+            return CONTESTS[target]
     windows = any(name.lower().endswith(".exe") for name in names)
-    return contest_of(game) or TARGETS[WINDOWS if windows else LINUX]
+    return contest_of(game) or CONTESTS[WINDOWS if windows else LINUX]
 
 
 def check_size(path: str, target: Target, folder: Path, names: Sequence[str]) -> str:
@@ -63,9 +61,17 @@ def check_size(path: str, target: Target, folder: Path, names: Sequence[str]) ->
 
 
 def find_entry(
-    path: str, target: Target, folder: Path, names: Sequence[str], named: str | None = None
+    path: str,
+    target: Target,
+    folder: Path,
+    names: Sequence[str],
+    named: str | None = None,
+    prefix: str = "",
 ) -> str:
-    """The file that the contest or the GUI starts. The user may have ``named`` an executable."""
+    """Return the file that the contest or the GUI starts.
+
+    The user may have ``named`` an executable. If not, one with the game's ``prefix`` is preferred.
+    """
     if not target.in_folder and is_zip(path) != (target.suffix == ZIP):
         raise CheckFailedError(f"the contest takes a {target.suffix}, and this is not one")
     names = sorted((n for n in names if not n.startswith("__MACOSX/")), key=lambda n: n.count("/"))
@@ -75,29 +81,18 @@ def find_entry(
         names = [name for name in names if named in (name, Path(name).name)]
         if not names:
             raise CheckFailedError(f"there is no {quote(named)} in the archive")
-    return _find_executable(target, folder, names)
+    return _find_executable(target, folder, names, prefix)
 
 
-def entry_for(endings: Sequence[str], entry: str, names: Sequence[str]) -> str:
-    """The judge's choice for a league, whose ``endings`` are listed from the most telling."""
-    brains = [name for name in names if name.lower().startswith(PREFIX) and "/" not in name]
-    brains = sorted(name for name in brains if name.lower().endswith(".exe"))
-    for wanted in *endings, None:
-        fitting = [name for name in brains if _league_ending(name) == wanted]
-        if fitting and endings:
-            return min(fitting, key=lambda name: "64" not in name)
-    return entry
-
-
-def _league_ending(name: str) -> str | None:
-    found = _LEAGUE_ENDING.search(name.lower())
-    return found[1] if found else None
+def by_preference(programs: Sequence[str], prefix: str) -> list[str]:
+    """Put first the programs whose names have the prefix, and among those one for 64 bits."""
+    marked = [name for name in programs if prefix and Path(name).name.lower().startswith(prefix)]
+    wide = [name for name in marked if "64" in name and name.count("/") == marked[0].count("/")]
+    return list(dict.fromkeys([*wide, *marked, *programs]))
 
 
 def _find_script(target: Target, names: list[str]) -> str:
-    script = target.script or ""
-    # A contest that runs install scripts takes other languages too.
-    pattern = rf"{Path(script).stem}\.({_LANGUAGES})" if target.installs else re.escape(script)
+    script, pattern = target.script or "", target.script_pattern()
     if found := [script] * (script in names) + [n for n in names if re.fullmatch(pattern, n)]:
         return found[0]
     for name in names:
@@ -109,21 +104,13 @@ def _find_script(target: Target, names: list[str]) -> str:
     raise CheckFailedError(f"there is no {script}, which must be at the archive's root")
 
 
-def _find_executable(target: Target, folder: Path, names: list[str]) -> str:
+def _find_executable(target: Target, folder: Path, names: list[str], prefix: str) -> str:
     programs = [name for name in names if _is_program(target, folder / name)]
     if not programs:
         kind = "Windows executable (.exe)" if target.system == WINDOWS else "Linux executable"
         raise CheckFailedError(f"there is no {kind} in the archive")
     programs.sort(key=lambda name: read_start(folder / name, 2) == b"#!")  # maybe a build script
-    brains = [name for name in programs if Path(name).name.lower().startswith(PREFIX)]
-    name = (brains or programs)[0]
-    # Among several the judge prefers one for 64 bits.
-    name = next((n for n in brains if "64" in n and n.count("/") == name.count("/")), name)
-    if not target.in_folder and not brains:
-        raise CheckFailedError(
-            f"the name of {quote(name)} must begin with {PREFIX}, or a manager assumes an older "
-            "protocol and waits for ever"
-        )
+    name = target.choose_executable(by_preference(programs, prefix))
     if not target.in_folder and "/" in name:
         raise CheckFailedError(f"{quote(name)} must be at the archive's root, not in a folder")
     if target.system == WINDOWS and read_start(folder / name, 2) != _PE:

@@ -1,27 +1,44 @@
-"""From a failed bot's last words to the usual mistake."""
+"""Names the usual mistake behind a failed check, from the bot's last words."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
+from entrant.arena.checks import Finding
+from entrant.base.errors import CheckFailedError
 from entrant.protocol.host.streams import WARNING_PREFIX
-from entrant.protocol.kore.submission import NOTE_PREFIX
 
+NOTE_PREFIX = "entrant: note: "  # with which a contest's host names a mistake that it knows
 _SHOWN_CHARS = 300
 _ADVICE = {
-    r"No module named '?([\w.]+)": "the module {} is neither in the bundle nor on the far side",
+    r"No module named '?([\w.]+)": (
+        "the module {} is neither in the bundle nor in the target environment"
+    ),
     r"Library (\S+) \(which is needed by .*not found": "{} is not in the bundle, nor in Windows",
     r"loading shared libraries: (\S+):": "{} is not in the bundle",
     r"version `?(GLIBC(?:XX)?_[\d.]+)'? not found": "it needs {}; build it for an older system",
     r"FileNotFoundError.*: '([^/\\].*)'": (
         "{} is not in the bundle, or is looked for in the working folder and not beside the bot"
     ),
-    r"FileNotFoundError.*: '(.*)'": "{} is not in the bundle, and the far side has only that",
-    r"(python\d+\.dll).*not (?:be )?found": "{} is not in the bundle, nor on the far side",
+    r"FileNotFoundError.*: '(.*)'": (
+        "{} is not in the bundle, and the target environment has only that"
+    ),
+    r"(python\d+\.dll).*not (?:be )?found": (
+        "{} is not in the bundle, nor in the target environment"
+    ),
 }
 
 
+def finding_of(name: str, check: Callable[[], str]) -> Finding:
+    """Run a check that returns what it saw, or raises CheckFailedError."""
+    try:
+        return Finding(name, True, check())
+    except CheckFailedError as error:
+        return Finding(name, False, str(error))
+
+
 def note_in(stderr: str) -> str | None:
-    """What the host of a Kaggle submission has made of it."""
+    """Return the last mistake that the contest's host has named, if any."""
     notes = [line for line in stderr.splitlines() if line.startswith(NOTE_PREFIX)]
     return notes[-1].removeprefix(NOTE_PREFIX) if notes else None
 

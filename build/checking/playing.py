@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from entrant.arena.players import Player, parse_spec
 from entrant.arena.referee import Seat
 from entrant.base.errors import InputError, quote
-from entrant.build.checking.launch import Launch, MeteredProcess
+from entrant.build.checking.launch import MeteredProcess
 from entrant.build.checking.mistakes import cause_in, note_in
-from entrant.build.games import Bout, Contest, contest
+from entrant.build.games import BUNDLE, Bundling, TrialGame
+from entrant.build.targets import Launch
 from entrant.protocol.channel import PeerError
-from entrant.protocol.games import SERVER
 from entrant.protocol.host.streams import WARNING_PREFIX
 
 NAME = "the bot"
@@ -28,10 +28,8 @@ class Played(NamedTuple):
 
 
 class _MeteredSeat(Seat[Any]):
-    def __init__(self, game: str, bout: Bout, launch: Launch) -> None:
-        super().__init__(
-            Player(NAME, [], ours=False, binary=bool(SERVER.of(game).pipe_flags)), bout.referee
-        )
+    def __init__(self, trial: TrialGame, launch: Launch, *, binary: bool) -> None:
+        super().__init__(Player(NAME, [], ours=False, binary=binary), trial.referee)
         self.process: MeteredProcess | None = None
         self._launch = launch
 
@@ -40,13 +38,14 @@ class _MeteredSeat(Seat[Any]):
         return self.process
 
 
-def play(game: str, bout: Bout, launch: Launch) -> Played:
-    rules, engine = contest(game), parse_spec(game, "random")
+def play_trial(game: str, trial: TrialGame, launch: Launch) -> Played:
+    """Start the bundle, play the game, and say what went wrong, if anything."""
+    bundling, engine = BUNDLE.of(game), parse_spec(game, "random")
     command = [word for word in engine.command if not word.startswith("--bot=")]
-    rival = Seat(replace(engine, command=[*command, *rules.opponent]), bout.referee)
-    seat, seconds, summary = _MeteredSeat(game, bout, launch), [], ""
+    rival = Seat(replace(engine, command=[*command, *bundling.opponent]), trial.referee)
+    seat, seconds, summary = _MeteredSeat(trial, launch, binary=engine.binary), [], ""
     try:
-        outcome = bout.referee.play(1, bout.setup, [seat, rival])
+        outcome = trial.referee.play(1, trial.setup, [seat, rival])
         seconds = outcome.move_seconds[0]
         fault = outcome.reason if 0 in outcome.forfeits else None
         summary = f"{_RESULTS[outcome.points[0]]} in {len(seconds)} moves ({outcome.reason})"
@@ -57,25 +56,25 @@ def play(game: str, bout: Bout, launch: Launch) -> Played:
         rival.close()
     stderr = seat.take_stderr()
     if not fault and seat.process:
-        fault = _hidden_fault(rules, seat.process, stderr)
+        fault = _hidden_fault(bundling, seat.process, stderr)
     if fault:
         fault = "; ".join(filter(None, [fault, cause_in(stderr)]))
     return Played(fault, summary, seconds, seat.process, WARNING_PREFIX in stderr)
 
 
-def _hidden_fault(rules: Contest, process: MeteredProcess, stderr: str) -> str | None:
+def _hidden_fault(bundling: Bundling, process: MeteredProcess, stderr: str) -> str | None:
     """What lets a game go on here, but not, or to no purpose, in the contest."""
     if any(warning in stderr for warning in _OWN_FAULTS):
         return f"{NAME} failed, and the engine moved for it"
     if note_in(stderr):
         return f"{NAME} never gave an order"
-    if rules.most_stderr and process.stderr_total > rules.most_stderr:
+    if bundling.most_stderr and process.stderr_total > bundling.most_stderr:
         return (
             f"{NAME} wrote {process.stderr_total} bytes to stderr, which the contest does not "
-            f"read: after {rules.most_stderr} it would block and time out; log to a file"
+            f"read: after {bundling.most_stderr} it would block and time out; log to a file"
         )
-    for line in process.lines if rules.chatter else ():
-        if not re.fullmatch(rules.chatter or "", line):
+    for line in process.lines if bundling.chatter else ():
+        if not re.fullmatch(bundling.chatter or "", line):
             return (
                 f"{NAME} wrote {quote(line.strip())} to stdout, which a manager takes for an error"
             )

@@ -13,19 +13,19 @@ from entrant.base.version import VERSION
 from entrant.bots.games import catalogue
 from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
-from entrant.build.games import contest
+from entrant.build.games import BUNDLE
 from entrant.build.making import packages
 from entrant.build.making.archive import largest, pack
 from entrant.build.making.bytecode import THIS_PYTHON, to_bytecode
+from entrant.build.making.dry_run import dry_run
 from entrant.build.making.imports import Import, imports_in, top
-from entrant.build.making.own_files import OwnFiles, own_files, own_licence
-from entrant.build.making.rehearsal import rehearse
+from entrant.build.making.own_files import OwnFiles, own_files, own_licence, successors
+from entrant.build.making.plug_ins import plug_in_files
 from entrant.build.making.runtime import Runtime, fetch_runtime
 from entrant.build.making.user_files import UserBot, reachable_imports, user_bot
 from entrant.build.targets import (
     MANIFEST,
     OURS,
-    TAR,
     WINDOWS,
     Target,
     limit_text,
@@ -38,9 +38,7 @@ if TYPE_CHECKING:
     from entrant.build.making.cross import CrossCompiler
 
 RENAMED_SCRIPT = "_bot.py"  # the user's first file makes way for ours
-INSTALL_SCRIPT = "install.sh"
 RUNTIME_PART = "the Python runtime"
-ANY_PYTHON = "any"
 _PARTS_LISTED = 4
 _NATIVE = (".so", ".pyd", ".dll")
 
@@ -69,6 +67,7 @@ def make_bundle(order: Order, log: Log) -> bytes:
 class _Maker:
     def __init__(self, order: Order, log: Log) -> None:
         self._order, self._target, self._log = order, order.target, log
+        self._bundling = BUNDLE.of(order.game)
         self._parts: dict[str, Files] = {}  # by the name under which a size is reported
         self._runtime: Runtime | None = None
         self._asked: list[str] = []  # packages, without those that they depend on
@@ -85,13 +84,18 @@ class _Maker:
             self._runtime = Runtime(Path(folder), target.system)
         staged = {k: v for files in self._parts.values() for k, v in files.items()}
         staged = {name.removeprefix(self._root): data for name, data in staged.items()}
-        trace = rehearse(
+        trace = dry_run(
             order.game, target, order.models, staged | _json(manifest), self._asked_packages()
         )
         for name, fault in trace.faults.items():
             self._log(f"warning: in {name} the bot fails: {fault}")
+        plug_in = plug_in_files(order.game)
+        self._add(
+            f"the game {order.game}", under(f"{OURS}/packages/{packages.ANY_PYTHON}", plug_in)
+        )
+        bot = bot._replace(files=plug_in | bot.files)  # the imports of both are followed
         written = reachable_imports(bot, trace.modules)
-        own = own_files(trace.modules | written, trace.files)
+        own = own_files(trace.modules | written | successors(written, bot.files), trace.files)
         self._add_entrant(own)
         # Of entrant's own imports, only those that happened count.
         used = {top(found.name) for found in own.imports} & trace.modules
@@ -111,7 +115,7 @@ class _Maker:
         bots = catalogue(order.game).bots
         if spec in bots:  # even if a folder has that name
             return user_bot("", None, order.includes, order.output)._replace(spec=spec)
-        bot = user_bot(spec, contest(order.game).script, order.includes, order.output)
+        bot = user_bot(spec, self._bundling.script, order.includes, order.output)
         if not (bot.script or is_class_spec(spec)):
             raise InputError(f"{quote(spec)} is not a bot ({', '.join(bots)}), a class or a folder")
         if bot.script and (order.models or order.config._replace(bot="default") != BotConfig()):
@@ -124,9 +128,9 @@ class _Maker:
     def _add_bot(self, bot: UserBot) -> dict[str, object]:
         """The user's files and models, and what starts them. Returns the manifest."""
         order, target = self._order, self._target
-        models, config = contest(order.game).pack_models(order.models, order.config, target)
+        models, config = self._bundling.pack_models(order.models, order.config, target)
         host = SERVER.of(order.game).host if bot.script and not target.script else None
-        entry = contest(order.game).script if host else target.script
+        entry = self._bundling.script if host else target.script
         files = dict(bot.files)
         script = bot.script
         for name in sorted(
@@ -141,9 +145,7 @@ class _Maker:
             self._add(f"the model {name}", {f"{OURS}/models/{name}": data})
         starters = {f"{OURS}/start.py": "start.py"}
         if entry:
-            starters[entry] = (
-                "kaggle_entry.py" if host or target.suffix == TAR else "script_entry.py"
-            )
+            starters[entry] = self._bundling.starter if host else target.starter
         self._add("start-up files", {k: (PACKED / v).read_bytes() for k, v in starters.items()})
         changed = {
             key: getattr(config, key)
@@ -169,7 +171,7 @@ class _Maker:
         }
 
     def _asked_packages(self) -> Files:
-        """For the rehearsal: those of ``--require``, unless plain names that are installed."""
+        """For the dry run: those of ``--require``, unless plain names that are installed."""
         installed = packages.installed_caps(())
         if all(text in installed for text in self._order.requirements):
             return {}
@@ -206,12 +208,8 @@ class _Maker:
                     f"the bot imports {name}; --require {name} packs it, if the contest lacks it"
                 )
                 wanted.remove(name)
-        if target.installs and order.without and INSTALL_SCRIPT in self._parts:
-            left_out = ", ".join(order.without)
-            self._log(f"warning: the bot's own {INSTALL_SCRIPT} must install {left_out}")
-        elif target.installs and order.without:
-            script = packages.install_script(sorted(order.without), f"{OURS}/packages/{ANY_PYTHON}")
-            self._add("start-up files", {INSTALL_SCRIPT: script})
+        if order.without:
+            self._add("start-up files", target.leave_out(order.without, self._parts, self._log))
         asked = self._asked = [*sorted(wanted), *order.requirements]
         if not asked:
             return []
@@ -223,7 +221,7 @@ class _Maker:
             found = packages.fetch_packages(asked, target.system, python, self._left_out)
             native = any(name.endswith(_NATIVE) for files in found.values() for name in files)
             for name, files in found.items():
-                folder = f"{OURS}/packages/{python if native else ANY_PYTHON}"
+                folder = f"{OURS}/packages/{python if native else packages.ANY_PYTHON}"
                 self._add(f"the package {name}", under(folder, files))
             if not native:
                 return []
@@ -246,10 +244,8 @@ class _Maker:
         whole = (bot.files or order.requirements) and not target.most_bytes
         files = runtime.files(seen, None if whole else imports, natives)
         self._parts[RUNTIME_PART] = under("runtime", files)
-        pattern = contest(order.game).executable
-        name = pattern.format(
-            re.sub(f"(?i)^{re.escape(pattern.partition('{')[0])}", "", order.name)
-        )
+        stem = re.sub(f"(?i)^{re.escape(self._bundling.prefix)}", "", order.name)
+        name = self._bundling.executable.format(stem)
         name += ".exe" if target.system == WINDOWS else ""
         self._parts["start-up files"][name] = self._compiler().launcher(runtime)
         if target.in_folder:
@@ -274,9 +270,7 @@ class _Maker:
         target = self._target
         if part.startswith("the package") and target.script:
             flags = " ".join(f"--without {packages.canonical(text)}" for text in self._asked)
-            if target.installs:
-                return f"{flags} has the contest install them, through {INSTALL_SCRIPT}"
-            return f"if the contest has them, give {flags}; or name fewer versions with --python"
+            return target.advise_without(flags)
         if part.startswith("the package"):
             return (
                 "a built-in bot plays a net as JSON and needs no package, so give --model without "

@@ -1,14 +1,16 @@
 """The part of entrant that a bot needs.
 
-That is what it asked for in the rehearsal, and all that those modules may import later. But a late
-import in ``bots/`` picks a kind of bot, and there the rehearsal has shown the choice.
+That is what it asked for in the dry run, and all that those modules may import later. But a late
+import in ``bots/`` picks a kind of bot, and there the dry run has shown the choice.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 from typing import NamedTuple
 
+from entrant.base.old_names import OLD_NAMES
 from entrant.build.making.imports import Import, imports_in, reach, top
 from entrant.build.tools import PACKAGE, Files
 
@@ -33,6 +35,21 @@ def own_files(modules: set[str], opened: set[Path]) -> OwnFiles:
         [path for path in sources if path.suffix == ".pyx"],
         [found for name in names for found in _imports(name) if top(found.name) != NAME],
     )
+
+
+def successors(modules: Collection[str], files: Files) -> set[str]:
+    """Return the modules that now hold what these files take from ``modules`` by an old name.
+
+    A name that has left its module counts if the files spell it anywhere.
+    """
+    sources = b" ".join(data for name, data in files.items() if name.endswith(".py"))
+    words = set(re.findall(r"\w+", sources.decode(errors="replace")))
+    found = set()
+    for old, new in OLD_NAMES.items():
+        module, _, name = old.partition(":")
+        if f"{NAME}.{module}" in modules and (not name or (name in words and ":" in new)):
+            found.add(f"{NAME}.{new.partition(':')[0]}")
+    return found
 
 
 def own_licence() -> Files:

@@ -1,7 +1,6 @@
-"""Other people's packages, as built for the far side. pip fetches them, as it is set up to."""
+"""Other people's packages, as built for the target environment. pip fetches them."""
 
 import re
-import shlex
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from importlib.metadata import distributions, packages_distributions, requires
@@ -12,6 +11,7 @@ from entrant.base.errors import InputError, quote
 from entrant.build.targets import LINUX, WINDOWS
 from entrant.build.tools import Files, require_modules, run_tool
 
+ANY_PYTHON = "any"  # the bundle's folder for packages that need no particular version
 NEWEST_GLIBC = 28  # today's numpy and onnxruntime ask for 2.28
 _PLATFORMS = {
     WINDOWS: ["win_amd64"],
@@ -75,12 +75,3 @@ def installed_caps(wanted: Sequence[str]) -> dict[str, str]:
     if not all(re.fullmatch(r"[\w.-]+", text) for text in wanted):  # a version that is given rules
         versions = {name: versions[name] for name in wanted if name in versions}
     return {name: f"{name}<={text.partition('+')[0]}" for name, text in versions.items()}
-
-
-def install_script(packages: Sequence[str], folder: str) -> bytes:
-    """For Halite, whose servers ran such a file before the first game."""
-    names = [canonical(text) if re.fullmatch(r"[\w.-]+", text) else text for text in packages]
-    caps = installed_caps(names)
-    words = shlex.join(caps.get(name, name) for name in names)
-    lines = ["#!/bin/bash", f"python3 -m pip install --target {folder} {words}", ""]
-    return "\n".join(lines).encode()

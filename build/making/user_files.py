@@ -68,10 +68,19 @@ def reachable_imports(bot: UserBot, seen: set[str]) -> set[str]:
     return reach([first, *seen.intersection(modules)], needs)
 
 
+def installed_files(module: str) -> Files:
+    """Read an installed module or package. The paths start from the folder that it lies in."""
+    home, paths = _installed(module)
+    return {path.relative_to(home).as_posix(): read_file(path) for path in paths}
+
+
 def _module_files(name: str) -> tuple[Path, list[Path]]:
     """Of a module or package in the current folder, or else of an installed one."""
-    if paths := _files_of(Path(), name):
-        return Path(), paths
+    paths = _files_of(Path(), name)
+    return (Path(), paths) if paths else _installed(name)
+
+
+def _installed(name: str) -> tuple[Path, list[Path]]:
     found = find_spec(name)
     if found is None or not (places := found.submodule_search_locations or [found.origin or ""]):
         raise InputError(f"there is no module {quote(name)}")

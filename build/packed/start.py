@@ -9,10 +9,9 @@ import io
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module, util
-from types import CodeType, ModuleType
 from typing import Any, TextIO
 
 OURS = os.path.dirname(os.path.abspath(__file__))
@@ -112,7 +111,7 @@ def run_engine(manifest: dict[str, Any]) -> None:
     flags += [f"--model-option={key}={value}" for key, value in manifest["model_options"].items()]
     flags += [f"--bot={bot_spec(manifest)}"] if manifest["bot"] != "default" else []
     flags += [f"--model={own_path(manifest['model'])}"] if manifest["model"] else []
-    given = [word for word in sys.argv[1:] if word != "--force-utf8"]  # from Yixin-Board
+    given = [word for word in sys.argv[1:] if word != "--force-utf8"]  # some GUIs add it
     if ":" in manifest["bot"]:
         given = with_absolute_paths(given)
         os.chdir(ROOT)
@@ -144,74 +143,6 @@ def main() -> None:
         if end.code and end.code != INTERRUPTED:
             write_log(recorder.text + (end.code if isinstance(end.code, str) else ""))
         raise
-
-
-def load_agent(manifest: dict[str, Any]) -> Callable[..., object]:
-    """Its file runs as a package of its siblings."""
-    module = ModuleType(os.path.splitext(manifest["entry"])[0])
-    module.__file__ = path = os.path.join(ROOT, manifest["script"])
-    module.__path__, module.__package__ = [ROOT], module.__name__
-    sys.modules[module.__name__] = module
-    with open(path, "rb") as file:
-        exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
-    callables = {name: value for name, value in vars(module).items() if callable(value)}
-    if not callables:
-        raise LookupError(f"{manifest['entry']} defines no function")
-    name, last = callables.popitem()
-    if "agent" in callables and not is_meant_to_play(name, last, callables, path):
-        last = callables["agent"]
-    return last  # type: ignore[no-any-return]
-
-
-def is_meant_to_play(name: str, last: object, others: dict[str, Any], path: str) -> bool:
-    """Kaggle calls the last callable, but one that follows ``agent`` is often there by mistake."""
-    code = getattr(last, "__code__", None)
-    if not (code and code.co_filename == path and code.co_argcount in (1, 2)):
-        return False
-    codes = [each.__code__ for each in others.values() if hasattr(each, "__code__")]
-    for each in codes:
-        codes += [inner for inner in each.co_consts if isinstance(inner, CodeType)]
-    helps = any(each.co_filename == path and name in each.co_names for each in codes)
-    return not helps and (code.co_varnames[0].lower().startswith("obs") or "agent" in code.co_names)
-
-
-def forget_other_bundles() -> None:
-    """At home two bundles may meet in one process, and their modules may share names."""
-    for ours in [path for path in sys.path if os.path.basename(path) == os.path.basename(OURS)]:
-        if ours != OURS:
-            root = os.path.dirname(ours)
-            for name, module in list(sys.modules.items()):
-                path = str(getattr(module, "__dict__", {}).get("__file__"))
-                theirs = path.startswith(root + os.sep) and not path.startswith(ours + os.sep)
-                if theirs or name.partition(".")[0] == "entrant":
-                    del sys.modules[name]
-            sys.path[:] = [path for path in sys.path if path not in (ours, root)]
-
-
-def kaggle_agent() -> Callable[[Any, Any], object]:
-    with logged():
-        forget_other_bundles()
-        manifest = prepare()
-    from contextlib import chdir
-
-    with logged(), chdir(ROOT):
-        if manifest["script"]:
-            agent = load_agent(manifest)
-        else:
-            agent = import_module("entrant.protocol.kore.kaggle_agent").make_agent(
-                bot_spec(manifest),
-                own_path(manifest["model"]),
-                manifest.get("seed", 0),
-                manifest["model_options"],
-            )
-    count = getattr(getattr(agent, "__code__", None), "co_argcount", 2)
-
-    def act(observation: Any, configuration: Any) -> object:
-        configuration["__raw_path__"] = os.path.join(ROOT, manifest["entry"])
-        with logged(), chdir(ROOT):
-            return agent(*[observation, configuration][:count])
-
-    return act
 
 
 if __name__ == "__main__":

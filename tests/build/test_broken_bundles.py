@@ -8,9 +8,10 @@ import pytest
 from bundles import IDLE_HALITE, archive, run
 
 from entrant.build.checking.check import Request, check_bundle
-from entrant.build.checking.layout import entry_for, find_entry
-from entrant.build.games import contest
-from entrant.build.targets import TARGETS
+from entrant.build.checking.layout import find_entry
+from entrant.build.contests.gomocup import entry_for
+from entrant.build.games import BUNDLE
+from entrant.build.targets import CONTESTS
 
 AGENT = "def agent(o, c): return {}\n"
 ELF = b"\x7fELF\x02\x01" + bytes(12) + b"\x3e\0"
@@ -104,10 +105,10 @@ def test_a_link_to_a_folder_inside_is_followed(tmp_path):
 def test_each_league_takes_the_executable_that_is_meant_for_it():
     stems = "a_freestyle", "a", "a_renju", "a64_renju", "a_15", "a_freestyle-20"
     names = [f"pbrain-{stem}.exe" for stem in stems]
-    bouts = contest("gomoku").bouts(None)
-    chosen = [stems[names.index(entry_for(bout.endings, names[0], names))] for bout in bouts[:6]]
+    trials = BUNDLE.of("gomoku").check_games(None)
+    chosen = [stems[names.index(entry_for(trial.endings, names[0], names))] for trial in trials[:6]]
     assert chosen == [stems[5], stems[5], "a_freestyle", "a_15", "a64_renju", "a_15"]
-    assert entry_for(bouts[3].endings, names[0], names[:2]) == "pbrain-a.exe"
+    assert entry_for(trials[3].endings, names[0], names[:2]) == "pbrain-a.exe"
 
 
 def test_an_executable_goes_before_a_script_unless_that_is_named(tmp_path):
@@ -115,7 +116,7 @@ def test_an_executable_goes_before_a_script_unless_that_is_named(tmp_path):
     (tmp_path / "engine").write_bytes(ELF)
     for path in tmp_path.iterdir():
         path.chmod(0o755)
-    found = "a.zip", TARGETS["linux"], tmp_path, ["build.sh", "engine"]
+    found = "a.zip", CONTESTS["linux"], tmp_path, ["build.sh", "engine"]
     assert (find_entry(*found), find_entry(*found, "build.sh")) == ("engine", "build.sh")
 
 

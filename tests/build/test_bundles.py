@@ -12,7 +12,7 @@ from zipfile import ZipFile
 import pytest
 from bundles import EXAMPLES, IDLE_HALITE, archive, bundle, check, contents, run
 
-from entrant.build.checking.far_side import windows
+from entrant.build.checking.target_environment import windows
 from entrant.build.making.bytecode import THIS_PYTHON
 from entrant.build.targets import MB
 from entrant.build.tools import cache_folder, made_once

@@ -3,6 +3,8 @@
 import os
 import random
 import shutil
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -10,6 +12,7 @@ from bundles import EXAMPLES, IDLE_HALITE, bundle, check, contents, run
 
 from entrant.base.errors import InputError
 from entrant.build.making.imports import imports_in
+from entrant.build.making.own_files import successors
 from entrant.build.making.user_files import user_bot
 from entrant.build.packed.start import with_absolute_paths
 from entrant.build.tools import write_files
@@ -128,3 +131,26 @@ def test_a_mistake_gets_one_line(tmp_path, arguments, cause):
     variables = {**os.environ, "PATH": "/nowhere", "ENTRANT_CACHE": str(tmp_path / "cache")}
     done = run("bundle", *arguments.split(), cwd=tmp_path, env=variables)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1) and cause in done.stderr
+
+
+def test_a_bot_that_uses_old_names_late_brings_their_successors(tmp_path):
+    late = """
+def late():
+    from entrant.arena.views.pages.film import Film
+    return Film
+if sys.argv[1:]:
+    print(late().__name__)
+    sys.exit()
+"""
+    write(tmp_path, {"bot/MyBot.py": "import sys" + late + IDLE_HALITE.format("")})
+    path = bundle(tmp_path / "a.zip", "halite", "halite", "--bot", tmp_path / "bot")
+    write_files(tmp_path / "entry", contents(path))
+    command = [sys.executable, "-I", "-S", tmp_path / "entry" / "MyBot.py", "late"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stdout == "ReplayData\n", done.stderr
+
+
+def test_a_name_that_left_its_module_is_followed_only_if_it_is_spelt():
+    modules = {"entrant.build.checking.layout"}
+    assert successors(modules, {"a.py": b"layout.entry_for"}) == {"entrant.build.contests.gomocup"}
+    assert not successors(modules, {"a.py": b"layout.find_entry", "a.txt": b"entry_for"})

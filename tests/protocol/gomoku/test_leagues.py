@@ -7,8 +7,8 @@ from onnx_nets import plane_net
 
 from entrant.base.errors import InputError
 from entrant.bots.interface import BotConfig
-from entrant.build.games import contest
-from entrant.build.targets import TARGETS
+from entrant.build.games import BUNDLE
+from entrant.build.targets import CONTESTS
 from entrant.protocol.gomoku.leagues import Entry, Leagues, parse_key, table_text
 
 TELLER = """
@@ -47,8 +47,8 @@ def test_a_net_is_passed_over_on_a_board_that_it_does_not_fit(tmp_path):
 def test_a_net_that_would_never_play_is_not_packed(tmp_path, key):
     plane_net(tmp_path / "net.onnx", [1, 1], size=(9, 9))
     with pytest.raises(InputError, match="9x9"):
-        contest("gomoku").pack_models(
-            [f"{key}{tmp_path}/net.onnx"], BotConfig(), TARGETS["gomocup"]
+        BUNDLE.of("gomoku").pack_models(
+            [f"{key}{tmp_path}/net.onnx"], BotConfig(), CONTESTS["gomocup"]
         )
 
 

@@ -1,4 +1,4 @@
-"""A stand-in for the contest's machine: a Python without entrant, or Windows through wine."""
+"""Stands in for the contest's machine: a Python without entrant, or Windows through wine."""
 
 import os
 import shutil
@@ -11,18 +11,13 @@ from contextlib import contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
-from entrant.base.errors import CheckFailedError, InputError, quote
-from entrant.build.checking.launch import Launch, MeteredProcess
-from entrant.build.checking.mistakes import cause_in
+from entrant.base.errors import InputError, quote
 from entrant.build.making.imports import reach
 from entrant.build.making.packages import canonical, dependencies
 from entrant.build.tools import cache_folder, made_once, run_tool
 
-INSTALL_SECONDS = 600
 C_LIBRARY = "ucrtbase.dll"
 WINE_GAP = "wine: Unimplemented function"
-KAGGLE = "kaggle-environments"
-KAGGLE_FOLDER = b"/kaggle_simulations/agent"
 NO_PYTHON_PATHS = {"PYTHONPATH": "", "PYTHONHOME": "", "PYTHONSAFEPATH": "", "PYTHONUNBUFFERED": ""}
 _WINE = {
     "WINEDEBUG": "-all,err+module",  # which names a missing DLL
@@ -76,35 +71,6 @@ def python_variables(python: str) -> dict[str, str]:
     """So that ``python3`` means the same one in the bot's own scripts."""
     path = os.pathsep.join([os.path.dirname(python), os.environ.get("PATH", os.defpath)])
     return {**NO_PYTHON_PATHS, "PATH": path}
-
-
-def move_kaggle_paths(root: Path) -> None:
-    """Submissions may name the folder that Kaggle unpacks them in."""
-    for path in root.rglob("*.py"):
-        if path.is_file() and KAGGLE_FOLDER in (text := path.read_bytes()):
-            path.write_bytes(text.replace(KAGGLE_FOLDER, os.fsencode(root.as_posix())))
-
-
-def run_install_script(script: Path, python: str) -> str:
-    text = script.read_bytes()
-    if not (text.startswith(b"#!") and b"bash" in text.partition(b"\n")[0]):
-        raise CheckFailedError(f"{script.name} must begin with #!/bin/bash")
-    if b"\r\n" in text:
-        raise CheckFailedError(f"{script.name} has Windows line ends, which bash does not read")
-    launch = Launch(
-        ["bash", "-c", f"exec bash {script.name} >&2"], script.parent, python_variables(python)
-    )
-    process = MeteredProcess(launch, binary=False)
-    try:
-        process.end_input()
-        if not process.exits_within(INSTALL_SECONDS):
-            raise CheckFailedError(f"{script.name} still runs after {INSTALL_SECONDS} s")
-    finally:
-        process.close()
-    if process.exit_status:
-        cause = cause_in(process.take_stderr())
-        raise CheckFailedError(f"{script.name} exited with status {process.exit_status}; {cause}")
-    return f"{script.name} ran"
 
 
 def lend_c_library(folder: Path) -> None:

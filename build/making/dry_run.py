@@ -9,11 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from entrant.base.errors import InputError
-from entrant.build.checking.far_side import move_kaggle_paths
-from entrant.build.checking.launch import Launch, kaggle_launch
-from entrant.build.checking.playing import play
-from entrant.build.games import contest
-from entrant.build.targets import OURS, TAR, Target
+from entrant.build.checking.playing import play_trial
+from entrant.build.games import BUNDLE
+from entrant.build.targets import OURS, Target
 from entrant.build.tools import PACKED, Files, write_files
 
 _REFUSAL = re.compile(
@@ -24,28 +22,27 @@ _REFUSAL = re.compile(
 class Trace(NamedTuple):
     modules: set[str]  # some of which were not found
     files: set[Path]
-    faults: dict[str, str]  # by bout; a bot need not be meant for them all
+    faults: dict[str, str]  # by trial game; a bot need not be meant for them all
 
 
-def rehearse(
+def dry_run(
     game: str, target: Target, models: Sequence[str], files: Files, packages: Files
 ) -> Trace:
-    """``files`` are those at the bot's root; entrant and other packages are the installed ones.
+    """Play the game's short games under the import tracer. Raises InputError if all fail.
 
+    ``files`` are those at the bot's root; entrant and other packages are the installed ones.
     ``packages`` are those that were asked for, and may not be installed.
     """
+    bundling = BUNDLE.of(game)
     with TemporaryDirectory() as scratch:
         root, trace = Path(scratch, "bot"), Path(scratch, "trace")
         write_files(root, files)
         write_files(root / OURS / "packages" / "any", packages)
-        spied = [sys.executable, "-P", str(PACKED / "spy.py"), str(trace)]
-        if target.suffix == TAR:
-            move_kaggle_paths(root)
-            launch = kaggle_launch(spied, root, {}, own_loader=True)
-        else:
-            launch = Launch([*spied, str(root / OURS / "start.py"), *contest(game).flags], root, {})
-        bouts = contest(game).rehearsals(models)
-        played = [(bout.name, play(game, bout, launch).fault) for bout in bouts]
+        tracer = [sys.executable, "-P", str(PACKED / "import_tracer.py"), str(trace)]
+        launch = target.dry_run_launch(tracer, root)
+        launch = launch._replace(command=[*launch.command, *bundling.flags])
+        trials = bundling.dry_run_games(models)
+        played = [(trial.name, play_trial(game, trial, launch).fault) for trial in trials]
         faults = {name: _plain(fault, root) for name, fault in played if fault}
         if all(fault for _, fault in played):
             raise InputError(f"the bot fails when tried: {next(iter(faults.values()))}")

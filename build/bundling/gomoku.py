@@ -1,4 +1,4 @@
-"""Gomocup's leagues, as of 2024."""
+"""Gomoku's bundles play the leagues of Gomocup as of 2024, and may hold a model for each."""
 
 import json
 import os
@@ -13,7 +13,8 @@ from entrant.bots.gomoku.sizes import require_fit
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import is_onnx
 from entrant.bots.user import is_class_spec
-from entrant.build.games import Bout, Contest
+from entrant.build.contests import gomocup
+from entrant.build.games import Bundling, TrialGame
 from entrant.build.making.models import model_files
 from entrant.build.targets import Target
 from entrant.engines.gomoku.board import SIZES
@@ -35,30 +36,30 @@ LEAGUES = {
 }
 OPENING = "h8h9j9f7"  # the judge always begins with BOARD
 ONLY_DEFENCE_FORBIDDEN = "h8g6f6g5f7g4h7g3g2a1"
-REHEARSAL_SECONDS = 0.1
+DRY_RUN_SECONDS = 0.1
 RARE_RULE, RARE_SIDE = "caro-overlines", 13
 TABLE = f"all{leagues.SUFFIX}"
 
 
-class Gomoku(Contest):
-    executable = "pbrain-{}"
+class Gomoku(Bundling):
+    executable = gomocup.PREFIX + "{}"
     opponent = ("--level=Easy",)
     chatter = r"(?i)\s*(OK|(MESSAGE|DEBUG|SUGGEST|ERROR|UNKNOWN).*|-?\d+\s*,\s*-?\d+|)\s*"
 
-    def bouts(self, move_seconds: float | None) -> list[Bout]:
-        bouts = [self._bout(name, move_seconds) for name in LEAGUES]
-        trap = self._bout("renju", move_seconds)
-        return [*bouts, trap._replace(name="forbidden-defence", setup=ONLY_DEFENCE_FORBIDDEN)]
+    def check_games(self, move_seconds: float | None) -> list[TrialGame]:
+        trials = [self._trial(name, move_seconds) for name in LEAGUES]
+        trap = self._trial("renju", move_seconds)
+        return [*trials, trap._replace(name="forbidden-defence", setup=ONLY_DEFENCE_FORBIDDEN)]
 
-    def rehearsals(self, models: Sequence[str]) -> list[Bout]:
-        """The leagues, and for each model a game that no other model is likely to take."""
+    def dry_run_games(self, models: Sequence[str]) -> list[TrialGame]:
+        """List the leagues, and for each model a game that no other model is likely to take."""
         games = [(rule, side) for rule, side, _ in LEAGUES.values()]
         for key, _ in map(_split, models):
             rule, side = leagues.rule_and_side(key)
             games.append((rule or RARE_RULE, side or RARE_SIDE))
-        clock = Clock(Limits(REHEARSAL_SECONDS), USUAL.seconds, self.start_seconds)
+        clock = Clock(Limits(DRY_RUN_SECONDS), USUAL.seconds, self.start_seconds)
         return [
-            Bout(
+            TrialGame(
                 f"{rule}-{side}",
                 GomokuReferee(clock, (side, side), rule, 3),
                 "1,1 2,2",
@@ -67,7 +68,10 @@ class Gomoku(Contest):
             for rule, side in dict.fromkeys(games)
         ]
 
-    def _bout(self, league: str, told: float | None) -> Bout:
+    def entry_for(self, trial: TrialGame, entry: str, names: Sequence[str]) -> str:
+        return gomocup.entry_for(trial.endings, entry, names)
+
+    def _trial(self, league: str, told: float | None) -> TrialGame:
         rule, side, limits = LEAGUES[league]
         told = told or (limits.seconds if limits is FAST else TOLD_SECONDS)
         most = max(told, limits.seconds)
@@ -76,7 +80,7 @@ class Gomoku(Contest):
         stones = RENJU_DRAW_STONES if rule == "renju" else side * side
         endings = league, f"{rule}-{side}", rule, str(side)
         referee = GomokuReferee(clock, (side, side), rule, stones)
-        return Bout(league, referee, OPENING, most, endings)
+        return TrialGame(league, referee, OPENING, most, endings)
 
     def pack_models(
         self, texts: Sequence[str], config: BotConfig, target: Target
@@ -135,4 +139,4 @@ def _converted(path: str, config: BotConfig) -> dict[str, bytes]:
     return {"net.json": json.dumps(model, allow_nan=False).encode()}
 
 
-CONTEST = Gomoku()
+BUNDLE = Gomoku()

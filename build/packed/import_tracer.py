@@ -1,6 +1,7 @@
-"""``spy.py TRACE PROGRAM ...`` runs a program, and notes each module and file that it asks for.
+"""Runs a program, and notes each module and file that it asks for.
 
-Each is written at once, since the program may end by being killed.
+Run as ``import_tracer.py TRACE PROGRAM ...``. Each note is written at once, since the program may
+end by being killed.
 """
 
 import os
@@ -9,7 +10,7 @@ import sys
 from typing import Any
 
 
-class Spy:
+class ImportTracer:
     def __init__(self, path: str) -> None:
         self._trace = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
@@ -25,8 +26,8 @@ class Spy:
 
 
 if __name__ == "__main__":
-    spy = Spy(sys.argv[1])
-    sys.meta_path.insert(0, spy)
-    sys.addaudithook(spy.audit)
+    tracer = ImportTracer(sys.argv[1])
+    sys.meta_path.insert(0, tracer)
+    sys.addaudithook(tracer.audit)
     del sys.argv[:2]
     runpy.run_path(sys.argv[0], run_name="__main__")

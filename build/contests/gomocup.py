@@ -1,0 +1,42 @@
+"""Gomocup: a zip of Windows executables, which the judge knows by their names."""
+
+import re
+from collections.abc import Sequence
+
+from entrant.base.errors import CheckFailedError, quote
+from entrant.build.checking.layout import by_preference
+from entrant.build.targets import MB, MIB, WINDOWS, Target
+
+PREFIX = "pbrain-"
+_LEAGUE_ENDING = re.compile(r"_((?:freestyle|standard|renju|caro|fastgame)(?:-\d+)?|15|20)\.exe$")
+
+
+class Gomocup(Target):
+    def choose_executable(self, programs: Sequence[str]) -> str:
+        name = by_preference(programs, PREFIX)[0]
+        if not name.rpartition("/")[2].lower().startswith(PREFIX):
+            raise CheckFailedError(
+                f"the name of {quote(name)} must begin with {PREFIX}, or a manager assumes an "
+                "older protocol and waits for ever"
+            )
+        return name
+
+
+def entry_for(endings: Sequence[str], entry: str, names: Sequence[str]) -> str:
+    """Make the judge's choice for a league, whose ``endings`` are listed from the most telling."""
+    brains = [name for name in names if name.lower().startswith(PREFIX) and "/" not in name]
+    brains = sorted(name for name in brains if name.lower().endswith(".exe"))
+    for wanted in *endings, None:
+        fitting = [name for name in brains if _league_ending(name) == wanted]
+        if fitting and endings:
+            return min(fitting, key=lambda name: "64" not in name)
+    return entry
+
+
+def _league_ending(name: str) -> str | None:
+    found = _LEAGUE_ENDING.search(name.lower())
+    return found[1] if found else None
+
+
+# The rule says "8 MB". Read as millions of bytes, it is safe either way.
+TARGET = Gomocup("gomocup", "gomoku", WINDOWS, most_bytes=8 * MB, most_memory=350 * MIB)

@@ -1,0 +1,1 @@
+"""Kaggle's submissions as players, whatever their game."""

@@ -1,0 +1,197 @@
+"""Loads and calls someone's ``main.py`` as Kaggle does, quirks included, and knows the mistakes.
+
+This file imports nothing of entrant, since a check runs it where entrant is out of reach, as
+``python host.py MAIN [--own]``. It then uses the loader of kaggle-environments, unless that is
+missing or ``--own`` is given, and its first line out says that it is ready.
+"""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+import time
+import traceback
+from collections.abc import Callable, Iterable, Sequence
+from importlib.util import find_spec
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, NoReturn
+
+ENTRY = "main.py"
+NOTE_PREFIX = "entrant: note: "
+LOADER_PACKAGE = "kaggle_environments"
+_AGENT_FAILED, _BAD_INPUT = 1, 2  # exit statuses
+_LAST_SECONDS = 0.3  # for a stuck agent, after the end of input
+
+
+class Struct(dict[str, Any]):
+    """A dict whose keys are attributes too."""
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        super().__init__(fields)
+        self.__dict__ = self
+
+
+def structs(value: Any) -> Any:
+    if isinstance(value, dict):
+        return Struct({key: structs(inner) for key, inner in value.items()})
+    return [structs(inner) for inner in value] if isinstance(value, list) else value
+
+
+def foreign(value: object) -> dict[str, str]:
+    """For JSON. Not as text, since an object such as a ShipyardAction is no order to Kaggle."""
+    return {type(value).__name__: str(value)}
+
+
+class Submission:
+    """Its text runs on the first turn, in an empty namespace; the last callable is the agent."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self._path = os.path.abspath(path)
+        self._text = text
+        self.namespace: dict[str, Any] = {}
+        self._agent: Callable[..., object] | None = None
+
+    def act(self, observation: Struct, configuration: Struct) -> object:
+        agent = self._agent = self._agent or self._load()
+        configuration["__raw_path__"] = self._path
+        code = getattr(agent, "__code__", None)
+        return agent(*[observation, configuration][: code.co_argcount if code else 2])
+
+    def _load(self) -> Callable[..., object]:
+        sys.path.append(os.path.dirname(self._path))
+        exec(compile(self._text, self._path, "exec"), self.namespace)
+        sys.path.pop()
+        if not (callables := self._callables()):
+            raise LookupError("the file defines no function")
+        return self.namespace[callables[-1]]  # type: ignore[no-any-return]
+
+    def _callables(self) -> list[str]:
+        return [name for name, value in self.namespace.items() if callable(value)]
+
+    def wrong_entry(self) -> str | None:
+        """A warning, if the file has an ``agent`` that Kaggle would not call."""
+        name = "".join(self._callables()[-1:])
+        if "agent" not in self._callables() or self.namespace[name] is self.namespace["agent"]:
+            return None
+        return f"Kaggle calls {name}, the last callable in the file, and not agent; move agent last"
+
+    def explain(self, error: BaseException) -> str | None:
+        """The usual mistake that this error points to."""
+        text, missing = str(error), str(getattr(error, "name", "")).partition(".")[0]
+        sibling = os.path.join(os.path.dirname(self._path), missing)
+        if isinstance(error, NameError) and missing == "__file__":
+            return 'Kaggle sets no __file__; the path comes as configuration["__raw_path__"]'
+        if "relative import" in text or "'__name__' not in globals" in text:
+            return "Kaggle runs main.py outside any package, so its imports must be absolute"
+        if isinstance(error, ImportError) and "GLIBC" in text:
+            return "a native module needs a newer C or C++ runtime; build it against an older one"
+        if isinstance(error, ModuleNotFoundError) and (
+            os.path.isdir(sibling) or os.path.isfile(f"{sibling}.py")
+        ):
+            return (
+                f"its folder is on the path only while main.py loads; import {missing} at the top"
+            )
+        return self.wrong_entry()
+
+
+class OfficialSubmission(Submission):
+    """Leaves the loading and the calls to kaggle-environments."""
+
+    def __init__(self, path: str, text: str) -> None:
+        import kaggle_environments.agent as loader
+
+        def watched(code: Any, namespace: dict[str, Any]) -> None:
+            self.namespace = namespace  # from which the mistakes are told
+            exec(code, namespace)
+
+        super().__init__(path, text)
+        loader.exec = watched
+        self._act = loader.build_agent(path, {}, "")[0]  # only a URL needs the environment's name
+
+    def act(self, observation: Struct, configuration: Struct) -> object:
+        return self._act(observation, configuration)
+
+
+class SubmissionHost:
+    """Answers each turn, an observation and a configuration, with a line of JSON."""
+
+    def __init__(self, turns: Iterable[Sequence[Any]], write: Callable[[str], None]) -> None:
+        self._source, self._write = turns, write
+        self._turns: SimpleQueue[Sequence[Any] | None] = SimpleQueue()
+        self._folder: str | None = None
+
+    def make_folder(self) -> str:
+        """Make a temporary folder, which is removed at the exit."""
+        self._folder = tempfile.mkdtemp(prefix="entrant-agent-")
+        return self._folder
+
+    def serve(self, submission: Submission, *, lenient: bool = False) -> NoReturn:
+        """Play until the turns end or the agent raises, and end the process.
+
+        That ``agent`` is not the one called is noted on the first turn; or, if ``lenient``, at the
+        end, and only if no order was ever given.
+        """
+        Thread(target=self._read, daemon=True).start()
+        idle = True
+        try:
+            for count, turn in enumerate(iter(self._turns.get, None)):
+                actions = submission.act(*map(structs, turn))
+                actions = actions if isinstance(actions, dict) else {}
+                reply, idle = json.dumps(actions, default=foreign), idle and not actions
+                if count == 0 and not lenient:
+                    _note(submission.wrong_entry())
+                self._write(reply)
+        except BaseException as error:
+            # Kaggle's loader raises an error of its own in place of the file's.
+            cause = error.__context__ if type(error).__name__ == "InvalidArgument" else None
+            traceback.print_exception(cause or error)
+            _note(submission.explain(cause or error))
+            self.exit(_AGENT_FAILED)
+        if lenient and idle:
+            _note(submission.wrong_entry())
+        self.exit(0)
+
+    def exit(self, status: int, message: str = "") -> NoReturn:
+        """End the process, which the agent's threads must not keep alive."""
+        try:
+            print(message, end="\n" if message else "", file=sys.stderr, flush=True)
+            if self._folder:
+                shutil.rmtree(self._folder, ignore_errors=True)
+        finally:
+            os._exit(status)
+
+    def _read(self) -> None:
+        try:
+            for turn in self._source:
+                self._turns.put(turn)
+        except Exception as error:
+            self.exit(_BAD_INPUT, f"entrant: {error}")
+        self._turns.put(None)
+        time.sleep(_LAST_SECONDS)
+        self.exit(0)
+
+
+def _note(text: str | None) -> None:
+    if text:
+        print(NOTE_PREFIX + text, file=sys.stderr, flush=True)
+
+
+def _serve_a_check(path: str, own_loader: bool) -> NoReturn:
+    values, replies = map(json.loads, os.fdopen(os.dup(0))), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+
+    def write(line: str) -> None:
+        print(line, file=replies, flush=True)
+
+    kind = Submission if own_loader or not find_spec(LOADER_PACKAGE) else OfficialSubmission
+    with open(path, encoding="utf-8", errors="replace") as file:
+        submission = kind(path, file.read())
+    write("ready")
+    SubmissionHost(zip(values, values, strict=False), write).serve(submission, lenient=True)
+
+
+if __name__ == "__main__":
+    _serve_a_check(sys.argv[1], "--own" in sys.argv[2:])
