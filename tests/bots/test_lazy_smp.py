@@ -10,7 +10,9 @@ from entrant.engines.hive.board import Board as HiveBoard
 
 FORKED = """
 import os
-from entrant.bots.hive.catalogue import Board, BotConfig, make_builtin
+from entrant.bots.hive.catalogue import make_builtin
+from entrant.bots.interface import BotConfig
+from entrant.engines.hive.board import Board
 from entrant.bots.interface import Turn
 bot = make_builtin(BotConfig(threads=2, hash_mb=1))
 bot.choose(Board(), Turn(nodes=500))

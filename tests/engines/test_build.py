@@ -18,7 +18,9 @@ def test_the_second_build_searches_as_the_first_does():
     if Path(search.__file__).parent.name != "_v3":
         pytest.skip("the second build is not in use")
     script = """
-from entrant.bots.hive.catalogue import Board, BotConfig, make_builtin
+from entrant.bots.hive.catalogue import make_builtin
+from entrant.bots.interface import BotConfig
+from entrant.engines.hive.board import Board
 from entrant.bots.interface import Turn
 from entrant.engines.hive import search
 print("_v3" in search.__file__)
