@@ -1,22 +1,22 @@
-/* The layer of a net that works on each cell of a board. Each kernel has a portable twin that gives
+/* The NNUE layer that works on each cell of a board. Each kernel has a portable twin that gives
  * the same bits, since sums wrap alike in both. */
 #ifndef ENTRANT_CELLS_H
 #define ENTRANT_CELLS_H
 
 #include "layers.h"
 
-#define ENTRANT_CELL_ROWS 6 /* for each side */
+#define ENTRANT_CELL_FEATURES 6 /* for each side */
 
 /* One state of a cell. Its units, at the same index in `active`, are one side's and the other's. */
 typedef struct {
-    uint16_t rows[2][ENTRANT_CELL_ROWS];
-    uint16_t place, previous, unused[2];
+    uint16_t features[2][ENTRANT_CELL_FEATURES];
+    uint16_t cell, previous, unused[2];
 } EntrantCell;
 
 typedef struct {
     int width;
-    const int16_t *rows;     /* of width / 2 numbers each */
-    const int16_t *bases[2]; /* a row that every cell adds, by side */
+    const int16_t *feature_weights; /* a row of width / 2 numbers for each feature */
+    const int16_t *bases[2];        /* a row that every cell adds, by side */
     EntrantCell *cells;
     int16_t *active;
 } EntrantCells;
@@ -48,9 +48,9 @@ static void entrant_refresh_portable(const EntrantCells *layer, int first, int e
             const EntrantCell *cell = layer->cells + state;
             const int16_t *old = active + cell->previous * width;
             int16_t units[RUN];
-            const int16_t *base = layer->bases[side] + column, *row[ENTRANT_CELL_ROWS];
-            for (int i = 0; i < ENTRANT_CELL_ROWS; i++)
-                row[i] = layer->rows + cell->rows[side][i] * half + column;
+            const int16_t *base = layer->bases[side] + column, *row[ENTRANT_CELL_FEATURES];
+            for (int i = 0; i < ENTRANT_CELL_FEATURES; i++)
+                row[i] = layer->feature_weights + cell->features[side][i] * half + column;
             for (int j = 0; j < RUN; j++) /* written out, or GCC would not vectorise it */
                 units[j] = (int16_t)(base[j] + row[0][j] + row[1][j] + row[2][j] + row[3][j]
                                      + row[4][j] + row[5][j]);
@@ -84,7 +84,7 @@ static void entrant_weigh_portable(const EntrantCells *layer, const int16_t *wei
 }
 
 #if ENTRANT_X86
-ENTRANT_AVX2 static inline void entrant_settle_avx2(const int32_t *before, __m128i gained,
+ENTRANT_AVX2 static inline void entrant_adjust_avx2(const int32_t *before, __m128i gained,
                                                     __m128i lost, int32_t *after) {
     const __m256i change =
         _mm256_sub_epi32(_mm256_cvtepu16_epi32(gained), _mm256_cvtepu16_epi32(lost));
@@ -98,7 +98,7 @@ ENTRANT_AVX2 static void entrant_refresh_avx2(const EntrantCells *layer, int fir
     const EntrantCell *cells = layer->cells;
     for (size_t start = 0; start < width; start += 32) {
         const int side = start >= half;
-        const int16_t *rows = layer->rows + (start - side * half);
+        const int16_t *rows = layer->feature_weights + (start - side * half);
         int16_t *active = layer->active + start;
         __m256i base[2], gained[2], lost[2];
         for (int j = 0; j < 2; j++) {
@@ -109,8 +109,8 @@ ENTRANT_AVX2 static void entrant_refresh_avx2(const EntrantCells *layer, int fir
         for (int state = first; state < end; state++) {
             const int16_t *old = active + cells[state].previous * width;
             __m256i units[2] = {base[0], base[1]};
-            for (int i = 0; i < ENTRANT_CELL_ROWS; i++) {
-                const int16_t *row = rows + cells[state].rows[side][i] * half;
+            for (int i = 0; i < ENTRANT_CELL_FEATURES; i++) {
+                const int16_t *row = rows + cells[state].features[side][i] * half;
                 for (int j = 0; j < 2; j++)
                     units[j] = _mm256_add_epi16(units[j], ENTRANT_LOAD(row + 16 * j));
             }
@@ -123,9 +123,9 @@ ENTRANT_AVX2 static void entrant_refresh_avx2(const EntrantCells *layer, int fir
         }
         for (int j = 0; j < 2; j++) {
             const size_t low = start + 16 * j, high = low + 8;
-            entrant_settle_avx2(before + low, _mm256_castsi256_si128(gained[j]),
+            entrant_adjust_avx2(before + low, _mm256_castsi256_si128(gained[j]),
                                 _mm256_castsi256_si128(lost[j]), after + low);
-            entrant_settle_avx2(before + high, _mm256_extracti128_si256(gained[j], 1),
+            entrant_adjust_avx2(before + high, _mm256_extracti128_si256(gained[j], 1),
                                 _mm256_extracti128_si256(lost[j], 1), after + high);
         }
     }

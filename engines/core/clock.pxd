@@ -9,34 +9,34 @@ cdef class Deadline:
     cdef uint64_t end_ns  # read by searching threads while another thread may lower it
 
 
-# Counts one thread's nodes and says when it must stop.
-cdef struct Meter:
+# One thread's search limits: they count its nodes, and say when it must stop.
+cdef struct SearchLimits:
     uint64_t nodes
     uint64_t max_nodes
-    uint64_t next_look  # the node count at which the limits are next examined
-    uint64_t stride  # nodes between two looks at the clock
+    uint64_t next_check  # the node count at which the limits are next checked
+    uint64_t stride  # nodes between two checks of the clock
     const uint64_t* end_ns
-    bint spent
+    bint stopped
 
 
-cdef inline void start_meter(
-    Meter* meter, Deadline deadline, uint64_t max_nodes, uint64_t stride
+cdef inline void start_limits(
+    SearchLimits* limits, Deadline deadline, uint64_t max_nodes, uint64_t stride
 ) noexcept nogil:
-    """The caller keeps ``deadline`` alive for as long as the meter is used."""
-    meter.nodes = 0
-    meter.max_nodes = max_nodes
-    meter.next_look = min(stride, max_nodes)  # even with no time, one stride is searched
-    meter.stride = stride
-    meter.end_ns = &deadline.end_ns
-    meter.spent = False
+    """Reset the limits. The caller keeps ``deadline`` alive for as long as they are used."""
+    limits.nodes = 0
+    limits.max_nodes = max_nodes
+    limits.next_check = min(stride, max_nodes)  # even with no time, one stride is searched
+    limits.stride = stride
+    limits.end_ns = &deadline.end_ns
+    limits.stopped = False
 
 
-cdef inline bint spend_node(Meter* meter) noexcept nogil:
+cdef inline bint count_node(SearchLimits* limits) noexcept nogil:
     """Count one node, or return False if a limit forbids it."""
-    if meter.nodes >= meter.next_look:
-        if meter.nodes >= meter.max_nodes or <uint64_t>now_ns() >= atomic_load(meter.end_ns):
-            meter.spent = True
+    if limits.nodes >= limits.next_check:
+        if limits.nodes >= limits.max_nodes or <uint64_t>now_ns() >= atomic_load(limits.end_ns):
+            limits.stopped = True
             return False
-        meter.next_look = min(meter.nodes + meter.stride, meter.max_nodes)
-    meter.nodes += 1
+        limits.next_check = min(limits.nodes + limits.stride, limits.max_nodes)
+    limits.nodes += 1
     return True

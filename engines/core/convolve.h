@@ -39,6 +39,8 @@ static inline void entrant_convolve_portable(const EntrantConvolution *job) {
 }
 
 #if ENTRANT_X86
+#include <immintrin.h>
+
 #define ENTRANT_UNROLLED _Pragma("GCC unroll 8")
 
 /* `vectors` vectors of channels from `first`, for `tile` cells at a time: all held in registers.

@@ -4,8 +4,6 @@
 #define ENTRANT_CPU_H
 
 #if defined(__x86_64__) && (defined(__GNUC__) || defined(__clang__))
-#include <immintrin.h>
-
 #define ENTRANT_X86 1
 #define ENTRANT_AVX2 __attribute__((target("avx2")))
 

@@ -1,14 +1,15 @@
-# An efficiently updated net for two-sided games. docs/nnue.md gives its arithmetic.
+# An NNUE (efficiently updatable neural network) for two-sided games. docs/nnue.md gives its
+# arithmetic.
 #
-# Each side has a fixed number of places, and each place selects a row of weights. An Accumulator
-# remembers the rows that it last summed, so it pays only for the places that differ, whatever moves
-# and undos came between.
+# Each side has a fixed number of active features, and each selects a row of feature weights. An
+# Accumulator remembers the features that it last summed, so an update pays only for those that
+# differ, whatever moves and undos came between.
 
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint16_t
 
 
-cdef extern from "entrant/engines/core/layers.h" nogil:
+cdef extern from "entrant/engines/core/layer_types.h" nogil:
     enum:
         BLOCK "ENTRANT_BLOCK"
         HIDDEN "ENTRANT_HIDDEN"
@@ -22,7 +23,7 @@ cdef extern from "entrant/engines/core/layers.h" nogil:
 cdef enum:
     MAX_HALF = 256
     MAX_WIDTH = 2 * MAX_HALF
-    MAX_PLACES = 64
+    MAX_ACTIVE_FEATURES = 64
     SUM_BITS = 10  # of the fraction in an accumulator
     HIDDEN_BITS = 13  # and in a hidden unit
     OUTPUT_BITS = 10  # and in an output weight
@@ -32,8 +33,8 @@ cdef struct Net:
     Update update
     Propagate propagate
     int width
-    int blank  # a row of zeros, after the others
-    const int16_t* rows
+    int blank  # the feature after all the others, whose weights are zero
+    const int16_t* feature_weights
     int16_t biases[<int>MAX_HALF]
     int8_t hidden_weights[<int>MAX_WIDTH * 16]
     int32_t hidden_biases[16]
@@ -42,7 +43,7 @@ cdef struct Net:
 
 cdef struct Accumulator:
     int16_t sums[<int>MAX_WIDTH]
-    uint16_t inputs[<int>MAX_PLACES]
+    uint16_t features[<int>MAX_ACTIVE_FEATURES]
 
 
 @cython.final
@@ -60,34 +61,39 @@ cdef inline void clear_accumulator(const Net* net, Accumulator* side) noexcept n
     cdef int i
     for i in range(net.width):
         side.sums[i] = 0
-    for i in range(MAX_PLACES):
-        side.inputs[i] = net.blank
+    for i in range(MAX_ACTIVE_FEATURES):
+        side.features[i] = net.blank
 
 
-cdef inline void follow(
-    const Net* net, Accumulator* side, const uint16_t* inputs, int places
+cdef inline void update_accumulator(
+    const Net* net, Accumulator* side, const uint16_t* features, int active
 ) noexcept nogil:
-    cdef uint16_t added[<int>MAX_PLACES]
-    cdef uint16_t removed[<int>MAX_PLACES]
+    """Make the sums those of these ``active`` features, by adding and removing what differs."""
+    cdef uint16_t added[<int>MAX_ACTIVE_FEATURES]
+    cdef uint16_t removed[<int>MAX_ACTIVE_FEATURES]
     cdef int i, count = 0
-    for i in range(places):
-        added[count], removed[count] = inputs[i], side.inputs[i]
-        count += inputs[i] != side.inputs[i]
-    for i in range(places):
-        side.inputs[i] = inputs[i]
-    net.update(side.sums, net.rows, net.width, added, removed, count)
+    for i in range(active):
+        added[count], removed[count] = features[i], side.features[i]
+        count += features[i] != side.features[i]
+    for i in range(active):
+        side.features[i] = features[i]
+    net.update(side.sums, net.feature_weights, net.width, added, removed, count)
 
 
 cdef inline int64_t net_logit(
-    const Net* net, const int16_t* mover, const int16_t* waiter, int32_t* hidden
+    const Net* net, const int16_t* mover, const int16_t* opponent, int32_t* hidden
 ) noexcept nogil:
-    """The mover's first sum also skips the layers, which leaves them only what is not linear."""
-    cdef int16_t direct = <int16_t>(mover[0] + waiter[net.width // 2] + net.biases[0])
-    cdef int64_t total = (<int64_t>net.output_bias + direct) * (1 << HIDDEN_BITS)
+    """Run the layers: SCReLU on both accumulators, a hidden layer with clipped ReLU, the output.
+
+    Skip connection: one accumulator value is added straight to the output, so the hidden layer
+    learns only the non-linear part.
+    """
+    cdef int16_t skip = <int16_t>(mover[0] + opponent[net.width // 2] + net.biases[0])
+    cdef int64_t total = (<int64_t>net.output_bias + skip) * (1 << HIDDEN_BITS)
     cdef int i
     for i in range(HIDDEN):
         hidden[i] = net.hidden_biases[i]
-    net.propagate(mover, waiter, net.biases, net.hidden_weights, net.width, hidden)
+    net.propagate(mover, opponent, net.biases, net.hidden_weights, net.width, hidden)
     for i in range(HIDDEN):
         hidden[i] = max(0, min(hidden[i], 1 << HIDDEN_BITS))
         total += hidden[i] * net.output_weights[i]
@@ -99,7 +105,7 @@ cdef inline int score_of(int64_t logit) noexcept nogil:
 
 
 cdef inline int net_score(
-    const Net* net, const int16_t* mover, const int16_t* waiter
+    const Net* net, const int16_t* mover, const int16_t* opponent
 ) noexcept nogil:
     cdef int32_t hidden[16]
-    return score_of(net_logit(net, mover, waiter, hidden))
+    return score_of(net_logit(net, mover, opponent, hidden))

@@ -1,9 +1,11 @@
-"""The owner of a net's weights, laid out for the kernels that this processor can run."""
+"""The owner of an NNUE's weights, laid out for the kernels that this processor can run."""
 
 cimport cython
-from libc.stdint cimport int8_t, int16_t, int32_t, uintptr_t
+from libc.stdint cimport int8_t, int16_t, uintptr_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
+
+from entrant.engines.core.buffers cimport INT16_ITEMS, INT32_ITEMS, INT8_ITEMS, items_of, view_of
 
 from entrant.base.errors import InputError
 
@@ -40,16 +42,24 @@ cdef void* zeroed_lines(size_t size, void** block) except NULL:
 
 @cython.final
 cdef class Network:
+    """An NNUE, from its tensors in docs/nnue.md. ``rows`` are its feature weights."""
+
     def __cinit__(
         self,
-        const int16_t[::1] rows not None,
-        const int16_t[::1] biases not None,
-        const int8_t[::1] hidden_weights not None,
-        const int32_t[::1] hidden_biases not None,
-        const int16_t[::1] output_weights not None,
-        const int32_t[::1] output_bias not None,
+        rows,
+        biases,
+        hidden_weights,
+        hidden_biases,
+        output_weights,
+        output_bias,
         str kernels=None,
     ):
+        rows, biases = view_of(rows, INT16_ITEMS, 1), view_of(biases, INT16_ITEMS, 1)
+        hidden_weights = view_of(hidden_weights, INT8_ITEMS, 1)
+        hidden_biases = view_of(hidden_biases, INT32_ITEMS, 1)
+        output_weights = view_of(output_weights, INT16_ITEMS, 1)
+        output_bias = view_of(output_bias, INT32_ITEMS, 1)
+        cdef const int8_t* by_unit = <const int8_t*>items_of(hidden_weights)
         cdef Net* net = &self.net
         cdef int width = 2 * min(len(biases), MAX_WIDTH), unit, i
         if width not in WIDTHS:
@@ -65,17 +75,17 @@ cdef class Network:
         net.update, net.propagate = entrant_update_portable, entrant_propagate_portable
         if self.kernels == "avx2":
             net.update, net.propagate = entrant_update_avx2, entrant_propagate_avx2
-        net.width, net.blank, net.output_bias = width, len(rows) // width, output_bias[0]
-        net.rows = <int16_t*>zeroed_lines((len(rows) + width) * sizeof(int16_t), &self.block)
-        memcpy(<void*>net.rows, &rows[0], len(rows) * sizeof(int16_t))
-        memcpy(net.biases, &biases[0], len(biases) * sizeof(int16_t))
+        net.width, net.blank = width, len(rows) // width
+        net.feature_weights = <int16_t*>zeroed_lines(2 * (len(rows) + width), &self.block)
+        memcpy(<void*>net.feature_weights, items_of(rows), 2 * len(rows))
+        memcpy(net.biases, items_of(biases), 2 * len(biases))
+        memcpy(net.hidden_biases, items_of(hidden_biases), sizeof(net.hidden_biases))
+        memcpy(net.output_weights, items_of(output_weights), sizeof(net.output_weights))
+        memcpy(&net.output_bias, items_of(output_bias), sizeof(net.output_bias))
         for unit in range(HIDDEN):
-            net.hidden_biases[unit] = max(-MAX_BIAS, min(hidden_biases[unit], MAX_BIAS))
-            net.output_weights[unit] = output_weights[unit]
+            net.hidden_biases[unit] = max(-MAX_BIAS, min(net.hidden_biases[unit], MAX_BIAS))
             for i in range(width):
-                net.hidden_weights[(i // 4 * HIDDEN + unit) * 4 + i % 4] = (
-                    hidden_weights[unit * width + i]
-                )
+                net.hidden_weights[(i // 4 * HIDDEN + unit) * 4 + i % 4] = by_unit[unit * width + i]
 
     def __dealloc__(self):
         free(self.block)
@@ -85,14 +95,18 @@ cdef class Network:
         return self.net.blank
 
     def score(self, mover, waiter):
+        """Evaluate from scratch, given the active features of the mover and of its opponent."""
         cdef Accumulator sides[2]
-        cdef uint16_t inputs[<int>MAX_PLACES]
+        cdef uint16_t features[<int>MAX_ACTIVE_FEATURES]
         cdef int side, i
         for side, given in enumerate((mover, waiter)):
-            if len(given) > MAX_PLACES or not all([0 <= row < self.net.blank for row in given]):
-                raise ValueError(f"a side has up to {MAX_PLACES} inputs, below {self.net.blank}")
+            known = all([0 <= feature < self.net.blank for feature in given])
+            if len(given) > MAX_ACTIVE_FEATURES or not known:
+                raise ValueError(
+                    f"a side has up to {MAX_ACTIVE_FEATURES} inputs, below {self.net.blank}"
+                )
             for i in range(len(given)):
-                inputs[i] = given[i]
+                features[i] = given[i]
             clear_accumulator(&self.net, &sides[side])
-            follow(&self.net, &sides[side], inputs, len(given))
+            update_accumulator(&self.net, &sides[side], features, len(given))
         return net_score(&self.net, sides[0].sums, sides[1].sums)

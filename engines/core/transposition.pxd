@@ -1,5 +1,5 @@
-# A transposition table that threads share without locks. A slot holds its data, and its key
-# exclusive-ored with that data, so a slot torn by two writers matches no key.
+# A transposition table (TT) that threads share without locks. A slot holds its data, and its key
+# exclusive-ored with that data (lockless hashing), so a slot torn by two writers matches no key.
 
 cimport cython
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
@@ -20,7 +20,7 @@ cdef struct Slot:
     uint64_t check
     uint64_t data
 
-cdef struct Entry:
+cdef struct TTEntry:
     uint16_t move
     int16_t score
     uint8_t depth
@@ -44,7 +44,7 @@ cdef inline Slot* bucket_of(const Table* table, uint64_t key) noexcept nogil:
     return table.slots + ((key >> 32) * table.buckets >> 32) * BUCKET_SLOTS
 
 
-cdef inline bint probe(const Table* table, uint64_t key, Entry* entry) noexcept nogil:
+cdef inline bint probe(const Table* table, uint64_t key, TTEntry* entry) noexcept nogil:
     cdef Slot* bucket = bucket_of(table, key)
     cdef uint64_t data
     cdef int i
@@ -59,7 +59,7 @@ cdef inline bint probe(const Table* table, uint64_t key, Entry* entry) noexcept 
     return False
 
 
-cdef inline void store(const Table* table, uint64_t key, Entry entry) noexcept nogil:
+cdef inline void store(const Table* table, uint64_t key, TTEntry entry) noexcept nogil:
     """Overwrite the key's own slot, or else the shallowest and oldest of its bucket."""
     cdef Slot* bucket = bucket_of(table, key)
     cdef Slot* victim = bucket

@@ -17,7 +17,7 @@ cdef enum:
 
 @cython.final
 cdef class TranspositionTable:
-    """A table of ``megabytes``. Making one is instant: its pages are not touched yet."""
+    """A transposition table of ``megabytes``. Making one is instant, as no page is touched yet."""
 
     def __cinit__(self, int megabytes):
         if not 1 <= megabytes <= limits.MAX_HASH_MB:

@@ -7,7 +7,9 @@ from entrant.engines.gomoku.position cimport Move, Position
 cdef class Board:
     cdef Position* position
     cdef readonly object winner
+    """The winner: 0 for black, 1 for white, or None if the game is drawn or unfinished."""
     cdef readonly object ending
+    """How the game ended: ``five``, ``forbidden point`` or ``full board``; None until then."""
     cdef set barred  # cells
 
     cdef int cell_of(self, object point) except -1

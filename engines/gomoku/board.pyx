@@ -57,7 +57,17 @@ cdef str spell_cell(Move cell):
 
 @cython.final
 cdef class Board:
-    """Colour 0 is black and 1 is white. ``size`` is a number, or the width and the height."""
+    """A game of Gomoku: its stones and their order, with moves as text such as ``7,7`` or ``h8``.
+
+    ``moves`` are played at once. ``size`` is a side of 5 to 32 cells, or the width and the height,
+    and ``rule`` is one of ``RULES``. Colour 0 is black and 1 is white. A point is ``(x, y)``,
+    counted from 0. A board can be copied and pickled, with its history.
+
+    >>> board = Board("h8i9", size=15, rule="renju")
+    >>> board.play("6,6")
+    >>> str(board), board.to_move
+    ('h8i9g7', 1)
+    """
 
     def __cinit__(self):
         self.position = new_position()
@@ -91,58 +101,87 @@ cdef class Board:
         self.winner, self.ending, self.barred = winner, ending, set(barred)
 
     def copy(self):
+        """Return an independent board with the same history, size, rule and barred points."""
         cdef Board twin = Board.__new__(Board)
         copy_position(twin.position, self.position)
         twin.winner, twin.ending, twin.barred = self.winner, self.ending, set(self.barred)
         return twin
 
+    def __copy__(self):
+        return self.copy()
+
+    def __deepcopy__(self, memo):
+        return self.copy()
+
     @property
     def size(self):
+        """The board's width and height, in cells."""
         return self.position.width, self.position.height
 
     @property
     def rule(self):
+        """The name of the rule, such as ``renju``: one of ``RULES``."""
         return RULES[self.position.rule]
 
     @property
     def to_move(self):
+        """The side to move: 0 for black, 1 for white."""
         return self.position.mover
 
     @property
     def ply(self):
-        """The stones on the board."""
+        """The number of stones on the board, dead ones included."""
         return self.position.stones
 
     @property
     def hash(self):
+        """A 64-bit hash of the size, the rule, the stones in any order, and the side to move."""
         return position_hash(self.position)
 
     @property
     def over(self):
+        """Whether the game has ended; ``ending`` says how."""
         return self.ending is not None
 
     @property
     def stones(self):
-        """Each stone's point and colour, in the order of play."""
+        """Each stone's point and colour, in the order of play. A dead stone has the colour 2.
+
+        >>> Board("h8i9").stones
+        [((7, 7), 0), ((8, 8), 1)]
+        """
         cdef Position* p = self.position
         cells = [p.steps[i].cell for i in range(1, p.stones + 1)]
         return [(point_of(cell), p.contents[cell] - BLACK_STONE) for cell in cells]
 
     @property
     def history(self):
+        """The stones as moves, first to last, those of ``set_up`` included.
+
+        >>> Board("h8i9").history
+        ['7,7', '8,8']
+        """
         return [spell_cell(self.position.steps[i].cell) for i in range(1, self.ply + 1)]
 
     @property
     def last_move(self):
+        """The last stone as a move, such as ``7,7``, or None on an empty board."""
         return spell_cell(last_move(self.position, 0)) if self.position.stones else None
 
     def cells(self):
-        """A byte for each cell, row by row: 0 empty, 1 black, 2 white, 3 dead."""
+        """Return a byte for each cell, row by row: 0 empty, 1 black, 2 white, 3 dead.
+
+        >>> list(Board("a1c1", size=5).cells()[:5])
+        [1, 0, 2, 0, 0]
+        """
         cdef Position* p = self.position
         return b"".join([(p.contents + cell_at(0, y))[:p.width] for y in range(p.height)])
 
     def tables(self):
-        """All that the position derives from its stones, whatever their order, as bytes."""
+        """Return all that the position derives from its stones, whatever their order, as bytes.
+
+        They serve to compare positions in tests, and their layout may change.
+        """
         cdef Position* p = self.position
         return (
             (<char*>p.lines)[:<char*>p.steps - <char*>p.lines]
@@ -158,7 +197,15 @@ cdef class Board:
         return cell_at(x, y)
 
     def set_up(self, stones, int to_move):
-        """Add ``(point, colour)`` stones without judging them: play goes on past any five."""
+        """Add ``(point, colour)`` stones, and set the side to move.
+
+        The stones are not judged: play goes on past any five. The colour 2 is a dead stone.
+
+        >>> board = Board()
+        >>> board.set_up([((7, 7), 1)], to_move=0)
+        >>> board.stones
+        [((7, 7), 1)]
+        """
         if to_move not in (0, 1):
             raise InputError(f"{to_move} is not a colour")
         for point, colour in stones:
@@ -170,12 +217,15 @@ cdef class Board:
         self.ending = FULL_BOARD if is_full(self.position) else None
 
     def bar(self, points):
-        """Keep these points out of the next move, for as long as another is allowed."""
+        """Keep these ``(x, y)`` points out of the next move, for as long as another is allowed."""
         width, height = self.size
         self.barred = {cell_at(x, y) for x, y in points if 0 <= x < width and 0 <= y < height}
 
     def play(self, move not None):
-        """A forbidden point can be played, and loses."""
+        """Play a move, such as ``7,7`` or ``h8``. A forbidden point can be played, and loses.
+
+        Raises IllegalMoveError if the point is taken or off the board, or the game is over.
+        """
         cdef Position* p = self.position
         cdef Move cell = self.cell_of(parse_point(move))
         if self.over:
@@ -190,6 +240,7 @@ cdef class Board:
             self.ending = FULL_BOARD
 
     def undo(self, int count=1):
+        """Take back the last ``count`` stones. Raises InputError if there are fewer."""
         cdef Position* p = self.position
         if not 0 <= count <= p.stones:
             raise InputError(f"cannot undo {count} moves of {p.stones}")
@@ -200,7 +251,11 @@ cdef class Board:
             self.winner = self.ending = None
 
     def canonical(self, move not None):
-        """A move of ``legal_moves``, in any spelling, as that list has it."""
+        """Return a legal move as ``legal_moves`` spells it. Raises IllegalMoveError for any other.
+
+        >>> Board().canonical("H8")
+        '7,7'
+        """
         cdef Move cell = self.cell_of(parse_point(move))
         move = spell_cell(cell)
         doubtful = cell in self.barred or is_forbidden(self.position, cell, self.position.mover)
@@ -209,19 +264,29 @@ cdef class Board:
         return move
 
     def legal_moves(self):
-        """The empty points. Forbidden and barred ones are left out unless there is no other."""
+        """List the empty points as moves, row by row; none when the game is over.
+
+        Forbidden and barred points are left out unless there is no other.
+
+        >>> Board("a1").legal_moves()[:2]
+        ['1,0', '2,0']
+        """
         cdef Move moves[<int>MAX_MOVES]
         cdef int count = 0 if self.over else self.permitted(moves)
         return [spell_cell(cell) for cell in moves[:count]]
 
     def forbidden(self):
-        """The points that black may not play, whoever is to move."""
+        """List the ``(x, y)`` points that renju forbids to black, whoever is to move."""
         cdef Move cells[<int>MAX_MOVES]
         cdef int count = open_cells(self.position, True, cells)
         return [point_of(c) for c in cells[:count] if is_forbidden(self.position, c, BLACK)]
 
     def winning_run(self, move not None):
-        """The points of the first line that this move would complete; empty if there is none."""
+        """List the points of the first line that this move would complete; none if it would not.
+
+        >>> sorted(Board("a1a2b1b2c1c2d1d2").winning_run("e1"))
+        [(0, 0), (1, 0), (2, 0), (3, 0), (4, 0)]
+        """
         cdef Position* p = self.position
         cdef Move cell = self.cell_of(parse_point(move))
         cdef int direction, stride
@@ -238,7 +303,11 @@ cdef class Board:
         return []
 
     def obvious_move(self):
-        """A legal move found without search: a win, a forced reply or the greatest threat."""
+        """Choose a legal move without search: a win, a forced reply or the greatest threat.
+
+        >>> Board("a1a2b1b2c1c2d1").obvious_move()
+        '4,0'
+        """
         cdef Position* p = self.position
         cdef Move moves[<int>MAX_MOVES]
         cdef int count = self.choices(False, moves)

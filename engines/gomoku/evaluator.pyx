@@ -22,7 +22,7 @@ cdef class Evaluator:
         memset(ranks, 0, count * sizeof(int32_t))
 
     def evaluate(self, Board board not None):
-        """The score for the side to move, without search."""
+        """Return the static eval of a position, for the side to move."""
         return self.score(board.position)
 
     def rank_of(self, Board board not None, point):

@@ -1,4 +1,4 @@
-"""The net's layer of cells, forward and backward, for training on a processor.
+"""The NNUE's layer of cells, forward and backward, for training on a processor.
 
 PyTorch takes ten times as long over it, since it makes a pass through memory for every step.
 """
@@ -8,14 +8,27 @@ from libc.math cimport expf, logf
 from libc.stdint cimport int16_t, int32_t, uint16_t
 from libc.stdlib cimport free, malloc
 
+from entrant.engines.core.buffers cimport (
+    FLOAT32_ITEMS,
+    INT16_ITEMS,
+    UINT16_ITEMS,
+    items_of,
+    view_of,
+    writable_items_of,
+)
 from entrant.engines.core.nnue cimport MAX_WIDTH, SUM_BITS
-from entrant.engines.gomoku.inputs cimport CELL_ROWS, CHOSEN, SEAT_ROWS, SEATS, Record
+from entrant.engines.gomoku.inputs cimport CELL_FEATURES, CHOSEN, FIRST_SEAT, SEATS, Record
 from entrant.engines.gomoku.position cimport MAX_MOVES
 from entrant.engines.gomoku.recent cimport REPLIES
 
 cdef enum:
     RUN = 32  # units at a time, which stay in registers
     FULL = 1 << SUM_BITS
+
+# Of one position, as ``replay_inputs`` writes it.
+cdef struct Header:
+    uint16_t seats[2]
+    uint16_t cells
 
 
 @cython.final
@@ -25,35 +38,35 @@ cdef class CellLayer:
     Call ``activate``, ``judge_moves`` and ``add_slopes`` in turn. Other threads run meanwhile.
     """
 
-    cdef const uint16_t[:, ::1] kept
-    cdef const uint16_t[:, ::1] headers
+    cdef tuple views  # keep the arrays in place
+    cdef const Header* headers
     cdef const Record* records
+    cdef Py_ssize_t positions
     cdef int width
-    cdef int16_t[:, ::1] room
-    cdef int16_t* units  # by record: the mover's, then the waiter's
+    cdef int16_t* units  # by record: the mover's, then the opponent's
     cdef float* rank_slopes  # by record
 
-    def __cinit__(
-        self,
-        const uint16_t[:, ::1] records not None,
-        const uint16_t[:, ::1] headers not None,
-        int16_t[:, ::1] room not None,
-    ):
+    def __cinit__(self, records, headers, room):
         """``room`` is for the units, and has a row for each record and one more."""
+        records, headers = view_of(records, UINT16_ITEMS, 2), view_of(headers, UINT16_ITEMS, 2)
+        room = view_of(room, INT16_ITEMS, 2)
         cdef Py_ssize_t width = room.shape[1]
         cdef Py_ssize_t i, count = 0
         cdef bint sound = 2 * records.shape[1] == sizeof(Record) and headers.shape[1] == 3
-        for i in range(headers.shape[0] if sound else 0):
-            sound &= max(headers[i, 0], headers[i, 1]) < SEATS and headers[i, 2] <= MAX_MOVES
-            count += headers[i, 2]
+        cdef Header header
+        self.views, self.positions = (records, headers, room), len(headers)
+        self.headers = <const Header*>items_of(headers)
+        for i in range(self.positions if sound else 0):
+            header = self.headers[i]
+            sound &= max(header.seats[0], header.seats[1]) < SEATS and header.cells <= MAX_MOVES
+            count += header.cells
         sound &= count == len(records) < len(room) and 0 < width <= MAX_WIDTH
         if not sound or width % (2 * RUN):
             raise ValueError("the records, the headers and the room do not fit")
-        self.kept, self.headers, self.room, self.width = records, headers, room, width
-        self.records = <const Record*>&records[0, 0] if count else NULL
+        self.records, self.width = <const Record*>items_of(records), width
         if not all_exist(self.records, count):
             raise ValueError("a record names a row or a reply that does not exist")
-        self.units = &room[0, 0]
+        self.units = <int16_t*>writable_items_of(room)
         self.rank_slopes = <float*>malloc(count * sizeof(float) + 1)
         if not self.rank_slopes:
             raise MemoryError
@@ -61,8 +74,11 @@ cdef class CellLayer:
     def __dealloc__(self):
         free(self.rank_slopes)
 
-    def activate(self, const int16_t[:, ::1] rows not None, float[:, ::1] sums not None):
+    def activate(self, rows, sums):
         """``rows`` are the integer ``cell_rows``. Each position's sums of units are written."""
+        rows, sums = view_of(rows, INT16_ITEMS, 2), view_of(sums, FLOAT32_ITEMS, 2)
+        cdef const int16_t* feature_weights = <const int16_t*>items_of(rows)
+        cdef float* out = <float*>writable_items_of(sums)
         cdef int width = self.width, half = width // 2
         cdef const Record* record = self.records
         cdef int16_t* units = self.units
@@ -70,17 +86,17 @@ cdef class CellLayer:
         cdef int position, start, side, i
         self.require([rows], [sums])
         with nogil:
-            for position in range(self.headers.shape[0]):
+            for position in range(self.positions):
                 for i in range(width):
                     totals[i] = 0
-                for _ in range(self.headers[position, 2]):
+                for _ in range(self.headers[position].cells):
                     for side in range(2):
                         for start in range(half // RUN):
                             activate_run(
-                                &rows[0, start * RUN],
+                                feature_weights + start * RUN,
                                 half,
-                                SEAT_ROWS + self.headers[position, side],
-                                record.rows[side],
+                                FIRST_SEAT + self.headers[position].seats[side],
+                                record.features[side],
                                 FULL if record.reached else 0,
                                 units + side * half + start * RUN,
                             )
@@ -88,16 +104,18 @@ cdef class CellLayer:
                         totals[i] += units[i]
                     record, units = record + 1, units + width
                 for i in range(width):
-                    sums[position, i] = totals[i] / <float>FULL
+                    out[i] = totals[i] / <float>FULL
+                out += width
 
-    def judge_moves(
-        self,
-        const float[:, ::1] weights not None,
-        const float[::1] replies not None,
-        float[:, ::1] weight_slopes not None,
-        float[::1] reply_slopes not None,
-    ):
+    def judge_moves(self, weights, replies, weight_slopes, reply_slopes):
         """The summed cross-entropy of the chosen moves, and how many. Its slopes are added."""
+        weights, replies = view_of(weights, FLOAT32_ITEMS, 2), view_of(replies, FLOAT32_ITEMS, 1)
+        weight_slopes = view_of(weight_slopes, FLOAT32_ITEMS, 2)
+        reply_slopes = view_of(reply_slopes, FLOAT32_ITEMS, 1)
+        cdef const float* policy = <const float*>items_of(weights)
+        cdef const float* reply_ranks = <const float*>items_of(replies)
+        cdef float* policy_out = <float*>writable_items_of(weight_slopes)
+        cdef float* replies_out = <float*>writable_items_of(reply_slopes)
         cdef Py_ssize_t first = 0
         cdef double loss = 0
         cdef int position, count, judged = 0
@@ -105,45 +123,48 @@ cdef class CellLayer:
         if len(replies) != REPLIES or len(reply_slopes) != REPLIES:
             raise ValueError(f"there are {REPLIES} replies")
         with nogil:
-            for position in range(self.headers.shape[0]):
-                count = self.headers[position, 2]
-                judged += self.rank(first, count, &weights[position, 0], &replies[0], &loss)
-                self.add_rank_slopes(first, count, &weight_slopes[position, 0], &reply_slopes[0])
+            for position in range(self.positions):
+                count = self.headers[position].cells
+                judged += self.rank(first, count, policy, reply_ranks, &loss)
+                self.add_rank_slopes(first, count, policy_out, replies_out)
+                policy, policy_out = policy + self.width, policy_out + self.width
                 first += count
         return loss, judged
 
-    def add_slopes(
-        self,
-        const float[:, ::1] sum_slopes not None,
-        const float[:, ::1] weights not None,
-        float[:, ::1] row_slopes not None,
-    ):
+    def add_slopes(self, sum_slopes, weights, row_slopes):
         """``weights`` are those of ``judge_moves``, times the slope of its loss."""
+        sum_slopes = view_of(sum_slopes, FLOAT32_ITEMS, 2)
+        weights = view_of(weights, FLOAT32_ITEMS, 2)
+        row_slopes = view_of(row_slopes, FLOAT32_ITEMS, 2)
+        cdef const float* pool_slopes = <const float*>items_of(sum_slopes)
+        cdef const float* policy = <const float*>items_of(weights)
+        cdef float* out = <float*>writable_items_of(row_slopes)
         cdef int width = self.width, half = width // 2
         cdef Py_ssize_t cell = 0
         cdef int position, start, side, column
         self.require([row_slopes], [sum_slopes, weights])
         with nogil:
-            for position in range(self.headers.shape[0]):
-                for _ in range(self.headers[position, 2]):
+            for position in range(self.positions):
+                for _ in range(self.headers[position].cells):
                     for side in range(2):
                         for start in range(half // RUN):
                             column = side * half + start * RUN
                             add_run(
-                                &row_slopes[0, start * RUN],
+                                out + start * RUN,
                                 half,
-                                SEAT_ROWS + self.headers[position, side],
-                                self.records[cell].rows[side],
+                                FIRST_SEAT + self.headers[position].seats[side],
+                                self.records[cell].features[side],
                                 self.units + cell * width + column,
-                                &sum_slopes[position, column],
-                                &weights[position, column],
+                                pool_slopes + column,
+                                policy + column,
                                 self.rank_slopes[cell],
                             )
                     cell += 1
+                pool_slopes, policy = pool_slopes + width, policy + width
 
     cdef require(self, list tables, list by_position):
-        shapes = [(CELL_ROWS, self.width // 2)] * len(tables)
-        shapes += [(len(self.headers), self.width)] * len(by_position)
+        shapes = [(CELL_FEATURES, self.width // 2)] * len(tables)
+        shapes += [(self.positions, self.width)] * len(by_position)
         if [each.shape for each in tables + by_position] != shapes:
             raise ValueError(f"expected arrays of the shapes {shapes}")
 
@@ -157,18 +178,18 @@ cdef class CellLayer:
         cdef int i, chosen = -1
         for i in range(count):
             ranks[i] = 0
-            if records[i].standing == CHOSEN:
+            if records[i].candidacy == CHOSEN:
                 chosen = i
         if chosen < 0:
             return False
         for i in range(count):
-            if records[i].standing:
+            if records[i].candidacy:
                 ranks[i] = dot(self.units + (first + i) * self.width, weights, self.width)
                 ranks[i] += replies[records[i].replies[0]] + replies[records[i].replies[1]]
                 top = max(top, ranks[i])
         loss[0] += top - ranks[chosen]
         for i in range(count):
-            if records[i].standing:
+            if records[i].candidacy:
                 ranks[i] = expf(max(ranks[i] - top, -40))  # tiny floats are slow
                 total += ranks[i]
         loss[0] += logf(total)
@@ -203,7 +224,7 @@ cdef bint all_exist(const Record* records, Py_ssize_t count) noexcept nogil:
         for j in range(16):
             greatest[j] = max(greatest[j], (<const uint16_t*>&records[i])[j])
     for j in range(14):
-        if greatest[j] >= (<int>CELL_ROWS if j < 12 else <int>REPLIES):
+        if greatest[j] >= (<int>CELL_FEATURES if j < 12 else <int>REPLIES):
             return False
     return True
 

@@ -1,9 +1,16 @@
-"""Numbers the net's rows, and lists a position's cells from nothing, for training and ONNX."""
+"""Numbers the NNUE's features, and lists a position's cells from scratch, for training and ONNX."""
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
+from entrant.engines.core.buffers cimport (
+    INT64_ITEMS,
+    UINT16_ITEMS,
+    items_of,
+    view_of,
+    writable_items_of,
+)
 from entrant.engines.gomoku.board cimport Board
 from entrant.engines.gomoku.position cimport (
     CARO_WITH_OVERLINES,
@@ -30,14 +37,14 @@ cdef enum:
     FOUL_KIND = 1
 
 RECORD_LENGTH = RECORD
-ROW_COUNT = CELL_ROWS
+ROW_COUNT = CELL_FEATURES
 SEAT_COUNT = SEATS
 REPLY_SHAPE = (2, DISTANCES, DISTANCES)
 PATTERN_SHAPE = (2, ROLES, PATTERN_KINDS)
 
 
 def line_arms():
-    """For each row of a line, its arms from the cell outward: 0 empty, 1 own, 2 the enemy's."""
+    """List each line feature's arms, from the cell outward: 0 empty, 1 own, 2 the enemy's."""
     powers = 1, 3, 9, 27, 81
     arms = [
         [code // power % 3 for power in powers[:length]]
@@ -57,7 +64,7 @@ def move_code(point):
 
 
 def inputs_of(Board board not None):
-    """The mover's seat and the waiter's; and by point, the record of each cell that matters."""
+    """The mover's seat and the opponent's; and by point, the record of each cell that matters."""
     cdef Position* p = board.position
     cdef uint16_t records[<int>MAX_MOVES][RECORD]
     cdef Move cells[<int>MAX_MOVES]
@@ -67,43 +74,44 @@ def inputs_of(Board board not None):
     return seats, {points[cells[i]]: records[i] for i in range(count)}
 
 
-def replay_inputs(
-    const uint16_t[::1] moves not None,
-    const uint16_t[:, ::1] facts not None,
-    const int64_t[::1] picks not None,
-    uint16_t[:, ::1] records not None,
-    uint16_t[:, ::1] headers not None,
-):
+def replay_inputs(moves, facts, picks, records, headers):
     """List the cells of the positions before the moves ``picks``. Other threads run meanwhile.
 
     A move's ``facts`` are its ply, the rule, the board's side and the chosen move. A header is
     the two seats and how many records the position has. ``records`` has room for whole boards.
     """
+    moves, facts = view_of(moves, UINT16_ITEMS, 1), view_of(facts, UINT16_ITEMS, 2)
+    picks = view_of(picks, INT64_ITEMS, 1)
+    records, headers = view_of(records, UINT16_ITEMS, 2), view_of(headers, UINT16_ITEMS, 2)
+    cdef const Move* codes = <const Move*>items_of(moves)
+    cdef const uint16_t* all_facts = <const uint16_t*>items_of(facts)
+    cdef const int64_t* picked = <const int64_t*>items_of(picks)
+    cdef Record* written = <Record*>writable_items_of(records)
+    cdef uint16_t* header = <uint16_t*>writable_items_of(headers)
     cdef Position* p
     cdef Move cells[<int>MAX_MOVES]
     cdef const uint16_t* fact
-    cdef Py_ssize_t i, pick, used = 0, room = len(records), count = len(picks)
+    cdef Py_ssize_t i, pick, used = 0, room = len(records), count = len(picks), plies = len(moves)
     cdef bint sound = True
-    if (len(facts), facts.shape[1], len(headers), headers.shape[1], records.shape[1]) != (
-        len(moves), 4, count, 3, RECORD
-    ):
+    if facts.shape != (plies, 4) or headers.shape != (count, 3) or records.shape[1] != RECORD:
         raise ValueError("the arrays do not fit")
     p = new_position()
     p.width = 0
     with nogil:
         for i in range(count):
-            pick = picks[i]
-            sound = 0 <= pick < moves.shape[0] and facts[pick, 0] <= pick
+            pick = picked[i]
+            sound = 0 <= pick < plies and all_facts[4 * pick] <= pick
             if sound:
-                fact = &facts[pick, 0]
+                fact = all_facts + 4 * pick
                 sound = used + <Py_ssize_t>fact[2] * fact[2] <= room and replay(
-                    p, &moves[pick - fact[0]], fact[0], fact[1], fact[2]
+                    p, codes + pick - fact[0], fact[0], fact[1], fact[2]
                 )
             if not sound:
                 break
-            headers[i, 0], headers[i, 1] = seat_of(p, p.mover), seat_of(p, p.mover ^ 1)
-            headers[i, 2] = list_cells(p, fact[3], <Record*>&records[used, 0], cells)
-            used += headers[i, 2]
+            header[0], header[1] = seat_of(p, p.mover), seat_of(p, p.mover ^ 1)
+            header[2] = list_cells(p, fact[3], written + used, cells)
+            used += header[2]
+            header += 3
     free(p)
     if not sound:
         raise InputError("a game has a rule, a size or a move that cannot be")
@@ -142,10 +150,10 @@ cdef int list_cells(Position* p, Move chosen, Record* record, Move* cells) noexc
     for i in range(open_cells(p, True, cells)):
         cell = cells[i]
         if reached[cell] or worth[cell]:
-            select_rows(p, cell, record.rows[p.mover], record.rows[p.mover ^ 1])
+            select_features(p, cell, record.features[p.mover], record.features[p.mover ^ 1])
             record.replies[0] = reply_entry(&recent, 0, cell)
             record.replies[1] = reply_entry(&recent, 1, cell)
-            record.reached, record.standing = reached[cell], worth[cell]
+            record.reached, record.candidacy = reached[cell], worth[cell]
             cells[listed] = cell
             listed += 1
             record += 1
@@ -156,10 +164,10 @@ cdef void select_bare_lines(
     const Position* p, int x, int y, uint16_t* black, uint16_t* white
 ) noexcept nogil:
     cdef int right = p.width - 1 - x, below = p.height - 1 - y
-    black[0] = white[0] = row_of_arms(bare_arm(x), bare_arm(right))
-    black[1] = white[1] = row_of_arms(bare_arm(y), bare_arm(below))
-    black[2] = white[2] = row_of_arms(bare_arm(min(x, y)), bare_arm(min(right, below)))
-    black[3] = white[3] = row_of_arms(bare_arm(min(right, y)), bare_arm(min(x, below)))
+    black[0] = white[0] = arms_feature(bare_arm(x), bare_arm(right))
+    black[1] = white[1] = arms_feature(bare_arm(y), bare_arm(below))
+    black[2] = white[2] = arms_feature(bare_arm(min(x, y)), bare_arm(min(right, below)))
+    black[3] = white[3] = arms_feature(bare_arm(min(right, y)), bare_arm(min(x, below)))
 
 
 cdef inline int bare_arm(int room) noexcept nogil:

@@ -26,8 +26,8 @@ cdef class Network:
     cdef readonly object size  # the only one that it fits, or None
     cdef Layer* layers  # the first holds the planes
     cdef int count
-    cdef int most_width
-    cdef int most_height
+    cdef int max_width
+    cdef int max_height
     cdef bint any_size
     cdef bint avx2
     cdef int8_t* encoded

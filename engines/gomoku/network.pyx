@@ -6,6 +6,7 @@ from libc.stdint cimport int16_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
+from entrant.engines.core.buffers cimport FLOAT32_ITEMS, INT16_ITEMS, items_of, view_of
 from entrant.engines.core.kernels cimport (
     LANES,
     Convolution,
@@ -140,8 +141,8 @@ cdef class Network:
 
     def __cinit__(self, Planes planes not None, size=None, bint portable=False):
         self.planes, self.size, self.any_size = planes, size, size is None
-        self.most_width, self.most_height = size or (MAX_SIZE, MAX_SIZE)
-        if not (0 < self.most_width <= MAX_SIZE and 0 < self.most_height <= MAX_SIZE):
+        self.max_width, self.max_height = size or (MAX_SIZE, MAX_SIZE)
+        if not (0 < self.max_width <= MAX_SIZE and 0 < self.max_height <= MAX_SIZE):
             raise ValueError("no board has that size")
         self.avx2 = HAS_AVX2 and not portable
         self.memory = []
@@ -186,13 +187,13 @@ cdef class Network:
         if kind == JOIN:
             channels += layer.second.channels
         elif kind == FLATTEN:
-            channels *= self.most_width * self.most_height
+            channels *= self.max_width * self.max_height
         self.set_shape(layer, channels)
         if kind <= LEAKY:
             self.load(layer, weights, biases, scales)
         cdef size_t room = (
             <size_t>layer.first.channels
-            * (self.most_width + layer.kernel_width) * (self.most_height + layer.kernel_height)
+            * (self.max_width + layer.kernel_width) * (self.max_height + layer.kernel_height)
         )
         if kind == CONV and room > self.padded_room:
             self.padded, self.padded_room = self.allocate(room), room
@@ -217,10 +218,10 @@ cdef class Network:
         return self.layers + number
 
     cdef int set_shape(self, Layer* layer, int channels) except -1:
-        cdef int most = <int>MAX_MAP_CHANNELS if layer.spatial else <int>MAX_ROW
-        cdef size_t rows = self.most_width * self.most_height if layer.spatial else 1
-        if not 0 < channels <= most:
-            raise InputError(f"expected 1 to {most} channels, found {channels}")
+        cdef int limit = <int>MAX_MAP_CHANNELS if layer.spatial else <int>MAX_ROW
+        cdef size_t rows = self.max_width * self.max_height if layer.spatial else 1
+        if not 0 < channels <= limit:
+            raise InputError(f"expected 1 to {limit} channels, found {channels}")
         layer.channels = channels
         layer.width = (channels + LANES - 1) // LANES * LANES
         layer.values = self.allocate(rows * layer.width)
@@ -228,32 +229,34 @@ cdef class Network:
 
     cdef int load(self, Layer* layer, object weights, object biases, object scales) except -1:
         cdef size_t rows = weight_rows(layer), channels = layer.channels, row, i
-        cdef const float[::1] floats
-        cdef const int16_t[::1] steps
+        cdef const float* floats
+        cdef const int16_t* steps
+        weights = view_of(weights, FLOAT32_ITEMS if scales is None else INT16_ITEMS, 1)
         if len(weights) != rows * channels or any(
             [each is not None and len(each) != channels for each in (biases, scales)]
         ):
             raise ValueError("the tensors do not fit the layer")
         layer.weights, layer.biases = self.allocate(rows * layer.width), self.allocate(layer.width)
         if biases is not None:
-            floats = biases
-            memcpy(layer.biases, &floats[0], channels * sizeof(float))
+            biases = view_of(biases, FLOAT32_ITEMS, 1)
+            memcpy(layer.biases, items_of(biases), channels * sizeof(float))
         if scales is None:
-            floats = weights
+            floats = <const float*>items_of(weights)
             for row in range(rows):
                 memcpy(
                     layer.weights + row * layer.width, &floats[row * channels],
                     channels * sizeof(float),
                 )
             return 0
-        steps, floats = weights, scales
+        scales = view_of(scales, FLOAT32_ITEMS, 1)
+        steps, floats = <const int16_t*>items_of(weights), <const float*>items_of(scales)
         for row in range(rows):
             for i in range(channels):
                 layer.weights[row * layer.width + i] = steps[row * channels + i] * floats[i]
         return 0
 
     cdef bint fits(self, const Position* p) noexcept nogil:
-        return self.any_size or (p.width == self.most_width and p.height == self.most_height)
+        return self.any_size or (p.width == self.max_width and p.height == self.max_height)
 
     cdef void run(self, const Position* p) noexcept nogil:
         """Fill in every layer's values, for a position that fits."""

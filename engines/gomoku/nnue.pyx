@@ -1,10 +1,11 @@
-"""Evaluation and move ranks by an efficiently updated net. docs/nnue.md gives its arithmetic."""
+"""Evaluation and move ranks by an NNUE. docs/nnue.md gives its arithmetic."""
 
 cimport cython
 from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
+from entrant.engines.core.buffers cimport INT16_ITEMS, items_of, view_of
 from entrant.engines.core.nnue cimport (
     HIDDEN,
     HIDDEN_BITS,
@@ -19,10 +20,10 @@ from entrant.engines.core.nnue cimport (
 from entrant.engines.core.platform cimport lowest_bit
 from entrant.engines.gomoku.evaluator cimport MAX_EVALUATION, Evaluator
 from entrant.engines.gomoku.inputs cimport (
-    CELL_ROWS,
-    SEAT_ROWS,
+    CELL_FEATURES,
+    FIRST_SEAT,
     SEATS,
-    line_row,
+    line_feature,
     seat_of,
     select_bare_lines,
     select_patterns,
@@ -45,13 +46,13 @@ from entrant.base.errors import InputError
 
 cdef extern from "entrant/engines/core/cells.h" nogil:
     ctypedef struct State "EntrantCell":
-        uint16_t rows[2][6]
-        uint16_t place
+        uint16_t features[2][6]
+        uint16_t cell
         uint16_t previous
 
     ctypedef struct Layer "EntrantCells":
         int width
-        const int16_t* rows
+        const int16_t* feature_weights
         const int16_t* bases[2]
         State* cells
         int16_t* active
@@ -72,12 +73,12 @@ cdef extern from "entrant/engines/core/cells.h" nogil:
 cdef enum:
     STATES = CELLS + MAX_CHANGES  # each cell's on an empty board, then one for each change
     POOL_BITS = 4
-    MOST_POOLED = 16 << SUM_BITS
+    MAX_POOLED = 16 << SUM_BITS
     RANK_BITS = 12  # from a product of units and weights to a rank
-    MOST_RANK = 30_000
+    MAX_RANK = 30_000
 
 POOL_DIVISOR = 1 << POOL_BITS
-POOL_LIMIT = MOST_POOLED >> SUM_BITS
+POOL_LIMIT = MAX_POOLED >> SUM_BITS
 POLICY_GAIN = 8
 CELL_SCALES = {
     "cell_rows": 1 << SUM_BITS,
@@ -97,7 +98,7 @@ cdef class CellNetwork:
     cdef Blend blend
     cdef Weigh weigh
     cdef void* block
-    cdef int16_t* rows
+    cdef int16_t* feature_weights
     cdef int16_t skip_weights[<int>MAX_WIDTH]
     cdef int16_t policy_weights[<int>MAX_WIDTH * 16]
     cdef int16_t policy_biases[<int>MAX_WIDTH]
@@ -106,16 +107,21 @@ cdef class CellNetwork:
     def __cinit__(
         self,
         Network head not None,
-        const int16_t[::1] cell_rows not None,
-        const int16_t[::1] skip_weights not None,
-        const int16_t[::1] policy_weights not None,
-        const int16_t[::1] policy_biases not None,
-        const int16_t[::1] reply_ranks not None,
+        cell_rows,
+        skip_weights,
+        policy_weights,
+        policy_biases,
+        reply_ranks,
     ):
         cdef int width = head.net.width
+        cell_rows = view_of(cell_rows, INT16_ITEMS, 1)
+        skip_weights = view_of(skip_weights, INT16_ITEMS, 1)
+        policy_weights = view_of(policy_weights, INT16_ITEMS, 1)
+        policy_biases = view_of(policy_biases, INT16_ITEMS, 1)
+        reply_ranks = view_of(reply_ranks, INT16_ITEMS, 1)
         sizes = len(cell_rows), len(skip_weights), len(policy_weights), len(policy_biases)
         if (head.net.blank, *sizes, len(reply_ranks)) != (
-            SEATS, CELL_ROWS * width // 2, width, HIDDEN * width, width, REPLIES
+            SEATS, CELL_FEATURES * width // 2, width, HIDDEN * width, width, REPLIES
         ):
             raise InputError(f"the tensors do not fit a Gomoku net of width {width}")
         self.head = head
@@ -124,12 +130,12 @@ cdef class CellNetwork:
         if head.kernels == "avx2":
             self.refresh, self.blend = entrant_refresh_avx2, entrant_blend_avx2
             self.weigh = entrant_weigh_avx2
-        self.rows = <int16_t*>zeroed_lines(2 * len(cell_rows), &self.block)
-        memcpy(self.rows, &cell_rows[0], 2 * len(cell_rows))
-        memcpy(self.skip_weights, &skip_weights[0], 2 * width)
-        memcpy(self.policy_weights, &policy_weights[0], 2 * HIDDEN * width)
-        memcpy(self.policy_biases, &policy_biases[0], 2 * width)
-        memcpy(self.reply_ranks, &reply_ranks[0], 2 * REPLIES)
+        self.feature_weights = <int16_t*>zeroed_lines(2 * len(cell_rows), &self.block)
+        memcpy(self.feature_weights, items_of(cell_rows), 2 * len(cell_rows))
+        memcpy(self.skip_weights, items_of(skip_weights), 2 * width)
+        memcpy(self.policy_weights, items_of(policy_weights), 2 * HIDDEN * width)
+        memcpy(self.policy_biases, items_of(policy_biases), 2 * width)
+        memcpy(self.reply_ranks, items_of(reply_ranks), 2 * REPLIES)
 
     def __dealloc__(self):
         free(self.block)
@@ -137,7 +143,7 @@ cdef class CellNetwork:
 
 @cython.final
 cdef class NetEvaluator(Evaluator):
-    """It follows a position's stones only when asked, from the last ply that they have in common.
+    """Evaluates by an NNUE whose accumulator is updated lazily, from the last ply in common.
 
     A stone gives each cell that it reaches a new state. The old one stays, for undoing.
     """
@@ -154,7 +160,8 @@ cdef class NetEvaluator(Evaluator):
 
     def __cinit__(self, CellNetwork network not None):
         cdef size_t width = network.head.net.width
-        self.network, self.layer.width, self.layer.rows = network, width, network.rows
+        self.network, self.layer.width = network, width
+        self.layer.feature_weights = network.feature_weights
         self.layer.cells = <State*>zeroed_lines(STATES * sizeof(State), &self.blocks[0])
         self.layer.active = <int16_t*>zeroed_lines(STATES * width * 2, &self.blocks[1])
         self.sums = <int32_t*>zeroed_lines((MAX_MOVES + 1) * width * 4, &self.blocks[2])
@@ -165,18 +172,18 @@ cdef class NetEvaluator(Evaluator):
             free(self.blocks[i])
 
     cdef void start(self, const Position* p) noexcept nogil:
-        """For another board or rule. A cell that no stone reaches has no active unit."""
+        """Reset for another board or rule. A cell that no stone reaches has no active unit."""
         cdef State* state
         cdef int x, y, i
         for i in range(CELLS):
-            self.latest[i] = self.layer.cells[i].place = i
+            self.latest[i] = self.layer.cells[i].cell = i
         for y in range(p.height):
             for x in range(p.width):
                 state = &self.layer.cells[cell_at(x, y)]
-                select_bare_lines(p, x, y, state.rows[0], state.rows[1])
+                select_bare_lines(p, x, y, state.features[0], state.features[1])
         for i in range(2):
             self.layer.bases[i] = (
-                self.layer.rows + (SEAT_ROWS + seat_of(p, i)) * self.layer.width // 2
+                self.layer.feature_weights + (FIRST_SEAT + seat_of(p, i)) * self.layer.width // 2
             )
         self.stones, self.hashes[0] = 0, p.steps[0].hash
 
@@ -199,9 +206,9 @@ cdef class NetEvaluator(Evaluator):
                 state, previous = self.layer.cells + end, self.latest[change.cell]
                 state[0] = self.layer.cells[previous]
                 state.previous = previous
-                state.rows[0][direction] = line_row(line, 0)
-                state.rows[1][direction] = line_row(line, 1)
-                select_patterns(p, change.new_patterns, state.rows[0], state.rows[1])
+                state.features[0][direction] = line_feature(line, 0)
+                state.features[1][direction] = line_feature(line, 1)
+                select_patterns(p, change.new_patterns, state.features[0], state.features[1])
                 self.latest[change.cell] = end
                 end += 1
         self.network.refresh(
@@ -210,7 +217,7 @@ cdef class NetEvaluator(Evaluator):
         self.stones += 1
         self.ends[self.stones], self.hashes[self.stones] = end, step.hash
 
-    cdef inline void follow(self, const Position* p) noexcept nogil:
+    cdef inline void update_accumulator(self, const Position* p) noexcept nogil:
         cdef int known, i
         if self.hashes[0] != p.steps[0].hash:
             self.start(p)
@@ -218,32 +225,32 @@ cdef class NetEvaluator(Evaluator):
         while self.hashes[known] != p.steps[known].hash:
             known -= 1
         for i in range(self.ends[self.stones] - 1, self.ends[known] - 1, -1):
-            self.latest[self.layer.cells[i].place] = self.layer.cells[i].previous
+            self.latest[self.layer.cells[i].cell] = self.layer.cells[i].previous
         self.stones = known
         while self.stones < p.stones:
             self.add_stone(p)
 
     cdef int score(self, const Position* p) noexcept nogil:
-        """It leaves the hidden units for ``rank``."""
+        """Return the static eval, and leave the hidden units for ``rank``."""
         cdef int width = self.layer.width, half = width // 2
         cdef int16_t sides[2][<int>MAX_WIDTH]
         cdef const int32_t* sums
         cdef const int16_t* skip_weights
         cdef int64_t total = 0
         cdef int side, i, pooled
-        self.follow(p)
+        self.update_accumulator(p)
         for side in range(2):
             sums = self.sums + self.stones * width + (p.mover ^ side) * half
             skip_weights = self.network.skip_weights + side * half
             memcpy(
                 sides[side],
-                self.network.head.net.rows + seat_of(p, p.mover ^ side) * width,
+                self.network.head.net.feature_weights + seat_of(p, p.mover ^ side) * width,
                 2 * width,
             )
             for i in range(half):
-                pooled = min(sums[i] >> POOL_BITS, MOST_POOLED)
+                pooled = min(sums[i] >> POOL_BITS, MAX_POOLED)
                 sides[side][i] = <int16_t>(sides[side][i] + pooled)
-                total += pooled * skip_weights[i]
+                total += pooled * skip_weights[i]  # a skip connection
         total *= 1 << HIDDEN_BITS - SUM_BITS
         total += net_logit(&self.network.head.net, sides[0], sides[1], self.hidden)
         return max(-MAX_EVALUATION, min(score_of(total), MAX_EVALUATION))
@@ -266,7 +273,7 @@ cdef class NetEvaluator(Evaluator):
         self.network.weigh(&self.layer, weights + p.mover * half, count, ranks)
         for i in range(count):
             ranks[i] = (
-                max(-MOST_RANK, min(ranks[i] >> RANK_BITS, MOST_RANK))
+                max(-MAX_RANK, min(ranks[i] >> RANK_BITS, MAX_RANK))
                 + replies[reply_entry(&recent, 0, moves[i])]
                 + replies[reply_entry(&recent, 1, moves[i])]
             )

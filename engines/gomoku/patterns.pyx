@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport int16_t, int32_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
+from entrant.engines.core.buffers cimport INT16_ITEMS, items_of, view_of
 from entrant.engines.gomoku.board cimport Board
 from entrant.engines.gomoku.evaluator cimport MAX_EVALUATION, Evaluator
 from entrant.engines.gomoku.position cimport (
@@ -18,7 +19,7 @@ from entrant.engines.gomoku.position cimport (
 )
 from entrant.engines.gomoku.recent cimport DISTANCES, REPLIES, Recent, recent_moves, reply_entry
 from entrant.engines.gomoku.shapes cimport OPEN_ONE, PATTERNS, TABLES, THREATS
-from entrant.engines.gomoku.threats cimport faces_five, index_of, open_cells, verdict
+from entrant.engines.gomoku.threats cimport faces_five, index_of, open_cells, quick_win_check
 
 from entrant.engines.gomoku.notation import parse_point
 
@@ -47,7 +48,7 @@ RANK_SHAPES = {
     "reply_rank": (2, DISTANCES, DISTANCES),
 }
 
-# The cell values of one position, by colour and by whether that colour waits.
+# The cell values of one position, by colour and by whether that colour is the mover's opponent.
 cdef struct Sums:
     uint64_t hash
     int32_t values[2][2]
@@ -100,17 +101,18 @@ cdef class PatternEvaluator(Evaluator):
     cdef int16_t ranks[RANKS]
     cdef Sums sums[<int>MAX_MOVES + 1]  # by the number of stones; brought up to date on demand
 
-    def __init__(self, const int16_t[::1] values not None, const int16_t[::1] ranks not None):
+    def __init__(self, values, ranks):
         cdef int entry
-        if (values.shape[0], ranks.shape[0]) != (VALUES, RANKS):
+        values, ranks = view_of(values, INT16_ITEMS, 1), view_of(ranks, INT16_ITEMS, 1)
+        if (len(values), len(ranks)) != (VALUES, RANKS):
             raise ValueError(f"expected {VALUES} values and {RANKS} ranks")
-        memcpy(self.values, &values[0], sizeof(self.values))
-        memcpy(self.ranks, &ranks[0], sizeof(self.ranks))
+        memcpy(self.values, items_of(values), sizeof(self.values))
+        memcpy(self.ranks, items_of(ranks), sizeof(self.ranks))
         for entry in range(COUNT_TABLE):
             if is_idle(entry // 2 % PATTERNS):
                 self.values[entry] = 0
 
-    cdef inline void catch_up(self, const Position* p, int stones) noexcept nogil:
+    cdef inline void update_sums(self, const Position* p, int stones) noexcept nogil:
         """Derive the sums after this many stones from those after one fewer."""
         cdef Sums sums = self.sums[stones - 1]
         cdef const Change* change = p.log + p.steps[stones - 1].changes
@@ -135,7 +137,7 @@ cdef class PatternEvaluator(Evaluator):
         while known and self.sums[known].hash != p.steps[known].hash:
             known -= 1
         for i in range(known + 1, p.stones + 1):
-            self.catch_up(p, i)
+            self.update_sums(p, i)
         total = self.sums[p.stones].values[p.mover][0] + self.sums[p.stones].values[p.mover ^ 1][1]
         state_entries(p, entries)
         for i in range(STATE_ENTRIES):
@@ -158,7 +160,7 @@ cdef class PatternEvaluator(Evaluator):
 
 def is_quiet(Board board not None):
     """Whether a search would ask the evaluation about this position."""
-    return not (board.over or verdict(board.position) or faces_five(board.position))
+    return not (board.over or quick_win_check(board.position) or faces_five(board.position))
 
 
 def value_entries(Board board not None):

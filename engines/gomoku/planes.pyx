@@ -19,7 +19,7 @@ cdef enum:
     BLACKS
     WHITES
     MOVERS
-    WAITERS
+    OPPONENTS
     SIGNED
     EMPTIES
     ONES
@@ -48,8 +48,8 @@ cdef inline void describe(const Position* p, Move cell, int8_t* facts) noexcept 
     facts[BLACKS] = content == BLACK_STONE
     facts[WHITES] = content == WHITE_STONE
     facts[MOVERS] = content == BLACK_STONE + p.mover
-    facts[WAITERS] = content == WHITE_STONE - p.mover
-    facts[SIGNED] = facts[MOVERS] - facts[WAITERS]
+    facts[OPPONENTS] = content == WHITE_STONE - p.mover
+    facts[SIGNED] = facts[MOVERS] - facts[OPPONENTS]
     facts[EMPTIES] = content == EMPTY
     facts[ONES] = 1
     facts[BLACK_TO_MOVE] = p.mover == BLACK

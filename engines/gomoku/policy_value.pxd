@@ -9,6 +9,6 @@ cdef class PolicyValue:
     cdef object failure
     cdef bint failed
 
-    cdef float advise(
+    cdef float predict(
         self, Position* p, const Move* moves, int count, float* logits, uint64_t* random
     ) noexcept nogil

@@ -1,10 +1,11 @@
-"""What guides the tree search: a logit for each move, and the mover's prospects from -1 to 1."""
+"""The tree search's policy-value nets: a logit for each move, and the mover's value, -1 to 1."""
 
 cimport cython
 from libc.math cimport isfinite, logf, tanhf
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
+from entrant.engines.core.buffers cimport FLOAT32_ITEMS, items_of, view_of
 from entrant.engines.core.rng cimport next_random
 from entrant.engines.gomoku.board cimport Board
 from entrant.engines.gomoku.evaluator cimport POLICY_UNIT, SCORE_UNIT, Evaluator
@@ -19,18 +20,18 @@ from entrant.engines.gomoku.position cimport (
     unmake_move,
 )
 from entrant.engines.gomoku.renju cimport is_forbidden
-from entrant.engines.gomoku.threats cimport faces_five, forced_replies, open_cells, verdict
+from entrant.engines.gomoku.threats cimport faces_five, forced_replies, open_cells, quick_win_check
 
 from entrant.base.errors import InputError
 
 cdef double LEAST_PROBABILITY = 1e-9
 
 
-cdef float play_out(Position* p, uint64_t* random) noexcept nogil:
+cdef float playout(Position* p, uint64_t* random) noexcept nogil:
     """Play random moves near the stones, blocking fives, until the result is plain."""
     cdef Move moves[<int>MAX_MOVES]
     cdef int start = p.stones, colour = p.mover
-    cdef int result = verdict(p)
+    cdef int result = quick_win_check(p)
     cdef int count, i
     cdef Move move
     while result == 0:
@@ -46,7 +47,7 @@ cdef float play_out(Position* p, uint64_t* random) noexcept nogil:
             result = -faces_five(p)
             break
         make_move(p, move)
-        result = verdict(p)
+        result = quick_win_check(p)
     if p.mover != colour:
         result = -result
     while p.stones > start:
@@ -63,16 +64,16 @@ cdef inline float finite_or_zero(float number) noexcept nogil:
 
 
 cdef class PolicyValue:
-    """Has no model: all moves are alike, and a random playout gives the value."""
+    """The base of policy-value nets. By itself it has a uniform policy, and values by playout."""
 
     def __cinit__(self):
         self.clock_stride = 8
 
-    cdef float advise(
+    cdef float predict(
         self, Position* p, const Move* moves, int count, float* logits, uint64_t* random
     ) noexcept nogil:
         memset(logits, 0, count * sizeof(float))
-        return play_out(p, random)
+        return playout(p, random)
 
 
 @cython.final
@@ -85,7 +86,7 @@ cdef class EvaluatorPolicyValue(PolicyValue):
         self.evaluator = evaluator
         self.clock_stride = 64
 
-    cdef float advise(
+    cdef float predict(
         self, Position* p, const Move* moves, int count, float* logits, uint64_t* random
     ) noexcept nogil:
         cdef int32_t ranks[<int>MAX_MOVES]
@@ -117,7 +118,7 @@ cdef class CallbackPolicyValue(PolicyValue):
         logits, value = self.net(self.planes.encode(board), board.size, board.to_move)
         return logits.tolist(), value
 
-    cdef float advise(
+    cdef float predict(
         self, Position* p, const Move* moves, int count, float* logits, uint64_t* random
     ) noexcept nogil:
         cdef float value = 0
@@ -129,16 +130,18 @@ cdef class CallbackPolicyValue(PolicyValue):
                 memset(logits, 0, count * sizeof(float))
                 self.failure = error
                 self.failed = True
-        return value if valued else play_out(p, random)
+        return value if valued else playout(p, random)
 
     cdef bint ask(
         self, Position* p, const Move* moves, int count, float* logits, float* value
     ) except -1:
-        cdef const float[::1] by_cell
+        cdef const float* by_cell
         cdef int i, cells = p.width * p.height
-        by_cell, answer = self.net(self.planes.of(p), (p.width, p.height), p.mover)
-        if by_cell.shape[0] != cells:
-            raise ValueError(f"the net gave {by_cell.shape[0]} logits for {cells} cells")
+        policy, answer = self.net(self.planes.of(p), (p.width, p.height), p.mover)
+        policy = view_of(policy, FLOAT32_ITEMS, 1)
+        by_cell = <const float*>items_of(policy)
+        if len(policy) != cells:
+            raise ValueError(f"the net gave {len(policy)} logits for {cells} cells")
         for i in range(count):
             logits[i] = by_cell[flat_index(p, moves[i])]
         value[0] = max(-1.0, min(answer or 0.0, 1.0))
@@ -163,7 +166,7 @@ cdef class NetworkPolicyValue(PolicyValue):
     ):
         self.network = network
         self.policy = network.layer(policy)
-        cells = network.most_width * network.most_height
+        cells = network.max_width * network.max_height
         if self.policy.spatial and self.policy.channels != 1:
             raise InputError(f"expected a policy of one channel, found {self.policy.channels}")
         if not self.policy.spatial and (network.any_size or self.policy.channels != cells):
@@ -188,18 +191,18 @@ cdef class NetworkPolicyValue(PolicyValue):
         value = self.ask(board.position, by_cell)
         return [by_cell[i] for i in range(cells)], value if self.value != NULL else None
 
-    cdef float advise(
+    cdef float predict(
         self, Position* p, const Move* moves, int count, float* logits, uint64_t* random
     ) noexcept nogil:
         cdef float by_cell[<int>MAX_MOVES]
         cdef float value
         cdef int i
         if not self.network.fits(p):
-            return PolicyValue.advise(self, p, moves, count, logits, random)
+            return PolicyValue.predict(self, p, moves, count, logits, random)
         value = self.ask(p, by_cell)
         for i in range(count):
             logits[i] = by_cell[flat_index(p, moves[i])]
-        return max(-1.0, min(value, 1.0)) if self.value != NULL else play_out(p, random)
+        return max(-1.0, min(value, 1.0)) if self.value != NULL else playout(p, random)
 
     cdef float ask(self, const Position* p, float* by_cell) noexcept nogil:
         cdef int stride = self.policy.width if self.policy.spatial else 1

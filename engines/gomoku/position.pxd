@@ -5,15 +5,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from entrant.engines.core.platform cimport lowest_bit
 from entrant.engines.core.rng cimport scramble
-from entrant.engines.gomoku.shapes cimport (
-    BLACK_STONE,
-    EMPTY,
-    REACH,
-    SIDES,
-    TABLES,
-    THREATS,
-    WALL,
-)
+from entrant.engines.gomoku.shapes cimport BLACK_STONE, EMPTY, REACH, SIDES, TABLES, THREATS, WALL
 
 ctypedef uint16_t Move  # a cell
 

@@ -4,8 +4,15 @@
 
 from libc.stdint cimport uint64_t
 
-from entrant.engines.core.clock cimport Meter, spend_node
-from entrant.engines.core.transposition cimport LOWER_BOUND, UPPER_BOUND, Entry, Table, probe, store
+from entrant.engines.core.clock cimport SearchLimits, count_node
+from entrant.engines.core.transposition cimport (
+    LOWER_BOUND,
+    UPPER_BOUND,
+    Table,
+    TTEntry,
+    probe,
+    store,
+)
 from entrant.engines.gomoku.evaluator cimport PROVEN, WIN
 from entrant.engines.gomoku.position cimport (
     FOURS,
@@ -27,7 +34,7 @@ from entrant.engines.gomoku.threats cimport (
     cells_with,
     faces_five,
     forced_replies,
-    verdict,
+    quick_win_check,
 )
 
 
@@ -38,10 +45,10 @@ cdef enum:
 
 cdef struct Prover:
     Position* position
-    Meter* meter
+    SearchLimits* limits
     const Table* table
     int fours_left  # in the current search by fours
-    Move move  # the first of the last proof, unless the position's verdict was plain
+    Move move  # the first of the last proof, unless the quick win check gave it
     bint cut_short  # whether a limit on depth hid a threat
 
 
@@ -72,7 +79,7 @@ cdef inline int attack_by_fours(Prover* prover, Move last) noexcept nogil:
     """Tries only fours that build something; after the first, only those in line with the last."""
     cdef Position* p = prover.position
     cdef Move moves[<int>MAX_MOVES]
-    cdef int plies = verdict(p)
+    cdef int plies = quick_win_check(p)
     cdef int count
     cdef Move move
     if plies or not tally(p, p.mover) >> FOURS:
@@ -88,7 +95,7 @@ cdef inline int attack_by_fours(Prover* prover, Move last) noexcept nogil:
         count -= 1
         if p.threats[p.mover][move] < FOUR or is_forbidden(p, move, p.mover):
             continue
-        if not spend_node(prover.meter):
+        if not count_node(prover.limits):
             return 0
         prover.fours_left -= 1
         make_move(p, move)
@@ -104,13 +111,13 @@ cdef inline int block_the_four(Prover* prover, Move four) noexcept nogil:
     cdef Position* p = prover.position
     cdef Move blocks[16]
     cdef int longest = 2
-    cdef int i, plies = verdict(p)
+    cdef int i, plies = quick_win_check(p)
     if plies:
         return max(-plies, 0)
     for i in range(forced_replies(p, blocks)):
         if is_forbidden(p, blocks[i], p.mover):
             continue
-        if not spend_node(prover.meter):
+        if not count_node(prover.limits):
             return 0
         make_move(p, blocks[i])
         plies = attack_by_fours(prover, four)
@@ -121,21 +128,21 @@ cdef inline int block_the_four(Prover* prover, Move four) noexcept nogil:
     return longest
 
 
-cdef inline int win_by_fours(Prover* prover, int most_fours) noexcept nogil:
-    prover.fours_left = min(most_fours, MAX_PROOF_PLIES)
+cdef inline int win_by_fours(Prover* prover, int max_fours) noexcept nogil:
+    prover.fours_left = min(max_fours, MAX_PROOF_PLIES)
     return attack_by_fours(prover, NO_MOVE)
 
 
 cdef inline int attack(Prover* prover, int depth, int ply) noexcept nogil:
-    """Wins go into the table as alpha-beta scores, so that each search profits from the other."""
+    """Try the threats. Wins go into the TT as scores, so each search profits from the other."""
     cdef Position* p = prover.position
     cdef uint64_t key = position_hash(p)
     cdef Move moves[<int>MAX_MOVES]
     cdef bint blocking = faces_five(p)
-    cdef int plies = verdict(p)
+    cdef int plies = quick_win_check(p)
     cdef int count
     cdef Move move
-    cdef Entry entry
+    cdef TTEntry entry
     if plies or ply > MAX_PROOF_PLIES:
         return max(plies, 0)
     if probe(prover.table, key, &entry) and entry.score >= PROVEN and entry.bound & LOWER_BOUND:
@@ -156,7 +163,7 @@ cdef inline int attack(Prover* prover, int depth, int ply) noexcept nogil:
         count -= 1
         if is_forbidden(p, move, p.mover):
             continue
-        if not spend_node(prover.meter):
+        if not count_node(prover.limits):
             return 0
         make_move(p, move)
         plies = defend(prover, depth - (not blocking), ply + 1)
@@ -165,9 +172,9 @@ cdef inline int attack(Prover* prover, int depth, int ply) noexcept nogil:
             plies += 1
             prover.move = move
     if plies:
-        store(prover.table, key, Entry(prover.move, WIN - plies, 4 * depth, LOWER_BOUND))
-    elif not prover.meter.spent:
-        store(prover.table, key ^ FAILURE_SALT, Entry(NO_MOVE, 0, depth, UPPER_BOUND))
+        store(prover.table, key, TTEntry(prover.move, WIN - plies, 4 * depth, LOWER_BOUND))
+    elif not prover.limits.stopped:
+        store(prover.table, key ^ FAILURE_SALT, TTEntry(NO_MOVE, 0, depth, UPPER_BOUND))
     return plies
 
 
@@ -175,7 +182,7 @@ cdef inline int defend(Prover* prover, int depth, int ply) noexcept nogil:
     cdef Position* p = prover.position
     cdef Move moves[<int>MAX_MOVES]
     cdef int longest = 2 if faces_five(p) else <int>MAX_FORCED_PLIES
-    cdef int i, count, plies = verdict(p)
+    cdef int i, count, plies = quick_win_check(p)
     if plies:
         return max(-plies, 0)
     count = forced_replies(p, moves)
@@ -184,7 +191,7 @@ cdef inline int defend(Prover* prover, int depth, int ply) noexcept nogil:
     for i in range(count):
         if is_forbidden(p, moves[i], p.mover):
             continue
-        if not spend_node(prover.meter):
+        if not count_node(prover.limits):
             return 0
         make_move(p, moves[i])
         plies = attack(prover, depth, ply + 1)

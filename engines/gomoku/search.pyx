@@ -1,4 +1,4 @@
-"""One thread's alpha-beta search. The threads of a Lazy SMP search share only the hash table."""
+"""One thread's alpha-beta search. The threads of a Lazy SMP search share only the TT."""
 
 cimport cython
 from libc.math cimport log
@@ -6,22 +6,27 @@ from libc.stdint cimport UINT64_MAX, int32_t, uint8_t, uint64_t
 from libc.stdlib cimport abs, free
 from libc.string cimport memcpy, memset
 
-from entrant.engines.core.clock cimport Deadline, Meter, spend_node, start_meter
+from entrant.engines.core.aspiration cimport AspirationWindow, aspiration_window, widened
+from entrant.engines.core.clock cimport Deadline, SearchLimits, count_node, start_limits
 from entrant.engines.core.platform cimport prefetch
 from entrant.engines.core.transposition cimport (
     EXACT,
     LOWER_BOUND,
     UPPER_BOUND,
-    Entry,
     TranspositionTable,
+    TTEntry,
     bucket_of,
     probe,
     store,
 )
-from entrant.engines.core.window cimport Window, widened, window_round
 from entrant.engines.gomoku.board cimport Board, spell_cell
 from entrant.engines.gomoku.evaluator cimport POLICY_UNIT, PROVEN, WIN, Evaluator
-from entrant.engines.gomoku.memory cimport Memory, likely_error, note_cutoff, note_error
+from entrant.engines.gomoku.history cimport (
+    HistoryTables,
+    correction_for,
+    update_correction,
+    update_history,
+)
 from entrant.engines.gomoku.position cimport (
     FOUR_THREES,
     FOURS,
@@ -50,15 +55,15 @@ from entrant.engines.gomoku.threats cimport (
     forced_replies,
     index_of,
     open_cells,
-    verdict,
+    quick_win_check,
 )
 
 cdef enum:
-    PLY = 16  # depths are in sixteenths of a move
-    TABLE_STEP = 4  # and in the table, in quarters
+    DEPTH_PER_PLY = 16  # the unit of depth is a sixteenth of a ply
+    DEPTH_PER_TT_STEP = 4  # the transposition table keeps depths in quarters of a ply
     DEEPEST = 60
     MAX_PLY = 128
-    MAX_PUNISHED = 16
+    MAX_MALUS_MOVES = 16  # the most moves of a node that get a history malus
     UNEVALUATED = WIN
     SLACK_UNIT = 200
     CLOCK_STRIDE = 256
@@ -89,20 +94,20 @@ cdef struct Settings:
     int threat_share
 
 cdef struct Frame:
-    int evaluation  # or UNEVALUATED
-    int line_length
-    Move line[MAX_PLY + 2]
+    int static_eval  # or UNEVALUATED
+    int pv_length
+    Move pv[MAX_PLY + 2]
     int32_t ranked[<int>MAX_MOVES]
 
 
-cdef inline int to_table(int score, int ply) noexcept nogil:
-    """The table counts a win's length from its own position, the search from the root."""
+cdef inline int score_to_tt(int score, int ply) noexcept nogil:
+    """Count a win's length from this node, not from the root. A negative ``ply`` undoes it."""
     if abs(score) < PROVEN:
         return score
     return score + ply if score > 0 else score - ply
 
 
-cdef inline bint bounds(const Entry* entry, int score, int guess) noexcept nogil:
+cdef inline bint bounds(const TTEntry* entry, int score, int guess) noexcept nogil:
     """Whether the entry's score is surely nearer the truth than a guess is."""
     return entry.bound & (LOWER_BOUND if score > guess else UPPER_BOUND) != 0
 
@@ -121,32 +126,34 @@ cdef inline int32_t take_best(int32_t* ranked, int count) noexcept nogil:
 
 @cython.final
 cdef class Searcher:
-    """Iterative deepening is the caller's: it asks for one depth of one line at a time."""
+    """Principal-variation search. The caller deepens: it asks for one depth of one PV at a time."""
 
-    cdef TranspositionTable hashes
+    cdef TranspositionTable tt
     cdef Evaluator evaluator
     cdef Deadline deadline
     cdef Settings settings
     cdef Position* position
-    cdef Meter meter
+    cdef SearchLimits limits
     cdef Prover prover
     cdef uint64_t threat_nodes
     cdef int threat_depth
-    cdef Move choices[<int>MAX_MOVES]
-    cdef int choice_count
-    cdef int first_choice  # those before it lead better lines
+    cdef Move root_moves[<int>MAX_MOVES]
+    cdef int root_count
+    cdef int pv_index  # MultiPV: the root moves before this one lead better PVs
     cdef int root_score
     cdef float logarithms[64]
-    cdef Memory memories[2]
+    cdef HistoryTables histories[2]
     cdef Frame frames[MAX_PLY + 2]
 
-    def __cinit__(self, TranspositionTable hashes not None, Evaluator evaluator not None, dict settings):
+    def __cinit__(
+        self, TranspositionTable hashes not None, Evaluator evaluator not None, dict settings
+    ):
         self.position = new_position()
-        self.hashes = hashes
+        self.tt = hashes
         self.evaluator = evaluator
         self.settings = settings
-        self.frames[0].evaluation = UNEVALUATED
-        self.prover = Prover(self.position, &self.meter, &hashes.table, 0, NO_MOVE, False)
+        self.frames[0].static_eval = UNEVALUATED
+        self.prover = Prover(self.position, &self.limits, &hashes.table, 0, NO_MOVE, False)
         for i in range(1, 64):
             self.logarithms[i] = log(i)
 
@@ -154,172 +161,190 @@ cdef class Searcher:
         free(self.position)
 
     def clear(self):
-        """Forget what earlier searches have taught."""
-        memset(self.memories, 0, sizeof(self.memories))
+        """Clear the history tables."""
+        memset(self.histories, 0, sizeof(self.histories))
 
     def clear_count(self):
-        self.meter.nodes = 0
+        self.limits.nodes = 0
 
     @property
     def nodes(self):
         """Moves made since ``start``."""
-        return self.meter.nodes
+        return self.limits.nodes
 
     @property
     def spent(self):
         """Whether the deadline or the limit on nodes has ended the search."""
-        return self.meter.spent
+        return self.limits.stopped
 
     def start(self, Board board not None, Deadline deadline not None, uint64_t nodes=0):
-        """Set up the root. Return its number of moves, and a score and line without search."""
+        """Set up the root. Return its number of moves, and a score and PV without search."""
         cdef Frame* root = self.frames
         cdef Move win = board.winning_choice()
         cdef int i
-        self.choice_count = board.choices(False, self.choices)
+        self.root_count = board.choices(False, self.root_moves)
         copy_position(self.position, board.position)
         self.deadline = deadline
-        start_meter(&self.meter, deadline, nodes or UINT64_MAX, CLOCK_STRIDE)
-        self.threat_nodes = self.threat_depth = self.first_choice = 0
-        self.rank(self.choices, self.choice_count, root.ranked)
-        for i in range(self.choice_count):
-            self.choices[i] = take_best(root.ranked, self.choice_count - i) % (1 << CELL_BITS)
+        start_limits(&self.limits, deadline, nodes or UINT64_MAX, CLOCK_STRIDE)
+        self.threat_nodes = self.threat_depth = self.pv_index = 0
+        self.rank(self.root_moves, self.root_count, root.ranked)
+        for i in range(self.root_count):
+            self.root_moves[i] = take_best(root.ranked, self.root_count - i) % (1 << CELL_BITS)
         if win == NO_MOVE:
-            self.lead_with(self.choices[0], self.evaluator.score(self.position))
+            self.lead_with(self.root_moves[0], self.evaluator.score(self.position))
         else:
-            self.lead_with(win, WIN - verdict(self.position))
-        return self.choice_count, self.root_score, self.line()
+            self.lead_with(win, WIN - quick_win_check(self.position))
+        return self.root_count, self.root_score, self.pv()
 
     def deepen(self, int depth, int rank, int guess):
-        """The score and line of the best move after the ``rank`` best; None if a limit came first.
+        """Search the best move after the ``rank`` best, to ``depth`` plies, for its score and PV.
 
-        Those must have been searched just before. ``guess`` is this line's last score.
+        Those must have been searched just before. ``guess`` is this PV's last score, round which
+        the aspiration window lies. Returns None if a limit came first.
         """
-        cdef Window window = window_round(guess, self.settings.aspiration, depth, WIN, PROVEN)
+        cdef AspirationWindow window = aspiration_window(
+            guess, self.settings.aspiration, depth, WIN, PROVEN
+        )
         cdef int score
-        if self.deadline is None or not 0 <= rank < self.choice_count or not 0 < depth <= DEEPEST:
+        if self.deadline is None or not 0 <= rank < self.root_count or not 0 < depth <= DEEPEST:
             raise ValueError("there is no such line or depth")
-        self.first_choice = rank
-        self.frames[0].line_length = 0
+        self.pv_index = rank
+        self.frames[0].pv_length = 0
         with nogil:
             while True:
                 score = self.search_moves(
-                    window.alpha, window.beta, depth * PLY, 0, self.choices[rank]
+                    window.alpha, window.beta, depth * DEPTH_PER_PLY, 0, self.root_moves[rank]
                 )
-                if self.meter.spent or not widened(&window, score, 2):
+                if self.limits.stopped or not widened(&window, score, 2):
                     break
-        return (self.root_score, self.line()) if self.frames[0].line_length else None
+        return (self.root_score, self.pv()) if self.frames[0].pv_length else None
 
     def prove(self, uint64_t least_nodes=0):
         """Go on with the search by threats, for its share of the nodes. Return a win, or None."""
-        cdef uint64_t due = least_nodes + self.meter.nodes * self.settings.threat_share // 100
-        cdef Meter meter = self.meter
+        cdef uint64_t due = least_nodes + self.limits.nodes * self.settings.threat_share // 100
+        cdef SearchLimits limits = self.limits
         cdef int plies = 0
-        if self.deadline is None or due <= self.threat_nodes or verdict(self.position):
+        if self.deadline is None or due <= self.threat_nodes or quick_win_check(self.position):
             return None
-        meter.max_nodes = min(meter.max_nodes, meter.nodes + due - self.threat_nodes)
-        self.prover.meter = &meter
+        limits.max_nodes = min(limits.max_nodes, limits.nodes + due - self.threat_nodes)
+        self.prover.limits = &limits
         with nogil:
-            while not plies and not meter.spent and self.threat_depth <= MAX_THREAT_DEPTH:
+            while not plies and not limits.stopped and self.threat_depth <= MAX_THREAT_DEPTH:
                 plies = win_by_threats(&self.prover, self.threat_depth)
-                if not plies and not meter.spent:
+                if not plies and not limits.stopped:
                     self.threat_depth += 1 if self.prover.cut_short else <int>MAX_THREAT_DEPTH
-        self.prover.meter = &self.meter
-        self.threat_nodes += meter.nodes - self.meter.nodes
-        self.meter.nodes = meter.nodes
-        if not plies or index_of(self.choices, self.choice_count, self.prover.move) == (
-            self.choice_count
+        self.prover.limits = &self.limits
+        self.threat_nodes += limits.nodes - self.limits.nodes
+        self.limits.nodes = limits.nodes
+        if not plies or index_of(self.root_moves, self.root_count, self.prover.move) == (
+            self.root_count
         ):
             return None
-        self.first_choice = 0
+        self.pv_index = 0
         self.lead_with(self.prover.move, WIN - plies)
-        return self.root_score, self.line()
+        return self.root_score, self.pv()
 
-    cdef list line(self):
-        return [spell_cell(cell) for cell in self.frames[0].line[:self.frames[0].line_length]]
+    cdef list pv(self):
+        return [spell_cell(cell) for cell in self.frames[0].pv[:self.frames[0].pv_length]]
 
     cdef void lead_with(self, Move move, int score) noexcept nogil:
-        self.frames[1].line_length = 0
-        self.extend_line(move, score, 0)
+        self.frames[1].pv_length = 0
+        self.update_pv(move, score, 0)
 
-    cdef inline void extend_line(self, Move move, int score, int ply) noexcept nogil:
-        """At the root this takes effect at once, so an unfinished depth still improves the move."""
+    cdef inline void update_pv(self, Move move, int score, int ply) noexcept nogil:
+        """Put a move before its child's PV. So even an unfinished depth improves the root's."""
         cdef Frame* frame = &self.frames[ply]
         cdef int i
-        frame.line[0] = move
-        memcpy(frame.line + 1, frame[1].line, frame[1].line_length * sizeof(Move))
-        frame.line_length = frame[1].line_length + 1
+        frame.pv[0] = move
+        memcpy(frame.pv + 1, frame[1].pv, frame[1].pv_length * sizeof(Move))
+        frame.pv_length = frame[1].pv_length + 1
         if ply == 0:
             self.root_score = score
-            i = index_of(self.choices, self.choice_count, move)
-            while self.first_choice < i < self.choice_count:
-                self.choices[i], self.choices[i - 1] = self.choices[i - 1], move
+            i = index_of(self.root_moves, self.root_count, move)
+            while self.pv_index < i < self.root_count:
+                self.root_moves[i], self.root_moves[i - 1] = self.root_moves[i - 1], move
                 i -= 1
 
     cdef int negamax(self, int alpha, int beta, int depth, int ply) noexcept nogil:
         cdef Position* p = self.position
         cdef const Settings* settings = &self.settings
-        cdef bint principal = beta - alpha > 1
-        cdef int plies = verdict(p)
-        cdef int standing, score = 0
-        cdef Entry entry
-        self.frames[ply].line_length = 0
+        cdef bint pv_node = beta - alpha > 1
+        cdef int plies = quick_win_check(p)
+        cdef int static_eval, score = 0
+        cdef TTEntry entry
+        self.frames[ply].pv_length = 0
+
+        # 1. The quick win check, and the other ends of a game or of the stack.
         if plies:
             return WIN - ply - plies if plies > 0 else ply - plies - WIN
         if is_full(p):
             return 0
         if ply >= MAX_PLY:
             return self.evaluator.score(p)
+
+        # 2. Forced-move extension: blocking a five costs no depth.
         if faces_five(p):
             return self.block(alpha, beta, depth, ply)
+
+        # 3. Quiescence search, at the horizon.
         if depth <= 0:
-            return self.settle(self.evaluate(ply), beta, ply)
-        if alpha >= WIN - ply - 3:  # a faster win is known
+            return self.quiescence(self.corrected_eval(ply), beta, ply)
+
+        # 4. Mate-distance pruning: no win from here is faster than one already known.
+        if alpha >= WIN - ply - 3:
             return alpha
 
-        if not probe(&self.hashes.table, position_hash(p), &entry):
-            entry = Entry(NO_MOVE, 0, 0, 0)
+        # 5. Transposition table cut-off.
+        if not probe(&self.tt.table, position_hash(p), &entry):
+            entry = TTEntry(NO_MOVE, 0, 0, 0)
         else:
-            score = to_table(entry.score, -ply)
+            score = score_to_tt(entry.score, -ply)
             if (
-                not principal
+                not pv_node
                 and entry.bound & (LOWER_BOUND if score >= beta else UPPER_BOUND)
-                and (entry.depth >= depth // TABLE_STEP or abs(score) >= PROVEN)
+                and (entry.depth >= depth // DEPTH_PER_TT_STEP or abs(score) >= PROVEN)
             ):
                 return score
 
-        self.frames[ply].evaluation = UNEVALUATED
-        if not principal and abs(beta) < PROVEN:
-            standing = self.evaluate(ply)
-            if abs(score) < PROVEN and bounds(&entry, score, standing):
-                standing = score
-            # Futility: too far ahead for the remaining depth to matter.
-            score = standing - settings.futility * depth // PLY
+        self.frames[ply].static_eval = UNEVALUATED
+        if not pv_node and abs(beta) < PROVEN:
+            # 6. Static eval, corrected by the correction history, or bounded better by the TT.
+            static_eval = self.corrected_eval(ply)
+            if abs(score) < PROVEN and bounds(&entry, score, static_eval):
+                static_eval = score
+
+            # 7. Reverse futility pruning: too far ahead for the remaining depth to matter.
+            score = static_eval - settings.futility * depth // DEPTH_PER_PLY
             if tally(p, p.mover ^ 1) >> FOUR_THREES:
                 score -= settings.threat_margin
             if settings.futility and score >= beta:
-                return standing
-            # Razoring: so far behind that only a run of fours would help.
-            if settings.razoring and standing + settings.razoring * (depth + PLY) // PLY <= alpha:
-                return self.settle(standing, beta, ply)
-        if entry.move == NO_MOVE and depth >= 4 * PLY:
-            depth -= PLY
+                return static_eval
+
+            # 8. Razoring: so far behind that only a run of fours would help.
+            score = static_eval + settings.razoring * (depth + DEPTH_PER_PLY) // DEPTH_PER_PLY
+            if settings.razoring and score <= alpha:
+                return self.quiescence(static_eval, beta, ply)
+
+        # 9. Internal iterative reduction: a deep node with no TT move is searched a ply less.
+        if entry.move == NO_MOVE and depth >= 4 * DEPTH_PER_PLY:
+            depth -= DEPTH_PER_PLY
         return self.search_moves(alpha, beta, depth, ply, entry.move)
 
-    cdef inline int evaluate(self, int ply) noexcept nogil:
-        """The frame keeps the plain evaluation. The result allows for its likely error."""
+    cdef inline int corrected_eval(self, int ply) noexcept nogil:
+        """Return the static eval plus its correction history. The frame keeps the raw one."""
         cdef Position* p = self.position
-        self.frames[ply].evaluation = self.evaluator.score(p)
-        return self.frames[ply].evaluation + likely_error(
-            &self.memories[p.mover], last_move(p, 0), self.settings.correction
+        self.frames[ply].static_eval = self.evaluator.score(p)
+        return self.frames[ply].static_eval + correction_for(
+            &self.histories[p.mover], last_move(p, 0), self.settings.correction
         )
 
-    cdef inline int settle(self, int standing, int beta, int ply) noexcept nogil:
-        """A leaf's score: its evaluation, unless the mover wins by fours."""
+    cdef inline int quiescence(self, int static_eval, int beta, int ply) noexcept nogil:
+        """Score a leaf: stand pat on the static eval, unless the mover wins by fours (VCF)."""
         cdef int plies
-        if standing >= beta or not tally(self.position, self.position.mover) >> FOURS:
-            return standing
+        if static_eval >= beta or not tally(self.position, self.position.mover) >> FOURS:
+            return static_eval
         plies = win_by_fours(&self.prover, self.settings.leaf_fours)
-        return WIN - ply - plies if plies else standing
+        return WIN - ply - plies if plies else static_eval
 
     cdef inline int block(self, int alpha, int beta, int depth, int ply) noexcept nogil:
         """Stop a five, which costs no depth. Only caro has more than one way."""
@@ -330,19 +355,20 @@ cdef class Searcher:
         for i in range(forced_replies(p, blocks)):
             if best >= beta or is_forbidden(p, blocks[i], p.mover):
                 continue
-            if not spend_node(&self.meter):
+            if not count_node(&self.limits):
                 return 0
             make_move(p, blocks[i])
             score = -self.negamax(-beta, -max(alpha, best), depth, ply + 1)
             unmake_move(p)
             if score > best:
                 best = score
-                self.extend_line(blocks[i], score, ply)
+                self.update_pv(blocks[i], score, ply)
         return best
 
     cdef inline void rank(self, const Move* moves, int count, int32_t* ranked) noexcept nogil:
-        cdef const Memory* memory = &self.memories[self.position.mover]
-        cdef Move counter = memory.counters[last_move(self.position, 0)]
+        """Rank moves by the evaluator's policy, the counter-move and the history."""
+        cdef const HistoryTables* tables = &self.histories[self.position.mover]
+        cdef Move counter = tables.counter_moves[last_move(self.position, 0)]
         cdef const uint8_t* threats = self.position.threats[self.position.mover]
         cdef Recent recent = recent_moves(self.position)
         cdef int weight = self.settings.history
@@ -353,7 +379,7 @@ cdef class Searcher:
                 ranked[i] -= self.settings.idle_four_rank
             if moves[i] == counter:
                 ranked[i] += self.settings.counter_rank
-            ranked[i] += memory.history[moves[i]] * weight >> 13
+            ranked[i] += tables.history[moves[i]] * weight >> 13
             ranked[i] = (ranked[i] + (1 << 19)) << CELL_BITS | moves[i]
 
     cdef int generate(self, int ply, bint* forced) noexcept nogil:
@@ -362,8 +388,8 @@ cdef class Searcher:
         cdef int count = forced_replies(self.position, moves)
         forced[0] = count != UNFORCED
         if ply == 0:
-            count = self.choice_count - self.first_choice
-            memcpy(moves, self.choices + self.first_choice, count * sizeof(Move))
+            count = self.root_count - self.pv_index
+            memcpy(moves, self.root_moves + self.pv_index, count * sizeof(Move))
         elif count == UNFORCED:
             count = open_cells(self.position, False, moves)
         self.rank(moves, count, self.frames[ply].ranked)
@@ -372,18 +398,19 @@ cdef class Searcher:
     cdef inline int try_move(
         self, Move move, int alpha, int beta, int depth, int reduction, bint first, int ply
     ) noexcept nogil:
-        """Search a move with the narrowest window and least depth that can dismiss it."""
+        """Search a move by PVS: reduced and with a null window first, then again if it is good."""
         cdef Position* p = self.position
         cdef int threat = p.threats[p.mover][move]
         cdef int score = alpha + 1
         if ply == 0 and (threat == FIVE or is_forbidden(p, move, p.mover)):
-            self.frames[1].line_length = 0
+            self.frames[1].pv_length = 0
             return WIN - 1 if threat == FIVE else 1 - WIN
+        # Fractional extensions: a threat, or the reply to one, has a cost in depth of its own.
         if tally(p, p.mover ^ 1) >> FOUR_THREES:
             depth -= max(self.settings.defence_cost, 1)
         else:
-            depth -= max(self.settings.attack_cost, 1) if threat >= THREE else <int>PLY
-        prefetch(bucket_of(&self.hashes.table, hash_after(p, move)))
+            depth -= max(self.settings.attack_cost, 1) if threat >= THREE else <int>DEPTH_PER_PLY
+        prefetch(bucket_of(&self.tt.table, hash_after(p, move)))
         make_move(p, move)
         if reduction > 0 and depth > 0:
             score = -self.negamax(-alpha - 1, -alpha, depth - reduction, ply + 1)
@@ -400,9 +427,13 @@ cdef class Searcher:
     cdef inline int reduction_for(
         self, Move move, int depth, int tried, int gap, int slack
     ) noexcept nogil:
-        """``gap`` is how far its rank is below the best; ``slack``, the evaluation below alpha."""
+        """Return a move's late-move reduction, in units of depth.
+
+        ``gap`` is how far its rank is below the best, and ``slack`` the static eval below alpha.
+        """
         cdef const Settings* settings = &self.settings
-        cdef float scale = self.logarithms[min(depth // PLY + 1, 63)] * PLY / 100
+        cdef int plies = min(depth // DEPTH_PER_PLY + 1, 63)
+        cdef float scale = self.logarithms[plies] * DEPTH_PER_PLY / 100
         cdef int reduction = <int>(scale * (
             settings.late_reduction * self.logarithms[min(tried + 1, 63)]
             + settings.rank_reduction * gap / <float>POLICY_UNIT
@@ -413,50 +444,56 @@ cdef class Searcher:
         return reduction + settings.slack_reduction * slack // SLACK_UNIT
 
     cdef int search_moves(self, int alpha, int beta, int depth, int ply, Move move) noexcept nogil:
-        """``move`` is tried before any is generated, if it is a move here."""
+        """Loop over a node's moves. ``move``, from the TT, is tried before any is generated."""
         cdef Position* p = self.position
         cdef const Settings* settings = &self.settings
-        cdef Memory* memory = &self.memories[p.mover]
+        cdef HistoryTables* tables = &self.histories[p.mover]
         cdef Move last = last_move(p, 0)
         cdef int32_t* ranked = self.frames[ply].ranked
-        cdef bint principal = beta - alpha > 1
+        cdef bint pv_node = beta - alpha > 1
         cdef bint forced = False
-        cdef Move failed[MAX_PUNISHED]
-        cdef Move hashed = move if p.contents[move] == EMPTY else <Move>NO_MOVE
-        cdef Entry entry = Entry(hashed, 0, min(depth // TABLE_STEP, 255), UPPER_BOUND)
-        cdef int most = 2 + settings.late_pruning * depth // (10 * PLY)
-        cdef int widest = settings.rank_pruning * (depth + 2 * PLY) // PLY
-        cdef int evaluation = self.frames[ply].evaluation
-        cdef int slack = 0 if evaluation == UNEVALUATED else alpha - evaluation
+        cdef Move failed[MAX_MALUS_MOVES]
+        cdef Move tt_move = move if p.contents[move] == EMPTY else <Move>NO_MOVE
+        cdef TTEntry entry = TTEntry(tt_move, 0, min(depth // DEPTH_PER_TT_STEP, 255), UPPER_BOUND)
+        cdef int move_limit = 2 + settings.late_pruning * depth // (10 * DEPTH_PER_PLY)
+        cdef int gap_limit = settings.rank_pruning * (depth + 2 * DEPTH_PER_PLY) // DEPTH_PER_PLY
+        cdef int static_eval = self.frames[ply].static_eval
+        cdef int slack = 0 if static_eval == UNEVALUATED else alpha - static_eval
         cdef int left = -1, tried = 0, best = -WIN, top = 0, gap = 0
         cdef int score, reduction
         cdef int32_t taken
-        move = hashed
+        move = tt_move
         while True:
             if move != NO_MOVE and (ply == 0 or not is_forbidden(p, move, p.mover)):
-                if not spend_node(&self.meter):
+                if not count_node(&self.limits):
                     return 0
+                # 10. Late-move reductions, and then principal-variation search.
                 reduction = 0
                 if tried and best > -PROVEN:
                     reduction = self.reduction_for(move, depth, tried, gap, slack)
-                    reduction = min(reduction - principal * PLY, depth - 2 * PLY)
+                    reduction = min(reduction - pv_node * DEPTH_PER_PLY, depth - 2 * DEPTH_PER_PLY)
                 score = self.try_move(move, alpha, beta, depth, reduction, tried == 0, ply)
-                if self.meter.spent:
+                if self.limits.stopped:
                     return 0
                 best = max(best, score)
                 if score > alpha:
                     alpha = score
                     entry.move = move
                     entry.bound = EXACT
-                    if principal or ply == 0:
-                        self.extend_line(move, score, ply)
+                    if pv_node or ply == 0:
+                        self.update_pv(move, score, ply)
                     if score >= beta:
+                        # 11. Beta cut-off: a history bonus, and a malus for the earlier moves.
                         entry.bound = LOWER_BOUND
-                        note_cutoff(memory, last, move, failed, min(tried, MAX_PUNISHED), 8 * depth)
+                        update_history(
+                            tables, last, move, failed, min(tried, MAX_MALUS_MOVES), 8 * depth
+                        )
                         break
-                if tried < MAX_PUNISHED:
+                if tried < MAX_MALUS_MOVES:
                     failed[tried] = move
                 tried += 1
+
+            # 12. Staged move generation: the others only once the TT move has not cut off.
             if left < 0:
                 left = self.generate(ply, &forced)
             if left == 0:
@@ -466,12 +503,14 @@ cdef class Searcher:
             top = max(top, taken >> CELL_BITS)
             gap = top - (taken >> CELL_BITS)
             move = taken & ((1 << CELL_BITS) - 1)
-            # Nothing is pruned while every move so far loses, so that a loss is a proof.
-            if move == hashed:
+
+            # 13. Late-move pruning, by move count and by rank. Nothing is pruned while every move
+            # so far loses, so that a loss is a proof.
+            if move == tt_move:
                 move = NO_MOVE
             elif ply and best > -PROVEN and (
-                (settings.late_pruning and tried >= most << principal)
-                or (settings.rank_pruning and gap > widest << principal)
+                (settings.late_pruning and tried >= move_limit << pv_node)
+                or (settings.rank_pruning and gap > gap_limit << pv_node)
             ):
                 break
 
@@ -481,8 +520,10 @@ cdef class Searcher:
             best = max(best, ply + MAX_FORCED_PLIES - WIN)
         elif best == -WIN:  # no move is near enough
             best = 0
-        if evaluation != UNEVALUATED and abs(best) < PROVEN and bounds(&entry, best, evaluation):
-            note_error(memory, last, best - evaluation, depth // PLY)
-        entry.score = to_table(best, ply)
-        store(&self.hashes.table, position_hash(p), entry)
+
+        # 14. Update the correction history and the transposition table.
+        if static_eval != UNEVALUATED and abs(best) < PROVEN and bounds(&entry, best, static_eval):
+            update_correction(tables, last, best - static_eval, depth // DEPTH_PER_PLY)
+        entry.score = score_to_tt(best, ply)
+        store(&self.tt.table, position_hash(p), entry)
         return best

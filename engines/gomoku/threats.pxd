@@ -1,4 +1,4 @@
-# What the threats on the board settle, and which moves they leave. A move that is left out loses
+# What the threats on the board decide, and which moves they leave. A move that is left out loses
 # by force, or is far from every stone. Forbidden points are the caller's to skip.
 
 from libc.stdint cimport uint64_t
@@ -35,8 +35,11 @@ cdef inline bint faces_five(const Position* p) noexcept nogil:
     return tally(p, p.mover ^ 1) >> FIVES != 0
 
 
-cdef inline int verdict(Position* p) noexcept nogil:
-    """The plies to the mover's sure five, minus those to the enemy's, or 0 if neither is plain."""
+cdef inline int quick_win_check(Position* p) noexcept nogil:
+    """Find a win or a loss that the counts of threats show, without search.
+
+    Returns the plies to the mover's sure five, minus those to the enemy's, or 0 if there is none.
+    """
     cdef uint64_t own = tally(p, p.mover), enemy = tally(p, p.mover ^ 1)
     if own >> FIVES:
         return 1

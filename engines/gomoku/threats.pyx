@@ -76,7 +76,7 @@ cdef int allowed_only(Position* p, Move* moves, int count) noexcept nogil:
 
 
 cdef Move winning_move(Position* p) noexcept nogil:
-    """The move behind a winning ``verdict``, or NO_MOVE."""
+    """The move behind a winning ``quick_win_check``, or NO_MOVE."""
     cdef Move cells[<int>MAX_MOVES]
     cdef uint64_t own = tally(p, p.mover)
     cdef int threat, i
@@ -86,7 +86,7 @@ cdef Move winning_move(Position* p) noexcept nogil:
         return NO_MOVE
     elif own >> WINNING_FOURS:
         threat = WINNING_FOUR
-    elif is_bound(p, p.mover) or verdict(p) <= 0:
+    elif is_bound(p, p.mover) or quick_win_check(p) <= 0:
         return NO_MOVE
     else:
         threat = FOUR_THREE if own >> FOUR_THREES else THREE_THREE

@@ -5,7 +5,7 @@ from libc.math cimport expf, sqrtf
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from entrant.engines.core.clock cimport Deadline, Meter, spend_node, start_meter
+from entrant.engines.core.clock cimport Deadline, SearchLimits, count_node, start_limits
 from entrant.engines.gomoku.board cimport Board, spell_cell
 from entrant.engines.gomoku.policy_value cimport PolicyValue
 from entrant.engines.gomoku.position cimport (
@@ -27,7 +27,7 @@ from entrant.engines.gomoku.threats cimport (
     forced_replies,
     index_of,
     open_cells,
-    verdict,
+    quick_win_check,
 )
 
 from entrant.base.errors import InputError
@@ -47,23 +47,29 @@ cdef struct Node:
 
 @cython.final
 cdef class Tree:
-    """Half of ``megabytes`` holds the tree. The other half takes the part of it that is kept."""
+    """A search tree, whose priors and values come from the policy-value net ``guide``.
 
-    cdef PolicyValue guide
+    Half of ``megabytes`` holds the tree, and the other half takes the subtree that is reused.
+    ``exploration`` is the constant of PUCT. ``caution`` is the FPU (first-play urgency) reduction:
+    how much worse than its parent an unvisited move is taken to be.
+    """
+
+    cdef PolicyValue net
     cdef Position* position
     cdef Node* nodes  # the root is the first
     cdef Node* spare
     cdef uint32_t used
     cdef uint32_t capacity
     cdef float exploration
-    cdef float caution
+    cdef float fpu_reduction
     cdef uint64_t random
 
-    def __cinit__(self, PolicyValue guide not None, int megabytes, float exploration, float caution):
-        """``caution`` is how much worse than its parent an untried move is taken to be."""
-        self.guide = guide
+    def __cinit__(
+        self, PolicyValue guide not None, int megabytes, float exploration, float caution
+    ):
+        self.net = guide
         self.exploration = exploration
-        self.caution = caution
+        self.fpu_reduction = caution
         self.position = new_position()
         self.capacity = (<size_t>max(megabytes, 1) << 19) // sizeof(Node)
         self.nodes = <Node*>malloc(self.capacity * sizeof(Node))
@@ -88,7 +94,7 @@ cdef class Tree:
     def start(self, Board board not None):
         """Make this the root. Return its number of moves, and the plies to a plain win or 0."""
         cdef Move moves[<int>MAX_MOVES]
-        cdef int count = board.choices(self.guide.everywhere, moves)
+        cdef int count = board.choices(self.net.everywhere, moves)
         cdef Move win = board.winning_choice()
         cdef Node* node = self.find(board.position)
         if win != NO_MOVE:
@@ -103,10 +109,10 @@ cdef class Tree:
             with nogil:
                 self.nodes[0].mean = -self.expand(self.nodes, moves, count)
             self.raise_any_failure()
-        return count, 0 if win == NO_MOVE else verdict(self.position)
+        return count, 0 if win == NO_MOVE else quick_win_check(self.position)
 
     def perturb(self, noise, float share):
-        """Mix a number for each root move, with a sum of 1, into the priors."""
+        """Mix noise, such as Dirichlet noise, into the root's priors. Its numbers sum to 1."""
         cdef Node* first = self.nodes + self.nodes[0].first_child if self.used else NULL
         cdef int i
         for i in range(self.nodes[0].children if self.used else 0):
@@ -114,16 +120,16 @@ cdef class Tree:
 
     def grow(self, Deadline deadline not None, uint64_t simulations):
         """Run simulations, up to this many, and say how many there were."""
-        cdef Meter meter
+        cdef SearchLimits limits
         if not self.used:
             raise ValueError("the tree has no root")
         simulations = min(simulations, <uint64_t>MAX_VISITS - self.nodes[0].visits)
-        start_meter(&meter, deadline, simulations, self.guide.clock_stride)
+        start_limits(&limits, deadline, simulations, self.net.clock_stride)
         with nogil:
-            while not self.guide.failed and spend_node(&meter):
+            while not self.net.failed and count_node(&limits):
                 self.simulate()
         self.raise_any_failure()
-        return meter.nodes
+        return limits.nodes
 
     def choices(self):
         """``(move, visits, mean)`` for each root move: the most visited first, then by prior."""
@@ -133,7 +139,7 @@ cdef class Tree:
         return [(spell_cell(first[i].move), first[i].visits, first[i].mean) for _, _, i in order]
 
     def line(self, str move not None):
-        """A root move and the most visited replies after it."""
+        """Return a root move's PV: the move, and the most visited replies after it."""
         x, y = parse_point(move)
         cdef Node* node = self.child(self.nodes, cell_at(x, y)) if self.used else NULL
         cdef Node* first
@@ -149,10 +155,10 @@ cdef class Tree:
         return line
 
     cdef int raise_any_failure(self) except -1:
-        if self.guide.failed:
-            self.guide.failed = False
+        if self.net.failed:
+            self.net.failed = False
             self.used = 0
-            raise self.guide.failure
+            raise self.net.failure
         return 0
 
     cdef Node* find(self, const Position* target) noexcept:
@@ -207,7 +213,7 @@ cdef class Tree:
     cdef float expand(self, Node* node, const Move* moves, int count) noexcept nogil:
         """Give a leaf its children, and return its value for the mover."""
         cdef float logits[<int>MAX_MOVES]
-        cdef float value = self.guide.advise(self.position, moves, count, logits, &self.random)
+        cdef float value = self.net.predict(self.position, moves, count, logits, &self.random)
         cdef float top = logits[0], total = 0
         cdef int i
         for i in range(count):
@@ -225,7 +231,7 @@ cdef class Tree:
     cdef float value_of_leaf(self, Node* leaf) noexcept nogil:
         cdef Position* p = self.position
         cdef Move moves[<int>MAX_MOVES]
-        cdef int plies = verdict(p)
+        cdef int plies = quick_win_check(p)
         cdef int count
         cdef bint forced
         if plies or is_full(p):
@@ -233,7 +239,7 @@ cdef class Tree:
         count = forced_replies(p, moves)
         forced = count != UNFORCED
         if not forced:
-            count = open_cells(p, self.guide.everywhere, moves)
+            count = open_cells(p, self.net.everywhere, moves)
         count = allowed_only(p, moves, count)
         return self.expand(leaf, moves, count) if count else -forced
 
@@ -241,18 +247,20 @@ cdef class Tree:
         cdef Node* best = self.nodes + parent.first_child
         cdef Node* node
         cdef float scale = self.exploration * sqrtf(parent.visits)
-        cdef float untried = -parent.mean - self.caution
-        cdef float top = -1e30, urge
+        cdef float first_play_urgency = -parent.mean - self.fpu_reduction
+        cdef float top = -1e30, value, puct
         cdef uint32_t i
         for i in range(parent.first_child, parent.first_child + parent.children):
             node = &self.nodes[i]
-            urge = (node.mean if node.visits else untried) + scale * node.prior / (1 + node.visits)
-            if urge > top:
-                top = urge
+            value = node.mean if node.visits else first_play_urgency
+            puct = value + scale * node.prior / (1 + node.visits)
+            if puct > top:
+                top = puct
                 best = node
         return best
 
     cdef void simulate(self) noexcept nogil:
+        """Run one simulation: selection by PUCT, expansion of the leaf, and backup of its value."""
         cdef Node* path[<int>MAX_MOVES + 1]
         cdef uint32_t least_visits = 2
         cdef int depth = 0

@@ -54,7 +54,11 @@ cdef dict EXPANSION_SLOTS = {"M": MOSQUITO_SLOT, "L": LADYBUG_SLOT, "P": PILLBUG
 
 
 def game_type_named(str text not None):
-    """The proper name of a game type, given in any letter case and order of expansions."""
+    """Return the proper name of a game type, given in any letter case and order of expansions.
+
+    >>> game_type_named("base+pm")
+    'Base+MP'
+    """
     base, plus, letters = text.strip().upper().partition("+")
     name = "Base" + plus + "".join(sorted(letters[:4], key="MLP".find))
     if base != "BASE" or name not in GAME_TYPES:
@@ -63,7 +67,7 @@ def game_type_named(str text not None):
 
 
 def game_string_fields(str text not None):
-    """The game type, state, turn and moves of a GameString. A lone game type is one too."""
+    """Split a GameString, or a lone game type, into its game type, state, turn and moves."""
     cdef list fields = list(map(str.strip, text.strip().split(";")))
     game_type = game_type_named(fields[0])
     if not fields[len(fields) - 1]:
@@ -88,10 +92,16 @@ cdef int lowest_copy(const Position* p, int piece) noexcept:
 
 @cython.final
 cdef class Board:
-    """A game, from a game type such as ``Base+MLP`` or from a whole GameString.
+    """A game of Hive: its position and its history, with moves as text in UHP's notation.
 
-    A refused move leaves the game as it was. With ``repetition_draws``, the third occurrence of a
-    position ends the game.
+    ``game`` is one of ``GAME_TYPES``, such as ``Base+MLP``, or a whole GameString, which ``str``
+    gives back. With ``repetition_draws``, the third occurrence of a position ends the game. A
+    refused move leaves the game as it was. A board can be copied and pickled, with its history.
+
+    >>> board = Board("Base+MLP")
+    >>> board.play("wS1")
+    >>> str(board)
+    'Base+MLP;InProgress;Black[1];wS1'
     """
 
     def __cinit__(self):
@@ -125,6 +135,7 @@ cdef class Board:
         return f"Board({str(self)!r})"
 
     def copy(self):
+        """Return an independent board with the same history and options."""
         cdef Board twin = Board.__new__(Board)
         twin.position = self.position
         twin.game_type = self.game_type
@@ -134,26 +145,33 @@ cdef class Board:
         twin.coordinates = self.coordinates.copy()
         return twin
 
+    def __copy__(self):
+        return self.copy()
+
+    def __deepcopy__(self, memo):
+        return self.copy()
+
     def __reduce__(self):
         return partial(Board, repetition_draws=self.repetition_draws), (str(self),)
 
     @property
     def ply(self):
-        """The number of moves played."""
+        """The number of moves played by both sides, passes included."""
         return self.position.ply
 
     @property
     def to_move(self):
-        """0 for White, 1 for Black."""
+        """The side to move: 0 for White, 1 for Black."""
         return mover(&self.position)
 
     @property
     def history(self):
+        """The moves played so far, first to last, each spelt as it was played."""
         return [ply[3] for ply in self.plies]
 
     @property
     def hash(self):
-        """64 bits that differ between positions with different stacks, mover or resting piece."""
+        """A 64-bit hash of the stacks, the side to move and any piece that must rest."""
         return position_hash(&self.position)
 
     @property
@@ -163,7 +181,7 @@ cdef class Board:
 
     @property
     def state(self):
-        """NotStarted, InProgress, Draw, WhiteWins or BlackWins."""
+        """UHP's game state: NotStarted, InProgress, Draw, WhiteWins or BlackWins."""
         if self.position.ply == 0:
             return "NotStarted"
         if self.repetition_draws and self.occurrences >= 3:
@@ -172,15 +190,22 @@ cdef class Board:
 
     @property
     def over(self):
+        """Whether the game has ended, in a win or a draw."""
         return self.state not in ("NotStarted", "InProgress")
 
     @property
     def winner(self):
-        """0 for White, 1 for Black, None if drawn or unfinished."""
+        """The winner: 0 for White, 1 for Black, or None if the game is drawn or unfinished."""
         return {"WhiteWins": 0, "BlackWins": 1}.get(self.state)
 
     def stacks(self):
-        """The pieces on each occupied cell, bottom first, by axial coordinates (q, r)."""
+        """Return the pieces on each occupied cell, bottom first, by axial coordinates (q, r).
+
+        The first piece stands at (0, 0). East is (1, 0), and south-east is (0, 1).
+
+        >>> Board("Base;;;wS1;bS1 wS1-").stacks()
+        {(0, 0): ['wS1'], (1, 0): ['bS1']}
+        """
         cdef int piece, below
         stacks = {}
         for piece, place in self.coordinates.items():
@@ -193,7 +218,11 @@ cdef class Board:
         return stacks
 
     def hand(self, int colour):
-        """The pieces that White (0) or Black (1) has not placed."""
+        """List the pieces that White (0) or Black (1) has not placed.
+
+        >>> Board("Base;;;wS1").hand(0)[:3]
+        ['wQ', 'wS2', 'wB1']
+        """
         cdef unsigned rest = self.position.in_hand & pieces_of(colour != 0)
         names = []
         while rest:
@@ -202,7 +231,13 @@ cdef class Board:
         return names
 
     def legal_moves(self, str piece=None):
-        """Each legal move once, or those of one piece. Empty when the game is over."""
+        """List each legal move once, or those of one ``piece``.
+
+        The list is ``["pass"]`` for a side that cannot move, and empty when the game is over.
+
+        >>> Board("Base").legal_moves()
+        ['wS1', 'wB1', 'wG1', 'wA1']
+        """
         cdef Move moves[MAX_MOVES]
         cdef int wanted = NO_PIECE if piece is None else named_piece(piece)
         cdef int count = 0 if self.over else generate(&self.position, moves)
@@ -213,15 +248,26 @@ cdef class Board:
         ]
 
     def canonical(self, move not None):
-        """A legal move as ``legal_moves`` spells it. Raises IllegalMoveError for any other."""
+        """Return a legal move as ``legal_moves`` spells it. Raises IllegalMoveError for any other.
+
+        >>> Board("Base;;;wS1").canonical("bs1 ws1-")
+        'bS1 wS1-'
+        """
         return spell(&self.position, self.checked(str.__str__(move), False)[0])
 
     def destination(self, move not None):
-        """The coordinates at which a legal move ends; None for a pass."""
+        """Return the coordinates, as in ``stacks``, at which a legal move ends; None for a pass.
+
+        >>> Board("Base;;;wS1").destination("bS1 wS1/")
+        (1, -1)
+        """
         return self.landing(self.checked(str.__str__(move), True)[0])
 
     def play(self, move not None):
-        """Play a move in any spelling. Copies of a bug may be placed in any order."""
+        """Play a move in any spelling, such as ``wA1 bQ/`` or ``pass``.
+
+        Copies of a bug may be placed in any order. Raises IllegalMoveError, which says why.
+        """
         cdef Move code
         code, spelling = self.checked(str.__str__(move), True)
         if self.position.ply >= limits.MAX_GAME_PLIES:
@@ -234,7 +280,7 @@ cdef class Board:
         self.plies.append((code, (undo.origin, undo.last), before, spelling))
 
     def undo(self, count=1):
-        """Take back the last ``count`` moves."""
+        """Take back the last ``count`` moves. Raises InputError if fewer were played."""
         cdef Undo undo
         cdef Move code
         if not 1 <= count <= len(self.plies):
@@ -249,7 +295,11 @@ cdef class Board:
                 del self.coordinates[piece_of(code)]
 
     def normalised(self):
-        """The same game with copies placed in number order and every move spelt canonically."""
+        """Return the same game with copies placed in number order, and canonical spellings.
+
+        >>> Board("Base;;;wA3").normalised().history
+        ['wA1']
+        """
         cdef Board twin = Board(self.game_type)
         cdef Move code
         renamed = {NO_PIECE: NO_PIECE}

@@ -6,7 +6,7 @@ cdef enum:
 
 
 cdef class Evaluator:
-    cdef int clock_stride  # nodes between looks at the clock: about 0.1 ms of work
+    cdef int clock_stride  # nodes between checks of the clock: about 0.1 ms of work
     cdef bint failed  # set when a callback raised, which ends the search
     cdef object error
 

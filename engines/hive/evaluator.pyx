@@ -17,7 +17,7 @@ cdef class Evaluator:
         return self
 
     def evaluate(self, Board board not None):
-        """The static score of a position, for the side to move."""
+        """Return the static eval of a position, for the side to move."""
         cdef Position position = board.position
         score = self.score(&position)
         self.raise_any_failure()

@@ -1,4 +1,4 @@
-# What the net sees of each side: its entries in the tables, and the cells around its queen.
+# The NNUE's active features for each side: its entries in the tables, and the cells near its queen.
 #
 # The cells are named as they lie once the ring of the queen's neighbours is turned and mirrored
 # into its least form, so that one weight serves a pattern in all twelve orientations.
@@ -54,7 +54,7 @@ cdef inline int content_of(
 
 
 cdef inline void select_inputs(const Position* p, SideInputs* inputs) noexcept nogil:
-    """By colour. A place always tells of the same thing, so few change from move to move."""
+    """List the active features by colour. Each index tells of one thing, so a move changes few."""
     cdef int colour, queen, ring, first, i
     cdef uint16_t* out
     select_entries(p, inputs[0].at, inputs[1].at)

@@ -4,7 +4,7 @@ from entrant.engines.hive.board import Board
 
 INPUT_COUNT: int
 INPUTS_PER_SIDE: int
-BLANK_INPUT: int  # of a place with nothing to tell; it lies between the tables and the near cells
+BLANK_INPUT: int  # the feature that tells nothing; it lies between the tables and the near cells
 NEAR_SHAPE: tuple[int, int, int]
 
 def inputs_of(board: Board) -> list[list[int]]:

@@ -1,8 +1,9 @@
-"""The net's inputs, for a position or for whole games. docs/hive-models.md lists them."""
+"""The NNUE's active features, for a position or for whole games. docs/hive-models.md lists them."""
 
 from libc.stdint cimport uint16_t
 from libc.string cimport memcpy
 
+from entrant.engines.core.buffers cimport UINT16_ITEMS, items_of, view_of, writable_items_of
 from entrant.engines.hive.board cimport Board
 from entrant.engines.hive.grid cimport offset
 from entrant.engines.hive.movegen cimport is_legal
@@ -49,16 +50,19 @@ def inputs_of(Board board not None):
     return inputs
 
 
-def replay_inputs(str game_type not None, const uint16_t[::1] moves, uint16_t[:, :, ::1] out):
+def replay_inputs(str game_type not None, moves, out):
+    moves, out = view_of(moves, UINT16_ITEMS, 1), view_of(out, UINT16_ITEMS, 3)
+    cdef const Move* codes = <const Move*>items_of(moves)
+    cdef uint16_t* features = <uint16_t*>writable_items_of(out)
     cdef Position position = Board(game_type).position
-    cdef Py_ssize_t ply
+    cdef Py_ssize_t ply, plies = len(moves)
     cdef Move move
-    if out.shape[0] != moves.shape[0] or out.shape[1] != 2 or out.shape[2] != SIDE_INPUTS:
-        raise ValueError(f"the shape must be ({moves.shape[0]}, 2, {INPUTS_PER_SIDE})")
-    for ply in range(moves.shape[0]):
+    if out.shape != (plies, 2, INPUTS_PER_SIDE):
+        raise ValueError(f"the shape must be ({plies}, 2, {INPUTS_PER_SIDE})")
+    for ply in range(plies):
         if ply:
-            move = moves[ply - 1] & 0x7FFF
+            move = codes[ply - 1] & 0x7FFF
             if outcome(&position) != UNDECIDED or not is_legal(&position, move):
                 raise InputError(f"move {ply} of a game is not legal")
             make_move(&position, move)
-        for_the_mover(&position, &out[ply, 0, 0])
+        for_the_mover(&position, features + ply * 2 * SIDE_INPUTS)

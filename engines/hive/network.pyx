@@ -1,4 +1,4 @@
-"""Evaluation by an efficiently updated net."""
+"""Evaluation by an NNUE."""
 
 cimport cython
 
@@ -7,8 +7,8 @@ from entrant.engines.core.nnue cimport (
     Net,
     Network,
     clear_accumulator,
-    follow,
     net_score,
+    update_accumulator,
 )
 from entrant.engines.hive.evaluator cimport MAX_EVALUATION, Evaluator
 from entrant.engines.hive.inputs cimport INPUTS, SIDE_INPUTS, SideInputs, select_inputs
@@ -38,6 +38,6 @@ cdef class NetEvaluator(Evaluator):
         cdef int colour, score
         select_inputs(p, inputs)
         for colour in range(2):
-            follow(net, &self.colours[colour], inputs[colour].at, SIDE_INPUTS)
+            update_accumulator(net, &self.colours[colour], inputs[colour].at, SIDE_INPUTS)
         score = net_score(net, self.colours[mover(p)].sums, self.colours[mover(p) ^ 1].sums)
         return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))

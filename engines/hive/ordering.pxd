@@ -1,17 +1,10 @@
-# Move ordering: what a search has learnt about which moves cause cut-offs.
+# Move ordering by history tables, which learn which moves cause cut-offs.
 
 from libc.stdint cimport INT32_MIN, int16_t, int32_t
 from libc.string cimport memset
 
 from entrant.engines.hive.grid cimport CELLS, FAR, distance
-from entrant.engines.hive.position cimport (
-    Move,
-    Position,
-    destination_of,
-    mover,
-    piece_of,
-    queen_of,
-)
+from entrant.engines.hive.position cimport Move, Position, destination_of, mover, piece_of, queen_of
 
 
 cdef enum:
@@ -19,20 +12,20 @@ cdef enum:
     HISTORY_LIMIT = 4096
     # A ranked move is 65536 times the sum of its histories, plus its place in the list.
 
-cdef struct Ordering:
+cdef struct HistoryTables:
     # Three histories per colour to move. The last two carry over between positions that differ.
     int16_t by_move[2][32 * CELLS]
     int16_t by_approach[2][32][FAR + 1][FAR + 1]  # piece; distance to the enemy queen before, after
     int16_t by_cell[2][CELLS]  # destination, whichever piece goes there
-    Move counters[32 * CELLS]  # the reply that last refuted each move
+    Move counter_moves[32 * CELLS]  # the reply that last refuted each move
 
 
-cdef inline void clear_ordering(Ordering* ordering) noexcept nogil:
-    memset(ordering, 0, sizeof(Ordering))
+cdef inline void clear_histories(HistoryTables* histories) noexcept nogil:
+    memset(histories, 0, sizeof(HistoryTables))
 
 
 cdef inline void rank_moves(
-    const Ordering* ordering,
+    const HistoryTables* histories,
     const Position* p,
     const Move* moves,
     int count,
@@ -40,15 +33,15 @@ cdef inline void rank_moves(
 ) noexcept nogil:
     cdef int colour = mover(p)
     cdef int target = p.cell[queen_of(colour ^ 1)]
-    cdef const int16_t* by_move = ordering.by_move[colour]
-    cdef const int16_t* by_cell = ordering.by_cell[colour]
+    cdef const int16_t* by_move = histories.by_move[colour]
+    cdef const int16_t* by_cell = histories.by_cell[colour]
     cdef const int16_t* by_approach = NULL
     cdef int piece = -1
     cdef int i, cell
     for i in range(count):
         if piece_of(moves[i]) != piece:
             piece = piece_of(moves[i])
-            by_approach = ordering.by_approach[colour][piece][distance(p.cell[piece], target)]
+            by_approach = histories.by_approach[colour][piece][distance(p.cell[piece], target)]
         cell = destination_of(moves[i])
         ranked[i] = (
             by_move[moves[i]] + by_cell[cell] + by_approach[distance(cell, target)]
@@ -56,7 +49,7 @@ cdef inline void rank_moves(
 
 
 cdef inline int32_t take_best(int32_t* ranked, int count) noexcept nogil:
-    """The highest-ranked move not taken yet. Cut-offs make a full sort a waste."""
+    """Take the highest-ranked move that is left. Cut-offs make a full sort a waste."""
     cdef int32_t best = INT32_MIN
     cdef int i
     for i in range(count):
@@ -65,16 +58,18 @@ cdef inline int32_t take_best(int32_t* ranked, int count) noexcept nogil:
     return best
 
 
-cdef inline void nudge(int16_t* history, int bonus) noexcept nogil:
-    """Move a history toward the limit on the side of ``bonus``, never past it."""
+cdef inline void add_bonus(int16_t* history, int bonus) noexcept nogil:
+    """Add a bonus or a malus with history gravity, so that the value never passes its limit."""
     history[0] += bonus - history[0] * (bonus if bonus > 0 else -bonus) // HISTORY_LIMIT
 
 
-cdef inline void credit(Ordering* ordering, const Position* p, Move move, int bonus) noexcept nogil:
+cdef inline void update_history(
+    HistoryTables* histories, const Position* p, Move move, int bonus
+) noexcept nogil:
     cdef int colour = mover(p)
     cdef int target = p.cell[queen_of(colour ^ 1)]
     cdef int before = distance(p.cell[piece_of(move)], target)
     cdef int after = distance(destination_of(move), target)
-    nudge(&ordering.by_move[colour][move], bonus)
-    nudge(&ordering.by_cell[colour][destination_of(move)], bonus // 2)
-    nudge(&ordering.by_approach[colour][piece_of(move)][before][after], bonus // 2)
+    add_bonus(&histories.by_move[colour][move], bonus)
+    add_bonus(&histories.by_cell[colour][destination_of(move)], bonus // 2)
+    add_bonus(&histories.by_approach[colour][piece_of(move)][before][after], bonus // 2)

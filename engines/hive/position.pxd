@@ -130,7 +130,7 @@ cdef inline bint beside_thrower(const Position* p, int cell) noexcept nogil:
 cdef inline uint64_t position_hash(const Position* p) noexcept nogil:
     """The layout, with the last-moved piece whenever its rest can forbid a move.
 
-    Leaving it out otherwise lets different move orders meet in the hash table.
+    Leaving it out otherwise lets different move orders meet in the transposition table.
     """
     if p.last != NO_PIECE and (colour_of(p.last) == mover(p) or beside_thrower(p, p.cell[p.last])):
         return p.layout ^ scramble(1 << 20 | p.cell[p.last])

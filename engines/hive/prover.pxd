@@ -5,7 +5,7 @@
 
 from libc.stdint cimport uint64_t
 
-from entrant.engines.core.clock cimport Meter, spend_node
+from entrant.engines.core.clock cimport SearchLimits, count_node
 from entrant.engines.hive.grid cimport FULL_RING, GRID, distance
 from entrant.engines.hive.movegen cimport generate
 from entrant.engines.hive.position cimport (
@@ -41,8 +41,8 @@ cdef struct Repeated:
 
 cdef struct Proof:
     const Repeated* repeated
-    Meter* meter
-    Move refutations[MAX_PROOF_MOVES]  # the last defence that held, by the attacker's moves left
+    SearchLimits* limits
+    Move refutations[MAX_PROOF_MOVES]  # killers: the last defence that held, by the moves left
 
 
 cdef inline bint is_repeated(const Repeated* repeated, uint64_t layout) noexcept nogil:
@@ -90,7 +90,7 @@ cdef inline Move attack(Position* p, int own_moves, Proof* proof) noexcept nogil
     if move != NO_MOVE or own_moves == 1:
         return move
     for i in range(generate(p, moves)):
-        if not spend_node(proof.meter):
+        if not count_node(proof.limits):
             break
         undo = make_move(p, moves[i])
         wins = (
@@ -116,7 +116,7 @@ cdef inline bint can_hold(Position* p, int attacker_moves, Proof* proof) noexcep
             moves[0], moves[i] = moves[i], moves[0]
             break
     for i in range(count):
-        if not spend_node(proof.meter):
+        if not count_node(proof.limits):
             return True
         undo = make_move(p, moves[i])
         if outcome(p) != UNDECIDED:
@@ -133,7 +133,7 @@ cdef inline bint can_hold(Position* p, int attacker_moves, Proof* proof) noexcep
 
 
 cdef inline Move forced_win(
-    Position* p, int own_moves, const Repeated* repeated, Meter* meter
+    Position* p, int own_moves, const Repeated* repeated, SearchLimits* limits
 ) noexcept nogil:
     """Find a move that wins within ``own_moves`` (at most MAX_PROOF_MOVES) against every defence.
 
@@ -142,7 +142,7 @@ cdef inline Move forced_win(
     cdef Proof proof
     cdef int i
     proof.repeated = repeated
-    proof.meter = meter
+    proof.limits = limits
     for i in range(MAX_PROOF_MOVES):
         proof.refutations[i] = NO_MOVE
     return attack(p, own_moves, &proof)

@@ -5,20 +5,20 @@ from libc.math cimport log
 from libc.stdint cimport UINT64_MAX, int32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from entrant.engines.core.clock cimport Deadline, Meter, spend_node, start_meter
+from entrant.engines.core.aspiration cimport AspirationWindow, aspiration_window, widened
+from entrant.engines.core.clock cimport Deadline, SearchLimits, count_node, start_limits
 from entrant.engines.core.platform cimport atomic_load, atomic_store, prefetch
 from entrant.engines.core.rng cimport scramble
 from entrant.engines.core.transposition cimport (
     EXACT,
     LOWER_BOUND,
     UPPER_BOUND,
-    Entry,
     TranspositionTable,
+    TTEntry,
     bucket_of,
     probe,
     store,
 )
-from entrant.engines.core.window cimport Window, widened, window_round
 from entrant.engines.hive.board cimport Board
 from entrant.engines.hive.evaluator cimport MAX_EVALUATION, Evaluator
 from entrant.engines.hive.grid cimport GRID
@@ -27,11 +27,11 @@ from entrant.engines.hive.notation cimport spell
 from entrant.engines.hive.ordering cimport (
     HISTORY_LIMIT,
     MAX_PLY,
-    Ordering,
-    clear_ordering,
-    credit,
+    HistoryTables,
+    clear_histories,
     rank_moves,
     take_best,
+    update_history,
 )
 from entrant.engines.hive.position cimport (
     BOTH_SURROUNDED,
@@ -63,10 +63,11 @@ from entrant.engines.hive.prover cimport (
 cdef enum:
     WIN = 30000  # less the plies that it takes
     PROVEN = WIN - 2 * MAX_PLY
-    FAVOURITES = 4  # the hash move, two killers and the counter-move
-    MAX_PUNISHED = 32
-    CLAIMS = 1024
-    CLAIMED_DEPTH = 2  # a shallower search ends too soon to be worth a claim
+    EARLY_MOVES = 4  # the TT move, two killers and the counter-move
+    MAX_MALUS_MOVES = 32  # the most moves of a node that get a history malus
+    MAX_DEFERRED = 32
+    ABDADA_SLOTS = 1024
+    MIN_ABDADA_DEPTH = 2  # a shallower search ends too soon to be worth marking
     QUEENS_PLACED = 8  # plies
     FIRST_PROOF_NODES = 100_000  # a proof that fails costs about a fifth of this
 
@@ -87,21 +88,21 @@ cdef struct Settings:
     int last_cell
     int contempt
 
-cdef struct PutOff:
+cdef struct DeferredMove:
     Move move
     int reduction
 
 cdef struct Frame:
     uint64_t layout
     Move played
-    int line_length
-    Move line[MAX_PLY + 1]
+    int pv_length
+    Move pv[MAX_PLY + 1]
     Move moves[MAX_MOVES]
     int32_t ranked[MAX_MOVES]
 
 
-cdef inline int to_table(int score, int ply) noexcept nogil:
-    """The table counts a win's length from its own position, the search from the root."""
+cdef inline int score_to_tt(int score, int ply) noexcept nogil:
+    """Count a win's length from this node, not from the root. A negative ``ply`` undoes it."""
     return score + ply if score >= PROVEN else score - ply if score <= -PROVEN else score
 
 
@@ -115,28 +116,28 @@ cdef inline int index_of(const Move* moves, int count, Move move) noexcept nogil
 
 @cython.final
 cdef class SharedState:
-    """What the threads of one search share, beside the hash table.
+    """The shared search state: what the threads of a search share beside the transposition table.
 
-    A thread claims each move that it searches, and the others leave that until last (ABDADA).
-    They learn one ordering, without locks: an update that gets lost does no harm.
+    A thread marks each move that it searches in the ABDADA table, and the others defer that move.
+    They share the history tables without locks: an update that gets lost does no harm.
     """
 
-    cdef int members
-    cdef uint64_t claims[CLAIMS]
-    cdef Ordering ordering
+    cdef int threads
+    cdef uint64_t abdada_table[ABDADA_SLOTS]
+    cdef HistoryTables histories
 
 
 @cython.final
 cdef class Searcher:
     """Iterative deepening with principal-variation search."""
 
-    cdef TranspositionTable hashes
-    cdef SharedState team
+    cdef TranspositionTable tt
+    cdef SharedState shared
     cdef Evaluator evaluator
     cdef Settings settings
     cdef Position position
     cdef Repeated repeated
-    cdef Meter meter
+    cdef SearchLimits limits
     cdef int root_colour
     cdef int noise
     cdef uint64_t seed
@@ -144,15 +145,17 @@ cdef class Searcher:
     cdef int root_score
     cdef int32_t reductions[MAX_PLY][64]  # in hundredths of a ply
     cdef Frame frames[MAX_PLY + 2]
-    cdef Ordering* ordering
+    cdef HistoryTables* histories
     cdef Move killers[MAX_PLY + 2][2]
 
-    def __init__(self, TranspositionTable hashes not None, dict settings not None, SharedState team=None):
+    def __init__(
+        self, TranspositionTable hashes not None, dict settings not None, SharedState team=None
+    ):
         cdef int depth, tried
-        self.hashes = hashes
-        self.team = SharedState() if team is None else team
-        self.team.members += 1
-        self.ordering = &self.team.ordering
+        self.tt = hashes
+        self.shared = SharedState() if team is None else team
+        self.shared.threads += 1
+        self.histories = &self.shared.histories
         self.settings = settings
         for depth in range(1, MAX_PLY):
             for tried in range(1, 64):
@@ -161,16 +164,16 @@ cdef class Searcher:
                 )
 
     def clear(self):
-        """Forget the move ordering learnt so far."""
-        clear_ordering(self.ordering)
+        """Clear the history tables."""
+        clear_histories(self.histories)
 
     def clear_count(self):
-        self.meter.nodes = 0
+        self.limits.nodes = 0
 
     @property
     def nodes(self):
         """Moves made by the current or last search."""
-        return self.meter.nodes
+        return self.limits.nodes
 
     def search(
         self,
@@ -185,7 +188,7 @@ cdef class Searcher:
         bint helper=False,
         report=None,
     ):
-        """Search an unfinished game; return ``(depth, score, line)``. A limit of 0 is no limit.
+        """Search an unfinished game; return ``(depth, score, pv)``. A limit of 0 is no limit.
 
         ``noise`` is the most by which ``seed`` shifts each evaluation. A ``helper`` is an
         extra thread. ``report`` receives the same three values after each depth.
@@ -195,27 +198,27 @@ cdef class Searcher:
         cdef int choices = self.prepare(board, evaluator, noise, seed)
         cdef uint64_t proof_due = UINT64_MAX if helper or noise else FIRST_PROOF_NODES
         cdef bint proven = False
-        start_meter(&self.meter, deadline, nodes or UINT64_MAX, evaluator.clock_stride)
+        start_limits(&self.limits, deadline, nodes or UINT64_MAX, evaluator.clock_stride)
         while reached < last and not proven:
             depth = reached + 1
             with nogil:
                 self.search_root(depth)
             evaluator.raise_any_failure()
-            if self.meter.spent:
+            if self.limits.stopped:
                 break
             reached = depth
             if proof_due != UINT64_MAX and (
-                self.meter.nodes >= proof_due or reached == last or self.root_score >= PROVEN
+                self.limits.nodes >= proof_due or reached == last or self.root_score >= PROVEN
             ):
                 with nogil:
                     proven = self.prove(min((last + 1) // 2, MAX_PROOF_MOVES), reached == last,
                                         &proof_due)
             if report is not None:
-                report(reached, self.root_score, self.line())
+                report(reached, self.root_score, self.pv())
             # Reductions can hide a faster win or a longer defence for a few more plies.
             if WIN - abs(self.root_score) + 4 <= reached or choices == 1:
                 break
-        return reached, self.root_score, self.line()
+        return reached, self.root_score, self.pv()
 
     cdef int prepare(self, Board board, Evaluator evaluator, int noise, uint64_t seed) except -1:
         """Set up the root with a legal move already chosen. Return the number of moves."""
@@ -239,53 +242,54 @@ cdef class Searcher:
             seen.add(layout)
         memset(self.killers, 0, sizeof(self.killers))
         count = generate(&self.position, root.moves)
-        root.line[0] = winning_move(&self.position)
-        if root.line[0] == NO_MOVE:
-            root.line[0] = root.moves[scramble(seed) % count]
-        root.line_length = 1
+        root.pv[0] = winning_move(&self.position)
+        if root.pv[0] == NO_MOVE:
+            root.pv[0] = root.moves[scramble(seed) % count]
+        root.pv_length = 1
         return count
 
     cdef void search_root(self, int depth) noexcept nogil:
-        cdef Window window = window_round(
+        """Search one depth, in aspiration windows."""
+        cdef AspirationWindow window = aspiration_window(
             self.root_score, self.settings.aspiration, depth, WIN, PROVEN
         )
         cdef int score
         while True:
             score = self.negamax(window.alpha, window.beta, depth, 0)
-            if self.meter.spent or not widened(&window, score, 3):
+            if self.limits.stopped or not widened(&window, score, 3):
                 return
 
-    cdef list line(self):
+    cdef list pv(self):
         cdef Position position = self.position
         cdef Move move
-        line = []
-        for move in self.frames[0].line[:self.frames[0].line_length]:
-            line.append(spell(&position, move))
+        pv = []
+        for move in self.frames[0].pv[:self.frames[0].pv_length]:
+            pv.append(spell(&position, move))
             make_move(&position, move)
-        return line
+        return pv
 
-    cdef bint prove(self, int most_moves, bint to_the_end, uint64_t* due) noexcept nogil:
+    cdef bint prove(self, int max_moves, bint to_the_end, uint64_t* due) noexcept nogil:
         """Look for the fastest short win, and make it the root's move.
 
         A proof that outgrows the search so far is dropped, and ``due`` says when to try again.
         """
-        cdef Meter meter = self.meter
+        cdef SearchLimits limits = self.limits
         cdef Move move = NO_MOVE
         cdef int own_moves = 0
         if not to_the_end:
-            meter.max_nodes = min(meter.max_nodes, 2 * meter.nodes + FIRST_PROOF_NODES)
-        meter.stride = 512
-        while move == NO_MOVE and own_moves < most_moves and not meter.spent:
+            limits.max_nodes = min(limits.max_nodes, 2 * limits.nodes + FIRST_PROOF_NODES)
+        limits.stride = 512
+        while move == NO_MOVE and own_moves < max_moves and not limits.stopped:
             own_moves += 1
-            move = forced_win(&self.position, own_moves, &self.repeated, &meter)
-        self.meter.nodes = meter.nodes
-        due[0] = 2 * meter.nodes if meter.spent else UINT64_MAX
+            move = forced_win(&self.position, own_moves, &self.repeated, &limits)
+        self.limits.nodes = limits.nodes
+        due[0] = 2 * limits.nodes if limits.stopped else UINT64_MAX
         if move == NO_MOVE:
             return False
         if self.root_score < WIN - (2 * own_moves - 1):
             self.root_score = WIN - (2 * own_moves - 1)
-            self.frames[0].line[0] = move
-            self.frames[0].line_length = 1
+            self.frames[0].pv[0] = move
+            self.frames[0].pv_length = 1
         return True
 
     cdef inline int draw_score(self) noexcept nogil:
@@ -293,7 +297,7 @@ cdef class Searcher:
         return -contempt if mover(&self.position) == self.root_colour else contempt
 
     cdef inline bint repeats(self, int ply) noexcept nogil:
-        """Whether this line has met the position already, or the game has met it twice."""
+        """Whether this variation has met the position already, or the game has met it twice."""
         cdef int earlier = ply - 4
         while earlier >= 0:
             if self.frames[earlier].layout == self.position.layout:
@@ -304,17 +308,17 @@ cdef class Searcher:
     cdef inline int evaluate(self) noexcept nogil:
         cdef int score = self.evaluator.score(&self.position)
         if self.evaluator.failed:
-            self.meter.max_nodes = self.meter.next_look = 0
+            self.limits.max_nodes = self.limits.next_check = 0
         if self.noise:
             score += <int>(scramble(self.position.layout ^ self.seed) % (2 * self.noise + 1))
             score = max(-MAX_EVALUATION, min(score - self.noise, MAX_EVALUATION))
         return score
 
     cdef inline int after_move(self, int alpha, int beta, int depth, int ply) noexcept nogil:
-        """The score, for its maker, of the move just made. The window is the maker's too."""
+        """Score the move just made, for its maker. The window is the maker's too."""
         cdef Position* p = &self.position
         cdef Outcome result = outcome(p)
-        self.frames[ply].line_length = 0
+        self.frames[ply].pv_length = 0
         if result == BOTH_SURROUNDED:
             return -self.draw_score()
         if result != UNDECIDED:
@@ -334,11 +338,11 @@ cdef class Searcher:
     cdef inline int try_move(
         self, Move move, int alpha, int beta, int depth, int reduction, bint first, int ply
     ) noexcept nogil:
-        """Search a move with the narrowest window and least depth that can dismiss it."""
+        """Search a move by PVS: reduced and with a null window first, then again if it is good."""
         cdef Undo undo = make_move(&self.position, move)
         cdef int score = alpha + 1
         if depth > 1:
-            prefetch(bucket_of(&self.hashes.table, position_hash(&self.position) ^ self.salt))
+            prefetch(bucket_of(&self.tt.table, position_hash(&self.position) ^ self.salt))
         self.frames[ply].played = move
         if reduction > 0:
             score = self.after_move(alpha, alpha + 1, depth - 1 - reduction, ply + 1)
@@ -354,92 +358,93 @@ cdef class Searcher:
         cdef Frame* frame = &self.frames[ply]
         cdef const Settings* settings = &self.settings
         cdef uint64_t key = position_hash(p) ^ self.salt
-        cdef bint principal = beta - alpha > 1
-        cdef int standing = -WIN
+        cdef bint pv_node = beta - alpha > 1
+        cdef int static_eval = -WIN
         cdef int score
-        cdef Entry entry
+        cdef TTEntry entry
         frame.layout = p.layout
 
-        # 1. Reverse futility: too far ahead for the remaining depth to matter. It comes first
-        # because evaluating hides the wait for the table's memory.
-        if not principal and -PROVEN < beta < PROVEN:
-            standing = self.evaluate()
+        # 1. Static eval and reverse futility pruning: too far ahead for the remaining depth to
+        # matter. It comes first because evaluating hides the wait for the TT's memory.
+        if not pv_node and -PROVEN < beta < PROVEN:
+            static_eval = self.evaluate()
             if (
                 settings.reverse_futility
                 and depth <= 6
-                and standing - settings.reverse_futility * depth >= beta
+                and static_eval - settings.reverse_futility * depth >= beta
             ):
-                return standing
+                return static_eval
 
-        # 2. The hash table.
-        if not probe(&self.hashes.table, key, &entry):
+        # 2. Transposition table cut-off.
+        if not probe(&self.tt.table, key, &entry):
             entry.move = NO_MOVE
-        elif not principal and entry.depth >= depth:
-            score = to_table(entry.score, -ply)
+        elif not pv_node and entry.depth >= depth:
+            score = score_to_tt(entry.score, -ply)
             if entry.bound & (LOWER_BOUND if score >= beta else UPPER_BOUND):
                 return score
 
-        # 3. Null move: still ahead after a pass, and a shallower search.
+        # 3. Null-move pruning: still ahead after a pass, and a shallower search.
         if (
             settings.null_move
-            and standing >= beta
+            and static_eval >= beta
             and depth >= 2
             and p.ply >= QUEENS_PLACED
             and self.frames[ply - 1].played != PASS
-            and spend_node(&self.meter)
+            and count_node(&self.limits)
         ):
             score = self.try_move(
                 PASS, beta - 1, beta, depth - 1 - depth * settings.null_move // 100, 0, True, ply
             )
-            if self.meter.spent:
+            if self.limits.stopped:
                 return 0
             if score >= beta:
-                return min(score, standing)
+                return min(score, static_eval)
         if ply == 0:
-            entry.move = frame.line[0]
+            entry.move = frame.pv[0]
         return self.search_moves(alpha, beta, depth, ply, key, entry.move)
 
     cdef inline int search_moves(
-        self, int alpha, int beta, int depth, int ply, uint64_t key, Move hashed
+        self, int alpha, int beta, int depth, int ply, uint64_t key, Move tt_move
     ) noexcept nogil:
         cdef Position* p = &self.position
         cdef Frame* frame = &self.frames[ply]
         cdef const Settings* settings = &self.settings
-        cdef bint principal = beta - alpha > 1
+        cdef bint pv_node = beta - alpha > 1
         cdef Move previous = self.frames[ply - 1].played if ply else <Move>PASS
         cdef Move* killers = self.killers[ply]
-        cdef Move favourites[FAVOURITES]
-        cdef Move failed[MAX_PUNISHED]
-        cdef PutOff put_off[MAX_PUNISHED]
-        cdef bint shared = depth >= CLAIMED_DEPTH and self.team.members > 1
-        cdef uint64_t claim
-        cdef int waiting = 0, resumed = 0
+        cdef Move early_moves[EARLY_MOVES]
+        cdef Move failed[MAX_MALUS_MOVES]
+        cdef DeferredMove deferred[MAX_DEFERRED]
+        cdef bint may_defer = depth >= MIN_ABDADA_DEPTH and self.shared.threads > 1
+        cdef uint64_t move_key
+        cdef int deferrals = 0, resumed = 0
         cdef int left = MAX_MOVES  # until they are generated
         cdef int allowed = MAX_MOVES
         cdef int stage = 0, ranked = 0, tried = 0, best = -WIN
         cdef int score = 0, reduction = 0
         cdef int32_t taken
         cdef Move move
-        cdef Entry entry = Entry(hashed, 0, depth, UPPER_BOUND)
-        favourites[0] = hashed
-        favourites[1] = killers[0]
-        favourites[2] = killers[1]
-        favourites[3] = self.ordering.counters[previous]
+        cdef TTEntry entry = TTEntry(tt_move, 0, depth, UPPER_BOUND)
+        early_moves[0] = tt_move
+        early_moves[1] = killers[0]
+        early_moves[2] = killers[1]
+        early_moves[3] = self.histories.counter_moves[previous]
 
-        # 4. Late-move pruning: near the leaves, only the likeliest moves get a hearing.
-        if not principal and settings.late_pruning:
+        # 4. Late-move pruning: near the leaves, only the likeliest moves are searched.
+        if not pv_node and settings.late_pruning:
             allowed = 1 + settings.first_moves + settings.late_pruning * depth * depth // 10
 
         while True:
-            # 5. Ordering: a favourite often cuts off before any move is generated.
+            # 5. Staged move generation: the TT move, a killer or the counter-move often cuts off
+            # before any move is generated. Deferred moves come last.
             reduction = 0
             if not left or (tried >= allowed and best > -PROVEN):
-                if resumed == waiting:
+                if resumed == deferrals:
                     break
-                move, reduction = put_off[resumed].move, put_off[resumed].reduction
+                move, reduction = deferred[resumed].move, deferred[resumed].reduction
                 left, resumed = 0, resumed + 1
-            elif stage < (FAVOURITES if settings.killers else 1):
-                move = favourites[stage]
+            elif stage < (EARLY_MOVES if settings.killers else 1):
+                move = early_moves[stage]
                 stage += 1
                 if index_of(failed, tried, move) < tried or not is_legal(p, move):
                     continue
@@ -450,47 +455,56 @@ cdef class Searcher:
                 taken = take_best(frame.ranked, ranked)
                 move = frame.moves[taken & 65535]
                 left -= 1
-                # 6. Late-move reductions.
+                # 6. Late-move reductions, which are smaller for moves with good history.
                 if depth >= 3 and best > -PROVEN:
                     reduction = self.reductions[depth][min(tried + 1, 63)]
                     reduction -= (taken >> 16) * settings.history_reduction // HISTORY_LIMIT
-                    reduction = min((reduction + 50) // 100 - principal, depth - 2)
-            claim = key ^ scramble(move << 8 | depth) if shared and tried and not resumed else 0
-            if claim and waiting < MAX_PUNISHED and not self.take(claim):
-                put_off[waiting] = PutOff(move, reduction)
-                waiting += 1
+                    reduction = min((reduction + 50) // 100 - pv_node, depth - 2)
+
+            # 7. ABDADA: defer a move that another thread is searching. Search any other by PVS.
+            move_key = 0
+            if may_defer and tried and not resumed:
+                move_key = key ^ scramble(move << 8 | depth)
+            if move_key and deferrals < MAX_DEFERRED and not self.start_searching(move_key):
+                deferred[deferrals] = DeferredMove(move, reduction)
+                deferrals += 1
                 score = -WIN
             else:
-                if spend_node(&self.meter):
+                if count_node(&self.limits):
                     score = self.try_move(move, alpha, beta, depth, reduction, tried == 0, ply)
-                if claim:
-                    atomic_store(&self.team.claims[claim % CLAIMS], 0)
-            if self.meter.spent:
+                if move_key:
+                    atomic_store(&self.shared.abdada_table[move_key % ABDADA_SLOTS], 0)
+            if self.limits.stopped:
                 return 0
             best = max(best, score)
             if score > alpha:
                 alpha = score
                 entry.move = move
                 entry.bound = EXACT
-                if principal:
-                    self.extend_line(move, score, ply)
+                if pv_node:
+                    self.update_pv(move, score, ply)
                 if score >= beta:
+                    # 8. Beta cut-off: update the killers and the history tables.
                     entry.bound = LOWER_BOUND
-                    self.learn(move, previous, failed, min(tried, MAX_PUNISHED), depth, ply)
+                    self.update_histories(
+                        move, previous, failed, min(tried, MAX_MALUS_MOVES), depth, ply
+                    )
                     break
-            if tried < MAX_PUNISHED:
+            if tried < MAX_MALUS_MOVES:
                 failed[tried] = move
             tried += 1
 
-        entry.score = to_table(best, ply)
-        store(&self.hashes.table, key, entry)
+        # 9. Store the result in the transposition table.
+        entry.score = score_to_tt(best, ply)
+        store(&self.tt.table, key, entry)
         return best
 
-    cdef inline bint take(self, uint64_t claim) noexcept nogil:
-        cdef uint64_t* slot = &self.team.claims[claim % CLAIMS]
-        if atomic_load(slot) == claim:
+    cdef inline bint start_searching(self, uint64_t move_key) noexcept nogil:
+        """Mark a move in the ABDADA table, or return False if another thread has marked it."""
+        cdef uint64_t* slot = &self.shared.abdada_table[move_key % ABDADA_SLOTS]
+        if atomic_load(slot) == move_key:
             return False
-        atomic_store(slot, claim)
+        atomic_store(slot, move_key)
         return True
 
     cdef inline int rank_the_rest(self, Frame* frame, const Move* tried, int tries) noexcept nogil:
@@ -501,30 +515,30 @@ cdef class Searcher:
             place = index_of(frame.moves, count, tried[i])
             count -= 1
             frame.moves[place] = frame.moves[count]
-        rank_moves(self.ordering, &self.position, frame.moves, count, frame.ranked)
+        rank_moves(self.histories, &self.position, frame.moves, count, frame.ranked)
         return count
 
-    cdef inline void extend_line(self, Move move, int score, int ply) noexcept nogil:
-        """At the root this takes effect at once, so an unfinished depth still improves the move."""
+    cdef inline void update_pv(self, Move move, int score, int ply) noexcept nogil:
+        """Put a move before its child's PV. So even an unfinished depth improves the root's."""
         cdef Frame* frame = &self.frames[ply]
-        frame.line[0] = move
-        memcpy(frame.line + 1, frame[1].line, frame[1].line_length * sizeof(Move))
-        frame.line_length = frame[1].line_length + 1
+        frame.pv[0] = move
+        memcpy(frame.pv + 1, frame[1].pv, frame[1].pv_length * sizeof(Move))
+        frame.pv_length = frame[1].pv_length + 1
         if ply == 0:
             self.root_score = score
 
-    cdef inline void learn(
+    cdef inline void update_histories(
         self, Move move, Move previous, const Move* failed, int failures, int depth, int ply
     ) noexcept nogil:
-        """Remember that ``move`` cut off, after the ``failed`` moves did not."""
+        """Give a history bonus to ``move``, which cut off, and a malus to the ``failed`` moves."""
         cdef Move* killers = self.killers[ply]
         cdef int bonus = min(self.settings.history * depth * depth, 1024)
         cdef int i
         if killers[0] != move:
             killers[1] = killers[0]
             killers[0] = move
-        self.ordering.counters[previous] = move
-        credit(self.ordering, &self.position, move, bonus)
+        self.histories.counter_moves[previous] = move
+        update_history(self.histories, &self.position, move, bonus)
         for i in range(failures):
-            if failed[i] != move:  # which it is, if it was put off
-                credit(self.ordering, &self.position, failed[i], -bonus)
+            if failed[i] != move:  # which it is, if it was deferred
+                update_history(self.histories, &self.position, failed[i], -bonus)

@@ -39,15 +39,15 @@ def play_game(
     while not board.over and board.position.ply < max_plies:
         colour, score, at_random = mover(&board.position), UNSEARCHED, True
         if board.position.ply >= opening_plies:
-            searcher, evaluator, hashes = sides[colour]
-            hashes.start_search()
-            _, score, line = searcher.search(board, evaluator, deadline, nodes=nodes, seed=random)
+            searcher, evaluator, tt = sides[colour]
+            tt.start_search()
+            _, score, pv = searcher.search(board, evaluator, deadline, nodes=nodes, seed=random)
             if abs(score) > MAX_EVALUATION:
                 moves.append(0)
                 scores.append(score)
                 return moves, scores, float((score > 0) != colour)
             at_random = next_random(&random) >> 11 < exploration * (1ULL << 53)
-        board.play(random_move(board, &random) if at_random else line[0])
+        board.play(random_move(board, &random) if at_random else pv[0])
         moves.append(board.plies[len(moves)][0] | RANDOM_MOVE * at_random)
         scores.append(score)
     return moves, scores, 0.5 if board.winner is None else float(board.winner == 0)

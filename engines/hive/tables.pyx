@@ -1,13 +1,14 @@
 """The default evaluation: a sum of table entries, found without generating moves.
 
 Each piece selects one entry, and each side four more. Every table has a half for the side to
-move and a half for the side that waits, whose entries are subtracted; a tempo is worth much in
+move and a half for its opponent, whose entries are subtracted; a tempo is worth much in
 Hive. docs/hive-models.md names the values along each axis.
 """
 
 cimport cython
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t
 
+from entrant.engines.core.buffers cimport INT16_ITEMS, items_of, view_of
 from entrant.engines.core.platform cimport lowest_bit
 from entrant.engines.hive.board cimport Board
 from entrant.engines.hive.evaluator cimport MAX_EVALUATION, Evaluator
@@ -252,16 +253,18 @@ def entries(Board board not None):
 
 @cython.final
 cdef class TableEvaluator(Evaluator):
-    """``weights`` is the mover's tables in the order of TABLE_SHAPES, then the waiting side's."""
+    """``weights`` is the mover's tables in the order of TABLE_SHAPES, then the opponent's."""
 
     cdef int weights[2][<int>HALF + 1]  # and a zero, for NO_ENTRY
 
-    def __init__(self, const int16_t[::1] weights not None):
+    def __init__(self, weights):
+        weights = view_of(weights, INT16_ITEMS, 1)
+        cdef const int16_t* given = <const int16_t*>items_of(weights)
         cdef int i
-        if weights.shape[0] != 2 * HALF:
-            raise InputError(f"expected {2 * HALF} weights, found {weights.shape[0]}")
+        if len(weights) != 2 * HALF:
+            raise InputError(f"expected {2 * HALF} weights, found {len(weights)}")
         for i in range(HALF):
-            self.weights[0][i], self.weights[1][i] = weights[i], -weights[HALF + i]
+            self.weights[0][i], self.weights[1][i] = given[i], -given[HALF + i]
 
     cdef int score(self, Position* p) noexcept nogil:
         cdef uint16_t selected[2][<int>SIDE_ENTRIES]

@@ -21,7 +21,7 @@ def test_the_second_build_searches_as_the_first_does():
 from entrant.bots.hive.catalogue import make_builtin
 from entrant.bots.interface import BotConfig
 from entrant.engines.hive.board import Board
-from entrant.bots.interface import Turn
+from entrant.bots.interface import BotConfig, Turn
 from entrant.engines.hive import search
 print("_v3" in search.__file__)
 print(make_builtin(BotConfig(hash_mb=1)).analyse(Board("Base+MLP;;;wP;bL wP-"), Turn(nodes=30_000)))

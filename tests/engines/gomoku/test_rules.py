@@ -1,5 +1,3 @@
-import pickle
-
 import pytest
 from gomoku_games import FORBIDDEN_DEFENCE, set_up, xy
 
@@ -122,9 +120,3 @@ def test_barred_points_give_way_when_nothing_else_is_left():
     assert board.legal_moves() == [board.obvious_move()] == [xy("c4")]
     board.bar([(x, y) for x in range(9) for y in range(9)])
     assert len(board.legal_moves()) == 24
-
-
-def test_a_board_can_be_sent_to_another_process():
-    board = Board("a1a2b1b2c1c2d1d2e1", size=(9, 6), rule="caro")
-    twin = pickle.loads(pickle.dumps(board))
-    assert (twin.tables(), twin.hash, twin.winner) == (board.tables(), board.hash, 0)

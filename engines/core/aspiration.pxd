@@ -1,10 +1,11 @@
-# Aspiration: a depth is searched in a window round the last score, until the new one lies inside.
+# Aspiration windows: each depth is searched in a narrow window round the last depth's score, which
+# is widened until the new score lies inside.
 
 cdef enum:
     LAST_OPEN_DEPTH = 4
     WIDEST = 1000
 
-cdef struct Window:
+cdef struct AspirationWindow:
     int alpha
     int beta
     int width
@@ -12,17 +13,17 @@ cdef struct Window:
     int proven  # and the least that is a proof
 
 
-cdef inline Window window_round(
+cdef inline AspirationWindow aspiration_window(
     int guess, int width, int depth, int win, int proven
 ) noexcept nogil:
-    """A width of 0 leaves it open."""
+    """Make the first window of a depth. A width of 0 gives the full window."""
     if width and depth > LAST_OPEN_DEPTH and -proven < guess < proven:
-        return Window(guess - width, guess + width, width, win, proven)
-    return Window(-win, win, win, win, proven)
+        return AspirationWindow(guess - width, guess + width, width, win, proven)
+    return AspirationWindow(-win, win, win, win, proven)
 
 
-cdef inline bint widened(Window* window, int score, int factor) noexcept nogil:
-    """Make room for a score that lies outside, and say whether it did."""
+cdef inline bint widened(AspirationWindow* window, int score, int factor) noexcept nogil:
+    """Widen the window after a fail low or a fail high, and say whether there was one."""
     cdef bint wide
     if window.alpha < score < window.beta:
         return False
