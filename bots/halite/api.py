@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from entrant.base.errors import IllegalMoveError
 from entrant.bots.interface import Progress, Turn
-from entrant.engines.halite.helm import safe_orders
 from entrant.engines.halite.pieces import Dropoff, Player, Ship
+from entrant.engines.halite.planner import safe_orders
 from entrant.engines.halite.start import new_game
 from entrant.engines.halite.state import State
 
@@ -23,9 +23,11 @@ __all__ = [
 
 
 def legal_orders(state: State, ship: Ship | None = None) -> list[str]:
-    """Those that a ship of ``state.me`` can pay for; without a ship, those of the shipyard.
+    """List the orders that a ship of ``state.me`` can pay for; without a ship, the shipyard's.
 
-    Each is judged alone. A turn's line is the chosen ones, joined by spaces.
+    Each is judged alone. A turn's line is the chosen ones, joined by spaces::
+
+        legal_orders(new_game(1))  # ["g"]
     """
     orders = [*(f"m {ship.id} {way}" for way in "onswe"), f"c {ship.id}"] if ship else ["g"]
     legal = []

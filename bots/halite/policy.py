@@ -20,7 +20,7 @@ from entrant.bots.halite.features import (
 )
 from entrant.bots.interface import Turn
 from entrant.bots.onnx_net import OnnxNet, Shape, one_line
-from entrant.engines.halite.helm import safe_orders
+from entrant.engines.halite.planner import safe_orders
 from entrant.engines.halite.state import State
 
 # The first of each is the default.

@@ -2,9 +2,9 @@
 
 from entrant.bots.interface import Turn
 from entrant.bots.random_bot import SeededBot
-from entrant.engines.halite.helm import safe_orders
 from entrant.engines.halite.maps import Point
 from entrant.engines.halite.pieces import Ship
+from entrant.engines.halite.planner import safe_orders
 from entrant.engines.halite.state import State
 
 MOVES = "onswe"  # in the order of ``safe_orders``

@@ -14,14 +14,14 @@ _LONGEST_LEG = 10  # one digit's worth
 
 
 def new_game(seed: int, players: int = 2) -> State:
-    """The board that Kaggle makes from this seed. It loads numpy."""
+    """Make the board that Kaggle makes from this seed, for 1, 2 or 4 players. It loads numpy."""
     from entrant.engines.kore.boards import new_board
 
     return new_board(seed, players)
 
 
 def legal_orders(state: State, yard: Shipyard, ships: int | None = None) -> list[str]:
-    """Each spawn that the owner can pay for, and the plain round trips of a fleet of ``ships``.
+    """List each spawn that the owner can pay for, and the round trips of a fleet of ``ships``.
 
     Those are the straight trips and rectangles that fit its flight plan. By default the fleet is
     the whole garrison. Any other plan of up to ``longest_plan(ships)`` characters is legal too.

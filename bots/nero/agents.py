@@ -31,10 +31,18 @@ class Context(NamedTuple):
 
 
 class Agent:
-    """A subclass defines ``act``, or sets ``brain`` to a compiled one."""
+    """Drives one unit. A subclass defines ``act``, or sets ``brain`` to a compiled one.
 
-    ai: ClassVar[str]  # its name in team files
-    fixed = False  # a turret, whose life never ends
+    ``ai`` is its name in team files, by default the class's in lower case. If ``fixed`` is true it
+    is a turret, whose life never ends::
+
+        class Charger(Agent):
+            def act(self, sensors, reward):
+                return [1.0, 0.5 + sensors[10] - sensors[13], 1.0, 0.0]
+    """
+
+    ai: ClassVar[str]
+    fixed = False
 
     def __init_subclass__(cls) -> None:
         cls.ai = vars(cls).get("ai", cls.__name__.lower())
@@ -45,18 +53,21 @@ class Agent:
         self.brain: Brain = PythonBrain(self.act, self.end)
 
     def act(self, sensors: list[float], reward: float | None) -> Sequence[float]:
-        """The outputs, from 0 to 1. ``reward`` is for the step before, and None in a new life."""
+        """Return the outputs for the 18 sensors: speed, turn, fire and omitting friends.
+
+        All are from 0 to 1. ``reward`` is for the step before, and None in a new life.
+        """
         raise NotImplementedError(f"{type(self).__name__} needs a method act(sensors, reward)")
 
     def end(self, reward: float) -> None:
-        """A life has ended, with this last reward."""
+        """Learn that a life has ended, with this last reward."""
 
     def args(self) -> list[Any]:
-        """JSON values from which the constructor makes it again."""
+        """Return the JSON values from which the constructor makes it again."""
         return []
 
     def memory(self) -> Any:
-        """A JSON value for what it has learnt beyond its ``args``, or None."""
+        """Return a JSON value for what it has learnt beyond its ``args``, or None."""
 
     def recall(self, memory: Any) -> None:
         """Take back what ``memory`` gave."""
@@ -68,7 +79,7 @@ def agent_factory(ai: str, context: Context, *args: Any) -> Agent:
 
 
 class NeatAgent(Agent):
-    """A network. It knows nothing of evolution, so it can be on any team."""
+    """Acts by a NEAT network. It knows nothing of evolution, so it can be on any team."""
 
     ai = "neat"
 
@@ -91,7 +102,10 @@ class NeatAgent(Agent):
 
 
 class QLearningAgent(Agent):
-    """Its args are gamma, alpha, epsilon, action levels, sensor levels, tiles and weights."""
+    """Learns by Q-learning, with a table or with tile coding.
+
+    Its args are gamma, alpha, epsilon, action levels, sensor levels, tiles and weights.
+    """
 
     ai = "qlearning"
     DEFAULTS = (0.8, 0.8, 0.1, 3, 5, 0, 0)

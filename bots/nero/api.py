@@ -3,5 +3,6 @@
 from entrant.bots.interface import Turn
 from entrant.bots.nero.agents import Agent
 from entrant.bots.nero.battle import STAND_STILL, Battle, Rows
+from entrant.engines.nero.world import World
 
-__all__ = ["STAND_STILL", "Agent", "Battle", "Rows", "Turn"]
+__all__ = ["STAND_STILL", "Agent", "Battle", "Rows", "Turn", "World"]

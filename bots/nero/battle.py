@@ -1,7 +1,6 @@
 """A battle whose units are driven from outside, a tick at a time."""
 
 from collections.abc import Sequence
-from copy import copy
 from typing import Any
 
 from entrant.base.errors import IllegalMoveError, quote
@@ -34,7 +33,15 @@ def checked_outputs(reply: Any, living: Sequence[object]) -> Rows:
 
 
 class Battle:
-    """Side 0 is blue and side 1 is red. ``world`` has each unit's place and damage."""
+    """Plays a battle of 50 units a side, whose outputs you give for each tick.
+
+    Side 0 is blue and side 1 is red. ``world`` has each unit's place and damage. ``rules`` is 2011
+    or 2015, and a ``max_ticks`` of 0 means their own limit. A copy or a pickle plays on alike::
+
+        battle = Battle(seed=1)
+        while not battle.over:
+            battle.step([[[1.0, 0.5, 1.0, 0.0]] * 50, [STAND_STILL] * 50])
+    """
 
     def __init__(self, rules: int = USUAL_RULES, seed: int = 0, max_ticks: int = 0) -> None:
         self.world = World(rules, seed, battle=True)
@@ -45,19 +52,25 @@ class Battle:
 
     @property
     def over(self) -> bool:
+        """Whether a side is dead or the ticks have run out."""
         return self.world.over or self.world.ticks >= self.max_ticks
 
     @property
     def winner(self) -> int | None:
+        """The side that took less damage; None for a draw, and until it is over."""
         return winner(self.world) if self.over else None
 
     def copy(self) -> "Battle":
-        twin = copy(self)
-        twin.world = self.world.copy()
+        """Return a battle that plays on from here as this one would, without changing it."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), world=self.world.copy())
         return twin
 
+    def __copy__(self) -> "Battle":
+        return self.copy()
+
     def sensors(self, side: int) -> Rows:
-        """What a team's bot is shown: a row for each unit, which is empty for a dead one."""
+        """Return a row of 18 sensors, from 0 to 1, for each unit; it is empty for a dead one."""
         return [self.world.sense(unit.id) if unit.alive else [] for unit in self.world.units(side)]
 
     def step(self, outputs: Sequence[Any]) -> None:

@@ -11,7 +11,10 @@ from entrant.engines.nero.rules import RULES, SENSORS
 
 
 class Policy:
+    """Runs the net, and tells from its outputs which rules it is for."""
+
     def __init__(self, name: str, data: bytes) -> None:
+        self._source = name, data
         self.net = net = OnnxNet(name, data, game="nero")
         misfit = (
             f"{name}: for NERO, expected one input [batch, {SENSORS} or {SENSORS + 1}] and "
@@ -32,6 +35,12 @@ class Policy:
             raise InputError(misfit)
         self.rules = years[0]
         self._bias = [RULES[self.rules].bias] * len(self._bias)
+
+    def __deepcopy__(self, memo: object) -> "Policy":
+        return self  # it remembers nothing between steps
+
+    def __reduce__(self) -> tuple[type["Policy"], tuple[str, bytes]]:
+        return Policy, self._source
 
     def outputs(self, sensors: list[float]) -> list[float]:
         inputs = np.array(sensors + self._bias, np.float32).reshape(self._shape)

@@ -74,7 +74,7 @@ def team_factory(ai: str, context: Context) -> Team:
 
 
 class RtNeatTeam(Team):
-    """Replaces its worst brain now and then in training, and breeds anew between battles.
+    """Replaces its worst brain now and then (rtNEAT), and breeds anew between battles (NEAT).
 
     ``settings`` and ``fitness`` may be changed before it is deployed.
     """

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Ship(NamedTuple):
+    """A ship on the map. ``cargo`` is in halite, and ``inspired`` holds for the next turn."""
+
     id: int
     owner: int
     x: int
@@ -13,6 +15,8 @@ class Ship(NamedTuple):
 
 
 class Dropoff(NamedTuple):
+    """A dropoff on the map, with the halite that has been ``deposited`` there."""
+
     id: int
     owner: int
     x: int
@@ -21,10 +25,16 @@ class Dropoff(NamedTuple):
 
 
 class Player(NamedTuple):
+    """A player's standing. ``shipyard`` is x and y, ``ships`` is a count, and amounts are halite.
+
+    ``score`` is the bank, or 0 once it is out or ejected. ``mined`` is what its ships have taken
+    from cells, and ``bonus`` what inspiration has added to that.
+    """
+
     shipyard: tuple[int, int]
     bank: int
     ships: int
-    score: int  # the bank, or 0 once it is out or ejected
+    score: int
     ejected: bool
     last_turn_alive: int
     deposited: int

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from typing_extensions import disjoint_base
 
@@ -16,4 +16,11 @@ class Planner:
         """Go on with other settings."""
 
     def habits(self, player: int) -> list[float]:
-        """The weights by which it now foretells that player's moves."""
+        """The weights by which it now predicts that player's moves."""
+
+def safe_orders(
+    state: State,
+    worths: Iterable[Sequence[float]],
+    spawn_worth: float = 0.0,
+    last_call: float = 0.0,
+) -> str: ...

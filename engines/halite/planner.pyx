@@ -1,91 +1,137 @@
-"""The default bot: one turn's steps, in order, and the memory that they share."""
+"""The default bot's turn, step by step, and the move resolver for other bots.
+
+Each step is a ``.pxd`` of inline functions, so that the whole planner is one extension module.
+A ``.pxd`` cannot set a variable, so its constants are C literals, named in an ``extern`` block.
+"""
 
 from libc.stdlib cimport calloc, free
 
 from entrant.engines.halite.assignment cimport close_assignment, open_assignment
 from entrant.engines.halite.economy cimport plan_dropoff, value_ships
 from entrant.engines.halite.encounters cimport weigh_encounters
-from entrant.engines.halite.forecast cimport follow_ships, foretell, start_habits
-from entrant.engines.halite.helm cimport Helm, close_helm, open_helm, steer
-from entrant.engines.halite.mind cimport FIELDS, MOST_MINERS, MOST_TARGETS, Mind, Trace
 from entrant.engines.halite.orders cimport spell_orders
+from entrant.engines.halite.planner_state cimport (
+    FIELDS, MAX_MINERS, MAX_TARGETS, PlannerState, Trace,
+)
+from entrant.engines.halite.prediction cimport follow_ships, predict_moves, start_habits
+from entrant.engines.halite.resolver cimport (
+    MoveResolver, close_resolver, open_resolver, resolve_moves,
+)
 from entrant.engines.halite.routes cimport send_home
 from entrant.engines.halite.settings cimport Settings
 from entrant.engines.halite.state cimport State
 from entrant.engines.halite.survey cimport survey
 from entrant.engines.halite.targets cimport send_miners
-from entrant.engines.halite.world cimport BUILD, NOBODY, World, step_from
+from entrant.engines.halite.world cimport BUILD, MOVES, NOBODY, World, step_from
 
 from entrant.base.errors import InputError
 
 
-cdef void _plan(Mind* m, Helm* helm) noexcept nogil:
-    cdef const World* w = m.w
+cdef void _plan(PlannerState* p, MoveResolver* resolver) noexcept nogil:
+    cdef const World* w = p.w
     cdef int i
     cdef float spawn_worth
-    follow_ships(m)
-    survey(m)
-    value_ships(m)
-    foretell(m)
-    plan_dropoff(m)
-    send_miners(m)
-    send_home(m)
-    weigh_encounters(m)
-    spawn_worth = 1 + m.s.spawn_right * m.wage if m.wants_ship and m.can_buy else 0
-    steer(helm, w, m.me, m.traces[0].worth, sizeof(Trace), spawn_worth, 2 * m.recall + 2)
+    follow_ships(p)
+    survey(p)
+    value_ships(p)
+    predict_moves(p)
+    plan_dropoff(p)
+    send_miners(p)
+    send_home(p)
+    weigh_encounters(p)
+    spawn_worth = 1 + p.s.spawn_right * p.turn_value if p.wants_ship and p.can_buy else 0
+    resolve_moves(
+        resolver, w, p.me, p.traces[0].worth, sizeof(Trace), spawn_worth, 2 * p.recall + 2
+    )
     for i in range(w.ship_count):
-        if w.ships[i].owner == m.me and helm.orders[i] != BUILD:
-            m.traces[i].destination = step_from(w, w.ships[i].cell, helm.orders[i])
+        if w.ships[i].owner == p.me and resolver.orders[i] != BUILD:
+            p.traces[i].destination = step_from(w, w.ships[i].cell, resolver.orders[i])
 
 
 cdef class Planner:
-    cdef Mind mind
-    cdef Helm helm
+    cdef PlannerState planning
+    cdef MoveResolver resolver
     cdef tuple game
     cdef bint busy
 
     def __cinit__(self, State state not None, Settings settings):
-        cdef Mind* m = &self.mind
-        cdef int cells = state.world.cells, miners = min(cells, <int>MOST_MINERS), i
+        cdef PlannerState* p = &self.planning
+        cdef int cells = state.world.cells, miners = min(cells, <int>MAX_MINERS), i
         self.game = state.size, state.world.seats
-        m.s, m.me, m.site = settings, state.seat, NOBODY
-        m.first_halite = state.world.halite_left
-        m.wage = 1 + m.first_halite / max(cells, 1) / 8
-        m.fields[0] = <float*>calloc(cells * FIELDS + 1, sizeof(float))
-        m.queue = <int*>calloc(cells + 1, sizeof(int))
-        m.miners = <int*>calloc(miners + 1, sizeof(int))
-        m.traces = <Trace*>calloc(cells + 1, sizeof(Trace))
-        m.old_traces = <Trace*>calloc(cells + 1, sizeof(Trace))
+        p.s, p.me, p.site = settings, state.seat, NOBODY
+        p.first_halite = state.world.halite_left
+        p.turn_value = 1 + p.first_halite / max(cells, 1) / 8
+        p.fields[0] = <float*>calloc(cells * FIELDS + 1, sizeof(float))
+        p.queue = <int*>calloc(cells + 1, sizeof(int))
+        p.miners = <int*>calloc(miners + 1, sizeof(int))
+        p.traces = <Trace*>calloc(cells + 1, sizeof(Trace))
+        p.old_traces = <Trace*>calloc(cells + 1, sizeof(Trace))
         if not (
-            cells and m.fields[0] and m.queue and m.miners and m.traces and m.old_traces
-            and open_assignment(&m.targets, miners, cells + miners, miners * MOST_TARGETS)
-            and open_helm(&self.helm, cells)
+            cells and p.fields[0] and p.queue and p.miners and p.traces and p.old_traces
+            and open_assignment(&p.targets, miners, cells + miners, miners * MAX_TARGETS)
+            and open_resolver(&self.resolver, cells)
         ):
             raise MemoryError
         for i in range(FIELDS):
-            m.fields[i] = m.fields[0] + i * cells
-        start_habits(m)
+            p.fields[i] = p.fields[0] + i * cells
+        start_habits(p)
 
     def __dealloc__(self):
-        free(self.mind.fields[0])
-        free(self.mind.queue)
-        free(self.mind.miners)
-        free(self.mind.traces)
-        free(self.mind.old_traces)
-        close_assignment(&self.mind.targets)
-        close_helm(&self.helm)
+        free(self.planning.fields[0])
+        free(self.planning.queue)
+        free(self.planning.miners)
+        free(self.planning.traces)
+        free(self.planning.old_traces)
+        close_assignment(&self.planning.targets)
+        close_resolver(&self.resolver)
 
     def plan(self, State state not None):
         if (state.size, state.world.seats) != self.game or self.busy:
             raise InputError("a Planner serves one game, one turn at a time")
-        self.busy, self.mind.w = True, &state.world
+        self.busy, self.planning.w = True, &state.world
         with nogil:
-            _plan(&self.mind, &self.helm)
+            _plan(&self.planning, &self.resolver)
         self.busy = False
-        return spell_orders(&state.world, self.mind.me, self.helm.orders, self.helm.spawn)
+        return spell_orders(
+            &state.world, self.planning.me, self.resolver.orders, self.resolver.spawn
+        )
 
     def adopt(self, Settings settings):
-        self.mind.s = settings
+        self.planning.s = settings
 
     def habits(self, int player):
-        return self.mind.habits[player % self.game[1]].weights
+        return self.planning.habits[player % self.game[1]].weights
+
+
+def safe_orders(State state not None, worths, float spawn_worth=0, float last_call=0):
+    """Return the affordable line, free of self-collisions, with the greatest sum of worths.
+
+    ``worths`` has a row for each of ``state.ships(state.me)``: stay, north, south, west, east and
+    build. A ship builds if that is its best; older ships are paid for first, and a new ship last.
+    A new ship is wanted if ``spawn_worth`` is above 0. In the last ``last_call`` turns, ships may
+    pile up on their own structures. This sends north every ship that can go, and buys another::
+
+        safe_orders(state, [(0, 1, 0, 0, 0, -1) for _ in state.ships(state.me)], spawn_worth=1)
+    """
+    cdef const World* w = &state.world
+    cdef MoveResolver resolver
+    cdef int i, k, stride = MOVES + 1
+    cdef float* table = <float*>calloc(w.ship_count * stride + 1, sizeof(float))
+    try:
+        if not open_resolver(&resolver, w.cells + 1) or not table:
+            raise MemoryError
+        rows = list(worths)
+        if len(rows) != w.players[state.seat].ships or any(len(row) != stride for row in rows):
+            raise InputError(f"expected {stride} worths for each of the player's ships")
+        rows.reverse()
+        for i in range(w.ship_count):
+            if w.ships[i].owner == state.seat:
+                for k, worth in enumerate(rows.pop()):
+                    table[i * stride + k] = worth
+        resolve_moves(
+            &resolver, w, state.seat, table, stride * sizeof(float), spawn_worth, last_call
+        )
+        return spell_orders(w, state.seat, resolver.orders, resolver.spawn)
+    finally:
+        close_resolver(&resolver)
+        free(table)

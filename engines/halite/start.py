@@ -15,7 +15,13 @@ def new_game(
     *,
     map_players: int = 0,
 ) -> State:
-    """Without a size the seed picks one. The map may be made for more players than take part."""
+    """Start a game on the map that the official engine makes from this seed.
+
+    ``size`` is the width and height in cells; without it the seed picks one. With ``map_players``
+    the map is made for more players than take part::
+
+        state = new_game(1, players=2, size=(32, 32))
+    """
     settled, side = complete(constants), default_size(seed)
     require_simulated(settled)
     width, height = size or (side, side)

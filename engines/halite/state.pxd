@@ -5,7 +5,9 @@ cdef class State:
     cdef World world
     cdef int seat
     cdef readonly dict constants
+    """The game's constants, under the official names. MAX_TURNS is this game's length."""
     cdef readonly object seed
+    """The seed that breaks the last ties of ``ranks``."""
     cdef list _faults
 
     cdef int _cell(self, x, y) except -1

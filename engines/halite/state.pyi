@@ -5,11 +5,11 @@ from typing_extensions import disjoint_base
 
 from entrant.engines.halite.pieces import Dropoff, Event, Player, Ship
 
+DIRECTIONS: str
+
 @disjoint_base
 class State:
-    """A game between turns. The map wraps; x grows to the east and y to the south."""
-
-    me: int  # the player whose view this is
+    me: int
     def __init__(
         self,
         halite: Sequence[Sequence[int]],
@@ -17,32 +17,23 @@ class State:
         constants: Mapping[str, object] | None = None,
         *,
         seed: int = 0,
-    ) -> None:
-        """``halite`` is by y, then x. ``seed`` breaks the last ties of ``ranks``."""
-
+    ) -> None: ...
     @property
-    def constants(self) -> dict[str, Any]:
-        """Under the official names. MAX_TURNS is this game's length."""
-
+    def constants(self) -> dict[str, Any]: ...
     @property
     def seed(self) -> int: ...
     @property
     def size(self) -> tuple[int, int]: ...
     @property
-    def turn(self) -> int:
-        """The next to be played, from 1."""
-
+    def turn(self) -> int: ...
     @property
     def over(self) -> bool: ...
     @property
-    def halite_left(self) -> int:
-        """On the map."""
-
+    def halite_left(self) -> int: ...
     @property
-    def faults(self) -> list[str | None]:
-        """Why each player was ejected by the last ``step``, if it was."""
-
+    def faults(self) -> list[str | None]: ...
     def copy(self) -> State: ...
+    def __copy__(self) -> State: ...
     def __deepcopy__(self, memo: object) -> State: ...
     def halite(self) -> list[list[int]]: ...
     def halite_at(self, x: int, y: int) -> int: ...
@@ -51,33 +42,17 @@ class State:
     def players(self) -> list[Player]: ...
     def ships(self, player: int | None = None) -> list[Ship]: ...
     def dropoffs(self, player: int | None = None) -> list[Dropoff]: ...
-    def events(self) -> list[Event]:
-        """Of the last ``step``."""
-
-    def touched(self) -> list[tuple[int, int, int]]:
-        """x, y and halite of each cell that the protocol reports after the last ``step``."""
-
-    def contacts(self, player: int) -> int:
-        """How many of its ships are within two cells of a rival's ship or structure."""
-
-    def ranks(self) -> list[int]:
-        """From 1, with no ties."""
-
+    def events(self) -> list[Event]: ...
+    def touched(self) -> list[tuple[int, int, int]]: ...
+    def contacts(self, player: int) -> int: ...
+    def ranks(self) -> list[int]: ...
     def set_halite(self, cells: Iterable[tuple[int, int, int]]) -> None: ...
     def arrange(
         self, turn: int, banks: Sequence[int], ships: Iterable[Ship], dropoffs: Iterable[Dropoff]
-    ) -> State:
-        """A copy of the map with these pieces in place of its own."""
-
-    def check(self, orders: str) -> list[str]:
-        """The warnings that this line of ``me`` would draw; IllegalMoveError if it would eject."""
-
+    ) -> State: ...
+    def check(self, orders: str) -> list[str]: ...
     def eject(self, player: int) -> None: ...
-    def halt(self) -> None:
-        """End the game now."""
-
-    def step(self, orders: Sequence[str | None], spawn_order: Sequence[int] | None = None) -> None:
-        """Play a turn, given each player's line. None, or a faulty line, ejects its player.
-
-        From this turn on, new ships are numbered in ``spawn_order``; by default, last player first.
-        """
+    def halt(self) -> None: ...
+    def step(
+        self, orders: Sequence[str | None], spawn_order: Sequence[int] | None = None
+    ) -> None: ...

@@ -1,22 +1,27 @@
 """A game of Halite III, for Python."""
 
+from copyreg import __newobj__
 from functools import cmp_to_key
 
 from libc.stdlib cimport free
 
+from entrant.engines.core.pickling cimport dump_bytes, load_bytes
 from entrant.engines.halite.orders cimport clear_orders, read_orders
 from entrant.engines.halite.turn cimport eject, finish, play_turn
 from entrant.engines.halite.world cimport (
     BAD_SYNTAX, MAX_PLAYERS, MOVES, NO_FAULT, NOBODY, NOT_OWNED, NOT_STRICT, ON_STRUCTURE, ORDERED,
     ORDERED_TWICE, OVERSPENT, SILENT, SPAWNED_TWICE, Dropoff, Event, Player, Rules, Ship,
-    add_dropoff, add_ship, copy_world, distance, inspire, open_world, step_from,
+    add_dropoff, add_ship, copy_world, distance, grid_bytes, inspire, open_like, open_world,
+    step_from,
 )
 
 from entrant.base.errors import IllegalMoveError, InputError, quote
 from entrant.engines.halite import constants as _limits
 from entrant.engines.halite import pieces
 
-cdef tuple ORDERS = ("o", "n", "s", "w", "e", "c", "g")
+DIRECTIONS = "onswe"
+
+cdef tuple ORDERS = (*DIRECTIONS, "c", "g")
 cdef tuple EVENTS = (None, "unpaid", "self-collision", "cut-short", "built", "spawned", "wrecked")
 cdef object MAX_BANK = 10 ** 15
 
@@ -40,6 +45,16 @@ cdef void _set_rules(Rules* rules, dict given) except *:
 
 
 cdef class State:
+    """Holds a game of Halite III between turns, and plays its turns.
+
+    The map wraps; x grows to the east and y to the south. ``halite`` is by y, then x. ``seed``
+    breaks the last ties of ``ranks``. A copy or a pickle plays on exactly as the original does::
+
+        state = new_game(1)
+        state.step(["g", "g"])
+        state.step([f"m {state.ships(0)[0].id} n", ""])
+    """
+
     def __init__(self, halite, shipyards, constants=None, *, seed=0):
         cdef World* w = &self.world
         cdef int i, cell
@@ -83,6 +98,7 @@ cdef class State:
         return _within(player, self.world.seats - 1, "a player")
 
     def copy(self):
+        """Return a game that plays on from here without changing this one."""
         cdef State twin = State.__new__(State)
         if not self.world.block or not copy_world(&twin.world, &self.world):
             raise MemoryError
@@ -90,11 +106,43 @@ cdef class State:
         twin.constants, twin._faults = self.constants.copy(), self._faults.copy()
         return twin
 
+    def __copy__(self):
+        return self.copy()
+
     def __deepcopy__(self, memo):
         return self.copy()
 
+    def __reduce__(self):
+        cdef const World* w = &self.world
+        return __newobj__, (type(self),), (
+            (self.seat, self.seed, self.constants, self._faults),
+            dump_bytes(w, sizeof(World)),
+            dump_bytes(w.halite, w.cells * sizeof(w.halite[0])),
+            dump_bytes(w.ships, w.ship_count * sizeof(Ship)),
+            dump_bytes(w.dropoffs, w.dropoff_count * sizeof(Dropoff)),
+            dump_bytes(w.events, w.event_count * sizeof(Event)),
+            dump_bytes(w.touched, grid_bytes(w)),
+        )
+
+    def __setstate__(self, state):
+        cdef World* w = &self.world
+        cdef World saved
+        if w.block:
+            raise TypeError("a State is set up only once")
+        members, header, halite, ships, dropoffs, events, grids = state
+        self.seat, self.seed, self.constants, self._faults = members
+        load_bytes(&saved, sizeof(World), header)
+        if not open_like(w, &saved):
+            raise MemoryError
+        load_bytes(w.halite, w.cells * sizeof(w.halite[0]), halite)
+        load_bytes(w.ships, w.ship_count * sizeof(Ship), ships)
+        load_bytes(w.dropoffs, w.dropoff_count * sizeof(Dropoff), dropoffs)
+        load_bytes(w.events, w.event_count * sizeof(Event), events)
+        load_bytes(w.touched, grid_bytes(w), grids)
+
     @property
     def me(self):
+        """The player whose view this is, from 0. It may be set."""
         return self.seat
 
     @me.setter
@@ -103,25 +151,31 @@ cdef class State:
 
     @property
     def size(self):
+        """The map's width and height, in cells."""
         return self.world.width, self.world.height
 
     @property
     def turn(self):
+        """The next turn to be played, from 1."""
         return self.world.turn
 
     @property
     def over(self):
+        """Whether the game has ended."""
         return self.world.over
 
     @property
     def halite_left(self):
+        """The halite that lies on the map, without cargoes."""
         return self.world.halite_left
 
     @property
     def faults(self):
+        """For each player, why the last ``step`` ejected it, or None."""
         return self._faults.copy()
 
     def halite(self):
+        """Return the halite in each cell, by y and then x."""
         cdef int x, y, width = self.world.width
         return [
             [self.world.halite[y * width + x] for x in range(width)]
@@ -129,9 +183,11 @@ cdef class State:
         ]
 
     def halite_at(self, x, y):
+        """Return the halite in a cell. The coordinates wrap."""
         return self.world.halite[self._cell(x % self.world.width, y % self.world.height)]
 
     def neighbour(self, x, y, direction):
+        """Return x and y of the cell to which ``n``, ``s``, ``e``, ``w`` or ``o`` leads."""
         if direction not in ORDERS[:MOVES]:
             raise IllegalMoveError(f"{quote(direction)} is not one of n, s, e, w and o")
         cdef int cell = self._cell(x % self.world.width, y % self.world.height)
@@ -139,11 +195,13 @@ cdef class State:
         return self.world.xs[cell], self.world.ys[cell]
 
     def distance(self, a, b):
+        """Count the moves between two cells, each given as x and y."""
         width, height = self.size
         cdef int start = self._cell(a[0] % width, a[1] % height)
         return distance(&self.world, start, self._cell(b[0] % width, b[1] % height))
 
     def players(self):
+        """List each player's standing."""
         cdef const World* w = &self.world
         cdef const Player* p
         found = []
@@ -156,6 +214,7 @@ cdef class State:
         return found
 
     def ships(self, player=None):
+        """List one player's ships, or everyone's, by rising id."""
         cdef int i, wanted = NOBODY if player is None else self._player(player)
         cdef const Ship* s
         found, make = [], pieces.Ship
@@ -166,6 +225,7 @@ cdef class State:
         return found
 
     def dropoffs(self, player=None):
+        """List one player's dropoffs, or everyone's. Shipyards are in ``players``."""
         cdef const World* w = &self.world
         cdef int i, wanted = NOBODY if player is None else self._player(player)
         cdef const Dropoff* d
@@ -177,6 +237,7 @@ cdef class State:
         return found
 
     def events(self):
+        """List the orders, warnings and happenings of the last ``step``."""
         cdef const World* w = &self.world
         cdef const Event* e
         found, make = [], pieces.Event
@@ -191,11 +252,13 @@ cdef class State:
         return found
 
     def touched(self):
+        """List x, y and halite of each cell that the protocol reports after the last ``step``."""
         cdef const World* w = &self.world
         cdef int cell
         return [(w.xs[cell], w.ys[cell], w.halite[cell]) for cell in w.touched[:w.touched_count]]
 
     def contacts(self, player):
+        """Count the player's ships that are within two cells of a rival's ship or structure."""
         cdef const World* w = &self.world
         cdef int i, way, cell, seat = self._player(player), count = 0
         for i in range(w.ship_count):
@@ -209,6 +272,7 @@ cdef class State:
         return count
 
     def ranks(self):
+        """Return each player's rank, from 1, with no ties."""
         from entrant.engines.halite.maps import tie_breakers
 
         cdef const Player* players = self.world.players
@@ -222,6 +286,7 @@ cdef class State:
         return [order.index(player) + 1 for player in range(self.world.seats)]
 
     def set_halite(self, cells):
+        """Change the map, given x, y and the new halite of some cells."""
         cdef int cell
         for x, y, amount in cells:
             cell = self._cell(x, y)
@@ -230,6 +295,7 @@ cdef class State:
             self.world.halite[cell] = amount
 
     def arrange(self, turn, banks, ships, dropoffs):
+        """Return a copy of the map with these pieces in place of its own."""
         cdef State new = self.copy()
         cdef World* w = &new.world
         cdef int i, cell
@@ -278,6 +344,10 @@ cdef class State:
         }[p.fault]
 
     def check(self, orders):
+        """List the warnings that this line of ``me`` would draw.
+
+        Raises IllegalMoveError if it would eject the player.
+        """
         if not isinstance(orders, str) or "\n" in orders.strip():
             raise IllegalMoveError(f"orders are one line of text, not {quote(repr(orders))}")
         cdef State trial = self.copy()
@@ -288,12 +358,18 @@ cdef class State:
         return [warning for event in trial.events() if (warning := event.warning)]
 
     def eject(self, player):
+        """Put a player out of the game, with its ships and its bank."""
         eject(&self.world, self._player(player))
 
     def halt(self):
+        """End the game now."""
         finish(&self.world)
 
     def step(self, orders, spawn_order=None):
+        """Play a turn, given each player's line. None, or a faulty line, ejects its player.
+
+        From this turn on, new ships are numbered in ``spawn_order``; by default, last player first.
+        """
         cdef World* w = &self.world
         cdef int i
         if w.over or not w.block:

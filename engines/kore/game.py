@@ -9,18 +9,34 @@ FAILURES = (ERROR, TIMEOUT, INVALID)
 
 
 class Game:
+    """Plays a board as an episode, and keeps each player's status and reward as Kaggle does.
+
+    ``state`` is the board. ``statuses`` has ACTIVE, DONE, ERROR, TIMEOUT or INVALID for each
+    player. ``rewards`` has its bank in kore, a negative number once it is wiped out, or None after
+    a failure. A copy or a pickle has a board of its own.
+    """
+
     def __init__(self, state: State) -> None:
         self.state = state
         self.rewards: list[float | None] = list(state.banks())
         self.statuses = [ACTIVE] * len(self.rewards)
         self._episode_steps = state.configuration["episodeSteps"]
 
+    def __copy__(self) -> "Game":
+        from copy import deepcopy  # not at the top, since engines must start fast
+
+        return deepcopy(self)
+
     @property
     def over(self) -> bool:
+        """Whether no player is active any more."""
         return ACTIVE not in self.statuses
 
     def step(self, actions: Sequence[object], failures: Mapping[int, str] | None = None) -> None:
-        """A player in ``failures`` gives no orders, and is removed after the turn."""
+        """Play a turn, given each player's dict of actions.
+
+        A player in ``failures`` gets that status, gives no orders, and is removed after the turn.
+        """
         state, statuses, failures = self.state, self.statuses, failures or {}
         state.step([None if seat in failures else each for seat, each in enumerate(actions)])
         for seat, status in failures.items():
@@ -38,7 +54,7 @@ class Game:
                     statuses[seat] = DONE
 
     def points(self) -> list[float]:
-        """The share of the others that each player beats, with a tie as a half."""
+        """Return the share of the others that each player beats, with a tie as a half."""
         scores = [float("-inf") if reward is None else reward for reward in self.rewards]
         if len(scores) == 1:
             return [float(self.rewards[0] is not None)]

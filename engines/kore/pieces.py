@@ -1,9 +1,14 @@
-"""What a State tells of its pieces. A cell is row * size + column, with row 0 in the north."""
+"""What a State tells of its pieces."""
 
 from typing import NamedTuple
 
 
 class Shipyard(NamedTuple):
+    """A shipyard and its garrison. ``cell`` is row * size + column, with row 0 in the north.
+
+    ``age`` is the turns for which its owner has held it, and ``spawn_limit`` is in ships a turn.
+    """
+
     id: str
     owner: int
     cell: int
@@ -13,10 +18,15 @@ class Shipyard(NamedTuple):
 
 
 class Fleet(NamedTuple):
+    """A fleet in flight. ``cargo`` is in kore, and ``plan`` is what is left of its flight plan.
+
+    ``heading`` is 0 for north, 1 for east, 2 for south and 3 for west.
+    """
+
     id: str
     owner: int
     cell: int
     cargo: float
     ships: int
-    heading: int  # 0 north, 1 east, 2 south, 3 west
+    heading: int
     plan: str

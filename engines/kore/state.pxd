@@ -1,10 +1,16 @@
 from entrant.engines.kore.world cimport Order, World
 
 
+# The two halves of turn.pxd's turn. The planner calls them here, so that they are compiled once.
+cdef void begin_turn(World* w, const Order* orders) noexcept nogil
+cdef void end_turn(World* w) noexcept nogil
+
+
 cdef class State:
     cdef World world
     cdef int seat
     cdef public double overage
+    """The seconds left in the bank of time of ``me``."""
     cdef dict _configuration
     cdef tuple _odd_ids  # those that are not ``step-serial``; ``born`` is then NOBODY
 

@@ -1,14 +1,16 @@
 """A board of Kore, for Python."""
 
 from collections.abc import Mapping
+from copyreg import __newobj__
 
 from libc.stdlib cimport calloc, free
 
+from entrant.engines.core.pickling cimport dump_bytes, load_bytes
 from entrant.engines.kore.notation cimport order_text, plan_text, read_order, read_plan
-from entrant.engines.kore.turn cimport begin_turn, end_turn
+from entrant.engines.kore.turn cimport move_fleets, resolve_turn
 from entrant.engines.kore.world cimport (
-    HEADINGS, IDLE, MAX_PLAYERS, NOBODY, PLAN_CHARS, Fleet, Yard, distance, open_twin,
-    open_world, plan_limit, spawn_limit, step_from, tidy,
+    HEADINGS, IDLE, MAX_PLAYERS, NOBODY, PLAN_CHARS, Fleet, Yard, copy_header, distance, grid_bytes,
+    open_twin, open_world, plan_limit, spawn_limit, step_from, tidy,
 )
 
 from entrant.base.errors import IllegalMoveError, InputError, quote
@@ -86,11 +88,30 @@ cdef int _read_player(World* w, int seat, assets, list odd_ids) except -1:
     return 0
 
 
+cdef void begin_turn(World* w, const Order* orders) noexcept nogil:
+    move_fleets(w, orders)
+
+
+cdef void end_turn(World* w) noexcept nogil:
+    resolve_turn(w)
+
+
 def longest_plan(ships):
+    """Return how many characters of its flight plan a fleet of this size keeps: 7 for 21 ships."""
     return plan_limit(_whole(ships, 1, 10 ** 9, "a fleet's size"))
 
 
 cdef class State:
+    """Holds a board of Kore between turns, and plays its turns.
+
+    Both arguments are as Kaggle gives them, with each player's pieces listed oldest first. A cell
+    is row * size + column, with row 0 in the north. Who is out, and the rewards, belong to a
+    ``Game``. A copy or a pickle plays on exactly as the original does::
+
+        state = new_game(1)
+        state.step([{"0-1": "SPAWN_1"}, {}])
+    """
+
     def __init__(self, observation, configuration=None):
         cdef World* w = &self.world
         cdef int i
@@ -126,6 +147,7 @@ cdef class State:
         return self._odd_ids[serial] if born == NOBODY else f"{born}-{serial}"
 
     def copy(self):
+        """Return a board that plays on from here without changing this one."""
         cdef State twin = State.__new__(State)
         if not self.world.block or not open_twin(&twin.world, &self.world):
             raise MemoryError
@@ -133,11 +155,40 @@ cdef class State:
         twin._configuration, twin._odd_ids = self._configuration, self._odd_ids
         return twin
 
+    def __copy__(self):
+        return self.copy()
+
     def __deepcopy__(self, memo):
         return self.copy()
 
+    def __reduce__(self):
+        cdef const World* w = &self.world
+        return __newobj__, (type(self),), (
+            (self.seat, self.overage, self._configuration, self._odd_ids),
+            dump_bytes(w, sizeof(World)),
+            dump_bytes(w.fleets, w.fleet_count * sizeof(Fleet)),
+            dump_bytes(w.yards, w.yard_count * sizeof(Yard)),
+            dump_bytes(w.kore, grid_bytes(w)),
+        )
+
+    def __setstate__(self, state):
+        cdef World* w = &self.world
+        cdef World saved
+        if w.block:
+            raise TypeError("a State is set up only once")
+        members, header, fleets, yards, grids = state
+        self.seat, self.overage, self._configuration, self._odd_ids = members
+        load_bytes(&saved, sizeof(World), header)
+        if not open_world(w, saved.size):
+            raise MemoryError
+        copy_header(w, &saved)
+        load_bytes(w.fleets, w.fleet_count * sizeof(Fleet), fleets)
+        load_bytes(w.yards, w.yard_count * sizeof(Yard), yards)
+        load_bytes(w.kore, grid_bytes(w), grids)
+
     @property
     def me(self):
+        """The player whose view this is, from 0. It may be set."""
         return self.seat
 
     @me.setter
@@ -146,27 +197,34 @@ cdef class State:
 
     @property
     def configuration(self):
+        """A copy of the game's configuration, under Kaggle's names."""
         return self._configuration.copy()
 
     @property
     def size(self):
+        """The cells along each side of the board."""
         return self.world.size
 
     @property
     def turn(self):
+        """The number of turns played, which is Kaggle's ``step``."""
         return self.world.step
 
     @property
     def steps_left(self):
+        """The number of turns still to be played."""
         return max(self.world.last_step - self.world.step, 0)
 
     def kore(self):
+        """Return the kore in each cell."""
         return [_number(self.world.kore[cell]) for cell in range(self.world.cells)]
 
     def banks(self):
+        """Return the kore in each player's bank."""
         return [_number(self.world.banks[seat]) for seat in range(self.world.seats)]
 
     def forces(self):
+        """Count each player's shipyards, fleets and ships."""
         cdef const World* w = &self.world
         cdef int i
         cdef long long counts[<int>MAX_PLAYERS][3]
@@ -181,16 +239,19 @@ cdef class State:
         return [(counts[i][0], counts[i][1], counts[i][2]) for i in range(w.seats)]
 
     def neighbour(self, cell, direction):
+        """Return the cell to which ``N``, ``E``, ``S`` or ``W`` leads. The board wraps."""
         if direction not in ("N", "E", "S", "W"):
             raise IllegalMoveError(f"{quote(direction)} is not one of N, E, S and W")
         cdef int start = _whole(cell, 0, self.world.cells - 1, "a cell")
         return step_from(&self.world, start, "NESW".index(direction))
 
     def distance(self, a, b):
+        """Count the steps between two cells."""
         cdef int start = _whole(a, 0, self.world.cells - 1, "a cell")
         return distance(&self.world, start, _whole(b, 0, self.world.cells - 1, "a cell"))
 
     def shipyards(self, player=None):
+        """List one player's shipyards, or everyone's, by player and then oldest first."""
         cdef const Yard* y
         found = []
         for i in range(self.world.yard_count):
@@ -201,6 +262,7 @@ cdef class State:
         return found
 
     def fleets(self, player=None):
+        """List one player's fleets, or everyone's, by player and then oldest first."""
         cdef const Fleet* f
         found = []
         for i in range(self.world.fleet_count):
@@ -213,6 +275,7 @@ cdef class State:
         return found
 
     def observation(self):
+        """Return the board as Kaggle would show it to ``me``."""
         players = [[bank, {}, {}] for bank in self.banks()]
         for yard in self.shipyards():
             players[yard.owner][1][yard.id] = list(yard[2:5])
@@ -239,6 +302,10 @@ cdef class State:
         return 0
 
     def check(self, actions):
+        """Return the orders of ``me`` in plain spelling, without those for others' shipyards.
+
+        Raises IllegalMoveError for one that would abort an official episode.
+        """
         cdef Order order
         cdef const Yard* yard
         if not isinstance(actions, Mapping):
@@ -253,6 +320,7 @@ cdef class State:
         return plain
 
     def step(self, actions=None):
+        """Play a turn, given each player's dict of actions. If it raises, nothing has changed."""
         cdef World* w = &self.world
         cdef int seat
         if not w.block or actions is not None and len(actions) != w.seats:
@@ -269,6 +337,7 @@ cdef class State:
             free(orders)
 
     def project(self, int count):
+        """Return the next ``count`` boards, if nobody gives an order."""
         cdef State last = self
         boards = []
         for _ in range(count):
@@ -279,6 +348,7 @@ cdef class State:
         return boards
 
     def remove(self, player):
+        """Take a player's pieces and its bank away."""
         cdef World* w = &self.world
         cdef int i, seat = _whole(player, 0, w.seats - 1, "a player")
         w.banks[seat] = 0

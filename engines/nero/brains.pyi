@@ -7,7 +7,7 @@ class Brain:
     """This one repeats what it holds, at first standing still."""
 
     def hold(self, outputs: Iterable[float]) -> None:
-        """Speed and turn, and perhaps fire and deafness to friends; each is clamped to 0..1."""
+        """Set speed and turn, and perhaps fire and omitting friends; each is clamped to 0..1."""
 
     @property
     def held(self) -> list[float]: ...

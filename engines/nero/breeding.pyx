@@ -1,4 +1,4 @@
-"""Mutation, crossover and the distance between genomes.
+"""NEAT's mutation and crossover, and its compatibility distance between genomes.
 
 Genes are matched by the link that they make. That is what an innovation number stands for, and
 it also holds in hand-made teams, whose numbers repeat.

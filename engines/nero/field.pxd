@@ -11,7 +11,7 @@ cdef enum:
     OUTPUTS = 4
     DIMENSIONS = 6  # of a reward
     TEAM_ROOM = 128  # bodies, turrets included
-    MOST_WALLS = 128
+    MAX_WALLS = 128
     BORDERS = 4  # the first walls
     SIDE = 800
 
@@ -59,7 +59,7 @@ cdef struct Field:
     int lifetime
     uint64_t random
     int wall_count
-    Wall walls[<int>MOST_WALLS]
+    Wall walls[<int>MAX_WALLS]
     int counts[2]
     Body bodies[2][<int>TEAM_ROOM]
     int living_counts[2]
@@ -92,7 +92,7 @@ cdef inline double squared(double dx, double dy) noexcept nogil:
 cdef inline double entry(
     const Wall* wall, double x, double y, double dx, double dy
 ) noexcept nogil:
-    """The part of the way along a segment at which it enters the wall; above 1 if it does not."""
+    """Find by the slab method how far along a segment it enters the wall; above 1 if never."""
     cdef double first = 0, last = 1, a, b
     if min(x, x + dx) > wall.right or max(x, x + dx) < wall.left:
         return 2

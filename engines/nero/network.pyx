@@ -3,6 +3,7 @@
 from libc.math cimport exp
 from libc.stdlib cimport calloc, free
 
+from entrant.engines.core.pickling cimport dump_bytes, load_bytes
 from entrant.engines.nero.brains cimport Brain
 from entrant.engines.nero.field cimport OUTPUTS, SENSORS
 
@@ -10,7 +11,7 @@ from entrant.base.errors import InputError
 from entrant.engines.nero import genome as _genome
 from entrant.engines.nero import rules as _rules
 
-cdef int MOST_PASSES = 19
+cdef int MAX_PASSES = 19
 cdef int FRIEND_SENSORS = 15
 
 
@@ -29,23 +30,24 @@ cdef class Network(Brain):
     cdef Link* links
     cdef Neuron* neurons
     cdef double* values
-    cdef char* lit  # whether a signal from the sensors has reached each value
+    cdef char* active  # whether a signal from the sensors has reached each value
     cdef int* readouts
-    cdef int inputs, neuron_count, output_count, unlit, awaited
+    cdef int inputs, neuron_count, output_count, inactive, awaited
     cdef double bias
-    cdef bint deaf
+    cdef bint omits_friend_sensors
 
     def __cinit__(self, genome, rules=2015):
         cdef int count = 0, i
+        self.arguments = genome, rules
         sensors = [node for node in genome.nodes if node.sensor]
         neurons = [node for node in genome.nodes if not node.sensor]
         self.inputs, self.neuron_count = len(sensors), len(neurons)
         self.links = <Link*>calloc(len(genome.genes) + 1, sizeof(Link))
         self.neurons = <Neuron*>calloc(len(neurons) + 1, sizeof(Neuron))
         self.values = <double*>calloc(len(genome.nodes) + SENSORS + 1, sizeof(double))
-        self.lit = <char*>calloc(len(genome.nodes) + 1, 1)
+        self.active = <char*>calloc(len(genome.nodes) + 1, 1)
         self.readouts = <int*>calloc(len(genome.nodes) + 1, sizeof(int))
-        if not (self.links and self.neurons and self.values and self.lit and self.readouts):
+        if not (self.links and self.neurons and self.values and self.active and self.readouts):
             raise MemoryError
         places, free_places = {}, [len(sensors), 0]
         for node in genome.nodes:
@@ -61,30 +63,44 @@ cdef class Network(Brain):
             if gene.enabled:
                 incoming[places[gene.target]].append((gene.weight, places[gene.source]))
         for i in range(self.inputs):
-            self.lit[i] = True
+            self.active[i] = True
         for i, node in enumerate(neurons):
             for self.links[count].weight, self.links[count].source in incoming[self.inputs + i]:
                 count += 1
             self.neurons[i].end = count
             self.neurons[i].awaited = rules != 2011 or node.place == _genome.OUTPUT
             self.awaited += self.neurons[i].awaited
-        self.unlit, self.bias, self.blind = len(neurons), _rules.RULES[rules].bias, False
+        self.inactive, self.bias, self.skips_sensors = len(neurons), _rules.RULES[rules].bias, False
 
     def __dealloc__(self):
         free(self.links)
         free(self.neurons)
         free(self.values)
-        free(self.lit)
+        free(self.active)
         free(self.readouts)
 
+    cdef object _state(self):
+        cdef int nodes = self.inputs + self.neuron_count
+        return (
+            (self.inactive, self.awaited, self.omits_friend_sensors),
+            dump_bytes(self.values, nodes * sizeof(double)),
+            dump_bytes(self.active, nodes),
+        )
+
+    cdef int _restore(self, state) except -1:
+        cdef int nodes = self.inputs + self.neuron_count
+        self.inactive, self.awaited, self.omits_friend_sensors = state[0]
+        load_bytes(self.values, nodes * sizeof(double), state[1])
+        return load_bytes(self.active, nodes, state[2])
+
     cdef void _spread(self) noexcept nogil:
-        """A neuron lights if a source is lit by now, so in one pass only in the file's order."""
+        """A neuron becomes active if a source is active by now, so the file's order counts."""
         cdef int i, k, start = 0
         for i in range(self.neuron_count):
-            for k in range(start, start if self.lit[self.inputs + i] else self.neurons[i].end):
-                if self.lit[self.links[k].source]:
-                    self.lit[self.inputs + i] = True
-                    self.unlit -= 1
+            for k in range(start, start if self.active[self.inputs + i] else self.neurons[i].end):
+                if self.active[self.links[k].source]:
+                    self.active[self.inputs + i] = True
+                    self.inactive -= 1
                     self.awaited -= self.neurons[i].awaited
                     break
             start = self.neurons[i].end
@@ -95,8 +111,8 @@ cdef class Network(Brain):
         cdef double* values = self.values
         cdef double total
         cdef int i
-        for _ in range(MOST_PASSES):
-            if self.unlit:
+        for _ in range(MAX_PASSES):
+            if self.inactive:
                 self._spread()
             link = self.links
             for i in range(self.neuron_count):
@@ -106,21 +122,21 @@ cdef class Network(Brain):
                     link += 1
                 self.neurons[i].total = total
             for i in range(self.neuron_count):
-                if self.lit[self.inputs + i]:
+                if self.active[self.inputs + i]:
                     values[self.inputs + i] = 1 / (1 + exp(-self.neurons[i].total))
             if not self.awaited:
                 break
 
     cdef int think(self, double* sensors, double reward) except -1 nogil:
         cdef int i
-        if self.deaf:
+        if self.omits_friend_sensors:
             sensors[FRIEND_SENSORS] = sensors[FRIEND_SENSORS + 1] = 0
         for i in range(min(self.inputs, SENSORS + 1)):
             self.values[i] = sensors[i] if i < SENSORS else self.bias
         self._activate()
         for i in range(min(self.output_count, <int>OUTPUTS)):
             self.outputs[i] = self.values[self.readouts[i]]
-        self.deaf = self.outputs[3] > 0.5
+        self.omits_friend_sensors = self.outputs[3] > 0.5
         return 0
 
     def activate(self, inputs, long long times=1):

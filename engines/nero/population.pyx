@@ -18,6 +18,9 @@ cdef class Organism:
     def __init__(self, genome, double fitness=0, long long age=0):
         self.genome, self.fitness, self.age = genome, fitness, age
 
+    def __reduce__(self):
+        return Organism, (self.genome, self.fitness, self.age)
+
 
 cdef class _Species:
     cdef list members
@@ -80,12 +83,13 @@ cdef class Population:
         return 0
 
     cdef int _adjust(self, double step) except -1:
+        """Move the compatibility threshold toward the wanted number of species."""
         cdef int excess = len(self.groups) - self.settings.species
         self.threshold = max(self.threshold + step * ((excess > 0) - (excess < 0)), LEAST_THRESHOLD)
         return self._sort_all()
 
     cdef object _draw(self, list choices, list weights):
-        """By weight, or evenly if all are 0."""
+        """Select by roulette wheel, or evenly if all weights are 0."""
         return self.random.choices(choices, weights if sum(weights) > 0 else None)[0]
 
     cdef object _parent(self, list candidates):
@@ -115,7 +119,7 @@ cdef class Population:
         found = None
         for group in self.groups:
             for organism in self._mature(group.members):
-                shared = _merit(organism) / len(group.members)
+                shared = _merit(organism) / len(group.members)  # explicit fitness sharing
                 if found is None or shared < least:
                     found, least = organism, shared
         return found
@@ -154,7 +158,7 @@ cdef class Population:
             owed += share / sum(shares) * len(self.organisms)
             count, owed = <int>owed, owed - <int>owed
             parents = group.members[:max(round(self.settings.survival * len(group.members)), 1)]
-            if count and (count > 5 or _merit(parents[0]) == best):  # its champion lives on
+            if count and (count > 5 or _merit(parents[0]) == best):  # elitism
                 children.append(Organism(parents[0].genome))
                 count -= 1
             children += [self._child(parents) for _ in range(count)]

@@ -4,6 +4,7 @@ from libc.math cimport M_PI, cos, floor, log, sqrt
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free
 
+from entrant.engines.core.pickling cimport dump_bytes, load_bytes
 from entrant.engines.core.rng cimport next_random, scramble
 from entrant.engines.nero.brains cimport Brain
 from entrant.engines.nero.field cimport OUTPUTS, SENSORS, uniform
@@ -12,14 +13,14 @@ from entrant.base.errors import InputError
 
 
 cdef enum:
-    MOST_ENTRIES = 50_000  # so that a team's tables fit one file; later pairs stay at 0
+    MAX_ENTRIES = 50_000  # so that a team's tables fit one file; later pairs stay at 0
     BUCKETS = 1 << 14
-    MOST_TILINGS = 64
-    MOST_WEIGHTS = 1 << 16
+    MAX_TILINGS = 64
+    MAX_WEIGHTS = 1 << 16
     TILE_LEVELS = 7
 
 cdef double TILE_RATE = 0.1
-# An action's range in the world's own units: speed, turn in radians, fire and deafness.
+# An action's range in the world's own units: speed, turn in radians, fire, and omitting friends.
 cdef double[4] LOW = [-1, -0.2, 0, 0]
 cdef double[4] SPAN = [2, 0.4, 1, 1]
 
@@ -40,9 +41,16 @@ cdef class _Learner(Brain):
             raise InputError("gamma, alpha and epsilon are numbers from 0 to 1")
         if not (isinstance(levels, int) and 2 <= levels <= 11 and outputs in (2, OUTPUTS)):
             raise InputError("an action has 2 to 11 levels")
-        self.gamma, self.alpha, self.epsilon, self.blind = gamma, alpha, epsilon, False
+        self.gamma, self.alpha, self.epsilon, self.skips_sensors = gamma, alpha, epsilon, False
         self.dimensions, self.levels, self.actions = outputs, levels, levels ** outputs
         self.random = scramble(<uint64_t>(seed % 2 ** 64))
+        return 0
+
+    cdef object _state(self):
+        return self.epsilon, self.random, self.acted
+
+    cdef int _restore(self, state) except -1:
+        self.epsilon, self.random, self.acted = state
         return 0
 
     cdef void _observe(self, const double* sensors) noexcept nogil:
@@ -65,7 +73,7 @@ cdef class _Learner(Brain):
         best = self._best(&action)
         if self.acted and reward >= 0:
             self._update(reward + self.gamma * best)
-        if uniform(&self.random) < self.epsilon:
+        if uniform(&self.random) < self.epsilon:  # epsilon-greedy exploration
             action = 0
             for i in range(self.dimensions - 1, -1, -1):
                 self.outputs[i] = uniform(&self.random)
@@ -78,7 +86,7 @@ cdef class _Learner(Brain):
         self.acted = reward >= 0  # the world ignores the first action of a life
         return 0
 
-    cdef int mourn(self, double reward) except -1 nogil:
+    cdef int end_episode(self, double reward) except -1 nogil:
         if self.acted:
             self._update(reward)
         self.acted = False
@@ -102,8 +110,9 @@ cdef class TableLearner(_Learner):
         self._set_up(gamma, alpha, epsilon, action_levels, outputs, seed)
         if not (isinstance(state_levels, int) and 2 <= state_levels <= 11):
             raise InputError("a sensor has 2 to 11 levels")
+        self.arguments = gamma, alpha, epsilon, action_levels, state_levels, outputs, seed
         self.state_levels = state_levels
-        self.entries = <Entry*>calloc(MOST_ENTRIES + 1, sizeof(Entry))
+        self.entries = <Entry*>calloc(MAX_ENTRIES + 1, sizeof(Entry))
         self.buckets = <int*>calloc(BUCKETS, sizeof(int))
         if not (self.entries and self.buckets):
             raise MemoryError
@@ -111,6 +120,14 @@ cdef class TableLearner(_Learner):
     def __dealloc__(self):
         free(self.entries)
         free(self.buckets)
+
+    cdef object _state(self):
+        return _Learner._state(self), self.last_state, self.last_action, self.table()
+
+    cdef int _restore(self, state) except -1:
+        learner, self.last_state, self.last_action, table = state
+        self.load(table)
+        return _Learner._restore(self, learner)
 
     cdef void _observe(self, const double* sensors) noexcept nogil:
         cdef int i
@@ -125,7 +142,7 @@ cdef class TableLearner(_Learner):
         cdef int at = bucket[0]
         while at and (self.entries[at].state != state or self.entries[at].action != action):
             at = self.entries[at].next
-        if not at and add and self.count < MOST_ENTRIES:
+        if not at and add and self.count < MAX_ENTRIES:
             at = self.count = self.count + 1
             self.entries[at], bucket[0] = Entry(state, 0, action, bucket[0]), at
         return &self.entries[at] if at else NULL
@@ -162,31 +179,32 @@ cdef class TableLearner(_Learner):
                 raise InputError("its table has an impossible entry")
             entry = self._find(state, action, True)
             if not entry:
-                raise InputError(f"its table has more than {MOST_ENTRIES} entries")
+                raise InputError(f"its table has more than {MAX_ENTRIES} entries")
             entry.value = value
 
 
 cdef class TileLearner(_Learner):
     cdef float* values
     cdef int tilings, size
-    cdef uint64_t states[<int>MOST_TILINGS]
-    cdef uint64_t parts[<int>MOST_TILINGS][<int>OUTPUTS][<int>TILE_LEVELS]
-    cdef int active[<int>MOST_TILINGS]
+    cdef uint64_t states[<int>MAX_TILINGS]
+    cdef uint64_t parts[<int>MAX_TILINGS][<int>OUTPUTS][<int>TILE_LEVELS]
+    cdef int active[<int>MAX_TILINGS]
 
     def __cinit__(self, gamma, alpha, epsilon, tilings, weights, outputs, seed):
         cdef int tiling, i, level
         cdef double radius
         self._set_up(gamma, alpha, epsilon, TILE_LEVELS, outputs, seed)
         if not (
-            isinstance(tilings, int) and 0 < tilings <= MOST_TILINGS
-            and isinstance(weights, int) and 0 < weights <= MOST_WEIGHTS
+            isinstance(tilings, int) and 0 < tilings <= MAX_TILINGS
+            and isinstance(weights, int) and 0 < weights <= MAX_WEIGHTS
         ):
-            raise InputError(f"it takes 1 to {MOST_TILINGS} tiles and 1 to {MOST_WEIGHTS} weights")
+            raise InputError(f"it takes 1 to {MAX_TILINGS} tiles and 1 to {MAX_WEIGHTS} weights")
+        self.arguments = gamma, alpha, epsilon, tilings, weights, outputs, seed
         self.tilings, self.size = tilings, weights
         self.values = <float*>calloc(weights, sizeof(float))
         if not self.values:
             raise MemoryError
-        for i in range(self.size):
+        for i in range(self.size):  # normal weights, by the Box-Muller transform
             radius = sqrt(-2 * log(1 - uniform(&self.random)))
             self.values[i] = radius * cos(2 * M_PI * uniform(&self.random))
         for tiling in range(self.tilings):
@@ -196,6 +214,18 @@ cdef class TileLearner(_Learner):
 
     def __dealloc__(self):
         free(self.values)
+
+    cdef object _state(self):
+        return (
+            _Learner._state(self),
+            dump_bytes(self.values, self.size * sizeof(float)),
+            dump_bytes(self.active, sizeof(self.active)),
+        )
+
+    cdef int _restore(self, state) except -1:
+        load_bytes(self.values, self.size * sizeof(float), state[1])
+        load_bytes(self.active, sizeof(self.active), state[2])
+        return _Learner._restore(self, state[0])
 
     cdef uint64_t _tile(self, int tiling, int dimension, double value) noexcept nogil:
         """Tiles are one unit wide, and each tiling is shifted by its own part of that."""

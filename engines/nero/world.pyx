@@ -1,13 +1,16 @@
 """The NERO environment: bodies that brains drive, tick by tick, in training or in battle."""
 
+from copyreg import __newobj__
+
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
+from entrant.engines.core.pickling cimport dump_bytes, load_bytes
 from entrant.engines.core.rng cimport next_random, scramble
 from entrant.engines.nero.brains cimport Brain
 from entrant.engines.nero.field cimport (
-    DIMENSIONS, MOST_WALLS, OUTPUTS, SENSORS, SIDE, TEAM_ROOM, Body, Field, Wall, face, uniform,
+    DIMENSIONS, MAX_WALLS, OUTPUTS, SENSORS, SIDE, TEAM_ROOM, Body, Field, Wall, face, uniform,
 )
 from entrant.engines.nero.moves cimport act, place
 from entrant.engines.nero.senses cimport in_cone, sense
@@ -38,11 +41,20 @@ cdef int _team(team) except -1:
 
 
 cdef class World:
+    """Simulates NERO's field of 800 by 800, on which brains drive the units of teams 0 and 1.
+
+    In training a unit whose life ends respawns; in a battle it stays dead. Headings are degrees,
+    counter-clockwise from +x. ``copy.copy``, ``copy.deepcopy`` and ``pickle`` copy the brains too,
+    so that the copy plays on exactly as the original does.
+    """
+
     cdef Field field
     cdef readonly int rules
+    """The year of its rule set: 2011 or 2015."""
     cdef readonly long long ticks
-    cdef list brains  # by id, to keep alive what ``minds`` points to
-    cdef PyObject* minds[<int>ALL]
+    """The number of ticks played so far."""
+    cdef list brains  # by id, to keep alive what ``brain_pointers`` points to
+    cdef PyObject* brain_pointers[<int>ALL]
     cdef Body* order[<int>ALL]
     cdef int body_count
     cdef int ended[<int>ALL]
@@ -68,48 +80,83 @@ cdef class World:
             self.move_spawn(team, SIDE / 2, (team + 1) * SIDE / 3.0)
 
     def copy(self):
+        """Return a world with units of its own, which shares the brains. It is quick."""
         cdef World twin = World.__new__(World)
         cdef int i
         twin.field, twin.rules, twin.ticks = self.field, self.rules, self.ticks
         twin.brains, twin.body_count = self.brains.copy(), self.body_count
         for i in range(ALL):
-            twin.minds[i], twin.last_lives[i] = self.minds[i], self.last_lives[i]
+            twin.brain_pointers[i], twin.last_lives[i] = self.brain_pointers[i], self.last_lives[i]
         for i in range(self.body_count):
             twin.order[i] = twin._body(self.order[i].id)
         twin._count_living()
         return twin
 
+    def __copy__(self):
+        from copy import deepcopy  # not at the top, since engines must start fast
+
+        return deepcopy(self)
+
+    def __reduce__(self):
+        cdef int i
+        return __newobj__, (type(self),), (
+            (self.rules, self.ticks, self.brains, self.tape_count),
+            [self.order[i].id for i in range(self.body_count)],
+            dump_bytes(&self.field, sizeof(Field)),
+            dump_bytes(self.last_lives, sizeof(self.last_lives)),
+            dump_bytes(self.tape, sizeof(self.tape)),
+        )
+
+    def __setstate__(self, state):
+        members, order, field, last_lives, tape = state
+        load_bytes(&self.field, sizeof(Field), field)
+        self._count_living()
+        load_bytes(self.last_lives, sizeof(self.last_lives), last_lives)
+        load_bytes(self.tape, sizeof(self.tape), tape)
+        self.rules, self.ticks, brains, self.tape_count = members
+        self.brains, self.body_count = [None] * ALL, 0
+        for id in order:
+            self.set_brain(id, brains[id])
+            self.order[self.body_count] = self._body(id)
+            self.body_count += 1
+
     @property
     def battle(self):
+        """Whether this is a battle, and not training."""
         return self.field.battle
 
     def set_limits(self, *, hitpoints=None, lifetime=None):
+        """Set the hits that end a life, and its length in ticks. 0 is no limit."""
         if hitpoints is not None:
             self.field.hitpoints = <int>_number(hitpoints, 0, 1e9, "the hit points")
         if lifetime is not None:
             self.field.lifetime = <int>_number(lifetime, 0, 1e9, "the lifetime")
 
     def set_weights(self, weights):
+        """Weigh the parts of a reward, in the order of DIMENSIONS. Only their ratios count."""
         if len(weights) != DIMENSIONS:
             raise InputError(f"a reward has {DIMENSIONS} weights, not {len(weights)}")
         self.field.weights = [_number(weight, -1e9, 1e9, "a weight") for weight in weights]
         self.field.scoring = any(weights) or not self.field.battle
 
     def set_flag(self, point):
+        """Put the flag at x and y, or take it away with None."""
         if point is not None:
             x, y = _number(point[0], 0, SIDE, "x"), _number(point[1], 0, SIDE, "y")
             self.field.flag_x, self.field.flag_y = x, y
         self.field.has_flag = point is not None
 
     def move_spawn(self, team, x, y):
+        """Move the point round which a team's units spawn."""
         self.field.spawns[_team(team)] = [_number(x, 0, SIDE, "x"), _number(y, 0, SIDE, "y")]
 
     def add_wall(self, x, y, width=30, depth=5):
+        """Add a wall with its centre at x and y. Its width is along x."""
         cdef double across = _number(width, 0, SIDE, "a width") / 2
         cdef double down = _number(depth, 0, SIDE, "a depth") / 2
         cdef double centre_x = _number(x, 0, SIDE, "x"), centre_y = _number(y, 0, SIDE, "y")
-        if self.field.wall_count == MOST_WALLS:
-            raise InputError(f"a field has at most {MOST_WALLS} walls")
+        if self.field.wall_count == MAX_WALLS:
+            raise InputError(f"a field has at most {MAX_WALLS} walls")
         self.field.walls[self.field.wall_count] = Wall(
             centre_x - across, centre_x + across, centre_y - down, centre_y + down
         )
@@ -122,6 +169,7 @@ cdef class World:
         return &self.field.bodies[team][<int>id % TEAM_ROOM]
 
     def add(self, team, Brain brain not None, at=None, *, bint fixed=False):
+        """Add a unit and return its id. A ``fixed`` one is a turret, whose life never ends."""
         cdef Field* f = &self.field
         cdef int side = _team(team), other
         cdef Body* body = &f.bodies[side][min(f.counts[side], TEAM_ROOM - 1)]
@@ -144,10 +192,12 @@ cdef class World:
         return body.id
 
     def set_brain(self, id, Brain brain not None):
+        """Give a unit another brain."""
         cdef int index = self._body(id).id
-        self.brains[index], self.minds[index] = brain, <PyObject*>brain
+        self.brains[index], self.brain_pointers[index] = brain, <PyObject*>brain
 
     def clear(self, team):
+        """Remove all of a team's units."""
         cdef int side = _team(team), i, kept = 0
         for i in range(self.body_count):
             if self.order[i].team != side:
@@ -157,6 +207,7 @@ cdef class World:
         self._count_living()
 
     def retire(self, id):
+        """End a unit's life on the next tick."""
         self._body(id).retired = True
 
     cdef void _spawn(self, Body* b, double height) noexcept nogil:
@@ -200,7 +251,7 @@ cdef class World:
             self._count_living()
         else:
             self._spawn(b, 0)
-        return (<Brain>self.minds[b.id]).mourn(self.last_lives[b.id].reward)
+        return (<Brain>self.brain_pointers[b.id]).end_episode(self.last_lives[b.id].reward)
 
     cdef int _step(self, Body* b, Tape tape) except -1 nogil:
         cdef Field* f = &self.field
@@ -209,12 +260,12 @@ cdef class World:
         cdef Body* aimed = in_cone(f, b) if f.old_rules else NULL
         cdef int i
         if tape != PLAYING:
-            if not (<Brain>self.minds[b.id]).blind:
+            if not (<Brain>self.brain_pointers[b.id]).skips_sensors:
                 sense(f, b, sensors)
                 sensors[SENSORS - 1] = aimed != NULL
-            (<Brain>self.minds[b.id]).think(sensors, b.reward if b.steps else -1)
+            (<Brain>self.brain_pointers[b.id]).think(sensors, b.reward if b.steps else -1)
         for i in range(2 if f.old_rules else <int>OUTPUTS):
-            outputs[i] = (<Brain>self.minds[b.id]).outputs[i]
+            outputs[i] = (<Brain>self.brain_pointers[b.id]).outputs[i]
             if tape != NO_TAPE:
                 if tape == RECORDING:
                     self.tape[self.tape_count] = outputs[i]
@@ -248,13 +299,16 @@ cdef class World:
         return 0
 
     def tick(self, *, bint record=False):
+        """Play a tick, and list the units whose lives ended. Recording rounds to 32 bits."""
         self._tick(RECORDING if record else NO_TAPE)
         return [id for id in self.ended[:self.ended_count]]
 
     def recorded(self):
+        """Return the outputs of the last recorded tick, in the order in which the units acted."""
         return [output for output in self.tape[:self.tape_count]]
 
     def replay(self, outputs):
+        """Play a tick with these outputs in place of the brains'; False if their count is wrong."""
         cdef int i
         for i in range(ALL * OUTPUTS):
             self.tape[i] = outputs[i] if i < len(outputs) else 0
@@ -270,9 +324,11 @@ cdef class World:
 
     @property
     def over(self):
+        """Whether a team has lost all its units."""
         return self._is_over()
 
     def run(self, long long ticks):
+        """Play so many ticks, or until it is over, and return the number of agent steps."""
         cdef long long steps = 0
         with nogil:
             while ticks > 0 and not self._is_over():
@@ -282,6 +338,7 @@ cdef class World:
         return steps
 
     def sense(self, id):
+        """Return a unit's 18 sensors, each from 0 to 1."""
         cdef double sensors[<int>SENSORS]
         cdef const Body* body = self._body(id)
         if self.field.old_rules:
@@ -291,6 +348,7 @@ cdef class World:
         return sensors
 
     def units(self, team):
+        """List a team's units, dead ones included, by rising id."""
         cdef const Body* b
         cdef int side = _team(team), i
         found = []
@@ -300,11 +358,13 @@ cdef class World:
         return found
 
     def life(self, id, *, bint last=False):
+        """Describe a unit's present life, or the last that ended."""
         cdef Body* b = &self.last_lives[self._body(id).id] if last else self._body(id)
         cdef double steps = max(b.steps, 1)
         return _rules.Life(b.steps, b.rewards / steps, tuple([part / steps for part in b.parts]))
 
     def standing(self, team):
+        """Return a team's living count, its damage as the rules score it, and its centre."""
         cdef const Field* f = &self.field
         cdef const Body* b
         cdef int side = _team(team), i
@@ -318,6 +378,10 @@ cdef class World:
         return f.living_counts[side], damage, (f.centres[side][0], f.centres[side][1])
 
     def arrange(self, id, position, pose, double heading, int damage=0, int pending=0):
+        """Put a unit in a given place, with so much damage taken and pending.
+
+        ``position`` is x, y and z; ``pose`` is x and y before the walls corrected them.
+        """
         cdef Body* b = self._body(id)
         b.x, b.y, b.z = position
         b.pose_x, b.pose_y = pose
@@ -325,6 +389,7 @@ cdef class World:
         face(b, heading)
 
     def step_one(self, id, outputs, double roll):
+        """Step one unit with this random draw; return its reward, whom it hit, and its pose."""
         cdef Body* b = self._body(id)
         cdef Brain brain = Brain()
         brain.hold(outputs)

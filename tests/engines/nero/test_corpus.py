@@ -44,8 +44,8 @@ def test_every_step_matches(nero_cases):
         sensors = world.sense(ids[case["me"]])
         assert sensors[5:] == pytest.approx(case["sensors"][5:], abs=1e-4), line
         assert sensors[:5] == pytest.approx(case["sensors"][:5], abs=0.02)
-        speed, turn, fire, deaf = case["action"]
-        outputs = (speed + 1) / 2, (turn + 0.2) / 0.4, fire, deaf
+        speed, turn, fire, omit_friends = case["action"]
+        outputs = (speed + 1) / 2, (turn + 0.2) / 0.4, fire, omit_friends
         roll = 1 if case["roll"] is None else case["roll"]
         reward, hit, pose = world.step_one(ids[case["me"]], outputs, roll)
         assert hit == ids[case["hit"]], line

@@ -35,7 +35,7 @@ def test_an_unreachable_neuron_forces_all_passes_only_in_2015(rules, seen):
     assert network.activate([5]) == [sigmoid(sigmoid(seen))]
 
 
-def test_the_fourth_output_deafens_a_network_to_friends_for_a_step():
+def test_the_fourth_output_makes_a_network_omit_its_friend_sensors_for_a_step():
     blank = blank_genome(19, 4)
     weights = {(16, 20): 9, (1, 23): 9, (19, 23): -1}
     network = Network(

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from entrant.base.errors import InputError
-from entrant.engines.halite.helm import safe_orders
+from entrant.engines.halite.planner import safe_orders
 
 MOVES = "onswe"
 

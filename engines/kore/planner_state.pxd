@@ -1,13 +1,13 @@
 # What a bot knows and intends on one turn. Nothing is carried over to the next.
 
-from entrant.engines.kore.outlook cimport HORIZON, MOST_SITES, Outlook
+from entrant.engines.kore.projection cimport HORIZON, MAX_SITES, Projection
 from entrant.engines.kore.settings cimport Settings
 from entrant.engines.kore.world cimport Order, World
 
 
 cdef enum:
-    MOST_LEGS = 24
-    MOST_CANDIDATES = 24
+    MAX_LEGS = 24
+    MAX_CANDIDATES = 24
     FAR = 1000  # the distance to what does not exist
 
 
@@ -25,8 +25,8 @@ cdef enum Job:
 cdef struct Route:
     int legs
     int length
-    unsigned char headings[<int>MOST_LEGS]
-    unsigned char steps[<int>MOST_LEGS]
+    unsigned char headings[<int>MAX_LEGS]
+    unsigned char steps[<int>MAX_LEGS]
 
 
 cdef struct Candidate:
@@ -37,8 +37,8 @@ cdef struct Candidate:
     Order order
 
 
-# The plans for one of our shipyards. It has the index of its yard and of its site.
-cdef struct Post:
+# The plan for one of our shipyards. It has the index of its yard and of its site.
+cdef struct ShipyardPlan:
     Candidate duty  # WAIT if it has none
     int free[<int>HORIZON + 1]  # ships that may be away up to and on that turn
     float slack[<int>HORIZON + 1]  # and that no attack could punish
@@ -46,15 +46,15 @@ cdef struct Post:
     float need  # from 0 to 1: how open it is
 
 
-cdef struct Mind:
+cdef struct PlannerState:
     Settings s
     const World* w
     int me
-    Outlook o
+    Projection proj
     World trial
     Order* orders  # as ``World.yards``
-    Post posts[<int>MOST_SITES]
-    int post_count  # rivals' shipyards have unused ones
+    ShipyardPlan plans[<int>MAX_SITES]
+    int plan_count  # rivals' shipyards have unused ones
     double bank  # what this turn's orders leave
     int steps_left
     int our_ships
@@ -75,7 +75,7 @@ cdef struct Mind:
     unsigned char* visits
     # By turn and cell: the largest new fleet that could hit one of ours there.
     float* threat
-    Candidate candidates[<int>MOST_CANDIDATES]
+    Candidate candidates[<int>MAX_CANDIDATES]
     int candidate_count
 
 
@@ -83,11 +83,11 @@ cdef inline float clamp(float value, float least, float most) noexcept nogil:
     return max(least, min(value, most))
 
 
-cdef inline bint is_ours(const Mind* m, int post) noexcept nogil:
-    return m.w.yards[post].owner == m.me
+cdef inline bint is_ours(const PlannerState* p, int yard) noexcept nogil:
+    return p.w.yards[yard].owner == p.me
 
 
-cdef inline void offer(Mind* m, const Candidate* candidate) noexcept nogil:
-    if m.candidate_count < MOST_CANDIDATES:
-        m.candidates[m.candidate_count] = candidate[0]
-        m.candidate_count += 1
+cdef inline void offer(PlannerState* p, const Candidate* candidate) noexcept nogil:
+    if p.candidate_count < MAX_CANDIDATES:
+        p.candidates[p.candidate_count] = candidate[0]
+        p.candidate_count += 1
