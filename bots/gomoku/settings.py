@@ -4,56 +4,78 @@ from entrant.bots.settings import search_setting, values_of, with_defaults
 
 # Depths are in sixteenths of a ply, and ranks are 64 to a logit. The defaults are for an NNUE.
 ALPHA_BETA = {
-    "futility": search_setting(70, "reverse futility pruning: the margin per ply left"),
+    "futility": search_setting(
+        70,
+        "Reverse futility pruning: a node is not searched if its static eval exceeds beta by this "
+        "much for each ply left.",
+    ),
     "razoring": search_setting(
-        146, "razoring: a position this far behind, per ply left and one more, gets only VCF"
+        146,
+        "Razoring: a node gets only the quiescence search if its static eval is below alpha by "
+        "this much * (plies left + 1).",
     ),
     "threat_margin": search_setting(
-        178, "added to the futility margin when the opponent threatens a four-three or more"
+        178, "The futility margin grows by this if the opponent threatens a four-three or more."
     ),
     "late_pruning": search_setting(
         13,
-        "late-move pruning: moves tried per ten plies left, beyond the first two; twice as many "
-        "at a PV node",
+        "Late-move pruning: 2 + this * plies left / 10 moves are tried, and twice as many at PV "
+        "nodes.",
     ),
     "rank_pruning": search_setting(
-        58, "policy pruning: skip a move ranked this far below the best, per ply left and two more"
+        58,
+        "A move is not tried if it ranks more than this * (plies left + 2) below the best, or "
+        "twice that at PV nodes.",
     ),
     "late_reduction": search_setting(
-        49, "late-move reduction, in hundredths of ln(depth) * ln(move number) plies"
+        49,
+        "Late-move reduction: a late move loses this many hundredths of ln(plies left + 1) * "
+        "ln(move number) plies.",
     ),
     "rank_reduction": search_setting(
-        19, "further reduction, in hundredths of ln(depth) plies for each logit below the best move"
+        19,
+        "A move loses this many hundredths of ln(plies left + 1) plies more for each logit that it "
+        "ranks below the best move.",
     ),
     "slack_reduction": search_setting(
         12,
-        "further reduction for each 200 points that the static eval is below alpha, up to 400; as "
-        "much less for up to 200 above",
+        "The reduction grows by this depth for each 200 points that the static eval is below "
+        "alpha, up to 400 points. It shrinks likewise for up to 200 points above.",
     ),
     "idle_four_reduction": search_setting(
-        11, "further reduction of a four that builds nothing else"
+        11, "A four that builds nothing else is reduced by this further depth."
     ),
     "idle_four_rank": search_setting(
         300,
-        "rank lost by such a four, five or more cells from the last two stones; the net overrates "
-        "those",
+        "Such a four loses this much rank if it is five or more cells from the last two stones. "
+        "The NNUE overrates those moves, and they would use up the depth.",
     ),
-    "defence_cost": search_setting(6, "the depth used by a reply to a threat; at least 1"),
-    "attack_cost": search_setting(11, "the depth used by a three or a four; at least 1"),
+    "defence_cost": search_setting(
+        6, "Fractional extension: a reply to a threat uses this depth in place of a whole ply."
+    ),
+    "attack_cost": search_setting(
+        11, "Fractional extension: a three or a four uses this depth in place of a whole ply."
+    ),
     "history": search_setting(
-        118, "history heuristic: the most rank that a move gains by cutoffs elsewhere"
+        118, "History heuristic: a move gains at most this much rank by causing cut-offs elsewhere."
     ),
     "counter_rank": search_setting(
-        72, "counter-move heuristic: rank gained by the last cutoff after the same stone"
+        72,
+        "The counter-move, which caused the latest cut-off after the same stone, gains this much "
+        "rank.",
     ),
     "correction": search_setting(
         64,
-        "correction history: the percentage of the static eval's mean error after the same stone "
-        "that is added to it; at most 400 points",
+        "Correction history keeps the mean error of the static eval after each stone. This "
+        "percentage of it, at most 400 points, is added to the static eval.",
     ),
-    "aspiration": search_setting(21, "half the width of the first aspiration window at each depth"),
-    "leaf_fours": search_setting(25, "the most fours that one VCF search tries"),
-    "threat_share": search_setting(5, "the percentage of nodes for the VCT search"),
+    "aspiration": search_setting(
+        21,
+        "Aspiration windows: each depth starts with a window that reaches this far to either side "
+        "of the last score.",
+    ),
+    "leaf_fours": search_setting(25, "One quiescence search tries at most this many fours."),
+    "threat_share": search_setting(5, "VCT gets this percentage of the nodes."),
 }
 SEARCH_SETTINGS = values_of(ALPHA_BETA)
 TABLE_SETTINGS = dict.fromkeys(SEARCH_SETTINGS, 0) | {
@@ -75,14 +97,14 @@ TABLE_SETTINGS = dict.fromkeys(SEARCH_SETTINGS, 0) | {
 SETTINGS_BY_KIND = {"nnue": SEARCH_SETTINGS, "patterns": TABLE_SETTINGS}
 
 MCTS = {
-    "exploration": search_setting(150, "the constant of PUCT, in hundredths"),
+    "exploration": search_setting(150, "The exploration constant of PUCT, in hundredths."),
     "caution": search_setting(
         20,
-        "first-play urgency (FPU) reduction: how much worse than its parent an untried move is "
-        "taken to be, in hundredths",
+        "First-play urgency (FPU) reduction: an unvisited move is taken to be this many "
+        "hundredths worse than its parent.",
     ),
     "temperature": search_setting(
-        0, "0 plays the most visited move; 100 samples in proportion to visits, for self-play"
+        0, "0 plays the most visited move. 100 samples in proportion to visits, for self-play."
     ),
 }
 PLAYOUTS = with_defaults(MCTS, {"exploration": 800, "caution": 0})

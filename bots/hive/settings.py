@@ -6,33 +6,58 @@ from entrant.bots.settings import search_setting, values_of
 
 # Zero turns a technique off. The defaults are those for an NNUE.
 SETTINGS = {
-    "history": search_setting(31, "history heuristic: a cutoff's bonus, per squared depth"),
+    "history": search_setting(
+        31,
+        "History heuristic: moves that caused cut-offs elsewhere are tried earlier. A cut-off "
+        "earns this bonus times the squared depth, and the moves tried before it get an equal "
+        "malus.",
+    ),
     "killers": search_setting(
-        1, "try two killer moves and a counter-move before generating any move"
+        1,
+        "Two killer moves and a counter-move are tried after the TT move, before any move is "
+        "generated.",
     ),
     "reverse_futility": search_setting(
-        50, "reverse futility pruning: the margin per ply of depth left"
+        50,
+        "Reverse futility pruning: a node is not searched if its static eval exceeds beta by this "
+        "much for each ply of depth left. It applies up to depth 6.",
     ),
     "null_move": search_setting(
-        42, "null-move pruning: the reduction is two plies and this percentage of the depth"
+        42,
+        "Null-move pruning: a side whose static eval reaches beta passes, and is searched two "
+        "plies and this percentage less deep. If it still reaches beta, the node is cut off.",
     ),
     "late_reduction": search_setting(
-        77, "late-move reduction, in hundredths of ln(depth) * ln(move number) plies"
+        77,
+        "Late-move reduction: a late move loses this many hundredths of ln(depth) * ln(move "
+        "number) plies.",
     ),
     "late_pruning": search_setting(
         22,
-        "late-move pruning: a non-PV node tries 1 + first_moves + this * depth * depth / 10 moves",
+        "Late-move pruning: except at PV nodes, only 1 + first_moves + this * depth^2 / 10 moves "
+        "are tried.",
     ),
-    "first_moves": search_setting(3, "the moves that late-move pruning allows at any depth"),
+    "first_moves": search_setting(
+        3, "Late-move pruning allows this many further moves at any depth."
+    ),
     "history_reduction": search_setting(
         20,
-        "late-move reduction is smaller for moves with good history: at 20, a move at the maximum "
-        "of one of its three history tables is searched 0.2 plies deeper",
+        "Late-move reduction is smaller for moves with good history. At 20, a move at the maximum "
+        "of one of its three history tables is searched 0.2 plies deeper.",
     ),
-    "aspiration": search_setting(30, "half the width of the first aspiration window at each depth"),
-    "last_cell": search_setting(1, "check every node for a win in one move"),
+    "aspiration": search_setting(
+        30,
+        "Aspiration windows: each depth starts with a window that reaches this far to either side "
+        "of the last score.",
+    ),
+    "last_cell": search_setting(
+        1,
+        "Every node checks whether the mover can fill the last cell beside the enemy queen, which "
+        "wins at once.",
+    ),
     "contempt": search_setting(
-        20, "a draw counts as this much worse than level; a preference, not a gain in strength"
+        20,
+        "A draw counts as this much worse than level. It is a preference, not a gain in strength.",
     ),
 }
 SEARCH_SETTINGS = values_of(SETTINGS)
