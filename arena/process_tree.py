@@ -1,8 +1,7 @@
 """Finds and ends all the processes of a player, even if the arena itself is killed.
 
 A player is known by its process group, and by a variable in its environment that also marks
-children who leave the group. Run as a program, this module is the reaper: it is told of each
-player, and ends those that are left when its input closes.
+children who leave the group. The program ``reaper.py`` is told of each player.
 """
 
 import os
@@ -99,22 +98,8 @@ def tell_reaper(leader: int, mark: str, *, alive: bool) -> None:
 
 @cache
 def _reaper() -> "subprocess.Popen[bytes]":
-    command = [sys.executable, "-P", "-m", "entrant.arena.process_tree"]
+    command = [sys.executable, "-P", os.path.join(os.path.dirname(__file__), "reaper.py")]
     quiet = subprocess.DEVNULL
     return subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, bufsize=0, **DETACHED
     )
-
-
-def _reap() -> None:
-    living = {}
-    for leader, mark, alive in map(str.split, sys.stdin):
-        living[mark] = int(leader)
-        if alive == "0":
-            del living[mark]
-    for mark, pid in living.items():
-        end(pid, mark)
-
-
-if __name__ == "__main__":
-    _reap()
