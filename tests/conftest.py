@@ -18,6 +18,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The tests run side by side, so numpy's own threads would only spin and wait for each other.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 # A script's background job ignores SIGINT, and so would the programs that tests interrupt.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)

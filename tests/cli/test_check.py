@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from engine_process import entrant
+from in_process import entrant
 from processes import script
 
 # These depend on the machine's speed, which no test may.

@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from engine_process import ENTRANT, entrant
+from engine_process import ENTRANT
+from in_process import entrant
 
 TESTS = Path(__file__).parents[1]
 

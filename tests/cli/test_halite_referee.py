@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from engine_process import entrant
+from in_process import entrant
 from processes import script
 
 from entrant.arena.games import replay_file

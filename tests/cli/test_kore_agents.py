@@ -6,7 +6,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from engine_process import entrant
+from in_process import entrant
 
 from entrant.arena.games import replay_file
 

@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from engine_process import ENTRANT, PATIENCE, entrant
+from engine_process import ENTRANT, PATIENCE
 from hive_games import FOUR_PIECES
+from in_process import entrant
 
 from entrant.protocol.hive.records.reader import read_records
 

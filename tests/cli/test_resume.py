@@ -3,8 +3,10 @@ import os
 import signal
 import sys
 
+import engine_process
 import pytest
-from engine_process import PATIENCE, entrant
+from engine_process import PATIENCE
+from in_process import entrant
 from processes import lines_in, start, wait_until
 
 GAMES = 40
@@ -86,7 +88,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(tmp_path, whole):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
 
-    done = entrant(*MATCH, "--out", tmp_path, preexec_fn=limit)
+    done = engine_process.entrant(*MATCH, "--out", tmp_path, preexec_fn=limit)
     assert done.returncode == 2 and "journal.jsonl: cannot write" in done.stderr.splitlines()[-1]
     assert counts(entrant("resume", tmp_path, "--json")) == whole[0]
 

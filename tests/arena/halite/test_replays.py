@@ -5,8 +5,8 @@ from random import Random
 import pytest
 import zstandard
 from altering import altered, numbers
-from engine_process import entrant
 from halite_games import play, short_game
+from in_process import entrant
 from processes import script
 
 from entrant.arena.games import replay_file

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from altering import altered, numbers
-from engine_process import entrant
+from in_process import entrant
 from kore_games import play
 
 from entrant.arena.games import replay_file

@@ -6,7 +6,8 @@ from random import Random
 
 import pytest
 from altering import altered, numbers
-from engine_process import ENTRANT, entrant
+from engine_process import ENTRANT
+from in_process import entrant
 from nero_games import new_team
 
 from entrant.arena.games import replay_file

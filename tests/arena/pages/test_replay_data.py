@@ -10,7 +10,7 @@ from random import Random
 import kore_games
 import pytest
 from altering import altered, numbers
-from engine_process import entrant
+from in_process import entrant
 from pages import FIVE, GAMES, HOSTILE, data_of, film_of, sample, write_page
 
 from entrant.cli.main import main

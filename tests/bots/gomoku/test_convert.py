@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 import onnx
 import pytest
-from engine_process import entrant
+from in_process import entrant
 from onnx import TensorProto, helper, numpy_helper
 from onnx_nets import linear_net, plane_net
 

@@ -3,8 +3,8 @@ from random import Random
 
 import numpy as np
 import pytest
-from engine_process import entrant
 from gomoku_games import MIDGAME, Manager, random_game, set_up, xy
+from in_process import entrant
 from onnx_nets import linear_net, plane_net
 
 from entrant.base.errors import InputError

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import numpy as np
 import pytest
-from engine_process import entrant
+from in_process import entrant
 from nero_games import new_team
 from onnx_nets import linear_net
 

@@ -2,7 +2,8 @@ import subprocess
 
 import msgpack
 import pytest
-from engine_process import ENTRANT, PATIENCE, entrant
+from engine_process import ENTRANT, PATIENCE
+from in_process import entrant
 from nero_games import STILL, new_team
 
 from entrant.bots.nero.team_file import save_team
