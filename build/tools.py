@@ -29,7 +29,7 @@ def cache_folder(name: str) -> Path:
 
 
 def made_once(path: Path, make: Callable[[Path], None]) -> Path:
-    """Unless an earlier call got to its end, ``make`` is called with the path."""
+    """Call ``make`` with the path, under a lock, unless an earlier call got to its end."""
     done = path.with_name(f"{path.name}.done")
     with FileLock(f"{path}.lock"):
         if not (done.exists() and path.exists()):
@@ -53,7 +53,7 @@ def run_tool(
     variables: Mapping[str, str] | None = None,
     advice: str = "",
 ) -> None:
-    """``job`` completes "cannot ..."."""
+    """Run a program, and raise InputError if it fails. ``job`` completes "cannot ..."."""
     try:
         done = subprocess.run(
             command,
@@ -89,6 +89,6 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def file_mode(name: str, data: bytes) -> int:
-    """By content, so that it is the same wherever the file came from."""
+    """Choose a file's permissions by its content, so that they do not depend on its origin."""
     program = data.startswith(b"\x7fELF") and ".so" not in name.rpartition("/")[2]
     return 0o755 if program or data.startswith(b"#!") else 0o644

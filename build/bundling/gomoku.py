@@ -85,7 +85,7 @@ class Gomoku(Bundling):
     def pack_models(
         self, texts: Sequence[str], config: BotConfig, target: Target
     ) -> tuple[dict[str, bytes], BotConfig]:
-        """Each text is ``[LEAGUE=]FILE``. Under a size limit nets become JSON."""
+        """Pack a model for each ``[LEAGUE=]FILE``. Under a size limit nets become JSON."""
         built_in = not is_class_spec(config.bot)
         files: dict[str, bytes] = {}
         table: dict[str, leagues.Entry] = {}

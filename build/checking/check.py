@@ -27,6 +27,8 @@ _FIXED = ("size", "native-code", "start-up", "slowest-move", "memory")
 
 
 class Request(NamedTuple):
+    """Holds what ``entrant check`` was asked about a bundle."""
+
     game: str
     path: str
     target: Target | None = None
@@ -45,6 +47,7 @@ def check_names(game: str) -> list[str]:
 
 
 def check_bundle(request: Request) -> Iterator[Finding]:
+    """Unpack and play a bundle, and yield each finding as it is made."""
     read_start(request.path, 1)  # a missing file is the user's slip, not the bundle's fault
     with ExitStack() as stack:
         scratch = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))

@@ -20,6 +20,8 @@ _LINES_KEPT = 10_000
 
 
 class MeteredProcess(PlayerProcess):
+    """Runs a bundle, and notes its start-up time, its peak memory and its first lines."""
+
     def __init__(self, launch: Launch, *, binary: bool) -> None:
         self.start_seconds: float | None = None  # until its first reply
         self.peak_bytes = 0

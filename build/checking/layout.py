@@ -29,7 +29,7 @@ _RUNTIMES = {"GLIBC": ((2, 28), (2, 35)), "GLIBCXX": ((3, 4, 25), (3, 4, 30))}
 
 
 def guess_target(game: str, folder: Path, names: Sequence[str]) -> Target:
-    """The one that it says it is for, else the game's contest, else by its executable."""
+    """Return the manifest's target, else the game's contest, else the executable's system."""
     for name in names:
         if name.endswith(MANIFEST):
             try:
@@ -131,7 +131,7 @@ def is_32_bit(executable: Path) -> bool:
 
 
 def check_native_code(folder: Path, names: Sequence[str]) -> str:
-    """For a contest on Linux servers, whose system may be older than this one."""
+    """Check that the binaries load on a Linux server, whose system may be older than this one."""
     needs: dict[str, tuple[tuple[int, ...], str]] = {}
     for name in names:
         start = read_start(folder / name, 20)

@@ -44,6 +44,7 @@ def note_in(stderr: str) -> str | None:
 
 
 def cause_in(stderr: str) -> str:
+    """Quote the last line of a failed bot's stderr, with advice if the mistake is a usual one."""
     lines = [line for line in stderr.splitlines() if line.strip() and not note_in(line)]
     if not lines:
         return note_in(stderr) or ""

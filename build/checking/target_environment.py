@@ -41,7 +41,7 @@ def is_installed(package: str) -> bool:
 
 
 def clean_python(folder: Path, packages: Sequence[str], *, with_pip: bool) -> str:
-    """A new environment, which borrows these installed packages and sees no other."""
+    """Make a virtual environment that sees only these installed packages. Returns its Python."""
     for name in packages:
         if not is_installed(name) or canonical(name) == "entrant":
             raise InputError(f"{quote(name)} cannot be lent: it is not installed, or is entrant")
@@ -68,13 +68,13 @@ def has_module(python: str, name: str) -> bool:
 
 
 def python_variables(python: str) -> dict[str, str]:
-    """So that ``python3`` means the same one in the bot's own scripts."""
+    """Return variables under which ``python3`` means this one in the bot's own scripts."""
     path = os.pathsep.join([os.path.dirname(python), os.environ.get("PATH", os.defpath)])
     return {**NO_PYTHON_PATHS, "PATH": path}
 
 
 def lend_c_library(folder: Path) -> None:
-    """Wine's C library lacks functions that numpy calls. A fetched Python has Microsoft's."""
+    """Copy a fetched Python's C library into the folder, as wine's lacks functions for numpy."""
     found = sorted(cache_folder("python").glob(f"*/{C_LIBRARY}"))
     if found and sys.platform != "win32" and any(folder.rglob("numpy")):
         shutil.copy(found[-1], folder)
@@ -82,7 +82,7 @@ def lend_c_library(folder: Path) -> None:
 
 @contextmanager
 def windows(*, needs_32_bits: bool = False) -> Iterator[tuple[list[str], dict[str, str]]]:
-    """What to put before an executable, and the variables for it."""
+    """Start wine if need be, and yield the words to put before an executable, and its variables."""
     if sys.platform == "win32":
         yield [], NO_PYTHON_PATHS
         return

@@ -12,6 +12,8 @@ _LEAGUE_ENDING = re.compile(r"_((?:freestyle|standard|renju|caro|fastgame)(?:-\d
 
 
 class Gomocup(Target):
+    """Refuses an executable that a manager would not know by its name."""
+
     def choose_executable(self, programs: Sequence[str]) -> str:
         name = by_preference(programs, PREFIX)[0]
         if not name.rpartition("/")[2].lower().startswith(PREFIX):

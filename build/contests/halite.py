@@ -21,6 +21,8 @@ _LANGUAGES += "|php|pl|rb|rs|scala|sh|swift|ts"
 
 
 class HaliteContest(Target):
+    """Takes a bot in any of its languages, and lets an install.sh fetch packages."""
+
     def leave_out(self, packages: Sequence[str], taken: Collection[str], log: Log) -> Files:
         if INSTALL_SCRIPT in taken:
             log(f"warning: the bot's own {INSTALL_SCRIPT} must install {', '.join(packages)}")

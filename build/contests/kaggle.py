@@ -19,6 +19,8 @@ KAGGLE_FOLDER = b"/kaggle_simulations/agent"
 
 
 class Kaggle(Target):
+    """Runs a submission under a host that loads it as Kaggle does."""
+
     def dry_run_launch(self, python: Sequence[str], root: Path) -> Launch:
         move_kaggle_paths(root)
         return kaggle_launch(python, root, {}, own_loader=True)

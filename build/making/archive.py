@@ -47,7 +47,7 @@ def _pack_tar(files: Mapping[str, bytes]) -> bytes:
 
 
 def largest(parts: Mapping[str, Mapping[str, bytes]], count: int) -> list[tuple[str, int]]:
-    """By their size when packed."""
+    """Return the ``count`` parts that are largest when compressed, with those sizes in bytes."""
     sizes: Counter[str] = Counter()
     for part, files in parts.items():
         sizes[part] = sum(len(zlib.compress(data, _LEVEL)) for data in files.values())

@@ -61,6 +61,7 @@ class Order(NamedTuple):
 
 
 def make_bundle(order: Order, log: Log) -> bytes:
+    """Return the archive's bytes. Raises InputError if the bot fails, or passes a limit."""
     return _Maker(order, log).make()
 
 

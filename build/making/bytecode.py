@@ -10,7 +10,7 @@ THIS_PYTHON = "{}.{}".format(*sys.version_info)
 
 
 def to_bytecode(files: Files, version: str, optimize: int = 0) -> Files:
-    """Each ``.py`` gives way to a ``.pyc``, unless they are for another version than this."""
+    """Replace each ``.py`` by a ``.pyc``, unless they are for another version than this one."""
     if version != THIS_PYTHON:
         return files
     sources = {name: data for name, data in files.items() if name.endswith(".py")}

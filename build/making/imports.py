@@ -18,7 +18,7 @@ class Import(NamedTuple):
 
 
 def imports_in(source: bytes, package: str) -> Iterator[Import]:
-    """``package`` is where a relative import starts from."""
+    """Yield what a source imports. ``package`` is where a relative import starts from."""
     text = source.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\\\n", " ")
     for found in _STATEMENT.finditer(_COMMENT.sub("", text)):
         parts = (part.split() for part in found["names"].strip("()").split(","))
@@ -43,7 +43,7 @@ def top(name: str) -> str:
 
 
 def reach(names: Iterable[str], needs: Callable[[str], Iterable[str]]) -> set[str]:
-    """The names, the packages that they are in, and all that those need."""
+    """Return the transitive closure of module names under ``needs``, with their packages."""
     found: set[str] = set()
     waiting = list(names)
     while waiting:

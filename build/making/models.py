@@ -13,7 +13,7 @@ _OUTSIDE = re.compile(rb"\n\x08location\x12([\x01-\x7f])")
 
 
 def model_files(path: str) -> Files:
-    """The model itself comes first."""
+    """Read a model, and after it any files in which an ONNX net keeps its weights."""
     model = Path(path)
     if model.is_file() and model.stat().st_size > MAX_NET_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_NET_BYTES >> 20} MB")

@@ -26,6 +26,7 @@ class OwnFiles(NamedTuple):
 
 
 def own_files(modules: set[str], opened: set[Path]) -> OwnFiles:
+    """Gather what a bot needs of entrant, given the modules and files that it asked for."""
     names = reach((name for name in modules if top(name) == NAME), _needs)
     sources = [path for name in sorted(names) for path in _sources(name)]
     data = _data_files(opened)

@@ -28,12 +28,12 @@ _UNNEEDED = re.compile(
 
 
 def canonical(requirement: str) -> str:
-    """The package's name, in the one spelling that compares."""
+    """Return the name of a requirement's package, normalised as in PEP 503."""
     return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement.strip())[0]).lower()
 
 
 def providers(modules: Iterable[str]) -> set[str]:
-    """The installed packages that these top-level modules come from."""
+    """Return the installed packages that these top-level modules come from."""
     table = packages_distributions()
     return {canonical(name) for module in modules for name in table.get(module, ())} - {"entrant"}
 
@@ -45,7 +45,7 @@ def dependencies(package: str) -> set[str]:
 def fetch_packages(
     wanted: Sequence[str], system: str | None, python: str, left_out: Collection[str]
 ) -> dict[str, Files]:
-    """Each package's files, those that they depend on included. No ``system`` means this one."""
+    """Fetch the files of the packages and their dependencies. No ``system`` means this one."""
     require_modules("pip")
     for text in wanted:
         if text.strip().startswith("-"):
@@ -70,7 +70,7 @@ def fetch_packages(
 
 
 def installed_caps(wanted: Sequence[str]) -> dict[str, str]:
-    """Nothing newer is packed than what the bot was tried with here, unless it is asked for."""
+    """Return pip constraints that keep packages no newer than here, unless a version is given."""
     versions = {canonical(each.name): each.version for each in distributions() if each.name}
     if not all(re.fullmatch(r"[\w.-]+", text) for text in wanted):  # a version that is given rules
         versions = {name: versions[name] for name in wanted if name in versions}

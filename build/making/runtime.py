@@ -42,7 +42,7 @@ _PE_X86_64 = b"PE\0\0\x64\x86"
 
 
 def fetch_runtime(system: str, log: Log) -> Path:
-    """For the version of Python that runs now, since that one compiles the bytecode."""
+    """Fetch CPython for a system, in the version that runs now and so compiles the bytecode."""
 
     def fetch(folder: Path) -> None:
         other_way = f"give --python-runtime DIR, where DIR is {_OFFLINE[system]}"
@@ -101,7 +101,7 @@ class Runtime:
     def files(
         self, seen: set[str], imports: Iterable[Import] | None, natives: Iterable[bytes]
     ) -> Files:
-        """For a bot that was ``seen`` to load some modules, and whose text has ``imports``.
+        """Gather the runtime for a bot that loaded the modules ``seen``, and has ``imports``.
 
         With no ``imports``, the whole library. ``natives`` may need DLLs of the runtime.
         """

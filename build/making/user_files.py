@@ -27,7 +27,7 @@ class UserBot(NamedTuple):
 
 
 def user_bot(spec: str, script: str | None, includes: Sequence[str], output: str) -> UserBot:
-    """``script`` is the name that the game gives a whole program's first file, if it has those."""
+    """Gather a bot's files. ``script`` names a whole program's first file, if there are such."""
     source, _, name = spec.rpartition(":")
     home, paths, first = Path(), list[Path](), None
     if is_class_spec(spec) and source.endswith(".py"):
@@ -52,7 +52,7 @@ def user_bot(spec: str, script: str | None, includes: Sequence[str], output: str
 
 
 def reachable_imports(bot: UserBot, seen: set[str]) -> set[str]:
-    """All that the bot may import. A training script in its folder does not count."""
+    """Return all that the bot may import. A training script in its folder does not count."""
     modules = {
         name.removesuffix(".py").removesuffix("/__init__").replace("/", "."): name
         for name in bot.files

@@ -37,7 +37,7 @@ def load_agent(manifest: dict[str, Any], root: str) -> Callable[..., object]:
 
 
 def is_meant_to_play(name: str, last: object, others: dict[str, Any], path: str) -> bool:
-    """Kaggle calls the last callable, but one that follows ``agent`` is often there by mistake."""
+    """Tell whether the last callable is the real agent, or follows ``agent`` by mistake."""
     code = getattr(last, "__code__", None)
     if not (code and code.co_filename == path and code.co_argcount in (1, 2)):
         return False

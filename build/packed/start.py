@@ -51,7 +51,7 @@ class RenamedScript:
 
 
 def write_log(text: str) -> None:
-    """In the bundle's folder; if that is read-only, among the temporary files."""
+    """Append to the log in the bundle's folder; if that is read-only, among temporary files."""
     spare = os.environ.get("TEMP") or os.environ.get("TMPDIR") or "/tmp"
     folder = os.path.dirname(ROOT) if STANDALONE else ROOT
     for path in os.path.join(folder, LOG), os.path.join(spare, f"entrant-{LOG}"):
@@ -120,7 +120,7 @@ def run_engine(manifest: dict[str, Any]) -> None:
 
 
 def run_script(manifest: dict[str, Any]) -> None:
-    """A user's whole program, or the host that speaks for it."""
+    """Run a user's whole program, or the host that speaks for it."""
     import runpy
 
     os.chdir(ROOT)

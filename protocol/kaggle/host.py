@@ -40,12 +40,12 @@ def structs(value: Any) -> Any:
 
 
 def foreign(value: object) -> dict[str, str]:
-    """For JSON. Not as text, since an object such as a ShipyardAction is no order to Kaggle."""
+    """Turn any object into JSON. Not into text, since Kaggle takes no such object for an order."""
     return {type(value).__name__: str(value)}
 
 
 class Submission:
-    """Its text runs on the first turn, in an empty namespace; the last callable is the agent."""
+    """Runs a file's text on the first turn, in an empty namespace, and calls its last callable."""
 
     def __init__(self, path: str, text: str) -> None:
         self._path = os.path.abspath(path)
@@ -71,14 +71,14 @@ class Submission:
         return [name for name, value in self.namespace.items() if callable(value)]
 
     def wrong_entry(self) -> str | None:
-        """A warning, if the file has an ``agent`` that Kaggle would not call."""
+        """Return a warning if the file has an ``agent`` that Kaggle would not call."""
         name = "".join(self._callables()[-1:])
         if "agent" not in self._callables() or self.namespace[name] is self.namespace["agent"]:
             return None
         return f"Kaggle calls {name}, the last callable in the file, and not agent; move agent last"
 
     def explain(self, error: BaseException) -> str | None:
-        """The usual mistake that this error points to."""
+        """Name the usual mistake that this error points to, if any."""
         text, missing = str(error), str(getattr(error, "name", "")).partition(".")[0]
         sibling = os.path.join(os.path.dirname(self._path), missing)
         if isinstance(error, NameError) and missing == "__file__":

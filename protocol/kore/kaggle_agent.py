@@ -19,7 +19,7 @@ def make_agent(
     seed: int = 0,
     model_options: Mapping[str, str] | None = None,
 ) -> Agent:
-    """The arguments are those of ``entrant engine kore``. Each seat gets a bot of its own."""
+    """Make an agent from the arguments of ``entrant engine kore``. Each seat gets its own bot."""
     config = BotConfig(bot, model, model_options or {}, seed)
     unseated = [KorePlayer(config, _warn)]  # made now, so that a mistake shows at once
     seated: dict[int, KorePlayer] = {}
