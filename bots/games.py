@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple, cast
 
 from entrant.base.errors import InputError, WrongGameError
 from entrant.base.registry import Part
@@ -61,14 +62,17 @@ class Catalogue:
         self,
         title: str,
         bots: Mapping[str, ModelBot | ModelFreeBot],
-        kinds: Mapping[str, Kind] = {},
+        kinds: Mapping[str, Kind | str] = {},
         read: Callable[[str], ModelFile] | None = None,
         *,
         levels: Collection[str] = (BotConfig().level,),
         exports: Mapping[str, Exporter] = {},
         suffixes: tuple[str, ...] = (),
     ) -> None:
-        """``read`` opens a file of one of the ``kinds``, and raises WrongGameError for others'."""
+        """``read`` opens a file of one of the ``kinds``, and raises WrongGameError for others'.
+
+        A kind that is given as ``"module:NAME"`` is imported only when a file of it is opened.
+        """
         default = bots["default"]
         self.bots = tuple(bots)
         self.default_model = default.shipped if isinstance(default, ModelBot) else None
@@ -87,17 +91,17 @@ class Catalogue:
                 raise InputError(f"the {config.bot} bot takes no model")
             return bot.make(config)
         file, name = self._model_of(config, bot)
-        return self.kinds[file.kind].bots[name](file, config)
+        return self._kind(file).bots[name](file, config)
 
     def load_model(self, path: str, options: Options | None = None) -> Model:
         """Read and check a model in any format, and return its JSON form with ``options`` in it."""
         file = self._open(path)
-        return self.kinds[file.kind].load(file, options or {})
+        return self._kind(file).load(file, options or {})
 
     def describe_model(self, path: str, options: Options | None = None) -> Facts:
         """Check any file that ``--model`` takes, and say what it holds and which bots play it."""
         file = self._open(path)
-        kind = self.kinds[file.kind]
+        kind = self._kind(file)
         return {**kind.describe(file, options or {}), "bots": list(kind.bots)}
 
     def settings(self, model: str | None = None, bot: str = "default") -> dict[str, Setting]:
@@ -109,17 +113,23 @@ class Catalogue:
                 raise InputError(f"the {bot} bot takes no model")
             return dict(found.settings)
         file, name = self._model_of(config, found)
-        return dict(self.kinds[file.kind].settings(file, name))
+        return dict(self._kind(file).settings(file, name))
 
     def _model_of(self, config: BotConfig, bot: ModelBot) -> tuple[ModelFile, str]:
         """Open a bot's model, and name the one of its kind's bots that plays it."""
         file = self._open(config.model or bot.shipped)
-        players = self.kinds[file.kind].bots
+        players = self._kind(file).bots
         if config.bot in players:
             return file, config.bot
         if config.bot == "default":
             return file, next(iter(players))
         raise InputError(f"{file.path}: {bot.refusal.format(bot=config.bot, kind=file.kind)}")
+
+    def _kind(self, file: ModelFile) -> Kind:
+        if isinstance(kind := self.kinds[file.kind], Kind):
+            return kind
+        module, _, name = kind.partition(":")
+        return cast(Kind, getattr(import_module(module), name))
 
     def _open(self, path: str) -> ModelFile:
         if self._read is None:
@@ -137,12 +147,6 @@ def _random_bot(config: BotConfig) -> Bot[Any, Any]:
 
 
 RANDOM = ModelFreeBot(_random_bot)  # for any game whose state has legal_moves()
-
-
-def refuse_options(game: str, path: str, options: Options) -> None:
-    """Serve the ``load`` of a kind whose files keep no options."""
-    if options:
-        raise InputError(f"{path}: converting a model for {game} takes no --model-option")
 
 
 def file_stem(path: str) -> str:

@@ -67,8 +67,10 @@ def header_facts(model: Model) -> dict[str, object]:
     return {key: model[key] for key in ("game", "kind", "version", "origin") if key in model}
 
 
-def tensor_shapes(model: Model) -> dict[str, object]:
-    return {"tensors": {name: tensor["shape"] for name, tensor in model["tensors"].items()}}
+def tensor_facts(model: Model) -> dict[str, object]:
+    """Return a model's header and the shape of each tensor."""
+    shapes = {name: tensor["shape"] for name, tensor in model["tensors"].items()}
+    return header_facts(model) | {"tensors": shapes}
 
 
 def _finite(text: str) -> float:

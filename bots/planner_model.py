@@ -1,12 +1,15 @@
 """The models of rule-based bots: named numbers, with other values for some kinds of game."""
 
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from entrant.base.errors import InputError, naming
 from entrant.base.files import read_text
-from entrant.bots.games import Facts, ModelFile, Options, refuse_options
+from entrant.bots.games import Facts, Kind, ModelFile, Options
+from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import Model, header_facts, is_onnx, parse_model, require_kind, section
-from entrant.bots.settings import Setting, checked_settings
+from entrant.bots.settings import Setting, checked_settings, with_defaults
 
 Settings = dict[str, float]
 _NOT_JSON = "expected a JSON model, found an ONNX net, which has no such form"
@@ -41,17 +44,28 @@ def settings_for(model: Model, shipped: Model, cases: Iterable[str]) -> Settings
     return settings
 
 
-def describe_planner(file: ModelFile, options: Options) -> Facts:
-    """Say what a planner's model holds."""
-    model = file.content
-    return {**header_facts(model), "settings": model["settings"], "cases": model["cases"]}
+def planner_kind(
+    bots: Mapping[str, Callable[[ModelFile, BotConfig], Bot[Any, Any]]],
+    ranges: Mapping[str, Setting],
+    shipped: Callable[[], Model],
+) -> Kind:
+    """Make the catalogue's entry for a kind of planner, whose shipped model has its defaults."""
+
+    def describe(file: ModelFile, options: Options) -> Facts:
+        return header_facts(file.content) | {k: file.content[k] for k in ("settings", "cases")}
+
+    def settings(file: ModelFile, bot: str) -> dict[str, Setting]:
+        return with_defaults(ranges, settings_for(file.content, shipped(), []))
+
+    return Kind(bots, describe, json_form, settings)
 
 
-def load_planner(file: ModelFile, options: Options) -> Model:
-    """Return a copy of a planner's model, since a shipped one is shared."""
-    from copy import deepcopy
-
+def json_form(file: ModelFile, options: Options) -> Model:
+    """Return a copy of a planner's model, since a shipped one is shared. A net has no such form."""
     if file.kind == "onnx":
         raise InputError(f"{file.path}: {_NOT_JSON}")
-    refuse_options(file.content["game"], file.path, options)
-    return deepcopy(dict(file.content))
+    model: Model = json.loads(json.dumps(file.content))
+    if options:
+        game = model["game"]
+        raise InputError(f"{file.path}: converting a model for {game} takes no --model-option")
+    return model

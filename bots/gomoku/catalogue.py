@@ -8,31 +8,14 @@ from typing import TYPE_CHECKING
 
 from entrant.base.errors import InputError, naming
 from entrant.base.files import read_text
-from entrant.bots.games import (
-    RANDOM,
-    Catalogue,
-    Facts,
-    Kind,
-    ModelBot,
-    ModelFile,
-    ModelFreeBot,
-    Options,
-)
+from entrant.bots.games import RANDOM, Catalogue, Kind, ModelBot, ModelFile, ModelFreeBot, Options
 from entrant.bots.gomoku.settings import ALPHA_BETA, LEVELS, MCTS, PLAYOUTS, SETTINGS_BY_KIND
 from entrant.bots.interface import Bot, BotConfig
-from entrant.bots.model import (
-    Model,
-    header_facts,
-    is_onnx,
-    parse_model,
-    require_kind,
-    tensor_shapes,
-)
+from entrant.bots.model import Model, is_onnx, parse_model, require_kind, tensor_facts
 from entrant.bots.settings import Setting, keeping, model_settings, values_of
 from entrant.engines.gomoku.board import Board
 
 if TYPE_CHECKING:
-    from entrant.bots.gomoku.nets import Net
     from entrant.bots.gomoku.search_bot import SearchBot
     from entrant.bots.gomoku.tensors import Evaluators
 
@@ -81,25 +64,11 @@ def _settings(model: Model) -> dict[str, Setting]:
     return model_settings(model, ALPHA_BETA, usual) if usual else model_settings(model, MCTS)
 
 
-def _bot_settings(file: ModelFile, bot: str) -> dict[str, Setting]:
-    searched_otherwise = bot == "mcts" and file.kind in SETTINGS_BY_KIND
-    return MCTS if searched_otherwise or file.kind == "onnx" else _settings(file.content)
-
-
 def _evaluators(path: str, model: Model) -> "Evaluators":
     from entrant.bots.gomoku.tensors import evaluators
 
     with naming(path):
         return evaluators(model)
-
-
-def _net(file: ModelFile, options: Options) -> "Net":
-    from entrant.bots.gomoku.nets import json_net, onnx_net
-
-    if file.kind == "onnx":
-        return onnx_net(file.path, options, file.content)
-    with naming(file.path):
-        return json_net(file.path, file.content, options)
 
 
 def _alpha_beta(file: ModelFile, config: BotConfig) -> Bot[Board, str]:
@@ -115,53 +84,25 @@ def _mcts(file: ModelFile | None, config: BotConfig) -> Bot[Board, str]:
     return TreeBot(prior, values_of(MCTS if file else PLAYOUTS, config.model_options), config)
 
 
-def _net_bot(file: ModelFile, config: BotConfig) -> Bot[Board, str]:
-    from entrant.bots.gomoku.conventions import settings_among
-    from entrant.bots.gomoku.policy_bot import PolicyBot
-    from entrant.bots.gomoku.tree_bot import TreeBot
-
-    net = _net(file, config.model_options)
-    settings = values_of(_bot_settings(file, "mcts"), settings_among(config.model_options))
-    if config.bot == "policy":
-        return PolicyBot(net.guide, net.check_size)
-    return TreeBot(net.guide, settings, config, net.check_size)
-
-
 def _load(file: ModelFile, options: Options) -> Model:
-    if file.kind == "onnx":
-        from entrant.bots.gomoku.convert import from_onnx
+    from entrant.bots.gomoku.conventions import refuse_json_options
 
-        return from_onnx(file.path, options)
-    if options and not is_onnx(file.path):
-        raise InputError(
-            f"{file.path}: is JSON already; only an ONNX net converts with --model-option"
-        )
-    if file.kind in SETTINGS_BY_KIND:
-        _evaluators(file.path, file.content)
-    else:
-        _net(file, {})
-    return keeping(file.content, _settings(file.content), options)
+    refuse_json_options(file.path, options)
+    _evaluators(file.path, file.content)
+    return keeping(file.content, ALPHA_BETA, options)
 
 
-def _describe_evaluator(file: ModelFile, options: Options) -> Facts:
+def _describe(file: ModelFile, options: Options) -> dict[str, object]:
     model = _load(file, {})
-    return {**header_facts(model), **tensor_shapes(model), "search": values_of(_settings(model))}
+    return {**tensor_facts(model), "search": values_of(_settings(model))}
 
 
-def _describe_net(file: ModelFile, options: Options) -> Facts:
-    net = _net(file, options)
-    facts: Facts = {"game": "gomoku", "kind": "onnx", **net.facts}
-    if file.kind != "onnx":
-        search = values_of(_settings(file.content))
-        facts = {**header_facts(file.content), **net.facts, "search": search}
-    with naming(file.path):
-        return facts | net.probe()
+def _bot_settings(file: ModelFile, bot: str) -> dict[str, Setting]:
+    return MCTS if bot == "mcts" else _settings(file.content)
 
 
-_NNUE = Kind({"default": _alpha_beta, "mcts": _mcts}, _describe_evaluator, _load, _bot_settings)
-_POLICY_VALUE_NET = Kind(
-    {"mcts": _net_bot, "policy": _net_bot}, _describe_net, _load, _bot_settings
-)
+_NNUE = Kind({"default": _alpha_beta, "mcts": _mcts}, _describe, _load, _bot_settings)
+_PATTERNS = _NNUE._replace(bots={"default": _alpha_beta, "tables": _alpha_beta, "mcts": _mcts})
 
 CATALOGUE = Catalogue(
     "Gomoku",
@@ -177,10 +118,8 @@ CATALOGUE = Catalogue(
     },
     kinds={
         "nnue": _NNUE,
-        "patterns": _NNUE._replace(
-            bots={"default": _alpha_beta, "tables": _alpha_beta, "mcts": _mcts}
-        ),
-        **dict.fromkeys(("network", "dense", "onnx"), _POLICY_VALUE_NET),
+        "patterns": _PATTERNS,
+        **dict.fromkeys(("network", "dense", "onnx"), "entrant.bots.gomoku.nets:KIND"),
     },
     read=_read,
     levels=LEVELS,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from entrant.base.errors import InputError, quote
+from entrant.bots.model import is_onnx
 from entrant.engines.gomoku.notation import Point
 from entrant.engines.gomoku.planes import PLANES, Planes
 
@@ -56,3 +57,9 @@ def settings_among(options: Mapping[str, str]) -> dict[str, str]:
 def require_size(path: str, fitting: Point | None, size: Point) -> None:
     if fitting and size != fitting:
         raise InputError("{}: the net fits {}x{} boards, not {}x{}".format(path, *fitting, *size))
+
+
+def refuse_json_options(path: str, options: Mapping[str, str]) -> None:
+    """Refuse to convert a JSON model with options, since it has settled its conventions."""
+    if options and not is_onnx(path):
+        raise InputError(f"{path}: is JSON already; only an ONNX net converts with --model-option")

@@ -5,9 +5,21 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from entrant.bots.gomoku.conventions import convention, require_size
+from entrant.base.errors import naming
+from entrant.bots.games import Facts, Kind, ModelFile, Options
+from entrant.bots.gomoku.conventions import (
+    convention,
+    refuse_json_options,
+    require_size,
+    settings_among,
+)
 from entrant.bots.gomoku.network import policy_value_net
-from entrant.bots.model import Model
+from entrant.bots.gomoku.policy_bot import PolicyBot
+from entrant.bots.gomoku.settings import MCTS
+from entrant.bots.gomoku.tree_bot import TreeBot
+from entrant.bots.interface import BotConfig
+from entrant.bots.model import Model, header_facts
+from entrant.bots.settings import Setting, model_settings, values_of
 from entrant.engines.gomoku.notation import Point
 from entrant.engines.gomoku.policy_value import CallbackPolicyValue, NetworkPolicyValue
 
@@ -64,3 +76,44 @@ def onnx_net(path: str, options: Mapping[str, str], opened: "OnnxNet | None" = N
         **net.conventions,
     }
     return Net(CallbackPolicyValue(net, net.planes), net.size, net.check_size, facts)
+
+
+def _net(file: ModelFile, options: Options) -> Net:
+    if file.kind == "onnx":
+        return onnx_net(file.path, options, file.content)
+    with naming(file.path):
+        return json_net(file.path, file.content, options)
+
+
+def _settings(file: ModelFile, bot: str = "mcts") -> dict[str, Setting]:
+    return MCTS if file.kind == "onnx" else model_settings(file.content, MCTS)
+
+
+def _bot(file: ModelFile, config: BotConfig) -> PolicyBot | TreeBot:
+    net = _net(file, config.model_options)
+    settings = values_of(_settings(file), settings_among(config.model_options))
+    if config.bot == "policy":
+        return PolicyBot(net.guide, net.check_size)
+    return TreeBot(net.guide, settings, config, net.check_size)
+
+
+def _describe(file: ModelFile, options: Options) -> Facts:
+    net = _net(file, options)
+    facts: Facts = {"game": "gomoku", "kind": "onnx", **net.facts}
+    if file.kind != "onnx":
+        facts = {**header_facts(file.content), **net.facts, "search": values_of(_settings(file))}
+    with naming(file.path):
+        return facts | net.probe()
+
+
+def _load(file: ModelFile, options: Options) -> Model:
+    if file.kind == "onnx":
+        from entrant.bots.gomoku.convert import from_onnx
+
+        return from_onnx(file.path, options)
+    refuse_json_options(file.path, options)
+    _net(file, {})
+    return dict(file.content)
+
+
+KIND = Kind({"mcts": _bot, "policy": _bot}, _describe, _load, _settings)

@@ -1,15 +1,10 @@
 """Halite's built-in bots, and which of them plays each kind of model."""
 
-from entrant.bots.games import Catalogue, Facts, Kind, ModelBot, ModelFile, ModelFreeBot, Options
+from entrant.bots.games import Catalogue, ModelBot, ModelFile, ModelFreeBot
 from entrant.bots.halite.model_file import DEFAULT_MODEL, POLICY_MODEL, load_model, shipped_model
-from entrant.bots.halite.settings import SETTINGS
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import is_onnx
-from entrant.bots.planner_model import describe_planner, load_planner, settings_for
-from entrant.bots.settings import Setting, checked_settings, with_defaults
 from entrant.engines.halite.state import State
-
-_TOLD = ("origin", "width", "levels")  # by the metadata of a net that we trained
 
 
 def _read(path: str) -> ModelFile:
@@ -18,30 +13,6 @@ def _read(path: str) -> ModelFile:
     return ModelFile(
         path, "planner", shipped_model() if path == DEFAULT_MODEL else load_model(path)
     )
-
-
-def _planner(file: ModelFile, config: BotConfig) -> Bot[State, str]:
-    from entrant.bots.halite.planner_bot import PlannerBot
-
-    return PlannerBot(file.content, checked_settings(config.model_options, SETTINGS))
-
-
-def _settings(file: ModelFile, bot: str) -> dict[str, Setting]:
-    return with_defaults(SETTINGS, settings_for(file.content, shipped_model(), []))
-
-
-def _policy(file: ModelFile, config: BotConfig) -> Bot[State, str]:
-    from entrant.bots.halite.policy import PolicyBot
-
-    return PolicyBot(file.path, config.model_options, config.seed)
-
-
-def _describe_policy(file: ModelFile, options: Options) -> Facts:
-    from entrant.bots.halite.policy import PolicyBot
-
-    bot = PolicyBot(file.path, options)
-    told = {key: bot.net.metadata[key] for key in _TOLD if key in bot.net.metadata}
-    return {"game": "halite", "kind": "onnx", **told, **bot.net.shapes(), **bot.conventions}
 
 
 def _sparring(config: BotConfig) -> Bot[State, str]:
@@ -59,8 +30,8 @@ CATALOGUE = Catalogue(
         "random": ModelFreeBot(_sparring),
     },
     kinds={
-        "planner": Kind({"default": _planner}, describe_planner, load_planner, _settings),
-        "onnx": Kind({"policy": _policy}, _describe_policy, load_planner),
+        "planner": "entrant.bots.halite.planner_bot:KIND",
+        "onnx": "entrant.bots.halite.policy:KIND",
     },
     read=_read,
 )

@@ -1,9 +1,12 @@
 """The ``default`` bot."""
 
-from entrant.bots.halite.model_file import game_settings
-from entrant.bots.interface import Turn
+from entrant.bots.games import ModelFile
+from entrant.bots.halite.model_file import game_settings, shipped_model
+from entrant.bots.halite.settings import SETTINGS
+from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.model import Model
-from entrant.bots.planner_model import Settings
+from entrant.bots.planner_model import Settings, planner_kind
+from entrant.bots.settings import checked_settings
 from entrant.engines.halite.planner import Planner
 from entrant.engines.halite.state import State
 
@@ -32,3 +35,10 @@ class PlannerBot:
             self._planner, self._active = self._planner or Planner(state, settings), active
             self._planner.adopt(settings)
         return self._planner.plan(state)
+
+
+def _bot(file: ModelFile, config: BotConfig) -> PlannerBot:
+    return PlannerBot(file.content, checked_settings(config.model_options, SETTINGS))
+
+
+KIND = planner_kind({"default": _bot}, SETTINGS, shipped_model)

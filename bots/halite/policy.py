@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entrant.base.errors import InputError, WrongGameError, quote
+from entrant.bots.games import Facts, Kind, ModelFile, Options
 from entrant.bots.halite.features import (
     ACTIONS,
     BUILD_OR_SPAWN,
@@ -18,8 +19,9 @@ from entrant.bots.halite.features import (
     global_features,
     planes,
 )
-from entrant.bots.interface import Turn
+from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.onnx_net import OnnxNet, Shape, one_line
+from entrant.bots.planner_model import json_form
 from entrant.engines.halite.planner import safe_orders
 from entrant.engines.halite.state import State
 
@@ -125,3 +127,17 @@ class PolicyBot:
                 f"{self.net.path}: expected the output {[1, *wanted]}, found {list(output.shape)}"
             )
         return output.reshape(wanted)
+
+
+def _bot(file: ModelFile, config: BotConfig) -> PolicyBot:
+    return PolicyBot(file.path, config.model_options, config.seed)
+
+
+def _describe(file: ModelFile, options: Options) -> Facts:
+    bot = PolicyBot(file.path, options)
+    metadata = bot.net.metadata  # a net that we trained tells these
+    told: Facts = {key: metadata[key] for key in ("origin", "width", "levels") if key in metadata}
+    return {"game": "halite", "kind": "onnx", **told, **bot.net.shapes(), **bot.conventions}
+
+
+KIND = Kind({"policy": _bot}, _describe, json_form)

@@ -9,14 +9,7 @@ from entrant.bots.hive.search_bot import SearchBot
 from entrant.bots.hive.settings import LEVELS, SETTINGS, SETTINGS_BY_KIND, WITHOUT_MARGINS
 from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, evaluators
 from entrant.bots.interface import BotConfig
-from entrant.bots.model import (
-    Model,
-    header_facts,
-    is_onnx,
-    parse_model,
-    require_kind,
-    tensor_shapes,
-)
+from entrant.bots.model import Model, is_onnx, parse_model, require_kind, tensor_facts
 from entrant.bots.settings import Setting, keeping, model_settings, values_of
 from entrant.engines.hive.evaluator import Evaluator
 
@@ -39,7 +32,7 @@ def _read(path: str) -> ModelFile:
         from entrant.bots.hive.nnue_onnx import converted
 
         nnue = converted(path)
-        return ModelFile(path, "nnue" if nnue else "onnx", nnue or {})
+        return ModelFile(path, "nnue" if nnue else "onnx", nnue)
     text = read_text(path)
     with naming(path):
         if text.lstrip().startswith("<"):
@@ -56,9 +49,7 @@ def _read(path: str) -> ModelFile:
 
 
 def _settings(model: Model) -> dict[str, Setting]:
-    return model_settings(
-        model, SETTINGS, SETTINGS_BY_KIND.get(model.get("kind", ""), WITHOUT_MARGINS)
-    )
+    return model_settings(model, SETTINGS, SETTINGS_BY_KIND.get(model["kind"], WITHOUT_MARGINS))
 
 
 def _evaluators(path: str, model: Model) -> dict[str, Evaluator]:
@@ -72,48 +63,17 @@ def _search(file: ModelFile, config: BotConfig) -> SearchBot:
 
 
 def _load(file: ModelFile, options: Options) -> Model:
-    if file.kind == "onnx":
-        raise InputError(f"{file.path}: an ONNX value net for Hive has no other form")
     _evaluators(file.path, file.content)
     return keeping(file.content, SETTINGS, options)
 
 
 def _describe(file: ModelFile, options: Options) -> Facts:
+    from entrant.bots.hive.pedigree import profile_facts
+
     model = _load(file, {})
     with reading(file.path):
-        own = _profile_facts(model) if file.kind in PROFILE_KINDS else tensor_shapes(model)
-    return {**header_facts(model), **own, "search": values_of(_settings(model), options)}
-
-
-def _profile_facts(model: Model) -> Facts:
-    from entrant.bots.hive.pedigree import read_pedigree
-
-    facts: Facts = {"game_types": list(model["weights"])}
-    pedigree = read_pedigree(model)
-    records = {name: record._asdict() for name, record in pedigree.records.items() if record.games}
-    if pedigree.name or pedigree.id:
-        facts |= {
-            "name": pedigree.name,
-            "generation": pedigree.generation,
-            "records": records or None,
-        }
-    return facts
-
-
-def _value_net_search(file: ModelFile, config: BotConfig) -> SearchBot:
-    from entrant.bots.hive.value_net import CONVENTIONS, ValueNet
-
-    changes = {key: value for key, value in config.model_options.items() if key not in CONVENTIONS}
-    settings = values_of(_settings({}), changes)
-    evaluator = ValueNet(file.path, config.model_options).evaluator
-    return SearchBot(lambda game_type: evaluator, settings, config)
-
-
-def _describe_value_net(file: ModelFile, options: Options) -> Facts:
-    from entrant.bots.hive.value_net import ValueNet
-
-    net = ValueNet(file.path, options)
-    return {"game": "hive", "kind": "onnx", **net.net.shapes(), **net.conventions}
+        own = profile_facts(model) if file.kind in PROFILE_KINDS else tensor_facts(model)
+    return {**own, "search": values_of(_settings(model), options)}
 
 
 def _export_xml(path: str, out: str, options: Options) -> None:
@@ -150,7 +110,7 @@ CATALOGUE = Catalogue(
         "tables": _NNUE._replace(bots={"default": _search, "tables": _search}),
         "original": _PROFILE,
         "extended": _PROFILE,
-        "onnx": _NNUE._replace(bots={"default": _value_net_search}, describe=_describe_value_net),
+        "onnx": "entrant.bots.hive.value_net:KIND",
     },
     read=_read,
     levels=LEVELS,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from entrant.base.errors import InputError, quote
 from entrant.bots.hive.profiles import plain
-from entrant.bots.model import Model
+from entrant.bots.model import Model, header_facts
 from entrant.engines.hive.board import game_type_named
 
 FIRST_RATING = 1200
@@ -100,3 +100,13 @@ def _whole(fields: Mapping[str, object], name: str, usual: int) -> int:
     if not 0 <= value <= _MAX_NUMBER:
         raise InputError(f"{name} must be a whole number from 0, not {quote(given)}")
     return value
+
+
+def profile_facts(model: Model) -> dict[str, object]:
+    """Say which game types a profile has weights for, and what is known of its past."""
+    facts = header_facts(model) | {"game_types": list(model["weights"])}
+    past = read_pedigree(model)
+    records = {name: record._asdict() for name, record in past.records.items() if record.games}
+    if past.name or past.id:
+        facts |= {"name": past.name, "generation": past.generation, "records": records or None}
+    return facts

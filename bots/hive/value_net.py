@@ -5,11 +5,18 @@ from collections.abc import Mapping
 import numpy as np
 
 from entrant.base.errors import InputError, WrongGameError
+from entrant.bots.games import Facts, Kind, ModelFile, Options
+from entrant.bots.hive.search_bot import SearchBot
+from entrant.bots.hive.settings import SETTINGS, WITHOUT_MARGINS
+from entrant.bots.interface import BotConfig
+from entrant.bots.model import Model
 from entrant.bots.onnx_net import OnnxNet, one_line
+from entrant.bots.settings import values_of, with_defaults
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.callback import FEATURES, CallbackEvaluator
 
 CONVENTIONS = {"view": ("white", "mover"), "output": ("value", "probability")}
+_SETTINGS = with_defaults(SETTINGS, WITHOUT_MARGINS)
 
 
 class ValueNet:
@@ -34,3 +41,22 @@ class ValueNet:
     def _value(self, features: bytes) -> float:
         (output,) = self.net.run(np.frombuffer(features, np.float32).reshape(self._shape))
         return float(output.item()) - self._level
+
+
+def _bot(file: ModelFile, config: BotConfig) -> SearchBot:
+    changes = {key: value for key, value in config.model_options.items() if key not in CONVENTIONS}
+    settings = values_of(_SETTINGS, changes)
+    evaluator = ValueNet(file.path, config.model_options).evaluator
+    return SearchBot(lambda game_type: evaluator, settings, config)
+
+
+def _describe(file: ModelFile, options: Options) -> Facts:
+    net = ValueNet(file.path, options)
+    return {"game": "hive", "kind": "onnx", **net.net.shapes(), **net.conventions}
+
+
+def _load(file: ModelFile, options: Options) -> Model:
+    raise InputError(f"{file.path}: an ONNX value net for Hive has no other form")
+
+
+KIND = Kind({"default": _bot}, _describe, _load, lambda file, bot: _SETTINGS)

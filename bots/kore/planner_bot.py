@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from entrant.bots.interface import Turn
-from entrant.bots.kore.model_file import game_settings, make_planner
+from entrant.bots.games import Kind, ModelFile
+from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.kore.model_file import game_settings, make_planner, shipped_model
+from entrant.bots.kore.settings import SETTINGS_BY_KIND
 from entrant.bots.model import Model
-from entrant.bots.planner_model import Settings
+from entrant.bots.planner_model import Settings, planner_kind
+from entrant.bots.settings import checked_settings
 from entrant.engines.kore.planner import Planner
 from entrant.engines.kore.state import State
 
@@ -27,3 +30,17 @@ class PlannerBot:
             settings = game_settings(self._model, game[1]) | self._overrides
             self._made = game, make_planner(state, self._model["kind"], settings)
         return self._made[1].plan(state, turn.deadline, self._scorer)
+
+
+def planner_bot(file: ModelFile, config: BotConfig, scorer: Scorer | None = None) -> PlannerBot:
+    """Make the bot of a model of either kind."""
+    overrides = checked_settings(config.model_options, SETTINGS_BY_KIND[file.content["kind"]])
+    return PlannerBot(file.content, overrides, scorer)
+
+
+def _kind(name: str, *bots: str) -> Kind:
+    makers = dict.fromkeys(bots, planner_bot)
+    return planner_kind(makers, SETTINGS_BY_KIND[name], lambda: shipped_model(name))
+
+
+PLANNER, GRAVITY = _kind("planner", "default"), _kind("gravity", "default", "gravity")

@@ -3,6 +3,8 @@
 import numpy as np
 
 from entrant.base.errors import InputError, WrongGameError
+from entrant.bots.games import Facts, ModelFile, Options
+from entrant.bots.kore.planner_bot import PLANNER, planner_bot
 from entrant.bots.onnx_net import OnnxNet, one_line
 from entrant.engines.kore.planner import FEATURES
 
@@ -34,3 +36,13 @@ class NetScorer:
                 )
             scores += np.nan_to_num(output.ravel().astype(np.float32), nan=-np.inf).tolist()
         return scores
+
+
+def _describe(file: ModelFile, options: Options) -> Facts:
+    return {"game": "kore", "kind": "onnx", **NetScorer(file.path).net.shapes()}
+
+
+KIND = PLANNER._replace(
+    bots={"default": lambda file, config: planner_bot(file, config, NetScorer(file.path))},
+    describe=_describe,
+)

@@ -7,16 +7,7 @@ from random import Random
 from typing import Any
 
 from entrant.base.errors import InputError
-from entrant.bots.games import (
-    Catalogue,
-    Facts,
-    Kind,
-    ModelBot,
-    ModelFile,
-    ModelFreeBot,
-    Options,
-    refuse_options,
-)
+from entrant.bots.games import Catalogue, Facts, Kind, ModelBot, ModelFile, ModelFreeBot, Options
 from entrant.bots.interface import Bot, BotConfig, Turn
 from entrant.bots.model import Model
 from entrant.bots.nero.agents import Agent, Context, NeatAgent
@@ -92,7 +83,8 @@ def make_builtin(config: BotConfig, rules: int | None = None) -> Bot[Sensors, An
 
 def _load(file: ModelFile, options: Options) -> Model:
     team = load_team(file.path)
-    refuse_options("nero", file.path, options)
+    if options:
+        raise InputError(f"{file.path}: converting a model for nero takes no --model-option")
     return team_json(team)
 
 
