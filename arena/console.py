@@ -98,11 +98,12 @@ class Session:
     def answer(self, line: str) -> bool:
         """Whether the person plays on."""
         line = line.strip().strip("\ufeff")
-        if line.lower() in ("quit", "exit", "resign"):
+        command = "" if line in self._table.legal() else line.lower()  # a move may be named swap
+        if command in ("quit", "exit", "resign"):
             return False
         try:
             if line:
-                self._commands.get(line.lower(), lambda: self._move(line))()
+                self._commands.get(command, lambda: self._move(line))()
         except InputError as error:
             self._say(printable(str(error)), "red")
         return True
@@ -117,7 +118,7 @@ class Session:
             self._show(meant)
 
     def _reply(self) -> None:
-        if not self._table.over and self._board.to_move != self._person:
+        while not self._table.over and self._board.to_move != self._person:
             move, remark = self._think(self._rival)
             self._table.play(move)
             self._say(f"{self._side(1 - self._person)} plays {self._console.spell(move)}{remark}")
@@ -152,11 +153,14 @@ class Session:
         self._say(f"Hint: {self._console.spell(move)}{remark}", "green")
 
     def _undo(self) -> None:
-        count = 2 if self._board.to_move == self._person else 1
-        if self._board.ply - count < self._first_ply:
-            raise InputError("you have no move to take back")
-        self._board.undo(count)
-        self._draw()
+        earlier = self._board.copy()
+        while earlier.ply > self._first_ply:
+            earlier.undo()
+            if earlier.to_move == self._person:
+                self._board.undo(self._board.ply - earlier.ply)
+                self._draw()
+                return
+        raise InputError("you have no move to take back")
 
     def _moves(self) -> None:
         self._table.require_unfinished()

@@ -1,6 +1,7 @@
 """What this layer needs of each game to replay its records and to measure it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -8,9 +9,10 @@ from entrant.arena.match_spec import MatchSpec
 from entrant.arena.players import Player
 from entrant.arena.views.pages.replay_data import ReplayData
 from entrant.base import registry
-from entrant.base.errors import first_accepted
+from entrant.base.errors import InputError, WrongGameError, first_accepted, quote
 from entrant.base.options import Option
 from entrant.base.registry import Part
+from entrant.protocol.plain.record import read_record
 
 
 class Mismatch(NamedTuple):
@@ -54,14 +56,22 @@ BENCH = Part("bench", Bench, "entrant.arena.{}.bench", "benchmark")
 
 
 def replay_file(path: str) -> list[Replay]:
-    """Replay the file as the first game that can read it."""
-    return first_accepted(lambda game: REPLAY.of(game).replay_file(path), _readers())
-
-
-def _readers() -> Iterator[str]:
-    """Yield the games that have records. The first built-in ones have the loosest formats."""
-    yield from reversed(list(registry.GAMES.built_in))
-    yield from (game for game in REPLAY.games() if game not in registry.GAMES.built_in)
+    """Replay the file as the game that it names, or else as the first game that can read it."""
+    with suppress(WrongGameError):
+        game = read_record(path).game
+        if game not in registry.GAMES:
+            raise InputError(f"{path}: a record of {quote(game)}, a game that is not installed")
+        if not registry.GAMES[game].rules:
+            raise InputError(f"{path}: {game} has no records in this format")
+        return REPLAY.of(game).replay_file(path)
+    built_in = registry.GAMES.built_in
+    try:  # the first built-in games have the loosest formats
+        return first_accepted(lambda g: REPLAY.of(g).replay_file(path), reversed(list(built_in)))
+    except InputError:
+        for game in (game for game in REPLAY.games() if game not in built_in):
+            with suppress(WrongGameError):
+                return REPLAY.of(game).replay_file(path)
+        raise
 
 
 @cache

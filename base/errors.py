@@ -24,6 +24,10 @@ class IllegalMoveError(InputError):
     """A move that is misspelt or against the rules."""
 
 
+class RulesError(InputError):
+    """The rules of a plug-in's game raised an exception, or gave an answer that is not allowed."""
+
+
 class WrongGameError(InputError):
     """A file that is not this game's, and may be another's."""
 

@@ -42,6 +42,7 @@ MODEL = Format(1, "model version {found}; this release reads version {version}")
 TEAM = Format(1, "team version {found}; this release reads {version}")  # the keys that we add
 LEAGUES = Format(1, 'expected "format": "entrant-leagues" and "version": {version}')
 BATTLE = Format(1, "battle version {found}; this release reads {version}")
+GAME = Format(1, "record version {found}; this release reads {version}")  # of plain rules
 REFEREE_NOTES = Format(1)
 JOURNAL = Format(1, "journal version {found}; this release reads version {version}")
 CHECKPOINT = Format(1, "checkpoint version {found}; this release reads version {version}")

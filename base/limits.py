@@ -5,6 +5,7 @@ MAX_FILE_BYTES = 64 << 20
 MAX_NET_BYTES = 1 << 30
 MAX_JSON_NET_WEIGHTS = 24_000_000  # at 16 bits and in base64, they fit MAX_FILE_BYTES
 MAX_GAME_PLIES = 20_000
+MAX_MOVE_CHARS = 40  # in a game that gives only its rules
 MAX_MATCH_GAMES = 1_000_000
 MAX_PROFILES = 10_000
 MAX_SECONDS = 366 * 24 * 3600.0

@@ -4,11 +4,14 @@ A layer declares a ``Part``: the contract for what it needs of a game. The game'
 part is imported when it is first needed, so an engine loads nothing of any other game or layer.
 """
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import redirect_stdout
 from importlib import import_module, util
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from entrant.base.errors import InputError, printable, quote
+from entrant.base.rules import Rules
 
 Entry = TypeVar("Entry")
 Contract = TypeVar("Contract")
@@ -28,7 +31,7 @@ class Game(NamedTuple):
     name: str  # as on the command line, and as the entry point is named
     title: str
     turn_based: bool = True  # otherwise all its seats act at once
-    rules: Callable[[], Any] | None = None  # makes the start of a game written in plain Python
+    rules: Callable[[], Rules] | None = None  # makes the start of a game written in plain Python
     package: str | None = None  # has a module for each part, named as the part is
 
 
@@ -86,7 +89,8 @@ class Registry(Generic[Entry]):
 
 def _from_plug_in(name: str, load: Callable[[], Any]) -> Any:
     try:
-        return load()
+        with redirect_stdout(sys.stderr):  # stdout may be a protocol's, or hold JSON
+            return load()
     except (Exception, SystemExit) as error:
         cause = printable(f"{type(error).__name__}: {error}")
         raise InputError(f"the plug-in for {name} is broken: {cause}") from error

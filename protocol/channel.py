@@ -15,6 +15,10 @@ class Channel(Protocol):
         """The next line and when it arrived; None if there is none by ``until``."""
 
 
+class RefusedError(PeerError):
+    """It answered with its protocol's own error, and can go on."""
+
+
 class LateError(PeerError):
     """It gave no reply in time."""
 

@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+MOVES_TO_BUDGET_FOR = 25  # a game clock is spread as if this many moves always remained
+
 
 class Limits(NamedTuple):
     """A ``depth`` or ``nodes`` of 0 is no limit. ``Turn`` explains ``aim`` and ``lines``."""
@@ -17,3 +19,14 @@ class Limits(NamedTuple):
 
 
 NO_LIMITS = Limits()
+
+
+def share_of(clock: float, increment: float) -> float:
+    """Return the seconds that one move may take of a whole-game clock."""
+    return min(clock / MOVES_TO_BUDGET_FOR + increment, clock / 2)
+
+
+def per_move(limits: Limits) -> Limits:
+    """Share out any whole-game clock, for a protocol that has only a time for each move."""
+    share = max(share_of(limits.left, limits.increment), 0.001)
+    return limits._replace(seconds=min(limits.seconds, round(share, 3)))

@@ -7,23 +7,23 @@ from datetime import date
 from entrant.arena.clock import Clock, SeatClock
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome, Seat
-from entrant.base.errors import IllegalMoveError
+from entrant.arena.turns import TurnBasedReferee
 from entrant.engines.hive.board import Board
-from entrant.protocol.channel import Channel, PeerError
+from entrant.protocol.channel import Channel
 from entrant.protocol.hive.client import UhpClient
 from entrant.protocol.hive.records.pgn import write_pgn
 from entrant.protocol.hive.records.record import Record
-from entrant.protocol.notes import MoveNote
 
-SURROUNDED, REPETITION, MOVE_CAP = "queen surrounded", "repetition", "move cap"
-_POINTS = {"WhiteWins": [1.0, 0.0], "BlackWins": [0.0, 1.0], "Draw": [0.5, 0.5]}
+SURROUNDED, REPETITION = "queen surrounded", "repetition"
+_STATES = {0: "WhiteWins", 1: "BlackWins", None: "Draw"}  # by the winner
 
 
 @dataclass
-class HiveReferee:
+class HiveReferee(TurnBasedReferee[UhpClient, Board]):
     clock: Clock
     max_plies: int
     seats: int = 2
+    illegal_move = "played {}"
 
     def connect(self, channel: Channel, player: Player) -> UhpClient:
         client = UhpClient(channel, self.clock.start_seconds, player.dialect)
@@ -31,37 +31,24 @@ class HiveReferee:
         client.configure(player.options)
         return client
 
+    def begin(self, seat: Seat[UhpClient], board: Board) -> None:
+        seat.client().new_game(str(board) if board.ply else board.game_type)
+
+    def ask(self, client: UhpClient, board: Board, clock: SeatClock) -> tuple[str, str | None]:
+        named, seconds = client.best_move(clock.limits, clock.allowance)
+        clock.charge(seconds)
+        return board.canonical(named), client.last_score()
+
+    def tell(self, client: UhpClient, move: str) -> None:
+        client.play(move)
+
+    def ending(self, board: Board) -> str:
+        return REPETITION if board.occurrences >= 3 else SURROUNDED
+
     def play(self, number: int, setup: str, seats: Sequence[Seat[UhpClient]]) -> Outcome:
         board = Board(setup, repetition_draws=True)
-        clocks = [SeatClock(self.clock) for _ in seats]
-        forfeits, comments = set(), {}
-        acting = 0  # the seat that answers for whatever goes wrong
-        try:
-            for acting in range(2):
-                seats[acting].client().new_game(setup if board.ply else board.game_type)
-            while not board.over and board.ply < self.max_plies:
-                acting = board.to_move
-                client, clock = seats[acting].client(), clocks[acting]
-                named, seconds = client.best_move(clock.limits, clock.allowance)
-                clock.charge(seconds)
-                move = board.canonical(named)
-                note = MoveNote(max(seconds, 0.0), client.last_score(), clock.limits.left)
-                board.play(move)
-                comments[board.ply] = str(note)
-                if not board.over:
-                    for acting in range(2):
-                        seats[acting].client().play(move)
-        except (PeerError, IllegalMoveError) as error:
-            fault = f"played {error}" if isinstance(error, IllegalMoveError) else error
-            reason = f"forfeit at move {board.ply + 1}: {seats[acting].player.name} {fault}"
-            state = "WhiteWins" if acting else "BlackWins"
-            forfeits.add(acting)
-            seats[acting].close()
-        else:
-            state = board.state if board.over else "Draw"
-            reason = (
-                (REPETITION if board.occurrences >= 3 else SURROUNDED) if board.over else MOVE_CAP
-            )
+        played = self.play_out(board, seats, self.max_plies)
+        state, comments = _STATES[played.winner], {at: str(n) for at, n in played.notes.items()}
         tags = {
             "Date": f"{date.today():%Y.%m.%d}",
             "Event": "entrant match",
@@ -69,9 +56,7 @@ class HiveReferee:
             "Round": str(number),
             "White": seats[0].player.name,
             "Black": seats[1].player.name,
-            "Termination": reason,
+            "Termination": played.ending,
         }
         record = Record(1, board.game_type, board.history, state, tags=tags, comments=comments)
-        times = [clock.move_seconds for clock in clocks]
-        records = {".pgn": write_pgn(record)}
-        return Outcome(_POINTS[state], reason, records, times, str(board), forfeits)
+        return played.outcome({".pgn": write_pgn(record)}, str(board))

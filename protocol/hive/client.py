@@ -10,8 +10,8 @@ from entrant.base.errors import InputError, quote
 from entrant.bots.hive.scores import spell_score
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import Channel, PeerError
-from entrant.protocol.hive.limits import format_limits, per_move
-from entrant.protocol.limits import Limits
+from entrant.protocol.hive.limits import format_limits
+from entrant.protocol.limits import Limits, per_move
 from entrant.protocol.notes import SCORE
 
 MAX_REPLY_LINES = 10_000

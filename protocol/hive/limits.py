@@ -5,10 +5,9 @@ import re
 
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_SECONDS
-from entrant.protocol.limits import Limits
+from entrant.protocol.limits import Limits, share_of
 
 USAGE = "bestmove takes depth N, time hh:mm:ss, seconds S, nodes N, or clock S [increment S]"
-MOVES_TO_BUDGET_FOR = 25  # a game clock is spread as if this many moves always remained
 DIALECTS = ("time", "seconds", "whole-seconds")
 
 _TIME_SPAN = r"(?:(\d{1,8})\.)?(\d{1,8}):(\d{1,8}):(\d{1,8}(?:\.\d+)?)"
@@ -28,21 +27,11 @@ def parse_limits(text: str) -> Limits:
     )
     if "clock" in given:
         clock, increment = parse_seconds(given.pop("clock")), given.pop("increment", "0")
-        seconds = min(seconds, _share_of(clock, parse_seconds(increment)))
+        seconds = min(seconds, share_of(clock, parse_seconds(increment)))
     counts = {key: parse_count(given.pop(key), key) for key in ("depth", "nodes") if key in given}
     if given:
         raise InputError(USAGE)
     return Limits(seconds, **counts)
-
-
-def _share_of(clock: float, increment: float) -> float:
-    return min(clock / MOVES_TO_BUDGET_FOR + increment, clock / 2)
-
-
-def per_move(limits: Limits) -> Limits:
-    """UHP has no game clock, so the driving end shares one out."""
-    share = max(_share_of(limits.left, limits.increment), 0.001)
-    return limits._replace(seconds=min(limits.seconds, round(share, 3)))
 
 
 def parse_count(text: str, what: str, least: int = 1, most: int = 10**18) -> int:

@@ -7,6 +7,7 @@ from queue import Empty, SimpleQueue
 from threading import Lock, Thread
 from typing import TypeVar
 
+from entrant.base.errors import RulesError
 from entrant.bots.interface import Progress, Turn
 from entrant.engines.core.clock import Deadline, now
 from entrant.protocol.host.handler import Warn
@@ -106,6 +107,8 @@ class BotCall:
             if not self.abandoned:
                 self._answer = work(turn)
                 self.answered = not self.abandoned
+        except RulesError as error:
+            self._warn(str(error))
         except BaseException as error:
             if not (self.abandoned and isinstance(error, SystemExit)):
                 import traceback

@@ -13,6 +13,7 @@ from pathlib import Path
 from entrant.base import formats
 from entrant.base.errors import InputError, printable
 from entrant.base.files import make_folder, write_atomically
+from entrant.base.registry import PLAIN
 from entrant.base.version import VERSION
 
 STAMP_BYTES = 200  # a page's stamp lies within its first bytes
@@ -72,7 +73,8 @@ def packed(data: object) -> str:
 
 def board_scripts(game: str) -> list[str]:
     names = sorted(each.name for each in (_ASSETS / "boards").iterdir())
-    return [f"boards/{name}" for name in names if name.startswith((f"{game}.", f"{game}_"))]
+    own = [f"boards/{name}" for name in names if name.startswith((f"{game}.", f"{game}_"))]
+    return own or [f"boards/{PLAIN}.js"]
 
 
 def require_page_path(path: Path, source: Path) -> None:

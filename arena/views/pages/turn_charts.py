@@ -1,7 +1,7 @@
 """The charts of a turn-based game: from its record's comments, and from our own bot."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -23,11 +23,23 @@ MAX_ANALYSED_MOVES = 1000  # in a game
 _FAULT = re.compile(r"forfeit|illegal|crash|time ?out|on time", re.IGNORECASE)
 
 
-def annotate(replay_data: ReplayData, notes: Mapping[int, MoveNote], ending: str | None) -> None:
-    """Add what the record says of each move, from 1, and of a forfeit."""
+def annotate(
+    replay_data: ReplayData,
+    notes: Mapping[int, MoveNote],
+    ending: str | None,
+    movers: Sequence[int] = (),
+) -> None:
+    """Add what the record says of each move, from 1, and of a forfeit.
+
+    ``movers`` has the side that made each move, unless the sides alternate.
+    """
     frames = range(len(replay_data.numbers))
+    movers = movers or [at % 2 for at in frames]
     own = [
-        [notes.get(at, MoveNote()) if at and (at - 1) % 2 == side else MoveNote() for at in frames]
+        [
+            notes.get(at, MoveNote()) if at and movers[at - 1] == side else MoveNote()
+            for at in frames
+        ]
         for side in (0, 1)
     ]
     scores = [[_value(note.score, side) for note in own[side]] for side in (0, 1)]

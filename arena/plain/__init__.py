@@ -1,0 +1,1 @@
+"""The games that give only their rules, in the arena."""

@@ -1,0 +1,122 @@
+"""What ``entrant check`` asks of an engine that speaks the line protocol."""
+
+from collections.abc import Callable
+from functools import partial
+from random import Random
+
+from entrant.arena.checks import LATE_SECONDS, REPLY_SECONDS, Check, require, require_exit
+from entrant.arena.process import PlayerProcess
+from entrant.base.errors import quote
+from entrant.base.registry import Game
+from entrant.engines.plain.board import Board
+from entrant.protocol.channel import PeerError, RefusedError
+from entrant.protocol.limits import Limits
+from entrant.protocol.plain.driver import LineDriver
+
+RULE_GAMES, RULE_PLIES = 5, 200
+_NO_MOVE = "?" * 41  # longer than any game's
+
+# Given an engine that has said hello, its process, and the start of the game.
+Step = Callable[[LineDriver, PlayerProcess, Board], str]
+
+
+def _require_position(client: LineDriver, board: Board, fault: str) -> None:
+    listed = client.ask("moves").get("moves")
+    require(listed is not None, "answers 'moves' without a line that starts with that word")
+    require(set(str(listed).split()) == set(board.legal_moves()), fault)
+
+
+def _require_legal(board: Board, move: str | None) -> None:
+    require(move in board.legal_moves(), f"names {quote(move)}, which is not a legal move")
+
+
+def _require_refusal(client: LineDriver, command: str) -> None:
+    try:
+        client.ask(command)
+    except RefusedError:
+        return
+    raise PeerError(f"accepts {quote(command)}")
+
+
+def _hello(client: LineDriver, process: PlayerProcess, board: Board) -> str:
+    require(client.name != "unknown", "answers 'hello' without a line 'name'")
+    return client.name
+
+
+def _rules(client: LineDriver, process: PlayerProcess, start: Board) -> str:
+    random, positions = Random(0), 0
+    for _ in range(RULE_GAMES):
+        board = start.copy()
+        client.ask("newgame")
+        _require_position(client, board, "is not at the start after 'newgame'")
+        while not board.over and board.ply < RULE_PLIES:
+            board.play(random.choice(board.legal_moves()))
+            client.ask(f"position {board}")
+            _require_position(client, board, f"lists other moves than the rules after {board}")
+            positions += 1
+        if board.over:
+            _require_refusal(client, "go depth 1")
+    return f"the moves of {positions} positions agree"
+
+
+def _errors(client: LineDriver, process: PlayerProcess, board: Board) -> str:
+    board.play(board.legal_moves()[-1])
+    client.ask(f"position {board}")
+    wrong = [
+        f"position {_NO_MOVE}",
+        " ".join([f"position {board}", *board.legal_moves()[:1], _NO_MOVE]),
+    ]
+    for command in *wrong, "dance", "go depth x", "option no-such-option 1":
+        _require_refusal(client, command)
+        _require_position(client, board, f"loses its position over {quote(command)}")
+    return "refuses bad commands and keeps its position"
+
+
+def _search(limits: Limits, client: LineDriver, process: PlayerProcess, board: Board) -> str:
+    client.best_move(board, Limits(depth=1), REPLY_SECONDS)  # whatever warms up does so now
+    allowance = min(limits.seconds + LATE_SECONDS, REPLY_SECONDS)
+    move, seconds = client.best_move(board, limits, allowance)
+    _require_legal(board, move)
+    _require_position(client, board, "plays the move that it names")
+    return f"a legal move in {seconds:.3f} s"
+
+
+def _stop(client: LineDriver, process: PlayerProcess, board: Board) -> str:
+    sent = process.send("go time 60\nstop")
+    _require_legal(board, client.reply("stop", sent, REPLY_SECONDS)[0].get("bestmove"))
+    client.reply("stop", sent, REPLY_SECONDS)
+    return "stop ends the search with a move"
+
+
+def _quit(client: LineDriver, process: PlayerProcess, board: Board) -> str:
+    process.send("quit")
+    return require_exit(process, "quit")
+
+
+def _end_of_input(client: LineDriver, process: PlayerProcess, board: Board) -> str:
+    process.end_input()
+    return require_exit(process, "the end of input")
+
+
+_STEPS: dict[str, Step] = {
+    "hello": _hello,
+    "rules": _rules,
+    "errors": _errors,
+    "depth": partial(_search, Limits(depth=1)),
+    "nodes": partial(_search, Limits(nodes=100)),
+    "time": partial(_search, Limits(0.3)),
+    "time-zero": partial(_search, Limits(0.0)),
+    "stop": _stop,
+    "quit": _quit,
+    "end-of-input": _end_of_input,
+}
+
+
+def _check(game: str, step: Step, process: PlayerProcess, start: float) -> str:
+    client = LineDriver(game, process, start)
+    client.patience = REPLY_SECONDS
+    return step(client, process, Board(game))
+
+
+def for_game(game: Game) -> dict[str, Check]:
+    return {name: partial(_check, game.name, step) for name, step in _STEPS.items()}

@@ -1,0 +1,71 @@
+"""Plays the record of a game that gives only its rules again, and draws it for its page."""
+
+from functools import partial
+
+from entrant.arena.games import RecordReader, Replay
+from entrant.arena.views.pages.replay_data import ReplayData, Side, verdict
+from entrant.arena.views.pages.turn_charts import annotate
+from entrant.base.errors import IllegalMoveError, quote
+from entrant.engines.plain.board import RESULTS, Board
+from entrant.protocol.notes import parse_note
+from entrant.protocol.plain.record import SUFFIX, Record, read_record
+
+ROLES = ("First", "Second")
+
+
+def replay_file(path: str) -> list[Replay]:
+    record = read_record(path)
+    board = Board(record.game)
+    try:
+        for move in record.moves:
+            board.play(move)
+        difference = _ending_difference(record, board)
+    except IllegalMoveError as error:
+        difference = f"move {board.ply + 1}, {error}"
+    result = record.result or board.result() or "not given"
+    facts: dict[str, object] = {
+        "game": record.game,
+        **dict(zip(map(str.lower, ROLES), [*record.players, None, None], strict=False)),
+        "moves": len(record.moves),
+        "result": result,
+        "ending": record.ending,
+        "position": str(board),
+    }
+    replay_data = partial(_replay_data, record, board.history, result)
+    return [Replay(facts, board.picture(), difference, replay_data, state=board)]
+
+
+def _ending_difference(record: Record, board: Board) -> str | None:
+    """A game may end before the rules end it only by a forfeit or at the move cap."""
+    if board.over:
+        found, cause = board.result(), "the moves lead to"
+    elif record.forfeit in (0, 1):
+        found, cause = RESULTS[1 - record.forfeit], "the forfeit makes it"
+    elif board.ply == record.max_moves:
+        found, cause = RESULTS[None], "the move cap makes it"
+    else:
+        found, cause = None, "the game is not over"
+    if record.result in (None, found):
+        return None
+    return f"the result is given as {quote(record.result)}, but {cause} {found or ''}".rstrip()
+
+
+def _replay_data(record: Record, moves: list[str], result: str) -> ReplayData:
+    board = Board(record.game)
+    pictures, movers = [board.picture()], []
+    for move in moves:
+        movers.append(board.to_move)
+        board.play(move)
+        pictures.append(board.picture())
+    names = [*record.players, *ROLES[len(record.players) :]]
+    sides = [Side(names[seat], role, result == RESULTS[seat]) for seat, role in enumerate(ROLES)]
+    said = verdict(sides, "Draw" if result == RESULTS[None] else "No result", record.ending)
+    scene = {"pictures": pictures}
+    data = ReplayData(
+        record.game, "move", range(len(pictures)), sides, said, scene, [], moves=moves
+    )
+    annotate(data, dict(enumerate(map(parse_note, record.notes), 1)), record.ending, movers)
+    return data
+
+
+REPLAY = RecordReader(replay_file, (SUFFIX,))

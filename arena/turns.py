@@ -1,0 +1,78 @@
+"""The loop that the referees of all turn-based games share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from entrant.arena.clock import Clock, SeatClock
+from entrant.arena.referee import Outcome, Seat
+from entrant.base.errors import IllegalMoveError
+from entrant.protocol.channel import PeerError
+from entrant.protocol.moves import TurnBoard
+from entrant.protocol.notes import MoveNote
+
+Client = TypeVar("Client")
+Board = TypeVar("Board", bound=TurnBoard)
+
+MOVE_CAP = "move cap"
+
+
+class Played(NamedTuple):
+    """How a game went, beside the moves on its board."""
+
+    winner: int | None
+    ending: str
+    forfeit: int | None  # the seat
+    notes: dict[int, MoveNote]  # by move, from 1; an opening's moves have none
+    move_seconds: list[list[float]]
+
+    def outcome(self, records: Mapping[str, str], transcript: str) -> Outcome:
+        points = [0.5 if self.winner is None else float(seat == self.winner) for seat in range(2)]
+        forfeits = set() if self.forfeit is None else {self.forfeit}
+        return Outcome(points, self.ending, records, self.move_seconds, transcript, forfeits)
+
+
+class TurnBasedReferee(ABC, Generic[Client, Board]):
+    """Runs the clocks and calls forfeits. A game's referee says how to talk to its engines."""
+
+    clock: Clock
+    illegal_move = "moved illegally: {}"
+
+    @abstractmethod
+    def begin(self, seat: Seat[Client], board: Board) -> None:
+        """Tell an engine of a new game."""
+
+    @abstractmethod
+    def ask(self, client: Client, board: Board, clock: SeatClock) -> tuple[str, str | None]:
+        """Get a move and its score, and charge the clock for it."""
+
+    def tell(self, client: Client, move: str) -> None:
+        """Tell an engine of a move, if its protocol needs that."""
+
+    @abstractmethod
+    def ending(self, board: Board) -> str:
+        """Say why a game is over."""
+
+    def play_out(self, board: Board, seats: Sequence[Seat[Client]], max_plies: int) -> Played:
+        """Play on the board until the game is over, is drawn at ``max_plies``, or is forfeited."""
+        clocks, notes = [SeatClock(self.clock) for _ in seats], dict[int, MoveNote]()
+        times = [clock.move_seconds for clock in clocks]
+        acting = 0  # the seat that answers for whatever goes wrong
+        try:
+            for acting in range(2):
+                self.begin(seats[acting], board)
+            while not board.over and board.ply < max_plies:
+                acting, clock = board.to_move, clocks[board.to_move]
+                move, score = self.ask(seats[acting].client(), board, clock)
+                board.play(move)
+                notes[board.ply] = MoveNote(clock.move_seconds[-1], score, clock.limits.left)
+                for acting in range(0 if board.over else 2):
+                    self.tell(seats[acting].client(), move)
+        except (PeerError, IllegalMoveError) as error:
+            fault = error if isinstance(error, PeerError) else self.illegal_move.format(error)
+            ending = f"forfeit at move {board.ply + 1}: {seats[acting].player.name} {fault}"
+            seats[acting].close()
+            return Played(1 - acting, ending, acting, notes, times)
+        return Played(
+            board.winner, self.ending(board) if board.over else MOVE_CAP, None, notes, times
+        )

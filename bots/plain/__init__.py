@@ -1,0 +1,1 @@
+"""The bots of the games that give only their rules."""
