@@ -45,6 +45,6 @@ def _train(args: Namespace, log: Callable[[str], None]) -> str:
     stop_cleanly_on_sigterm()
     method = import_module(f"entrant.training.{args.game}.nnue").METHOD
     plan = Plan(*(getattr(args, name) for name in Plan._fields))
-    teacher = args.teacher or catalogue(args.game).default_model
+    teacher = str(args.teacher or catalogue(args.game).default_model)
     options = run_options(args)
     return str(train(method, options, teacher, args.width, plan, args.generations, args.device))
