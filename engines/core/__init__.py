@@ -1,1 +1,1 @@
-"""What every game's engine shares: the clock, random numbers and the hash table."""
+"""What every game's engine shares: the clock, random numbers and the transposition table."""

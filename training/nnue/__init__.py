@@ -1,1 +1,1 @@
-"""Self-play, training and gating of efficiently updated nets, for any two-sided game."""
+"""Self-play, training and gating of NNUEs, for any two-sided game."""
