@@ -3,9 +3,10 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
-from bundles import IDLE_HALITE, archive, bundle, check, contents, run
+from bundles import EXAMPLES, IDLE_HALITE, archive, bundle, check, contents, run
 
 from entrant.base.registry import GAMES
 from entrant.build.games import BUNDLE
@@ -24,18 +25,42 @@ class Cup(Target):
 
 CUP = Cup("cup", "halite", LINUX, TAR, script="player.py", most_bytes=MB)
 ODD = Target("odd", "nero", "plan9")
+ANY = Target("any", None, LINUX, script="player.py")
 NIM = Game("nim", "Nim")
+""",
+    "drop/__init__.py": """
+from entrant.base.registry import Game
+from drop.rules import ConnectFour
+
+GAME = Game("drop", "Drop", rules=ConnectFour, package="drop")
+""",
+    "drop/bundle.py": """
+from entrant.arena.clock import Clock
+from entrant.arena.plain.referee import PlainReferee
+from entrant.build.games import Bundling, TrialGame
+from entrant.protocol.limits import Limits
+
+class Drop(Bundling):
+    def check_games(self, move_seconds):
+        return [TrialGame("game", PlainReferee("drop", Clock(Limits(0.01), 30, 30), 42), "", 30)]
+
+    def dry_run_games(self, models):
+        return self.check_games(None)
+
+BUNDLE = Drop()
 """,
     "torn.py": "raise RuntimeError('torn\\nin two')",
     "cup-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: cup\nVersion: 1\n",
     "cup-1.dist-info/entry_points.txt": """
 [entrant.contests]
 cup = cup:CUP
+any = cup:ANY
 odd = cup:ODD
 torn = torn:CUP
 other = cup:NIM
 [entrant.games]
 nim = cup:NIM
+drop = drop:GAME
 """,
 }
 
@@ -69,13 +94,25 @@ def test_another_package_adds_a_contest(tmp_path, plugged):
     assert list(failed) == ["authors"] and "game" not in passed
 
 
+@pytest.mark.bundle
+@pytest.mark.skipif(not find_spec("ziglang"), reason="needs the extra bundle")
+def test_another_packages_game_is_packed_and_plays_where_it_is_not_installed(tmp_path, plugged):
+    rules = (EXAMPLES / "connect_four" / "connect_four.py").read_bytes()
+    write_files(tmp_path / "site", {"drop/rules.py": rules})
+    passed, failed = check("drop", bundle(tmp_path / "a.zip", "drop", "any", **plugged), **plugged)
+    assert not failed and passed["game"].endswith("(by the rules)")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ("bundle halite --target torn -o a.zip", "plug-in for torn is broken: RuntimeError: torn"),
         ("check halite a.zip --target other", "cup:NIM is not a Target named 'other'"),
         ("bundle nero --target odd -o a.zip", "its system must be windows or linux"),
-        ("bundle halite --target kaggle -o a.zip", "halite takes halite, windows, linux, cup\n"),
+        (
+            "bundle halite --target kaggle -o a.zip",
+            "halite takes halite, windows, linux, any, cup\n",
+        ),
         ("bundle nim --target linux -o a.zip", "nim has no bundles"),
         ("check nim a.zip", "nim has no bundles"),
     ],
