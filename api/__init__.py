@@ -1,3 +1,53 @@
-"""The public Python API."""
+"""entrant's public Python API. docs/python-api.md is its guide.
 
-import entrant.base  # noqa: F401  # it keeps the old names working
+>>> from entrant import api
+>>> api.play_match("gomoku", ["default", "random"], games=2, nodes=500)["players"][0]["wins"]
+2
+"""
+
+from entrant.api.bots import make_bot, new_game
+from entrant.api.engines import Engine, Limit, PlayResult, open_engine
+from entrant.api.listing import GameInfo, games
+from entrant.api.matches import play_match
+from entrant.api.records import Record, read_record, read_records
+from entrant.base.errors import (
+    CheckFailedError,
+    EngineError,
+    EngineTerminatedError,
+    EntrantError,
+    IllegalMoveError,
+    InputError,
+    RulesError,
+    RunError,
+)
+from entrant.base.registry import Game
+from entrant.base.rules import Rules
+from entrant.bots.interface import Bot, Progress, Turn
+
+__all__ = [
+    "Bot",
+    "CheckFailedError",
+    "Engine",
+    "EngineError",
+    "EngineTerminatedError",
+    "EntrantError",
+    "Game",
+    "GameInfo",
+    "IllegalMoveError",
+    "InputError",
+    "Limit",
+    "PlayResult",
+    "Progress",
+    "Record",
+    "Rules",
+    "RulesError",
+    "RunError",
+    "Turn",
+    "games",
+    "make_bot",
+    "new_game",
+    "open_engine",
+    "play_match",
+    "read_record",
+    "read_records",
+]

@@ -21,7 +21,7 @@ from threading import Thread
 from typing import NamedTuple, TypeVar
 
 from entrant.arena.process import close_all
-from entrant.base.errors import InputError
+from entrant.base.errors import InputError, RunError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -55,9 +55,7 @@ class Pool(NamedTuple):
                 for future in [future for future in running if future in done]:
                     yield running.pop(future), future.result()
         except self.failures as error:
-            raise InputError(
-                f"the workers were lost: {str(error) or type(error).__name__}"
-            ) from None
+            raise RunError(f"the workers were lost: {str(error) or type(error).__name__}") from None
 
 
 @contextmanager

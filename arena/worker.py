@@ -1,10 +1,13 @@
 """Plays games on a worker."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from threading import local
 from typing import Any, NamedTuple
 
-from entrant.arena.executors import paused
+from entrant.arena.executors import Pool, Result, Task, paused
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome, Referee, Seat
 from entrant.arena.schedule import Fixture
@@ -64,3 +67,19 @@ def _play(batch: GameBatch, fixture: Fixture) -> Outcome:
     written = enumerate(seat.take_stderr() for seat in seated)
     outcome.stderr = {seat: text for seat, text in written if text}
     return outcome
+
+
+class _InlinePool(Pool):
+    def as_finished(
+        self, work: Callable[[Task], Result], tasks: Iterable[Task], *, ahead: int = 0
+    ) -> Iterator[tuple[Task, Result]]:
+        return ((task, work(task)) for task in tasks)
+
+
+@contextmanager
+def inline_pool() -> Iterator[Pool]:
+    """Play on the calling thread, so that nothing need be pickled. Leaving closes the seats."""
+    try:
+        yield _InlinePool(Executor(), 1)
+    finally:
+        close_seats()

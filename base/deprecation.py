@@ -15,6 +15,7 @@ from entrant.base.old_names import OLD_NAMES
 
 _PREFIX = "entrant."
 _MODULES = {_PREFIX + old.partition(":")[0] for old in OLD_NAMES}
+_patched: dict[tuple[str, str], tuple[Any, str, Any]] = {}  # by old name: the new, and its value
 
 
 def install() -> None:
@@ -86,7 +87,16 @@ class _Module(ModuleType):
         if place is None or isinstance(value, ModuleType):  # the latter is a submodule's import
             super().__setattr__(name, value)
         else:
-            setattr(*_locate(place.partition("(")[0]), value)
+            holder, new = _locate(place.partition("(")[0])
+            _patched.setdefault((self.__name__, name), (holder, new, getattr(holder, new, None)))
+            setattr(holder, new, value)
+
+    def __delattr__(self, name: str) -> None:
+        """Undo a patch, which is how test tools end one of a name that is not in ``vars``."""
+        if (self.__name__, name) in _patched:
+            setattr(*_patched.pop((self.__name__, name)))
+        else:
+            super().__delattr__(name)
 
 
 class _Member:

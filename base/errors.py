@@ -11,9 +11,9 @@ QUOTE_CHARS = 60
 
 
 class EntrantError(Exception):
-    """A failure whose message is complete for a user. ``status`` is the exit status."""
+    """The base of entrant's errors, whose messages are complete for a user."""
 
-    status = 2
+    status = 2  # with which a command exits
 
 
 class InputError(EntrantError, ValueError):
@@ -30,6 +30,20 @@ class RulesError(InputError):
 
 class WrongGameError(InputError):
     """A file that is not this game's, and may be another's."""
+
+
+class RunError(InputError):
+    """A run that cannot go on though its input was good, as when its workers are lost."""
+
+
+class EngineError(EntrantError):
+    """An engine that is being driven refused a command, or broke its protocol."""
+
+    status = 1
+
+
+class EngineTerminatedError(EngineError):
+    """An engine that is being driven has exited, or was closed."""
 
 
 class CheckFailedError(EntrantError):

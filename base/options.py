@@ -46,10 +46,7 @@ class Option(Generic[Value]):
 
     def checked(self, value: object) -> Any:
         """Check a value from Python, or its text, just as the flag would be checked."""
-        try:
-            items = [self.parse(text) for text in self.texts(value)]
-        except InputError as error:
-            raise InputError(f"{self.name}: {error}") from None
+        items = [checked_value(self.name, self.parse, text) for text in self.texts(value)]
         return items if isinstance(self.default, list) else next(iter(items), self.default)
 
     def texts(self, value: object) -> list[str]:
@@ -63,6 +60,14 @@ class Option(Generic[Value]):
         if isinstance(item, tuple | list):
             return self._separator.join(map(str, item))
         return str(os.fspath(item) if isinstance(item, os.PathLike) else item)
+
+
+def checked_value(name: str, parse: Callable[[str], Value], value: object) -> Value:
+    """Check a value from Python by its text. The error names it."""
+    try:
+        return parse(str(value))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def one_of(choices: Iterable[Value]) -> Callable[[str], Value]:

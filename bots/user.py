@@ -23,7 +23,7 @@ def is_class_spec(spec: str) -> bool:
 def config_of(source: object) -> BotConfig:
     """Describe a class or a bot that this process holds, for an engine in this process."""
     kind = source if isinstance(source, type) else type(source)
-    return BotConfig(f"{kind.__module__}:{kind.__name__}", source=source)
+    return BotConfig(f"in_process:{kind.__name__}", source=source)
 
 
 def user_class(config: BotConfig) -> Any:

@@ -38,7 +38,7 @@ class Target(NamedTuple):
     its own is a subclass that overrides methods. Another package names an instance in the entry
     point group ``entrant.contests``::
 
-        CUP = Target("cup", "connect4", LINUX, script="player.py", most_bytes=MB)
+        CUP = Target("cup", "my_game", LINUX, script="player.py", most_bytes=MB)
     """
 
     name: str  # in lower case, as the entry point is named

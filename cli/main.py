@@ -12,6 +12,7 @@ from entrant.base.version import VERSION
 from entrant.cli.arguments import Parser
 
 COMMANDS = {
+    "games": "list the games, with their bots and what each supports",
     "engine": "play a game in its own protocol, on stdin and stdout",
     "serve": "offer all the games over msgpack-RPC",
     "connect": "join stdin and stdout to an engine on a socket",

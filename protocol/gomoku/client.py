@@ -9,7 +9,7 @@ from entrant.base.errors import InputError, quote
 from entrant.engines.core.clock import now
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point, spell
-from entrant.protocol.channel import Channel, PeerError
+from entrant.protocol.channel import Channel, PeerError, RefusedError
 from entrant.protocol.gomoku.budget import UNLIMITED_MS
 from entrant.protocol.gomoku.game import MINE, THEIRS
 from entrant.protocol.gomoku.rules import RULE_CODES
@@ -24,7 +24,7 @@ _MOVE = r"(SUGGEST\s+)?(-?[0-9]+\s*,\s*-?[0-9]+)"
 _EVALUATION = re.compile(rf"\b(?:eval|evaluation|ev)\b[ :=]*({SCORE})(?![\w.])", re.IGNORECASE)
 
 
-class RefusalError(PeerError):
+class RefusalError(RefusedError):
     """The engine answered ERROR or UNKNOWN."""
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from entrant.engines.gomoku.board import Board
 from entrant.protocol.channel import Channel
 from entrant.protocol.games import Driver, DrivingEnd
-from entrant.protocol.gomoku.client import FOREIGN_PAUSE_SECONDS, GomocupClient, RefusalError
+from entrant.protocol.gomoku.client import FOREIGN_PAUSE_SECONDS, GomocupClient
 from entrant.protocol.limits import Limits
 
 
@@ -18,13 +18,10 @@ class GomocupDriver(Driver):
         self._options: dict[str, str] = {}
         self._known: object = None  # the terms and the moves of the engine's game
         self._limited: set[str] = set()
-        try:
-            about = self._client.ask(["ABOUT"], r"(?!MESSAGE|DEBUG|ERROR|UNKNOWN).+", patience)[0][
-                0
-            ]
-        except RefusalError:
-            about = "unknown"
-        self.name = " ".join(re.findall(r'(?:name|version)\s*=\s*"([^"]*)"', about)) or about
+        # Not every engine answers ABOUT, so a command that all must answer follows it.
+        self._client.ask(["ABOUT", "START 15"], "OK|ERROR.*|UNKNOWN.*", patience)
+        said = re.findall(r'\b(?:name|version)\s*=\s*"([^"]*)"', " ".join(self._client.messages))
+        self.name = " ".join(said) or "unknown"
 
     def configure(self, options: Mapping[str, str]) -> None:
         self._options |= options

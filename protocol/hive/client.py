@@ -9,7 +9,7 @@ from typing import NamedTuple
 from entrant.base.errors import InputError, quote
 from entrant.bots.hive.scores import spell_score
 from entrant.engines.core.clock import now
-from entrant.protocol.channel import Channel, PeerError
+from entrant.protocol.channel import Channel, PeerError, RefusedError
 from entrant.protocol.hive.limits import format_limits
 from entrant.protocol.limits import Limits, per_move
 from entrant.protocol.notes import SCORE
@@ -40,7 +40,7 @@ KNOWN_ENGINES = {
 _UNKNOWN_ENGINE = Habits("time", {}, lambda limits: False)
 
 
-class RefusalError(PeerError):
+class RefusalError(RefusedError):
     """The engine answered ``err`` or ``invalidmove``."""
 
     def __init__(self, command: str, reply: str) -> None:

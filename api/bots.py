@@ -1,0 +1,63 @@
+"""Makes bots, and states to show them."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
+from entrant.base.options import checked_value, integer, whole_number
+from entrant.bots import games
+from entrant.bots.interface import Bot, BotConfig, start_game
+from entrant.protocol.rpc.fields import read_fields
+from entrant.protocol.rpc.table import TABLE
+
+
+def make_bot(
+    game: str,
+    bot: str = "default",
+    *,
+    model: str | os.PathLike[str] | None = None,
+    model_options: Mapping[str, object] | None = None,
+    level: str = "Max",
+    seed: int = 0,
+    threads: int = 1,
+    hash_mb: int = 32,
+) -> Bot[Any, Any]:
+    """Make a bot in this process, ready for its first game.
+
+    ``bot`` is a built-in name, ``file.py:Class`` or ``package.module:Class``. The keywords are the
+    flags of ``entrant engine``, and ``hash_mb`` is in megabytes. Raises InputError for a bot or a
+    model that does not fit. A search goes on until a limit of its ``Turn``, so give it one:
+
+    >>> from entrant.api import Turn
+    >>> board = new_game("gomoku", position="h8a1i8a3j8a5k8g8")
+    >>> make_bot("gomoku").choose(board, Turn(seconds=0.5))
+    '11,7'
+    """
+    config = BotConfig(
+        bot,
+        None if model is None else os.fspath(model),
+        {key: str(value) for key, value in (model_options or {}).items()},
+        checked_value("seed", integer, seed),
+        checked_value("threads", whole_number(1, MAX_THREADS), threads),
+        checked_value("hash_mb", whole_number(1, MAX_HASH_MB), hash_mb),
+        level.capitalize(),
+    )
+    made = games.make_bot(game, config)
+    start_game(made)
+    return made
+
+
+def new_game(game: str, **options: object) -> Any:
+    """Return the start of a game, as the bot in its first seat is shown it.
+
+    The options are those of the server's ``open``, such as ``variant``, ``size``, ``position`` and
+    ``seed``. docs/own-bots.md describes each game's state.
+
+    >>> new_game("hive", variant="Base+M").legal_moves()
+    ['wS1', 'wB1', 'wG1', 'wA1', 'wM']
+    """
+    maker = TABLE.of(game)
+    plain = {key: list(each) if isinstance(each, tuple) else each for key, each in options.items()}
+    given = read_fields(plain, maker.options, f"options of {game}")
+    return maker.open_table(given, BotConfig()).question(0).state

@@ -1,0 +1,187 @@
+"""Drives anyone's engine of a turn-based game."""
+
+import math
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
+
+from entrant.arena.clock import Clock, SeatClock
+from entrant.arena.players import parse_spec
+from entrant.arena.process import PlayerProcess
+from entrant.base.errors import (
+    EngineError,
+    EngineTerminatedError,
+    IllegalMoveError,
+    InputError,
+    printable,
+    quote,
+)
+from entrant.base.options import checked_value, seconds, whole_number
+from entrant.protocol.channel import PeerError, RefusedError
+from entrant.protocol.games import DRIVER
+from entrant.protocol.limits import Limits
+
+_EXIT_SECONDS = 0.2  # for an engine that has closed its output to be seen as ended
+
+
+class Limit(NamedTuple):
+    """Limits one search, by ``time`` in seconds, ``depth`` in plies or ``nodes``.
+
+    At least one must be given, and the search ends at the first that it reaches.
+    """
+
+    time: float | None = None
+    depth: int | None = None
+    nodes: int | None = None
+
+
+class PlayResult(NamedTuple):
+    """Holds an engine's answer: a legal ``move`` in proper form, and the ``seconds`` it took.
+
+    ``score`` is for the side that moves, in the engine's own units and as it wrote it, such as
+    ``"-35"``, or ``"+M7"`` for a win within seven plies. It is None if the engine gave none.
+    """
+
+    move: str
+    score: str | None
+    seconds: float
+
+
+class Engine:
+    """Drives one running engine. ``open_engine`` makes it, and a ``with`` block closes it.
+
+    If the engine refuses a command, EngineError is raised and it can still be used. One that is
+    late or breaks its protocol is closed, since its next answer could not be trusted.
+    """
+
+    def __init__(
+        self, game: str, command: Sequence[str], cwd: str | None, timeout: float, margin: float
+    ) -> None:
+        self._game, self._end = game, DRIVER.of(game)
+        self._margin = margin
+        self._label = os.path.basename(command[0]) if command[0] != sys.executable else "the engine"
+        self._process: PlayerProcess | None = PlayerProcess(command, folder=cwd)
+        try:
+            with self._talking() as process:
+                self._driver = self._end.connect(process, timeout)
+        except BaseException:
+            self.close()
+            raise
+        self._label = self._driver.name
+
+    @property
+    def name(self) -> str:
+        """The name and version that the engine gives for itself."""
+        return self._driver.name
+
+    def configure(self, options: Mapping[str, object]) -> None:
+        """Set options, by the names that the engine's protocol has for them."""
+        texts = {str(name): str(value) for name, value in options.items()}
+        for text in *texts, *texts.values():
+            if not text.isprintable():
+                raise InputError(f"the option {quote(text)} holds a control character")
+        with self._talking():
+            self._driver.configure(texts)
+
+    def play(self, board: Any, limit: Limit) -> PlayResult:
+        """Ask for the engine's move in a position. The board is left as it is.
+
+        Raises EngineError if the move is illegal, or later than the limit's time and the margin.
+        """
+        if not isinstance(board, self._end.board):
+            raise InputError(f"expected a board of {self._game}; new_game makes one")
+        if board.over:
+            raise InputError("the game is over in that position")
+        limits = _limits(limit)
+        allowance = SeatClock(Clock(limits, self._margin, 0)).allowance
+        with self._talking():
+            named, spent = self._driver.best_move(board, limits, allowance)
+            try:
+                move = board.canonical(named)
+            except IllegalMoveError as error:
+                raise RefusedError(f"moved illegally: {error}") from None
+            return PlayResult(move, self._driver.last_score(), spent)
+
+    def close(self) -> None:
+        """End the engine and any process that it started. Closing twice does no harm."""
+        process, self._process = self._process, None
+        if process:
+            process.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _talking(self) -> Iterator[PlayerProcess]:
+        if (process := self._process) is None:
+            raise EngineTerminatedError(f"{self._label} is closed")
+        try:
+            yield process
+        except (RefusedError, InputError) as error:
+            raise EngineError(printable(f"{self._label} {error}")) from None
+        except PeerError as error:
+            ended = process.exits_within(_EXIT_SECONDS)
+            self.close()
+            last = process.take_stderr().strip().rpartition("\n")[2][:300]
+            text = printable(f"{self._label} {error}" + f"; stderr ends: {last}" * bool(last))
+            raise (EngineTerminatedError if ended else EngineError)(text) from None
+        except BaseException:  # such as Ctrl+C, which leaves an answer on its way
+            self.close()
+            raise
+
+
+def open_engine(
+    game: str,
+    command: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    *,
+    options: Mapping[str, object] | None = None,
+    cwd: str | os.PathLike[str] | None = None,
+    timeout: float = 30.0,
+    margin: float = 1.0,
+) -> Engine:
+    """Start an engine that speaks the game's protocol, and wait for it to be ready.
+
+    ``command`` is a list of words, or anything that ``entrant match`` takes as a player. It runs in
+    the folder ``cwd``. ``timeout`` is the seconds allowed for starting and for each command but a
+    search, which may run ``margin`` seconds over its time.
+
+    >>> from entrant.api import new_game
+    >>> board = new_game("hive")
+    >>> with open_engine("hive", "default") as engine:
+    ...     board.play(engine.play(board, Limit(depth=2)).move)
+    >>> board.ply
+    1
+    """
+    DRIVER.of(game)
+    if isinstance(command, str):
+        words = parse_spec(game, command).command
+    elif isinstance(command, os.PathLike):
+        words = parse_spec(game, os.path.abspath(command)).command
+    elif not (words := [os.fspath(word) for word in command]):
+        raise InputError("the command is empty")
+    if cwd is not None and not os.path.isdir(cwd):
+        raise InputError(f"{cwd}: no such folder")
+    waits = checked_value("timeout", seconds, timeout), checked_value("margin", seconds, margin)
+    engine = Engine(game, words, None if cwd is None else os.fspath(cwd), *waits)
+    try:
+        engine.configure(options or {})
+    except BaseException:
+        engine.close()
+        raise
+    return engine
+
+
+def _limits(limit: Limit) -> Limits:
+    if limit == Limit():
+        raise InputError("a search needs a time, a depth or a number of nodes")
+    count = whole_number(1, 10**15)
+    return Limits(
+        math.inf if limit.time is None else checked_value("time", seconds, limit.time),
+        0 if limit.depth is None else checked_value("depth", count, limit.depth),
+        0 if limit.nodes is None else checked_value("nodes", count, limit.nodes),
+    )

@@ -1,0 +1,54 @@
+"""Reads the records of games."""
+
+import os
+from typing import Any, NamedTuple
+
+from entrant.arena.games import replay_file
+from entrant.base.errors import InputError
+
+
+class Record(NamedTuple):
+    """Holds one recorded game, played again under entrant's rules.
+
+    ``facts`` is what ``entrant replay --json`` says of it, such as the players and the result.
+    ``state`` is the last position that the rules allow, and ``picture`` draws that as text.
+    ``moves`` lead to it, in a turn-based game. ``difference`` is None if the record follows the
+    rules, and otherwise names the first place where it does not.
+    """
+
+    game: str
+    facts: dict[str, Any]
+    moves: list[str]
+    state: Any
+    picture: str
+    difference: str | None
+
+
+def read_records(path: str | os.PathLike[str]) -> list[Record]:
+    """Read every game in a file of any format that ``entrant replay`` takes.
+
+    Raises InputError, which names the file and the place, if it cannot be read.
+    """
+    return [
+        Record(
+            str(each.facts["game"]),
+            each.facts,
+            list(getattr(each.state, "history", ())),
+            each.state,
+            each.picture,
+            each.difference,
+        )
+        for each in replay_file(os.fspath(path))
+    ]
+
+
+def read_record(path: str | os.PathLike[str], number: int = 1) -> Record:
+    """Read one game from a file: its first, or the one with this ``number``, counted from 1.
+
+    For example, ``read_record("runs/first/game-0001.pgn").facts["result"]`` is ``"WhiteWins"`` if
+    White won. ``read_records`` gives all the games of a file that holds several.
+    """
+    records = read_records(path)
+    if not 0 < number <= len(records):
+        raise InputError(f"{path}: has no game {number}; its last is {len(records)}")
+    return records[number - 1]
