@@ -63,7 +63,7 @@ def _add_imitate(parser: ArgumentParser) -> None:
 
 
 def _gather(args: Namespace, log: Callable[[str], None]) -> str:
-    from entrant.training.halite.gather import Cast, gather_live, gather_replays
+    from entrant.training.halite.gather import LivePlayers, gather_live, gather_replays
 
     if args.replays:
         for flag in _LIVE_FLAGS:
@@ -80,7 +80,7 @@ def _gather(args: Namespace, log: Callable[[str], None]) -> str:
     for player in players:
         player.memory_mb = args.memory
     student = players.pop() if args.student else None
-    cast = Cast(players[0], players[1:], student)
+    cast = LivePlayers(players[0], players[1:], student)
     spec = spec_of(args)
     referee = MATCH.referee(spec, spec.time_control(), players)
     setups = MATCH.setups(spec)()

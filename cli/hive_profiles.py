@@ -20,9 +20,15 @@ from entrant.cli.match.arguments import add_worker_arguments
 from entrant.cli.run_arguments import add_minutes, run_options
 from entrant.engines.hive.board import game_type_named
 from entrant.training.hive import breeding, lifecycle, reports
-from entrant.training.hive.contests import Contest, OutOfTimeError, Rules
+from entrant.training.hive.contests import Competition, OutOfTimeError, Rules
 from entrant.training.hive.genes import Variation
-from entrant.training.hive.stable import CULLED, Profile, Stable, open_stable, read_stable
+from entrant.training.hive.population import (
+    CULLED,
+    Population,
+    Profile,
+    open_population,
+    read_population,
+)
 
 Log = Callable[[str], None]
 
@@ -143,17 +149,23 @@ def _add_generate(parser: ArgumentParser) -> None:
 def _generate(args: Namespace, log: Log) -> str:
     if (args.kind, args.format) == ("extended", "mzinga"):
         raise InputError("Mzinga has no extended profiles; use --format port or json")
-    with open_stable(args.folder, game_type_named(args.variant), log, create=True) as stable:
-        random = stable.random(args.seed, "generate")
+    with open_population(
+        args.folder, game_type_named(args.variant), log, create=True
+    ) as population:
+        random = population.random(args.seed, "generate")
         made = [
-            breeding.generate(stable, args.kind, args.format, random) for _ in range(args.count)
+            breeding.random_profile(population, args.kind, args.format, random)
+            for _ in range(args.count)
         ]
-        stable.commit()
+        population.commit()
     return _listing(args, made)
 
 
 def _compete(
-    args: Namespace, stable: Stable, battles: int, play: Callable[[Contest], dict[str, object]]
+    args: Namespace,
+    population: Population,
+    battles: int,
+    play: Callable[[Competition], dict[str, object]],
 ) -> dict[str, object]:
     """When the time is up, the games played so far are rated."""
     rules, total = _rules(args), battles * args.games
@@ -166,13 +178,15 @@ def _compete(
             marks_a_tenth = 10 * done // total > 10 * (done - min(args.games, 2)) // total
             display.step(done, "games", [f"game {done} of {total}"] * marks_a_tenth)
 
-        contest = Contest(stable, rules, pool, stable.random(args.seed, "games"), seconds, report)
+        competition = Competition(
+            population, rules, pool, population.random(args.seed, "games"), seconds, report
+        )
         try:
-            results = play(contest)
+            results = play(competition)
         except OutOfTimeError:
             results = {"stopped": "the time ran out"}
-    stable.commit()
-    return {"games": contest.played, **results}
+    population.commit()
+    return {"games": competition.played, **results}
 
 
 def _add_battle(parser: ArgumentParser) -> None:
@@ -182,18 +196,18 @@ def _add_battle(parser: ArgumentParser) -> None:
 
 
 def _battle(args: Namespace, log: Log) -> str:
-    with open_stable(args.folder, game_type_named(args.variant), log) as stable:
-        first, second = map(stable.find, args.players)
+    with open_population(args.folder, game_type_named(args.variant), log) as population:
+        first, second = map(population.find, args.players)
         if first is second:
             raise InputError("a battle takes two different profiles")
 
-        def play(contest: Contest) -> dict[str, object]:
-            (points,) = contest.battles([(first, second)])
+        def play(competition: Competition) -> dict[str, object]:
+            (points,) = competition.battles([(first, second)])
             wins, losses = (sum(game[side] == 1 for game in points) for side in (0, 1))
             draws = len(points) - wins - losses
             return {"result": f"{first.name} won {wins}, lost {losses} and drew {draws}"}
 
-        return _listing(args, [first, second], **_compete(args, stable, 1, play))
+        return _listing(args, [first, second], **_compete(args, population, 1, play))
 
 
 def _add_royale(parser: ArgumentParser) -> None:
@@ -203,17 +217,17 @@ def _add_royale(parser: ArgumentParser) -> None:
 
 
 def _royale(args: Namespace, log: Log) -> str:
-    with open_stable(args.folder, game_type_named(args.variant), log) as stable:
-        stable.require(2)
-        size = len(stable.profiles)
+    with open_population(args.folder, game_type_named(args.variant), log) as population:
+        population.require(2)
+        size = len(population.profiles)
         rounds = len(range(size - 1 + size % 2)[: args.opponents])
 
-        def play(contest: Contest) -> dict[str, object]:
-            contest.royale(stable.ranked(), args.opponents)
+        def play(competition: Competition) -> dict[str, object]:
+            competition.royale(population.ranked(), args.opponents)
             return {}
 
-        results = _compete(args, stable, rounds * (size // 2), play)
-        return _listing(args, stable.ranked(), **results)
+        results = _compete(args, population, rounds * (size // 2), play)
+        return _listing(args, population.ranked(), **results)
 
 
 def _add_pairing(parser: ArgumentParser) -> None:
@@ -229,15 +243,18 @@ def _add_tournament(parser: ArgumentParser) -> None:
 
 
 def _tournament(args: Namespace, log: Log) -> str:
-    with open_stable(args.folder, game_type_named(args.variant), log) as stable:
-        stable.require(2)
-        seeded = stable.ranked()
+    with open_population(args.folder, game_type_named(args.variant), log) as population:
+        population.require(2)
+        seeded = population.ranked()
         if args.pairing == "random":
-            stable.random(args.seed, "pairing").shuffle(seeded)
+            population.random(args.seed, "pairing").shuffle(seeded)
         results = _compete(
-            args, stable, len(seeded) - 1, lambda games: {"champion": games.knockout(seeded).name}
+            args,
+            population,
+            len(seeded) - 1,
+            lambda games: {"champion": games.knockout(seeded).name},
         )
-        return _listing(args, stable.ranked(), **results)
+        return _listing(args, population.ranked(), **results)
 
 
 def _add_cull(parser: ArgumentParser) -> None:
@@ -248,21 +265,21 @@ def _add_cull(parser: ArgumentParser) -> None:
 
 
 def _cull(args: Namespace, log: Log) -> str:
-    with open_stable(args.folder, game_type_named(args.variant), log) as stable:
-        stable.require((args.count or 0) + 1)
-        stable.require_ratings()
-        size = len(stable.profiles)
+    with open_population(args.folder, game_type_named(args.variant), log) as population:
+        population.require((args.count or 0) + 1)
+        population.require_ratings()
+        size = len(population.profiles)
         keep = size - args.count if args.count else args.keep or max(round(math.sqrt(size)), 2)
-        culled = stable.ranked()[keep:]
-        stable.cull(culled)
-        stable.commit()
-    return _listing(args, stable.ranked(), culled=len(culled), into=str(args.folder / CULLED))
+        culled = population.ranked()[keep:]
+        population.cull(culled)
+        population.commit()
+    return _listing(args, population.ranked(), culled=len(culled), into=str(args.folder / CULLED))
 
 
 def _enumerate(args: Namespace, log: Log) -> str:
-    stable = read_stable(args.folder, game_type_named(args.variant), log)
-    stable.require(1)
-    return _listing(args, stable.ranked())
+    population = read_population(args.folder, game_type_named(args.variant), log)
+    population.require(1)
+    return _listing(args, population.ranked())
 
 
 def _add_analyze(parser: ArgumentParser) -> None:
@@ -270,9 +287,9 @@ def _add_analyze(parser: ArgumentParser) -> None:
 
 
 def _analyze(args: Namespace, log: Log) -> str:
-    stable = read_stable(args.folder, game_type_named(args.variant), log)
-    stable.require(1)
-    text, out = reports.profiles_csv(stable), args.out or args.folder / "analyze.csv"
+    population = read_population(args.folder, game_type_named(args.variant), log)
+    population.require(1)
+    text, out = reports.population_csv(population), args.out or args.folder / "analyze.csv"
     if out.suffix.lower() in (".json", ".xml"):
         raise InputError(f"{out}: that is the name of a profile; analyze writes CSV")
     write_atomically(out, text if text.isascii() else f"\ufeff{text}")  # Excel needs the mark
@@ -292,15 +309,15 @@ def _add_mate(parser: ArgumentParser) -> None:
 
 
 def _mate(args: Namespace, log: Log) -> str:
-    with open_stable(args.folder, game_type_named(args.variant), log) as stable:
-        stable.require(2)
-        parents, random = stable.ranked()[: args.parents], stable.random(args.seed, "mate")
+    with open_population(args.folder, game_type_named(args.variant), log) as population:
+        population.require(2)
+        parents, random = population.ranked()[: args.parents], population.random(args.seed, "mate")
         couples = breeding.couples(parents, random if args.pairing == "random" else None)
         children = [
-            breeding.mate(stable, couple, _variation(args), random)
+            breeding.child_of(population, couple, _variation(args), random)
             for couple in islice(couples, args.count or len(breeding.pair_off(parents)))
         ]
-        stable.commit()
+        population.commit()
     return _listing(args, children)
 
 
@@ -346,7 +363,7 @@ def _lifecycle(args: Namespace, log: Log) -> str:
         args.out = None
     folder, args.out = args.folder or args.out / "profiles", args.out or args.folder / "lifecycle"
     usual_warm_up = 0 if args.depth or args.nodes or args.time else WARM_UP_GENERATIONS
-    course = lifecycle.Course(
+    config = lifecycle.LifecycleConfig(
         game_type_named(args.variant),
         args.kind,
         args.population,
@@ -358,7 +375,7 @@ def _lifecycle(args: Namespace, log: Log) -> str:
         _variation(args),
     )
     total = args.generations or (DEFAULT_GENERATIONS if args.minutes is None else None)
-    return str(lifecycle.run_lifecycle(folder, run_options(args), course, total, log))
+    return str(lifecycle.evolve(folder, run_options(args), config, total, log))
 
 
 _Method = tuple[str, Callable[[ArgumentParser], None], Callable[[Namespace, Log], str]]

@@ -7,14 +7,14 @@ from entrant.bots.kore.model_file import SHIPPED, load_model
 from entrant.cli.match.arguments import spec_of
 from entrant.cli.tune import add_methods
 from entrant.training.kore import tune
-from entrant.training.spsa import Subject
+from entrant.training.spsa import TuningTarget
 
 
 def add_train_arguments(parser: ArgumentParser) -> None:
     add_methods(parser, _self_play)
 
 
-def _self_play(args: Namespace) -> Subject:
+def _self_play(args: Namespace) -> TuningTarget:
     """``--model`` may also be the name of a built-in bot, for its shipped model."""
     shipped = {
         None: SHIPPED["planner"],

@@ -64,7 +64,7 @@ def _train_by_battles(args: Namespace) -> None:
     pool = [plans.team_config(spec) for spec in args.pool]
     rules = common_rules([team.model for team in pool if team.model], args.rules)
     neat = plans.neat_settings(battles.BATTLE_SETTINGS, dict(args.neat))
-    size, bouts, squad, ticks = (getattr(args, key) or n for key, n in BATTLE_SIZES.items())
-    course = battles.Course(rules, pool, neat, size, bouts, squad, ticks, args.seed)
+    size, count, squad, ticks = (getattr(args, key) or n for key, n in BATTLE_SIZES.items())
+    config = battles.BattleConfig(rules, pool, neat, size, count, squad, ticks, args.seed)
     total = args.generations or (DEFAULT_GENERATIONS if args.minutes is None else None)
-    battles.train_by_battles(course, run_options(args), total)
+    battles.evolve_by_battles(config, run_options(args), total)

@@ -23,7 +23,15 @@ from entrant.cli.match.arguments import add_game_arguments, spec_of
 from entrant.cli.run_arguments import add_minutes, add_out
 from entrant.training.parameters import read_parameters, tunable
 from entrant.training.refereed import refereed
-from entrant.training.spsa import Contest, Subject, Tuning, Values, Verdict, course_of, tune
+from entrant.training.spsa import (
+    TrialMaker,
+    TrialResult,
+    Tuning,
+    TuningTarget,
+    Values,
+    tune,
+    value_history,
+)
 
 _NOT_TERMS = (
     "train",
@@ -40,7 +48,7 @@ _NOT_TERMS = (
 
 
 def add_methods(
-    game_parser: ArgumentParser, self_play: Callable[[Namespace], Subject] | None = None
+    game_parser: ArgumentParser, self_play: Callable[[Namespace], TuningTarget] | None = None
 ) -> Callable[..., ArgumentParser]:
     """Add ``tune``, and return what adds the game's other methods.
 
@@ -70,28 +78,28 @@ def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
     if args.player in catalogue(args.game).bots:
         raise InputError("a built-in bot is tuned through its model; leave out --player")
     if args.player:
-        subject = _any_player(args)
+        target = _any_player(args)
     elif args.self_play:
-        subject = args.self_play(args)
+        target = args.self_play(args)
     else:
-        subject = _search_settings(args)
+        target = _search_settings(args)
     setups = MATCH.of(args.game).setups(spec_of(args))()
     seconds = math.inf if args.minutes is None else 60 * args.minutes
     tuning = Tuning(
-        subject.parameters, subject.contest, setups, args.iterations, args.rate, args.seed, seconds
+        target.parameters, target.contest, setups, args.iterations, args.rate, args.seed, seconds
     )
     values = _tune_in_folder(args, tuning)
     write_atomically(args.out / "params.json", json.dumps(values, indent=1) + "\n")
-    if subject.model_with is None:
+    if target.model_with is None:
         return str(args.out / "params.json")
-    model, credit = subject.model_with(values), f"entrant train {args.game} tune"
+    model, credit = target.model_with(values), f"entrant train {args.game} tune"
     if credit not in str(model.get("origin")):
         model["origin"] = f"{model.get('origin')}; settings by {credit}"
     save_model(args.out / "model.json", model)
     return str(args.out / "model.json")
 
 
-def _contest(args: Namespace, spec: str, dress: Callable[[Player, Values], Player]) -> Contest:
+def _contest(args: Namespace, spec: str, dress: Callable[[Player, Values], Player]) -> TrialMaker:
     base = replace(parse_spec(args.game, spec, args.seed), memory_mb=args.memory)
     match = spec_of(args)
     return refereed(
@@ -99,14 +107,14 @@ def _contest(args: Namespace, spec: str, dress: Callable[[Player, Values], Playe
     )
 
 
-def _any_player(args: Namespace) -> Subject:
+def _any_player(args: Namespace) -> TuningTarget:
     def dress(base: Player, values: Values) -> Player:
         return replace(base, name=f"{base.name} with {json.dumps(values)}", parameters=values)
 
-    return Subject(read_parameters(args.params), _contest(args, args.player, dress))
+    return TuningTarget(read_parameters(args.params), _contest(args, args.player, dress))
 
 
-def _search_settings(args: Namespace) -> Subject:
+def _search_settings(args: Namespace) -> TuningTarget:
     """Tune the default bot through ``--model-option``. One that has no model gets none."""
     bots = catalogue(args.game)
     path = args.model or bots.default_model
@@ -122,7 +130,7 @@ def _search_settings(args: Namespace) -> Subject:
     def model_with(values: Values) -> Model:
         return {**model, "search": {**model.get("search", {}), **values}}
 
-    return Subject(parameters, _contest(args, "default", dress), model_with if path else None)
+    return TuningTarget(parameters, _contest(args, "default", dress), model_with if path else None)
 
 
 def _tune_in_folder(args: Namespace, tuning: Tuning) -> Values:
@@ -143,10 +151,10 @@ def _tune_in_folder(args: Namespace, tuning: Tuning) -> Values:
             open_display(0, tuning.iterations) as display,
         ):
 
-            def report(done: int, values: Values, verdict: Verdict) -> None:
+            def report(done: int, values: Values, result: TrialResult) -> None:
                 status = " ".join(f"{name}={value:.4g}" for name, value in values.items())
-                lines = [f"iteration {done}: {status}", *verdict.faults]
-                display.step(done, status, lines, notable=bool(verdict.faults))
+                lines = [f"iteration {done}: {status}", *result.faults]
+                display.step(done, status, lines, notable=bool(result.faults))
 
             try:
                 return tune(tuning, pool, journal, report)
@@ -156,7 +164,7 @@ def _tune_in_folder(args: Namespace, tuning: Tuning) -> Values:
 
 def _draw(tuning: Tuning, journal: Journal) -> None:
     """A panel for each number."""
-    course = list(course_of(tuning, journal))
-    panels = [{name: [(at, values[name]) for at, values in course]} for name in tuning.parameters]
-    if len(course) > 1:
+    history = list(value_history(tuning, journal))
+    panels = [{name: [(at, values[name]) for at, values in history]} for name in tuning.parameters]
+    if len(history) > 1:
         write_atomically(journal.path.with_name("curves.svg"), curves_svg("iteration", panels))

@@ -1,4 +1,4 @@
-"""Learns a table with many rare entries as sums of parts that related entries share.
+"""Feature factorisation: learns a table's entries as sums of parts that related entries share.
 
 Every part is shrunk toward zero, so a rare entry takes the value that its common relatives suggest.
 """

@@ -23,14 +23,14 @@ Play = Callable[[str, int, Sequence[str]], Arrays]  # a model's path, nodes, a s
 
 
 class Plan(NamedTuple):
-    """What decides a run's models, besides its seed and how many generations it lasts."""
+    """Holds what decides a run's models, besides its seed and how many generations it lasts."""
 
     games: int
     nodes: int
 
 
 class Method(NamedTuple):
-    """A game's part in a run."""
+    """Gives the generation loop a game's first tables, its self-play and its fitting."""
 
     game: str
     kind: str
@@ -96,7 +96,7 @@ def _play(method: Method, run: Run, plan: Plan, generation: int) -> None:
 
 
 def _play_batch(play: Play, model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
-    """The model comes as text, since a cluster's workers need not see the run's folder."""
+    """Play a batch. The model comes as text, since a worker need not see the run's folder."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "model.json")
         write_atomically(path, model, durable=False)

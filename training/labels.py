@@ -1,4 +1,4 @@
-"""Labels for the positions of a two-sided game, by TD(lambda)."""
+"""Labels the positions of a two-sided game by TD(lambda)."""
 
 import math
 from collections.abc import Sequence
@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from entrant.engines.core.nnue import LOGIT
 
 
-def chance_of(score: int) -> float:
+def win_probability(score: int) -> float:
+    """Turn a search score into the mover's chance of winning."""
     return 0.5 + 0.5 * math.tanh(score / (2 * LOGIT))
 
 
-def returns(
+def td_lambda_returns(
     chances: Sequence[float], alone: Sequence[bool], after: float | None, lookahead: float
 ) -> list[float]:
-    """Each mover's chance of winning, drawn by the share ``lookahead`` toward what came of it.
+    """Return each mover's chance of winning by TD(lambda), with ``lookahead`` as lambda.
 
-    ``after`` is the result for the side that moves after the last position, if the game ended.
-    A chance stands ``alone`` if what follows says nothing of it, as after a random move.
+    ``after`` is the result for the side that moves after the last position, if the game ended. A
+    chance stands ``alone`` if what follows says nothing of it, as after a random move.
     """
     labels = []
     for label, stands in zip(reversed(chances), reversed(alone), strict=True):

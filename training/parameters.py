@@ -1,4 +1,4 @@
-"""The numbers that a tuner may change."""
+"""Describes and reads the numbers that a tuner may change."""
 
 import json
 import math
@@ -61,7 +61,7 @@ def _usual(value: float, setting: Setting) -> Parameter | None:
 
 
 def read_parameters(path: str) -> dict[str, Parameter]:
-    """A JSON object from each name to a number, or to ``{"value", "min", "max", "step"}``."""
+    """Read a JSON object from each name to a number or ``{"value", "min", "max", "step"}``."""
     fields = read_json_object(path)
     if not fields:
         raise InputError(f"{path}: expected a JSON object that names at least one parameter")
@@ -75,7 +75,7 @@ def read_parameters(path: str) -> dict[str, Parameter]:
 
 
 def parameter(given: Mapping[str, object]) -> Parameter:
-    """It stays a whole number if all that describes it is written without a decimal point."""
+    """Make a parameter, which stays whole if nothing in ``given`` has a decimal point."""
     numbers: dict[str, float] = {}
     for key, number in given.items():
         if key.lower() not in _KEYS:

@@ -1,33 +1,36 @@
-"""What tuning by self-play shares between the rule-based bots."""
+"""Tunes the settings of rule-based bots by self-play, scored by the margin."""
 
 import math
 from collections.abc import Callable, Sequence
 
 from entrant.bots.planner_model import Settings
-from entrant.training.spsa import Verdict
+from entrant.training.spsa import TrialResult
 
-# Which image has each seat, by turns, so that no seat or neighbour favours either.
+# Which perturbation has each seat, by turns, so that no seat or neighbour favours either.
 LINEUPS: dict[int, list[tuple[int, ...]]] = {
     2: [(0, 1), (1, 0)],
     4: [(0, 1, 1, 0), (0, 0, 1, 1), (0, 1, 0, 1), (1, 0, 0, 1), (1, 1, 0, 0), (1, 0, 1, 0)],
 }
 
 
-def judge_margin(
+def margin_trial(
     play: Callable[[Sequence[Settings]], list[float]],
     number: int,
     seats: int,
-    images: tuple[Settings, Settings],
+    perturbations: tuple[Settings, Settings],
     clear: float,
-) -> Verdict:
-    """One game, since the boards are fair; alone, one each. A margin tells more than a win."""
+) -> TrialResult:
+    """Play two perturbations against each other, and score the margin, with ``clear`` as its scale.
+
+    The boards are fair, so one game is enough. With one seat, each plays the board alone.
+    """
     if seats == 1:
-        margin = play(images[:1])[0] - play(images[1:])[0]
+        margin = play(perturbations[:1])[0] - play(perturbations[1:])[0]
     else:
         lineup = LINEUPS[seats][number % len(LINEUPS[seats])]
-        scores = zip(lineup, play([images[side] for side in lineup]), strict=True)
+        scores = zip(lineup, play([perturbations[side] for side in lineup]), strict=True)
         margin = sum(-score if side else score for side, score in scores) / (seats / 2)
-    return Verdict(math.tanh(margin / clear))
+    return TrialResult(math.tanh(margin / clear))
 
 
 def rounded(settings: Settings) -> Settings:

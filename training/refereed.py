@@ -1,4 +1,4 @@
-"""A tuner's contest between player processes: one setup, from every seat."""
+"""Plays a tuner's trials between player processes: one setup, from every seat."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,23 +10,25 @@ from entrant.arena.referee import Referee
 from entrant.arena.schedule import fixtures
 from entrant.arena.worker import GameBatch, play_batch
 from entrant.base.errors import InputError
-from entrant.training.spsa import Contest, Values, Verdict
+from entrant.training.spsa import TrialMaker, TrialResult, Values
 
 
-def refereed(referee: Referee[Any], player_with: Callable[[Values], Player]) -> Contest:
+def refereed(referee: Referee[Any], player_with: Callable[[Values], Player]) -> TrialMaker:
     if referee.seats < 2:
         raise InputError("a player is tuned against itself, which takes at least 2 seats")
 
-    def contest(number: int, setup: str, plus: Values, minus: Values) -> Callable[[], Verdict]:
+    def make_trial(
+        number: int, setup: str, plus: Values, minus: Values
+    ) -> Callable[[], TrialResult]:
         lineup = tuple(seat % 2 for seat in range(referee.seats))
         games = list(fixtures([lineup], [setup], len(lineup), first=number))
         players = {0: player_with(plus), 1: player_with(minus)}
-        return partial(_judge, GameBatch(referee, players, games, keep=False))
+        return partial(_play_trial, GameBatch(referee, players, games, keep=False))
 
-    return contest
+    return make_trial
 
 
-def _judge(batch: GameBatch) -> Verdict:
+def _play_trial(batch: GameBatch) -> TrialResult:
     outcomes = play_batch(batch)
     points: tuple[list[float], list[float]] = [], []
     faults = []
@@ -36,4 +38,4 @@ def _judge(batch: GameBatch) -> Verdict:
         for seat in outcome.forfeits:
             faults += [f"  {line}" for line in [outcome.reason, *outcome.stderr_tail(seat)]]
     void = outcomes[-1].reason if all(outcome.forfeits for outcome in outcomes) else None
-    return Verdict(fmean(points[0]) - fmean(points[1]), tuple(faults), void)
+    return TrialResult(fmean(points[0]) - fmean(points[1]), tuple(faults), void)

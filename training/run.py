@@ -1,6 +1,6 @@
-"""A training run: its folder, checkpoint, time limit, workers, progress bar and learning curves.
+"""Keeps a training run's folder, checkpoint, time limit, workers, progress bar and curves.
 
-with open_run(options, "gomoku dqn", terms, Chart("steps", [["loss"]])) as run:
+with open_run(options, "GAME METHOD", settings, Chart("steps", [["loss"]])) as run:
     learner = Learner(run.state, run.load_arrays())  # both are empty in a new run
     for step in run.steps(learner.done, total):
         run.record(step, {"loss": learner.advance(run.pool)})
@@ -36,7 +36,7 @@ Arrays = Mapping[str, "NDArray[Any]"]
 
 
 class Options(NamedTuple):
-    """The flags that every run has. Only the seed must stay the same when it goes on."""
+    """Holds the flags that every run has. Only the seed must stay the same when it resumes."""
 
     out: Path
     seed: int = 0
@@ -51,7 +51,7 @@ class Chart(NamedTuple):
 
 
 class Run:
-    """The checkpoint is written whole, history included, so a kill loses only what followed."""
+    """Tracks a run. Its checkpoint is written whole, so a kill loses only what followed it."""
 
     def __init__(self, options: Options, chart: Chart, display: Display, stack: ExitStack) -> None:
         self.folder, self.seed = options.out, options.seed
@@ -68,12 +68,12 @@ class Run:
 
     @cached_property
     def pool(self) -> Pool:
-        """The workers of ``-j`` or ``--cluster``, started at first use."""
+        """Return the workers of ``-j`` or ``--cluster``, and start them at first use."""
         return self._stack.enter_context(open_pool(self._options.jobs, self._options.cluster))
 
     @property
     def seconds(self) -> float:
-        """How long it has trained, over all its batches."""
+        """Tell how long the run has trained, over all the times it was started."""
         return self._earlier_seconds + now() - self._started
 
     @property
@@ -83,11 +83,11 @@ class Run:
 
     @property
     def save_is_due(self) -> bool:
-        """For steps too short to save after each."""
+        """Tell whether it is time for a checkpoint, where steps are too short for one each."""
         return now() > self._saved + CHECKPOINT_SECONDS
 
     def steps(self, done: int, total: int | None) -> Iterator[int]:
-        """Counts on from ``done``: once, then while the longest step so far fits the time."""
+        """Count on from ``done``: once, and then while the longest step so far fits the time."""
         longest = 0.0
         self.display.start(done, total)
         while (total is None or done < total) and not (longest and longest > self.seconds_left):
@@ -106,7 +106,7 @@ class Run:
         self.display.say(status, [line])
 
     def save(self, state: Json, arrays: Arrays | None = None) -> None:
-        """One atomic step for both. Without ``arrays``, the last ones saved stay."""
+        """Write the state and arrays in one atomic step. Without ``arrays``, the last ones stay."""
         if arrays is not None:
             save_arrays(self._arrays_path(self._arrays_number + 1), arrays)
             self._arrays_number += 1
@@ -157,17 +157,17 @@ class Run:
 def open_run(
     options: Options, kind: str, terms: Mapping[str, object], chart: Chart
 ) -> Iterator[Run]:
-    """Begin in an empty folder, or go on with a run of the same kind, seed and ``terms``."""
+    """Begin in an empty folder, or resume a run of the same kind, seed and settings (``terms``)."""
     journal = Journal(options.out, "training")
     with journal.locked(), open_display(0, None) as display, ExitStack() as stack:
         _claim(journal, kind, json.loads(json.dumps({"seed": options.seed, **terms})))
         yield Run(options, chart, display, stack)
 
 
-def _claim(journal: Journal, kind: str, terms: Json) -> None:
+def _claim(journal: Journal, kind: str, settings: Json) -> None:
     folder = journal.path.parent
     if all(path.name.startswith("journal.") for path in folder.iterdir()):
-        journal.begin({"kind": kind, "terms": terms})  # any earlier run left nothing to keep
+        journal.begin({"kind": kind, "terms": settings})  # any earlier run left nothing to keep
         return
     if not journal.path.exists():
         raise InputError(f"{folder}: the folder is not empty and holds no training run")
@@ -176,7 +176,7 @@ def _claim(journal: Journal, kind: str, terms: Json) -> None:
         earlier_kind, earlier = header["kind"], dict(header["terms"])
     if earlier_kind != kind:
         raise InputError(f"{folder}: holds a run of {quote(earlier_kind)}; use a new folder")
-    if changed := [key for key in earlier | terms if earlier.get(key) != terms.get(key)]:
+    if changed := [key for key in earlier | settings if earlier.get(key) != settings.get(key)]:
         were = ", ".join(f"{key} was {quote(json.dumps(earlier.get(key)))}" for key in changed)
         raise InputError(f"{folder}: that run has other settings: {were}")
     for path in folder.glob("*.[0-9]*.tmp"):  # a write that a kill cut short

@@ -1,4 +1,8 @@
-"""Tunes numbers by SPSA (Spall, 1992): two mirror images of them play, and the winner pulls."""
+"""Tunes numbers by SPSA (Spall, 1992).
+
+Each iteration perturbs every number up or down at random, plays that perturbation against its
+opposite, and moves the numbers toward the winner.
+"""
 
 import math
 from collections import deque
@@ -16,38 +20,39 @@ from entrant.training.parameters import Parameter
 
 # Spall's exponents for the decay of the gain and of the steps, and his damping of early gains.
 GAIN_DECAY, STEP_DECAY, DAMPING = 0.602, 0.101, 0.1
-HOPELESS_GROUPS = 5  # with a forfeit in every game
+MAX_VOID_TRIALS = 5  # in a row, each with a forfeit in every game
 
 Values = dict[str, float]
 
 
-class Verdict(NamedTuple):
-    lead: float  # from -1 to 1: how much better the first image did
+class TrialResult(NamedTuple):
+    lead: float  # from -1 to 1: how much better the first perturbation did
     faults: tuple[str, ...] = ()  # lines for the user
     void: str | None = None  # why the games taught nothing, if they did not
 
 
-# Given an iteration's number, its setup and the two images. The result is pickled to a worker.
-Contest = Callable[[int, str, Values, Values], Callable[[], Verdict]]
+# Makes an iteration's games from its number, its setup and the two perturbations. What it returns
+# is pickled to a worker, and called there.
+TrialMaker = Callable[[int, str, Values, Values], Callable[[], TrialResult]]
 
 
-class Subject(NamedTuple):
-    """What is tuned, how it plays, and the model that the result makes."""
+class TuningTarget(NamedTuple):
+    """Says which numbers are tuned, how they are tried, and what model the result makes."""
 
     parameters: Mapping[str, Parameter]
-    contest: Contest
+    contest: TrialMaker
     model_with: Callable[[Values], Model] | None = None
 
 
 class _Trial(NamedTuple):
     number: int
-    shift: Values
-    play: Callable[[], Verdict]
+    delta: Values
+    play: Callable[[], TrialResult]
 
 
 class Tuning(NamedTuple):
     parameters: Mapping[str, Parameter]
-    contest: Contest
+    contest: TrialMaker
     setups: Iterator[str]
     iterations: int  # each is one setup
     rate: float  # at the end, a clean sweep moves each value by this many of its steps
@@ -59,43 +64,43 @@ def tune(
     tuning: Tuning,
     pool: Pool,
     journal: Journal,
-    report: Callable[[int, Values, Verdict], None],
+    report: Callable[[int, Values, TrialResult], None],
 ) -> Values:
     """Go on from the journal's last entry, and return the values at the end."""
-    ((done, values),) = deque(course_of(tuning, journal), maxlen=1)
+    ((done, values),) = deque(value_history(tuning, journal), maxlen=1)
     total, failures, until = tuning.iterations, 0, now() + tuning.seconds
 
     def trials() -> Iterator[_Trial]:
         for number, setup in islice(enumerate(tuning.setups, 1), done, total):
             random, widening = Random(f"{tuning.seed}/{number}"), (total / number) ** STEP_DECAY
-            shift = {
+            delta = {
                 name: random.choice((-1, 1)) * widening * parameter.step
                 for name, parameter in tuning.parameters.items()
             }
             plus, minus = (
-                _given(tuning, {name: values[name] + sign * shift[name] for name in shift})
+                _given(tuning, {name: values[name] + sign * delta[name] for name in delta})
                 for sign in (1, -1)
             )
-            yield _Trial(number, shift, tuning.contest(number, setup, plus, minus))
+            yield _Trial(number, delta, tuning.contest(number, setup, plus, minus))
             if now() > until:
                 return
 
-    for (number, shift, _), verdict in pool.as_finished(_play, trials(), ahead=1):
+    for (number, delta, _), result in pool.as_finished(_play, trials(), ahead=1):
         gain = tuning.rate * ((1 + DAMPING) * total / (DAMPING * total + number)) ** GAIN_DECAY
-        gain *= verdict.lead / (total / number) ** (2 * STEP_DECAY)
-        for name, step in shift.items():
+        gain *= result.lead / (total / number) ** (2 * STEP_DECAY)
+        for name, step in delta.items():
             values[name] = tuning.parameters[name].clamp(values[name] + gain * step)
-        failures = failures + 1 if verdict.void else 0
-        if failures == HOPELESS_GROUPS:
-            raise InputError(f"every game is forfeited; the last was a {verdict.void}")
+        failures = failures + 1 if result.void else 0
+        if failures == MAX_VOID_TRIALS:
+            raise InputError(f"every game is forfeited; the last was a {result.void}")
         if not failures:  # else it taught nothing, and the next run plays it again
             done += 1
             journal.append({"iteration": done, "values": values})
-        report(done, _given(tuning, values), verdict)
+        report(done, _given(tuning, values), result)
     return _given(tuning, values)
 
 
-def _play(trial: _Trial) -> Verdict:
+def _play(trial: _Trial) -> TrialResult:
     return trial.play()
 
 
@@ -103,8 +108,8 @@ def _given(tuning: Tuning, values: Values) -> Values:
     return {name: tuning.parameters[name].as_given(value) for name, value in values.items()}
 
 
-def course_of(tuning: Tuning, journal: Journal) -> Iterator[tuple[int, Values]]:
-    """The values at the start, and after each iteration so far."""
+def value_history(tuning: Tuning, journal: Journal) -> Iterator[tuple[int, Values]]:
+    """Yield the values at the start, and after each iteration so far."""
     values = {name: parameter.value for name, parameter in tuning.parameters.items()}
     yield 0, values
     for line, entry in journal.entries():

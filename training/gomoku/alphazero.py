@@ -1,4 +1,4 @@
-"""``entrant train gomoku alphazero``: a residual net learns from searches, behind a gate."""
+"""``entrant train gomoku alphazero``: a residual net learns from tree searches, behind a gate."""
 
 import copy
 from functools import partial
@@ -64,7 +64,7 @@ def train(
 
 
 class Trainer:
-    """One net learns all along. The mean of its recent weights challenges the best net so far."""
+    """Trains one net throughout. The running mean of its weights challenges the best net so far."""
 
     def __init__(self, run: Run, plan: Plan, device: torch.device) -> None:
         self.run, self.plan, self.device = run, plan, device
@@ -113,8 +113,8 @@ class Trainer:
                 run.pool, f"gate {run.seed} {number}", plan.gate_games
             )
         passed = taught or measures["gate score"] >= GATE_SCORE
-        verdict = "from the teacher's games" if taught else "promoted" if passed else "not promoted"
-        run.record(number, measures, verdict)
+        remark = "from the teacher's games" if taught else "promoted" if passed else "not promoted"
+        run.record(number, measures, remark)
         if passed:
             self.best.load_state_dict(self.mean.state_dict())
             self.best_round = number
@@ -128,7 +128,7 @@ class Trainer:
             return Examples(parts, self.plan.variant, Planes(self.net.planes)) if parts else None
 
     def learn(self, random: np.random.Generator) -> dict[str, float]:
-        """The teacher fills what self-play's positions, eight times each, leave of a batch."""
+        """Train for a round. The teacher's games fill the part of a batch that self-play leaves."""
         plan = self.plan
         teacher, own = self.examples(True, TEACHER_WINDOW), self.examples(False, OWN_WINDOW)
         owned = min(-(-SYMMETRIES * len(own or ()) // plan.steps), plan.batch)

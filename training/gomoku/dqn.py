@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from entrant.base.errors import reading
-from entrant.training.gomoku.examples import SYMMETRIES, Rows, Variant, images, joined
+from entrant.training.gomoku.examples import SYMMETRIES, Rows, Variant, joined, symmetries
 from entrant.training.gomoku.net_games import Match, QPlay, spread
 from entrant.training.gomoku.nets import DenseNet, publish, require_playable
 from entrant.training.networks.checkpoint import restore_parts, save_parts
@@ -108,9 +108,9 @@ class Learner:
         }
 
     def learn(self, stored: Rows, random: np.random.Generator) -> float:
-        """The mean squared error of the chosen moves' Q-values, each under a random symmetry."""
+        """Fit the chosen moves' Q-values under random symmetries; return the mean squared error."""
         plan, losses = self.plan, []
-        turns = images(plan.variant.side)
+        turns = symmetries(plan.variant.side)
         sources = np.argsort(turns, axis=1)
         boards = stored["planes"].reshape(len(stored["cell"]), -1, len(self.net.planes))
         for _ in range(plan.epochs):

@@ -1,4 +1,4 @@
-"""Games as a net learns from them: a row for each move, from which its position is replayed."""
+"""Stores games for a net to learn from: a row for each move, whose position is replayed."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -27,28 +27,28 @@ class Variant(NamedTuple):
         return Board(size=self.side, rule=self.rule)
 
 
-class Lesson(NamedTuple):
-    """What to learn of one position."""
+class SearchTarget(NamedTuple):
+    """Holds the policy and value targets of one position."""
 
     shares: Mapping[str, float]  # by move, the greatest first
     chance: float  # the mover's, of winning
 
 
 def encode(planes: Planes, board: Board) -> Array:
-    """``[height, width, planes]``."""
+    """Return a position's input planes, as ``[height, width, planes]``."""
     width, height = board.size
     return np.frombuffer(planes.encode(board), np.int8).reshape(height, width, -1)
 
 
 @cache
-def images(side: int) -> Array:
-    """Where each cell goes under each symmetry."""
+def symmetries(side: int) -> Array:
+    """Return where each cell goes under each symmetry."""
     grid = np.arange(side * side).reshape(side, side)
     return np.array([np.rot90(each, n).ravel() for each in (grid, grid.T) for n in range(4)])
 
 
-def game_rows(moves: Sequence[str], lessons: Sequence[Lesson], side: int) -> Rows:
-    """The lessons are for the last moves. An opening's rows have no shares."""
+def game_rows(moves: Sequence[str], lessons: Sequence[SearchTarget], side: int) -> Rows:
+    """Pack a game. ``lessons`` has the targets of its last moves; its opening has none."""
     size, count = (side, side), len(moves)
     rows: Rows = {
         "played": np.array([cell_of(move, size) for move in moves], np.int16),
@@ -57,12 +57,12 @@ def game_rows(moves: Sequence[str], lessons: Sequence[Lesson], side: int) -> Row
         "shares": np.zeros((count, POLICY_MOVES), np.float16),
         "chance": np.zeros(count, np.float32),
     }
-    for row, lesson in enumerate(lessons, count - len(lessons)):
-        best = list(lesson.shares)[:POLICY_MOVES]
-        shares = np.array([lesson.shares[move] for move in best])
+    for row, target in enumerate(lessons, count - len(lessons)):
+        best = list(target.shares)[:POLICY_MOVES]
+        shares = np.array([target.shares[move] for move in best])
         rows["cells"][row, : len(best)] = [cell_of(move, size) for move in best]
         rows["shares"][row, : len(best)] = shares / shares.sum()
-        rows["chance"][row] = lesson.chance
+        rows["chance"][row] = target.chance
     return rows
 
 
@@ -81,15 +81,15 @@ class Examples:
         return len(self._taught)
 
     def draw(self, count: int, random: np.random.Generator) -> Rows:
-        """Random positions, each under a random symmetry: planes, a policy and a chance."""
+        """Draw positions, each under a random symmetry, with their planes, policy and chance."""
         rows, side, board = self._rows, self._variant.side, self._board
         chosen = random.choice(self._taught, count)
-        turned = images(side)[random.integers(SYMMETRIES, size=count)]
+        turned = symmetries(side)[random.integers(SYMMETRIES, size=count)]
         planes = np.empty((count, side, side, len(self._planes.names)), np.float32)
         policy = np.zeros((count, side * side), np.float32)
-        for number, (row, image) in enumerate(zip(chosen.tolist(), turned, strict=True)):
+        for number, (row, symmetry) in enumerate(zip(chosen.tolist(), turned, strict=True)):
             board.undo(board.ply)
-            for cell in image[rows["played"][row - int(rows["ply"][row]) : row]].tolist():
+            for cell in symmetry[rows["played"][row - int(rows["ply"][row]) : row]].tolist():
                 board.play(self._moves[cell])
             planes[number] = encode(self._planes, board)
         cells = np.take_along_axis(turned, rows["cells"][chosen], axis=1)

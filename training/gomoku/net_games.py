@@ -1,4 +1,4 @@
-"""The games that train and test a net. Workers run them, with JSON nets and without PyTorch."""
+"""Plays the games that train and test a net. Workers run them with JSON nets and no PyTorch."""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -21,9 +21,9 @@ from entrant.engines.core.clock import Deadline
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.policy_value import NetworkPolicyValue, PolicyValue
 from entrant.engines.gomoku.tree import Tree
-from entrant.training.gomoku.examples import Lesson, Rows, Variant, encode, game_rows, joined
-from entrant.training.gomoku.selfplay import LATER_WEIGHT, OPENING_MARGIN, play_on, take_back
-from entrant.training.labels import returns
+from entrant.training.gomoku.examples import Rows, SearchTarget, Variant, encode, game_rows, joined
+from entrant.training.gomoku.selfplay import OPENING_MARGIN, TD_LAMBDA, play_on, take_back
+from entrant.training.labels import td_lambda_returns
 
 Result = TypeVar("Result")
 
@@ -39,7 +39,7 @@ MATCH_MARGIN = 100
 def spread(
     pool: Pool, work: Callable[[Sequence[str]], list[Result]], name: str, count: int
 ) -> list[Result]:
-    """A result for each of ``count`` seeds, the same however many workers share them."""
+    """Return a result for each of ``count`` seeds, the same however many workers share them."""
     seeds = [f"{name} {number}" for number in range(count)]
     step = min(-(-count // pool.slots), MAX_SEEDS)
     batches = [tuple(seeds[first : first + step]) for first in range(0, count, step)]
@@ -56,14 +56,14 @@ def _opening(bot: SearchBot, variant: Variant, random: Random) -> Board:
 
 
 def teacher_games(variant: Variant, nodes: int, seeds: Sequence[str]) -> list[Rows]:
-    """Of the ``default`` bot against itself."""
+    """Play the ``default`` bot against itself, a game for each seed."""
     bot, games = make_search_bot(BotConfig(hash_mb=1)), []
     for random in map(Random, seeds):
         board = _opening(bot, variant, random)
         searches = play_on(bot, board, nodes, random)
         moves = board.history
-        lessons = [Lesson({s.line[0]: 1}, chance) for s, chance in take_back(board, searches)]
-        games.append(game_rows(moves, lessons[::-1], variant.side))
+        targets = [SearchTarget({s.line[0]: 1}, chance) for s, chance in take_back(board, searches)]
+        games.append(game_rows(moves, targets[::-1], variant.side))
     return games
 
 
@@ -73,34 +73,37 @@ def self_play(variant: Variant, model: Model, simulations: int, seeds: Sequence[
     dealer, games = make_search_bot(BotConfig(hash_mb=1)), []
     for random in map(Random, seeds):
         board = _opening(dealer, variant, random)
-        lessons: list[Lesson] = []
+        targets: list[SearchTarget] = []
         tree.clear(0)
         while not board.over:
-            lessons.append(_search(tree, board, simulations, random))
-            moves, visits = zip(*lessons[-1].shares.items(), strict=True)
-            sampled = len(lessons) <= SAMPLED_PLIES
+            targets.append(_search(tree, board, simulations, random))
+            moves, visits = zip(*targets[-1].shares.items(), strict=True)
+            sampled = len(targets) <= SAMPLED_PLIES
             board.play(random.choices(moves, visits)[0] if sampled else moves[0])
         after = 0.5 if board.winner is None else float(board.winner == board.to_move)
-        shares, chances = zip(*lessons, strict=True)
-        labels = returns(chances, [False] * len(chances), after, LATER_WEIGHT)
-        lessons = list(map(Lesson, shares, labels))
-        games.append(game_rows(board.history, lessons, variant.side))
+        shares, chances = zip(*targets, strict=True)
+        labels = td_lambda_returns(chances, [False] * len(chances), after, TD_LAMBDA)
+        targets = list(map(SearchTarget, shares, labels))
+        games.append(game_rows(board.history, targets, variant.side))
     return games
 
 
-def _search(tree: Tree, board: Board, simulations: int, random: Random) -> Lesson:
+def _search(tree: Tree, board: Board, simulations: int, random: Random) -> SearchTarget:
     count, winning_plies = tree.start(board)
     if winning_plies:
-        return Lesson({tree.choices()[0][0]: 1}, 1)
+        return SearchTarget({tree.choices()[0][0]: 1}, 1)
+    # Dirichlet noise at the root, as in AlphaZero.
     noise = [random.gammavariate(NOISE_CONCENTRATION / count, 1) + 1e-30 for _ in range(count)]
     tree.perturb((np.array(noise) / sum(noise)).tolist(), NOISE_SHARE)
     tree.grow(Deadline(), simulations if count > 1 else 1)
     choices = tree.choices()
-    return Lesson({move: visits for move, visits, _ in choices if visits}, (1 + choices[0][2]) / 2)
+    return SearchTarget(
+        {move: visits for move, visits, _ in choices if visits}, (1 + choices[0][2]) / 2
+    )
 
 
 class QPlay(NamedTuple):
-    """How ``dqn`` gathers transitions."""
+    """Gathers transitions for deep Q-learning, by epsilon-greedy play."""
 
     variant: Variant
     learner: Model
@@ -122,7 +125,7 @@ class QPlay(NamedTuple):
     def game(
         self, learner: NetworkPolicyValue, opponent: NetworkPolicyValue, random: Random
     ) -> Rows:
-        """The learner's boards and moves. The last target is the result: 1, 0 or -1."""
+        """Play a game, and return the learner's boards, moves and discounted results."""
         size, seat = (self.variant.side, self.variant.side), random.randrange(2)
         board = scatter(size, self.variant.rule, random.randint(0, MAX_STONES), random)
         boards, cells = [], []
@@ -142,7 +145,7 @@ class QPlay(NamedTuple):
 
 
 class Match(NamedTuple):
-    """Pairs of games from even openings. A player without a net is plain tree search."""
+    """Plays pairs of games from even openings. A player without a net is plain tree search."""
 
     variant: Variant
     first: Model
@@ -150,7 +153,7 @@ class Match(NamedTuple):
     simulations: int  # for each move; 0 plays the net's first choice
 
     def score(self, pool: Pool, name: str, games: int) -> float:
-        """The first player's share of the points."""
+        """Return the first player's share of the points."""
         return float(np.mean(spread(pool, self.pairs, name, -(-games // 2))))
 
     def pairs(self, seeds: Sequence[str]) -> list[float]:

@@ -1,4 +1,4 @@
-"""Gomoku's networks in PyTorch, and their way to files that the engine plays."""
+"""Defines Gomoku's networks in PyTorch, and writes them as files that the engine plays."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -23,7 +23,7 @@ CHECKED_POSITIONS = 8
 
 
 class DenseNet(nn.Module):
-    """From three flat planes to a Q-value for each cell, and from those to probabilities."""
+    """Maps three flat planes to a Q-value for each cell, and those to probabilities."""
 
     planes: Sequence[str] = ("mover", "waiter", "empty")
 
@@ -39,7 +39,7 @@ class DenseNet(nn.Module):
         return torch.softmax(PRIOR_SHARPNESS * self.q_values(planes), dim=1)
 
     def snapshot(self) -> Model:
-        """The same net in JSON, quickly enough for every round of games."""
+        """Return the same net in JSON, quickly enough for every round of games."""
         tensors = {}
         layers = [layer for layer in self.q_values if isinstance(layer, nn.Linear)]
         for number, layer in enumerate(layers, 1):
@@ -50,7 +50,7 @@ class DenseNet(nn.Module):
 
 
 class Block(nn.Module):
-    """It starts as the identity, so that a net of a few blocks needs no batch norm."""
+    """Adds two convolutions to a skip connection. It starts as the identity, so needs no norm."""
 
     def __init__(self, channels: int) -> None:
         super().__init__()
@@ -79,7 +79,7 @@ class ResidualNet(nn.Module):
         )
 
     def logits(self, planes: Tensor) -> tuple[Tensor, Tensor]:
-        """Of the moves, and of the mover's chance of winning."""
+        """Return the logits of the moves, and of the mover's chance of winning."""
         features = self.trunk(planes)
         worth = self.worth(features)
         pooled = torch.cat([MEAN_GAIN * worth.mean((2, 3)), worth.amax((2, 3))], dim=1)

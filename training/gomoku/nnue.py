@@ -71,7 +71,7 @@ def _opening(bot: SearchBot, margin: int, random: Random) -> Board:
 
 
 def _play(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
-    """Six bytes a move: it, the search's choice and its score. An opening has no choices."""
+    """Play and pack games: each move, the search's choice (none in an opening) and its score."""
     bot, rows, games = _bot(model), [], []
     for random in map(Random, seeds):
         board = _opening(bot, OPENING_MARGIN, random)
@@ -102,7 +102,7 @@ def _duel(first: str, second: str, nodes: int, seeds: Sequence[str]) -> list[flo
 
 
 def _game(bots: Sequence[SearchBot], board: Board, nodes: int) -> float:
-    """Black's points. A proof ends it."""
+    """Play until a search proves the result, and return Black's points."""
     for bot in bots:
         bot.new_game()
     while not board.over and board.ply < MAX_STONES:

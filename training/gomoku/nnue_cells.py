@@ -1,4 +1,4 @@
-"""The net's layer of cells over a batch of positions: in PyTorch for a GPU, or else compiled.
+"""Runs the net's layer of cells over a batch of positions: in PyTorch for a GPU, else compiled.
 
 Either gives each position's ``sums`` of units, and then the ``move_loss`` of weights for them.
 """
@@ -29,11 +29,11 @@ MAX_LOGIT = 60.0
 
 Result = TypeVar("Result")
 Backward = Callable[[NDArray[Any]], list[NDArray[Any]]]
-Share = tuple[NDArray[Any], NDArray[Any]]  # one thread's records and headers
+Shard = tuple[NDArray[Any], NDArray[Any]]  # one thread's records and headers
 
 
 class TorchCells:
-    def __init__(self, table: Tensor, shares: Sequence[Share]) -> None:
+    def __init__(self, table: Tensor, shares: Sequence[Shard]) -> None:
         self._records, headers = (
             torch.cat([as_tensor(each, table.device) for each in field])
             for field in zip(*shares, strict=True)
@@ -60,24 +60,24 @@ class TorchCells:
         return values.new_zeros(self._count, *values.shape[1:]).index_add(0, self._owners, values)
 
 
-class Workshop:
-    """Threads, and memory that each batch takes over from the last: fresh pages are slow."""
+class CellBuffers:
+    """Keeps threads and arrays from one batch to the next, since fresh pages are slow."""
 
     def __init__(self, width: int) -> None:
         self.threads = ThreadPoolExecutor(torch.get_num_threads())
         self._width = width
-        self._rooms: dict[int, NDArray[np.int16]] = {}
+        self._arrays: dict[int, NDArray[np.int16]] = {}
 
-    def layer(self, number: int, share: Share) -> CellLayer:
-        if len(self._rooms.get(number, ())) <= len(share[0]):
-            self._rooms[number] = np.empty((2 * len(share[0]) + 1, self._width), np.int16)
-        return CellLayer(*share, self._rooms[number])
+    def layer(self, number: int, share: Shard) -> CellLayer:
+        if len(self._arrays.get(number, ())) <= len(share[0]):
+            self._arrays[number] = np.empty((2 * len(share[0]) + 1, self._width), np.int16)
+        return CellLayer(*share, self._arrays[number])
 
 
 class CompiledCells:
-    """The weights come from the sums, so both losses' slopes reach the table in one pass."""
+    """Runs the cell layer on a CPU. Both losses' gradients reach the table in one pass."""
 
-    def __init__(self, table: Tensor, shares: Sequence[Share], workshop: Workshop) -> None:
+    def __init__(self, table: Tensor, shares: Sequence[Shard], workshop: CellBuffers) -> None:
         self._threads, self._shape = workshop.threads, table.shape
         self._layers = [workshop.layer(*each) for each in enumerate(shares)]
         ends = list(accumulate((len(headers) for _, headers in shares), initial=0))
@@ -130,7 +130,7 @@ class CompiledCells:
 
 
 class _Step(torch.autograd.Function):
-    """Runs a function of arrays that returns its result, and what gives its arguments' slopes."""
+    """Wraps a function of arrays that returns its result and its backward pass."""
 
     @staticmethod
     def forward(context: Any, step: Any, *tensors: Tensor) -> Tensor:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from entrant.bots.gomoku.scores import is_proven
 from entrant.engines.gomoku.evaluator import PROVEN_SCORE
 from entrant.engines.gomoku.inputs import RECORD_LENGTH, replay_inputs
-from entrant.training.gomoku.selfplay import LATER_WEIGHT
-from entrant.training.labels import chance_of, returns
+from entrant.training.gomoku.selfplay import TD_LAMBDA
+from entrant.training.labels import td_lambda_returns, win_probability
 from entrant.training.nnue.examples import Examples
 from entrant.training.run import Arrays
 
@@ -26,7 +26,9 @@ def examples_of(games: Arrays) -> Examples:
         opinions = scores[span].tolist()
         after = None if is_proven(opinions[-1]) else 0.5  # it ended in a proof, or else a draw
         blunders = (moves[span] != choices[span]).tolist()
-        labels += returns(list(map(chance_of, opinions)), blunders, after, LATER_WEIGHT)
+        labels += td_lambda_returns(
+            list(map(win_probability, opinions)), blunders, after, TD_LAMBDA
+        )
     plies = np.arange(len(moves)) - starts.repeat(lengths)
     chosen = np.where(scores > -PROVEN_SCORE, choices, 0)  # in a lost game any move will do
     facts = np.stack([plies, rules.repeat(lengths), sides.repeat(lengths), chosen], 1)

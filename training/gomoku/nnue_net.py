@@ -1,4 +1,4 @@
-"""Gomoku's net in floating point."""
+"""Gomoku's NNUE in floating point, with its feature factorisation."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -28,10 +28,10 @@ from entrant.training.gomoku.nnue_cells import (
     REACHED,
     REPLIES,
     ROWS,
+    CellBuffers,
     CompiledCells,
-    Share,
+    Shard,
     TorchCells,
-    Workshop,
 )
 from entrant.training.gomoku.nnue_examples import replayed
 from entrant.training.nnue.bags import as_tensor
@@ -49,7 +49,7 @@ PLAIN_SHAPES, MODEST_SHAPES = 3, 8  # the greatest of each
 
 
 class _Layers(Layers):
-    """All but the table of ``cell_rows``."""
+    """Holds every weight but the table of ``cell_rows``."""
 
     def add_layers(self, width: int) -> None:
         self.rows = Parameter(torch.zeros(SEAT_COUNT, width))
@@ -62,7 +62,7 @@ class _Layers(Layers):
         return rounded(values, scale)
 
     def heads(self, units: Tensor, seats: Tensor) -> tuple[Tensor, Tensor]:
-        """From each position's sums of units: the mover's logit, and the weights for moves."""
+        """Turn each position's sums of units into the mover's logit and the policy's weights."""
         units = rounded(units, CELL_SCALES["cell_rows"])
         pooled = floored(units / POOL_DIVISOR, SCALES["rows"]).clamp(max=POOL_LIMIT)
         sides = pooled.view(pooled.shape[0], 2, -1)
@@ -70,11 +70,11 @@ class _Layers(Layers):
         sums = functional.embedding(seats, rows) + torch.cat([sides, 0 * sides], 2)
         logits, hidden = self.judge(sums)
         weights = POLICY_GAIN * (hidden @ self.policy_weights + self.policy_biases)
-        return logits + (pooled * self.skip_weights).sum(1), weights
+        return logits + (pooled * self.skip_weights).sum(1), weights  # with a skip connection
 
 
 class _Net(_Layers):
-    """Records of zeros may pad a position's cells."""
+    """Runs the net as it is exported. Records of zeros may pad a position's cells."""
 
     def __init__(self, cell_rows: Tensor) -> None:
         super().__init__(2 * cell_rows.shape[1])
@@ -98,11 +98,11 @@ class GomokuStudent(Student, _Layers):
     batch, rate, decay = 2048, 0.006, 2.0
 
     def __init__(self, width: int, device: torch.device) -> None:
-        parts = [*_line_parts(), *_pattern_parts(), *_seat_parts()]
-        super().__init__(width, (ROW_COUNT, width // 2), parts, device)
+        factors = [*_line_factors(), *_pattern_factors(), *_seat_factors()]
+        super().__init__(width, (ROW_COUNT, width // 2), factors, device)
         self.add_layers(width)
         self.to(device)
-        self._workshop = Workshop(width)
+        self._cell_buffers = CellBuffers(width)
 
     def table(self) -> Tensor:
         return rounded(super().table(), CELL_SCALES["cell_rows"])
@@ -112,7 +112,7 @@ class GomokuStudent(Student, _Layers):
         picks = picks[np.lexsort((facts[:, 2], facts[:, 1]))]  # so that few boards are set up
         count = min(torch.get_num_threads(), len(picks))
         dealt = [picks[first::count] for first in range(count)]
-        shares = list(self._workshop.threads.map(partial(replayed, examples), dealt))
+        shares = list(self._cell_buffers.threads.map(partial(replayed, examples), dealt))
         seats = as_tensor(np.concatenate([headers[:, :2] for _, headers in shares]), device)
         cells = self.cells(shares)
         logits, weights = self.heads(cells.sums, seats.long())
@@ -123,9 +123,9 @@ class GomokuStudent(Student, _Layers):
             "move loss": MOVE_WEIGHT * cells.move_loss(weights, self.reply_ranks.flatten()),
         }
 
-    def cells(self, shares: Sequence[Share]) -> CompiledCells | TorchCells:
+    def cells(self, shares: Sequence[Shard]) -> CompiledCells | TorchCells:
         if self.terms.device.type == "cpu":
-            return CompiledCells(self.table(), shares, self._workshop)
+            return CompiledCells(self.table(), shares, self._cell_buffers)
         return TorchCells(self.table(), shares)
 
     def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:
@@ -138,12 +138,12 @@ class GomokuStudent(Student, _Layers):
         return Export(self.copied_to(_Net), inputs, ["logit", "policy"], free)
 
 
-def _line_parts() -> Iterator[Factor]:
+def _line_factors() -> Iterator[Factor]:
     lines = line_arms()
     rows = np.arange(len(lines))
 
-    def part(keys: Sequence[Sequence[Sequence[int]]], pace: float) -> Factor:
-        """A key is some arms, in any order. A wall counts as a fourth kind of content."""
+    def factor(keys: Sequence[Sequence[Sequence[int]]], pace: float) -> Factor:
+        """Make a factor whose keys are sets of arms. A wall is a fourth kind of content."""
         codes = [sorted(int("1" + "".join(map(str, arm)), 4) for arm in key) for key in keys]
         stones = np.array([sum(map(bool, (c for arm in key for c in arm))) for key in keys])
         return Factor(
@@ -151,16 +151,16 @@ def _line_parts() -> Iterator[Factor]:
         )
 
     for reach, pace in LINE_PACES.items():
-        yield part([[arm[:reach] for arm in line] for line in lines], pace)
+        yield factor([[arm[:reach] for arm in line] for line in lines], pace)
     for blocker in 1, 2:
-        yield part(
+        yield factor(
             [[arm[: [*arm, blocker].index(blocker)] for arm in line] for line in lines], HALF_PACE
         )
-    arms = [part([[line[i]] for line in lines], HALF_PACE) for i in range(2)]
+    arms = [factor([[line[i]] for line in lines], HALF_PACE) for i in range(2)]
     yield Factor(*(np.concatenate(fields) for fields in zip(*arms, strict=True)))
 
 
-def _pattern_parts() -> Iterator[Factor]:
+def _pattern_factors() -> Iterator[Factor]:
     first = np.unique(pattern_kinds(), return_index=True)[1]
     whose, role, kind = np.indices(PATTERN_SHAPE).reshape(3, -1)
     shapes, threats = (
@@ -178,7 +178,7 @@ def _pattern_parts() -> Iterator[Factor]:
     yield Factor(rows.repeat(4), keys, SHAPE_PACE * paces.ravel())
 
 
-def _seat_parts() -> Iterator[Factor]:
+def _seat_factors() -> Iterator[Factor]:
     seats = np.arange(SEAT_COUNT)
     yield Factor(FIRST_SEAT_ROW + seats, seats, COMMON_PACE)
     yield Factor(FIRST_SEAT_ROW + seats, 0 * seats, COMMON_PACE)

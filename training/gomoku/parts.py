@@ -1,4 +1,4 @@
-"""Which entries of the pattern tables share which parts."""
+"""Factorises the pattern tables: says which entries share which parts."""
 
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cache
@@ -13,7 +13,7 @@ _OPEN_ONE = 3  # shapes up to this one hold no stone
 
 
 def pair_parts(shapes: Mapping[str, tuple[int, ...]]) -> tuple[Indices, Indices]:
-    """Entries, in the tables' flat order, beside the parts that they add up."""
+    """Pair each entry, in the tables' flat order, with each of the parts that it sums."""
     return _pair_parts(tuple(shapes.items()))
 
 
@@ -34,7 +34,7 @@ def _pair_parts(shapes: tuple[tuple[str, tuple[int, ...]], ...]) -> tuple[Indice
 
 
 def _cell_parts(role: int, side: int, shapes: tuple[int, ...], threat: int) -> Iterator[Hashable]:
-    """A pattern is like those with the same shapes, pairs of shapes or threat, in any role."""
+    """Yield what a pattern shares with others: shapes, pairs of shapes and threat, in any role."""
     live = [shape for shape in shapes if shape > _OPEN_ONE]
     traits = [*live, *combinations(live, 2), f"threat {threat}", ("live", *live)]
     for trait in traits if live else []:

@@ -27,7 +27,7 @@ ENTRIES_PER_MOVE = 5
 
 
 class Ragged:
-    """Rows of table entries, of any length but 0."""
+    """Holds rows of table entries, of any length but 0."""
 
     def __init__(self, samples: Arrays, name: str) -> None:
         self._entries = samples[f"{name}_entries"]
@@ -38,7 +38,7 @@ class Ragged:
         return len(self._counts)
 
     def take(self, rows: Indices) -> tuple[Indices, Indices, Indices]:
-        """These rows' entries end to end, where each row starts among them, and its length."""
+        """Return these rows' entries end to end, where each row starts, and its length."""
         counts = self._counts[rows]
         starts = np.cumsum(counts) - counts
         places = np.arange(counts.sum()) + np.repeat(self._starts[rows] - starts, counts)
@@ -46,7 +46,7 @@ class Ragged:
 
 
 def fit_values(samples: Arrays, random: np.random.Generator) -> tuple[Tables, float]:
-    """The tables in score units, and the cross-entropy of their predictions."""
+    """Fit the value tables. Return them in score units, and their cross-entropy."""
     rows, labels = Ragged(samples, "value"), samples["labels"]
 
     def gradient(table: Floats) -> Floats:
@@ -64,11 +64,11 @@ def fit_values(samples: Arrays, random: np.random.Generator) -> tuple[Tables, fl
 
 
 def fit_ranks(samples: Arrays, random: np.random.Generator) -> tuple[Tables, float]:
-    """The tables in rank units, and the cross-entropy of the chosen moves."""
+    """Fit the move-ordering tables. Return them in rank units, and their cross-entropy."""
     rows = Ragged(samples, "rank")
 
     def predict(table: Floats, size: int) -> tuple[Indices, Floats, Indices]:
-        """A batch's entries, its moves' chances, and where the chosen moves are among those."""
+        """Draw a batch. Return its entries, its moves' chances, and the chosen moves' places."""
         entries, starts, counts = rows.take(random.integers(len(rows), size=size))
         chosen, moves = starts // ENTRIES_PER_MOVE, counts // ENTRIES_PER_MOVE
         odds = np.exp(table[entries].reshape(-1, ENTRIES_PER_MOVE) @ np.ones(ENTRIES_PER_MOVE))

@@ -14,20 +14,20 @@ from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.evaluator import WIN_SCORE
 from entrant.engines.gomoku.patterns import is_quiet, rank_entries, value_entries
 from entrant.training.generations import Arrays
-from entrant.training.labels import chance_of, returns
+from entrant.training.labels import td_lambda_returns, win_probability
 
 LEAGUES = [("freestyle", 15)] * 4 + [("renju", 15)] * 3 + [("freestyle", 20), ("standard", 15)]
 OPENING_MARGIN = 300
 MAX_STONES = 110  # a longer game is nearly always a dull draw
 PLAIN_WIN_PLIES = 7
-LATER_WEIGHT = 0.7  # the lambda of TD(lambda)
+TD_LAMBDA = 0.7  # how much of a label comes from the rest of the game, not its own search
 BLUNDER_CHANCE = 0.06  # searches evaluate bad moves too, so some must be in the data
 RANKED_SHARE = 0.35  # of the positions; their lists of moves take most of the room
 _ENTRY_BYTES = 2
 
 
 def play_games(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
-    """Ragged lists of table entries: a position's, and its moves' with the chosen one first."""
+    """Play games, and list the table entries of positions and of their moves, the chosen first."""
     bot = make_search_bot(BotConfig(model=model, hash_mb=2))
     values: list[bytes] = []
     labels: list[float] = []
@@ -61,7 +61,7 @@ def play_on(
     plain_plies: int = 0,
     max_stones: int = MAX_STONES,
 ) -> list[Progress]:
-    """Each move's search. The game stops at a win within ``plain_plies``."""
+    """Play the game on, and return each move's search. A win within ``plain_plies`` ends it."""
     searches = []
     while not board.over and board.ply < max_stones:
         searches.append(bot.analyse(board, Turn(nodes=nodes)))
@@ -81,7 +81,9 @@ def take_back(board: Board, searches: Sequence[Progress]) -> Iterator[tuple[Prog
         move != found.line[0] or is_proven(found.score)
         for move, found in zip(played, searches, strict=True)
     ]
-    labels = returns([chance_of(found.score) for found in searches], alone, None, LATER_WEIGHT)
+    labels = td_lambda_returns(
+        [win_probability(found.score) for found in searches], alone, None, TD_LAMBDA
+    )
     for found, label in zip(reversed(searches), reversed(labels), strict=True):
         board.undo()
         yield found, label

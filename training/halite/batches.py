@@ -15,7 +15,7 @@ HELD_OUT_ONE_IN = 20
 
 
 def split(games: Sequence[Game]) -> tuple[list[Game], list[Game]]:
-    """Games to learn from, and games on other maps to judge by. One map alone has no others."""
+    """Split games by map into a training set and a held-out set, which a lone map leaves empty."""
     seeds = {game.map_seed for game in games}
     held = {seed for seed in seeds if crc32(str(seed).encode()) % HELD_OUT_ONE_IN == 0}
     if not 0 < 2 * len(held) <= len(seeds):
@@ -25,7 +25,7 @@ def split(games: Sequence[Game]) -> tuple[list[Game], list[Game]]:
 
 
 class Sampler:
-    """Every example is as likely as any other. Those of one batch have the same size."""
+    """Draws examples uniformly. Those of one batch have the same map size."""
 
     def __init__(self, games: Sequence[Game]) -> None:
         by_size: defaultdict[Point, list[Game]] = defaultdict(list)
@@ -37,7 +37,7 @@ class Sampler:
         self._shares = totals / totals.sum()
 
     def draw(self, random: np.random.Generator, count: int) -> Example:
-        """Each is mirrored and shifted at random, which changes nothing in the game."""
+        """Draw a batch, augmented by random mirrors and shifts."""
         group = random.choice(len(self._groups), p=self._shares)
         games, ends = self._groups[group], self._ends[group]
         transposed, drawn = bool(random.integers(2)), []

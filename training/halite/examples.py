@@ -1,4 +1,4 @@
-"""What a player saw on each turn of a replay, and what it did."""
+"""Turns replays into examples: what a player saw on each turn, and what it did."""
 
 import re
 from collections.abc import Sequence
@@ -21,10 +21,10 @@ _STAY = ACTION_LETTERS.index("o")
 
 
 class Example(NamedTuple):
-    """One turn, or a batch of them along a first axis.
+    """Holds one turn's inputs and labels, or a batch of them along a first axis.
 
-    A ship may leave the shipyard as another is bought, so that cell needs both labels. The
-    spawn has one only when it can be paid for: a net must learn when a ship is wanted.
+    A ship may leave the shipyard as another is bought, so that cell needs both labels. The spawn
+    has one only when it can be paid for: a net must learn when a ship is wanted.
     """
 
     board: NDArray[np.float32]  # by y, x and plane
@@ -50,8 +50,8 @@ def unpack(packed: bytes, size: Point) -> Example:
     return Example(*fields)
 
 
-class Performance(NamedTuple):
-    """One player's part in one game."""
+class Demonstration(NamedTuple):
+    """Holds one player's examples from one game."""
 
     seat: int
     name: str
@@ -67,7 +67,7 @@ def winning_seats(replay: Json) -> list[int]:
 
 
 def named_seats(replay: Json, name: str) -> list[int]:
-    """In any letter case, and with or without the version that the contest put after a name."""
+    """Find a player's seats, in any letter case, with or without the version after its name."""
     wanted = name.strip().casefold()
     names = [player["name"].strip().casefold() for player in hlt.players_of(replay)]
     return [
@@ -75,8 +75,12 @@ def named_seats(replay: Json, name: str) -> list[int]:
     ]
 
 
-def performances(replay: Json, seats: list[int], advice: Sequence[str] = ()) -> list[Performance]:
-    """``advice`` has a line for each turn of one seat, to be learnt in place of its own."""
+def performances(replay: Json, seats: list[int], advice: Sequence[str] = ()) -> list[Demonstration]:
+    """Replay a game, and return the demonstrations of these seats.
+
+    For DAgger, ``advice`` has the expert's orders for each turn of one seat, to be learnt in place
+    of its own.
+    """
     state, players = hlt.first_state(replay), hlt.players_of(replay)
     packed: dict[int, list[bytes]] = {seat: [] for seat in seats}
     for turn, frame in enumerate(replay["full_frames"][1:-1], 1):
@@ -92,14 +96,14 @@ def performances(replay: Json, seats: list[int], advice: Sequence[str] = ()) -> 
             _follow(state, frame, orders)
     scores = [player.score for player in state.players()]
     return [
-        Performance(seat, str(players[seat]["name"]), state.seed, state.size, scores[seat], turns)
+        Demonstration(seat, str(players[seat]["name"]), state.seed, state.size, scores[seat], turns)
         for seat, turns in packed.items()
         if turns
     ]
 
 
 def example_of(state: State, line: str) -> Example:
-    """A unit with no order stays, and that is taught too: it is how a ship mines."""
+    """Label a turn with its orders. A unit with none stays, which is how a ship mines."""
     players, trial = state.players(), state.copy()
     trial.step([line if seat == state.me else "" for seat in range(len(players))])
     if fault := trial.faults[state.me]:

@@ -21,7 +21,7 @@ from entrant.base.errors import EntrantError, InputError, quote, reading
 from entrant.base.files import parse_json, read_text
 from entrant.protocol.halite import hlt
 from entrant.protocol.halite.recorder import Json
-from entrant.training.halite.examples import Performance, named_seats, performances, winning_seats
+from entrant.training.halite.examples import Demonstration, named_seats, performances, winning_seats
 from entrant.training.halite.store import Store, open_store
 from entrant.training.run import Chart, Options, Run, open_run
 
@@ -30,16 +30,16 @@ MAX_FAILURES = 5  # of a live expert in a row, after which it is taken to be bro
 _CHART = Chart("game", [["examples"], ["score"]])
 
 
-class Haul(NamedTuple):
-    """What one game gave."""
+class GameExamples(NamedTuple):
+    """Holds the demonstrations that one game gave."""
 
-    performances: Sequence[Performance] = ()
+    performances: Sequence[Demonstration] = ()
     remark: str = ""  # why it gave nothing, or less than it should
 
 
 class Job(NamedTuple):
     source: str  # by which a game is known when it comes again
-    work: Callable[[], Haul]  # for a worker
+    work: Callable[[], GameExamples]  # for a worker
     choice: str = ""  # of the seats to learn from, where a game allows several
 
 
@@ -49,15 +49,20 @@ def gather_replays(options: Options, places: Sequence[Path], player: str | None)
     return _gather(options, jobs, len(paths), patience=None)
 
 
-class Cast(NamedTuple):
+class LivePlayers(NamedTuple):
     expert: Player
     rivals: Sequence[Player]  # met in turn; without any, the expert is its own
-    student: Player | None = None  # plays in the expert's place, while the expert advises
+    student: Player | None = None  # DAgger: it plays, and the expert labels its positions
 
 
 def gather_live(
-    options: Options, referee: HaliteReferee, cast: Cast, setups: Iterable[str], games: int | None
+    options: Options,
+    referee: HaliteReferee,
+    cast: LivePlayers,
+    setups: Iterable[str],
+    games: int | None,
 ) -> str:
+    """Play games, and store the expert's demonstrations. With a student, this is DAgger."""
     players = [cast.student or cast.expert, *cast.rivals]
     if cast.student and not cast.rivals:
         players.append(cast.expert)
@@ -73,7 +78,9 @@ def gather_live(
         commands = [each.command[1:] if each.ours else each.command for each in involved]
         source = _digest(repr((commands, setup, referee.constants)))
         adviser = cast.expert if cast.student else None
-        return Job(source, partial(_watch, batch, adviser, SeatClock(referee.clock).allowance))
+        return Job(
+            source, partial(_live_examples, batch, adviser, SeatClock(referee.clock).allowance)
+        )
 
     jobs = (job(*numbered) for numbered in enumerate(islice(setups, games)))
     return _gather(options, jobs, games, patience=MAX_FAILURES)
@@ -85,52 +92,52 @@ def _gather(options: Options, jobs: Iterable[Job], total: int | None, patience: 
         open_run(options._replace(seed=0), "halite gather", {}, _CHART) as run,
         open_store(options.out, create=True) as store,
     ):
-        intake = _Intake(run, store, total)
+        collector = _Collector(run, store, total)
         try:
-            for job, haul in run.pool.as_finished(_work, intake.new_jobs(jobs)):
-                intake.take(job, haul)
-                if intake.failures == patience:
-                    raise InputError(f"{patience} games in a row gave nothing: {haul.remark}")
+            for job, found in run.pool.as_finished(_work, collector.new_jobs(jobs)):
+                collector.take(job, found)
+                if collector.failures == patience:
+                    raise InputError(f"{patience} games in a row gave nothing: {found.remark}")
         finally:
             run.save({})
-        if intake.remark and not intake.fruitful:
-            raise InputError(f"no game gave examples; the last was {intake.remark}")
+        if collector.remark and not collector.has_examples:
+            raise InputError(f"no game gave examples; the last was {collector.remark}")
         games, examples = store.totals()
         run.display.say("", [f"{examples} examples from {games} games"], notable=True)
     return str(options.out)
 
 
-class _Intake:
+class _Collector:
     def __init__(self, run: Run, store: Store, total: int | None) -> None:
-        self.fruitful = False
+        self.has_examples = False
         self.failures, self.remark = 0, ""  # since the last game that gave something; the last
         self._run, self._store, self._done = run, store, 0
         run.display.start(0, total)
 
     def new_jobs(self, jobs: Iterable[Job]) -> Iterator[Job]:
-        """At least one, however short the time."""
+        """Yield the jobs that the store lacks while time is left, and at least one."""
         for job in jobs:
             if self._store.holds(job.source, job.choice):
-                self.fruitful = True
+                self.has_examples = True
                 self._advance()
                 continue
             yield job
             if self._run.seconds_left <= 0:
                 return
 
-    def take(self, job: Job, haul: Haul) -> None:
+    def take(self, job: Job, found: GameExamples) -> None:
         self._advance()
-        if not haul.performances:
-            self.failures, self.remark = self.failures + 1, haul.remark
-            self._run.display.say("", [f"skipped {haul.remark}"], notable=True)
+        if not found.performances:
+            self.failures, self.remark = self.failures + 1, found.remark
+            self._run.display.say("", [f"skipped {found.remark}"], notable=True)
             return
-        self.fruitful, self.failures = True, 0
-        self._store.add(job.source, job.choice, haul.performances)
+        self.has_examples, self.failures = True, 0
+        self._store.add(job.source, job.choice, found.performances)
         games, examples = self._store.totals()
-        score = fmean(each.score for each in haul.performances)
+        score = fmean(each.score for each in found.performances)
         self._run.record(games, {"examples": examples, "score": score})
-        if haul.remark:
-            self._run.display.say("", [haul.remark], notable=True)
+        if found.remark:
+            self._run.display.say("", [found.remark], notable=True)
         if self._run.save_is_due:
             self._run.save({})
 
@@ -139,7 +146,7 @@ class _Intake:
         self._run.display.advance(self._done)
 
 
-def _work(job: Job) -> Haul:
+def _work(job: Job) -> GameExamples:
     return job.work()
 
 
@@ -163,17 +170,17 @@ def _replay_files(place: Path) -> list[Path]:
 
 
 def _replay_job(path: str, player: str | None) -> Job:
-    """The text goes to the worker, which may not have the file."""
+    """Make a job that carries the replay's text, since a worker may not have the file."""
     try:
         text = read_text(path)
     except InputError as error:
-        return Job("", partial(Haul, remark=str(error)))
+        return Job("", partial(GameExamples, remark=str(error)))
     game = _digest("".join(text.split()))
     choice = "" if player is None else f"player {player.strip().casefold()!a}"
-    return Job(game, partial(_study, path, text, player), choice)
+    return Job(game, partial(_replay_examples, path, text, player), choice)
 
 
-def _study(path: str, text: str, player: str | None) -> Haul:
+def _replay_examples(path: str, text: str, player: str | None) -> GameExamples:
     try:
         replay = parse_json(path, text)
         with reading(path):
@@ -183,36 +190,36 @@ def _study(path: str, text: str, player: str | None) -> Haul:
                 raise InputError(f"no player is named {quote(player)}; they are {names}")
             if not (found := performances(replay, seats)):
                 raise InputError("the player made no move")
-            return Haul(found)
+            return GameExamples(found)
     except InputError as error:
-        return Haul(remark=str(error))
+        return GameExamples(remark=str(error))
 
 
-def _watch(batch: GameBatch, adviser: Player | None, allowance: float) -> Haul:
-    """A game in which the expert was ejected, or our engine moved for it, teaches nothing."""
+def _live_examples(batch: GameBatch, adviser: Player | None, allowance: float) -> GameExamples:
+    """Play a game for its examples. It has none if the expert was ejected or fell back."""
     (fixture,), (outcome,) = batch.fixtures, play_batch(batch)
     seats = [seat for seat, player in enumerate(fixture.players) if player == 0]
     for seat in seats:
         if seat in outcome.forfeits or outcome.warned(seat):
             cause = [outcome.reason] if seat in outcome.forfeits else []
             cause += outcome.stderr_tail(seat)[-1:]
-            return Haul(remark=f"game {fixture.number}: {'; '.join(cause)}")
+            return GameExamples(remark=f"game {fixture.number}: {'; '.join(cause)}")
     record = outcome.records[".hlt"]
     assert isinstance(record, bytes)
     replay = json.loads(zstandard.decompress(record))
     try:
         found = (
-            _advised(replay, seats[0], adviser, allowance)
+            _relabelled(replay, seats[0], adviser, allowance)
             if adviser
             else performances(replay, seats)
         )
     except EntrantError as error:
-        return Haul(remark=f"game {fixture.number}: {error}")
+        return GameExamples(remark=f"game {fixture.number}: {error}")
     found = [each._replace(name=(adviser or batch.players[0]).name) for each in found]
     is_whole = found and not outcome.forfeits
-    return Haul(found, "" if is_whole else f"game {fixture.number}: {outcome.reason}")
+    return GameExamples(found, "" if is_whole else f"game {fixture.number}: {outcome.reason}")
 
 
-def _advised(replay: Json, seat: int, adviser: Player, allowance: float) -> list[Performance]:
+def _relabelled(replay: Json, seat: int, adviser: Player, allowance: float) -> list[Demonstration]:
     advice = [answer.given for answer in answers(replay, adviser, seat, allowance)]
     return performances(replay, [seat], advice)

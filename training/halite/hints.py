@@ -1,4 +1,4 @@
-"""Planes that the net works out from its inputs by fixed arithmetic, inside its own graph.
+"""Works out further input planes by fixed arithmetic, inside the net's own graph.
 
 They hold nothing new. They spare a small net from learning to read bits and to count steps.
 """
@@ -16,7 +16,7 @@ _SMALL, _LARGE = 32, 64  # between these sides, a game's length grows evenly
 
 
 def with_hints(board: Tensor, extras: Tensor) -> Tensor:
-    """By example, y, x and plane: the board's planes, and then the hints."""
+    """Append the hints to the board's planes. The axes are example, y, x and plane."""
     ports, halite, cargo = board[..., 0], 100 * board[..., 4] ** 2, 500 * board[..., 5]
     ones = torch.ones_like(halite)
     ys, xs = ones[0, :, 0].cumsum(0), ones[0, 0].cumsum(0)
@@ -39,7 +39,7 @@ def with_hints(board: Tensor, extras: Tensor) -> Tensor:
 
 
 def _spread(steps: Tensor, places: Tensor) -> Tensor:
-    """The least of each cell's steps plus the way to it, along the last axis, which wraps."""
+    """Run a distance transform along the last axis, which wraps."""
     apart = (places[:, None] - places).abs()
     return (steps[..., None, :] + torch.minimum(apart, places[-1] - apart)).amin(-1)
 
@@ -50,6 +50,6 @@ def _turn(extras: Tensor) -> Tensor:
 
 
 def _turns(side: Tensor) -> Tensor:
-    """Under the contest's constants, since the inputs do not tell a game's length."""
+    """Return a game's length under the contest's constants, since the inputs do not tell it."""
     least, most = (game_length(dict(DEFAULTS), each) for each in (_SMALL, _LARGE))
     return least + (most - least) * ((side - _SMALL) / (_LARGE - _SMALL)).clamp(0, 1)

@@ -1,4 +1,4 @@
-"""Trains the U-Net to give the orders of the examples."""
+"""Trains the U-Net to give the orders of the examples, by behaviour cloning."""
 
 import copy
 import math
@@ -44,7 +44,7 @@ class Settings(NamedTuple):
     rate: float
 
 
-class Verdict(NamedTuple):
+class BatchMetrics(NamedTuple):
     loss: Tensor  # the mean over the player's units
     agreement: Tensor  # the share of its ships whose likeliest action is the label
 
@@ -52,7 +52,10 @@ class Verdict(NamedTuple):
 def imitate(
     options: Options, data: Sequence[Path], settings: Settings, steps: int | None, device: str
 ) -> str:
-    """The jobs of ``options`` are PyTorch's threads."""
+    """Train a Halite policy net on gathered examples, and return the path of its ONNX file.
+
+    The jobs of ``options`` are PyTorch's threads.
+    """
     with ExitStack() as stack:
         games = [game for place in data for game in stack.enter_context(open_store(place)).games()]
         if not games:
@@ -66,11 +69,11 @@ def imitate(
     return str(path)
 
 
-def judge(net: UNet, batch: Example, device: torch.device) -> Verdict:
-    """Only the cells of the player's own ships and shipyard count.
+def judge(net: UNet, batch: Example, device: torch.device) -> BatchMetrics:
+    """Measure the net on a batch, at the cells of the player's own ships and shipyard.
 
-    No ship can build on a structure, so there that output is the spawn, and the other five
-    share what is left of the probability.
+    No ship can build on a structure, so there that output is the spawn, and the other five share
+    what is left of the probability.
     """
     places = torch.tensor(np.argwhere(batch.labels[..., MOVE] != NO_LABEL), device=device)
     board, extras, labels = (torch.tensor(field, device=device) for field in batch)
@@ -87,7 +90,7 @@ def judge(net: UNet, batch: Example, device: torch.device) -> Verdict:
         spawn_odds[yards], spawns[yards], reduction="sum"
     )
     agreed = ((possible.argmax(1) == moves) * is_ship).sum() / is_ship.sum().clamp(min=1)
-    return Verdict((move_loss.sum() + SPAWN_WEIGHT * spawn_loss) / len(moves), agreed)
+    return BatchMetrics((move_loss.sum() + SPAWN_WEIGHT * spawn_loss) / len(moves), agreed)
 
 
 class _Learner:
@@ -153,11 +156,11 @@ class _Learner:
         export_onnx(path, self._mean, inputs, ["actions"], metadata, free)
 
     def _random(self, step: int) -> np.random.Generator:
-        """A step draws the same batch whether or not the run was stopped before it."""
+        """Seed a step's batch, which is the same whether or not the run was stopped before it."""
         return np.random.default_rng([self._seed % 2**64, step])
 
     def _learn(self, step: int) -> float:
-        """The rate does not depend on the run's length, so a run can be cut short or extended."""
+        """Take a step. The rate ignores the run's length, so a run can be cut short or extended."""
         share = min(step / WARM_UP_STEPS, 1) / math.sqrt(1 + step / SETTLING_STEPS)
         batch = self._sampler.draw(self._random(step), self._settings.batch)
         loss = judge(self._net, batch, self._device).loss
@@ -178,12 +181,12 @@ class _Learner:
         losses.clear()
         if self._held_out:
             random, count = self._random(0), self._settings.batch
-            verdicts = [
+            metrics = [
                 judge(self._mean, self._held_out.draw(random, count), self._device)
                 for _ in range(JUDGED_BATCHES)
             ]
-            measures["held-out loss"] = fmean(each.loss.item() for each in verdicts)
-            measures["held-out agreement"] = fmean(each.agreement.item() for each in verdicts)
+            measures["held-out loss"] = fmean(each.loss.item() for each in metrics)
+            measures["held-out agreement"] = fmean(each.agreement.item() for each in metrics)
         run.record(step, measures)
 
 

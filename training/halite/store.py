@@ -1,4 +1,4 @@
-"""Examples on disk: an SQLite file, from which any one is read without the rest."""
+"""Stores examples in an SQLite file, from which any one is read without the rest."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ import zstandard
 from entrant.base import formats
 from entrant.base.errors import InputError, naming
 from entrant.engines.halite.maps import Point
-from entrant.training.halite.examples import Example, Performance, unpack
+from entrant.training.halite.examples import Demonstration, Example, unpack
 
 FILE_NAME = "examples.sqlite"
 _SCHEMA = f"""
@@ -28,7 +28,7 @@ COMMIT;
 
 
 class Game(NamedTuple):
-    """One player's examples from one game."""
+    """Locates one player's examples from one game."""
 
     store: "Store"
     name: str
@@ -50,8 +50,8 @@ class Store:
             query = "SELECT 1 FROM finished WHERE source = ? AND choice = ?"
             return self._db.execute(query, (source, choice)).fetchone() is not None
 
-    def add(self, source: str, choice: str, performances: Sequence[Performance]) -> None:
-        """All or nothing. A seat that is already held from this source is left as it is."""
+    def add(self, source: str, choice: str, performances: Sequence[Demonstration]) -> None:
+        """Add a game, all or nothing. A seat that is already held from this source stays."""
         with _reporting(self._path), self._db as db:
             db.execute("INSERT OR IGNORE INTO finished VALUES (?,?)", (source, choice))
             for seat, name, map_seed, size, score, examples in performances:
@@ -64,14 +64,14 @@ class Store:
                     db.executemany("INSERT INTO examples VALUES (?,?)", enumerate(examples, first))
 
     def totals(self) -> tuple[int, int]:
-        """Games, and examples."""
+        """Count the games and the examples."""
         with _reporting(self._path):
             query = "SELECT count(DISTINCT source), coalesce(sum(turns), 0) FROM games"
             games, examples = self._db.execute(query).fetchone()
             return games, examples
 
     def games(self) -> list[Game]:
-        """In an order that does not depend on which worker finished first."""
+        """List the games, in an order that does not depend on which worker finished first."""
         with _reporting(self._path):
             rows = self._db.execute(
                 "SELECT name, map_seed, width, height, first, turns FROM games "
@@ -90,7 +90,7 @@ class Store:
 
 @contextmanager
 def open_store(place: Path, *, create: bool = False) -> Iterator[Store]:
-    """``place`` is the file or its folder."""
+    """Open the examples in ``place``, which is the file or its folder."""
     path = place if place.is_file() else place / FILE_NAME
     if not (create or path.is_file()):
         raise InputError(f"{place}: holds no examples; entrant train halite gather makes them")

@@ -12,8 +12,8 @@ from entrant.engines.halite.maps import Point
 from entrant.engines.halite.planner import Planner
 from entrant.engines.halite.start import new_game
 from entrant.training.parameters import tunable
-from entrant.training.planner_tuning import judge_margin, rounded
-from entrant.training.spsa import Subject, Values, Verdict
+from entrant.training.planner_tuning import margin_trial, rounded
+from entrant.training.spsa import TrialResult, TuningTarget, Values
 
 # As parts of a player's share of the map's halite.
 CLEAR_MARGIN = 0.25
@@ -21,28 +21,30 @@ SOLO_CLEAR_MARGIN = 0.05
 MIDDLE_SIZE = (48, 48)
 
 
-def self_play(model: Model, seats: int, size: Point | None, params: str | None) -> Subject:
-    """The result is the model's case for these seats, and for this size if one is given."""
+def self_play(model: Model, seats: int, size: Point | None, params: str | None) -> TuningTarget:
+    """Make a target that tunes the model's case for these seats, and for this size if given."""
     case = case_of(seats, sum(size) / 2 if size else None)
     bare = model if size else {**model, "cases": {case: model["cases"].get(case, {})}}
     start = game_settings(bare, seats, size or MIDDLE_SIZE)
 
-    def contest(number: int, setup: str, plus: Values, minus: Values) -> Callable[[], Verdict]:
+    def make_trial(
+        number: int, setup: str, plus: Values, minus: Values
+    ) -> Callable[[], TrialResult]:
         play, clear = (
-            partial(shares, parse_setup(setup)),
+            partial(score_shares, parse_setup(setup)),
             CLEAR_MARGIN if seats > 1 else SOLO_CLEAR_MARGIN,
         )
-        return partial(judge_margin, play, number, seats, (start | plus, start | minus), clear)
+        return partial(margin_trial, play, number, seats, (start | plus, start | minus), clear)
 
     def model_with(values: Values) -> Model:
         kept = {name: each for name, each in model["cases"].items() if not name.startswith(case)}
         return {**model, "cases": dict(sorted({**kept, case: rounded(start | values)}.items()))}
 
-    return Subject(tunable(start, SETTINGS, params), contest, model_with)
+    return TuningTarget(tunable(start, SETTINGS, params), make_trial, model_with)
 
 
-def shares(setup: Setup, seats: Sequence[Settings]) -> list[float]:
-    """Each seat's score, as a part of its share of the map's halite; -1 if it dropped out."""
+def score_shares(setup: Setup, seats: Sequence[Settings]) -> list[float]:
+    """Play a game. Return each seat's score over its share of the halite, or -1 if it is out."""
     state, planners = new_game(setup.seed, len(seats), setup.size), []
     share = max(state.halite_left / len(seats), 1)
     for state.me, settings in enumerate(seats):

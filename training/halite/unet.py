@@ -13,7 +13,7 @@ HEAD_WIDTH = 96
 
 
 def wrapped(planes: Tensor) -> Tensor:
-    """With a border of one cell from the far sides."""
+    """Pad the planes with one cell from the far sides."""
     cells = planes.permute(0, 2, 3, 1)  # which keeps the channels last in memory
     cells = torch.cat([cells[:, -1:], cells, cells[:, :1]], 1)
     return torch.cat([cells[:, :, -1:], cells, cells[:, :, :1]], 2).permute(0, 3, 1, 2)
@@ -29,7 +29,7 @@ class _Layer(nn.Module):
 
 
 class _Block(nn.Module):
-    """Two layers, of which the second adds to the first."""
+    """Runs two layers, with a skip connection around the second."""
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
@@ -41,7 +41,7 @@ class _Block(nn.Module):
 
 
 class UNet(nn.Module):
-    """Each level down halves the sides and doubles the channels, from ``width``."""
+    """Predicts each cell's action. Each level halves the sides and doubles the channels."""
 
     def __init__(self, width: int, levels: int) -> None:
         super().__init__()
@@ -64,12 +64,12 @@ class UNet(nn.Module):
                 nn.init.kaiming_normal_(layer.weight, nonlinearity="linear")
 
     def forward(self, board: Tensor, extras: Tensor) -> Tensor:
-        """Probabilities by example, y, x and action."""
+        """Return probabilities by example, y, x and action."""
         logits: Tensor = self.head(self._body(board, extras))
         return logits.permute(0, 2, 3, 1).softmax(-1)
 
     def logits_at(self, board: Tensor, extras: Tensor, places: Tensor) -> Tensor:
-        """For rows of example, y and x. Training needs few cells, so a wide head costs little."""
+        """Return the logits only at rows of example, y and x, which makes a wide head cheap."""
         cells = self._body(board, extras).permute(0, 2, 3, 1)
         examples, ys, xs = places.T[..., None, None]
         reach = torch.arange(3, device=places.device)
@@ -79,7 +79,7 @@ class UNet(nn.Module):
 
     def _body(self, board: Tensor, extras: Tensor) -> Tensor:
         planes = given = with_hints(board, extras).permute(0, 3, 1, 2)
-        skips = []
+        skips = []  # skip connections, from each level down to the same level up
         for block in self.down:
             skips.append(block(planes))
             planes = functional.max_pool2d(skips[-1], 2, ceil_mode=True)

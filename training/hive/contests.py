@@ -1,4 +1,4 @@
-"""Games between profiles, in the three formats, and the ratings that follow from them."""
+"""Plays profiles against each other, in battles, round robins and knockouts, and rates them."""
 
 import hashlib
 import math
@@ -20,7 +20,7 @@ from entrant.bots.model import Model
 from entrant.engines.core.clock import Deadline, now
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.metrics import BOARD_METRICS, metrics_of
-from entrant.training.hive.stable import Profile, Stable, load_work, save_work
+from entrant.training.hive.population import Population, Profile, load_work, save_work
 
 # Mzinga's rating rules.
 K_FACTOR, PROVISIONAL_K_FACTOR, PROVISIONAL_GAMES, LEAST_RATING = 32, 64, 30, 100
@@ -31,7 +31,7 @@ Pairing = tuple[Profile, Profile]
 
 
 class Rules(NamedTuple):
-    """Of every game. A limit of 0 is none."""
+    """Sets the limits of every game. A limit of 0 is none."""
 
     depth: int
     nodes: int
@@ -41,8 +41,8 @@ class Rules(NamedTuple):
     games: int  # between two profiles; each opening is played with both colours
 
 
-class Bout(NamedTuple):
-    """One opening, which the first profile plays as White and then, given two games, as Black."""
+class GamePair(NamedTuple):
+    """Describes an opening that the first profile plays as White and, given two games, as Black."""
 
     first: Model
     second: Model
@@ -52,11 +52,11 @@ class Bout(NamedTuple):
 
 
 class OutOfTimeError(Exception):
-    """The games that were finished are saved, and rated in memory."""
+    """Says that time ran out. The games that were finished are saved, and rated in memory."""
 
 
 class Points(NamedTuple):
-    """Of the two profiles in one game. Only a win gives 1."""
+    """Holds the two profiles' points in one game. Only a win gives 1."""
 
     first: float
     second: float
@@ -67,15 +67,15 @@ class Points(NamedTuple):
 
     @property
     def score(self) -> float:
-        """The first's share, from 0 to 1."""
+        """Return the first's share, from 0 to 1."""
         return (1 + self.first - self.second) / 2
 
 
-def play_bout(bout: Bout) -> list[Points]:
-    bots = [bot_of_model(model, BotConfig(hash_mb=1)) for model in (bout.first, bout.second)]
-    points = [_play_game(bots, bout.opening, bout.rules)]
-    if bout.games == 2:
-        points.append(_play_game(bots[::-1], bout.opening, bout.rules).swapped)
+def play_pair(pair: GamePair) -> list[Points]:
+    bots = [bot_of_model(model, BotConfig(hash_mb=1)) for model in (pair.first, pair.second)]
+    points = [_play_game(bots, pair.opening, pair.rules)]
+    if pair.games == 2:
+        points.append(_play_game(bots[::-1], pair.opening, pair.rules).swapped)
     return points
 
 
@@ -95,7 +95,7 @@ def _play_game(bots: Sequence[SearchBot], opening: str, rules: Rules) -> Points:
 
 
 def rated(record: Record, rival: Record, points: Points, bonus: float = 0) -> Record:
-    """The record of the first profile after a game. ``bonus`` is added to its points."""
+    """Return the first profile's record after a game. ``bonus`` is added to its points."""
     k_factor = PROVISIONAL_K_FACTOR if record.games < PROVISIONAL_GAMES else K_FACTOR
     expected = score_of(max(-4000, min(record.elo_rating - rival.elo_rating, 4000)))
     rating = round(record.elo_rating + k_factor * (points.first + bonus - expected))
@@ -107,37 +107,37 @@ def rated(record: Record, rival: Record, points: Points, bonus: float = 0) -> Re
     )
 
 
-class Contest:
-    """Results are saved as they come, so that the same contest after a kill plays only the rest."""
+class Competition:
+    """Plays and rates games. It saves each result, so after a kill it plays only the rest."""
 
     def __init__(
         self,
-        stable: Stable,
+        stable: Population,
         rules: Rules,
         pool: Pool,
         random: Random,
         seconds: float = math.inf,
         report: Callable[[int], None] = lambda games: None,
     ) -> None:
-        self._stable, self._rules, self._pool, self._random = stable, rules, pool, random
+        self._population, self._rules, self._pool, self._random = stable, rules, pool, random
         self._until, self._report = now() + seconds, report
-        self._openings = deal([], [stable.game_type], random.getrandbits(64))
-        with reading(str(stable.unfinished_games)):
-            saved = load_work(stable.unfinished_games).get("points", {})
+        self._openings = deal([], [self._population.game_type], random.getrandbits(64))
+        with reading(str(self._population.unfinished_games)):
+            saved = load_work(self._population.unfinished_games).get("points", {})
             self._points = {
                 key: [Points(float(a), float(b)) for a, b in games] for key, games in saved.items()
             }
         self.played = 0
 
     def battles(self, pairings: Sequence[Pairing], *, rate: bool = True) -> list[list[Points]]:
-        """The games of each pairing. Ratings move in the order of the schedule."""
+        """Play each pairing's games, and return them. Ratings move in the schedule's order."""
         schedule = []
         for index, pairing in enumerate(pairings):
             first, second = map(self._player, pairing)
             for left in range(self._rules.games, 0, -2):
-                bout = Bout(first, second, next(self._openings), min(left, 2), self._rules)
-                schedule.append((index, _key(bout), bout))
-        self._play([(key, bout) for _, key, bout in schedule])
+                pair = GamePair(first, second, next(self._openings), min(left, 2), self._rules)
+                schedule.append((index, _key(pair), pair))
+        self._play([(key, pair) for _, key, pair in schedule])
         results: list[list[Points]] = [[] for _ in pairings]
         for index, key, _ in schedule:
             results[index] += self._points.get(key, [])
@@ -148,7 +148,7 @@ class Contest:
         return results
 
     def royale(self, profiles: Sequence[Profile], opponents: int | None = None) -> None:
-        """A round robin by the circle method, or only its first rounds."""
+        """Play a round robin by the circle method, or only its first rounds."""
         seats: list[Profile | None] = [*self._random.sample(profiles, len(profiles))]
         seats += [None] * (len(seats) % 2)
         pairings = []
@@ -159,7 +159,7 @@ class Contest:
         self.battles(pairings)
 
     def knockout(self, seeded: Sequence[Profile]) -> Profile:
-        """The champion. The best seeds get the byes, meet the worst, and go on after a tie."""
+        """Return a knockout's winner. The best seeds get the byes, meet the worst, and win ties."""
         left = list(seeded)
         while len(left) > 1:
             byes = 2 ** (len(left) - 1).bit_length() - len(left)
@@ -169,12 +169,12 @@ class Contest:
         return left[0]
 
     def _player(self, profile: Profile) -> Model:
-        weights = {self._stable.game_type: self._stable.block(profile)}
+        weights = {self._population.game_type: self._population.block(profile)}
         return {"kind": profile.kind, "weights": weights, "search": profile.model.get("search", {})}
 
-    def _play(self, bouts: list[tuple[str, Bout]]) -> None:
-        self.played += sum(len(self._points.get(key, [])) for key, _ in bouts)
-        waiting = [task for task in bouts if task[0] not in self._points]
+    def _play(self, pairs: list[tuple[str, GamePair]]) -> None:
+        self.played += sum(len(self._points.get(key, [])) for key, _ in pairs)
+        waiting = [task for task in pairs if task[0] not in self._points]
         tasks = takewhile(lambda task: now() < self._until, waiting)
         saved = now()
         try:
@@ -189,19 +189,21 @@ class Contest:
             self._save()
 
     def _save(self) -> None:
-        save_work(self._stable.unfinished_games, {"points": self._points})
+        save_work(self._population.unfinished_games, {"points": self._points})
 
 
-def _key(bout: Bout) -> str:
-    return hashlib.sha256(repr(bout).encode()).hexdigest()[:24]
+def _key(pair: GamePair) -> str:
+    """Name a pair in a folder's unfinished games. The text that is hashed must never change."""
+    text = "Bout" + repr(pair).removeprefix("GamePair")
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
-def _play(task: tuple[str, Bout]) -> list[Points]:
-    return play_bout(task[1])
+def _play(task: tuple[str, GamePair]) -> list[Points]:
+    return play_pair(task[1])
 
 
 def _rate(pairings: Sequence[Pairing], results: Sequence[Sequence[Points]]) -> None:
-    """Points that no one earned are shared out, so that the mean rating stays as it is."""
+    """Update the Elo ratings. Points that no one earned are shared out, to keep the mean."""
     games = [(pair, game) for pair, each in zip(pairings, results, strict=True) for game in each]
     bonus = fmean([(1 - sum(points)) / 2 for _, points in games] or [0])
     for (first, second), points in games:

@@ -11,7 +11,7 @@ from entrant.training.hive.selfplay import Samples, play_games
 
 
 def _first_guess() -> Tables:
-    """Room for the queen, and pieces free to move."""
+    """Make tables that favour room for the queen, and pieces free to move."""
     tables = {name: np.zeros((2, *shape), np.int16) for name, shape in TABLE_SHAPES.items()}
     tables["queen"][:] = 60 * (np.arange(7) - 5).reshape(7, 1, 1)  # by empty neighbours
     tables["mobility"][:] = 20 * np.arange(9).reshape(9, 1, 1) + 30 * np.arange(4).reshape(4, 1)

@@ -1,4 +1,4 @@
-"""A profile's weights as one vector, and the operators that make new ones."""
+"""Holds a profile's weights as one vector, with the operators of the genetic algorithm."""
 
 import math
 from collections import defaultdict
@@ -19,7 +19,7 @@ Genes = dict[Locus, float]
 
 
 class Variation(NamedTuple):
-    """How far a child strays from its parents. The defaults are Mzinga's and the port's."""
+    """Sets how far a child strays from its parents. The defaults are Mzinga's and the port's."""
 
     fuzz: float = 0.05  # original: the most by which each weight is scaled up or down
     mutations: int = 1  # extended: how many times a weight is moved
@@ -32,7 +32,7 @@ def bugs_of(game_type: str) -> set[str]:
 
 
 def loci(kind: str, bugs: Collection[str]) -> list[Locus]:
-    """In the order of the XML files."""
+    """List the keys of a profile's weights, in the order of the XML files."""
     extended = kind == "extended"
     pieces: list[Locus] = [
         (phase, bug, metric)
@@ -73,13 +73,16 @@ def random_genes(places: list[Locus], random: Random) -> Genes:
 
 
 def normalised(genes: Genes) -> Genes:
-    """Only ratios matter in play, so parents are brought to one scale before they are mixed."""
+    """Bring weights to one scale, so that parents can be mixed. Only ratios matter in play."""
     largest = max(map(abs, genes.values())) or LARGEST_WEIGHT
     return {locus: weight / largest * LARGEST_WEIGHT for locus, weight in genes.items()}
 
 
 def fuzzed_mean(first: Genes, second: Genes, share: float, fuzz: float, random: Random) -> Genes:
-    """``share`` is the first parent's. A mean of 0 is nudged, or no factor could ever move it."""
+    """Mix two parents, with ``share`` of the first, and scale each weight at random.
+
+    A mean of 0 is nudged, or no factor could ever move it.
+    """
     child = {}
     for locus in first:
         mean = share * first[locus] + (1 - share) * second[locus]

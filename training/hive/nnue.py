@@ -14,8 +14,8 @@ from entrant.engines.hive.board import GAME_TYPES
 from entrant.engines.hive.inputs import INPUTS_PER_SIDE, replay_inputs
 from entrant.engines.hive.search import WIN_SCORE
 from entrant.engines.hive.selfplay import RANDOM_MOVE, UNSEARCHED, play_game
-from entrant.training.hive.selfplay import EXPLORATION, GAME_TYPE_SHARES, LOOKAHEAD, OPENING_PLIES
-from entrant.training.labels import chance_of, returns
+from entrant.training.hive.selfplay import EXPLORATION, GAME_TYPE_SHARES, OPENING_PLIES, TD_LAMBDA
+from entrant.training.labels import td_lambda_returns, win_probability
 from entrant.training.nnue.examples import Examples
 from entrant.training.nnue.method import Method
 from entrant.training.run import Arrays
@@ -77,8 +77,10 @@ def _examples(games: Arrays) -> Examples:
         span = slice(start, start := start + length)
         replay_inputs(GAME_TYPES[game_type], moves[span].data, inputs[span].data)
         after = None if length >= MAX_PLIES else abs(length % 2 - white_points)
-        chances = list(map(chance_of, scores[span].tolist()))
-        labels[span] = returns(chances, (moves[span] >= RANDOM_MOVE).tolist(), after, LOOKAHEAD)
+        chances = list(map(win_probability, scores[span].tolist()))
+        labels[span] = td_lambda_returns(
+            chances, (moves[span] >= RANDOM_MOVE).tolist(), after, TD_LAMBDA
+        )
     # The search sees a win in one move without evaluating.
     kept = (scores != UNSEARCHED) & (scores != WIN_SCORE - 1)
     return {"inputs": inputs, "labels": labels, "kept": kept}

@@ -1,4 +1,4 @@
-"""Hive's net in floating point."""
+"""Hive's NNUE in floating point, with its feature factorisation."""
 
 from itertools import combinations
 from typing import Any
@@ -16,7 +16,7 @@ from entrant.training.nnue.bags import as_tensor, sum_rows
 from entrant.training.nnue.examples import Examples
 from entrant.training.nnue.net import Export, Layers, Student, value_loss
 
-TABLE_PACES = {1: 1.0, 2: 0.6}  # by how many axes a part has
+TABLE_PACES = {1: 1.0, 2: 0.6}  # by how many axes a factor has
 FINE_PACE = 0.2
 BUGS, PIECE_CONTENTS = 8, 48
 
@@ -34,7 +34,7 @@ class HiveStudent(Student):
     batch = 4096
 
     def __init__(self, width: int, device: torch.device) -> None:
-        super().__init__(width, (INPUT_COUNT, width), _parts(), device)
+        super().__init__(width, (INPUT_COUNT, width), _factors(), device)
         self.to(device)
 
     def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
@@ -50,16 +50,16 @@ class HiveStudent(Student):
         return Export(self.copied_to(_Net), inputs, ["logit"])
 
 
-def _parts() -> list[Factor]:
-    parts, first = [], 0
+def _factors() -> list[Factor]:
+    factors, first = [], 0
     for shape in TABLE_SHAPES.values():
         keys, axes = np.indices(shape).reshape(len(shape), -1).T, range(len(shape))
         rows = first + np.arange(len(keys))
         for chosen in dict.fromkeys([*combinations(axes, 1), *combinations(axes, 2), tuple(axes)]):
-            parts.append(Factor(rows, keys[:, chosen], TABLE_PACES.get(len(chosen), FINE_PACE)))
+            factors.append(Factor(rows, keys[:, chosen], TABLE_PACES.get(len(chosen), FINE_PACE)))
         first += len(keys)
     form, cell, content = np.indices(NEAR_SHAPE).reshape(3, -1)
     steps, rows = (cell + 5) // 6, BLANK_INPUT + 1 + np.arange(len(form))
     any_bug = np.where(content < PIECE_CONTENTS, content // BUGS, content)
     near = ((steps, content), 0.36), ((form, cell, any_bug), 0.24), ((form, steps, content), 0.24)
-    return parts + [Factor(rows, np.stack(keys, axis=1), pace) for keys, pace in near]
+    return factors + [Factor(rows, np.stack(keys, axis=1), pace) for keys, pace in near]

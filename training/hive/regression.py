@@ -1,6 +1,6 @@
 """Fits the default evaluation's tables to labelled positions by logistic regression.
 
-Each table is learnt as a sum of smaller ones, one per subset of its axes.
+Feature factorisation: each table is learnt as a sum of smaller ones, one per subset of its axes.
 """
 
 from itertools import product
@@ -20,7 +20,7 @@ SHRINKAGE = 60.0  # the precision of the Gaussian prior on each part's values, i
 
 
 def _part_indices() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Pairs (entry, parameter): an entry is the sum of the parameters that it is paired with."""
+    """Pair entries with parameters. An entry is the sum of those that it is paired with."""
     entries, parameters = [], []
     first_entry = first_parameter = 0
     for shape in TABLE_SHAPES.values():
@@ -36,7 +36,7 @@ def _part_indices() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 def fit_tables(samples: Samples, seed: int) -> tuple[dict[str, NDArray[np.int16]], float]:
-    """The tables in score units, and the mean cross-entropy of their predictions."""
+    """Fit the tables. Return them in score units, and their mean cross-entropy."""
     random = np.random.default_rng(seed)
     entry_of, parameter_of = _part_indices()
     signs = np.repeat([1.0, -1.0, 0.0], [UNUSED_ENTRY // 2, UNUSED_ENTRY // 2, 1])

@@ -1,4 +1,4 @@
-"""What a folder of profiles holds, as rows, as a table and as CSV."""
+"""Reports on a population of profiles, as rows, as a table and as CSV."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ from typing import Any
 
 from entrant.base.errors import printable
 from entrant.training.hive import genes
-from entrant.training.hive.stable import Profile, Stable
+from entrant.training.hive.population import Population, Profile
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _TEXT_COLUMNS = ("name", "kind", "file")
@@ -43,22 +43,24 @@ def profile_table(profiles: Sequence[Profile]) -> str:
     )
 
 
-def profiles_csv(stable: Stable) -> str:
-    """A row for each profile, best first, with a column for every weight that any of them has."""
-    profiles = stable.ranked()
+def population_csv(population: Population) -> str:
+    """Write a row for each profile, best first, with a column for every weight that any has."""
+    profiles = population.ranked()
     kind = "extended" if any(each.kind == "extended" for each in profiles) else "original"
-    places = genes.loci(kind, {b for each in profiles for b in genes.bugs_in(stable.block(each))})
+    places = genes.loci(
+        kind, {b for each in profiles for b in genes.bugs_in(population.block(each))}
+    )
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow([*profile_row(profiles[0]), *map(".".join, places)])
     for profile in profiles:
-        weights = genes.read_genes(stable.block(profile), places)
+        weights = genes.read_genes(population.block(profile), places)
         writer.writerow([*map(_inert, profile_row(profile).values()), *weights.values()])
     return text.getvalue()
 
 
 def _inert(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula, even in quotes."""
+    """Escape text that starts like a formula, which a spreadsheet would run even in quotes."""
     if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
         return f"'{value}"
     return value

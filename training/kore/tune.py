@@ -11,22 +11,24 @@ from entrant.bots.planner_model import Settings
 from entrant.engines.kore.configuration import Configuration
 from entrant.engines.kore.game import Game
 from entrant.training.parameters import tunable
-from entrant.training.planner_tuning import judge_margin, rounded
-from entrant.training.spsa import Subject, Values, Verdict
+from entrant.training.planner_tuning import margin_trial, rounded
+from entrant.training.spsa import TrialResult, TuningTarget, Values
 
-CLEAR_MARGIN = 1.0  # in the log of one fortune over another
+CLEAR_MARGIN = 1.0  # in the log of one player's wealth over another's
 ROUT = 3.0  # a game is stopped once one player is worth this many times each other
-SMALL_FORTUNE = 250.0
+WEALTH_OFFSET = 250.0  # kore added to each side of a ratio, so that small sums count for little
 
 
-def self_play(model: Model, seats: int, rules: Configuration, params: str | None) -> Subject:
-    """Duels tune the model's ``settings``; other games, its case for so many seats."""
+def self_play(model: Model, seats: int, rules: Configuration, params: str | None) -> TuningTarget:
+    """Make a target that tunes the model's ``settings`` in duels, or else the seats' case."""
     kind, start = model["kind"], game_settings(model, seats)
 
-    def contest(number: int, setup: str, plus: Values, minus: Values) -> Callable[[], Verdict]:
-        play = partial(fortunes, kind, int(setup), rules)
+    def make_trial(
+        number: int, setup: str, plus: Values, minus: Values
+    ) -> Callable[[], TrialResult]:
+        play = partial(log_wealth, kind, int(setup), rules)
         return partial(
-            judge_margin, play, number, seats, (start | plus, start | minus), CLEAR_MARGIN
+            margin_trial, play, number, seats, (start | plus, start | minus), CLEAR_MARGIN
         )
 
     def model_with(values: Values) -> Model:
@@ -36,11 +38,13 @@ def self_play(model: Model, seats: int, rules: Configuration, params: str | None
             return {**model, "settings": tuned, "cases": cases}
         return {**model, "cases": {**cases, case: tuned}}
 
-    return Subject(tunable(start, SETTINGS_BY_KIND[kind], params), contest, model_with)
+    return TuningTarget(tunable(start, SETTINGS_BY_KIND[kind], params), make_trial, model_with)
 
 
-def fortunes(kind: str, seed: int, rules: Configuration, seats: Sequence[Settings]) -> list[float]:
-    """The log of each seat's final bank; or, after a rout, of all that it owns."""
+def log_wealth(
+    kind: str, seed: int, rules: Configuration, seats: Sequence[Settings]
+) -> list[float]:
+    """Play a game. Return the log of each seat's bank, or after a rout of all that it owns."""
     from entrant.engines.kore.boards import new_board  # numpy is slow to load
 
     game = Game(state := new_board(seed, len(seats), rules))
@@ -51,10 +55,10 @@ def fortunes(kind: str, seed: int, rules: Configuration, seats: Sequence[Setting
             bank + rules["spawnCost"] * (ships + rules["convertCost"] * yards)
             for bank, (yards, _, ships) in zip(state.banks(), state.forces(), strict=True)
         ]
-        if len(seats) > 1 and max(worths) > ROUT * (sorted(worths)[-2] + SMALL_FORTUNE):
+        if len(seats) > 1 and max(worths) > ROUT * (sorted(worths)[-2] + WEALTH_OFFSET):
             break
     else:
         worths = [max(reward or 0, 0) for reward in game.rewards]
         if state.steps_left:  # the last survivor
-            worths = [ROUT * SMALL_FORTUNE * (yards > 0) for yards, _, _ in state.forces()]
-    return [math.log(worth + SMALL_FORTUNE) for worth in worths]
+            worths = [ROUT * WEALTH_OFFSET * (yards > 0) for yards, _, _ in state.forces()]
+    return [math.log(worth + WEALTH_OFFSET) for worth in worths]

@@ -26,21 +26,34 @@ from entrant.engines.nero.network import Network
 from entrant.engines.nero.population import Organism, Population
 from entrant.engines.nero.rules import HITPOINTS, RULES, SENSORS, TEAM_SIZE
 from entrant.engines.nero.world import World
-from entrant.training.nero.runs import BEST, BEST_FITNESS, MEAN_FITNESS, SPECIES, blaming, chart
+from entrant.training.nero.runs import (
+    BEST,
+    BEST_FITNESS,
+    MEAN_FITNESS,
+    SPECIES,
+    chart,
+    reporting_user_errors,
+)
 from entrant.training.run import Json, Options, open_run
 
 # Aiming needs far larger weights than OpenNERO allows, and noisy battles need firm selection.
 BATTLE_SETTINGS = NeatSettings(power=1.5, max_weight=30, replace_weight=0.02, survival=0.25)
 SURE_MARGIN = 0.15  # of all the damage that a team can take
-SPAWN_GAP = 267
-HALL_SIZE = 24
+SPAWN_GAP = 267  # the distance between the teams at the start
+# A battle's score: a base, and the weights of four terms.
+BASE_SCORE = 0.45
+WIN_WEIGHT = 0.25  # from -1 to 1, which a lead of SURE_MARGIN reaches
+MARGIN_WEIGHT = 0.2  # damage dealt less damage taken
+DAMAGE_WEIGHT = 0.07  # damage dealt, so that fighting beats hiding
+APPROACH_WEIGHT = 0.03  # the share of SPAWN_GAP that was closed
+HALL_SIZE = 24  # the hall of fame: earlier champions, who are the opponents if there is no pool
 HALL_EVERY = 3  # generations
 FINALISTS = 3
 
 Opponent = BotConfig | Genome
 
 
-class Course(NamedTuple):
+class BattleConfig(NamedTuple):
     rules: int
     pool: Sequence[BotConfig]  # if it is empty, the run's own champions
     neat: NeatSettings
@@ -54,7 +67,7 @@ class Course(NamedTuple):
 class Trial(NamedTuple):
     rules: int
     genome: Genome
-    bouts: list[tuple[Opponent, int]]  # each with its seed
+    bouts: list[tuple[Opponent, int]]  # each battle's opponent and seed
     squad: int
     ticks: int
 
@@ -82,11 +95,11 @@ def _gap(world: World) -> float:
 
 
 def play_trial(trial: Trial) -> list[float]:
-    """A score from 0 to 1 for each bout: mostly for winning, and the rest for the margin."""
+    """Play a genome's battles, and score each from 0 to 1, mostly for winning."""
     scores = []
     for opponent, seed in trial.bouts:
         world, side = World(trial.rules, seed, battle=True), seed % 2
-        with blaming([opponent]):
+        with reporting_user_errors([opponent]):
             for team, player in (side, trial.genome), (1 - side, opponent):
                 for brain, fixed in _brains(player, trial.rules, trial.squad, Random(seed)):
                     world.add(team, brain, fixed=fixed)
@@ -96,29 +109,31 @@ def play_trial(trial: Trial) -> list[float]:
         sure = max(-1, min((dealt - taken) / SURE_MARGIN, 1))
         # Until they first meet, all that tells genomes apart is how near they come.
         near = 1 if dealt or taken else max(1 - _gap(world) / SPAWN_GAP, 0)
-        scores.append(0.45 + 0.25 * sure + 0.2 * (dealt - taken) + 0.07 * dealt + 0.03 * near)
+        result = BASE_SCORE + WIN_WEIGHT * sure + MARGIN_WEIGHT * (dealt - taken)
+        scores.append(result + DAMAGE_WEIGHT * dealt + APPROACH_WEIGHT * near)
     return scores
 
 
 class Evolution:
-    def __init__(self, course: Course, pool: Pool, checkpoint: Json) -> None:
-        self._course, self._pool = course, pool
+    def __init__(self, course: BattleConfig, pool: Pool, checkpoint: Json) -> None:
+        self._config = config = course
+        self._pool = pool
         self.generation = int(checkpoint["generation"]) if checkpoint else 0
-        self._random = Random(f"{course.seed}/{self.generation}")
+        self._random = Random(f"{config.seed}/{self.generation}")
         if checkpoint:
             genomes, self._hall = (
                 list(parse_genomes(checkpoint[key])) for key in ("genomes", "hall")
             )
             (self.champion,) = parse_genomes(checkpoint["champion"])
         else:
-            blank = blank_genome(SENSORS + 1, RULES[course.rules].outputs)
-            breeder = Breeder([blank], course.neat, self._random)
+            blank = blank_genome(SENSORS + 1, RULES[config.rules].outputs)
+            breeder = Breeder([blank], config.neat, self._random)
             genomes = [
-                breeder.mutate_weights(blank, 2 * course.neat.power)._replace(id=number + 1)
-                for number in range(course.population)
+                breeder.mutate_weights(blank, 2 * config.neat.power)._replace(id=number + 1)
+                for number in range(config.population)
             ]
             self._hall, self.champion = genomes[:FINALISTS], genomes[0]
-        self._population = Population(map(Organism, genomes), course.neat, self._random)
+        self._population = Population(map(Organism, genomes), config.neat, self._random)
         if checkpoint:
             self._population.threshold = float(checkpoint["threshold"])
 
@@ -134,22 +149,22 @@ class Evolution:
             "threshold": self._population.threshold,
         }
 
-    def _judge(self, genomes: Sequence[Genome], count: int, squad: int) -> list[float]:
-        """All meet the same opponents on the same seeds."""
-        course = self._course
-        opponents: list[Opponent] = [*(course.pool or self._hall)]
+    def _fitness(self, genomes: Sequence[Genome], count: int, squad: int) -> list[float]:
+        """Return each genome's mean score against the same opponents on the same seeds."""
+        config = self._config
+        opponents: list[Opponent] = [*(config.pool or self._hall)]
         self._random.shuffle(opponents)
-        bouts = [
+        battles = [
             (opponents[n % len(opponents)], self._random.getrandbits(32)) for n in range(count)
         ]
-        trials = [Trial(course.rules, genome, bouts, squad, course.ticks) for genome in genomes]
+        trials = [Trial(config.rules, genome, battles, squad, config.ticks) for genome in genomes]
         scores = {id(t): fmean(s) for t, s in self._pool.as_finished(play_trial, trials, ahead=2)}
         return [scores[id(trial)] for trial in trials]
 
     def advance(self) -> Json:
-        """One generation. Its best then meet every opponent in full teams, beside the champion."""
-        course, organisms = self._course, self._population.organisms
-        scores = self._judge([each.genome for each in organisms], course.battles, course.squad)
+        """Run a generation. Every few, its best and the champion compete in full teams."""
+        config, organisms = self._config, self._population.organisms
+        scores = self._fitness([each.genome for each in organisms], config.battles, config.squad)
         for organism, score in zip(organisms, scores, strict=True):
             organism.fitness = score
         self.generation += 1
@@ -158,7 +173,7 @@ class Evolution:
         if self.generation % HALL_EVERY == 0:
             ranked = sorted(organisms, key=lambda organism: -organism.fitness)
             finalists = [self.champion, *(each.genome for each in ranked[:FINALISTS])]
-            finals = self._judge(finalists, len(course.pool) or HALL_SIZE // 2, TEAM_SIZE)
+            finals = self._fitness(finalists, len(config.pool) or HALL_SIZE // 2, TEAM_SIZE)
             self.champion = finalists[finals.index(max(finals))]
             self._hall = [*self._hall, finalists[1]]
             if len(self._hall) > HALL_SIZE:  # old champions stay a while, so that none is forgotten
@@ -167,20 +182,20 @@ class Evolution:
         return row
 
 
-def train_by_battles(course: Course, options: Options, generations: int | None) -> None:
-    if course.population < 2:
+def evolve_by_battles(config: BattleConfig, options: Options, generations: int | None) -> None:
+    if config.population < 2:
         raise InputError("a population has at least 2 genomes")
-    with blaming(course.pool):
-        for opponent in course.pool:
-            make_team(opponent, course.rules)  # so that a mistake shows now
-    names = [opponent.model or opponent.bot for opponent in course.pool]
-    terms = {**course._asdict(), "pool": names, "neat": course.neat._asdict()}
-    with open_run(options, "nero battles", terms, chart("generation")) as run:
+    with reporting_user_errors(config.pool):
+        for opponent in config.pool:
+            make_team(opponent, config.rules)  # so that a mistake shows now
+    names = [opponent.model or opponent.bot for opponent in config.pool]
+    settings = {**config._asdict(), "pool": names, "neat": config.neat._asdict()}
+    with open_run(options, "nero battles", settings, chart("generation")) as run:
         pool = run.pool
         with reading(str(run.checkpoint)):
-            evolution = Evolution(course, pool, run.state)
+            evolution = Evolution(config, pool, run.state)
         for generation in run.steps(evolution.generation, generations):
             run.record(generation, evolution.advance())
-            best = clone_team(evolution.champion, Context(course.rules, Random(0)))
+            best = clone_team(evolution.champion, Context(config.rules, Random(0)))
             save_team(str(run.folder / BEST), best)
             run.save(evolution.checkpoint())

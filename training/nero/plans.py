@@ -1,4 +1,4 @@
-"""A staged plan of training, as a JSON file gives it."""
+"""Reads a staged plan of training from a JSON file."""
 
 import os
 from typing import Any, NamedTuple
@@ -44,7 +44,7 @@ class Plan(NamedTuple):
 
 
 def read_plan(path: str) -> Plan:
-    """Team files are looked for beside the plan."""
+    """Read and check a plan. Team files are looked for beside it."""
     fields, folder = read_json_object(path), os.path.dirname(path)
     with reading(path):
         fields = _known(fields, _PLAN_KEYS)
@@ -96,7 +96,7 @@ def _stage(fields: Json, folder: str) -> Stage:
 
 
 def neat_settings(base: NeatSettings, changes: Json) -> NeatSettings:
-    """Values may be numbers, or text from a command line."""
+    """Apply checked changes, whose values may be numbers or text from a command line."""
     settled: Json = {}
     for name, given in _known(changes, NeatSettings._fields).items():
         whole = isinstance(getattr(NeatSettings(), name), int)

@@ -18,8 +18,8 @@ def chart(unit: str) -> Chart:
 
 
 @contextmanager
-def blaming(teams: Iterable[object]) -> Iterator[None]:
-    """If a team is a user's class, an exception becomes one line, with its place in that code."""
+def reporting_user_errors(teams: Iterable[object]) -> Iterator[None]:
+    """Turn an exception in a user's team into one line, with its place in that code."""
     users = [team for team in teams if isinstance(team, BotConfig) and is_class_spec(team.bot)]
     try:
         yield

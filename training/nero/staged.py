@@ -11,21 +11,28 @@ from entrant.bots.nero.team_file import save_team, team_from_json, team_json
 from entrant.bots.nero.teams import RtNeatTeam, Team
 from entrant.engines.nero.rules import BLUE, RED
 from entrant.training.nero.plans import Plan, Stage
-from entrant.training.nero.runs import BEST, BEST_FITNESS, MEAN_FITNESS, SPECIES, blaming, chart
+from entrant.training.nero.runs import (
+    BEST,
+    BEST_FITNESS,
+    MEAN_FITNESS,
+    SPECIES,
+    chart,
+    reporting_user_errors,
+)
 from entrant.training.run import Json, Options, Run, open_run
 
 REPORT_TICKS = 500
 
 
 def train_by_plan(plan: Plan, rules: int, options: Options) -> None:
-    """A run that goes on starts its bodies anew, with the brains that it had."""
+    """Train through a plan's stages. A resumed run has new bodies, and the brains that it had."""
     opponents = [stage.opponent for stage in plan.stages if stage.opponent]
-    terms = {"rules": rules, "team": plan.fields.get("team"), "neat": plan.neat._asdict()}
-    with blaming([plan.team, *opponents]):
+    settings = {"rules": rules, "team": plan.fields.get("team"), "neat": plan.neat._asdict()}
+    with reporting_user_errors([plan.team, *opponents]):
         for opponent in opponents:
             make_team(opponent, rules)  # so that a mistake shows now
         team = make_team(plan.team._replace(seed=options.seed), rules)
-        with open_run(options, "nero plan", terms, chart("tick")) as run:
+        with open_run(options, "nero plan", settings, chart("tick")) as run:
             _follow(plan, run, *(_restore(plan, run, rules) if run.state else (0, team)))
 
 
@@ -72,7 +79,7 @@ def _stage_environment(stage: Stage, team: Team, seed: int) -> Environment:
 
 
 def _measure(environment: Environment, team: Team) -> Json:
-    """Fitness is the mean reward of a unit's present life, or its last if it has just respawned."""
+    """Measure fitness: the mean reward of a unit's present life, or its last if just respawned."""
     world, units = environment.world, [environment.unit_of(agent) for agent in team.agents]
     rewards = [world.life(unit, last=world.life(unit).steps < 2).reward for unit in units]
     evolves = isinstance(team, RtNeatTeam) and team.evolving

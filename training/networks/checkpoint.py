@@ -16,7 +16,7 @@ Parts = Mapping[str, torch.nn.Module | torch.optim.Optimizer]
 
 
 def save_parts(run: Run, parts: Parts, state: Json, arrays: Arrays | None = None) -> None:
-    """As ``run.save(state, arrays)``, with the parts and PyTorch's random numbers beside them."""
+    """Save as ``run.save(state, arrays)`` does, with the parts and PyTorch's random state too."""
     tensors: dict[str, NDArray[Any]] = {}
     states = {name: part.state_dict() for name, part in parts.items()}
     layout = _flatten([states, torch.get_rng_state()], tensors)
@@ -38,7 +38,7 @@ def restore_parts(run: Run, parts: Parts) -> None:
 
 
 def _flatten(value: Any, tensors: dict[str, NDArray[Any]]) -> Any:
-    """As JSON that names each tensor, which moves to ``tensors``."""
+    """Turn a state into JSON that names each tensor, and move the tensors to ``tensors``."""
     if isinstance(value, torch.Tensor):
         name = f"{_KEY}-{len(tensors)}"
         tensors[name] = value.numpy(force=True)

@@ -1,4 +1,4 @@
-"""Where a network trains, and from which random numbers."""
+"""Chooses the device that a network trains on, and seeds PyTorch."""
 
 import torch
 
@@ -13,7 +13,7 @@ def start_torch(seed: int, threads: int, device: str = "auto") -> torch.device:
 
 
 def choose_device(name: str) -> torch.device:
-    """``auto`` is a GPU when there is one. Other names are PyTorch's: cpu, cuda, cuda:1, mps."""
+    """Return PyTorch's device of this name. ``auto`` is a GPU when there is one."""
     name = name.strip().lower()
     if name == "auto":
         name = (

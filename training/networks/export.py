@@ -1,4 +1,4 @@
-"""From a trained network to an ONNX file that is known to agree with it."""
+"""Exports a trained network as an ONNX file, and checks that the two agree."""
 
 import copy
 import io

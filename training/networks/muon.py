@@ -12,7 +12,7 @@ _ADAM_SIZE = 0.2  # of a typical Adam update, so that both can share a rate
 
 
 class Muon(torch.optim.Optimizer):
-    """For hidden layers' weights. PyTorch's own takes no convolutions."""
+    """Optimises hidden layers' weights. PyTorch's own Muon takes no convolutions."""
 
     def __init__(self, weights: Iterable[Tensor], rate: float) -> None:
         super().__init__(weights, {"lr": rate})
@@ -29,7 +29,7 @@ class Muon(torch.optim.Optimizer):
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
-    """With every singular value brought near 1."""
+    """Bring every singular value near 1, by Newton-Schulz iteration."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T
     a, b, c = _COEFFICIENTS

@@ -1,1 +1,1 @@
-"""Self-play, training and gating of NNUEs, for any two-sided game."""
+"""Trains NNUEs (efficiently updatable neural networks) by self-play, for any two-sided game."""

@@ -1,4 +1,4 @@
-"""Sums of a table's rows, with a gradient that is several times faster than PyTorch's own."""
+"""Sums rows of a table, with a gradient that is several times faster than PyTorch's own."""
 
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ class _Lists(NamedTuple):
 
 
 class Bags:
-    """The gradient of a sum over bags of rows is a sum over each row's bags, so both are listed."""
+    """Lists each bag's rows for the forward pass, and each row's bags for the backward pass."""
 
     def __init__(
         self,
@@ -33,7 +33,7 @@ class Bags:
         device: torch.device,
         shares: NDArray[np.float32] | None = None,
     ) -> None:
-        """``rows`` runs through the bags in turn, and ``shares`` weigh them."""
+        """Index the bags. ``rows`` runs through them in turn, and ``shares`` weigh those rows."""
 
         def lists(items: NDArray[Any], counts: NDArray[Any], weights: Any) -> _Lists:
             fields = items.astype(np.int32), (counts.cumsum() - counts).astype(np.int32)
@@ -54,13 +54,13 @@ class Bags:
 
 
 def as_tensor(values: NDArray[Any], device: torch.device) -> Tensor:
-    """The numbers of rows are below 32,768, and PyTorch does little with unsigned ones."""
+    """Move an array to a device. Row numbers become signed, which PyTorch handles better."""
     signed = values.view(np.int16) if values.dtype == np.uint16 else values
     return torch.from_numpy(signed).to(device)
 
 
 def sum_rows(table: Tensor, rows: Tensor) -> Tensor:
-    """Each row of ``rows`` is a bag."""
+    """Sum the table's rows for each bag, which is a row of ``rows``."""
     if table.device.type == "cpu":
         sizes = np.full(len(rows), rows.shape[1])
         return Bags(rows.numpy().ravel(), sizes, len(table), table.device).sums(table)

@@ -34,7 +34,7 @@ CHART = Chart(
 
 
 class Plan(NamedTuple):
-    """What each generation does. It may differ from one batch to the next."""
+    """Sets what each generation does. It may change when a run is resumed."""
 
     games: int
     nodes: int
@@ -107,7 +107,7 @@ class _Trainer:
         self.save()
 
     def _play(self) -> None:
-        """A file's games depend only on the champion and their seeds, so any worker will do."""
+        """Play the missing files of games. Each depends only on the champion and its seeds."""
         seeds, missing = self._seeds("game", self._plan.games), {}
         for start in range(0, len(seeds), GAMES_PER_FILE):
             path = self._run.folder / f"games-{self.stage.generation:04}-{start:08}.npz"
@@ -156,7 +156,7 @@ class _Trainer:
         self.stage = self.stage._replace(learnt=True)
 
     def _examples(self) -> tuple[Positions, Positions]:
-        """To learn from, and to judge by. A lone file has to serve as both."""
+        """Load the training set and the held-out set. A lone file has to serve as both."""
         paths = list(enumerate(sorted(self._run.folder.glob("games-*.npz"))))
         paths = paths[-math.ceil(self._plan.window / GAMES_PER_FILE) :]
         read = partial(_read, self._method.examples)
@@ -171,7 +171,7 @@ class _Trainer:
         return joined(learnt or held_out), joined(held_out or learnt[:1])
 
     def _gate(self) -> bool:
-        """The test's verdict; or, if the games run out first, whether it leans to a gain."""
+        """Test the new net by SPRT. If the games run out first, a lean to a gain passes."""
         stage, plan = self.stage, self._plan
         challenger = read_text(_model_path(self._run.folder, stage.generation))
         duel = partial(self._method.duel, challenger, self.champion(), plan.gate_nodes)

@@ -24,7 +24,7 @@ Losses = dict[str, torch.Tensor]
 
 class Learner:
     def __init__(self, method: Method, teacher: Model, width: int, device: torch.device) -> None:
-        """It starts from the teacher's weights, if that is a net of this width."""
+        """Make a net, with the teacher's weights if that is a net of this width."""
         self._game = method.game
         self._net = net = method.student(width, device)
         if teacher["kind"] == nnue.KIND and teacher["width"] == width:
@@ -39,7 +39,7 @@ class Learner:
         self.parts: Parts = {"net": net, "optimiser": self._optimiser}
 
     def step(self, learnt: Positions, random: np.random.Generator, done: int, steps: int) -> Losses:
-        """In each generation the rate rises briefly, and then falls to nothing.
+        """Take a step. In each generation the rate warms up briefly, and then falls to nothing.
 
         The losses stay tensors, so that a GPU works on while the next batch is made.
         """

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Method(NamedTuple):
-    """Its functions run on workers. Those that play take models' text, nodes and seeds."""
+    """Holds a game's functions for workers. Those that play take models' text, nodes and seeds."""
 
     game: str
     student: Callable[[int, "torch.device"], "Student"]  # by width. Workers start without PyTorch

@@ -1,4 +1,4 @@
-"""The net in floating point: as it learns, and as it is exported."""
+"""Defines the NNUE in floating point: as it learns, and as it is exported."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -23,7 +23,7 @@ FIRST_BIAS = 0.3  # so that every unit starts inside its clipped range
 
 
 class Layers(Module):
-    """All that follows the two sides' sums."""
+    """Runs the layers that follow the two sides' accumulators."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -34,22 +34,24 @@ class Layers(Module):
         self.output_bias = Parameter(torch.full((1,), -FIRST_BIAS))
 
     def on_grid(self, values: Tensor, scale: int) -> Tensor:
-        """Rounding as the integer net does helps only if the sums are exactly that net's."""
+        """Leave values unquantised. Rounding helps only if the sums are the integer net's own."""
         return values
 
     def judge(self, sums: Tensor) -> tuple[Tensor, Tensor]:
-        """The mover's logit, and the hidden units."""
+        """Return the mover's logit and the hidden units."""
         half = self.biases.shape[0]
         own, other = torch.split(sums, half, 2)
         views = self.on_grid(own + other.flip(1) + self.biases, SCALES["biases"]).flatten(1)
-        active = self.on_grid(views.clamp(0, 1).square(), ACTIVE_SCALE)
+        active = self.on_grid(views.clamp(0, 1).square(), ACTIVE_SCALE)  # SCReLU
         weights = rounded(self.hidden_weights, SCALES["hidden_weights"])
         hidden = functional.linear(active, weights, self.hidden_biases).clamp(0, 1)
+        # Skip connection: one accumulator value is added straight to the output, so the hidden
+        # layer learns only the non-linear part.
         return (hidden * self.output_weights).sum(1) + self.output_bias + views[:, 0], hidden
 
 
 class Export(NamedTuple):
-    """The arguments of ``export_onnx`` that differ between games."""
+    """Holds the arguments of ``export_onnx`` that differ between games."""
 
     net: Module
     inputs: Mapping[str, NDArray[np.float32]]
@@ -58,7 +60,7 @@ class Export(NamedTuple):
 
 
 class Student(Layers):
-    """A game's net as it learns. A row of its table is a base, plus a term from each Factor."""
+    """Trains a game's net by feature factorisation: a row is a base plus a term per factor."""
 
     base: Tensor
     table_name = "rows"
@@ -93,7 +95,7 @@ class Student(Layers):
                 weights.copy_(torch.tensor(values).view(weights.shape) / self.scales[name])
 
     def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
-        """Their sum is what it learns to lower."""
+        """Return a batch's losses by name. Training lowers their sum."""
         raise NotImplementedError
 
     def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:
@@ -114,7 +116,7 @@ class Student(Layers):
 
 
 def rounded(exact: Tensor, scale: int) -> Tensor:
-    """As the integer net will have it, so that learning makes up for the error."""
+    """Quantise as the integer net will, with a straight-through estimator for the gradient."""
     return exact + ((exact * scale).round() / scale - exact).detach()
 
 
@@ -123,7 +125,7 @@ def floored(exact: Tensor, scale: int) -> Tensor:
 
 
 def value_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    """The cross-entropy beyond the labels' own, so that a perfect net would have none."""
+    """Return the cross-entropy beyond the labels' own, so that a perfect net has none."""
     loss = functional.binary_cross_entropy_with_logits(logits, labels)
     return loss - functional.binary_cross_entropy(labels, labels)
 

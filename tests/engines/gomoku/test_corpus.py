@@ -25,7 +25,7 @@ def test_forced_wins_are_found(gomoku_cases):
             for _ in range(2):
                 board.play(bot.choose(board, Turn(nodes=100_000)))
         found += bot.analyse(board, Turn(nodes=400_000)).score >= PROVEN_SCORE
-    assert found >= 0.95 * len(cases)
+    assert found == len(cases) == 137
 
 
 def test_contest_games_and_openings_are_read(gomoku_data):

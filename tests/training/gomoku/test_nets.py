@@ -12,7 +12,7 @@ from entrant.bots.gomoku.catalogue import NET_MODEL, load_model
 from entrant.bots.gomoku.network import policy_value_net
 from entrant.cli.main import main
 from entrant.engines.gomoku.planes import Planes
-from entrant.training.gomoku.examples import Examples, Lesson, Variant, game_rows
+from entrant.training.gomoku.examples import Examples, SearchTarget, Variant, game_rows
 from entrant.training.gomoku.net_games import QPlay, self_play
 
 DQN = (
@@ -124,7 +124,7 @@ def test_a_net_too_large_to_play_is_refused_at_once(train, tmp_path, capsys):
 
 
 def test_examples_come_in_all_eight_symmetries_with_their_moves():
-    rows = game_rows(["0,1", "4,4", "0,2"], [Lesson({"0,2": 3, "0,3": 1}, 0.9)], 5)
+    rows = game_rows(["0,1", "4,4", "0,2"], [SearchTarget({"0,2": 3, "0,3": 1}, 0.9)], 5)
     examples = Examples([rows], Variant(5, "freestyle"), Planes(["mover"]))
     batch = examples.draw(100, np.random.default_rng(0))
     assert len(examples) == 1 and len(np.unique(batch["planes"], axis=0)) == 8

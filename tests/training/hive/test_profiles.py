@@ -12,7 +12,7 @@ from in_process import inline_workers, run  # noqa: F401
 from entrant.bots.hive.catalogue import load_model
 from entrant.bots.hive.pedigree import Record, read_pedigree
 from entrant.engines.hive.board import Board
-from entrant.training.hive import contests, genes, stable
+from entrant.training.hive import contests, genes, population
 from entrant.training.hive.contests import Points, rated
 
 pytestmark = pytest.mark.usefixtures("inline_workers")
@@ -161,7 +161,7 @@ def test_the_reference_profiles_evolve_as_they_are(hive_data, tmp_path):
 
 @pytest.mark.parametrize(
     ("module", "step", "calls"),
-    [(contests, "play_bout", 7), (stable.os, "replace", 11), (stable.os, "replace", 15)],
+    [(contests, "play_pair", 7), (population.os, "replace", 11), (population.os, "replace", 15)],
 )
 def test_a_broken_off_lifecycle_loses_nothing(tmp_path, monkeypatch, module, step, calls):
     def lifecycle(out):
@@ -183,7 +183,7 @@ def test_a_broken_off_lifecycle_loses_nothing(tmp_path, monkeypatch, module, ste
 
 
 def test_a_folder_serves_one_command_at_a_time(xml_folder):
-    with stable.open_stable(xml_folder, "Base", print):
+    with population.open_population(xml_folder, "Base", print):
         assert "another run" in run("train", "hive", "cull", xml_folder)[2]
         assert len(train("enumerate", xml_folder)["profiles"]) == 3
 
@@ -207,8 +207,8 @@ def test_evolution_raises_the_score_and_the_engine_plays_the_result(tmp_path, ki
     [(["--warm-up", 1], [(1, 0), (2, 0)]), (["--nodes", 20], [(0, 20)]), ([], [(1, 0)])],
 )
 def test_a_lifecycle_warms_up_unless_it_is_given_a_limit(tmp_path, monkeypatch, flags, limits):
-    seen, play = [], contests.play_bout
-    monkeypatch.setattr(contests, "play_bout", lambda b: seen.append(b.rules[:2]) or play(b))
+    seen, play = [], contests.play_pair
+    monkeypatch.setattr(contests, "play_pair", lambda b: seen.append(b.rules[:2]) or play(b))
     small = "--population", 3, "--generations", 2, "--max-moves", 5
     assert run("train", "hive", "lifecycle", tmp_path, *small, *flags)[0] == 0
     assert list(dict.fromkeys(seen)) == limits

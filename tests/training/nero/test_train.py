@@ -71,8 +71,8 @@ def test_battles_improve_the_champion_on_seeds_it_has_not_met(tmp_path):
     def score_after(generations):
         flags = "train", "nero", "--pool", "neat", *SMALL, "--squad", 16, "--out", tmp_path
         team = load_team(entrant(*flags, "--generations", generations).stdout.strip())
-        bouts = [(BotConfig("neat"), seed) for seed in range(20)]
-        return fmean(play_trial(Trial(2011, team.agents[0].organism.genome, bouts, 16, 900)))
+        battles = [(BotConfig("neat"), seed) for seed in range(20)]
+        return fmean(play_trial(Trial(2011, team.agents[0].organism.genome, battles, 16, 900)))
 
     assert score_after(1) + 0.1 < score_after(9)
 

@@ -1,4 +1,4 @@
-"""A folder of profiles. Each keeps its file's format, and a change to many is all or nothing."""
+"""Keeps a population of profiles in a folder, each in its own file format."""
 
 import hashlib
 import json
@@ -44,14 +44,14 @@ class Profile:
 
     @property
     def format(self) -> str:
-        """Of its children's files."""
+        """Name the file format that its children get."""
         if self.text is None:
             return "json"
         return "port" if usual_dialect(self.model) == "port" else "mzinga"
 
 
-class Stable:
-    """Changes stay in memory until ``commit``."""
+class Population:
+    """Holds a folder's profiles. Changes stay in memory until ``commit``, which is atomic."""
 
     def __init__(self, path: Path, game_type: str, log: Callable[[str], None]) -> None:
         self.path, self.game_type = path, game_type
@@ -107,7 +107,7 @@ class Stable:
             )
 
     def find(self, word: str) -> Profile:
-        """By file, name or id; or by the start of an id."""
+        """Find a profile by its file, its name or the start of its id."""
         place, word = os.path.realpath(word), word.casefold()
         for fits in (
             lambda each: word == each.file.casefold(),
@@ -132,11 +132,11 @@ class Stable:
         return hashlib.sha256(json.dumps(state).encode()).hexdigest()
 
     def random(self, seed: int, purpose: str) -> Random:
-        """The same for the same folder, and another after each change to it."""
+        """Make a generator that is the same for the same folder, and differs after each change."""
         return Random(f"{seed}/{purpose}/{self.fingerprint()}")
 
     def add(self, model: Model, file_format: str) -> Profile:
-        """The file is named by the id, as Mzinga expects."""
+        """Add a profile. Its file is named by the id, as Mzinga expects."""
         pedigree = read_pedigree(model)
         record = pedigree.records.get(self.game_type, Record())
         text = None if file_format == "json" else profile_xml(model, file_format)
@@ -155,7 +155,7 @@ class Stable:
         return with_record(profile.model, self.game_type, profile.record)
 
     def commit(self) -> None:
-        """The whole change is written down first, so that the next command can finish it."""
+        """Write the changes: first to one file, so that after a kill the next command finishes."""
         files = {}
         for profile in *self.profiles, *self._culled:
             if self._written.get(profile.file) != profile.record:
@@ -193,11 +193,11 @@ class Stable:
 
 
 @contextmanager
-def open_stable(
+def open_population(
     path: Path, game_type: str, log: Callable[[str], None], *, create: bool = False
-) -> Iterator[Stable]:
-    """Held against other commands until the block ends."""
-    stable = Stable(path, game_type, log)
+) -> Iterator[Population]:
+    """Load a folder, and lock it against other commands until the block ends."""
+    population = Population(path, game_type, log)
     if not (create or path.is_dir()):
         raise InputError(f"{path}: no such folder")
     make_folder(path / _WORK)
@@ -209,18 +209,18 @@ def open_stable(
         if (path / _WORK / "change.json").exists():
             for leftover in path.glob("*.[0-9]*.tmp"):
                 leftover.unlink()
-        stable.finish_change()
-        stable.load()
-        yield stable
+        population.finish_change()
+        population.load()
+        yield population
 
 
-def read_stable(path: Path, game_type: str, log: Callable[[str], None]) -> Stable:
-    """Only to look at: it needs no lock, so it works beside a run and in a read-only folder."""
+def read_population(path: Path, game_type: str, log: Callable[[str], None]) -> Population:
+    """Load a folder without a lock, which works beside a run and in a read-only folder."""
     if not path.is_dir():
         raise InputError(f"{path}: no such folder")
-    stable = Stable(path, game_type, log)
-    stable.load()
-    return stable
+    population = Population(path, game_type, log)
+    population.load()
+    return population
 
 
 def save_work(path: Path, fields: Model) -> None:
@@ -228,7 +228,7 @@ def save_work(path: Path, fields: Model) -> None:
 
 
 def load_work(path: Path) -> Model:
-    """Empty if there is none."""
+    """Read a file of unfinished work, or return nothing if there is none."""
     if not path.exists():
         return {}
     fields = read_json_object(path)
