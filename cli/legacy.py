@@ -13,6 +13,9 @@ from entrant.arena.referee import Referee
 from entrant.base import registry
 from entrant.cli.arguments import add_options
 from entrant.cli.match.arguments import add_game_arguments, spec_of
+from entrant.cli.train import TRAINING
+from entrant.cli.train.tune import add_tune
+from entrant.training.tuning import TuningSpec
 
 GAMES = {game: f"entrant.cli.{game}" for game in registry.GAMES.built_in}
 OWN_FLAGS = {"nero": "entrant.cli.engine.nero"}
@@ -47,7 +50,7 @@ class GameCommands:
 
     def add_train_arguments(self, parser: ArgumentParser) -> None:
         parser.set_defaults(game=self.game)
-        import_module(f"entrant.cli.train_{self.game}").add_train_arguments(parser)
+        TRAINING.of(self.game).add_methods(parser)
 
     def _spec(self, args: Namespace) -> MatchSpec:
         return MatchSpec.of(self.game, (), vars(args))
@@ -81,4 +84,15 @@ def require_plain_clock(args: Namespace) -> None:
 
 
 def add_imitation_methods(add_method: Callable[..., ArgumentParser], commands: object) -> None:
-    import_module("entrant.cli.halite_imitation").add_imitation(add_method)
+    import_module("entrant.cli.train.halite.imitation").add_imitation(add_method)
+
+
+def add_methods(
+    game_parser: ArgumentParser, self_play: Callable[[Namespace], Any] | None = None
+) -> Callable[..., ArgumentParser]:
+    def flags(spec: TuningSpec) -> Namespace:
+        return Namespace(**vars(spec.match), **spec.match.game_options, **spec._asdict())
+
+    if self_play is None:
+        return add_tune(game_parser)
+    return add_tune(game_parser, lambda spec: self_play(flags(spec)))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entrant.base.files import read_text, write_atomically
+from entrant.base.registry import Part
 from entrant.bots.model import new_model, pack_tensor, save_model
 from entrant.training.run import Chart, Options, Run, load_arrays, open_run, save_arrays
 
@@ -38,6 +39,9 @@ class Method(NamedTuple):
     play: Play
     fit: Callable[[Arrays, int], tuple[Tables, Losses]]  # from samples and a seed
     losses: tuple[str, ...]  # their names
+
+
+FIT = Part("fit", Method, "entrant.training.{}.fit", "tables to fit")
 
 
 def run_generations(method: Method, options: Options, plan: Plan, generations: int | None) -> Path:

@@ -34,4 +34,4 @@ def _fit(samples: Arrays, seed: int) -> tuple[Tables, Losses]:
     return {**values, **ranks}, (value_loss, rank_loss)
 
 
-METHOD = Method("gomoku", "patterns", _first_guess, play_games, _fit, LOSSES)
+FIT = Method("gomoku", "patterns", _first_guess, play_games, _fit, LOSSES)

@@ -113,4 +113,4 @@ def _game(bots: Sequence[SearchBot], board: Board, nodes: int) -> float:
     return 0.5 if board.winner is None else float(board.winner == 0)
 
 
-METHOD = Method("gomoku", _student, _load, _play, examples_of, _duel)
+NNUE = Method("gomoku", _student, _load, _play, examples_of, _duel)

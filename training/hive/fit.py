@@ -27,4 +27,4 @@ def _fit(samples: Arrays, seed: int) -> tuple[Tables, Losses]:
     return tables, (loss,)
 
 
-METHOD = Method("hive", "tables", _first_guess, _play, _fit, ("cross-entropy",))
+FIT = Method("hive", "tables", _first_guess, _play, _fit, ("cross-entropy",))

@@ -105,4 +105,4 @@ def _duel(first: str, second: str, nodes: int, seeds: Sequence[str]) -> list[flo
     return means
 
 
-METHOD = Method("hive", _student, load_model, _play, _examples, _duel)
+NNUE = Method("hive", _student, load_model, _play, _examples, _duel)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from entrant.base.registry import Part
 from entrant.bots.model import Model
 from entrant.training.nnue.examples import Examples
 from entrant.training.run import Arrays
@@ -22,3 +23,6 @@ class Method(NamedTuple):
     play: Callable[[str, int, Sequence[str]], Arrays]  # a game for each seed, packed
     examples: Callable[[Arrays], Examples]
     duel: Callable[[str, str, int, Sequence[str]], list[float]]  # the first's mean, by pair
+
+
+NNUE = Part("nnue", Method, "entrant.training.{}.nnue", "NNUE to train")

@@ -8,7 +8,7 @@ from slow_gomoku import SlowBoard
 from entrant.engines.gomoku.board import RULES, Board
 from entrant.engines.gomoku.notation import spell
 from entrant.engines.gomoku.patterns import PatternEvaluator, value_entries
-from entrant.training.gomoku.fit import METHOD
+from entrant.training.gomoku.fit import FIT
 
 
 def dense_stones(random, size):
@@ -59,7 +59,7 @@ def test_undo_restores_every_table_and_the_order_of_stones_is_immaterial(rule):
 
 def test_the_running_evaluation_equals_the_sum_of_its_entries():
     random = Random(1)
-    tables = METHOD.first_guess()
+    tables = FIT.first_guess()
     values, ranks = (
         array("h", (random.randint(-9, 9) for n in tables if kind in n for _ in tables[n].flat))
         for kind in ("value", "rank")

@@ -18,7 +18,7 @@ from entrant.bots.nnue_convert import differences
 from entrant.bots.onnx_net import OnnxNet
 from entrant.cli.main import main
 from entrant.engines.gomoku.board import Board
-from entrant.training.gomoku.nnue import METHOD
+from entrant.training.gomoku.nnue import NNUE
 from entrant.training.gomoku.nnue_examples import replayed
 from entrant.training.run import load_arrays, save_arrays
 
@@ -32,16 +32,16 @@ def tables():
 
 @pytest.fixture(scope="module")
 def games(tables):
-    return METHOD.play(tables, 200, list("abcdef"))
+    return NNUE.play(tables, 200, list("abcdef"))
 
 
 def test_a_game_depends_only_on_its_seed(tables, games):
-    alone = METHOD.play(tables, 200, ["f"])
+    alone = NNUE.play(tables, 200, ["f"])
     assert alone["moves"].tolist() == games["moves"][-len(alone["moves"]) :].tolist()
 
 
 def test_the_winner_has_the_high_labels_and_its_moves_are_learnt(games):
-    examples, last = METHOD.examples(games), games["games"][:, 0].astype(int).cumsum() - 1
+    examples, last = NNUE.examples(games), games["games"][:, 0].astype(int).cumsum() - 1
     won = last[games["scores"][last] > 29_000]
     assert len(won) > 2 and (examples["labels"][won] > 0.99).all()
     assert (examples["labels"][won - 1] < 0.5).sum() > len(won) / 2
@@ -50,12 +50,12 @@ def test_the_winner_has_the_high_labels_and_its_moves_are_learnt(games):
 
 
 def test_a_duel_plays_each_opening_from_both_sides(tables):
-    assert METHOD.duel(tables, tables, 100, list("abc")) == [0.5] * 3
+    assert NNUE.duel(tables, tables, 100, list("abc")) == [0.5] * 3
 
 
 def test_a_teacher_must_be_a_model_for_alpha_beta():
     with pytest.raises(InputError, match=r"mcts\.json: expected the kind nnue or patterns"):
-        METHOD.load(NET_MODEL)
+        NNUE.load(NET_MODEL)
 
 
 @pytest.mark.train
@@ -65,7 +65,7 @@ def test_the_compiled_layer_has_the_gradient_of_the_plain_one(games, width, monk
     from entrant.training.gomoku.nnue_cells import TorchCells
 
     torch.manual_seed(0)
-    student, examples = METHOD.student(width, torch.device("cpu")), METHOD.examples(games)
+    student, examples = NNUE.student(width, torch.device("cpu")), NNUE.examples(games)
 
     def outcome():
         student.zero_grad()
@@ -85,8 +85,8 @@ def test_the_float_net_rounds_as_the_integer_one_does(games, tmp_path):
     from entrant.training.nnue.examples import Positions
     from entrant.training.nnue.learner import Learner
 
-    model, examples, path = load_model(DEFAULT_MODEL), METHOD.examples(games), tmp_path / "net.onnx"
-    learner = Learner(METHOD, model, model["width"], torch.device("cpu"))
+    model, examples, path = load_model(DEFAULT_MODEL), NNUE.examples(games), tmp_path / "net.onnx"
+    learner = Learner(NNUE, model, model["width"], torch.device("cpu"))
     learner.export(path, Positions(examples, np.flatnonzero(examples["kept"])), "a test")
     assert differences(model, OnnxNet(str(path), game="gomoku"), FORM).mean() < 1.5
 

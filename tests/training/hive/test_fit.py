@@ -6,7 +6,7 @@ from entrant.base.errors import InputError
 from entrant.engines.core.nnue import LOGIT
 from entrant.engines.hive.tables import TABLE_SHAPES
 from entrant.training.generations import Plan, run_generations
-from entrant.training.hive.fit import METHOD
+from entrant.training.hive.fit import FIT
 from entrant.training.hive.regression import fit_tables
 from entrant.training.hive.selfplay import UNUSED_ENTRY, Samples
 from entrant.training.run import Options
@@ -34,11 +34,11 @@ def test_from_an_empty_folder_to_a_model_that_plays(tmp_path):
 
     # One process, stopped and resumed, arrives at the same model.
     options, plan = Options(tmp_path / "b", seed=3), Plan(24, 200)
-    first = run_generations(METHOD, options._replace(minutes=0), plan, 2)
+    first = run_generations(FIT, options._replace(minutes=0), plan, 2)
     assert "--generations 1 " in first.read_text()
-    assert run_generations(METHOD, options, plan, 2).read_text() == model.read_text()
+    assert run_generations(FIT, options, plan, 2).read_text() == model.read_text()
     assert (tmp_path / "b" / "curves.svg").read_text().count("<circle") == 2
     with pytest.raises(InputError, match="other settings"):
-        run_generations(METHOD, options._replace(seed=4), plan, 2)
+        run_generations(FIT, options._replace(seed=4), plan, 2)
     with pytest.raises(InputError, match="not empty"):
-        run_generations(METHOD, options._replace(out=tmp_path), plan, 2)
+        run_generations(FIT, options._replace(out=tmp_path), plan, 2)

@@ -4,6 +4,7 @@ import json
 import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from entrant.base.options import real_number, seconds, whole_number
 from entrant.bots.hive.weights import PROFILE_KINDS
 from entrant.cli.arguments import add_json, add_seed
 from entrant.cli.match.arguments import add_worker_arguments
-from entrant.cli.run_arguments import add_minutes, run_options
+from entrant.cli.train.arguments import add_minutes, run_length, run_options
 from entrant.engines.hive.board import game_type_named
 from entrant.training.hive import breeding, lifecycle, reports
 from entrant.training.hive.contests import Competition, OutOfTimeError, Rules
@@ -124,6 +125,10 @@ def _variation(args: Namespace) -> Variation:
     return Variation(args.fuzz, args.mutations, args.spread)
 
 
+def _open(args: Namespace, log: Log, create: bool = False) -> AbstractContextManager[Population]:
+    return open_population(args.folder, game_type_named(args.variant), log, create=create)
+
+
 def _listing(args: Namespace, profiles: Sequence[Profile], **more: object) -> str:
     if args.json:
         return json.dumps({"profiles": list(map(reports.profile_row, profiles)), **more})
@@ -149,9 +154,7 @@ def _add_generate(parser: ArgumentParser) -> None:
 def _generate(args: Namespace, log: Log) -> str:
     if (args.kind, args.format) == ("extended", "mzinga"):
         raise InputError("Mzinga has no extended profiles; use --format port or json")
-    with open_population(
-        args.folder, game_type_named(args.variant), log, create=True
-    ) as population:
+    with _open(args, log, create=True) as population:
         random = population.random(args.seed, "generate")
         made = [
             breeding.random_profile(population, args.kind, args.format, random)
@@ -167,7 +170,7 @@ def _compete(
     battles: int,
     play: Callable[[Competition], dict[str, object]],
 ) -> dict[str, object]:
-    """When the time is up, the games played so far are rated."""
+    """Play a competition and commit it. When the time is up, the games so far are rated."""
     rules, total = _rules(args), battles * args.games
     if total > MAX_MATCH_GAMES:
         raise InputError(f"that takes {total} games, and the limit is {MAX_MATCH_GAMES}")
@@ -196,7 +199,7 @@ def _add_battle(parser: ArgumentParser) -> None:
 
 
 def _battle(args: Namespace, log: Log) -> str:
-    with open_population(args.folder, game_type_named(args.variant), log) as population:
+    with _open(args, log) as population:
         first, second = map(population.find, args.players)
         if first is second:
             raise InputError("a battle takes two different profiles")
@@ -217,7 +220,7 @@ def _add_royale(parser: ArgumentParser) -> None:
 
 
 def _royale(args: Namespace, log: Log) -> str:
-    with open_population(args.folder, game_type_named(args.variant), log) as population:
+    with _open(args, log) as population:
         population.require(2)
         size = len(population.profiles)
         rounds = len(range(size - 1 + size % 2)[: args.opponents])
@@ -243,7 +246,7 @@ def _add_tournament(parser: ArgumentParser) -> None:
 
 
 def _tournament(args: Namespace, log: Log) -> str:
-    with open_population(args.folder, game_type_named(args.variant), log) as population:
+    with _open(args, log) as population:
         population.require(2)
         seeded = population.ranked()
         if args.pairing == "random":
@@ -265,7 +268,7 @@ def _add_cull(parser: ArgumentParser) -> None:
 
 
 def _cull(args: Namespace, log: Log) -> str:
-    with open_population(args.folder, game_type_named(args.variant), log) as population:
+    with _open(args, log) as population:
         population.require((args.count or 0) + 1)
         population.require_ratings()
         size = len(population.profiles)
@@ -309,7 +312,7 @@ def _add_mate(parser: ArgumentParser) -> None:
 
 
 def _mate(args: Namespace, log: Log) -> str:
-    with open_population(args.folder, game_type_named(args.variant), log) as population:
+    with _open(args, log) as population:
         population.require(2)
         parents, random = population.ranked()[: args.parents], population.random(args.seed, "mate")
         couples = breeding.couples(parents, random if args.pairing == "random" else None)
@@ -374,7 +377,7 @@ def _lifecycle(args: Namespace, log: Log) -> str:
         usual_warm_up if args.warm_up is None else args.warm_up,
         _variation(args),
     )
-    total = args.generations or (DEFAULT_GENERATIONS if args.minutes is None else None)
+    total = run_length(args.generations, DEFAULT_GENERATIONS, args.minutes)
     return str(lifecycle.evolve(folder, run_options(args), config, total, log))
 
 

@@ -3,12 +3,12 @@
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from importlib import import_module
 
+from entrant.base.errors import InputError
 from entrant.base.options import whole_number
 from entrant.bots.games import catalogue
 from entrant.cli.arguments import stop_cleanly_on_sigterm
-from entrant.cli.run_arguments import add_device, add_run_arguments, run_options
+from entrant.cli.train.arguments import add_device, add_run_arguments, run_options
 from entrant.engines.core.nnue import WIDTHS
 from entrant.training.networks import require_torch
 
@@ -41,10 +41,13 @@ def _train(args: Namespace, log: Callable[[str], None]) -> str:
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # or idle threads spin while others work
     require_torch()
     from entrant.training.nnue.generations import Plan, train
+    from entrant.training.nnue.method import NNUE
 
     stop_cleanly_on_sigterm()
-    method = import_module(f"entrant.training.{args.game}.nnue").METHOD
+    method = NNUE.of(args.game)
     plan = Plan(*(getattr(args, name) for name in Plan._fields))
     teacher = str(args.teacher or catalogue(args.game).default_model)
+    if teacher is None:
+        raise InputError(f"{args.game} has no shipped model; give --teacher")
     options = run_options(args)
     return str(train(method, options, teacher, args.width, plan, args.generations, args.device))

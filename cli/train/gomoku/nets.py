@@ -7,7 +7,7 @@ from typing import Any
 
 from entrant.base.errors import quote
 from entrant.base.options import real_number, whole_number
-from entrant.cli.run_arguments import add_device, add_run_arguments, run_length, run_options
+from entrant.cli.train.arguments import add_device, add_run_arguments, run_length, run_options
 from entrant.engines.gomoku.board import RULES, SIZES
 from entrant.training.networks import require_torch
 

@@ -2,16 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from importlib import import_module
 
 from entrant.base.options import whole_number
-from entrant.cli.run_arguments import add_run_arguments, run_options
+from entrant.cli.train.arguments import add_run_arguments, run_length, run_options
 
 DEFAULT_GENERATIONS = 8
 
 
 def add_fit(add_method: Callable[..., ArgumentParser]) -> None:
-    """The game's part is ``METHOD`` in ``training/GAME/fit.py``."""
+    """Add ``fit``, for a game that has the part ``FIT``."""
     parser = add_method("fit", help="fit the evaluation tables to self-play")
     add = parser.add_argument
     add(
@@ -27,8 +26,8 @@ def add_fit(add_method: Callable[..., ArgumentParser]) -> None:
 
 
 def _fit(args: Namespace, log: Callable[[str], None]) -> str:
-    from entrant.training.generations import Plan, run_generations  # numpy is slow to load
+    from entrant.training.generations import FIT, Plan, run_generations  # numpy is slow to load
 
-    method = import_module(f"entrant.training.{args.game}.fit").METHOD
-    total = args.generations or (DEFAULT_GENERATIONS if args.minutes is None else None)
-    return str(run_generations(method, run_options(args), Plan(args.games, args.nodes), total))
+    plan = Plan(args.games, args.nodes)
+    total = run_length(args.generations, DEFAULT_GENERATIONS, args.minutes)
+    return str(run_generations(FIT.of(args.game), run_options(args), plan, total))

@@ -36,7 +36,7 @@ def add_device(parser: ArgumentParser) -> None:
 
 
 def run_length(given: int | None, usual: int, minutes: float | None) -> int | None:
-    """With only ``--minutes``, a run takes all of them."""
+    """Return how many steps a run takes, or None for as many as fit a lone ``--minutes``."""
     return usual if given is None and minutes is None else given
 
 

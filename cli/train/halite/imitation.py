@@ -11,7 +11,7 @@ from entrant.base.limits import MAX_MATCH_GAMES, MAX_THREADS
 from entrant.base.options import whole_number
 from entrant.cli.arguments import add_seed
 from entrant.cli.match.arguments import add_game_arguments, spec_of
-from entrant.cli.run_arguments import add_device, add_minutes, add_out, run_length, run_options
+from entrant.cli.train.arguments import add_device, add_minutes, add_out, run_length, run_options
 from entrant.training.networks import require_torch
 
 DEFAULT_GAMES, DEFAULT_STEPS = 100, 10_000  # unless --minutes is the limit

@@ -1,4 +1,4 @@
-"""NERO's part of ``train``."""
+"""NERO's training methods."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -8,7 +8,8 @@ from entrant.base.errors import InputError
 from entrant.base.options import key_value, whole_number
 from entrant.bots.nero.catalogue import common_rules
 from entrant.cli.arguments import add_options
-from entrant.cli.run_arguments import add_run_arguments, run_options
+from entrant.cli.train import Training
+from entrant.cli.train.arguments import add_run_arguments, run_length, run_options
 from entrant.engines.nero.rules import TEAM_SIZE
 from entrant.training.nero import battles, plans, staged
 from entrant.training.nero.runs import BEST
@@ -17,7 +18,7 @@ DEFAULT_GENERATIONS = 100
 BATTLE_SIZES = {"population": 50, "battles": 6, "squad": 16, "max_ticks": 1500}
 
 
-def add_train_arguments(parser: ArgumentParser) -> None:
+def _add_methods(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add_run_arguments(parser)
     way = parser.add_mutually_exclusive_group()
@@ -66,5 +67,8 @@ def _train_by_battles(args: Namespace) -> None:
     neat = plans.neat_settings(battles.BATTLE_SETTINGS, dict(args.neat))
     size, count, squad, ticks = (getattr(args, key) or n for key, n in BATTLE_SIZES.items())
     config = battles.BattleConfig(rules, pool, neat, size, count, squad, ticks, args.seed)
-    total = args.generations or (DEFAULT_GENERATIONS if args.minutes is None else None)
+    total = run_length(args.generations, DEFAULT_GENERATIONS, args.minutes)
     battles.evolve_by_battles(config, run_options(args), total)
+
+
+TRAINING = Training(_add_methods)

@@ -1,0 +1,37 @@
+"""``entrant train GAME tune``."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+
+from entrant.base.options import whole_number
+from entrant.cli.match.arguments import add_game_arguments, spec_of
+from entrant.cli.train.arguments import add_minutes, add_out, run_options
+from entrant.training.tuning import TargetMaker, TuningSpec, default_bot_target, run_tuning
+
+
+def add_tune(
+    game_parser: ArgumentParser, own_target: TargetMaker = default_bot_target
+) -> Callable[..., ArgumentParser]:
+    """Add ``tune``, and return what adds the game's other methods.
+
+    ``own_target`` says what is tuned without ``--player``.
+    """
+    add_method = game_parser.add_subparsers(dest="method", required=True).add_parser
+    parser = add_method("tune", help="tune numbers by playing games")
+    add = parser.add_argument
+    add_out(parser)
+    add_minutes(parser)
+    tuned = parser.add_mutually_exclusive_group()
+    tuned.add_argument("--model", metavar="FILE", help="a JSON model (default: the shipped one)")
+    tuned.add_argument("--player", metavar="SPEC", help="any bot, which reads ENTRANT_PARAMS")
+    add("--params", metavar="FILE", help="the numbers to tune (default: the model's settings)")
+    add("--iterations", type=whole_number(1), default=1000, metavar="N", help="default 1000")
+    add("--rate", type=float, default=0.05, help="how far a result moves a number (default 0.05)")
+    add_game_arguments(parser, game_parser.get_default("game"))
+    parser.set_defaults(train=run_tune, own_target=own_target)
+    return add_method
+
+
+def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
+    spec = TuningSpec(spec_of(args), args.model, args.player, args.params, args.rate)
+    return str(run_tuning(spec, run_options(args), args.iterations, args.own_target))

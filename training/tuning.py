@@ -1,0 +1,158 @@
+"""Runs SPSA for any game in a folder: chooses what is tuned, resumes, and writes the result."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from entrant.arena.executors import open_pool
+from entrant.arena.journal import Journal
+from entrant.arena.match_spec import MATCH, MatchSpec
+from entrant.arena.players import Player, parse_spec
+from entrant.arena.views.curves import curves_svg
+from entrant.arena.views.progress import open_display
+from entrant.base.errors import InputError
+from entrant.base.files import write_atomically
+from entrant.bots.games import catalogue
+from entrant.bots.model import Model, save_model
+from entrant.bots.settings import values_of
+from entrant.training import spsa
+from entrant.training.parameters import read_parameters, tunable
+from entrant.training.refereed import refereed
+from entrant.training.run import Options
+from entrant.training.spsa import TrialMaker, TrialResult, Tuning, TuningTarget, Values
+
+# The fields of a match that decide results. Its margins and memory may change when a run resumes.
+_DECIDING_FIELDS = ("game", "time", "clock", "depth", "nodes", "seats", "seed")
+
+
+class TuningSpec(NamedTuple):
+    """Describes a tuning run. But for ``match``, each field is the flag that has its name."""
+
+    match: MatchSpec  # the game, its limits and its openings
+    model: str | None = None
+    player: str | None = None
+    params: str | None = None
+    rate: float = 0.05
+
+
+TargetMaker = Callable[[TuningSpec], TuningTarget]
+
+
+def default_bot_target(spec: TuningSpec) -> TuningTarget:
+    """Tune the default bot's settings through ``--model-option``, and its model if it has one."""
+    bots = catalogue(spec.match.game)
+    path = spec.model or bots.default_model
+    model, settings = bots.load_model(path) if path else {}, bots.settings(spec.model)
+    if not (parameters := tunable(values_of(settings), settings, spec.params)):
+        raise InputError(f"{spec.match.game}'s default bot has no settings to tune")
+
+    def with_values(base: Player, values: Values) -> Player:
+        flags = [f"--model-option={name}={value}" for name, value in values.items()]
+        flags += [f"--model={path}"] if spec.model else []
+        return replace(base, command=[*base.command, *flags])
+
+    def model_with(values: Values) -> Model:
+        return {**model, "search": {**model.get("search", {}), **values}}
+
+    trials = _trials(spec.match, "default", with_values)
+    return TuningTarget(parameters, trials, model_with if path else None)
+
+
+def run_tuning(
+    spec: TuningSpec,
+    options: Options,
+    iterations: int,
+    own_target: TargetMaker = default_bot_target,
+) -> Path:
+    """Run or resume, and return the path of the tuned model, or else of the tuned numbers."""
+    if not 0 < spec.rate <= 1:
+        raise InputError("--rate is above 0 and at most 1")
+    match, folder = spec.match, options.out
+    target = _player_target(match, spec.player, spec.params) if spec.player else own_target(spec)
+    setups = MATCH.of(match.game).setups(match)()
+    seconds = math.inf if options.minutes is None else 60 * options.minutes
+    tuning = Tuning(
+        target.parameters, target.contest, setups, iterations, spec.rate, match.seed, seconds
+    )
+    journal = Journal(folder, "tuning")
+    with journal.locked():
+        _claim(journal, _header(spec, tuning))
+        values = _tune(tuning, options, journal)
+    write_atomically(folder / "params.json", json.dumps(values, indent=1) + "\n")
+    if target.model_with is None:
+        return folder / "params.json"
+    model, credit = target.model_with(values), f"entrant train {match.game} tune"
+    if credit not in str(model.get("origin")):
+        model["origin"] = f"{model.get('origin')}; settings by {credit}"
+    save_model(folder / "model.json", model)
+    return folder / "model.json"
+
+
+def _player_target(match: MatchSpec, player: str, params: str | None) -> TuningTarget:
+    if not params:
+        raise InputError("--player needs --params")
+    if player in catalogue(match.game).bots:
+        raise InputError("a built-in bot is tuned through its model; leave out --player")
+
+    def with_values(base: Player, values: Values) -> Player:
+        return replace(base, name=f"{base.name} with {json.dumps(values)}", parameters=values)
+
+    return TuningTarget(read_parameters(params), _trials(match, player, with_values))
+
+
+def _trials(
+    match: MatchSpec, player: str, with_values: Callable[[Player, Values], Player]
+) -> TrialMaker:
+    base = replace(parse_spec(match.game, player, match.seed), memory_mb=match.memory)
+    referee = MATCH.of(match.game).referee(match, match.time_control(), [base])
+    return refereed(referee, partial(with_values, base))
+
+
+def _header(spec: TuningSpec, tuning: Tuning) -> dict[str, str]:
+    """List what a resumed run must share. Journals store these names and each value's ``repr``."""
+    settings = {"method": "tune", **spec._asdict()}
+    del settings["match"]
+    settings |= {name: getattr(spec.match, name) for name in _DECIDING_FIELDS}
+    settings |= {**spec.match.game_options, "parameters": tuning.parameters}
+    return {name: repr(value) for name, value in settings.items()}
+
+
+def _claim(journal: Journal, header: dict[str, str]) -> None:
+    folder = journal.path.parent
+    if journal.path.exists() and next(journal.entries(), None):
+        earlier = journal.header()
+        if changed := [key for key in earlier if earlier[key] != header.get(key)]:
+            raise InputError(f"{folder}: that run has other settings: {', '.join(changed)}")
+    elif any(not path.name.startswith("journal.") for path in folder.iterdir()):
+        raise InputError(f"{folder}: the folder is not empty and holds no tuning run")
+    else:
+        journal.begin(header)
+
+
+def _tune(tuning: Tuning, options: Options, journal: Journal) -> Values:
+    with (
+        open_pool(options.jobs, options.cluster) as pool,
+        open_display(0, tuning.iterations) as display,
+    ):
+
+        def report(done: int, values: Values, result: TrialResult) -> None:
+            status = " ".join(f"{name}={value:.4g}" for name, value in values.items())
+            lines = [f"iteration {done}: {status}", *result.faults]
+            display.step(done, status, lines, notable=bool(result.faults))
+
+        try:
+            return spsa.tune(tuning, pool, journal, report)
+        finally:
+            _draw(tuning, journal)
+
+
+def _draw(tuning: Tuning, journal: Journal) -> None:
+    """Draw the curves, with a panel for each number."""
+    history = list(spsa.value_history(tuning, journal))
+    panels = [{name: [(at, values[name]) for at, values in history]} for name in tuning.parameters]
+    if len(history) > 1:
+        write_atomically(journal.path.with_name("curves.svg"), curves_svg("iteration", panels))
