@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from entrant.arena.clock import Clock, SeatClock
 from entrant.arena.referee import Outcome, Seat
 from entrant.base.errors import IllegalMoveError
+from entrant.bots.interface import Bot, Turn
+from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
+from entrant.protocol.limits import per_move
 from entrant.protocol.moves import TurnBoard
 from entrant.protocol.notes import MoveNote
 
@@ -32,6 +35,24 @@ class Played(NamedTuple):
         return Outcome(points, self.ending, records, self.move_seconds, transcript, forfeits)
 
 
+class DirectSeat(NamedTuple):
+    """Seats a trusted bot that the referee calls itself, for games of very short searches.
+
+    It saves the protocol and the watchdog, which take about a millisecond a move. So it has no
+    fallback and is never late: what the bot raises, the referee raises. Whoever made the bot tells
+    it of new games.
+    """
+
+    bot: Bot[Any, str]
+
+    def ask(self, board: TurnBoard, clock: SeatClock) -> tuple[str, None]:
+        limits, start = per_move(clock.limits), now()
+        turn = Turn(depth=limits.depth, nodes=limits.nodes, seconds=limits.seconds)
+        move = self.bot.choose(board.copy(), turn)
+        clock.charge(now() - start)
+        return move, None
+
+
 class TurnBasedReferee(ABC, Generic[Client, Board]):
     """Runs the clocks and calls forfeits. A game's referee says how to talk to its engines."""
 
@@ -53,25 +74,33 @@ class TurnBasedReferee(ABC, Generic[Client, Board]):
     def ending(self, board: Board) -> str:
         """Say why a game is over."""
 
-    def play_out(self, board: Board, seats: Sequence[Seat[Client]], max_plies: int) -> Played:
+    def play_out(
+        self, board: Board, seats: Sequence[Seat[Client] | DirectSeat], max_plies: int
+    ) -> Played:
         """Play on the board until the game is over, is drawn at ``max_plies``, or is forfeited."""
         clocks, notes = [SeatClock(self.clock) for _ in seats], dict[int, MoveNote]()
         times = [clock.move_seconds for clock in clocks]
+        engines = {number: seat for number, seat in enumerate(seats) if isinstance(seat, Seat)}
         acting = 0  # the seat that answers for whatever goes wrong
         try:
-            for acting in range(2):
-                self.begin(seats[acting], board)
+            for acting in engines:
+                self.begin(engines[acting], board)
             while not board.over and board.ply < max_plies:
                 acting, clock = board.to_move, clocks[board.to_move]
-                move, score = self.ask(seats[acting].client(), board, clock)
+                if isinstance(seat := seats[acting], Seat):
+                    move, score = self.ask(seat.client(), board, clock)
+                else:
+                    move, score = seat.ask(board, clock)
                 board.play(move)
                 notes[board.ply] = MoveNote(clock.move_seconds[-1], score, clock.limits.left)
-                for acting in range(0 if board.over else 2):
-                    self.tell(seats[acting].client(), move)
+                for acting in () if board.over else engines:
+                    self.tell(engines[acting].client(), move)
         except (PeerError, IllegalMoveError) as error:
+            if acting not in engines:
+                raise
             fault = error if isinstance(error, PeerError) else self.illegal_move.format(error)
-            ending = f"forfeit at move {board.ply + 1}: {seats[acting].player.name} {fault}"
-            seats[acting].close()
+            ending = f"forfeit at move {board.ply + 1}: {engines[acting].player.name} {fault}"
+            engines[acting].close()
             return Played(1 - acting, ending, acting, notes, times)
         return Played(
             board.winner, self.ending(board) if board.over else MOVE_CAP, None, notes, times

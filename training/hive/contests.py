@@ -8,18 +8,22 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
+from entrant.arena.clock import Clock
 from entrant.arena.elo import score_of
 from entrant.arena.executors import Pool
 from entrant.arena.hive.openings import deal
+from entrant.arena.hive.referee import HiveReferee
+from entrant.arena.schedule import knockout
+from entrant.arena.turns import DirectSeat
 from entrant.base.errors import reading
 from entrant.bots.hive.catalogue import bot_of_model
 from entrant.bots.hive.pedigree import Record
-from entrant.bots.hive.search_bot import SearchBot
-from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model
-from entrant.engines.core.clock import Deadline, now
+from entrant.engines.core.clock import now
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.metrics import BOARD_METRICS, metrics_of
+from entrant.protocol.limits import Limits
 from entrant.training.hive.population import Population, Profile, load_work, save_work
 
 # Mzinga's rating rules.
@@ -72,21 +76,21 @@ class Points(NamedTuple):
 
 
 def play_pair(pair: GamePair) -> list[Points]:
-    bots = [bot_of_model(model, BotConfig(hash_mb=1)) for model in (pair.first, pair.second)]
-    points = [_play_game(bots, pair.opening, pair.rules)]
+    """Play a pair's games. The bots keep their transposition tables from one to the other."""
+    models = pair.first, pair.second
+    seats = [DirectSeat(bot_of_model(model, BotConfig(hash_mb=1))) for model in models]
+    points = [_play_game(seats, pair.opening, pair.rules)]
     if pair.games == 2:
-        points.append(_play_game(bots[::-1], pair.opening, pair.rules).swapped)
+        points.append(_play_game(seats[::-1], pair.opening, pair.rules).swapped)
     return points
 
 
-def _play_game(bots: Sequence[SearchBot], opening: str, rules: Rules) -> Points:
+def _play_game(seats: Sequence[DirectSeat], opening: str, rules: Rules) -> Points:
+    limits = Limits(rules.seconds or math.inf, rules.depth, rules.nodes)
+    referee = HiveReferee(Clock(limits, math.inf, math.inf), rules.max_moves)
     board = Board(opening, repetition_draws=True)
-    while not board.over and board.ply < rules.max_moves:
-        deadline = Deadline(now() + rules.seconds if rules.seconds else None)
-        turn = Turn(deadline, depth=rules.depth, nodes=rules.nodes)
-        board.play(bots[board.to_move].choose(board, turn))
-    if board.winner is not None:
-        return Points(1 - board.winner, board.winner)
+    if (winner := referee.play_out(board, seats, rules.max_moves).winner) is not None:
+        return Points(1 - winner, winner)
     if not rules.adjudicate:
         return Points(0.5, 0.5)
     # Only attack earns points. If a safe queen earned them too, profiles would learn to run away.
@@ -160,13 +164,13 @@ class Competition:
 
     def knockout(self, seeded: Sequence[Profile]) -> Profile:
         """Return a knockout's winner. The best seeds get the byes, meet the worst, and win ties."""
-        left = list(seeded)
-        while len(left) > 1:
-            byes = 2 ** (len(left) - 1).bit_length() - len(left)
-            pairings = [(left[byes + n], left[-1 - n]) for n in range((len(left) - byes) // 2)]
-            for (first, second), points in zip(pairings, self.battles(pairings), strict=True):
-                left.remove(second if fmean(game.score for game in points) >= 0.5 else first)
-        return left[0]
+        scores: dict[tuple[int, int], float] = {}  # of the better seed, which comes first
+        rounds = knockout(len(seeded), lambda lower, better: scores[better, lower] < 0.5)
+        while len((ties := next(rounds))[0]) == 2:
+            results = self.battles([(seeded[better], seeded[lower]) for better, lower in ties])
+            for (better, lower), points in zip(ties, results, strict=True):
+                scores[better, lower] = fmean(game.score for game in points)
+        return seeded[ties[0][0]]
 
     def _player(self, profile: Profile) -> Model:
         weights = {self._population.game_type: self._population.block(profile)}
