@@ -12,7 +12,9 @@ unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 # Little of what the extras bring is ever imported, so Python compiles that when it is.
 PIP_EXTRAS := $(PIP) --no-compile --editable
-PYTEST := $(BIN)/python -P -m pytest --numprocesses 2
+PYTEST := $(BIN)/python -P -m pytest --dist worksteal
+# Many light tests wait for a clock or a process, so two cores keep three workers busy.
+WORKERS ?= 3
 # Each is a marker of tests and the extra that they need. PINS holds pip to versions, as in
 # make test-train PINS=torch==2.13.0
 HEAVY := bundle browser train
@@ -27,10 +29,10 @@ demo: install
 	$(BIN)/entrant match hive default original --games 4 --time 0.05 --variant Base,Base+MLP
 
 test: .venv/test.stamp
-	$(PYTEST) $(LIGHT_TESTS)
+	$(PYTEST) -n $(WORKERS) $(LIGHT_TESTS)
 
 $(HEAVY:%=test-%): test-%: .venv/test.stamp .venv/%.stamp
-	$(PYTEST) -m $*
+	$(PYTEST) -n 2 -m $*
 
 install: .venv/install.stamp
 
@@ -68,7 +70,7 @@ test-checked: .venv/test.stamp
 	ENTRANT_CHECKED=1 $(PIP) --no-deps --target .cache/checked-site .
 	PYTHONPATH=$(CURDIR)/.cache/checked-site ENTRANT_CHECKED=1 ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		$(PYTEST) --quiet $(LIGHT_TESTS) tests/engines tests/bots
+		$(PYTEST) -n 2 --quiet $(LIGHT_TESTS) tests/engines tests/bots
 
 # An sdist and, from that, a wheel in dist/; and an environment that has only that wheel.
 wheel:

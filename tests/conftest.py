@@ -1,3 +1,4 @@
+import gc
 import gzip
 import json
 import os
@@ -26,6 +27,10 @@ if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 CORPUS = Path(os.environ.get("ENTRANT_CORPUS", Path(__file__).parents[2] / "shared" / "games"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # every test module is imported by now, and need not be walked at each collection
 
 
 def _corpus(game):

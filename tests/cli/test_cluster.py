@@ -3,12 +3,13 @@ import socket
 
 import psutil
 import pytest
-from engine_process import PATIENCE, entrant
+from engine_process import PATIENCE
+from in_process import entrant
 from processes import lines_in, living, start, wait_until
 
 distributed = pytest.importorskip("distributed")
 
-MATCH = ["match", "gomoku", "default", "mcts", "--nodes=100", "--size=9", "--games=16", "--json"]
+MATCH = ["match", "gomoku", "default", "playouts", "--nodes=60", "--size=9", "--games=16", "--json"]
 
 
 def test_a_killed_worker_costs_only_its_unfinished_games(tmp_path):
