@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from engine_process import Engine
 from hypothesis import HealthCheck, settings
+from plug_ins import EXAMPLE_GAMES, SMALL_GAMES, installed
 
 settings.register_profile(
     "seeded",
@@ -103,3 +104,10 @@ def start_engine():
     yield start
     for engine in engines:
         engine.process.close()
+
+
+@pytest.fixture(scope="module")
+def plain_games(tmp_path_factory):
+    """The example, unless pip has installed it, and the games in support/small_games.py."""
+    with installed(tmp_path_factory.mktemp("site"), EXAMPLE_GAMES | SMALL_GAMES):
+        yield

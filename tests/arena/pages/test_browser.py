@@ -1,5 +1,6 @@
 """The pages in headless Chromium. Every test also fails on a script error or any request."""
 
+import json
 import shutil
 
 import pytest
@@ -149,3 +150,13 @@ def test_a_long_run_is_filtered_and_a_forfeit_opens_with_its_cause_and_log(page,
     expect(page.locator("#logs pre")).to_have_text(HOSTILE[0])
     page.go_back()
     expect(rows).to_have_count(1)
+
+
+def test_a_game_of_plain_rules_is_drawn_as_text(page, tmp_path, plain_games):
+    fields = {"game": "boxes", "moves": ["|0", "^0"], "players": HOSTILE}
+    record = json.dumps({"format": "entrant-game", "version": 1, **fields})
+    page.goto(write_page(tmp_path, record).as_uri())
+    first = at_frame(page, 0)
+    page.keyboard.press("End")
+    assert at_frame(page, 2) != first
+    assert page.locator(".side bdi").all_text_contents() == HOSTILE
