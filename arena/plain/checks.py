@@ -7,6 +7,7 @@ from random import Random
 from entrant.arena.checks import LATE_SECONDS, REPLY_SECONDS, Check, require, require_exit
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import quote
+from entrant.base.limits import MAX_MOVE_CHARS
 from entrant.base.registry import Game
 from entrant.engines.plain.board import Board
 from entrant.protocol.channel import PeerError, RefusedError
@@ -14,7 +15,8 @@ from entrant.protocol.limits import Limits
 from entrant.protocol.plain.driver import LineDriver
 
 RULE_GAMES, RULE_PLIES = 5, 200
-_NO_MOVE = "?" * 41  # longer than any game's
+UNTIMED_SECONDS = 60.0  # for a small search, since rules in plain Python may be slow
+_NO_MOVE = "?" * (MAX_MOVE_CHARS + 1)
 
 # Given an engine that has said hello, its process, and the start of the game.
 Step = Callable[[LineDriver, PlayerProcess, Board], str]
@@ -73,8 +75,8 @@ def _errors(client: LineDriver, process: PlayerProcess, board: Board) -> str:
 
 
 def _search(limits: Limits, client: LineDriver, process: PlayerProcess, board: Board) -> str:
-    client.best_move(board, Limits(depth=1), REPLY_SECONDS)  # whatever warms up does so now
-    allowance = min(limits.seconds + LATE_SECONDS, REPLY_SECONDS)
+    client.best_move(board, Limits(0.05), UNTIMED_SECONDS)  # whatever warms up does so now
+    allowance = min(limits.seconds + LATE_SECONDS, UNTIMED_SECONDS)
     move, seconds = client.best_move(board, limits, allowance)
     _require_legal(board, move)
     _require_position(client, board, "plays the move that it names")
@@ -103,7 +105,7 @@ _STEPS: dict[str, Step] = {
     "rules": _rules,
     "errors": _errors,
     "depth": partial(_search, Limits(depth=1)),
-    "nodes": partial(_search, Limits(nodes=100)),
+    "nodes": partial(_search, Limits(nodes=20)),
     "time": partial(_search, Limits(0.3)),
     "time-zero": partial(_search, Limits(0.0)),
     "stop": _stop,

@@ -1,6 +1,5 @@
 """The ``default`` bot of a game that gives only its rules."""
 
-from itertools import count
 from random import Random
 
 from entrant.base.limits import MAX_GAME_PLIES
@@ -17,9 +16,9 @@ SETTINGS = {
         200, (1, MAX_GAME_PLIES), None, "a random playout counts as a draw after this many moves"
     ),
 }
-SIMULATIONS_PER_PLY = 250  # of a depth limit
+SIMULATIONS_PER_PLY = 100  # of a depth limit
 _NODES_PER_MB = 3000
-_LOOK_EVERY = 16  # simulations between looks at the best move
+_FIRST_REPORT = 16  # simulations; there is another each time that they double
 
 
 class TreeBot:
@@ -39,16 +38,14 @@ class TreeBot:
             **self._settings,
         )
         most = turn.nodes or turn.depth * SIMULATIONS_PER_PLY or None
-        reported, next_report = "", 0
-        for done in count():
-            last = done == most or turn.seconds_left <= 0
-            if last or done % _LOOK_EVERY == 0:
-                best = search.best()
-                last = last or search.settled
-                if last or best.move != reported or done >= next_report:
-                    line, reported, next_report = best.pv(), best.move, max(2 * done, 256)
-                    turn.report(Progress(len(line), best.score(), line, done))
-                if last:
-                    break
+        done = next_report = 0
+        while True:
+            best = search.best()  # each time, so that a new leader is checked while there is time
+            last = search.settled or done == most or turn.seconds_left <= 0
+            if last or done == next_report:
+                line, next_report = best.pv(), max(2 * done, _FIRST_REPORT)
+                turn.report(Progress(len(line), best.score(), line, done))
+            if last:
+                return best.move
             search.simulate()
-        return reported
+            done += 1

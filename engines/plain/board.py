@@ -128,13 +128,14 @@ class Board:
         kind: Any = type(self.rules)
         if kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__:
             raise self._broken(f"{kind.__name__} has no method __str__()")
+        if self.over:
+            raise self._broken(f"result() gave {self._result!r} at the start, not None")
         picture, restarted = self.picture(), self.copy()
         restarted.undo(0)
         for twin, maker in (restarted, "__init__()"), (self.copy(), "copy()"):
             if twin.picture() != picture:
                 raise self._broken(f"{maker} does not always give the same position")
-            if not twin.over:
-                twin.push(twin.legal_moves()[0])
+            twin.push(twin.legal_moves()[0])
             if self.picture() != picture:
                 raise self._broken(f"{maker} gives positions that share what play() changes")
 

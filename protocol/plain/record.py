@@ -36,25 +36,25 @@ def record_text(record: Record) -> str:
 def read_record(path: str) -> Record:
     """Read a record of any game. Raises WrongGameError for a file in another format."""
     text = read_text(path)
-    fields = parse_json(path, text) if text.lstrip()[:1] == "{" and _MARK.search(text) else {}
-    if fields.get("format") != FORMAT:
+    fields = parse_json(path, text) if _MARK.search(text) else None
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise WrongGameError(f'{path}: not a record with "format": "{FORMAT}"')
     with reading(path):
         fields = formats.GAME.upgrade(fields)
         given = {key: fields[key] for key in Record._fields if fields.get(key) is not None}
         given |= {key: fields[key] for key in ("game", "moves")}
-        for key, value in given.items():
-            _require_form(key, value)
-        return Record(**given)
+        return Record(**{key: _checked(key, value) for key, value in given.items()})
 
 
-def _require_form(key: str, value: Any) -> None:
+def _checked(key: str, value: Any) -> Any:
     if key in ("moves", "players", "notes"):
         fits = isinstance(value, list) and all(isinstance(each, str) for each in value)
         wanted = "an array of strings"
     elif key in ("forfeit", "max_moves"):
+        value = int(value) if isinstance(value, float) and value.is_integer() else value
         fits, wanted = type(value) is int, "a whole number"
     else:
         fits, wanted = isinstance(value, str), "a string"
     if not fits:
         raise InputError(f"the field '{key}' is not {wanted}")
+    return value

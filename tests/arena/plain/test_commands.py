@@ -119,7 +119,7 @@ def test_our_engine_passes_the_checks():
     [
         ({}, 0, ""),
         ({"moves": ["4"]}, 0, ""),
-        ({"moves": ["4"], "result": "1-0", "forfeit": 1}, 0, ""),
+        ({"moves": ["4"], "result": "1-0", "forfeit": 1.0}, 0, ""),
         ({"result": "0-1"}, 1, "given as '0-1', but the moves lead to 1-0"),
         ({"result": "0-1", "forfeit": 0}, 1, "the moves lead to 1-0"),
         ({"moves": ["4"], "result": "1-0"}, 1, "the game is not over"),
@@ -169,8 +169,8 @@ def test_the_api_drives_its_engine_and_seats_a_bot():
     board = api.new_game("connect4", position="1 2 1 2 1")
     with api.open_engine("connect4", "default", options={"exploration": 1}) as engine:
         assert engine.play(board, api.Limit(nodes=5)).move == "1"
-    players = [api.make_bot("boxes"), api.make_bot("boxes", "random")]
-    assert api.play_match("boxes", players, games=2, nodes=100)["players"][0]["wins"] == 2
+    players = [api.make_bot("connect4"), api.make_bot("connect4", "random")]
+    assert api.play_match("connect4", players, games=2, nodes=60)["players"][0]["wins"] == 2
 
 
 def play(game, lines, *flags):

@@ -90,7 +90,7 @@ def test_a_seed_and_a_node_limit_fix_the_search():
 
 def test_a_depth_limit_bounds_the_tree_and_ends_the_search():
     found = search(Board("endless"), options={"playout_plies": "2"}, depth=2)
-    assert (found.depth, len(found.line), found.nodes, found.score) == (2, 2, 500, 0)
+    assert (found.depth, len(found.line), found.nodes, found.score) == (2, 2, 200, 0)
 
 
 def test_a_cut_deadline_ends_a_playout():
@@ -106,6 +106,12 @@ def test_a_cut_deadline_ends_a_playout():
     bot = make_bot("stopping", BotConfig(model_options={"playout_plies": "20000"}))
     assert bot.choose(Board("stopping"), turn) in Endless().legal_moves()
     assert len(played) == 50
+
+
+def test_a_search_that_runs_out_of_time_plays_what_it_has_found():
+    board, bot = Board("connect4", "4"), make_bot("connect4", BotConfig())
+    turn = Turn(report=lambda progress: progress.nodes == 32 and turn.deadline.stop())
+    assert bot.choose(board, turn) == search(board, nodes=33).line[0]
 
 
 def test_a_bad_setting_is_refused():

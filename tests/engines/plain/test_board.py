@@ -105,6 +105,7 @@ def fail(*arguments):
         ({"legal_moves": lambda self: ["a\n"]}, "printable"),
         ({"legal_moves": lambda self: ["a" * 41]}, "1 to 40"),
         ({"result": lambda self: 1}, r"result\(\) gave 1, not None, '1-0'"),
+        ({"result": lambda self: "1/2-1/2"}, "at the start"),
         ({"to_move": "X"}, "to_move is 'X', not 0 or 1"),
         ({"play": lambda self, move: type(self)()}, "not return a new one"),
         ({"copy": lambda self: None}, r"copy\(\) gave NoneType"),
