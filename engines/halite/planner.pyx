@@ -18,7 +18,7 @@ from entrant.engines.halite.resolver cimport (
     MoveResolver, close_resolver, open_resolver, resolve_moves,
 )
 from entrant.engines.halite.routes cimport send_home
-from entrant.engines.halite.settings cimport Settings
+from entrant.engines.halite.settings cimport Settings, read_settings
 from entrant.engines.halite.state cimport State
 from entrant.engines.halite.survey cimport survey
 from entrant.engines.halite.targets cimport send_miners
@@ -54,11 +54,12 @@ cdef class Planner:
     cdef tuple game
     cdef bint busy
 
-    def __cinit__(self, State state not None, Settings settings):
+    def __cinit__(self, State state not None, settings):
         cdef PlannerState* p = &self.planning
         cdef int cells = state.world.cells, miners = min(cells, <int>MAX_MINERS), i
         self.game = state.size, state.world.seats
-        p.s, p.me, p.site = settings, state.seat, NOBODY
+        read_settings(&p.s, settings)
+        p.me, p.site = state.seat, NOBODY
         p.first_halite = state.world.halite_left
         p.turn_value = 1 + p.first_halite / max(cells, 1) / 8
         p.fields[0] = <float*>calloc(cells * FIELDS + 1, sizeof(float))
@@ -96,8 +97,10 @@ cdef class Planner:
             &state.world, self.planning.me, self.resolver.orders, self.resolver.spawn
         )
 
-    def adopt(self, Settings settings):
-        self.planning.s = settings
+    def adopt(self, settings):
+        cdef Settings adopted = self.planning.s
+        read_settings(&adopted, settings)
+        self.planning.s = adopted
 
     def habits(self, int player):
         return self.planning.habits[player % self.game[1]].weights

@@ -78,3 +78,14 @@ cdef struct Settings:
     float site_turns
     float site_credit
     float site_reserve
+
+
+cdef inline int read_settings(Settings* target, given) except -1:
+    """Set each field by name. Cython's own conversion would be a third of the planner's code."""
+    cdef dict fields = target[0]
+    cdef int i
+    for i, name in enumerate(fields):
+        if name not in given:
+            raise ValueError(f"the setting {name} is missing")
+        (<float*>target)[i] = given[name]
+    return 0

@@ -19,7 +19,7 @@ from entrant.engines.kore.planner_state cimport (
     BUILD_SHIPS, JOBS, WAIT, Candidate, PlannerState, is_ours, offer,
 )
 from entrant.engines.kore.projection cimport HORIZON, close_projection, open_projection, project
-from entrant.engines.kore.settings cimport Settings
+from entrant.engines.kore.settings cimport read_settings
 from entrant.engines.kore.state cimport State
 from entrant.engines.kore.survey cimport survey
 from entrant.engines.kore.world cimport IDLE, LAUNCH, SPAWN, Order, World, open_twin, spawn_limit
@@ -77,11 +77,12 @@ cdef class Planner:
     cdef bint stale  # a launch is not yet in the projection
     cdef bint busy
 
-    def __cinit__(self, State state not None, Settings settings, *, bint gravity=False):
+    def __cinit__(self, State state not None, settings, *, bint gravity=False):
         cdef PlannerState* p = &self.planning
         cdef const World* w = &state.world
         cdef int cells = w.cells
-        p.s, self.by_gravity = settings, gravity
+        read_settings(&p.s, settings)
+        self.by_gravity = gravity
         p.orders = <Order*>calloc(cells + 1, sizeof(Order))
         p.home = <int*>calloc(3 * cells + 1, sizeof(int))
         p.frontier = <float*>calloc((HORIZON + 4) * cells + 1, sizeof(float))

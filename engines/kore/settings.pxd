@@ -94,3 +94,14 @@ cdef struct Settings:
     float launch_share
     float launch_least
     float capture_margin
+
+
+cdef inline int read_settings(Settings* target, given) except -1:
+    """Set each field by name. Cython's own conversion would be a third of the planner's code."""
+    cdef dict fields = target[0]
+    cdef int i
+    for i, name in enumerate(fields):
+        if name not in given:
+            raise ValueError(f"the setting {name} is missing")
+        (<float*>target)[i] = given[name]
+    return 0
