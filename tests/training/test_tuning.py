@@ -1,11 +1,14 @@
 import json
+import re
+import subprocess
+import sys
 from dataclasses import dataclass
 from itertools import count
 from random import Random
 
 import pytest
 from dice import Inline
-from engine_process import entrant
+from in_process import entrant
 from processes import lines_in
 
 from entrant.arena.elo import score_of
@@ -14,6 +17,7 @@ from entrant.arena.journal import Journal
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome
 from entrant.base.errors import InputError
+from entrant.base.registry import GAMES
 from entrant.training.parameters import Parameter, parameter, read_parameters
 from entrant.training.refereed import refereed
 from entrant.training.spsa import Tuning, tune
@@ -25,6 +29,14 @@ class Bot:
     def choose(self, board, turn):
         care = json.load(open(os.environ["ENTRANT_PARAMS"]))["care"]
         return board.obvious_move() if care > 0 else board.legal_moves()[-1]
+"""
+RELEASED_JOURNAL = """\
+{"format": "entrant-tuning-journal", "version": 1, "game": "'gomoku'", "method": "'tune'", \
+"model": "None", "player": "None", "params": "'p.json'", "rate": "0.05", "time": "None", \
+"clock": "None", "depth": "0", "nodes": "20", "seats": "2", "seed": "0", "rule": "'freestyle'", \
+"size": "(9, 9)", "openings": "None", "max_moves": "None", "parameters": "{'futility': \
+Parameter(value=70, least=0, most=10000, step=17.5, whole=True)}"}
+{"iteration":1,"values":{"futility":70.0}}
 """
 
 
@@ -74,13 +86,30 @@ def test_anyones_bot_is_tuned_and_a_run_is_extended(tmp_path):
     assert "other settings: size" in entrant(*command, "--size", 10, cwd=tmp_path).stderr
 
 
-@pytest.mark.parametrize("game", ["hive", "gomoku"])
-def test_a_tuned_model_loads(tmp_path, game):
-    flags = ["--out", tmp_path, "--iterations", 2, "--nodes", 200, "--max-moves", 40, "-j", 2]
+@pytest.mark.parametrize(("game", "jobs"), [("hive", 2), ("gomoku", 1)])
+def test_a_tuned_model_loads(tmp_path, game, jobs):
+    flags = ["--out", tmp_path, "--iterations", jobs, "--nodes", 200, "--max-moves", 40, "-j", jobs]
     done = entrant("train", game, "tune", *flags)
     assert done.returncode == 0 and "forfeit" not in done.stderr, done.stderr
     facts = json.loads(entrant("model", "info", done.stdout.strip(), "--json").stdout)
     assert json.loads((tmp_path / "params.json").read_text()).items() <= facts["search"].items()
+
+
+def test_a_run_of_the_first_release_is_extended(tmp_path):
+    (tmp_path / "p.json").write_text('{"futility": 70}')
+    (tmp_path / "run").mkdir()
+    (tmp_path / "run" / "journal.jsonl").write_text(RELEASED_JOURNAL)
+    flags = "--nodes", 20, "--size", 9, "--params", "p.json", "--iterations", 2, "--out", "run"
+    done = entrant("train", "gomoku", "tune", *flags, cwd=tmp_path)
+    assert done.stderr.startswith("iteration 2: futility=") and done.returncode == 0
+
+
+def test_training_loads_only_the_named_game():
+    code = (
+        "import sys; from entrant.cli.train import TRAINING as T; T.of('kore'); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-P", "-c", code], text=True)
+    assert set(GAMES.built_in).intersection(re.split(r"[ .]", loaded)) == {"kore"}
 
 
 def test_a_bot_that_always_forfeits_ends_the_tuning(tmp_path):

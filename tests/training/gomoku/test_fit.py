@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from engine_process import entrant
+from in_process import entrant
 
 from entrant.engines.gomoku.shapes import pattern_shapes
 from entrant.training.gomoku.regression import fit_ranks, fit_values

@@ -6,6 +6,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 from halite_games import play, short_game
+from in_process import inline_workers  # noqa: F401
 from onnx_nets import cell_net
 
 from entrant.base.errors import InputError
@@ -16,6 +17,8 @@ from entrant.protocol.halite.recorder import Recorder
 from entrant.training.halite.batches import Sampler, mirrored, split
 from entrant.training.halite.examples import MOVE, NO_LABEL, SPAWN, performances, unpack
 from entrant.training.halite.store import FILE_NAME, Game, open_store
+
+pytestmark = pytest.mark.usefixtures("inline_workers")
 
 STEPS = {"o": (0, 0), "n": (-1, 0), "s": (1, 0), "w": (0, -1), "e": (0, 1)}  # in y and x
 SMALL = ["--size", "8", "--turn-limit", "30"]

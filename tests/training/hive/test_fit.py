@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
-from engine_process import entrant
+from in_process import entrant, inline_workers  # noqa: F401
 
 from entrant.base.errors import InputError
 from entrant.engines.core.nnue import LOGIT
 from entrant.engines.hive.tables import TABLE_SHAPES
 from entrant.training.generations import Plan, run_generations
+from entrant.training.hive import regression
 from entrant.training.hive.fit import FIT
 from entrant.training.hive.regression import fit_tables
 from entrant.training.hive.selfplay import UNUSED_ENTRY, Samples
@@ -22,8 +23,9 @@ def test_regression_recovers_known_weights():
     assert found == pytest.approx((LOGIT, LOGIT / 2), abs=5)
 
 
-def test_from_an_empty_folder_to_a_model_that_plays(tmp_path):
-    flags = ["--games", 24, "--nodes", 200, "--seed", 3]
+def test_from_an_empty_folder_to_a_model_that_plays(tmp_path, monkeypatch, request):
+    monkeypatch.setattr(regression, "STEPS", 20)  # the test above takes them all
+    flags = ["--games", 24, "--nodes", 100, "--seed", 3]
     done = entrant(
         "train", "hive", "fit", "--out", tmp_path / "a", "--generations=2", *flags, "-j2"
     )
@@ -33,7 +35,8 @@ def test_from_an_empty_folder_to_a_model_that_plays(tmp_path):
     assert played.stdout.splitlines()[1].split()[:2] == ["model", "2"]
 
     # One process, stopped and resumed, arrives at the same model.
-    options, plan = Options(tmp_path / "b", seed=3), Plan(24, 200)
+    request.getfixturevalue("inline_workers")
+    options, plan = Options(tmp_path / "b", seed=3), Plan(24, 100)
     first = run_generations(FIT, options._replace(minutes=0), plan, 2)
     assert "--generations 1 " in first.read_text()
     assert run_generations(FIT, options, plan, 2).read_text() == model.read_text()

@@ -9,8 +9,10 @@ import pytest
 from engine_process import entrant
 from in_process import inline_workers, run  # noqa: F401
 
+from entrant.base.errors import IllegalMoveError
 from entrant.bots.hive.catalogue import load_model
 from entrant.bots.hive.pedigree import Record, read_pedigree
+from entrant.bots.hive.search_bot import SearchBot
 from entrant.engines.hive.board import Board
 from entrant.training.hive import contests, genes, population
 from entrant.training.hive.contests import Points, rated
@@ -182,20 +184,40 @@ def test_a_broken_off_lifecycle_loses_nothing(tmp_path, monkeypatch, module, ste
     assert len(train("enumerate", tmp_path / "broken" / "profiles")["profiles"]) == 4
 
 
+def test_games_that_the_first_release_left_unfinished_are_not_played_again(tmp_path, monkeypatch):
+    train("generate", tmp_path, "--count", 2)
+    stored = {"version": 1, "points": {"7c7e8b91118d8295cd724993": [[1, 0], [1, 0]]}}
+    (tmp_path / ".entrant" / "games.json").write_text(json.dumps(stored))
+    monkeypatch.delattr(contests, "play_pair")
+    assert [row["wins"] for row in train("battle-royale", tmp_path, *QUICK)["profiles"]] == [2, 0]
+
+
+@pytest.mark.parametrize(
+    ("choose", "error"),
+    [(lambda *_: 1 / 0, ZeroDivisionError), (lambda *_: "wQ wQ-", IllegalMoveError)],
+)
+def test_a_bot_that_fails_gets_no_fallback_and_no_forfeit(monkeypatch, choose, error):
+    monkeypatch.setattr(SearchBot, "choose", choose)
+    model = {"kind": "original", "weights": {"Base": {}}}
+    rules = contests.Rules(depth=1, nodes=0, seconds=0, max_moves=9, adjudicate=False, games=2)
+    with pytest.raises(error):
+        contests.play_pair(contests.GamePair(model, model, "Base", 2, rules))
+
+
 def test_a_folder_serves_one_command_at_a_time(xml_folder):
     with population.open_population(xml_folder, "Base", print):
         assert "another run" in run("train", "hive", "cull", xml_folder)[2]
         assert len(train("enumerate", xml_folder)["profiles"]) == 3
 
 
-@pytest.mark.parametrize(("kind", "count"), [("original", 12), ("extended", 6)])
+@pytest.mark.parametrize(("kind", "count"), [("original", 7), ("extended", 6)])
 def test_evolution_raises_the_score_and_the_engine_plays_the_result(tmp_path, kind, count):
     flags = "--population", 16, "--opponents", 2, "--max-moves", 20, "--generations", count
     status, out, err = run("train", "hive", "lifecycle", "--out", tmp_path, "--kind", kind, *flags)
     assert (status, out) == (0, f"{tmp_path / 'best.json'}\n"), err
     history = json.loads((tmp_path / "checkpoint.json").read_text())["history"]
     scores = [row["score against the first best"] for row in history]
-    assert scores[0] + 0.02 < scores[-1] > 0.5
+    assert scores[0] + 0.05 < scores[-1] > 0.5
     assert len(os.listdir(tmp_path / "profiles" / "culled")) == count * 12
     assert len(ElementTree.parse(tmp_path / "curves.svg").findall(".//{*}polyline")) == 4
     played = entrant("engine", "hive", "--model", out.strip(), stdin="newgame\nbestmove depth 2\n")

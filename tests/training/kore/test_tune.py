@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from engine_process import entrant
+from in_process import entrant
+from tuning_runs import steadiness
 
 from entrant.bots.kore.model_file import load_model
 
@@ -14,4 +15,5 @@ def test_tuning_learns_to_stop_spawning_before_the_end(tmp_path, bot):
     done = entrant("train", "kore", "tune", "--model", bot, *flags, "--out", tmp_path / "run")
     model = load_model(done.stdout.strip())
     assert model["kind"] == {"default": "planner"}.get(bot, bot)
-    assert model["settings"]["spawn_until"] > 5
+    for name in "spawn_until", "spawn_until_behind":
+        assert model["settings"][name] > 10 and steadiness(tmp_path / "run", name) > 0.5

@@ -3,7 +3,7 @@ from statistics import fmean
 from xml.etree import ElementTree
 
 import pytest
-from engine_process import entrant
+from in_process import entrant
 from processes import start, wait_until
 
 from entrant.bots.interface import BotConfig
