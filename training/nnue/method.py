@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from entrant.base.registry import Part
+from entrant.base import registry
 from entrant.bots.model import Model
 from entrant.training.nnue.examples import Examples
 from entrant.training.run import Arrays
@@ -25,4 +25,4 @@ class Method(NamedTuple):
     duel: Callable[[str, str, int, Sequence[str]], list[float]]  # the first's mean, by pair
 
 
-NNUE = Part("nnue", Method, "entrant.training.{}.nnue", "NNUE to train")
+NNUE = registry.Part("nnue", Method, "entrant.training.{}.nnue", "NNUE to train")
