@@ -216,6 +216,7 @@ OLD_NAMES: dict[str, str] = {
     "protocol.gomoku.budget:MOST_AIMS": "MAX_AIMS",
     "protocol.gomoku.leagues:VERSION": "base.formats:LEAGUES.version",
     "protocol.hive.limits:MOVES_TO_BUDGET_FOR": "protocol.limits:MOVES_TO_BUDGET_FOR",
+    "protocol.hive.limits:per_move": "protocol.limits:per_move",
     "protocol.hive.server:MOST_SPARE_SECONDS": "MAX_SPARE_SECONDS",
     "protocol.host.addresses:make_prompt": "set_no_delay",
     "protocol.host.player:GuardedPlayer.tend": "run_when_idle",

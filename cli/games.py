@@ -9,8 +9,9 @@ from entrant.base.errors import printable
 from entrant.base.registry import Part
 from entrant.cli.arguments import add_json
 from entrant.cli.commands import LAYERS, REFEREE
+from entrant.cli.train import TRAINING
 
-_COMMANDS: dict[str, Part[Any]] = {"referee": REFEREE, "layers": LAYERS}
+_COMMANDS: dict[str, Part[Any]] = {"train": TRAINING, "referee": REFEREE, "layers": LAYERS}
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
