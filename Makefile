@@ -18,7 +18,7 @@ WORKERS ?= 3
 # Each is a marker of tests and the extra that they need. PINS holds pip to versions, as in
 # make test-train PINS=torch==2.13.0
 HEAVY := bundle browser train
-LIGHT_TESTS := -m 'not (bench or bundle or browser or train)'
+LIGHT_TESTS := -m 'not (bench or bundle or browser or slow or train)'
 PINS ?=
 RELEASE_BIN := .cache/release-venv/bin
 
