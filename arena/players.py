@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 from entrant.arena.in_process import Responder, line_responder
+from entrant.arena.player_files import class_files, command_files
 from entrant.arena.process import STDERR_TAIL_BYTES
 from entrant.base.errors import InputError, quote
 from entrant.bots.games import catalogue, file_stem
@@ -39,6 +40,9 @@ class Player:
     binary: bool = False  # it exchanges bytes, not lines
     parameters: dict[str, float] | None = None  # while it is being tuned
     in_process: Callable[[Warn], Responder] | None = None  # makes its engine, in place of a command
+    # What it is made of, as absolute paths: its program, class, imported siblings, model or
+    # submission. Nothing of the system, of Python or of entrant is among them.
+    files: list[str] = field(default_factory=list)
 
 
 # SPEC as on the command line, or a bot or its class; with a name, as NAME=SPEC or as a pair.
@@ -96,15 +100,17 @@ def _parse_spec(game: str, spec: str, seed: int) -> Player:
     # A command line may end in a class or a model too, but its first word is then a program.
     whole = " " not in spec or os.path.isfile(spec) or os.path.isfile(spec.rpartition(":")[0])
     if spec in bots or (whole and is_class_spec(spec)):
-        return Player(
-            spec.rpartition(":")[2], [*engine, f"--bot={spec}"], ours=True, bot=BotConfig(spec)
-        )
+        name, command = spec.rpartition(":")[2], [*engine, f"--bot={spec}"]
+        files = [] if spec in bots else class_files(spec, os.getcwd())
+        return Player(name, command, ours=True, bot=BotConfig(spec), files=files)
     if (module := SERVER.of(game).host) and _is_submission(spec):
         host = [sys.executable, "-P", "-m", module, os.path.abspath(spec)]
-        return Player(_submission_name(spec), host, ours=True)
+        return Player(
+            _submission_name(spec), host, ours=True, files=command_files(host[-1:], os.sep)
+        )
     if whole and spec.lower().endswith(MODEL_SUFFIXES + catalogue(game).suffixes):
-        bot = BotConfig(model=os.path.abspath(spec))
-        return Player(file_stem(spec), [*engine, f"--model={spec}"], ours=True, bot=bot)
+        bot, files = BotConfig(model=os.path.abspath(spec)), [os.path.abspath(spec)]
+        return Player(file_stem(spec), [*engine, f"--model={spec}"], True, bot=bot, files=files)
     command = [spec] if os.path.isfile(spec) else _split(spec)
     if not shutil.which(command[0]):
         if os.access(command[0], os.X_OK) and os.path.isfile(command[0]):
@@ -114,7 +120,7 @@ def _parse_spec(game: str, spec: str, seed: int) -> Player:
                 f"{quote(command[0])} is not a bot ({', '.join(bots)}), a model file "
                 "or a program that can be run"
             )
-    return Player(file_stem(command[0]), command, ours=False)
+    return Player(file_stem(command[0]), command, False, files=command_files(command, os.getcwd()))
 
 
 def _remote_player(game: str, url: str, seed: int, engine: list[str]) -> Player:

@@ -1,0 +1,79 @@
+"""Works out which files a player is made of."""
+
+import ast
+import os
+import shutil
+import sys
+import sysconfig
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from entrant.bots.user import is_class_spec
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc", "/dev", "/proc", "/sys")
+
+
+def lies_in(path: str, folder: str) -> bool:
+    """Tell whether a path is the folder or is below it, by their names alone."""
+    return Path(path).is_relative_to(folder)
+
+
+def class_files(spec: str, folder: str) -> list[str]:
+    """List a class's file or package, and the modules beside it that it imports."""
+    source = spec.rpartition(":")[0]
+    if source.endswith(".py"):
+        return _with_imports([os.path.abspath(source)])
+    return _with_imports(_module_in(folder, source))
+
+
+def command_files(command: Sequence[str], folder: str) -> list[str]:
+    """List what the words of a command name, but for the system's files and this Python's."""
+    found = []
+    if not os.path.dirname(command[0]) and (program := shutil.which(command[0])):
+        found.append(os.path.abspath(program))
+    for flag, word in zip(["", *command], command, strict=False):
+        for text in {word, word.partition("=")[2]} - {""}:
+            if is_class_spec(text) and not text.rpartition(":")[0].endswith(".py"):
+                found += _module_in(folder, text.rpartition(":")[0])
+            elif flag == "-m":
+                found += _module_in(folder, text)
+            path = os.path.join(folder, text.rpartition(":")[0] if is_class_spec(text) else text)
+            path = os.path.abspath(path)
+            if os.path.isfile(path) or (os.path.isdir(path) and not lies_in(folder, path)):
+                found.append(path)
+    installed = (*_SYSTEM, sysconfig.get_path("scripts"), os.path.dirname(sys.executable))
+    return _with_imports(p for p in found if not any(lies_in(p, each) for each in installed))
+
+
+def _module_in(folder: str, name: str) -> list[str]:
+    spec = PathFinder.find_spec(top := name.partition(".")[0], [folder]) if name else None
+    if spec is None or top == "entrant":
+        return []
+    if spec.submodule_search_locations is not None:
+        return [os.path.join(folder, top)]
+    return [spec.origin] if spec.origin else []
+
+
+def _with_imports(paths: Iterable[str]) -> list[str]:
+    found = list(dict.fromkeys(paths))
+    for path in found:  # which grows
+        sources = Path(path).rglob("*.py") if os.path.isdir(path) else [Path(path)]
+        names = {name for each in sources if each.suffix == ".py" for name in _imported(each)}
+        for name in sorted(names - sys.stdlib_module_names):
+            found += [each for each in _module_in(os.path.dirname(path), name) if each not in found]
+    return found
+
+
+def _imported(source: Path) -> Iterator[str]:
+    """A file that cannot be read imports nothing here. Its player will say what is wrong."""
+    with suppress(OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source.read_bytes())
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                yield node.module.partition(".")[0]
