@@ -3,6 +3,7 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
+from entrant.arena.fallbacks import moves_in
 from entrant.arena.referee import Outcome
 from entrant.arena.schedule import Fixture
 
@@ -37,6 +38,10 @@ class Entry(NamedTuple):
     late_moves: list[int]
     seconds: list[float]
     max_seconds: list[float]
+    fallbacks: list[int] | None = None  # moves that the engine made for the bot; None if unknown
+
+    def fallback_moves(self, seat: int) -> int:
+        return self.fallbacks[seat] if self.fallbacks else 0
 
 
 def entry_for(fixture: Fixture, outcome: Outcome, terms: MatchConfig) -> Entry:
@@ -57,4 +62,5 @@ def entry_for(fixture: Fixture, outcome: Outcome, terms: MatchConfig) -> Entry:
         late_moves=[sum(seconds > late_after for seconds in each) for each in times],
         seconds=[round(sum(each), 5) for each in times],
         max_seconds=[round(max(each, default=0.0), 5) for each in times],
+        fallbacks=[moves_in(outcome.fallbacks.get(seat, ())) for seat in seats],
     )

@@ -13,6 +13,7 @@ from threading import Event, Lock, Thread
 from typing import IO
 
 from entrant.arena import process_tree
+from entrant.arena.fallbacks import FallbackFile
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_LINE_BYTES, MAX_SECONDS
 from entrant.engines.core.clock import now
@@ -48,13 +49,16 @@ class PlayerProcess:
         memory_mb: int = 0,
         stderr_bytes: int = STDERR_TAIL_BYTES,
         binary: bool = False,
+        fallbacks: FallbackFile | None = None,
     ) -> None:
         """Past ``memory_mb``, if that is not 0, the command and its children are ended.
 
-        If ``binary``, its output is received as it comes, not by the line.
+        If ``binary``, its output is received as it comes, not by the line. ``fallbacks`` is
+        for a caller that must know that file beforehand; it is removed with the process.
         """
         self._binary = binary
         self._mark = process_tree.new_mark()
+        self.fallbacks = fallbacks or FallbackFile()
         pipe = subprocess.PIPE
         try:
             self._process = subprocess.Popen(
@@ -63,10 +67,16 @@ class PlayerProcess:
                 stdout=pipe,
                 stderr=pipe,
                 cwd=folder if folder and os.path.isdir(folder) else None,
-                env={**os.environ, **(variables or {}), self._mark: "1"},
+                env={
+                    **os.environ,
+                    **(variables or {}),
+                    **self.fallbacks.variables,
+                    self._mark: "1",
+                },
                 **process_tree.DETACHED,
             )
         except OSError as error:
+            self.fallbacks.close()
             raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
         process_tree.tell_reaper(self._process.pid, self._mark, alive=True)
         self._chunks: SimpleQueue[tuple[list[bytes], float]] = SimpleQueue()
@@ -162,6 +172,7 @@ class PlayerProcess:
             self._process.wait()
             process_tree.tell_reaper(self._process.pid, self._mark, alive=False)
             self._drain.join(_EXIT_SECONDS)
+            self.fallbacks.close()
             _running.discard(self)
 
     def _kill(self, fault: str | None = None) -> None:

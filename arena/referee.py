@@ -13,6 +13,7 @@ from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
 from entrant.protocol.channel import Channel, PeerError
+from entrant.protocol.host.fallbacks import Fallback
 from entrant.protocol.host.streams import WARNING_PREFIX
 
 Client = TypeVar("Client")
@@ -32,6 +33,7 @@ class Outcome:
     transcript: str  # the moves, by which a duplicate game is known
     forfeits: set[int] = field(default_factory=set)  # seats
     stderr: dict[int, str] = field(default_factory=dict)  # by seat: the end of any that it wrote
+    fallbacks: dict[int, list[Fallback]] = field(default_factory=dict)  # by seat, if it had any
 
     def stderr_tail(self, seat: int) -> list[str]:
         lines = self.stderr.get(seat, "").splitlines()[-_LINES_SHOWN:]

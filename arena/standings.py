@@ -39,6 +39,7 @@ class Tally:
         counts["forfeits"] += entry.forfeited[seat]
         counts["duplicates"] += duplicate
         counts["games_with_warnings"] += entry.warned[seat]
+        counts["fallbacks"] += entry.fallback_moves(seat)
         counts["moves"] += entry.moves[seat]
         counts["late_moves"] += entry.late_moves[seat]
         self.points += points
@@ -59,6 +60,7 @@ class Tally:
             "late_moves": self.counts["late_moves"],
             "mean_seconds": round(self.seconds / max(self.counts["moves"], 1), 4),
             "max_seconds": round(self.max_seconds, 4),
+            "fallbacks": self.counts["fallbacks"],
         }
 
 
@@ -67,7 +69,7 @@ class Standings:
         if not 0 < terms.games <= MAX_MATCH_GAMES:
             raise InputError(f"a run has 1 to {MAX_MATCH_GAMES} games, not {terms.games}")
         self.terms = terms
-        self.games = self.duplicates = 0
+        self.games = self.duplicates = self.games_with_fallbacks = 0
         self.tallies = [Tally(name) for name in terms.names]
         self.sprt = Sprt(**terms.sprt) if terms.sprt else None  # type: ignore[arg-type]
         self.llr = 0.0
@@ -103,6 +105,7 @@ class Standings:
         duplicate = not self._digests.add(int(entry.digest, 16))
         self.games += 1
         self.duplicates += duplicate
+        self.games_with_fallbacks += any(entry.warned)
         ending = str(entry.ending).partition(": ")[0]  # the rest is about this game alone
         self._endings["forfeit" if any(entry.forfeited) else ending] += 1
         for seat, player in enumerate(entry.players):
@@ -148,6 +151,7 @@ class Standings:
         if self.sprt:
             bounds = [round(bound, 3) for bound in self.sprt.bounds]
             state = {"llr": round(self.llr, 3), "bounds": bounds, "verdict": self.stopped}
+            state["games_with_fallbacks"] = self.games_with_fallbacks
             results["sprt"] = {**self.sprt._asdict(), **state}
         if self.terms.schedule == KNOCKOUT and results["finished"]:
             *_, [(champion,)] = knockout(len(self.tallies), self.beats)

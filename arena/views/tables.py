@@ -5,7 +5,7 @@ from typing import Any
 
 from entrant.base.errors import printable
 
-_COUNTS = ("wins", "draws", "losses", "forfeits", "duplicates", "games")
+_COUNTS = ("wins", "draws", "losses", "forfeits", "fallbacks", "duplicates", "games")
 
 
 def standings_table(results: Mapping[str, Any]) -> str:
@@ -56,6 +56,8 @@ def _sprt_lines(sprt: Mapping[str, Any], name: str, pairs: list[int] | None) -> 
     verdict = verdicts.get(sprt["verdict"], "no verdict: the games only repeat; add openings")
     bounds = "({:.2f}, {:.2f})".format(*sprt["bounds"])
     lines = [f"pairs, from two losses to two wins: {', '.join(map(str, pairs))}"] if pairs else []
+    if count := sprt.get("games_with_fallbacks"):
+        verdict += f"; this rests on {count} games in which fallbacks stood in for a bot"
     return [*lines, f"SPRT in {sprt['model']} Elo: LLR {sprt['llr']:.2f} {bounds}; {verdict}"]
 
 

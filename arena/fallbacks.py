@@ -1,0 +1,69 @@
+"""The arena's end of an engine's reports of fallbacks."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from threading import Lock
+
+from entrant.base.errors import RunError
+from entrant.protocol.host.fallbacks import FALLBACKS_VARIABLE, GREETING, NEW_GAME, Fallback
+
+MAX_READ_BYTES = 32 << 20  # at a time
+
+
+class FallbackFile:
+    """The temporary file to which one player's process appends its failures.
+
+    A sandbox must give the player ``variables``, and let it write to ``path`` under that name.
+    """
+
+    def __init__(self) -> None:
+        try:
+            descriptor, self.path = tempfile.mkstemp(".jsonl", "entrant-fallbacks-")
+        except OSError as error:
+            raise RunError(f"cannot make a temporary file: {error.strerror}") from None
+        self.variables = {FALLBACKS_VARIABLE: self.path}
+        self.greeted = False  # as of the last ``take``: whether the player reports at all
+        self._file = open(descriptor, "r+b", buffering=0)  # noqa: SIM115
+        self._unread = b""
+        self._lock = Lock()
+
+    def take(self) -> list[Fallback]:
+        """Return the failures since the last call."""
+        with self._lock:
+            self._read()
+            *lines, self._unread = self._unread.split(b"\n")
+        found = []
+        for line in lines:
+            self.greeted |= line == GREETING.rstrip()
+            with suppress(ValueError, RecursionError):
+                found.append(Fallback.read(json.loads(line)))
+        return found
+
+    def empty(self) -> None:
+        """Free the disk of what the file holds, which ``take`` still gives. The player is idle."""
+        with self._lock, suppress(OSError):
+            self._read()
+            if not self._file.closed and self._file.tell() > len(GREETING):
+                self._file.truncate(0)
+                self._file.seek(0)
+
+    def close(self) -> None:
+        """Remove the file. ``take`` still gives what it held."""
+        with self._lock, suppress(OSError):
+            self._read()
+            self._file.close()
+            os.unlink(self.path)
+
+    def _read(self) -> None:
+        if not self._file.closed:
+            waiting = os.fstat(self._file.fileno()).st_size - self._file.tell()
+            if (size := min(waiting, MAX_READ_BYTES - len(self._unread))) > 0:
+                self._unread += self._file.read(size)
+
+
+def moves_in(failures: Iterable[Fallback]) -> int:
+    """Count the moves that the engine made for the bot."""
+    return sum(failure.cause != NEW_GAME for failure in failures)

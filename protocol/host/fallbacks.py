@@ -1,0 +1,117 @@
+"""Fallbacks as data: how an engine tells the arena that it had to stand in for its bot.
+
+The arena makes an empty file and names it in the variable ``ENTRANT_FALLBACKS``. The engine appends
+a line of JSON for each failure, before it sends the reply that the failure concerns. Whatever
+starts a player in a sandbox must pass on that variable, and let the player append to that file.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import cache
+from typing import NamedTuple
+
+FALLBACKS_VARIABLE = "ENTRANT_FALLBACKS"
+GREETING = b'{"format": "entrant-fallbacks", "version": 1}\n'  # says that the engine reports
+
+RAISED, OVERRAN, ILLEGAL = "raised", "overran", "illegal"
+STOPPED = "stopped"  # it was told to stop before its time was up, and did not answer
+NEW_GAME = "new_game"  # that hook raised or overran; the only cause that costs no move
+CAUSES = (RAISED, OVERRAN, ILLEGAL, STOPPED, NEW_GAME)
+
+MAX_DETAILED = 20  # failures of a seat in one game that keep their position and traceback
+MAX_MESSAGE_CHARS = 300
+MAX_TRACEBACK_CHARS = 8000
+MAX_POSITION_CHARS = 500_000
+
+
+class Fallback(NamedTuple):
+    """One failure of a bot."""
+
+    cause: str
+    move: int  # as the game counts them: a move, turn or tick from 1, or a step from 0
+    message: str  # one line, such as the exception's type and text
+    position: str = ""  # what the bot was asked about, as text
+    traceback: str = ""  # for a bot that overran, where it was at the time
+
+    @classmethod
+    def read(cls, fields: object) -> "Fallback":
+        """Take a report from another process, within the caps. Raises ValueError if it is none."""
+        match fields:
+            case {"cause": str(cause), "move": int(move), "message": str(message)} if (
+                cause in CAUSES and 0 <= move < 2**31
+            ):
+                texts = (str(fields.get(key, "")) for key in ("position", "traceback"))
+                return cls(cause, move, message, *texts).capped()
+        raise ValueError("not the report of a fallback")
+
+    def capped(self) -> "Fallback":
+        """Cut the texts to their caps. A position is whole or absent."""
+        trace, half = self.traceback, MAX_TRACEBACK_CHARS // 2
+        if len(trace) > MAX_TRACEBACK_CHARS:
+            trace = f"{trace[: half - 7]}\n[...]\n{trace[-half:]}"
+        return self._replace(
+            message=_encodable(" ".join(self.message[:MAX_MESSAGE_CHARS].split())),
+            position=_encodable(self.position) if len(self.position) <= MAX_POSITION_CHARS else "",
+            traceback=_encodable(trace),
+        )
+
+    def brief(self) -> "Fallback":
+        return self._replace(position="", traceback="")
+
+    def summary(self) -> str:
+        """Say what happened, in words that follow the player's name."""
+        if self.cause == NEW_GAME:
+            return f"failed in new_game: {self.message}"
+        verb = {RAISED: "raised ", ILLEGAL: "gave an illegal answer: "}.get(self.cause, "")
+        return verb + self.message
+
+
+class Substitute(NamedTuple):
+    """The answer of a bot that speaks for another, which failed."""
+
+    action: object
+    failures: list[Fallback]
+
+
+Report = Callable[[Fallback], None]
+
+_listener: ContextVar[Report | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def reporting_to(listener: Report) -> Iterator[None]:
+    """Hear of the failures of the bots that this thread asks meanwhile, in place of the file."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def reporter() -> Report:
+    """Return where failures go at present."""
+    return _listener.get() or _file_reporter()
+
+
+@cache
+def _file_reporter() -> Report:
+    """The file is opened ahead of need, since a failing bot may have used up the descriptors."""
+    flags = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
+    try:
+        file = os.open(os.environ[FALLBACKS_VARIABLE], flags)
+        os.write(file, GREETING)
+    except (KeyError, OSError):
+        return lambda fallback: None
+    import json
+
+    def report(fallback: Fallback) -> None:
+        with suppress(OSError):  # a full disk must not cost the game
+            os.write(file, json.dumps(fallback._asdict()).encode() + b"\n")
+
+    return report
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
