@@ -5,11 +5,9 @@
 2
 """
 
-from entrant.api.bots import make_bot, new_game
-from entrant.api.engines import Engine, Limit, PlayResult, open_engine
-from entrant.api.listing import GameInfo, games
-from entrant.api.matches import play_match
-from entrant.api.records import Record, read_record, read_records
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from entrant.base.errors import (
     CheckFailedError,
     EngineError,
@@ -23,6 +21,24 @@ from entrant.base.errors import (
 from entrant.base.registry import Game
 from entrant.base.rules import Rules
 from entrant.bots.interface import Bot, Progress, Turn
+
+if TYPE_CHECKING:
+    from entrant.api.bots import make_bot, new_game
+    from entrant.api.engines import Engine, Limit, PlayResult, open_engine
+    from entrant.api.listing import GameInfo, games
+    from entrant.api.matches import play_match
+    from entrant.api.records import Record, read_record, read_records
+else:
+    # A plug-in imports this package at each start of its engine, so the arena is loaded on demand.
+    def __getattr__(name: str) -> object:
+        for module in ("bots", "engines", "matches", "records", "listing") * (name in __all__):
+            if name in (names := vars(import_module(f"{__name__}.{module}"))):
+                return names[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
     "Bot",

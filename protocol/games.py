@@ -40,7 +40,7 @@ class Driver(ABC):
 class DrivingEnd(NamedTuple):
     """How to drive a game's engines."""
 
-    board: type  # of the positions that a driver takes
+    board: type[Any]  # of the positions that a driver takes
     connect: Callable[[Channel, float], Driver]  # given the seconds to wait for all but searches
 
 

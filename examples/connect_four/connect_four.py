@@ -4,7 +4,7 @@ pip install ./examples/connect_four
 entrant match connect4 default random --games 20
 """
 
-from entrant.base.registry import Game
+from entrant.api import Game
 
 COLUMNS, ROWS = "1234567", 6
 # A side's discs are bits, column by column. A spare bit above each column ends lines there.
