@@ -32,8 +32,9 @@ else:
     # A plug-in imports this package at each start of its engine, so the arena is loaded on demand.
     def __getattr__(name: str) -> object:
         for module in ("bots", "engines", "matches", "records", "listing") * (name in __all__):
-            if name in (names := vars(import_module(f"{__name__}.{module}"))):
-                return names[name]
+            found = getattr(import_module(f"{__name__}.{module}"), name, None)
+            if getattr(found, "__module__", None) == f"{__name__}.{module}":
+                return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
