@@ -92,7 +92,8 @@ class MatchSpec:
         values = {**vars(self), **self.game_options}
         for option in *rules.shared_options(), *rules.options:
             if (value := option.of(values)) != option.default:
-                words += [f"{option.flag}={text}" for text in option.texts(value)]
+                given = [f"{option.flag}={text}" for text in option.texts(value)]
+                words += [option.flag] if option.default is False else given
         return words
 
     def time_control(self) -> Clock:

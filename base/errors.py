@@ -11,7 +11,10 @@ QUOTE_CHARS = 60
 
 
 class EntrantError(Exception):
-    """The base of entrant's errors, whose messages are complete for a user."""
+    """The base of entrant's errors, whose messages are complete for a user.
+
+    The traceback of a user's own code goes in a note (``add_note``), which a command shows first.
+    """
 
     status = 2  # with which a command exits
 

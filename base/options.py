@@ -21,6 +21,7 @@ class Option(Generic[Value]):
 
     ``parse`` turns text into a value, or raises BadValueError. If the default is a list, the flag
     may be repeated and ``parse`` gives one item. ``separator`` joins a tuple's items as text.
+    If the default is False, the flag takes no value, and ``parse`` is ``switch``.
     """
 
     def __init__(
@@ -80,6 +81,10 @@ def one_of(choices: Iterable[Value]) -> Callable[[str], Value]:
         return named[text.lower()]
 
     return parse
+
+
+def switch(text: str) -> bool:
+    return one_of((False, True))(text)
 
 
 def integer(text: str) -> int:

@@ -32,6 +32,9 @@ class Parser(ArgumentParser):
 
 def add_options(parser: ArgumentParser, options: Iterable[Option[Any]]) -> None:
     for option in options:
+        if option.default is False:
+            parser.add_argument(option.flag, action="store_true", help=option.summary)
+            continue
         more: dict[str, Any] = {}
         if isinstance(option.default, list):
             more = {"nargs": "+"} if option.several else {"action": "append"}

@@ -40,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _dispatch(list(sys.argv[1:] if arguments is None else arguments))
         print(end="", flush=True)
     except EntrantError as error:
-        return _fail(str(error), error.status)
+        return _fail(str(error), error.status, getattr(error, "__notes__", ()))
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
     except OSError as error:  # such as a full disk, or a reader that has gone
@@ -48,8 +48,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _fail(message: str, status: int) -> int:
-    for stream, text in (sys.stdout, ""), (sys.stderr, f"entrant: {printable(message)}\n"):
+def _fail(message: str, status: int, notes: Sequence[str] = ()) -> int:
+    lines = [*(line for note in notes for line in note.splitlines()), f"entrant: {message}"]
+    told = "".join(f"{printable(line)}\n" for line in lines)
+    for stream, text in (sys.stdout, ""), (sys.stderr, told):
         try:
             print(text, end="", file=stream, flush=True)
         except OSError:  # or the interpreter would try again as it exits, with its own status
