@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from statistics import NormalDist
 from typing import NamedTuple
 
-_Z_95 = NormalDist().inv_cdf(0.975)
+Z_95 = NormalDist().inv_cdf(0.975)
 
 # How many independent samples had each score from 0 to 1: games, or the means of groups of games.
 Samples = Mapping[float, float]
@@ -28,7 +28,7 @@ def estimate(samples: Samples) -> Elo | None:
     if sum(count > 0 for count in samples.values()) < 2:
         return None
     mean, variance = moments(samples)
-    spread = _Z_95 * math.sqrt(variance / sum(samples.values()))
+    spread = Z_95 * math.sqrt(variance / sum(samples.values()))
     if mean - spread <= 0 or mean + spread >= 1:
         return None
     return Elo(elo_of(mean), (elo_of(mean + spread) - elo_of(mean - spread)) / 2)

@@ -1,5 +1,6 @@
 """What a run's journal holds: its terms, and an entry for each finished game."""
 
+import re
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from entrant.arena.referee import Outcome
 from entrant.arena.schedule import Fixture
 
 LATE_SECONDS = 0.010  # a move this far over its time counts as late
+_SCORES_IN_ENDING = re.compile(r": [a-z]+ (-?[0-9]{1,18}(?:, -?[0-9]{1,18})*)$")
 
 
 class MatchConfig(NamedTuple):
@@ -39,6 +41,16 @@ class Entry(NamedTuple):
     seconds: list[float]
     max_seconds: list[float]
     fallbacks: list[int] | None = None  # moves that the engine made for the bot; None if unknown
+    scores: list[float] | None = None  # the game's own, where it keeps one
+    traits: dict[str, str] | None = None  # what tables can be split by, such as the board's size
+    moves_digest: str | None = None  # equal for the same moves, whoever made them
+
+    def game_scores(self) -> list[float] | None:
+        """The first release's journals have them only in the ending, as ``cause: unit 5, 3``."""
+        if self.scores is None and (found := _SCORES_IN_ENDING.search(str(self.ending))):
+            scores = list(map(float, found[1].split(", ")))
+            return scores if len(scores) == len(self.players) and not any(self.forfeited) else None
+        return self.scores
 
     def fallback_moves(self, seat: int) -> int:
         return self.fallbacks[seat] if self.fallbacks else 0
@@ -47,7 +59,7 @@ class Entry(NamedTuple):
 def entry_for(fixture: Fixture, outcome: Outcome, terms: MatchConfig) -> Entry:
     seats, times = range(len(fixture.players)), outcome.move_seconds
     late_after = float("inf") if terms.move_seconds is None else terms.move_seconds + LATE_SECONDS
-    played = f"{fixture.players} {fixture.setup} {outcome.transcript} {outcome.points}"
+    played = f"{fixture.setup} {outcome.transcript} {outcome.points}"
     return Entry(
         game=fixture.number,
         group=fixture.group,
@@ -55,7 +67,7 @@ def entry_for(fixture: Fixture, outcome: Outcome, terms: MatchConfig) -> Entry:
         players=list(fixture.players),
         points=outcome.points,
         ending=outcome.reason,
-        digest=blake2b(played.encode(), digest_size=8).hexdigest(),
+        digest=_digest(f"{fixture.players} {played}"),
         forfeited=[seat in outcome.forfeits for seat in seats],
         warned=[outcome.warned(seat) for seat in seats],
         moves=[len(each) for each in times],
@@ -63,4 +75,11 @@ def entry_for(fixture: Fixture, outcome: Outcome, terms: MatchConfig) -> Entry:
         seconds=[round(sum(each), 5) for each in times],
         max_seconds=[round(max(each, default=0.0), 5) for each in times],
         fallbacks=[moves_in(outcome.fallbacks.get(seat, ())) for seat in seats],
+        scores=outcome.scores,
+        traits=outcome.traits or None,
+        moves_digest=_digest(played),
     )
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=8).hexdigest()

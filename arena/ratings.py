@@ -1,33 +1,70 @@
 """One scale for all the players of a run, from who finished ahead of whom."""
 
 import math
-from collections.abc import Sequence
+from typing import NamedTuple
 
-from entrant.arena.elo import elo_of
+from entrant.arena.comparisons import Comparisons, islands
+from entrant.arena.elo import Z_95
 
-PRIOR_WINS = 0.01  # between every two players, so that an unbeaten one has a finite rating
-_MAX_STEPS = 10_000
-_TOLERANCE = 1e-6
+ELO_PER_LOGIT = 400 / math.log(10)
+UNKNOWN_ELO = 400.0  # the deviation of an island's level, of which its games say nothing
+# The information, at 1/4 for an even game, at which the variance that was seen counts as much as
+# the variance that was assumed: for the whole field, and for one player.
+POOLED_DOUBT = 1.0
+OWN_DOUBT = 10.0
 
 
-def ratings(wins: Sequence[Sequence[float]]) -> list[float]:
-    """Bradley-Terry ratings in Elo, with a mean of 0. A draw is half a win each way."""
-    if len(wins) == 2:  # the closed form spares loading numpy
-        lead = elo_of((wins[0][1] + PRIOR_WINS) / (wins[0][1] + wins[1][0] + 2 * PRIOR_WINS))
-        return [lead / 2, -lead / 2]
-    import numpy as np
+class Ratings(NamedTuple):
+    """In Elo, with an item for each player."""
 
-    # Iterative Luce spectral ranking (Maystre and Grossglauser, 2015): the strengths are the
-    # stationary distribution of a Markov chain that steps from losers to winners.
-    count = len(wins)
-    losses = np.transpose(wins) + PRIOR_WINS * (1 - np.eye(count))
-    logs = np.zeros(count)
-    for step in range(_MAX_STEPS):
-        strengths = np.exp(logs)
-        rates = losses / (strengths + strengths[:, None])
-        balance = (rates - np.diag(rates.sum(axis=1))).T
-        stationary = np.append(np.linalg.solve(balance[:-1, :-1], -balance[:-1, -1]), 1)
-        before, logs = logs, np.log(stationary) - np.log(stationary).mean()
-        if step and np.abs(logs - before).mean() <= _TOLERANCE:
-            break
-    return [float(log) * 400 / math.log(10) for log in logs]
+    elo: list[float]  # with a mean of 0 on each island
+    covariance: list[list[float]]  # of ``elo``, so about each island's own mean
+    islands: list[list[int]]  # the players that games connect; one who met nobody is alone
+
+    def error(self, player: int) -> float | None:
+        """Return half the width of its 95% interval, unless it has met nobody."""
+        if [player] in self.islands:
+            return None
+        return Z_95 * math.sqrt(self.covariance[player][player])
+
+    def full_covariance(self) -> list[list[float]]:
+        """Add the doubt about each island's level, so that any two players can be compared."""
+        full = [list(row) for row in self.covariance]
+        for island in self.islands if len(self.islands) > 1 else ():
+            for a in island:
+                for b in island:
+                    full[a][b] += UNKNOWN_ELO**2
+        return full
+
+
+def rate(comparisons: Comparisons, players: int) -> Ratings:
+    """Fit Bradley-Terry ratings. The time that it takes does not depend on the games."""
+    connected = islands(comparisons, players)
+    if not comparisons:
+        return Ratings([0.0] * players, [[0.0] * players for _ in range(players)], connected)
+    if players == 2:
+        lead, variance = _duel(comparisons)
+        half, own = lead * ELO_PER_LOGIT / 2, variance * ELO_PER_LOGIT**2 / 4
+        return Ratings([half, -half], [[own, -own], [-own, own]], connected)
+    from entrant.arena.bradley_terry import fit  # numpy is slow to load
+
+    strengths, covariance = fit(comparisons, connected, POOLED_DOUBT, OWN_DOUBT)
+    elo, covariance = strengths * ELO_PER_LOGIT, covariance * ELO_PER_LOGIT**2
+    return Ratings(elo.tolist(), covariance.tolist(), connected)
+
+
+def _duel(comparisons: Comparisons) -> tuple[float, float]:
+    """Return the first player's lead and its variance: ``bradley_terry.fit`` in closed form."""
+    rows = [(size, *sums) for ((_, _, size),), sums in comparisons.items()]
+    games = 1 + sum(size * groups for size, groups, _, _ in rows)  # with the prior's level game
+    chance = (0.5 + sum(wins for _, _, wins, _ in rows)) / games
+    variance = chance * (1 - chance)
+    information = games * variance
+    seen, expected = (2 * chance - 1) ** 2 / 2, 0.0
+    for size, groups, wins, squares in rows:
+        seen += squares - size * chance * (2 * wins - groups * size * chance)
+        expected += groups * size * variance * (1 - size / games)
+    dispersion = (POOLED_DOUBT + seen) / (POOLED_DOUBT + expected)
+    trust = information / (information + OWN_DOUBT)
+    meat = variance + trust * seen + dispersion * (information - variance - trust * expected)
+    return math.log(chance / (1 - chance)), meat / information**2

@@ -34,6 +34,8 @@ class Outcome:
     forfeits: set[int] = field(default_factory=set)  # seats
     stderr: dict[int, str] = field(default_factory=dict)  # by seat: the end of any that it wrote
     fallbacks: dict[int, list[Fallback]] = field(default_factory=dict)  # by seat, if it had any
+    scores: list[float] | None = None  # the game's own, where it keeps one
+    traits: dict[str, str] = field(default_factory=dict)  # by which tables can be split
 
     def stderr_tail(self, seat: int) -> list[str]:
         lines = self.stderr.get(seat, "").splitlines()[-_LINES_SHOWN:]

@@ -27,7 +27,8 @@ def test_a_strong_player_wins_from_all_four_seats(idlers):
     standings, entries = play(Dice(4), [9000, *range(idlers)], 8)
     assert [entry.players.index(0) for entry in entries] == [0, 3, 2, 1] * 2
     first, *others = standings.summary()["players"]
-    assert (first["wins"], first["score"], first["rating"]) == (8, 1, None)
+    assert (first["wins"], first["score"], first["elo"]) == (8, 1, None)
+    assert first["rating_interval"][0] > 0 and first["placings"] == [8, 0, 0, 0]
     assert sum(other["losses"] for other in others) == 24
 
 
@@ -103,4 +104,4 @@ def test_ratings_leave_out_repeats_and_centre_on_the_players_shown():
     first = swept.summary()["players"][0]
     assert first["score"] > 0.5 > 0 > first["elo"] == pytest.approx(2 * first["rating"], abs=1)
     a, b, unbeaten = play(Dice(2), [0, 50, 9000], 120)[0].summary()["players"]
-    assert unbeaten["rating"] is None and a["rating"] == pytest.approx(-b["rating"], abs=0.2)
+    assert a["rating"] + b["rating"] == pytest.approx(-unbeaten["rating"], abs=0.2)

@@ -3,8 +3,7 @@ from random import Random
 import pytest
 from dice import error_rate
 
-from entrant.arena.elo import estimate, score_of
-from entrant.arena.ratings import ratings
+from entrant.arena.elo import estimate
 from entrant.arena.sprt import Sprt
 
 
@@ -76,12 +75,3 @@ def test_simulated_error_rates_are_alpha_and_beta(seats, truth):
     sprt = Sprt(0, 100 / seats, alpha=0.2, beta=0.1, model="logistic")
     expected = sprt.alpha if truth == "H0" else sprt.beta
     assert error_rate(sprt, seats, truth, runs=150) == pytest.approx(expected, abs=0.08)
-
-
-def test_ratings_recover_a_scale_and_survive_an_unbeaten_player():
-    elos = [150, 0, -50, -100]
-    wins = [[0 if a == b else 1000 * score_of(a - b) for b in elos] for a in elos]
-    assert ratings(wins) == pytest.approx(elos, abs=0.1)
-    assert ratings([row[:2] for row in wins[:2]]) == pytest.approx([75, -75], abs=0.1)
-    first, second, third = ratings([[0, 9, 9], [0, 0, 5], [0, 4, 0]])
-    assert 9999 > first > second > third
