@@ -3,7 +3,6 @@
 Strengths are natural logarithms of odds. Information is in the same units: an even game has 1/4.
 """
 
-import math
 from collections import defaultdict
 from itertools import chain
 
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entrant.arena.comparisons import Comparisons, Meetings
+from entrant.arena.shrinkage import Shrinkage, rivals
 
 Floats = NDArray[np.float64]
 
@@ -30,7 +30,7 @@ class _Lineups:
         self.first, self.second = pairs[..., 0].astype(int), pairs[..., 1].astype(int)
         self.games, self.groups, self.wins = pairs[..., 2], sums[:, :1], sums[:, 1 : 1 + size]
         self.products = sums[:, 1 + size :].reshape(-1, size, size)
-        self.rivals = (math.sqrt(1 + 8 * size) - 1) / 2
+        self.rivals = rivals(size)
 
     def by_pair(self, values: Floats, players: int) -> Floats:
         """Sum a value of each meeting into the upper half of a table of players."""
@@ -53,14 +53,12 @@ class _Lineups:
         return sum(tables, np.zeros((players, players)))
 
 
-def fit(
-    comparisons: Comparisons, islands: list[list[int]], pooled_doubt: float, own_doubt: float
-) -> tuple[Floats, Floats]:
+def fit(comparisons: Comparisons, islands: list[list[int]]) -> tuple[Floats, Floats]:
     """Return the strengths, whose mean on each island is 0, and their covariance.
 
     The covariance is a sandwich, with each group as a cluster. Few groups say little about their
     own variance, so a player's is shrunk towards the model's times the dispersion of the whole
-    field, and that dispersion towards 1. Each ``doubt`` is the information that halves the pull.
+    field, and that dispersion towards 1.
     """
     players = sum(map(len, islands))
     means = np.zeros((players, players))
@@ -80,11 +78,12 @@ def fit(
     variances = chances * chances.T
     information = _laplacian((wins + wins.T + prior_games) * variances)
     bread = np.linalg.inv(information + means) - means
-    trust = information.diagonal() / (information.diagonal() + own_doubt)
+    shrinkage = Shrinkage(comparisons)
+    trust = information.diagonal() / (information.diagonal() + shrinkage.own_doubt)
     # The prior's games have residuals too, without which a clean sweep would seem certain.
     surprises = prior_games * (chances - chances.T) ** 2 / 2
-    seen, expected = pooled_doubt + surprises.sum() / 2, pooled_doubt
-    meat = _laplacian(prior_games * variances + surprises * np.minimum.outer(trust, trust))
+    seen, expected = surprises.sum() / 2, 0.0
+    meat = _laplacian(surprises * np.minimum.outer(trust, trust))
     modelled, gaps = np.zeros_like(means), _gap_variances(bread)
     for kind in kinds:
         pairs, residuals = (kind.first, kind.second), kind.residual_products(chances)
@@ -95,8 +94,8 @@ def fit(
         expected += (kind.groups * each * free).sum()
         meat += kind.by_player(share[:, :, None] * residuals, players)
         modelled += kind.by_pair(kind.groups * each * (1 - share * free), players)
-    meat += seen / expected * _laplacian(modelled + modelled.T)
-    return strengths, bread @ meat @ bread
+    meat += shrinkage.dispersion(seen, expected) * _laplacian(modelled + modelled.T)
+    return strengths, shrinkage.widening(expected) * bread @ meat @ bread
 
 
 def _firth(wins: Floats, means: Floats) -> tuple[Floats, Floats]:

@@ -5,13 +5,10 @@ from typing import NamedTuple
 
 from entrant.arena.comparisons import Comparisons, islands
 from entrant.arena.elo import Z_95
+from entrant.arena.shrinkage import Shrinkage
 
 ELO_PER_LOGIT = 400 / math.log(10)
 UNKNOWN_ELO = 400.0  # the deviation of an island's level, of which its games say nothing
-# The information, at 1/4 for an even game, at which the variance that was seen counts as much as
-# the variance that was assumed: for the whole field, and for one player.
-POOLED_DOUBT = 1.0
-OWN_DOUBT = 10.0
 
 
 class Ratings(NamedTuple):
@@ -48,7 +45,7 @@ def rate(comparisons: Comparisons, players: int) -> Ratings:
         return Ratings([half, -half], [[own, -own], [-own, own]], connected)
     from entrant.arena.bradley_terry import fit  # numpy is slow to load
 
-    strengths, covariance = fit(comparisons, connected, POOLED_DOUBT, OWN_DOUBT)
+    strengths, covariance = fit(comparisons, connected)
     elo, covariance = strengths * ELO_PER_LOGIT, covariance * ELO_PER_LOGIT**2
     return Ratings(elo.tolist(), covariance.tolist(), connected)
 
@@ -64,7 +61,8 @@ def _duel(comparisons: Comparisons) -> tuple[float, float]:
     for size, groups, wins, squares in rows:
         seen += squares - size * chance * (2 * wins - groups * size * chance)
         expected += groups * size * variance * (1 - size / games)
-    dispersion = (POOLED_DOUBT + seen) / (POOLED_DOUBT + expected)
-    trust = information / (information + OWN_DOUBT)
-    meat = variance + trust * seen + dispersion * (information - variance - trust * expected)
-    return math.log(chance / (1 - chance)), meat / information**2
+    shrinkage = Shrinkage(comparisons)
+    trust = information / (information + shrinkage.own_doubt)
+    modelled = information - variance - trust * expected
+    meat = trust * seen + shrinkage.dispersion(seen, expected) * modelled
+    return math.log(chance / (1 - chance)), shrinkage.widening(expected) * meat / information**2

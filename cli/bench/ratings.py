@@ -1,0 +1,58 @@
+"""``entrant bench ratings``."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from entrant.arena.bench_ratings import FRESH, LUCKS, REGIMES, Regime, coverage
+from entrant.arena.schedule import KNOCKOUT, SCHEDULES
+from entrant.base.errors import quote
+from entrant.base.limits import MAX_MATCH_GAMES
+from entrant.base.options import BadValueError, one_of, whole_number
+from entrant.cli.arguments import add_json, add_seed
+
+_REGIME = "SCHEDULE,SEATS,PLAYERS,SPREAD,GAMES[,LUCK]"
+
+
+def add_ratings_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--schedule", type=one_of(SCHEDULES), help="only the usual regimes of this schedule")
+    add(
+        "--regime",
+        type=_regime,
+        action="append",
+        metavar=_REGIME,
+        help=f"in place of the usual ones. LUCK is one of {', '.join(LUCKS)}",
+    )
+    add(
+        "--intervals",
+        type=whole_number(1),
+        default=1000,
+        metavar="N",
+        help="to check in each regime (default 1000)",
+    )
+    add_seed(parser)
+    add_json(parser)
+    parser.set_defaults(measure=bench_ratings)
+
+
+def bench_ratings(args: Namespace) -> dict[str, Any]:
+    regimes = args.regime or [each for each in REGIMES if args.schedule in (None, each.schedule)]
+    return {"coverage": {str(each): coverage(each, args.intervals, args.seed) for each in regimes}}
+
+
+def _regime(text: str) -> Regime:
+    words = text.split(",")
+    if len(words) not in (5, 6):
+        raise BadValueError(f"{quote(text)} is not {_REGIME}")
+    regime = Regime(
+        one_of(SCHEDULES)(words[0]),
+        whole_number(2, 4)(words[1]),
+        whole_number(2, 100)(words[2]),
+        whole_number(0, 10_000)(words[3]),
+        whole_number(1, MAX_MATCH_GAMES)(words[4]),
+        one_of(LUCKS)(words[5]) if words[5:] else FRESH,
+    )
+    ties = regime.players - 1
+    if regime.schedule == KNOCKOUT and (regime.seats != 2 or regime.games % (2 * ties)):
+        raise BadValueError(f"that knockout needs two seats, and a multiple of {2 * ties} games")
+    return regime
