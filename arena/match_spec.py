@@ -134,6 +134,10 @@ class MatchRules(ABC):
     def check_setup(self, spec: MatchSpec, setup: str) -> str:
         """Return a user's own setup in proper form, or raise InputError."""
 
+    def traits(self, spec: MatchSpec, setup: str) -> dict[str, str]:
+        """Work out the ``traits`` of a game's outcome, for a journal that does not hold them."""
+        return {}
+
     def shared_options(self) -> list[Option[Any]]:
         """List the options that every game has, each of which is a field of MatchSpec."""
         dialect = f"how the player NAME takes its clock: {', '.join(self.dialects)}"

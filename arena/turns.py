@@ -29,10 +29,12 @@ class Played(NamedTuple):
     notes: dict[int, MoveNote]  # by move, from 1; an opening's moves have none
     move_seconds: list[list[float]]
 
-    def outcome(self, records: Mapping[str, str], transcript: str) -> Outcome:
+    def outcome(self, records: Mapping[str, str], transcript: str, **traits: str) -> Outcome:
         points = [0.5 if self.winner is None else float(seat == self.winner) for seat in range(2)]
         forfeits = set() if self.forfeit is None else {self.forfeit}
-        return Outcome(points, self.ending, records, self.move_seconds, transcript, forfeits)
+        return Outcome(
+            points, self.ending, records, self.move_seconds, transcript, forfeits, traits=traits
+        )
 
 
 class DirectSeat(NamedTuple):

@@ -58,6 +58,10 @@ class GomokuMatch(MatchRules):
         require_room(board.ply, max_stones, over=board.over)
         return str(board)
 
+    def traits(self, spec: MatchSpec, setup: str) -> dict[str, str]:
+        size, rule, _ = _rules(spec)
+        return {"size": "{}x{}".format(*size), "rule": rule}
+
 
 def _rules(spec: MatchSpec) -> tuple[Point, str, int]:
     """Return the size, the rule and the number of stones at which a game is drawn."""

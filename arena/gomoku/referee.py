@@ -54,4 +54,5 @@ class GomokuReferee(TurnBasedReferee[GomocupClient, Board]):
         record.moves = [point for point, _ in board.stones]
         record.result, record.ending = RESULTS[played.winner], played.ending
         records = {".psq": write_psq(record), ".sgf": write_sgf(record)}
-        return played.outcome(records, str(record.moves))
+        size = "{}x{}".format(*self.size)
+        return played.outcome(records, str(record.moves), size=size, rule=self.rule)

@@ -48,5 +48,8 @@ class HaliteMatch(MatchRules):
             tile_size(size, spec.seats)
         return str(parsed._replace(size=size))
 
+    def traits(self, spec: MatchSpec, setup: str) -> dict[str, str]:
+        return parse_setup(setup).traits()
+
 
 MATCH = HaliteMatch()

@@ -45,4 +45,13 @@ class HaliteReferee:
         moves = repr([frame["moves"] for frame in game.recorder.frames]).encode()
         records = {".hlt": pack_replay(game.replay(names))}
         transcript = blake2b(moves).hexdigest()
-        return Outcome(points, reason, records, game.seconds, transcript, set(game.ejections))
+        return Outcome(
+            points,
+            reason,
+            records,
+            game.seconds,
+            transcript,
+            set(game.ejections),
+            scores=[player.score for player in state.players()],
+            traits=parse_setup(setup).traits(),
+        )

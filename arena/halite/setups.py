@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from entrant.arena.seeds import map_seeds
 from entrant.base.errors import InputError, quote
-from entrant.engines.halite.maps import MAX_SEED, Point
+from entrant.engines.halite.maps import MAX_SEED, Point, default_size
 
 
 class Setup(NamedTuple):
@@ -15,6 +15,9 @@ class Setup(NamedTuple):
 
     def __str__(self) -> str:
         return "{}/{}x{}".format(self.seed, *self.size) if self.size else str(self.seed)
+
+    def traits(self) -> dict[str, str]:
+        return {"size": "{}x{}".format(*self.size or [default_size(self.seed)] * 2)}
 
 
 def parse_setup(text: str) -> Setup:

@@ -45,5 +45,8 @@ class HiveMatch(MatchRules):
         require_room(board.ply, MAX_MOVES.of(spec.game_options), over=board.over)
         return str(board.normalised())
 
+    def traits(self, spec: MatchSpec, setup: str) -> dict[str, str]:
+        return {"variant": setup.partition(";")[0]}
+
 
 MATCH = HiveMatch()

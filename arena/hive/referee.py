@@ -59,4 +59,4 @@ class HiveReferee(TurnBasedReferee[UhpClient, Board]):
             "Termination": played.ending,
         }
         record = Record(1, board.game_type, board.history, state, tags=tags, comments=comments)
-        return played.outcome({".pgn": write_pgn(record)}, str(board))
+        return played.outcome({".pgn": write_pgn(record)}, str(board), variant=board.game_type)

@@ -47,6 +47,11 @@ class KoreMatch(MatchRules):
     def check_setup(self, spec: MatchSpec, setup: str) -> str:
         return checked_seed(setup, MAX_SEED)
 
+    def traits(self, spec: MatchSpec, setup: str) -> dict[str, str]:
+        given = {key.lower(): text for key, text in CONFIG.of(spec.game_options)}
+        size = SIZE.of(spec.game_options) or given.get("size") or complete({})["size"]
+        return {"size": f"{size}x{size}"}
+
 
 def configuration_of(spec: MatchSpec) -> Configuration:
     from entrant.engines.kore.boards import starting_cells  # numpy is slow to load

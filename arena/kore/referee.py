@@ -49,6 +49,8 @@ class KoreReferee:
             episode.seconds,
             blake2b(moves).hexdigest(),
             set(episode.forfeits),
+            scores=[reward or 0 for reward in game.rewards],
+            traits={"size": "{0}x{0}".format(self.configuration["size"])},
         )
 
 

@@ -52,6 +52,10 @@ class NeroMatch(MatchRules):
     def check_setup(self, spec: MatchSpec, setup: str) -> str:
         return checked_seed(setup, MAX_SEED)
 
+    def traits(self, spec: MatchSpec, setup: str) -> dict[str, str]:
+        year = YEAR.of(spec.game_options)  # or else the teams chose it
+        return {"rules": str(year)} if year else {}
+
 
 def _responder(config: BotConfig, rules: int, tick_seconds: float, warn: Warn) -> Responder:
     engine = PipeEngine(config, rules, tick_seconds, warn)

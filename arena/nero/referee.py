@@ -81,7 +81,15 @@ class NeroReferee:
         text = record_text({**header, NOTES_KEY: GameNotes(times, causes).as_json()}, ticks)
         moves = repr(header) + text.partition("\n")[2]  # without the times, which never repeat
         digest = blake2b(moves.encode()).hexdigest()
-        return Outcome(points, reason, {".json": text}, times, digest, set(forfeits))
+        return Outcome(
+            points,
+            reason,
+            {".json": text},
+            times,
+            digest,
+            set(forfeits),
+            traits={"rules": str(self.rules)},
+        )
 
     def _team(self, player: Player, seed: int) -> Team:
         if player.bot and _is_local(player):

@@ -1,33 +1,119 @@
 """Results as plain text."""
 
 from collections.abc import Mapping
+from statistics import fmean
 from typing import Any
 
+from entrant.arena.views.rating_notes import rating_notes
 from entrant.base.errors import printable
 
+Results = Mapping[str, Any]
+Rows = list[list[str]]
+
+_CROSSTABLE_COLUMNS = 12
+_ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
 _COUNTS = ("wins", "draws", "losses", "forfeits", "fallbacks", "duplicates", "games")
 
 
-def standings_table(results: Mapping[str, Any]) -> str:
-    rows = [["player", *_COUNTS, "score", "Elo (95%)", "rating", "mean ms", "max ms"]]
-    for player in results["players"]:
-        known = player["elo"] is not None
+def standings_table(results: Results) -> str:
+    """Lay out the ranked table, the placings, the crosstable and the notes."""
+    ranked = ranking(results)
+    players = [results["players"][player] for player in ranked]
+    blocks = [_main_table(players), _placings(players), *_crosstable(results, ranked)]
+    tables = ["\n".join(_aligned(rows)) for rows in blocks if rows]
+    gap = "\n\n" if tables[1:] else "\n"
+    return gap.join([*tables, "\n".join(standings_notes(results))])
+
+
+def split_tables(results: Results) -> str:
+    """Lay out a table for each value of the key that the games are split by, and one for all."""
+    parts = [(f"{results['by']} {value}", part) for value, part in results["splits"].items()]
+    titled = [*parts, ("all games", results)]
+    return "\n\n".join(f"== {printable(title)} ==\n{standings_table(r)}" for title, r in titled)
+
+
+def ranking(results: Results) -> list[int]:
+    """List the players, the best first. Those that no games connect are not mixed."""
+    players, sets = results["players"], results.get("connected", ())
+    homes = {name: number for number, names in enumerate(sets) for name in names}
+
+    def key(number: int) -> tuple[float, ...]:
+        player = players[number]
+        merits = (player.get(merit) or 0 for merit in ("rating", "score", "mean_game_score"))
+        return homes.get(player["name"], len(sets)), not player["games"], *(-m for m in merits)
+
+    return sorted(range(len(players)), key=key)
+
+
+def _main_table(players: list[Results]) -> Rows:
+    rows = [["player", *_COUNTS, "score", "Elo (95%)", "rating (95%)", "mean ms", "max ms"]]
+    for player in players:
         rows.append(
             [
                 printable(player["name"]),
-                *(str(player[key]) for key in _COUNTS),
+                *(str(player.get(key, "-")) for key in _COUNTS),
                 "-" if player["score"] is None else f"{player['score']:.1%}",
-                f"{player['elo']:+.0f} +/- {player['elo_error']:.0f}" if known else "no estimate",
-                f"{player['rating']:+.0f}" if known else "-",
+                _estimate(player["elo"], player["elo_error"]) or "no estimate",
+                _estimate(player["rating"], player.get("rating_error")) or "-",
                 f"{player['mean_seconds'] * 1000:.1f}",
                 f"{player['max_seconds'] * 1000:.1f}",
             ]
         )
+    return rows
+
+
+def _estimate(value: float | None, error: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{round(value):+}" + ("" if error is None else f" +/- {error:.0f}")
+
+
+def _placings(players: list[Results]) -> Rows:
+    """Give the places in games of more than two seats, and the game's own score."""
+    places = range(1, len(players[0].get("placings") or ()) + 1)
+    scored = any(player.get("mean_game_score") is not None for player in players)
+    if not places and not scored:
+        return []
+    titles = [_ORDINALS.get(place, f"{place}th") for place in places]
+    rows = [["player", *titles, *["mean place"] * bool(places), *["mean score"] * scored]]
+    for player in players:
+        counts, score = player["placings"] or (), player["mean_game_score"]
+        row = [printable(player["name"]), *map(str, counts)]
+        if places:
+            row.append(f"{fmean(places, counts):.2f}" if any(counts) else "-")
+        if scored:
+            row.append("-" if score is None else f"{score:.1f}")
+        rows.append(row)
+    return rows
+
+
+def _crosstable(results: Results, ranked: list[int]) -> list[Rows]:
+    """Give the row's points against the column, out of their meetings, some columns at a time."""
+    table, players = results.get("crosstable"), results["players"]
+    duel = len(players) == 2 and not players[0].get("placings")  # of which all is said above
+    if not table or duel or not any(any(cell) for row in table for cell in row):
+        return []
+    blocks = []
+    for start in range(0, len(ranked), _CROSSTABLE_COLUMNS):
+        columns = ranked[start : start + _CROSSTABLE_COLUMNS]
+        rows = [["crosstable", *(str(start + 1 + column) for column in range(len(columns)))]]
+        for rank, player in enumerate(ranked, 1):
+            label = f"{rank:{len(str(len(ranked)))}} {printable(players[player]['name'])}"
+            rows.append([label, *(_meetings(*table[player][other]) for other in columns)])
+        blocks.append(rows)
+    return blocks
+
+
+def _meetings(ahead: int, level: int, behind: int) -> str:
+    games = ahead + level + behind
+    return f"{ahead + level // 2}{'.5' * (level % 2)}/{games}" if games else "-"
+
+
+def _aligned(rows: Rows) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
+    return [
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
     ]
-    return "\n".join(lines + standings_notes(results))
 
 
 def standings_notes(results: Mapping[str, Any]) -> list[str]:
@@ -38,7 +124,10 @@ def standings_notes(results: Mapping[str, Any]) -> list[str]:
         lines += _sprt_lines(sprt, printable(results["players"][0]["name"]), results.get("pairs"))
     if "champion" in results:
         lines.append(f"champion: {printable(results['champion'])}")
-    if not results["finished"]:
+    lines += rating_notes(results)
+    if runs := results.get("runs"):
+        lines += [printable(f"{r['folder']} is not finished") for r in runs if not r["finished"]]
+    elif not results["finished"]:
         lines.append("the run is not finished")
     for player in results["players"]:
         if count := player["games_with_warnings"]:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from hashlib import blake2b
-from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -15,7 +14,7 @@ from entrant.arena.run_folder import RunFolder
 from entrant.arena.standings import Standings
 from entrant.arena.views.pages.page import STAMP_BYTES, page_text, save_page
 from entrant.arena.views.pages.replay_page import replay_page
-from entrant.arena.views.tables import standings_notes
+from entrant.arena.views.tables import ranking, standings_notes
 from entrant.base.errors import InputError, reading
 from entrant.base.files import read_start
 from entrant.base.version import VERSION
@@ -85,20 +84,11 @@ def ratings_page(
             "schedule": standings.terms.schedule,
             "players": results["players"],
             "notes": standings_notes(results),
-            "crosstable": _crosstable(entries, len(standings.terms.names)),
+            "crosstable": results["crosstable"],
+            "ranking": ranking(results),
             "games": games,
         }
         return page_text("ratings", f"{name} - ratings", data, ["game_list.js"])
-
-
-def _crosstable(entries: list[Entry], players: int) -> list[list[list[int]]]:
-    """How often each player finished ahead of, level with and behind each other one."""
-    table = [[[0, 0, 0] for _ in range(players)] for _ in range(players)]
-    for entry in entries:
-        for (a, own), (b, other) in permutations(zip(entry.players, entry.points, strict=True), 2):
-            if a != b:
-                table[a][b][(own <= other) + (own < other)] += 1
-    return table
 
 
 def _address(name: str) -> str:

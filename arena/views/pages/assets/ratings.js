@@ -10,7 +10,7 @@ function percent(share) {
 }
 
 const COLUMNS = {
-  Rating: ({ rating }) => (rating === null ? "–" : signed(rating)),
+  Rating: ({ rating, rating_error }) => (rating === null ? "–" : `${signed(rating)} ± ${Math.round(rating_error)}`),
   Elo: ({ elo, elo_error }) => (elo === null ? "no estimate" : `${signed(elo)} ± ${Math.round(elo_error)}`),
   Score: ({ score }) => (score === null ? "–" : percent(score)),
   Games: (player) => player.games,
@@ -23,11 +23,11 @@ const COLUMNS = {
   "Longest move": (player) => (player.moves ? spellSeconds(player.max_seconds) : "–"),
 };
 
-/** By rating if everyone has one. A clean sweep has none, and the score then decides. */
-function rankedPlayers() {
-  const key = DATA.players.every(({ rating }) => rating !== null) ? "rating" : "score";
-  const players = DATA.players.map((player, index) => ({ ...player, index }));
-  return players.sort((a, b) => (b[key] ?? -1) - (a[key] ?? -1));
+DATA.players[0].placings?.forEach((_, place) => {
+  COLUMNS[["1st", "2nd", "3rd"][place] ?? `${place + 1}th`] = ({ placings }) => placings[place];
+});
+if (DATA.players.some(({ mean_game_score }) => mean_game_score !== null)) {
+  COLUMNS["Mean score"] = ({ mean_game_score }) => mean_game_score?.toFixed(1) ?? "–";
 }
 
 function meeting(player, opponent) {
@@ -45,7 +45,7 @@ function meeting(player, opponent) {
   return button;
 }
 
-const ranked = rankedPlayers();
+const ranked = DATA.ranking.map((index) => ({ ...DATA.players[index], index }));
 const rowsOf = (cells) => ranked.map((player) => [
   element("th", { scope: "row" }, nameOf(player)),
   ...cells(player).map((cell) => element("td", {}, cell)),
