@@ -70,6 +70,7 @@ class Engine:
             self.close()
             raise
         self._label = self._driver.name
+        self._process.ours = self._label.startswith("entrant ")
 
     @property
     def name(self) -> str:

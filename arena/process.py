@@ -18,6 +18,7 @@ from entrant.base.errors import InputError
 from entrant.base.limits import MAX_LINE_BYTES, MAX_SECONDS
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
+from entrant.protocol.host.exiting import LONGEST_EXIT_SECONDS
 
 STDERR_TAIL_BYTES = 4096
 _CHUNK_BYTES = 1 << 16
@@ -57,6 +58,7 @@ class PlayerProcess:
         for a caller that must know that file beforehand; it is removed with the process.
         """
         self._binary = binary
+        self.ours = False  # whether it is known to be our own engine or host
         self._mark = process_tree.new_mark()
         self.fallbacks = fallbacks or FallbackFile()
         pipe = subprocess.PIPE
@@ -159,13 +161,17 @@ class PlayerProcess:
         return self.exit_status is not None
 
     def close(self, *, at_once: bool = False) -> None:
-        """Unless ``at_once``, first end the input, which asks the player to quit."""
+        """Unless ``at_once``, first end the input, which asks the player to quit.
+
+        Our own engine then gets the time that it allows a user's bot for exiting.
+        """
         with self._closing:
             if self._closed.is_set():
                 return
             if not at_once:
                 self.end_input()
-                self.exits_within(_EXIT_SECONDS)
+                ours = self.ours or self.fallbacks.greeted
+                self.exits_within(LONGEST_EXIT_SECONDS if ours else _EXIT_SECONDS)
             self._kill()
             self.end_input()
             self._closed.set()

@@ -90,6 +90,8 @@ class Seat(Generic[Client]):
 
     def _connect(self) -> Client:
         process = self._process = self._start()
+        if isinstance(process, PlayerProcess):
+            process.ours = self.player.ours
         try:
             return self._referee.connect(process, self.player)
         except InputError as error:

@@ -4,16 +4,20 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module, util
 from types import ModuleType
 from typing import Any, cast
+from weakref import WeakValueDictionary
 
 from entrant.base.errors import InputError
+from entrant.bots import user_files
 from entrant.bots.interface import Bot, BotConfig
 
+loaded_modules: list[ModuleType | None] = []  # None for one that failed
 _folders: list[str] = []  # of the bots loaded so far
+_bots: WeakValueDictionary[int, Any] = WeakValueDictionary()  # by id, since not all can be hashed
 
 
 def is_class_spec(spec: str) -> bool:
@@ -40,7 +44,9 @@ def _load_class(spec: str, seed: int) -> Any:
     source, _, name = spec.rpartition(":")
     with _blamed(spec):
         random.seed(seed)
+        loaded_modules.append(None)
         module = _import_file(source) if source.endswith(".py") else _import_name(source)
+        loaded_modules[-1] = module
     if "numpy" in sys.modules:
         sys.modules["numpy"].random.seed(seed % 2**32)
     if not hasattr(module, name):
@@ -56,7 +62,23 @@ def load_user_bot(config: BotConfig) -> Bot[Any, Any]:
             bot = bot(**({"model": config.model} if config.model else {}))
     if not callable(getattr(bot, "choose", None)):
         raise InputError(f"{config.bot}: a bot needs a method choose(state, turn)")
+    with suppress(TypeError):  # its class has __slots__
+        _bots[id(bot)] = bot
     return cast(Bot[Any, Any], bot)
+
+
+def release_bots() -> None:
+    """Finalise the users' bots and drop what they and their files hold, as Python does at exit."""
+    bots = dict(_bots.items())
+    for bot in bots.values():
+        with suppress(Exception):  # as Python passes over a failure there
+            getattr(bot, "__del__", lambda: None)()
+        getattr(bot, "__dict__", {}).clear()
+    for module in filter(None, loaded_modules):
+        if module.__name__.startswith(user_files.__name__):
+            for name, value in list(vars(module).items()):
+                if hasattr(type(value), "__del__") and id(value) not in bots:
+                    delattr(module, name)
 
 
 @contextmanager
@@ -75,11 +97,13 @@ def _import_name(name: str) -> ModuleType:
 
 
 def _import_file(path: str) -> ModuleType:
-    spec = util.spec_from_file_location("entrant_user_bot", path)
-    if spec is None or spec.loader is None or not os.path.isfile(path):
+    if not os.path.isfile(path):
         raise InputError(f"{path}: no such file")
     _offer_siblings(os.path.dirname(os.path.abspath(path)))
+    spec = user_files.spec_of(path)
     module = sys.modules[spec.name] = util.module_from_spec(spec)
+    sys.modules["entrant_user_bot"] = module  # the name in what bots pickled under earlier releases
+    assert spec.loader
     spec.loader.exec_module(module)
     return module
 
@@ -89,7 +113,7 @@ def _offer_siblings(folder: str) -> None:
     others = [other for other in _folders if other != folder and other in sys.path]
     for name, module in list(sys.modules.items()) if others else []:
         top, file = name.partition(".")[0], getattr(module, "__file__", None) or ""
-        if any(file.startswith(os.path.join(other, top)) for other in others):
+        if top != "entrant" and any(file.startswith(os.path.join(other, top)) for other in others):
             del sys.modules[name]
     sys.path.insert(min(map(sys.path.index, others), default=len(sys.path)), folder)
     _folders.append(folder)

@@ -1,8 +1,8 @@
 """``entrant serve``."""
 
 import asyncio
-import os
 import signal
+import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from functools import partial
@@ -14,6 +14,7 @@ from entrant.bots.games import file_stem
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_token_arguments
 from entrant.cli.arguments import add_seed
+from entrant.cli.ending import exiting, loading_bots
 from entrant.cli.main import INTERRUPTED
 from entrant.protocol.host.addresses import (
     LOOPBACK,
@@ -38,17 +39,18 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     stdio = Stdio() if args.stdio else None  # before any bot is loaded, since loading may print
     log = Log(args.log)
     bounds = Bounds(args.max_clients, args.max_tables, args.max_searches, args.max_seconds)
-    house = ServerContext(_offers(args), bounds, log.warn)
-    with ExitStack() as stack:
+    with loading_bots(log), ExitStack() as stack:
+        house = ServerContext(_offers(args), bounds, log.warn)
         listeners = [stack.enter_context(listening(address, token)) for address in addresses]
+        opened = stack.pop_all()
 
-        def announce() -> None:
-            for listener in listeners:
-                log.tell(f"listening on {address_of(listener)}")
+    def announce() -> None:
+        for listener in listeners:
+            log.tell(f"listening on {address_of(listener)}")
 
+    with exiting(log), opened:
         ended_by = asyncio.run(Server(house, token).run(listeners, stdio, announce))
-    log.close()
-    os._exit(INTERRUPTED if ended_by == signal.SIGINT else 0)  # a bot's threads may still run
+        sys.exit(INTERRUPTED if ended_by == signal.SIGINT else 0)
 
 
 def _add_arguments(parser: ArgumentParser) -> None:

@@ -40,6 +40,8 @@ class Game:
                 on_turn(self._state.turn)
                 self._play_turn()
             self.recorder.finish()
+            for seat in self._seats:
+                seat.close(at_once=not seat.player.ours)  # a user's class may have files to save
         finally:
             for seat in self._seats:
                 seat.close(at_once=True)

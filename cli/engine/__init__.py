@@ -1,15 +1,14 @@
 """``entrant engine``. It starts on a contest's clock, so it imports as little as it can."""
 
-import os
 from argparse import ArgumentParser
 
-from entrant.base.errors import InputError
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.base.options import key_value, whole_number
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_listen_arguments
 from entrant.cli.arguments import add_seed, take_game
 from entrant.cli.commands import ENGINE
+from entrant.cli.ending import exiting, loading_bots
 from entrant.protocol.games import make_handler
 from entrant.protocol.host.loop import EngineLoop
 from entrant.protocol.host.streams import Log, Stdio
@@ -51,11 +50,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     )
     stdio = Stdio()  # before the bot is loaded, since loading may print
     log = Log(args.log)
-    loop, status = EngineLoop(make_handler(args.game, config, log.warn), stdio, log), 0
-    try:
-        loop.run()
-    except InputError as error:
-        log.tell(str(error))
-        status = error.status
-    log.close()
-    os._exit(status)  # a bot's threads must not keep the process alive
+    with loading_bots(log):
+        handler = make_handler(args.game, config, log.warn)
+    with exiting(log):
+        EngineLoop(handler, stdio, log).run()

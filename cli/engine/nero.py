@@ -4,14 +4,13 @@ import os
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 
-from entrant.base.errors import InputError
 from entrant.base.options import seconds, whole_number
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_listen_arguments
 from entrant.cli.arguments import add_seed
 from entrant.cli.commands import Command
+from entrant.cli.ending import exiting, loading_bots
 from entrant.engines.nero.rules import BLUE, RED, RULES
 from entrant.protocol.host.streams import Log, Stdio
 
@@ -51,17 +50,15 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
 def _serve_pipes(args: Namespace, config: BotConfig) -> None:
     from entrant.protocol.nero.pipes import PipeEngine
 
-    stdio, log, status = Stdio(), Log(args.log), 0  # before the bot is loaded, which may print
-    engine = PipeEngine(config, args.rules, args.time, log.warn)
-    try:
-        with suppress(OSError):  # the other end has gone
-            for reply in engine.replies(stdio.chunks()):
+    stdio, log = Stdio(), Log(args.log)  # before the bot is loaded, which may print
+    with loading_bots(log):
+        engine = PipeEngine(config, args.rules, args.time, log.warn)
+    with exiting(log):
+        for reply in engine.replies(stdio.chunks()):
+            try:
                 stdio.write_bytes(reply)
-    except InputError as error:
-        log.tell(str(error))
-        status = error.status
-    log.close()
-    os._exit(status)  # a bot's threads must not keep the process alive
+            except OSError:  # the other end has gone
+                break
 
 
 def _serve_socket(args: Namespace, config: BotConfig) -> None:
@@ -82,18 +79,18 @@ def _serve_socket(args: Namespace, config: BotConfig) -> None:
         common_rules(list(filter(None, (args.model, args.enemy))), args.rules),
     )
     session = Session(scene, rules, TeamFolder(args.files), args.seed, log.tell)
-    if args.enemy:
-        session.deploy(RED, make_team(BotConfig(model=args.enemy, seed=args.seed), rules), False)
-    if args.bot or args.model:
-        session.deploy(BLUE, make_team(config, rules), False)
-    session.running = False
-    server = Server(session, args.port, args.rate, log.warn)
+    with loading_bots(log):
+        if args.enemy:
+            enemy = BotConfig(model=args.enemy, seed=args.seed)
+            session.deploy(RED, make_team(enemy, rules), False)
+        if args.bot or args.model:
+            session.deploy(BLUE, make_team(config, rules), False)
+        session.running = False
+        server = Server(session, args.port, args.rate, log.warn)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(0))
-    log.tell(f"listening on {LOOPBACK}:{server.port}")
-    try:
+    with exiting(log):
+        log.tell(f"listening on {LOOPBACK}:{server.port}")
         server.run()
-    finally:
-        log.close()
 
 
 ENGINE = Command(run)

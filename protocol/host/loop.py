@@ -9,7 +9,6 @@ from contextlib import suppress
 from queue import SimpleQueue
 from threading import Semaphore, Thread
 
-from entrant.base.errors import InputError
 from entrant.engines.core.clock import now
 from entrant.protocol.host.handler import Handler, Request, Urgency
 from entrant.protocol.host.streams import INTERRUPT_LINE, Log, Stdio
@@ -18,6 +17,10 @@ LAST_SEARCH_SECONDS = 0.5  # what all searches together get after the end of inp
 # How long a busy Python bot may keep the watchdog and the reader waiting for the interpreter.
 SWITCH_SECONDS = 0.0005
 _OVERTAKE_SECONDS = 0.01  # by how much a signal may beat the line that was sent just before it
+
+
+class _NoListenerError(Exception):
+    """The other end of the output has gone."""
 
 
 class EngineLoop:
@@ -29,14 +32,17 @@ class EngineLoop:
         self._unanswered: deque[Request] = deque()
         self._idle_interrupt = -math.inf
         self._brief_answered = Semaphore(0)
-        self._unreadable: InputError | None = None
+        self._unreadable: Exception | None = None
 
     def run(self) -> None:
-        """Serve until input ends or nobody listens. Raises InputError for an unreadable frame."""
+        """Serve until input ends or nobody listens.
+
+        Raises InputError for an unreadable frame, and whatever else the handler raises.
+        """
         sys.setswitchinterval(SWITCH_SECONDS)
         signal.signal(signal.SIGINT, self._interrupt)
         Thread(target=self._read, daemon=True).start()
-        with suppress(OSError):  # only writing raises it: the other end has gone
+        with suppress(_NoListenerError):
             self._send(self._handler.greeting())
             while (request := self._inbox.get()) is not None:
                 reply = self._handler.handle(request, lambda line: self._send([line]))
@@ -50,7 +56,10 @@ class EngineLoop:
             raise self._unreadable
 
     def _send(self, lines: list[str]) -> None:
-        self._stdio.write(lines)
+        try:
+            self._stdio.write(lines)
+        except OSError:
+            raise _NoListenerError from None
         for line in lines:
             self._log.note(">", line)
 
@@ -69,20 +78,19 @@ class EngineLoop:
                 self._inbox.put(request)
                 if request.brief:
                     self._brief_answered.acquire()
-        except OSError:
-            pass
-        except InputError as error:
+        except Exception as error:
             self._unreadable = error
         finally:
             self._cut_searches(now() + LAST_SEARCH_SECONDS)
             self._inbox.put(None)
 
     def _lines(self) -> Iterator[str | None]:
-        for line in self._stdio.lines():
-            if line == INTERRUPT_LINE:
-                self._cut_searches(now())
-            else:
-                yield line
+        with suppress(OSError):  # an input that cannot be read has ended
+            for line in self._stdio.lines():
+                if line == INTERRUPT_LINE:
+                    self._cut_searches(now())
+                else:
+                    yield line
 
     def _cut_searches(self, end: float) -> None:
         for request in self._unanswered.copy():

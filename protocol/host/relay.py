@@ -17,11 +17,12 @@ from threading import BoundedSemaphore, Thread
 
 from entrant.base.errors import InputError
 from entrant.protocol.host.addresses import MAX_TOKEN_BYTES, TOKEN_SECONDS, is_token, set_no_delay
+from entrant.protocol.host.exiting import LONGEST_EXIT_SECONDS
 
 TOKEN_PREFIX = b"entrant-token "
 REFUSAL_PREFIX = b"entrant-refusal "
 MAX_ENGINES = 32
-EXIT_SECONDS = 2.0  # for an engine whose input has ended
+EXIT_SECONDS = 2.0  # for a client to take an engine's last words
 _RPC_ERROR = b"\x93\x02\xa5error"
 _CHUNK_BYTES = 1 << 16
 _MAX_PREAMBLE_BYTES = 2 * MAX_TOKEN_BYTES
@@ -190,5 +191,5 @@ def _reset_on_close(connection: socket.socket, reset: bool) -> None:
 
 def _finish(engine: "subprocess.Popen[bytes]") -> None:
     with suppress(subprocess.TimeoutExpired):
-        engine.wait(EXIT_SECONDS)
+        engine.wait(LONGEST_EXIT_SECONDS)
     engine.kill()

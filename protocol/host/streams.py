@@ -34,6 +34,16 @@ class Stdio:
         os.dup2(2, 1)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(line_buffering=True)
+        if hasattr(os, "register_at_fork"):
+            pipes = self._input.fileno(), self._output.fileno()
+            os.register_at_fork(after_in_child=lambda: self._let_go(pipes))
+
+    def _let_go(self, pipes: tuple[int, int]) -> None:
+        """A forked worker must not hold the manager's pipes open."""
+        nothing = os.open(os.devnull, os.O_RDWR)
+        for descriptor in pipes:
+            os.dup2(nothing, descriptor, inheritable=False)
+        os.close(nothing)
 
     def lines(self) -> Iterator[str | None]:
         """Stripped; None for one that is too long."""

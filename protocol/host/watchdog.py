@@ -51,7 +51,8 @@ class BotCall:
         self._deadline = deadline
         self._warn = warn
         self._on_progress = on_progress
-        self._inside = False
+        self._inside = self._interrupted = False
+        self._door = Lock()  # held while the thread is being interrupted, and while it leaves
         self._events: SimpleQueue[Progress | None] = SimpleQueue()
         turn = Turn(
             deadline,
@@ -99,11 +100,27 @@ class BotCall:
             self._events.put(checked)
 
     def _run(self, work: Callable[[Turn], object], busy: Lock, turn: Turn) -> None:
+        """``interrupt`` raises at most once, and only until ``_leave`` has returned.
+
+        So even if it cuts ``_leave`` short, nothing is left that could land before the release.
+        """
         while not busy.acquire(timeout=_POLL_SECONDS):
             if self.abandoned:
                 return
         try:
-            self._inside = True
+            try:
+                self._inside = True
+                self._enter(work, turn)
+            finally:
+                self._leave()
+        except SystemExit:
+            pass
+        finally:
+            busy.release()
+            self._events.put(None)
+
+    def _enter(self, work: Callable[[Turn], object], turn: Turn) -> None:
+        try:
             if not self.abandoned:
                 self._answer = work(turn)
                 self.answered = not self.abandoned
@@ -114,16 +131,24 @@ class BotCall:
                 import traceback
 
                 self._warn("the bot failed:\n" + traceback.format_exc().rstrip())
-        finally:
+
+    def _leave(self) -> None:
+        with self._door:
             self._inside = False
-            busy.release()
-            self._events.put(None)
+        _take_pending_exception()
 
     def interrupt(self) -> None:
         """Raise SystemExit in an abandoned bot's thread, as soon as that next runs Python code."""
-        if self._inside and self.abandoned:
-            import ctypes
+        if not (self._inside and self.abandoned) or self._interrupted:
+            return
+        import ctypes
 
-            ident = ctypes.c_ulong(self._thread.ident or 0)
-            if self._inside:  # the import took a while
+        with self._door:
+            if self._inside and not self._interrupted:
+                self._interrupted = True
+                ident = ctypes.c_ulong(self._thread.ident or 0)
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(SystemExit))
+
+
+def _take_pending_exception() -> None:
+    """Enter a Python function, which is where the interpreter raises an asynchronous exception."""

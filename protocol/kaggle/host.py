@@ -7,6 +7,7 @@ missing or ``--own`` is given, and its first line out says that it is ready.
 
 import json
 import os
+import runpy
 import shutil
 import sys
 import tempfile
@@ -22,7 +23,10 @@ ENTRY = "main.py"
 NOTE_PREFIX = "entrant: note: "
 LOADER_PACKAGE = "kaggle_environments"
 _AGENT_FAILED, _BAD_INPUT = 1, 2  # exit statuses
+_EXITING = os.path.join(os.path.dirname(os.path.dirname(__file__)), "host", "exiting.py")
 _LAST_SECONDS = 0.3  # for a stuck agent, after the end of input
+
+EndProcess = Callable[[int, Callable[[], None]], NoReturn]
 
 
 class Struct(dict[str, Any]):
@@ -117,10 +121,18 @@ class OfficialSubmission(Submission):
 class SubmissionHost:
     """Answers each turn, an observation and a configuration, with a line of JSON."""
 
-    def __init__(self, turns: Iterable[Sequence[Any]], write: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        turns: Iterable[Sequence[Any]],
+        write: Callable[[str], None],
+        end_process: EndProcess | None = None,
+    ) -> None:
+        """Without ``end_process``, that of ``protocol/host/exiting.py`` is loaded by its path."""
         self._source, self._write = turns, write
         self._turns: SimpleQueue[Sequence[Any] | None] = SimpleQueue()
         self._folder: str | None = None
+        self._submission: Submission | None = None
+        self._end_process: EndProcess = end_process or runpy.run_path(_EXITING)["end_process"]
 
     def make_folder(self) -> str:
         """Make a temporary folder, which is removed at the exit."""
@@ -133,6 +145,7 @@ class SubmissionHost:
         That ``agent`` is not the one called is noted on the first turn; or, if ``lenient``, at the
         end, and only if no order was ever given.
         """
+        self._submission = submission
         Thread(target=self._read, daemon=True).start()
         idle = True
         try:
@@ -154,13 +167,19 @@ class SubmissionHost:
         self.exit(0)
 
     def exit(self, status: int, message: str = "") -> NoReturn:
-        """End the process, which the agent's threads must not keep alive."""
+        """End the process as a Python program ends, but within a stated time."""
         try:
             print(message, end="\n" if message else "", file=sys.stderr, flush=True)
-            if self._folder:
-                shutil.rmtree(self._folder, ignore_errors=True)
         finally:
-            os._exit(status)
+            self._end_process(status, self._tidy)
+
+    def _tidy(self) -> None:
+        if self._submission:
+            names = self._submission.namespace
+            for name in [name for name in list(names) if hasattr(type(names[name]), "__del__")]:
+                del names[name]
+        if self._folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
 
     def _read(self) -> None:
         try:

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from entrant.base.errors import InputError, printable
 from entrant.base.files import read_text
+from entrant.protocol.host.exiting import end_process
 from entrant.protocol.host.streams import Stdio
 from entrant.protocol.kaggle.archives import entry_file
 from entrant.protocol.kaggle.host import Submission, SubmissionHost
@@ -21,7 +22,7 @@ class Host(SubmissionHost):
     def __init__(self) -> None:
         stdio = Stdio()
         turns = (request.frame for _, request in read_turns(stdio.lines()))
-        super().__init__(turns, lambda line: stdio.write([line]))
+        super().__init__(turns, lambda line: stdio.write([line]), end_process)
 
     def run(self, path: str) -> NoReturn:
         """Play for a Python file, a folder or an archive, and end the process."""

@@ -1,6 +1,7 @@
 """Accepts clients on sockets and on stdio, until it is told to stop."""
 
 import asyncio
+import os
 import signal
 import socket
 import sys
@@ -41,6 +42,8 @@ class Server:
             signal.signal(number, lambda got, frame: loop.call_soon_threadsafe(self._stop, got))
             with suppress(NotImplementedError):  # better, since it wakes the loop; not on Windows
                 loop.add_signal_handler(number, self._stop, number)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=_forget_signals)
         welcome = partial(self._welcome, self._token, FAREWELL_SECONDS)
         servers = [
             await asyncio.start_server(welcome, sock=listener, backlog=socket.SOMAXCONN)
@@ -94,6 +97,12 @@ class Server:
             await connection.close(farewell_seconds)
 
         _tracked(visit(), self._visits)
+
+
+def _forget_signals() -> None:
+    """Or the SIGTERM that ends a bot's pool would spare the workers, and stop the server."""
+    signal.set_wakeup_fd(-1)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _tracked(
