@@ -75,7 +75,7 @@ def play_match(
     with ExitStack() as stack:
         if folder:
             stack.enter_context(folder.journal.locked())
-            folder.begin(run.terms)
+            folder.begin(run.terms, run.players)
         pool = stack.enter_context(open_pool(jobs, cluster) if spread else inline_pool())
         play_run(run, standings, pool, folder, report)
         results = standings.summary()

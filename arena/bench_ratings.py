@@ -121,7 +121,7 @@ def coverage(regime: Regime, intervals: int, seed: int) -> dict[str, Any]:
     """
     trials = max(intervals // (regime.players - 1), 2)
     names = [str(player) for player in range(regime.players)]
-    terms = MatchConfig(names, regime.seats, regime.games, regime.schedule)
+    terms = MatchConfig(names, regime.seats, regime.games, regime.schedule, balanced=True)
     shares, errors = [], []
     for trial in range(trials):
         random = Random(f"{seed}/{regime}/{trial}")

@@ -1,15 +1,33 @@
 """What a run's journal holds: its terms, and an entry for each finished game."""
 
 import re
+from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
 from entrant.arena.fallbacks import moves_in
 from entrant.arena.referee import Outcome
-from entrant.arena.schedule import Fixture
+from entrant.arena.schedule import Fixture, Stage
 
 LATE_SECONDS = 0.010  # a move this far over its time counts as late
 _SCORES_IN_ENDING = re.compile(r": [a-z]+ (-?[0-9]{1,18}(?:, -?[0-9]{1,18})*)$")
+
+
+class Extension(NamedTuple):
+    """More games for a run, and perhaps more players. It is a line of the journal."""
+
+    first: int  # the number of the first game that it adds
+    games: int  # the new total
+    schedule: str  # of the games that it adds
+    names: list[str]  # of the newcomers
+    arguments: dict[str, list[str]]  # the texts of their "players", and of their flags by name
+    working_folder: str  # where those were given
+    files: dict[str, dict[str, str]]  # as in MatchConfig
+
+    def words(self) -> list[str]:
+        """Write the newcomers as ``entrant match`` would take them."""
+        texts = [(name, text) for name, texts in self.arguments.items() for text in texts]
+        return [text if name == "players" else f"--{name}={text}" for name, text in texts]
 
 
 class MatchConfig(NamedTuple):
@@ -22,6 +40,32 @@ class MatchConfig(NamedTuple):
     # How to start the run again: the words after ``entrant match``, and where they were given.
     arguments: list[str] | None = None
     working_folder: str | None = None
+    balanced: bool = False  # line-ups take every order; in the first release they only rotated
+    fewer_seats: Sequence[int] = ()  # in those games of a ladder that do not have ``seats``
+    files: dict[str, dict[str, str]] | None = None  # digests, by player's name and then by path
+    # What the run was before each extension, and the extensions. The header has neither.
+    earlier: tuple[Stage, ...] = ()
+    extensions: tuple[Extension, ...] = ()
+
+    def header(self) -> dict[str, object]:
+        return {k: v for k, v in self._asdict().items() if k not in ("earlier", "extensions")}
+
+    def seat_counts(self) -> list[int]:
+        return [self.seats, *self.fewer_seats]
+
+    def stages(self) -> tuple[Stage, ...]:
+        return *self.earlier, Stage(len(self.names), self.games, self.schedule)
+
+    def extended(self, extension: Extension) -> "MatchConfig":
+        if not self.games + 1 == extension.first <= extension.games:
+            raise ValueError("it does not follow on from the run's last game")
+        return self._replace(
+            names=[*self.names, *extension.names],
+            games=extension.games,
+            schedule=extension.schedule,
+            earlier=self.stages(),
+            extensions=(*self.extensions, extension),
+        )
 
 
 class Entry(NamedTuple):

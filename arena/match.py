@@ -1,7 +1,8 @@
 """Plays what is left of a run, and records each game as it finishes."""
 
-from collections.abc import Callable, Iterator
-from itertools import groupby
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from entrant.arena import schedule
@@ -9,6 +10,7 @@ from entrant.arena.entries import Entry, MatchConfig, entry_for
 from entrant.arena.executors import Pool
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome, Referee
+from entrant.arena.rounds import Rounds
 from entrant.arena.run_folder import RunFolder
 from entrant.arena.schedule import Fixture
 from entrant.arena.standings import Standings
@@ -19,8 +21,10 @@ class Run(NamedTuple):
     terms: MatchConfig
     referee: Referee[Any]
     players: list[Player]
-    setups: Callable[[], Iterator[str]]  # the same endless sequence at each call
+    setups: schedule.Setups
     lineup: schedule.Lineup | None = None  # in place of the schedule's
+    # For each of ``terms.fewer_seats``, in a ladder that mixes them.
+    smaller: Sequence[tuple[Referee[Any], schedule.Setups]] = ()
 
 
 def play_run(
@@ -33,35 +37,92 @@ def play_run(
     """``standings`` holds the games that were played before, and gains the rest."""
     if standings.stopped:
         return
-    for fixtures in _rounds(run, standings):
-        batches = _batches(run, (f for f in fixtures if not standings.has(f)), pool.remote)
-        for batch, outcomes in pool.as_finished(play_batch, batches, ahead=pool.slots):
+    # A ladder's choice is the better for being late, and at -j 1 then depends on no timing.
+    ahead = 0 if run.terms.schedule == schedule.LADDER else pool.slots
+    for groups in _rounds(run, standings):
+        batches = _batches(run, _unplayed(groups, standings), pool.remote)
+        for batch, outcomes in pool.as_finished(play_batch, batches, ahead=ahead):
             for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
-                entry = entry_for(fixture, outcome, run.terms)
-                if folder:
-                    folder.save_game(entry, outcome)
-                standings.add(entry)
-                report(entry, outcome)
+                report(_record(fixture, outcome, standings, folder), outcome)
                 if standings.stopped:
                     return
 
 
-def _rounds(run: Run, standings: Standings) -> Iterator[Iterator[Fixture]]:
+def admit_newcomers(
+    run: Run,
+    standings: Standings,
+    pool: Pool,
+    folder: RunFolder,
+    report: Callable[[Entry, Outcome], None],
+) -> None:
+    """Play a first game of each newcomer, and only then write the extension to the journal.
+
+    So a player that cannot start leaves the run as it was. ``standings`` has been extended.
+    """
+    extension, trials = run.terms.extensions[-1], []
+    waiting = set(range(run.terms.earlier[-1].players, len(run.terms.names)))
+    for group in _unplayed(chain.from_iterable(_rounds(run, standings)), standings):
+        if waiting.intersection(group[0].players):
+            trials.append(group if pool.remote else group[:1])
+            if not (waiting := waiting.difference(group[0].players)):
+                break
+    finished = list(pool.as_finished(play_batch, _batches(run, trials, pool.remote)))
+    folder.save_extension(extension)
+    for batch, outcomes in finished:
+        for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
+            report(_record(fixture, outcome, standings, folder), outcome)
+
+
+def _record(
+    fixture: Fixture, outcome: Outcome, standings: Standings, folder: RunFolder | None
+) -> Entry:
+    entry = entry_for(fixture, outcome, standings.terms)
+    if folder:
+        folder.save_game(entry, outcome)
+    standings.add(entry)
+    return entry
+
+
+def _rounds(run: Run, standings: Standings) -> Iterator[Iterator[list[Fixture]]]:
+    """Yield the groups, in parts. A part can be dealt only when the one before has been played."""
     terms = run.terms
-    if terms.schedule != schedule.KNOCKOUT:
-        pairings = schedule.lineups(terms.schedule, len(terms.names), terms.seats)
-        yield schedule.fixtures([run.lineup] if run.lineup else pairings, run.setups(), terms.games)
-        return
-    first, per_tie = 1, terms.games // (len(terms.names) - 1)
-    for ties in schedule.knockout(len(terms.names), standings.beats):
-        if first <= terms.games:
-            yield schedule.fixtures(ties, run.setups(), per_tie * len(ties), first)
-            first += per_tie * len(ties)
+    if run.lineup:
+        yield _grouped(schedule.fixtures([run.lineup], run.setups(), terms.games))
+    elif terms.schedule != schedule.KNOCKOUT:
+        yield _league(run, standings)
+    else:
+        first, per_tie = 1, terms.games // (len(terms.names) - 1)
+        for ties in schedule.knockout(len(terms.names), standings.beats):
+            if first <= terms.games:
+                yield _grouped(schedule.fixtures(ties, run.setups(), per_tie * len(ties), first))
+                first += per_tie * len(ties)
 
 
-def _batches(run: Run, fixtures: Iterator[Fixture], remote: bool) -> Iterator[GameBatch]:
+def _league(run: Run, standings: Standings) -> Iterator[list[Fixture]]:
+    terms = run.terms
+    rounds = Rounds(terms.seats, terms.balanced, run.setups)
+    for stage in terms.stages():
+        if stage.schedule != schedule.LADDER:
+            yield from rounds.deal(stage)
+    if terms.schedule == schedule.LADDER:
+        from entrant.arena.ladder import ladder_groups  # numpy is slow to load
+
+        setups = {terms.seats: run.setups} | {each.seats: deal for each, deal in run.smaller}
+        yield from ladder_groups(standings, setups, math.ceil(rounds.dealt))
+
+
+def _grouped(fixtures: Iterable[Fixture]) -> Iterator[list[Fixture]]:
+    return (list(group) for _, group in groupby(fixtures, lambda fixture: fixture.group))
+
+
+def _unplayed(groups: Iterable[list[Fixture]], standings: Standings) -> Iterator[list[Fixture]]:
+    return filter(None, ([each for each in group if not standings.has(each)] for group in groups))
+
+
+def _batches(run: Run, groups: Iterable[list[Fixture]], remote: bool) -> Iterator[GameBatch]:
     """On a cluster a whole group stays on one machine, whose speed then cancels out."""
-    groups = (list(group) for _, group in groupby(fixtures, lambda fixture: fixture.group))
-    for games in groups if remote else ([fixture] for fixture in fixtures):
+    smaller = {referee.seats: referee for referee, _ in run.smaller}
+    for games in groups if remote else ([fixture] for group in groups for fixture in group):
         players = {player: run.players[player] for player in games[0].players}
-        yield GameBatch(run.referee, players, games, keep=not remote)
+        referee = smaller.get(len(games[0].players), run.referee)
+        yield GameBatch(referee, players, games, keep=not remote)

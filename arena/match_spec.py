@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from entrant.arena.clock import Clock
 from entrant.arena.players import Player, PlayerSpec, split_name
 from entrant.arena.referee import Referee
 from entrant.arena.schedule import SCHEDULES
+from entrant.arena.schedule import Setups as Setups
 from entrant.arena.sprt import MODELS
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_MATCH_GAMES
@@ -27,8 +28,6 @@ from entrant.protocol.limits import Limits
 
 DEFAULT_GAMES = 10
 MAX_SPRT_ELO = 200
-
-Setups = Callable[[], Iterator[str]]  # endless, and the same at each call
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,7 @@ class MatchSpec:
     seats: int = 2
     seed: int = 0
     game_options: Mapping[str, Any] = field(default_factory=dict)
+    fewer_seats: tuple[int, ...] = ()  # the rest of a list given to --seats, after its largest
 
     @classmethod
     def of(cls, game: str, players: Sequence[PlayerSpec], values: Mapping[str, Any]) -> "MatchSpec":
@@ -68,6 +68,8 @@ class MatchSpec:
         rules = MATCH.of(game)
         shared = {option.name: option.of(values) for option in rules.shared_options()}
         own = {option.name: option.of(values) for option in rules.options}
+        if isinstance(shared["seats"], tuple):
+            shared |= {"seats": shared["seats"][0], "fewer_seats": shared["seats"][1:]}
         return replace(cls(game, players, game_options=own), **shared)
 
     @classmethod
@@ -90,6 +92,8 @@ class MatchSpec:
                 return None
             words.append(f"{name}={spec}" if name else spec)
         values = {**vars(self), **self.game_options}
+        if self.fewer_seats:
+            values["seats"] = (self.seats, *self.fewer_seats)
         for option in *rules.shared_options(), *rules.options:
             if (value := option.of(values)) != option.default:
                 given = [f"{option.flag}={text}" for text in option.texts(value)]
@@ -142,7 +146,19 @@ class MatchRules(ABC):
         """List the options that every game has, each of which is a field of MatchSpec."""
         dialect = f"how the player NAME takes its clock: {', '.join(self.dialects)}"
         option = Option[Any]("dialect", key_value, [], dialect, "NAME=DIALECT")
-        return [*_SCHEDULE_OPTIONS, *[option] * bool(self.dialects), *self.playing_options()]
+        playing = [self._mixed(o) if o.name == "seats" else o for o in self.playing_options()]
+        return [*_SCHEDULE_OPTIONS, *[option] * bool(self.dialects), *playing]
+
+    def _mixed(self, seats: Option[Any]) -> Option[Any]:
+        """Let a match's --seats take a list, where the game has several numbers of rivals."""
+
+        def parse(text: str) -> int | tuple[int, ...]:
+            counts: list[int] = sorted({seats.parse(word) for word in text.split(",")})
+            return counts[0] if len(counts) == 1 else tuple(reversed(counts))
+
+        if len(set(self.seats) - {1}) < 2:
+            return seats
+        return Option("seats", parse, seats.default, f"{seats.summary}; a ladder mixes N,N", "N")
 
     def playing_options(self) -> list[Option[Any]]:
         """List those of the shared options that any command which plays games takes."""
@@ -195,7 +211,10 @@ def _lineup(text: str) -> tuple[int, ...]:
     return tuple(whole_number(1)(word) for word in text.split(","))
 
 
-_GAMES = f"in all, or in each tie of a knockout (default {DEFAULT_GAMES}; --sprt has no limit)"
+_GAMES = (
+    f"in all, or in each tie of a knockout (default: {DEFAULT_GAMES}, rounded up until all play "
+    "alike; --sprt has no limit)"
+)
 _SCHEDULE = f"{', '.join(SCHEDULES)} (default: a round robin, or for --sprt a gauntlet)"
 _SCHEDULE_OPTIONS: list[Option[Any]] = [
     Option("games", whole_number(1, MAX_MATCH_GAMES), None, _GAMES, "N"),

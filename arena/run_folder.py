@@ -2,12 +2,15 @@
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from entrant.arena.entries import Entry, MatchConfig
+from entrant.arena.entries import Entry, Extension, MatchConfig
+from entrant.arena.fingerprints import fingerprints
 from entrant.arena.games import record_suffixes
-from entrant.arena.journal import Journal
+from entrant.arena.journal import Journal, Line
+from entrant.arena.players import Player
 from entrant.arena.referee import Outcome
 from entrant.arena.standings import Standings
 from entrant.base.errors import InputError
@@ -23,14 +26,15 @@ class RunFolder:
         self.path = path
         self.journal = Journal(path, "match")
 
-    def begin(self, terms: MatchConfig) -> None:
+    def begin(self, terms: MatchConfig, players: Sequence[Player] = ()) -> None:
         """A run that never finished a game leaves nothing worth keeping."""
         played = self.journal.path.exists() and next(self.journal.entries(), None)
         if played or any(self.path.glob("game-*")) or (self.path / "results.json").exists():
             raise InputError(
-                f"{self.path}: holds an earlier match; use 'entrant resume', or another folder"
+                f"{self.path}: holds an earlier match; use 'entrant resume', "
+                "with --games N to raise its total or an SPRT's cap, or another folder"
             )
-        self.journal.begin(terms._asdict())
+        self.journal.begin(terms._replace(files=fingerprints(players, self.path)).header())
 
     def read_standings(self, entries: list[Entry] | None = None) -> Standings:
         """``entries`` gains each game that counts."""
@@ -38,8 +42,8 @@ class RunFolder:
         try:
             standings = Standings(MatchConfig(**header))
             for line, fields in self.journal.entries():  # noqa: B007
-                standings.add(entry := Entry(**fields))
-                if entries is not None and len(entries) < standings.games:
+                entry = take_line(standings, fields)
+                if entry and entries is not None and len(entries) < standings.games:
                     entries.append(entry)
         except InputError:
             raise
@@ -63,8 +67,20 @@ class RunFolder:
             write_atomically(log_path(stem, seat), text + "\n", durable=False)
         self.journal.append(entry._asdict())
 
+    def save_extension(self, extension: Extension) -> None:
+        self.journal.append({"extension": extension._asdict()})
+
     def save_results(self, results: object) -> None:
         write_atomically(self.path / "results.json", json.dumps(results, indent=1) + "\n")
+
+
+def take_line(standings: Standings, fields: Line) -> Entry | None:
+    """Apply a line of a journal to the standings, and return it if it is a game."""
+    if "extension" in fields:
+        standings.extend(Extension(**fields["extension"]))
+        return None
+    standings.add(entry := Entry(**fields))
+    return entry
 
 
 def log_path(record: Path, seat: int) -> Path:

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, islice
 from typing import NamedTuple
 
-ROUND_ROBIN, GAUNTLET, KNOCKOUT = SCHEDULES = ("round-robin", "gauntlet", "knockout")
+from entrant.arena.seating import Lineup as Lineup
 
-Lineup = tuple[int, ...]  # players by seat
+SCHEDULES = ("round-robin", "gauntlet", "knockout", "ladder")
+ROUND_ROBIN, GAUNTLET, KNOCKOUT, LADDER = SCHEDULES
+
+Setups = Callable[[], Iterator[str]]  # endless, and the same at each call
 
 
 class Fixture(NamedTuple):
@@ -16,8 +19,27 @@ class Fixture(NamedTuple):
     players: Lineup
 
 
+class Stage(NamedTuple):
+    """A run as it was begun, or as it was after being extended."""
+
+    players: int
+    games: int  # with those of the stages before
+    schedule: str
+
+
+def fair_pairings(schedule: str, players: int, seats: int) -> list[Lineup]:
+    """List who meets whom. With too few players for the seats, one meets copies of another.
+
+    In a round robin they take turns at that; in a gauntlet it is always the first.
+    """
+    if players >= seats:
+        return lineups(schedule, players, seats)
+    alone = range(1 if schedule == GAUNTLET else players)
+    return [(a, *[(a + step) % players] * (seats - 1)) for step in range(1, players) for a in alone]
+
+
 def lineups(schedule: str, players: int, seats: int) -> list[Lineup]:
-    """With too few players for the seats, the first meets copies of the others."""
+    """List the first release's pairings, where the first of too few meets copies of the others."""
     if players < seats:
         return [(0, *rest) for rest in combinations_with_replacement(range(1, players), seats - 1)]
     if schedule == GAUNTLET:

@@ -6,9 +6,9 @@ from typing import Any
 from zlib import crc32
 
 from entrant.arena.digests import Digests
-from entrant.arena.entries import Entry, MatchConfig
+from entrant.arena.entries import Entry, Extension, MatchConfig
 from entrant.arena.ratings import Ratings
-from entrant.arena.schedule import KNOCKOUT, Fixture, knockout
+from entrant.arena.schedule import KNOCKOUT, LADDER, SCHEDULES, Fixture, Lineup, knockout
 from entrant.arena.scoreboard import Scoreboard
 from entrant.arena.sprt import Sprt
 from entrant.base.errors import InputError
@@ -33,6 +33,25 @@ class Standings:
         self._open_groups: dict[int, list[Entry]] = {}
         self._repeats_in_a_row = 0
         self._digests = Digests(2 * terms.games)  # of games and of groups
+        # A ladder's line-ups, each with a number from 1, and that number for each group begun.
+        self._lineups: list[Lineup | None] = [None]
+        self._lineup_numbers: dict[Lineup, int] = {}
+        self._groups = array("I")
+
+    def extend(self, extension: Extension) -> None:
+        """Take on more games, and any newcomers. One that is known already is ignored."""
+        if extension in self.terms.extensions:
+            return
+        if extension.games > MAX_MATCH_GAMES or extension.schedule not in SCHEDULES:
+            raise ValueError("no such run")
+        self.terms = self.terms.extended(extension)
+        self._digests.reserve(2 * self.terms.games)
+        for name in extension.names:
+            self.scoreboard.add_player(name)
+
+    def lineup_of(self, group: int) -> Lineup | None:
+        """Return the first line-up of a ladder's group, if any game of it has been played."""
+        return self._lineups[self._groups[group] if group < len(self._groups) else 0]
 
     def has(self, fixture: Fixture) -> bool:
         known = self._fixtures[fixture.number] if fixture.number < len(self._fixtures) else 0
@@ -42,6 +61,11 @@ class Standings:
                 "a file that the run reads has changed"
             )
         return bool(known)
+
+    def is_capped(self) -> bool:
+        """Tell whether an SPRT has played all its games without a verdict, and may have more."""
+        ended = self.games == self.terms.games < MAX_MATCH_GAMES
+        return bool(self.sprt) and not self.stopped and ended
 
     def beats(self, player: int, other: int) -> bool:
         return self.scoreboard.beats(player, other)
@@ -64,8 +88,21 @@ class Standings:
         self.scoreboard.add_game(entry, duplicate)
         group = self._open_groups.setdefault(entry.group, [])
         group.append(entry)
-        if len(group) == self.terms.seats:
+        if len(group) == 1 and self.terms.schedule == LADDER:
+            self._note_lineup(entry)
+        if len(group) == len(entry.players):
             self._add_group(self._open_groups.pop(entry.group))
+
+    def _note_lineup(self, entry: Entry) -> None:
+        if not 0 < entry.group <= entry.game:
+            raise ValueError("no such group")
+        shift = entry.group - entry.game
+        lineup = (*entry.players[shift:], *entry.players[:shift])
+        if lineup not in self._lineup_numbers:
+            self._lineup_numbers[lineup] = len(self._lineups)
+            self._lineups.append(lineup)
+        self._groups.extend([0] * (entry.group + 1 - len(self._groups)))
+        self._groups[entry.group] = self._lineup_numbers[lineup]
 
     def _add_group(self, group: list[Entry]) -> None:
         repeat = not self._digests.add(1 + sum(int(entry.digest, 16) for entry in group))

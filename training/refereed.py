@@ -8,6 +8,7 @@ from typing import Any
 from entrant.arena.players import Player
 from entrant.arena.referee import Referee
 from entrant.arena.schedule import fixtures
+from entrant.arena.seating import orders
 from entrant.arena.worker import GameBatch, play_batch
 from entrant.base.errors import InputError
 from entrant.training.spsa import TrialMaker, TrialResult, Values
@@ -16,11 +17,13 @@ from entrant.training.spsa import TrialMaker, TrialResult, Values
 def refereed(referee: Referee[Any], player_with: Callable[[Values], Player]) -> TrialMaker:
     if referee.seats < 2:
         raise InputError("a player is tuned against itself, which takes at least 2 seats")
+    # By turns, so that with four seats a side has its own copy in each place equally often.
+    lineups = orders(tuple(seat % 2 for seat in range(referee.seats)))
 
     def make_trial(
         number: int, setup: str, plus: Values, minus: Values
     ) -> Callable[[], TrialResult]:
-        lineup = tuple(seat % 2 for seat in range(referee.seats))
+        lineup = lineups[number % len(lineups)]
         games = list(fixtures([lineup], [setup], len(lineup), first=number))
         players = {0: player_with(plus), 1: player_with(minus)}
         return partial(_play_trial, GameBatch(referee, players, games, keep=False))

@@ -28,6 +28,7 @@ def _repeat_command(entry: Entry, config: MatchConfig) -> str:
     for flag in ("--out", "--cluster", "--setup", "--lineup"):
         dropped.add_argument(flag)
     _, kept = dropped.parse_known_args(config.arguments or [])
+    kept += [word for extension in config.extensions for word in extension.words()]
     lineup = ",".join(str(player + 1) for player in entry.players)
     return command_line(["match", *kept, f"--lineup={lineup}", f"--setup={entry.setup}"])
 

@@ -25,7 +25,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         return
     folder = RunFolder(args.out)
     with folder.journal.locked():
-        folder.begin(match.terms)
+        folder.begin(match.terms, match.players)
         play(args, match, Standings(match.terms), folder)
 
 
@@ -62,6 +62,14 @@ def play(args: Namespace, match: Run, standings: Standings, folder: RunFolder | 
     show(results, args.json)
     if folder:
         folder.save_results(results)
+        advise_on_cap(standings, folder)
+
+
+def advise_on_cap(standings: Standings, folder: RunFolder) -> None:
+    """Say how to go on with an SPRT that its cap has left without a verdict."""
+    if standings.is_capped():
+        hint = command_line(["resume", str(folder.path), "--games", str(2 * standings.games)])
+        print(printable(f"the SPRT has reached its cap; to go on: {hint}"), file=sys.stderr)
 
 
 def _status(standings: Standings) -> str:

@@ -14,6 +14,11 @@ from entrant.cli.arguments import add_json, add_options, take_game
 
 def parse_match(parser: ArgumentParser, arguments: list[str]) -> tuple[Namespace, Run]:
     """Turn the words after ``entrant match`` into a run."""
+    args, spec = parse_match_spec(parser, arguments)
+    return args, plan_run(spec, warn, arguments)
+
+
+def parse_match_spec(parser: ArgumentParser, arguments: list[str]) -> tuple[Namespace, MatchSpec]:
     game, words = take_game(parser, arguments, MATCH)
     add, rules = parser.add_argument, MATCH.of(game)
     add("players", nargs="+", metavar="PLAYER", help="[NAME=] a bot, a model file or a command")
@@ -25,7 +30,7 @@ def parse_match(parser: ArgumentParser, arguments: list[str]) -> tuple[Namespace
     if any(word.startswith("-") for word in others):
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     args.players += others  # those named after a flag
-    return args, plan_run(MatchSpec.of(game, args.players, vars(args)), warn, arguments)
+    return args, MatchSpec.of(game, args.players, vars(args))
 
 
 def add_game_arguments(parser: ArgumentParser, game: str) -> None:

@@ -1,0 +1,66 @@
+"""Digests of the files that players are made of, by which a resumed run notices a change."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from entrant.arena.players import Player
+
+MAX_LISTED_FILES = 1000  # for all the players; a folder that would pass it has one digest
+
+Fingerprints = dict[str, dict[str, str]]  # by a player's name, and then by path
+
+
+def fingerprints(players: Sequence[Player], run_folder: Path) -> Fingerprints:
+    """Digest each player's files. What the run itself writes is left out."""
+    found: Fingerprints = {}
+    for player in players:
+        for path in player.files:
+            inside = list(_files(path, run_folder))
+            listed = inside if len(inside) * len(players) <= MAX_LISTED_FILES else [path]
+            found.setdefault(player.name, {}).update({p: _digest(p, run_folder) for p in listed})
+    return found
+
+
+def changed_files(earlier: Mapping[str, Mapping[str, str]], run_folder: Path) -> Iterator[str]:
+    """Yield a warning for each file that is no longer what it was."""
+    for name, digests in earlier.items():
+        for path, digest in digests.items():
+            if _digest(path, run_folder) != digest:
+                yield _warning(name, f"{path} has changed since {name} entered the run")
+
+
+def newer_files(players: Sequence[Player], run_folder: Path, moment: float) -> Iterator[str]:
+    """Yield a warning for each file written after a moment, for a run that stored no digests."""
+    for player in players:
+        for path in (each for part in player.files for each in _files(part, run_folder)):
+            if os.path.getmtime(path) > moment:
+                yield _warning(player.name, f"{path} was written after the run's last game")
+
+
+def _warning(name: str, cause: str) -> str:
+    return f"{cause}; games before and after that are pooled under the name {name}"
+
+
+def _files(path: str, run_folder: Path) -> Iterator[str]:
+    if os.path.isfile(path):
+        yield path
+    skipped = os.path.realpath(run_folder)
+    for folder, folders, names in os.walk(path):
+        folders[:] = sorted(name for name in folders if name != "__pycache__" and name[0] != ".")
+        if os.path.realpath(folder) == skipped:
+            folders.clear()
+        else:
+            yield from filter(os.path.isfile, (os.path.join(folder, n) for n in sorted(names)))
+
+
+def _digest(path: str, run_folder: Path) -> str:
+    whole = hashlib.sha256()
+    for each in _files(path, run_folder):
+        try:
+            with open(each, "rb") as file:
+                whole.update(hashlib.file_digest(file, "sha256").digest())
+        except OSError:
+            whole.update(b"unreadable")
+    return whole.hexdigest()[:16]
