@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -21,6 +22,15 @@ SYNC_SECONDS = 0.05  # lines that come faster reach the disk together
 Line = dict[str, Any]
 
 
+@dataclass
+class Bookmark:
+    """How far a reader has come: to the end of the last whole object."""
+
+    offset: int = 0
+    number: int = 0  # of that line
+    data: bytes = b""  # that line, by which the file is known again
+
+
 class Journal:
     """A last line that was torn by a crash is passed over, and dropped at the next append."""
 
@@ -29,7 +39,6 @@ class Journal:
         self._format = f"entrant-{kind}-journal"
         self._file: BinaryIO | None = None
         self._synced = -math.inf
-        self._sound_bytes = 0  # up to the end of the last whole object read
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -52,8 +61,8 @@ class Journal:
         text = json.dumps({"format": self._format, "version": formats.JOURNAL.version, **header})
         write_atomically(self.path, text + "\n")
 
-    def header(self) -> Line:
-        _, header = next(self._lines(), (0, {}))
+    def header(self, bookmark: Bookmark | None = None) -> Line:
+        _, header = next(self._lines(bookmark or Bookmark()), (0, {}))
         if header.pop("format", None) != self._format:
             raise InputError(f"{self.path}: not a journal of the format {self._format}")
         with naming(str(self.path)):
@@ -61,10 +70,12 @@ class Journal:
         del header["version"]
         return header
 
-    def entries(self) -> Iterator[tuple[int, Line]]:
-        """Each object after the header, with its line number."""
-        lines = self._lines()
-        next(lines, None)
+    def entries(self, bookmark: Bookmark | None = None) -> Iterator[tuple[int, Line]]:
+        """Each object after the header or the bookmark, which moves on, with its line number."""
+        bookmark = bookmark or Bookmark()
+        lines = self._lines(bookmark)
+        if not bookmark.offset:
+            next(lines, None)
         return lines
 
     def append(self, entry: Line) -> None:
@@ -80,28 +91,36 @@ class Journal:
             raise InputError(f"{self.path}: cannot write: {error.strerror}") from None
 
     def _open_at_the_end(self) -> BinaryIO:
-        for _ in self._lines():
+        end = Bookmark()
+        for _ in self._lines(end):
             pass
         file = open(self.path, "r+b", buffering=0)  # noqa: SIM115
-        file.truncate(self._sound_bytes)
-        file.seek(self._sound_bytes - 1)
+        file.truncate(end.offset)
+        file.seek(end.offset - 1)
         if file.read(1) != b"\n":
             file.write(b"\n")
         return file
 
-    def _lines(self) -> Iterator[tuple[int, Line]]:
+    def _lines(self, bookmark: Bookmark) -> Iterator[tuple[int, Line]]:
         damaged = 0
         try:
             with open(self.path, "rb") as file:
-                for number, data in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
+                file.seek(bookmark.offset - len(bookmark.data))
+                if file.read(len(bookmark.data)) != bookmark.data:
+                    raise InputError(f"{self.path}: has been replaced while it was being read")
+                first = bookmark.number + (bookmark.data[-1:] in b"\n")
+                lines = iter(lambda: file.readline(MAX_LINE_BYTES), b"")
+                for number, data in enumerate(lines, first):
                     if not data.strip(b" \t\r\n\0\x1a"):
                         continue
                     if damaged:
                         raise InputError(f"{self.path}: line {damaged} is damaged; remove it")
                     if (line := _parse(data)) is None:
+                        if len(data) < MAX_LINE_BYTES and not data.endswith(b"\n"):
+                            return  # the rest of it may be on its way
                         damaged = number
                     else:
-                        self._sound_bytes = file.tell()
+                        bookmark.offset, bookmark.number, bookmark.data = file.tell(), number, data
                         yield number, line
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}") from None

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from entrant.arena.entries import Entry, Extension, MatchConfig
 from entrant.arena.fingerprints import fingerprints
 from entrant.arena.games import record_suffixes
-from entrant.arena.journal import Journal, Line
+from entrant.arena.journal import Bookmark, Journal, Line
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome
 from entrant.arena.standings import Standings
@@ -38,18 +38,25 @@ class RunFolder:
 
     def read_standings(self, entries: list[Entry] | None = None) -> Standings:
         """``entries`` gains each game that counts."""
-        header, line = self.journal.header(), 1
-        try:
-            standings = Standings(MatchConfig(**header))
-            for line, fields in self.journal.entries():  # noqa: B007
+        bookmark = Bookmark()
+        with self.checking(bookmark):
+            standings = Standings(MatchConfig(**self.journal.header(bookmark)))
+            for _, fields in self.journal.entries(bookmark):
                 entry = take_line(standings, fields)
                 if entry and entries is not None and len(entries) < standings.games:
                     entries.append(entry)
+        return standings
+
+    @contextmanager
+    def checking(self, bookmark: Bookmark) -> Iterator[None]:
+        """Blame the line that was read last for whatever does not fit."""
+        try:
+            yield
         except InputError:
             raise
         except _MISFITS:
-            raise InputError(f"{self.journal.path}: line {line} has the wrong fields") from None
-        return standings
+            where = f"{self.journal.path}: line {bookmark.number}"
+            raise InputError(f"{where} has the wrong fields") from None
 
     def record_of(self, entry: Entry) -> Path | None:
         paths = (self._stem(entry).with_suffix(suffix) for suffix in record_suffixes())

@@ -113,9 +113,12 @@ class Standings:
             stale = self._repeats_in_a_row >= MAX_REPEATS_IN_A_ROW
             self.stopped = self.sprt.verdict(self.llr) or (NOTHING_NEW if stale else None)
 
+    @property
+    def finished(self) -> bool:
+        return bool(self.stopped) or self.games == self.terms.games
+
     def summary(self) -> dict[str, Any]:
-        finished = bool(self.stopped) or self.games == self.terms.games
-        results, last = self.scoreboard.summary(finished)
+        results, last = self.scoreboard.summary(self.finished)
         if self.terms.seats == 2:
             results["pairs"] = [self.tallies[0].samples[cell / 4] for cell in range(5)]
         if self.sprt:
@@ -123,7 +126,7 @@ class Standings:
             state = {"llr": round(self.llr, 3), "bounds": bounds, "verdict": self.stopped}
             state["games_with_fallbacks"] = self.games_with_fallbacks
             results["sprt"] = {**self.sprt._asdict(), **state}
-        if self.terms.schedule == KNOCKOUT and finished:
+        if self.terms.schedule == KNOCKOUT and self.finished:
             *_, [(champion,)] = knockout(len(self.tallies), self.beats)
             results["champion"] = self.terms.names[champion]
         return results | last

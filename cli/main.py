@@ -19,7 +19,7 @@ COMMANDS = {
     "play": "play a turn-based game against a bot, in the terminal",
     "match": "play a match or a tournament between engines",
     "resume": "go on with a match that was stopped",
-    "ratings": "print the tables of a match from its journal",
+    "ratings": "print the tables of a match, or of several on one scale",
     "bundle": "pack a bot for a contest or a GUI",
     "check": "test any engine against its game's protocol, or a bundle against its contest",
     "referee": "stand in for a contest's own referee, with its flags",

@@ -2,25 +2,31 @@
 
 import json
 import sys
+import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from entrant.arena.entries import Entry
+from entrant.arena.league import League
 from entrant.arena.run_folder import RunFolder
 from entrant.arena.standings import Standings
 from entrant.arena.views.pages.page import require_page_path, save_page
 from entrant.arena.views.pages.ratings_page import game_pages, ratings_page, write_game_pages
-from entrant.arena.views.progress import open_display
-from entrant.arena.views.tables import standings_table
+from entrant.arena.views.progress import open_display, open_screen
+from entrant.arena.views.tables import split_tables, standings_table
 from entrant.base.errors import printable
 from entrant.base.limits import MAX_JOBS, MAX_MATCH_GAMES
 from entrant.base.options import whole_number
-from entrant.cli.arguments import add_json
+from entrant.cli.arguments import add_json, stop_cleanly_on_sigterm
+
+POLL_SECONDS = 0.5
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add = parser.add_argument
-    add("folder", type=Path, metavar="DIR", help="the --out of a match")
+    add("folders", type=Path, nargs="+", metavar="DIR", help="the --out of a match, or of several")
+    add("--by", metavar="KEY", help="a table for each size, rule, variant or number of seats")
+    add("--watch", action="store_true", help="follow the run until it has finished")
     add("--html", type=Path, metavar="OUT", help="write them as a page, with a replay of each game")
     add(
         "--replays",
@@ -38,10 +44,41 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         help="pages at a time",
     )
     add_json(parser)
-    args = parser.parse_args(arguments)
-    folder = RunFolder(args.folder)
-    standings = _write_pages(args, folder) if args.html else folder.read_standings()
-    show(standings.summary(), args.json)
+    args = parser.parse_intermixed_args(arguments)
+    if args.html:
+        if args.folders[1:] or args.by is not None or args.watch:
+            parser.error("--html writes the page of one run, without --by or --watch")
+        show(_write_pages(args, RunFolder(args.folders[0])).summary(), args.json)
+    elif args.watch:
+        _watch(args)
+    else:
+        league = League(args.folders, args.by)
+        league.read()
+        show(league.summary(), args.json)
+
+
+def _watch(args: Namespace) -> None:
+    """Show the tables whenever they change. JSON is printed once, at the end."""
+    stop_cleanly_on_sigterm()
+    for path in (RunFolder(folder).journal.path for folder in args.folders):
+        if not path.exists():
+            print(printable(f"waiting for {path}"), file=sys.stderr, flush=True)
+        while not path.exists():
+            time.sleep(POLL_SECONDS)
+    league = League(args.folders, args.by)
+    progress, shown = league.read(), None
+    with open_screen() as draw:
+        while not league.finished:
+            if progress != shown and not args.json:
+                draw(_text(league.summary()))
+            try:
+                time.sleep(POLL_SECONDS)
+            except KeyboardInterrupt:
+                break
+            progress, shown = league.read(), progress
+    show(league.summary(), args.json)
+    if not league.finished:
+        raise KeyboardInterrupt
 
 
 def _write_pages(args: Namespace, folder: RunFolder) -> Standings:
@@ -60,4 +97,8 @@ def _write_pages(args: Namespace, folder: RunFolder) -> Standings:
 
 
 def show(results: dict[str, object], as_json: bool) -> None:
-    print(json.dumps(results) if as_json else standings_table(results))
+    print(json.dumps(results) if as_json else _text(results))
+
+
+def _text(results: dict[str, object]) -> str:
+    return split_tables(results) if "splits" in results else standings_table(results)

@@ -1,7 +1,7 @@
-"""What a run shows on stderr while it plays."""
+"""What is shown of a run while it plays."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from entrant.base.errors import printable
@@ -65,3 +65,16 @@ def open_display(done: int, total: int | None) -> Iterator[Display]:
     bar.start(done, total)
     with bar.progress:
         yield bar
+
+
+@contextmanager
+def open_screen() -> Iterator[Callable[[str], None]]:
+    """Draw texts on stdout. At a terminal each replaces the last, and leaving wipes it."""
+    if not sys.stdout.isatty():
+        yield lambda text: print(text, end="\n\n", flush=True)
+        return
+    from rich.live import Live
+    from rich.text import Text
+
+    with Live(auto_refresh=False, transient=True, redirect_stdout=False) as live:
+        yield lambda text: live.update(Text(text, no_wrap=True, overflow="crop"), refresh=True)

@@ -15,9 +15,12 @@ _ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
 _COUNTS = ("wins", "draws", "losses", "forfeits", "fallbacks", "duplicates", "games")
 
 
-def standings_table(results: Results) -> str:
-    """Lay out the ranked table, the placings, the crosstable and the notes."""
-    ranked = ranking(results)
+def standings_table(results: Results, *, idle: bool = True) -> str:
+    """Lay out the ranked table, the placings, the crosstable and the notes.
+
+    ``idle`` is whether to list the players who have no games.
+    """
+    ranked = [p for p in ranking(results) if idle or results["players"][p]["games"]]
     players = [results["players"][player] for player in ranked]
     blocks = [_main_table(players), _placings(players), *_crosstable(results, ranked)]
     tables = ["\n".join(_aligned(rows)) for rows in blocks if rows]
@@ -27,9 +30,12 @@ def standings_table(results: Results) -> str:
 
 def split_tables(results: Results) -> str:
     """Lay out a table for each value of the key that the games are split by, and one for all."""
-    parts = [(f"{results['by']} {value}", part) for value, part in results["splits"].items()]
-    titled = [*parts, ("all games", results)]
-    return "\n\n".join(f"== {printable(title)} ==\n{standings_table(r)}" for title, r in titled)
+    parts = [
+        f"== {printable(results['by'])} {printable(value)} ==\n"
+        + standings_table({**part, "finished": True}, idle=False)
+        for value, part in results["splits"].items()
+    ]
+    return "\n\n".join([*parts, f"== all games ==\n{standings_table(results)}"])
 
 
 def ranking(results: Results) -> list[int]:
@@ -90,7 +96,7 @@ def _placings(players: list[Results]) -> Rows:
 def _crosstable(results: Results, ranked: list[int]) -> list[Rows]:
     """Give the row's points against the column, out of their meetings, some columns at a time."""
     table, players = results.get("crosstable"), results["players"]
-    duel = len(players) == 2 and not players[0].get("placings")  # of which all is said above
+    duel = len(ranked) == 2 and not players[0].get("placings")  # of which all is said above
     if not table or duel or not any(any(cell) for row in table for cell in row):
         return []
     blocks = []

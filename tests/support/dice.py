@@ -11,6 +11,7 @@ from entrant.arena.executors import Pool
 from entrant.arena.match import Run, play_run
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome
+from entrant.arena.run_folder import RunFolder
 from entrant.arena.standings import Standings
 
 
@@ -56,3 +57,15 @@ def error_rate(sprt, seats, truth, runs):
         for run in range(runs)
     ]
     return 1 - verdicts.count(truth) / runs
+
+
+def write_run(path, names, games, seats=2, game="gomoku"):
+    """A finished round-robin's folder. Each letter of the alphabet is 100 Elo below the last."""
+    elos = [-100 * ord(name[0]) for name in names]
+    standings, entries = play(Dice(seats), elos, games)
+    folder = RunFolder(path)
+    with folder.journal.locked():
+        folder.begin(standings.terms._replace(names=list(names), arguments=[game]))
+        for entry in entries:
+            folder.journal.append(entry._asdict())
+    return path
