@@ -96,8 +96,13 @@ class Dice:
         return self._noises.setdefault((span, owner), noise)
 
 
-def simulate(terms: MatchConfig, dice: Dice, standings: Standings | None = None) -> Standings:
-    """Play a run, or the rest of one, by its real schedule."""
+def simulate(
+    terms: MatchConfig,
+    dice: Dice,
+    standings: Standings | None = None,
+    until: Callable[[], bool] = bool,
+) -> Standings:
+    """Play a run, or the rest of one, by its real schedule. ``until`` may end it after any game."""
 
     class DicePool(Pool):
         def as_finished(
@@ -105,6 +110,8 @@ def simulate(terms: MatchConfig, dice: Dice, standings: Standings | None = None)
         ) -> Iterator[tuple[Task, Result]]:
             for task in tasks:
                 yield task, cast(Result, list(map(dice.play, cast(GameBatch, task).fixtures)))
+                if until():
+                    return
 
     players = [Player(name, [], ours=False) for name in terms.names]
     run = Run(terms, DiceReferee(terms.seats), players, lambda: map(str, count()))

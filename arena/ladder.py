@@ -1,24 +1,29 @@
 """The ladder: a schedule that picks each group by what it should teach about the ratings.
 
-This is greedy sequential design. An open group is D-optimal: it has the players about whose
-differences a game tells most. A newcomer's group is c-optimal: it most narrows the newcomer's own
-interval, for which its rivals must be both near it and well known.
+This is greedy sequential design. An open group is A-optimal: it most lowers the sum of the ratings'
+variances. A newcomer's group is c-optimal: it most lowers the newcomer's own, for which its rivals
+must be both near it and well known.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice
 from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from entrant.arena.ratings import ELO_PER_LOGIT, Ratings
+from entrant.arena.ratings import ELO_PER_LOGIT, UNKNOWN_ELO
 from entrant.arena.schedule import LADDER, Fixture, Setups, Stage
 from entrant.arena.seating import Lineup, Neighbours, orders, rotations
 from entrant.arena.standings import Standings
 
 REFIT_GROWTH = 1 / 8  # the ratings are fitted anew when a stage's games have grown by this share
+# Open groups are picked as if rating gaps were this share of what they seem. Otherwise a gap that
+# luck has widened is never played again, and the whole scale stretches.
+TEMPER = 0.5
 _TIE_BREAK = 1e-6
 
 
@@ -41,32 +46,25 @@ def ladder_groups(
     ``setups`` has an item for each number of seats, and ``used`` counts those that the run played
     before it became a ladder. Draw a group only when a worker is free for it.
     """
-    neighbours, belief, refit_at = Neighbours(), None, 0
+    neighbours, design = Neighbours(), _Design(standings)
     alone: Counter[int] = Counter()  # how often each has met copies of one rival
-    unfinished: dict[int, list[Fixture]] = {}
-    stage = None
+    fitted_for, refit_at = None, 0
     for slot in _slots(standings.terms.stages(), setups, used):
-        first = slot.numbers.start
+        first, is_open = slot.numbers.start, slot.newcomer is None
         if (lineup := standings.lineup_of(first)) is None:
-            unfinished = {n: g for n, g in unfinished.items() if not all(map(standings.has, g))}
-            if belief is None or standings.games >= refit_at or slot.since != stage:
-                belief, stage = _Belief(standings.ratings()), slot.since
+            if standings.games >= refit_at or fitted_for != (slot.since, is_open):
+                design.refit([elo * (TEMPER if is_open else 1) for elo in standings.ratings().elo])
+                fitted_for = slot.since, is_open
                 refit_at = standings.games + 1 + int(REFIT_GROWTH * (first - slot.since))
-                for group in unfinished.values():
-                    belief.expect(group[0].players)
-            players = belief.pick(slot, Random(f"{first} {slot.setup}"))
+            players = design.pick(slot, Random(f"{first} {slot.setup}"))
             if len(players) < slot.seats:
                 one, other = sorted(players, key=alone.__getitem__)
                 players = (one, *[other] * (slot.seats - 1))
-            lineup = neighbours.rarest(orders(players))
-            belief.expect(lineup)
+            design.add(lineup := neighbours.rarest(orders(players)))
         neighbours.add(lineup)
-        alone[lineup[0]] += 1
+        alone[lineup[0]] += len(set(lineup)) < len(lineup)
         games = zip(slot.numbers, rotations(lineup), strict=False)
-        group = [Fixture(number, first, slot.setup, each) for number, each in games]
-        if not all(map(standings.has, group)):
-            unfinished[first] = group
-        yield group
+        yield [Fixture(number, first, slot.setup, each) for number, each in games]
 
 
 def _slots(stages: Sequence[Stage], setups: Mapping[int, Setups], used: int) -> Iterator[_Slot]:
@@ -97,44 +95,58 @@ def _slots(stages: Sequence[Stage], setups: Mapping[int, Setups], used: int) -> 
             turns[seats] += 1
 
 
-class _Belief:
-    """The ratings as a normal distribution, which narrows with each group that is dealt."""
+class _Design:
+    """The covariance that the ratings will have once every group dealt so far has been played."""
 
-    def __init__(self, ratings: Ratings) -> None:
-        strengths = np.array(ratings.elo) / ELO_PER_LOGIT
-        centred = np.eye(len(strengths)) - 1 / len(strengths)
-        self._covariance = centred @ ratings.full_covariance() @ centred / ELO_PER_LOGIT**2
+    def __init__(self, standings: Standings) -> None:
+        worth = fmean(map(_worth, standings.terms.seat_counts()))
+        self._games = np.array(standings.scoreboard.crosstable).sum(axis=2) * worth
+        self._information = self._covariance = np.zeros_like(self._games)
+
+    def refit(self, elo: Sequence[float]) -> None:
+        strengths, players = np.array(elo) / ELO_PER_LOGIT, len(elo)
         # The Fisher information of one game between each two.
         self._information = (1 - np.tanh((strengths[:, None] - strengths) / 2) ** 2) / 4
+        weights, prior = self._games * self._information, (ELO_PER_LOGIT / UNKNOWN_ELO) ** 2
+        precision = np.diag(weights.sum(axis=1) + prior) - weights
+        self._covariance = np.linalg.inv(precision) - 1 / (players * prior)  # about their mean
 
-    def expect(self, lineup: Lineup) -> None:
-        """Count a group's information before its results are known, as a Kalman filter would."""
+    def add(self, lineup: Lineup) -> None:
+        """Count a group's information, which needs no results, as a Kalman filter would."""
+        games = len(lineup) * _worth(len(lineup))
         for a, b in combinations(lineup, 2):
-            gained = self._information[a, b] * _games_worth(len(lineup))
-            moved = self._covariance[a] - self._covariance[b]
-            gain = gained / (1 + gained * (moved[a] - moved[b]))
-            self._covariance -= np.outer(gain * moved, moved)
+            if a != b:
+                self._games[a, b] = self._games[b, a] = self._games[a, b] + games
+                gained = games * self._information[a, b]
+                moved = self._covariance[a] - self._covariance[b]
+                gain = gained / (1 + gained * (moved[a] - moved[b]))
+                self._covariance -= np.outer(gain * moved, moved)
 
     def pick(self, slot: _Slot, random: Random) -> Lineup:
         """Return a player for each seat, or only two if there are too few for that."""
         covariance = self._covariance[: slot.players, : slot.players]
-        gained = self._information[: slot.players, : slot.players] * _games_worth(slot.seats)
-        own = covariance.diagonal()
-        lessons = gained * np.maximum(own[:, None] + own - 2 * covariance, 0)
-        luck = np.array([1 + _TIE_BREAK * random.random() for _ in own])
-        if (newcomer := slot.newcomer) is None:
-            seated = [int(((lessons * luck).max(axis=1) * luck).argmax())]
+        gained = self._information[: slot.players, : slot.players] * slot.seats * _worth(slot.seats)
+        aims = covariance if slot.newcomer is None else covariance[[slot.newcomer]]
+        # How much variance each two would take from the ratings that are aimed at.
+        lessons = gained * _gaps(aims.T @ aims) / (1 + gained * _gaps(covariance))
+        luck = np.array([1 + _TIE_BREAK * random.random() for _ in covariance])
+        if slot.newcomer is None:
+            seated = [int((lessons.max(axis=1) * luck).argmax())]
         else:
-            seated = [newcomer]
-            narrowing = (own[newcomer] - covariance[newcomer]) ** 2 * gained[newcomer]
-            narrowing /= 1 + lessons[newcomer]
+            seated = [slot.newcomer]
         while len(seated) < (slot.seats if slot.players >= slot.seats else 2):
-            worth = luck * (lessons[seated].sum(axis=0) if newcomer is None else narrowing)
+            worth = luck * lessons[seated].sum(axis=0)
             worth[seated] = -1
             seated.append(int(worth.argmax()))
         return tuple(seated)
 
 
-def _games_worth(seats: int) -> float:
-    """Return how many separate games a group is worth to each two players in it."""
-    return seats * 3 / (seats + 1)
+def _gaps(products: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Turn the inner products of some vectors into their squared distances."""
+    own = products.diagonal()
+    return own[:, None] + own - 2 * products
+
+
+def _worth(seats: int) -> float:
+    """Return how many separate games one game is worth to each two in it, as the ratings count."""
+    return 3 / (seats + 1)

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from entrant.arena.bench_ladder import newcomers
 from entrant.arena.bench_ratings import FRESH, LUCKS, REGIMES, Regime, coverage
 from entrant.arena.schedule import KNOCKOUT, SCHEDULES
 from entrant.base.errors import quote
@@ -30,12 +31,28 @@ def add_ratings_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="to check in each regime (default 1000)",
     )
+    add(
+        "--newcomers",
+        type=whole_number(2),
+        metavar="N",
+        help="instead, rate so many newcomers by a ladder and by a gauntlet",
+    )
+    add("--seats", type=one_of((2, 4)), default=2, help="in the newcomers' games (default 2)")
+    add(
+        "--field-games",
+        type=whole_number(400, MAX_MATCH_GAMES // 2),
+        default=3800,
+        metavar="N",
+        help="that the newcomers' field has played (default 3800)",
+    )
     add_seed(parser)
     add_json(parser)
     parser.set_defaults(measure=bench_ratings)
 
 
 def bench_ratings(args: Namespace) -> dict[str, Any]:
+    if args.newcomers:
+        return {"newcomers": newcomers(args.newcomers, args.seats, args.field_games, args.seed)}
     regimes = args.regime or [each for each in REGIMES if args.schedule in (None, each.schedule)]
     return {"coverage": {str(each): coverage(each, args.intervals, args.seed) for each in regimes}}
 
