@@ -15,7 +15,7 @@ from entrant.arena.match import Run, play_run
 from entrant.arena.players import Player
 from entrant.arena.ratings import ELO_PER_LOGIT
 from entrant.arena.referee import Outcome
-from entrant.arena.schedule import GAUNTLET, KNOCKOUT, ROUND_ROBIN, Fixture
+from entrant.arena.schedule import GAUNTLET, KNOCKOUT, LADDER, ROUND_ROBIN, Fixture
 from entrant.arena.standings import Standings
 from entrant.arena.worker import GameBatch
 
@@ -35,9 +35,11 @@ class Regime(NamedTuple):
     spread: int  # each trial draws the true ratings evenly from a range of this many Elo
     games: int
     luck: str = FRESH
+    mixed: bool = False  # a ladder in which half of the games have two seats
 
     def __str__(self) -> str:
-        return "{}, {} seats, {} players over {} Elo, {} games, {}".format(*self)
+        shown = self._replace(schedule=f"{self.schedule}, {'2+' * self.mixed}")
+        return "{}{} seats, {} players over {} Elo, {} games, {}".format(*shown)
 
 
 REGIMES = (
@@ -59,6 +61,13 @@ REGIMES = (
     Regime(KNOCKOUT, 2, 8, 400, 70),
     Regime(KNOCKOUT, 2, 6, 100, 200, SEATS),
     Regime(KNOCKOUT, 2, 6, 1000, 200),
+    Regime(LADDER, 2, 8, 400, 100),
+    Regime(LADDER, 2, 8, 100, 200, SEATS),
+    Regime(LADDER, 2, 20, 1000, 600, DRAWS),
+    Regime(LADDER, 4, 8, 400, 48),
+    Regime(LADDER, 4, 8, 100, 120, FORM),
+    Regime(LADDER, 4, 20, 1000, 400, SEATS),
+    Regime(LADDER, 4, 8, 400, 160, FORM, mixed=True),
 )
 
 
@@ -114,7 +123,8 @@ def simulate(
                     return
 
     players = [Player(name, [], ours=False) for name in terms.names]
-    run = Run(terms, DiceReferee(terms.seats), players, lambda: map(str, count()))
+    first, *smaller = ((DiceReferee(n), lambda: map(str, count())) for n in terms.seat_counts())
+    run = Run(terms, first[0], players, first[1], smaller=smaller)
     standings = standings or Standings(terms)
     play_run(run, standings, DicePool(Executor(), 1), None, lambda entry, outcome: None)
     return standings
@@ -129,6 +139,7 @@ def coverage(regime: Regime, intervals: int, seed: int) -> dict[str, Any]:
     trials = max(intervals // (regime.players - 1), 2)
     names = [str(player) for player in range(regime.players)]
     terms = MatchConfig(names, regime.seats, regime.games, regime.schedule, balanced=True)
+    terms = terms._replace(fewer_seats=[2] * regime.mixed)
     shares, errors = [], []
     for trial in range(trials):
         random = Random(f"{seed}/{regime}/{trial}")

@@ -5,7 +5,7 @@ from typing import Any
 
 from entrant.arena.bench_ladder import newcomers
 from entrant.arena.bench_ratings import FRESH, LUCKS, REGIMES, Regime, coverage
-from entrant.arena.schedule import KNOCKOUT, SCHEDULES
+from entrant.arena.schedule import KNOCKOUT, LADDER, SCHEDULES
 from entrant.base.errors import quote
 from entrant.base.limits import MAX_MATCH_GAMES
 from entrant.base.options import BadValueError, one_of, whole_number
@@ -61,13 +61,15 @@ def _regime(text: str) -> Regime:
     words = text.split(",")
     if len(words) not in (5, 6):
         raise BadValueError(f"{quote(text)} is not {_REGIME}")
+    mixed = words[:2] == [LADDER, "2+4"]
     regime = Regime(
         one_of(SCHEDULES)(words[0]),
-        whole_number(2, 4)(words[1]),
+        4 if mixed else whole_number(2, 4)(words[1]),
         whole_number(2, 100)(words[2]),
         whole_number(0, 10_000)(words[3]),
         whole_number(1, MAX_MATCH_GAMES)(words[4]),
         one_of(LUCKS)(words[5]) if words[5:] else FRESH,
+        mixed,
     )
     ties = regime.players - 1
     if regime.schedule == KNOCKOUT and (regime.seats != 2 or regime.games % (2 * ties)):
