@@ -1,10 +1,10 @@
 import json
-from importlib import import_module
 
 import numpy as np
 import pytest
 
 from entrant.bots.games import catalogue
+from entrant.training.nnue.method import NNUE
 
 pytestmark = pytest.mark.train
 
@@ -15,7 +15,7 @@ def test_a_learner_starts_as_its_teacher_if_that_is_a_net_of_its_width(game, tmp
     from entrant.training.nnue.examples import Positions
     from entrant.training.nnue.learner import Learner
 
-    method = import_module(f"entrant.training.{game}.nnue").METHOD
+    method = NNUE.of(game)
     teacher = method.load(catalogue(game).default_model)
     examples = method.examples(method.play(json.dumps(teacher), 100, ["a"]))
     positions = Positions(examples, np.flatnonzero(examples["kept"]))
