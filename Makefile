@@ -11,7 +11,11 @@ unexport PYTHONDONTWRITEBYTECODE
 
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 # Little of what the extras bring is ever imported, so Python compiles that when it is.
-PIP_EXTRAS := $(PIP) --no-compile --editable
+PIP_EXTRAS := $(PIP) --no-compile
+# Prints the project's requirements and those of the extra that follows.
+REQUIREMENTS := $(BIN)/python -c 'import sys, tomllib; \
+	project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+	print(*project["dependencies"], *project["optional-dependencies"][sys.argv[1]], sep="\n")'
 PYTEST := $(BIN)/python -P -m pytest --dist worksteal
 # Many light tests wait for a clock or a process, so two cores keep three workers busy.
 WORKERS ?= 3
@@ -38,7 +42,7 @@ install: .venv/install.stamp
 
 # Every extra in one run of pip.
 install-all: | $(BIN)/python
-	$(PIP_EXTRAS) '.[test,lint,bundle,browser,train]' $(PINS)
+	$(PIP_EXTRAS) --editable '.[test,lint,bundle,browser,train]' $(PINS)
 	$(BYTECODE)
 	touch $(patsubst %,.venv/%.stamp,install test lint $(HEAVY))
 
@@ -50,8 +54,11 @@ $(BIN)/python:
 	$(BYTECODE)
 	touch $@
 
+# The packages are fetched while the modules compile.
 .venv/%.stamp: $(BUILD_INPUTS) | $(BIN)/python
-	$(PIP_EXTRAS) '.[$*]' $(PINS)
+	$(REQUIREMENTS) $* > .venv/$*.txt
+	$(PIP_EXTRAS) --requirement .venv/$*.txt $(PINS) & \
+		$(PIP) --no-deps --editable .; built=$$?; wait $$! && exit $$built
 	$(BYTECODE)
 	touch $@ .venv/install.stamp
 

@@ -62,7 +62,7 @@ _INCLUDE = re.compile(r"""(?:extern +from|include) +["']([\w./]+)["']""")
 
 
 def builds_of(source: Path, with_v3: bool) -> dict[Path, list[str]]:
-    """Each place where the module goes, without a suffix, and its further flags."""
+    """Return each place where the module goes, without a suffix, and its further flags."""
     builds: dict[Path, list[str]] = {source.with_suffix(""): []}
     if with_v3 and source.stem in V3_MODULES.get(source.parent.name, ()):
         builds[source.parent / "_v3" / source.stem] = V3_FLAGS
