@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 
+import in_process
 import psutil
 import pytest
 from engine_process import ENTRANT, PATIENCE, entrant
@@ -31,9 +32,9 @@ def with_token():
     return {**os.environ, **TOKEN}
 
 
-def match(game, first, folder):
+def match(game, first, folder, run):
     flags = ["--games=1", "--json", "--out", folder, *SHORT[game]]
-    done = entrant("match", game, f"a={first}", "b=default", *flags, env=with_token())
+    done = run("match", game, f"a={first}", "b=default", *flags, env=with_token())
     assert done.returncode == 0, done.stderr
     assert [player["forfeits"] for player in json.loads(done.stdout)["players"]] == [0, 0]
     return json.loads((folder / "journal.jsonl").read_text().splitlines()[-1])
@@ -49,8 +50,8 @@ def server():
 def test_a_remote_bot_plays_as_it_does_at_home(server, game, tmp_path):
     with listener("engine", game, variables=TOKEN) as engine:
         bridge = shlex.join([*ENTRANT, "connect", str(engine.address)])
-        bridged = match(game, bridge, tmp_path / "bridged")
-    remote = match(game, f"rpc://{server.address}", tmp_path / "remote")
+        bridged = match(game, bridge, tmp_path / "bridged", in_process.entrant)
+    remote = match(game, f"rpc://{server.address}", tmp_path / "remote", entrant)
     assert remote["digest"] == bridged["digest"]
 
 
@@ -65,7 +66,7 @@ def test_a_remote_bot_plays_as_it_does_at_home(server, game, tmp_path):
 )
 def test_a_wrong_url_stops_the_match(server, ending, variables, cause):
     url = f"rpc://{server.address}{ending}"
-    done = entrant("match", "hive", url, "random", env={**os.environ, **variables})
+    done = in_process.entrant("match", "hive", url, "random", env={**os.environ, **variables})
     assert done.returncode == 2 and cause in done.stderr and "Traceback" not in done.stderr
 
 

@@ -109,7 +109,7 @@ def test_wrongly_typed_calls(client, game, method, params, at_a_table):
 @settings(max_examples=150)
 @given(games, st.data())
 def test_wrong_options_and_limits(client, game, data):
-    options = [*table_kind(game).OPTIONS, "bot", "level"]
+    options = [*table_kind(game).options, "bot", "level"]
     given = data.draw(st.dictionaries(st.sampled_from(options), values, max_size=2))
     exercise(client, attempt(client, "open", game, {**SMALL.get(game, {}), **given}))
     table = client.call("open", game, SMALL.get(game))
