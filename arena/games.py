@@ -34,6 +34,13 @@ class Replay(NamedTuple):
     feed: Callable[[Player, int, float], Iterator[Mismatch]] | None = None
     state: Any = None  # the position in ``picture``
 
+    def __eq__(self, other: object) -> bool:
+        """Leave out the state, which equals only itself."""
+        return isinstance(other, tuple) and self[:5] == other[:5]
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
 
 class RecordReader(NamedTuple):
     """A game's part in ``entrant replay``."""
