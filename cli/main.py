@@ -18,7 +18,7 @@ COMMANDS = {
     "connect": "join stdin and stdout to an engine on a socket",
     "play": "play a turn-based game against a bot, in the terminal",
     "match": "play a match or a tournament between engines",
-    "resume": "go on with a match that was stopped",
+    "resume": "go on with a match, or add games or players",
     "ratings": "print the tables of a match, or of several on one scale",
     "bundle": "pack a bot for a contest or a GUI",
     "check": "test any engine against its game's protocol, or a bundle against its contest",
