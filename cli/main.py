@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from entrant.base.errors import EntrantError, InputError, printable
+from entrant.base.unread import printing_warnings
 from entrant.base.version import VERSION
 from entrant.cli.arguments import Parser
 
@@ -37,7 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # users' names may not fit the console's encoding
     try:
-        _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        with printing_warnings():
+            _dispatch(list(sys.argv[1:] if arguments is None else arguments))
         print(end="", flush=True)
     except EntrantError as error:
         return _fail(str(error), error.status, getattr(error, "__notes__", ()))
