@@ -3,7 +3,7 @@
 import os
 from typing import Any, NamedTuple
 
-from entrant.arena.games import replay_file
+from entrant.arena.games import Replay, replay_file
 from entrant.base.errors import InputError
 
 
@@ -29,17 +29,7 @@ def read_records(path: str | os.PathLike[str]) -> list[Record]:
 
     Raises InputError, which names the file and the place, if it cannot be read.
     """
-    return [
-        Record(
-            str(each.facts["game"]),
-            each.facts,
-            list(getattr(each.state, "history", ())),
-            each.state,
-            each.picture,
-            each.difference,
-        )
-        for each in replay_file(os.fspath(path))
-    ]
+    return [_record(each) for each in replay_file(os.fspath(path))]
 
 
 def read_record(path: str | os.PathLike[str], number: int = 1) -> Record:
@@ -48,7 +38,13 @@ def read_record(path: str | os.PathLike[str], number: int = 1) -> Record:
     For example, ``read_record("runs/first/game-0001.pgn").facts["result"]`` is ``"WhiteWins"`` if
     White won. ``read_records`` gives all the games of a file that holds several.
     """
-    records = read_records(path)
-    if not 0 < number <= len(records):
-        raise InputError(f"{path}: has no game {number}; its last is {len(records)}")
-    return records[number - 1]
+    replays = replay_file(os.fspath(path))
+    if not 0 < number <= len(replays):
+        raise InputError(f"{path}: has no game {number}; its last is {len(replays)}")
+    return _record(replays[number - 1])
+
+
+def _record(replay: Replay) -> Record:
+    moves = list(getattr(replay.state, "history", ()))
+    game = str(replay.facts["game"])
+    return Record(game, replay.facts, moves, replay.state, replay.picture, replay.difference)

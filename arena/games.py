@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from entrant.arena.match_spec import MatchSpec
 from entrant.arena.players import Player
 from entrant.arena.views.pages.replay_data import ReplayData
 from entrant.base import registry
-from entrant.base.errors import InputError, WrongGameError, first_accepted, quote
+from entrant.base.errors import InputError, WrongGameError, naming, quote
+from entrant.base.files import make_folder, write_atomically
 from entrant.base.options import Option
 from entrant.base.registry import Part
 from entrant.protocol.plain.record import read_record
@@ -33,6 +35,7 @@ class Replay(NamedTuple):
     # Shows a bot what one seat saw, allowing it so many seconds a turn. Not every game has it.
     feed: Callable[[Player, int, float], Iterator[Mismatch]] | None = None
     state: Any = None  # the position in ``picture``
+    record: Any = None  # the game as its file tells it, for the game's writers
 
     def __eq__(self, other: object) -> bool:
         """Leave out the state, which equals only itself."""
@@ -45,8 +48,12 @@ class Replay(NamedTuple):
 class RecordReader(NamedTuple):
     """A game's part in ``entrant replay``."""
 
-    replay_file: Callable[[str], list[Replay]]  # raises WrongGameError for another game's file
+    # Raises WrongGameError unless the file is in one of its formats, and then that format's fault.
+    replay_file: Callable[[str], Sequence[Replay]]
     suffixes: tuple[str, ...]  # of its referee's files, the fullest first
+    formats: tuple[str, ...] = ()  # all that it reads, each as a suffix or in a few words
+    # By suffix. Each makes the content for a path, and warns of what its format cannot hold.
+    writers: Mapping[str, Callable[[Sequence[Replay], str], str | bytes]] = {}
 
 
 class Bench(NamedTuple):
@@ -62,23 +69,55 @@ REPLAY = Part("replay", RecordReader, "entrant.arena.{}.replay", "records")
 BENCH = Part("bench", Bench, "entrant.arena.{}.bench", "benchmark")
 
 
-def replay_file(path: str) -> list[Replay]:
-    """Replay the file as the game that it names, or else as the first game that can read it."""
-    with suppress(WrongGameError):
-        game = read_record(path).game
-        if game not in registry.GAMES:
-            raise InputError(f"{path}: a record of {quote(game)}, a game that is not installed")
-        if not registry.GAMES[game].rules:
-            raise InputError(f"{path}: {game} has no records in this format")
-        return REPLAY.of(game).replay_file(path)
-    built_in = registry.GAMES.built_in
-    try:  # the first built-in games have the loosest formats
-        return first_accepted(lambda g: REPLAY.of(g).replay_file(path), reversed(list(built_in)))
-    except InputError:
-        for game in (game for game in REPLAY.games() if game not in built_in):
+def replay_file(path: str) -> Sequence[Replay]:
+    """Replay the file as the game whose format it is in. Its suffix only says whom to ask first."""
+    readers = [REPLAY.of(game) for game in registry.GAMES.built_in]
+    suffix = Path(path).suffix.lower()
+    likely = [each.replay_file for each in readers if suffix in each.formats]
+    others = [each.replay_file for each in readers if suffix not in each.formats]
+    fault = None
+    try:
+        for replay in [*likely, _replay_named_game, *others]:
+            with suppress(WrongGameError):
+                return replay(path)
+    except InputError as error:
+        fault = error  # a plug-in's game may share a format, such as SGF
+    for game in REPLAY.games():
+        if game not in registry.GAMES.built_in:
             with suppress(WrongGameError):
                 return REPLAY.of(game).replay_file(path)
-        raise
+    raise fault or InputError(f"{path}: not a record in a known format; they are {_formats()}")
+
+
+def _replay_named_game(path: str) -> Sequence[Replay]:
+    game = read_record(path).game
+    if game not in registry.GAMES:
+        raise InputError(f"{path}: a record of {quote(game)}, a game that is not installed")
+    if not registry.GAMES[game].rules:
+        raise InputError(f"{path}: {game} has no records in this format")
+    return REPLAY.of(game).replay_file(path)
+
+
+def _formats() -> str:
+    readers = {game: REPLAY.of(game) for game in REPLAY.games()}
+    return "; ".join(
+        f"for {game} {', '.join(reader.formats or reader.suffixes)}"
+        for game, reader in readers.items()
+    )
+
+
+def write_games(path: Path, replays: Sequence[Replay]) -> None:
+    """Write the games in the format that the path's suffix names."""
+    game = str(replays[0].facts["game"])
+    writers = REPLAY.of(game).writers
+    with naming(str(path)):
+        if not writers:
+            raise InputError(f"{game} records cannot be written in another format")
+        if path.suffix.lower() not in writers:
+            raise InputError(f"the name of a {game} record ends in one of {', '.join(writers)}")
+        content = writers[path.suffix.lower()](replays, str(path))
+    make_folder(path.parent)
+    write_atomically(path, content)
 
 
 @cache

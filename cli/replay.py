@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from entrant.arena.games import Replay, replay_file
+from entrant.arena.games import Replay, replay_file, write_games
 from entrant.arena.players import parse_spec
 from entrant.arena.run_folder import entry_of
 from entrant.arena.views.pages.page import require_page_path, save_page
@@ -20,6 +20,9 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--verify", action="store_true", help="exit 1 at the first difference")
     parser.add_argument("--html", type=Path, metavar="OUT", help="write a page that replays it")
+    parser.add_argument(
+        "-o", "--out", type=Path, help="write the games in the format that this suffix names"
+    )
     parser.add_argument(
         "--game", type=whole_number(1), metavar="N", help="only this game of the file, from 1"
     )
@@ -37,6 +40,11 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         if args.game > len(replays):
             raise InputError(f"{args.file}: has no game {args.game}; its last is {len(replays)}")
         replays = [replays[args.game - 1]]
+    if args.out:
+        if args.out.exists() and args.out.samefile(args.file):
+            raise InputError(f"{args.out}: is the file that is read; give -o another name")
+        write_games(args.out, replays)
+        print(printable(f"wrote {args.out}"), file=sys.stderr)
     if args.html:
         path = Path(args.file)
         save_page(args.html, replay_page(path, replays, entry=entry_of(path)))
@@ -47,7 +55,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     if args.json:
         print(json.dumps({"games": [{**r.facts, "difference": r.difference} for r in replays]}))
     for replay in replays:
-        if not args.json and not args.html:
+        if not (args.json or args.html or args.out):
             print(fact_list(replay.facts), replay.picture, sep="\n\n", end="\n\n")
         if replay.difference and args.verify:
             raise CheckFailedError(f"{args.file}: {replay.difference}")

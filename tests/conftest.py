@@ -94,6 +94,18 @@ def nero_cases(nero_data):
 
 
 @pytest.fixture
+def run(capsys):
+    """Run a command in this process, and return its status, stdout and stderr."""
+    from entrant.cli.main import main
+
+    def run(*arguments):
+        status = main(list(map(str, arguments)))
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
 def start_engine():
     engines = []
 

@@ -64,4 +64,4 @@ def _ending_difference(record: Record, board: Board) -> str | None:
     return None
 
 
-REPLAY = RecordReader(replay_file, (".sgf", ".psq"))
+REPLAY = RecordReader(replay_file, (".sgf", ".psq"), (".psq", ".sgf"))

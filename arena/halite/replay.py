@@ -149,4 +149,4 @@ def _keyed_events(events: list[Json]) -> Json:
     }
 
 
-REPLAY = RecordReader(replay_file, (".hlt",))
+REPLAY = RecordReader(replay_file, (".hlt",), (".hlt",))

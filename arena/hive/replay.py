@@ -38,7 +38,7 @@ def _replay(record: Record) -> Replay:
     }
     difference = difference and f"line {record.line}: {difference}"
     replay_data = partial(make_replay_data, record, board, result, ending)
-    return Replay(facts, draw_board(board), difference, replay_data, state=board)
+    return Replay(facts, draw_board(board), difference, replay_data, state=board, record=record)
 
 
 def _ending_difference(record: Record, board: Board) -> str | None:
@@ -54,4 +54,4 @@ def _ending_difference(record: Record, board: Board) -> str | None:
     return None
 
 
-REPLAY = RecordReader(replay_file, (".pgn",))
+REPLAY = RecordReader(replay_file, (".pgn",), (".pgn", ".sgf", "GameStrings"))

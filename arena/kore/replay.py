@@ -103,4 +103,4 @@ def _keyed(observation: Json) -> Json:
     return fields
 
 
-REPLAY = RecordReader(replay_file, (".json",))
+REPLAY = RecordReader(replay_file, (".json",), ("Kaggle's episodes",))

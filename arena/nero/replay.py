@@ -60,4 +60,4 @@ def _differences(record: Json, world: World) -> Iterator[str]:
     yield from compare("the winner", record["winner"], won)
 
 
-REPLAY = RecordReader(replay_file, (".json",))
+REPLAY = RecordReader(replay_file, (".json",), ("the battles of entrant match",))

@@ -6,21 +6,10 @@ import pytest
 from engine_process import ENTRANT, entrant
 from hive_games import FOUR_PIECES, SHUFFLE
 
-from entrant.cli.main import main
-
 PROFILE = (
     "<Profile><MetricWeights><Spider.InPlayWeight>2</Spider.InPlayWeight></MetricWeights></Profile>"
 )
 REPEATED = ";".join([FOUR_PIECES.replace("InProgress;White[3]", "Draw;White[7]"), *SHUFFLE * 2])
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        status = main(list(map(str, arguments)))
-        return status, *capsys.readouterr()
-
-    return run
 
 
 def test_help_version_and_bad_usage():

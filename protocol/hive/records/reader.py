@@ -3,27 +3,32 @@
 import json
 import re
 
-from entrant.base.errors import InputError
-from entrant.base.files import FilePath, read_text
+from entrant.base.errors import InputError, WrongGameError, naming
+from entrant.base.files import FilePath, decode, read_bytes
 from entrant.engines.hive.board import game_string_fields
 from entrant.protocol.hive.records.pgn import read_pgn
 from entrant.protocol.hive.records.record import Record, stated_result
 from entrant.protocol.hive.records.sgf import read_sgf
+from entrant.protocol.sgf import decode_sgf
+
+_SGF = r"\(.*?GM\s*+\[\s*+27\s*+\]"
+_PGN = r'\[\s*+\w++\s++"|1\.++\s*+[wb][a-z]|\{(?!\s*+")'
+_GAME_STRINGS = r'(?:#[^\n]*+\s*+)*+(?:"?base|\{[^\n]*?"(?:position"\s*+:|game"\s*+:\s*+"base))'
 
 
 def read_records(path: FilePath) -> list[Record]:
-    text = read_text(path)
-    try:
-        if text.lstrip().startswith("("):
-            records = read_sgf(text)
-        elif re.match(r'\s*(\[|1\.|\{(?!\s*"))', text):
-            records = read_pgn(text)
-        else:
-            records = read_game_strings(text)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    """Raises WrongGameError if the file is in none of Hive's formats."""
+    data = read_bytes(path)
+    text, records = decode(data), []
+    readers = {_SGF: read_sgf, _PGN: read_pgn, _GAME_STRINGS: read_game_strings}
+    for start, read in readers.items():
+        if re.match(rf"\s*+(?:{start})", text, re.IGNORECASE | re.DOTALL):
+            with naming(str(path)):
+                records = read(decode_sgf(data) if read is read_sgf else text)
+            break
     if not records:
-        raise InputError(f"{path}: the file holds no game")
+        formats = "PGN, GameStrings or SGF (where Hive is 27)"
+        raise WrongGameError(f"{path}: the file holds no game of Hive, as {formats}")
     return records
 
 
