@@ -5,6 +5,7 @@ Strengths are natural logarithms of odds. Information is in the same units: an e
 
 from collections import defaultdict
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from entrant.arena.comparisons import Comparisons, Meetings
 from entrant.arena.shrinkage import Shrinkage, rivals
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 
 _MAX_STEPS = 200
 _LONGEST_STEP = 2.0
@@ -40,7 +41,7 @@ class _Lineups:
         """Sum, over a line-up's groups, the products of the wins beyond those expected."""
         expected = self.games * chances[self.first, self.second]
         mixed = (self.wins - self.groups * expected / 2)[:, :, None] * expected[:, None, :]
-        return self.products - mixed - mixed.transpose(0, 2, 1)
+        return np.asarray(self.products - mixed - mixed.transpose(0, 2, 1))
 
     def by_player(self, products: Floats, players: int) -> Floats:
         """Turn products for each two meetings into products for each two players."""
@@ -120,11 +121,11 @@ def _firth(wins: Floats, means: Floats) -> tuple[Floats, Floats]:
 
 def _chances(strengths: Floats) -> Floats:
     """Return the expected score of each row against each column."""
-    return (1 + np.tanh((strengths[:, None] - strengths) / 2)) / 2
+    return np.asarray((1 + np.tanh((strengths[:, None] - strengths) / 2)) / 2)
 
 
 def _laplacian(weights: Floats) -> Floats:
-    return np.diag(weights.sum(axis=1)) - weights
+    return np.asarray(np.diag(weights.sum(axis=1)) - weights)
 
 
 def _gap_variances(covariance: Floats) -> Floats:

@@ -93,7 +93,7 @@ def _close_and_exit(status: int) -> None:
                 print(f"entrant: {name}: cannot write: {error.strerror}", file=sys.stderr)
             except Exception:  # a class of the user's may do anything
                 continue
-        for stream in standard:
+        for stream in filter(None, standard):
             with suppress(Exception):
                 stream.flush()
     finally:
@@ -109,6 +109,7 @@ def _open_files(standard: Sequence[Any]) -> list[io.IOBase]:
             with suppress(Exception):
                 if each.writable() and stat.S_ISREG(os.fstat(each.fileno()).st_mode):
                     found.append(each)
-    layers = {io.TextIOWrapper: 0, io.BufferedWriter: 2, io.BufferedRandom: 2}  # gzip's are between
+    # Gzip's files come between these layers.
+    layers: dict[type, int] = {io.TextIOWrapper: 0, io.BufferedWriter: 2, io.BufferedRandom: 2}
     buffered = [each for each in found if not isinstance(each, io.FileIO)]
     return sorted(buffered, key=lambda each: layers.get(type(each), 1))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 FALLBACKS_VARIABLE = "ENTRANT_FALLBACKS"
 GREETING = b'{"format": "entrant-fallbacks", "version": 1}\n'  # says that the engine reports
@@ -36,7 +36,7 @@ class Fallback(NamedTuple):
     traceback: str = ""  # for a bot that overran, where it was at the time
 
     @classmethod
-    def read(cls, fields: object) -> "Fallback":
+    def read(cls, fields: Any) -> "Fallback":
         """Take a report from another process, within the caps. Raises ValueError if it is none."""
         match fields:
             case {"cause": str(cause), "move": int(move), "message": str(message)} if (

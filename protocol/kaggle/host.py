@@ -14,7 +14,9 @@ import tempfile
 import time
 import traceback
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import redirect_stdout
 from importlib.util import find_spec
+from io import StringIO
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, NoReturn
@@ -104,7 +106,8 @@ class OfficialSubmission(Submission):
     """Leaves the loading and the calls to kaggle-environments."""
 
     def __init__(self, path: str, text: str) -> None:
-        import kaggle_environments.agent as loader
+        with redirect_stdout(StringIO()):  # its complaints about other games are not the agent's
+            import kaggle_environments.agent as loader
 
         def watched(code: Any, namespace: dict[str, Any]) -> None:
             self.namespace = namespace  # from which the mistakes are told

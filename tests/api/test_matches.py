@@ -140,4 +140,4 @@ def test_a_description_survives_being_written_as_words():
 def test_each_shared_option_is_a_field_of_the_description(game):
     shared = {option.name for option in MATCH.of(game).shared_options()}
     rest = {field.name for field in fields(MatchSpec)} - shared - {"dialect"}
-    assert rest == {"game", "players", "game_options"}
+    assert rest == {"game", "players", "game_options", "fewer_seats"}  # the last is from --seats
