@@ -76,7 +76,9 @@ def play_match(
         if folder:
             stack.enter_context(folder.journal.locked())
             folder.begin(run.terms, run.players)
-        pool = stack.enter_context(open_pool(jobs, cluster) if spread else inline_pool())
+        pool = stack.enter_context(
+            open_pool(jobs, cluster, game, _log.warning) if spread else inline_pool()
+        )
         play_run(run, standings, pool, folder, report)
         results = standings.summary()
         if folder:

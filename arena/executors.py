@@ -8,20 +8,23 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
-    CancelledError,
     Executor,
     Future,
     ProcessPoolExecutor,
     wait,
 )
 from contextlib import contextmanager, suppress
+from importlib import util
 from itertools import islice
 from multiprocessing.connection import Connection
 from threading import Thread
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from entrant.arena.process import close_all
-from entrant.base.errors import InputError, RunError
+from entrant.base.errors import InputError, RunError, printable
+
+if TYPE_CHECKING:
+    from entrant.arena.cluster.executor import ClusterExecutor
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -39,6 +42,9 @@ class Pool(NamedTuple):
     remote: bool = False
     failures: tuple[type[BaseException], ...] = (BrokenExecutor,)  # of the workers, not the tasks
 
+    def expect(self, players: Iterable[object]) -> None:
+        """Get ready to send these to the workers, so that a refusal comes before any game."""
+
     def as_finished(
         self, work: Callable[[Task], Result], tasks: Iterable[Task], *, ahead: int = 0
     ) -> Iterator[tuple[Task, Result]]:
@@ -47,7 +53,7 @@ class Pool(NamedTuple):
         running: dict[Future[Result], Task] = {}
         try:
             while True:
-                for task in islice(waiting, self.slots + ahead - len(running)):
+                for task in islice(waiting, max(self.slots + ahead - len(running), 0)):
                     running[self.executor.submit(work, task)] = task
                 if not running:
                     return
@@ -58,10 +64,23 @@ class Pool(NamedTuple):
             raise RunError(f"the workers were lost: {str(error) or type(error).__name__}") from None
 
 
+def _tell_user(text: str) -> None:
+    sys.stderr.write(f"entrant: {printable(text)}\n")  # in one piece, as it comes from any thread
+    sys.stderr.flush()
+
+
 @contextmanager
-def open_pool(jobs: int, cluster: str | None = None) -> Iterator[Pool]:
-    """Leaving the block drops unfinished work."""
-    with _dask_pool(cluster) if cluster else _local_pool(jobs) as pool:
+def open_pool(
+    jobs: int,
+    cluster: str | None = None,
+    game: str | None = None,
+    say: Callable[[str], None] = _tell_user,
+) -> Iterator[Pool]:
+    """Start processes, or join a cluster. Leaving the block drops unfinished work.
+
+    A cluster's workers must have ``game``, and ``say`` is told as they come and go.
+    """
+    with _dask_pool(cluster, game, say) if cluster else _local_pool(jobs) as pool:
         yield pool
 
 
@@ -99,22 +118,22 @@ def _start_worker(lifeline: Connection) -> None:
     Thread(target=follow_parent, daemon=True).start()
 
 
+class _ClusterPool(Pool):
+    """Its slots follow the workers. With none it still takes a task, which waits for one."""
+
+    @property
+    def slots(self) -> int:
+        return max(cast("ClusterExecutor", self.executor).slots, 1)
+
+    def expect(self, players: Iterable[object]) -> None:
+        cast("ClusterExecutor", self.executor).expect(players)
+
+
 @contextmanager
-def _dask_pool(address: str) -> Iterator[Pool]:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError("--cluster needs Dask: pip install 'entrant[cluster]'") from None
-    try:
-        distributed.comm.get_address_host_port(address)  # a Client would hang on a misspelt one
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{address}: no Dask scheduler answers: {error}") from None
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-        except TimeoutError:
-            raise InputError(f"{address}: the cluster has no workers") from None
-        failures = (distributed.KilledWorker, CancelledError, RuntimeError, OSError)
-        slots = sum(client.nthreads().values())
-        yield Pool(client.get_executor(pure=False), slots, remote=True, failures=failures)
+def _dask_pool(address: str, game: str | None, say: Callable[[str], None]) -> Iterator[Pool]:
+    if util.find_spec("distributed") is None:
+        raise InputError("--cluster needs Dask: pip install 'entrant[cluster]'")
+    from entrant.arena.cluster.executor import open_cluster
+
+    with open_cluster(address, CONNECT_SECONDS, game, say) as executor:
+        yield _ClusterPool(executor, 1, remote=True)

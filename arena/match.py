@@ -37,6 +37,7 @@ def play_run(
     """``standings`` holds the games that were played before, and gains the rest."""
     if standings.stopped:
         return
+    pool.expect(run.players)
     # A ladder's choice is the better for being late, and at -j 1 then depends on no timing.
     ahead = 0 if run.terms.schedule == schedule.LADDER else pool.slots
     for groups in _rounds(run, standings):

@@ -106,7 +106,7 @@ def _admit(args: Namespace, match: Run, standings: Standings, folder: RunFolder)
         Display().say("", describe_game(entry, outcome, match.terms))
 
     stop_cleanly_on_sigterm()
-    with open_pool(args.jobs or 1, args.cluster) as pool:
+    with open_pool(args.jobs or 1, args.cluster, args.game) as pool:
         try:
             admit_newcomers(match, standings, pool, folder, report)
         except KeyboardInterrupt:

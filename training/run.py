@@ -43,6 +43,7 @@ class Options(NamedTuple):
     minutes: float | None = None  # of this batch
     jobs: int = 1
     cluster: str | None = None
+    game: str | None = None  # which a cluster's workers must have
 
 
 class Chart(NamedTuple):
@@ -69,7 +70,8 @@ class Run:
     @cached_property
     def pool(self) -> Pool:
         """Return the workers of ``-j`` or ``--cluster``, and start them at first use."""
-        return self._stack.enter_context(open_pool(self._options.jobs, self._options.cluster))
+        options = self._options
+        return self._stack.enter_context(open_pool(options.jobs, options.cluster, options.game))
 
     @property
     def seconds(self) -> float:

@@ -81,7 +81,7 @@ def run_tuning(
     journal = Journal(folder, "tuning")
     with journal.locked():
         _claim(journal, _header(spec, tuning))
-        values = _tune(tuning, options, journal)
+        values = _tune(match.game, tuning, options, journal)
     write_atomically(folder / "params.json", json.dumps(values, indent=1) + "\n")
     if target.model_with is None:
         return folder / "params.json"
@@ -133,9 +133,9 @@ def _claim(journal: Journal, header: dict[str, str]) -> None:
         journal.begin(header)
 
 
-def _tune(tuning: Tuning, options: Options, journal: Journal) -> Values:
+def _tune(game: str, tuning: Tuning, options: Options, journal: Journal) -> Values:
     with (
-        open_pool(options.jobs, options.cluster) as pool,
+        open_pool(options.jobs, options.cluster, game) as pool,
         open_display(0, tuning.iterations) as display,
     ):
 

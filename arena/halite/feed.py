@@ -31,7 +31,7 @@ def answers(replay: Json, player: Player, seat: int, allowance: float) -> Iterat
     seats = len(state.players())
     if seat >= seats:
         raise InputError(f"the game's seats are 0 to {seats - 1}")
-    process = PlayerProcess(player.command)
+    process = PlayerProcess(player.command, folder=player.folder)
     try:
         client = HaliteClient(process)
         client.ask(opening_text(state, seat))

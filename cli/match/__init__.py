@@ -35,7 +35,7 @@ def play(args: Namespace, match: Run, standings: Standings, folder: RunFolder | 
     total = None if standings.sprt else match.terms.games
     try:
         with (
-            open_pool(args.jobs or 1, args.cluster) as pool,
+            open_pool(args.jobs or 1, args.cluster, args.game) as pool,
             open_display(standings.games, total) as display,
         ):
 

@@ -41,7 +41,7 @@ def run_length(given: int | None, usual: int, minutes: float | None) -> int | No
 
 
 def run_options(args: Namespace) -> Options:
-    return Options(args.out, args.seed, args.minutes, args.jobs or 1, args.cluster)
+    return Options(args.out, args.seed, args.minutes, args.jobs or 1, args.cluster, args.game)
 
 
 def _minutes(text: str) -> float:
