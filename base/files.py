@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import stat
 from typing import TYPE_CHECKING, Any
 
 from entrant.base.errors import InputError
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 FilePath = str | os.PathLike[str]
 
+_MAX_LINKS = 40  # in a chain, as on Linux
+_STDOUT = 1
 _GZIP_MAGIC = b"\x1f\x8b"
 _XZ_MAGIC = b"\xfd7zXZ\0"
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
@@ -125,20 +128,58 @@ def read_json_object(path: FilePath) -> dict[str, Any]:
 def write_atomically(path: FilePath, content: str | bytes, *, durable: bool = True) -> None:
     """Write under a temporary name and rename, so that a reader never sees half a file.
 
-    Unless ``durable``, a power cut soon after may still leave it empty.
+    Unless ``durable``, a power cut soon after may still leave it empty. A link stays, and its
+    target is written. A FIFO, a device or a name such as ``/dev/stdout`` is written to as it is.
     """
-    temporary = f"{os.fspath(path)}.{os.getpid()}.tmp"
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    target = None
+    try:
+        target = _follow_links(os.fspath(path))
+        if isinstance(target, str) and not is_stream(target):
+            _replace(target, data, durable)
+        else:
+            with open(target, "wb", closefd=isinstance(target, str)) as stream:
+                stream.write(data)
+    except OSError as error:
+        if target == _STDOUT and isinstance(error, BrokenPipeError):
+            raise  # as print does
+        raise InputError(f"{path}: cannot write: {error.strerror}") from None
+
+
+def _follow_links(path: str) -> str | int:
+    """Return the name that a chain of links ends in, or the descriptor of ours that it names."""
+    for _ in range(_MAX_LINKS):
+        folder, name = os.path.split(path)
+        if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            os.stat(path)  # which fails unless it is open
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return path
+
+
+def is_stream(path: FilePath) -> bool:
+    """Whether it is a FIFO, a device or an open descriptor, so that writing replaces no file."""
+    try:
+        mode = os.stat(path).st_mode
+        special = not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
+        return special or isinstance(_follow_links(os.fspath(path)), int)
+    except FileNotFoundError:
+        return False
+
+
+def _replace(path: str, data: bytes, durable: bool) -> None:
+    temporary = f"{path}.{os.getpid()}.tmp"
     try:
         with open(temporary, "wb") as file:
-            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            file.write(data)
             file.flush()
             if durable:
                 os.fsync(file.fileno())
         if os.path.isfile(path):
             os.chmod(temporary, os.stat(path).st_mode & 0o777)
         os.replace(temporary, path)
-    except OSError as error:
-        raise InputError(f"{path}: cannot write: {error.strerror}") from None
     finally:
         if os.path.exists(temporary):
             os.unlink(temporary)

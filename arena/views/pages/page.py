@@ -12,7 +12,7 @@ from pathlib import Path
 
 from entrant.base import formats
 from entrant.base.errors import InputError, printable
-from entrant.base.files import make_folder, write_atomically
+from entrant.base.files import is_stream, make_folder, write_atomically
 from entrant.base.registry import PLAIN
 from entrant.base.version import VERSION
 
@@ -79,7 +79,7 @@ def board_scripts(game: str) -> list[str]:
 
 def require_page_path(path: Path, source: Path) -> None:
     """A page may replace another page, but never a record or the like."""
-    if path.exists():
+    if path.exists() and not is_stream(path):
         is_page = path.suffix.lower() in (".html", ".htm") or not path.stat().st_size
         if not (path.is_file() and is_page) or (source.exists() and path.samefile(source)):
             raise InputError(f"{path}: exists, and is not a page; give --html a name in .html")
