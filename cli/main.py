@@ -31,6 +31,7 @@ COMMANDS = {
     "model": "inspect or convert a model file",
 }
 INTERRUPTED = 130
+OUTPUT_CLOSED = 141  # as shells report a program that SIGPIPE ended
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,21 +39,42 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # users' names may not fit the console's encoding
     try:
-        with printing_warnings():
-            _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        try:
+            with printing_warnings():
+                _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        except SystemExit:  # after --help
+            print(end="", flush=True)
+            raise
         print(end="", flush=True)
     except EntrantError as error:
         return _fail(str(error), error.status, getattr(error, "__notes__", ()))
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
-    except OSError as error:  # such as a full disk, or a reader that has gone
+    except OSError as error:  # such as a full disk
+        if isinstance(error, BrokenPipeError) and _reader_has_gone():
+            return _finish("", OUTPUT_CLOSED)
         return _fail(f"{error.filename or 'input or output'}: {error.strerror}", InputError.status)
     return 0
 
 
 def _fail(message: str, status: int, notes: Sequence[str] = ()) -> int:
     lines = [*(line for note in notes for line in note.splitlines()), f"entrant: {message}"]
-    told = "".join(f"{printable(line)}\n" for line in lines)
+    return _finish("".join(f"{printable(line)}\n" for line in lines), status)
+
+
+def _reader_has_gone() -> bool:
+    """Whether the broken pipe is our own output, as in ``entrant replay FILE | head``."""
+    if sys.platform == "win32":
+        return True
+    import select
+
+    outputs = select.poll()
+    for descriptor in 1, 2:
+        outputs.register(descriptor, select.POLLERR | select.POLLHUP)
+    return bool(outputs.poll(0))
+
+
+def _finish(told: str, status: int) -> int:
     for stream, text in (sys.stdout, ""), (sys.stderr, told):
         try:
             print(text, end="", file=stream, flush=True)

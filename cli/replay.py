@@ -52,6 +52,16 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     if args.feed:
         _feed(args, replays[0])
         return
+    try:
+        _report(args, replays)
+        print(end="", flush=True)
+    except BrokenPipeError:
+        if args.verify:  # or silence would pass for a verdict
+            raise InputError(f"{args.file}: the output was closed before the verdict") from None
+        raise
+
+
+def _report(args: Namespace, replays: list[Replay]) -> None:
     if args.json:
         print(json.dumps({"games": [{**r.facts, "difference": r.difference} for r in replays]}))
     for replay in replays:
