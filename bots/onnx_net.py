@@ -90,6 +90,19 @@ class OnnxNet:
         return list(self._session.run(None, feed))
 
 
+def probes(shape: Sequence[int]) -> list[NDArray[np.float32]]:
+    """Two inputs with which to try a net. Each place is 0 in one of them, and 0.5 in the other.
+
+    An infinite weight gives NaN at a 0, and a net that divides by a sum of inputs is not at fault.
+    """
+    odd = (np.indices(shape).sum(axis=0) % 2).astype(np.float32)
+    return [odd / 2, (1 - odd) / 2]
+
+
+def not_finite(path: str) -> InputError:
+    return InputError(f"{path}: the net gave a number that is not finite; are its weights sound?")
+
+
 def graph_of(path: str) -> "onnx.ModelProto":
     """For converting it. Only that needs the package onnx."""
     try:

@@ -20,7 +20,7 @@ from entrant.bots.halite.features import (
     planes,
 )
 from entrant.bots.interface import BotConfig, Turn
-from entrant.bots.onnx_net import OnnxNet, Shape, one_line
+from entrant.bots.onnx_net import OnnxNet, Shape, not_finite, one_line, probes
 from entrant.bots.planner_model import json_form
 from entrant.engines.halite.planner import safe_orders
 from entrant.engines.halite.state import State
@@ -67,7 +67,9 @@ class PolicyBot:
         if self.conventions["padding"] == "none" and not free:
             raise InputError(f"{path}: padding=none needs free sides, found {ordered[0]}")
         try:  # which also warms it, before the clock runs
-            self._run(np.zeros(board, np.float32), np.zeros(GLOBALS, np.float32))
+            trials = zip(probes(board), probes([GLOBALS]), strict=True)
+            if max(self._run(*inputs).max() for inputs in trials) == -np.inf:
+                raise not_finite(path)
         except InputError:
             raise
         except Exception as error:  # onnxruntime's errors share no narrower base
@@ -92,7 +94,7 @@ class PolicyBot:
         """By y, x and action."""
         run = self._run if self.conventions["padding"] == "none" else self._run_in_windows
         output = run(planes(state), global_features(state)).astype(np.float32, copy=False)
-        result = np.nan_to_num(output, nan=0.0, posinf=1e6, neginf=-1e6)
+        result = np.nan_to_num(output, neginf=-1e6)
         if self.conventions["output"] == "probabilities":
             return np.log(np.maximum(result, _TINY), dtype=np.float32)
         return result
@@ -126,6 +128,8 @@ class PolicyBot:
             raise InputError(
                 f"{self.net.path}: expected the output {[1, *wanted]}, found {list(output.shape)}"
             )
+        if not output.max() < np.inf:  # minus infinity may rule out some actions
+            raise not_finite(self.net.path)
         return output.reshape(wanted)
 
 

@@ -5,8 +5,10 @@ import numpy as np
 from entrant.base.errors import InputError, WrongGameError
 from entrant.bots.games import Facts, ModelFile, Options
 from entrant.bots.kore.planner_bot import PLANNER, planner_bot
-from entrant.bots.onnx_net import OnnxNet, one_line
+from entrant.bots.onnx_net import OnnxNet, not_finite, one_line, probes
 from entrant.engines.kore.planner import FEATURES
+
+_LOWEST = float(np.finfo(np.float32).min)  # the score that stands for minus infinity
 
 
 class NetScorer:
@@ -19,7 +21,8 @@ class NetScorer:
         if self._one_by_one and shapes[0][0] != 1:
             raise InputError(f"{path}: expected a free N or 1 in [N, {FEATURES}], found {shapes}")
         try:  # which also warms it, before the clock runs
-            self([[0.0] * FEATURES] * 2)
+            if max(self([row.tolist() for row in probes([FEATURES])])) <= _LOWEST:
+                raise not_finite(path)
         except InputError:
             raise
         except Exception as error:  # onnxruntime's errors share no narrower base
@@ -34,7 +37,9 @@ class NetScorer:
                 raise InputError(
                     f"{self.net.path}: expected the output [N] or [N, 1], found {found}"
                 )
-            scores += np.nan_to_num(output.ravel().astype(np.float32), nan=-np.inf).tolist()
+            if not (output < np.inf).all():  # minus infinity may rule out some orders
+                raise not_finite(self.net.path)
+            scores += np.nan_to_num(output.ravel().astype(np.float32)).tolist()
         return scores
 
 

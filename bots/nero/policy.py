@@ -1,12 +1,13 @@
 """An ONNX net from one unit's sensors to its outputs."""
 
 import base64
+import math
 from functools import lru_cache
 
 import numpy as np
 
 from entrant.base.errors import InputError, WrongGameError
-from entrant.bots.onnx_net import OnnxNet, one_line
+from entrant.bots.onnx_net import OnnxNet, not_finite, one_line, probes
 from entrant.engines.nero.rules import RULES, SENSORS
 
 
@@ -25,9 +26,11 @@ class Policy:
         if shape[-1:] not in ([SENSORS], [SENSORS + 1]):
             raise WrongGameError(misfit)
         self._shape = [1] * (len(shape) - 1) + [-1]
-        self._bias = [0.0] * (shape[-1] != SENSORS)
+        self._bias = [0.5] * (shape[-1] != SENSORS)
         try:  # which also warms it
-            count = len(self.outputs([0.0] * SENSORS))
+            count = max(len(self.outputs(row.tolist())) for row in probes([SENSORS]))
+        except InputError:
+            raise
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise InputError(f"{misfit}: {one_line(error)}") from None
         years = [year for year, rules in RULES.items() if rules.outputs == count]
@@ -44,9 +47,10 @@ class Policy:
 
     def outputs(self, sensors: list[float]) -> list[float]:
         inputs = np.array(sensors + self._bias, np.float32).reshape(self._shape)
-        return [
-            0.5 if value != value else value for value in self.net.run(inputs)[0].ravel().tolist()
-        ]
+        values: list[float] = self.net.run(inputs)[0].ravel().tolist()
+        if not math.isfinite(sum(values)):
+            raise not_finite(self.net.path)
+        return values
 
 
 @lru_cache(maxsize=8)
