@@ -1,6 +1,7 @@
 """What a bot is, for built-in bots and users' bots alike."""
 
 import math
+import warnings
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -25,7 +26,8 @@ class Turn:
 
     ``aim`` is the fair share, in seconds, of a whole-game clock: going past it is safe, but costs
     later moves. ``lines`` is how many of the best moves an analyst wants reported. ``seconds`` sets
-    the deadline that far from now, as in ``bot.choose(board, Turn(seconds=0.5))``.
+    the deadline that far from now, as in ``bot.choose(board, Turn(seconds=0.5))``. ``warn`` tells
+    the user something, in the engine's log.
     """
 
     def __init__(
@@ -38,6 +40,7 @@ class Turn:
         lines: int = 1,
         report: Callable[[Progress], None] = lambda progress: None,
         seconds: float | None = None,
+        warn: Callable[[str], None] = warnings.warn,
     ) -> None:
         self.deadline = deadline or Deadline()
         if seconds is not None:
@@ -47,6 +50,7 @@ class Turn:
         self.aim = aim
         self.lines = lines
         self.report = report
+        self.warn = warn
 
     @property
     def seconds_left(self) -> float:

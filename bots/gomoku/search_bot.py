@@ -5,7 +5,7 @@ from collections.abc import Callable
 from entrant.bots.gomoku.scores import is_proven
 from entrant.bots.gomoku.settings import LEVELS
 from entrant.bots.interface import BotConfig, Progress, Turn
-from entrant.bots.lazy_smp import helped_by
+from entrant.bots.lazy_smp import helped_by, make_searchers
 from entrant.engines.core.clock import Deadline, now
 from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.gomoku.board import Board
@@ -33,10 +33,10 @@ class SearchBot:
     def resize(self, threads: int, hash_mb: int) -> None:
         self._hashes = TranspositionTable(hash_mb)
         self._used = False
-        self._searchers = [
-            Searcher(self._hashes, self._new_evaluator(), self._settings)
-            for _ in range(1 if self.weakened else threads)
-        ]
+        self._threads = 1 if self.weakened else threads
+        self._searchers = make_searchers(
+            lambda: Searcher(self._hashes, self._new_evaluator(), self._settings), self._threads
+        )
 
     def new_game(self) -> None:
         # An unused table stays untouched: a manager may yet announce too little memory for it.
@@ -63,7 +63,7 @@ class SearchBot:
 
         self._used = True
         self._hashes.start_search()
-        with helped_by(self._searchers[1:], assist, turn):
+        with helped_by(self._searchers[1:], assist, turn, self._threads):
             choices, score, line = self._searchers[0].start(board, turn.deadline, turn.nodes)
             first = Progress(0, score, line, 0)
             if min(turn.lines, choices) > 1:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from entrant.bots.hive.settings import LEVELS
 from entrant.bots.interface import BotConfig, Progress, Turn
-from entrant.bots.lazy_smp import helped_by
+from entrant.bots.lazy_smp import helped_by, make_searchers
 from entrant.engines.core.clock import Deadline
 from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.hive.board import Board
@@ -24,9 +24,11 @@ class SearchBot:
         self._seed = config.seed % 2**64
         self._level = LEVELS[config.level]
         self._hashes = TranspositionTable(config.hash_mb)
-        threads = 1 if self._level.depth else config.threads  # helpers would lift a weak level
+        self._threads = 1 if self._level.depth else config.threads  # more would lift a weak level
         shared = SharedState()
-        self._searchers = [Searcher(self._hashes, settings, shared) for _ in range(threads)]
+        self._searchers = make_searchers(
+            lambda: Searcher(self._hashes, settings, shared), self._threads
+        )
 
     def new_game(self) -> None:
         self._hashes.clear()
@@ -59,7 +61,7 @@ class SearchBot:
             searcher.search(board, evaluator, helped, depth=depth, helper=True, seed=number)
 
         self._hashes.start_search()
-        with helped_by(others, assist, turn):
+        with helped_by(others, assist, turn, self._threads):
             return report(
                 *main.search(
                     board,

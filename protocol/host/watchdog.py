@@ -61,6 +61,7 @@ class BotCall:
             aim=limits.aim,
             lines=limits.lines,
             report=self._report,
+            warn=warn,
         )
         self._thread = Thread(target=self._run, args=(work, busy, turn), daemon=True)
         self._started = now()
