@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from entrant.base.errors import InputError, quote
@@ -10,6 +11,7 @@ from entrant.engines.nero.genome import MAX_GENES, MAX_NODES, Gene, Genome, Node
 from entrant.engines.nero.population import Organism
 from entrant.engines.nero.rules import RULES, SENSORS
 
+_KEPT_GENOMES = 256  # five teams in which no two are alike
 _HEADER = re.compile(r"Organism #\S+ Fitness: ([0-9.e+-]+) Time: ([0-9]{1,15})\s*")
 
 
@@ -110,12 +112,18 @@ def organism_lines(organism: Organism) -> list[str]:
 def parse_organism(lines: Sequence[object]) -> Organism:
     if not all(isinstance(line, str) for line in lines):
         raise InputError("a neat agent's args are the lines of a genome")
-    texts = "\n".join(map(str, lines)).splitlines()
+    return Organism(*_organism_fields("\n".join(map(str, lines))))
+
+
+@lru_cache(maxsize=_KEPT_GENOMES)
+def _organism_fields(text: str) -> tuple[Genome, float, int]:
+    """A match loads each team for every battle, and parsing would take longer than a short one."""
+    texts = text.splitlines()
     genome = next(parse_genomes(texts), None)
     if genome is None:
         raise InputError("its args hold no genome")
     header = _HEADER.fullmatch(texts[0])
     try:
-        return Organism(genome, float(header[1]), int(header[2])) if header else Organism(genome)
+        return (genome, float(header[1]), int(header[2])) if header else (genome, 0, 0)
     except ValueError:
-        return Organism(genome)
+        return genome, 0, 0
