@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
-from entrant.base.errors import InputError
+from entrant.base.errors import InputError, showing_users_failures
 from entrant.bots.nero.genome_text import organism_lines, parse_organism, require_fit
+from entrant.bots.nero.kinds import Kinds
 from entrant.engines.nero.brains import Brain, PythonBrain, RandomBrain
 from entrant.engines.nero.breeding import Breeder
 from entrant.engines.nero.genome import blank_genome
@@ -20,7 +21,7 @@ from entrant.engines.nero.rules import RULES, SENSORS
 FIRST_MUTATION_POWER = 1.0
 _ENTRY, _WEIGHT = struct.Struct("<QHf"), struct.Struct("<f")
 
-_kinds: dict[str, type["Agent"]] = {}
+AGENT_KINDS: Kinds["Agent"] = Kinds(__name__)
 
 
 class Context(NamedTuple):
@@ -46,7 +47,7 @@ class Agent:
 
     def __init_subclass__(cls) -> None:
         cls.ai = vars(cls).get("ai", cls.__name__.lower())
-        _kinds[cls.ai] = cls
+        AGENT_KINDS.add(cls.ai, cls)
 
     def __init__(self, context: Context, *args: Any) -> None:
         self.context = context
@@ -74,8 +75,26 @@ class Agent:
 
 
 def agent_factory(ai: str, context: Context, *args: Any) -> Agent:
-    """As in OpenNERO, an unknown name means ``neat``."""
-    return _kinds.get(ai, NeatAgent)(context, *args)
+    """Make a built-in agent, or else a user's. As in OpenNERO, an unknown name means ``neat``."""
+    return make_agent(AGENT_KINDS.find(ai) or NeatAgent, context, *args)
+
+
+def make_agent(kind: type[Agent], context: Context, *args: Any) -> Agent:
+    """Make an agent. A failure of a user's class is reported as that class's, not a file's."""
+    if is_built_in(kind):
+        return kind(context, *args)
+    try:
+        with showing_users_failures():
+            agent = kind(context, *args)
+    except TypeError as error:  # the call itself: the constructor takes other arguments
+        raise InputError(f"{kind.__name__}(context, *args): {error}") from None
+    if not hasattr(agent, "brain"):
+        raise InputError(f"{kind.__name__}.__init__ must call super().__init__(context)")
+    return agent
+
+
+def is_built_in(kind: type[Agent]) -> bool:
+    return kind.__module__ == __name__
 
 
 class NeatAgent(Agent):

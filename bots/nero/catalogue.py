@@ -10,7 +10,7 @@ from entrant.base.errors import InputError
 from entrant.bots.games import Catalogue, Facts, Kind, ModelBot, ModelFile, ModelFreeBot, Options
 from entrant.bots.interface import Bot, BotConfig, Turn
 from entrant.bots.model import Model
-from entrant.bots.nero.agents import Agent, Context, NeatAgent
+from entrant.bots.nero.agents import Agent, Context, NeatAgent, make_agent
 from entrant.bots.nero.team_file import USUAL_RULES, file_rules, load_team, save_team, team_json
 from entrant.bots.nero.teams import RtNeatTeam, Team
 from entrant.bots.settings import check_choices
@@ -32,11 +32,11 @@ def make_team(config: BotConfig, rules: int | None = None) -> Team:
     if config.model_options or (config.model and config.bot != "default" and kind is None):
         raise InputError("a NERO team takes no options, and only the default bot a file")
     if config.model or config.bot == "default":
-        return load_team(config.model or SHIPPED[rules or USUAL_RULES], rules, config.seed)
+        return load_team(config.model or SHIPPED[rules or USUAL_RULES], rules, config.seed, kind)
     context = Context(rules or USUAL_RULES, Random(config.seed))
     team = RtNeatTeam(context) if config.bot == NeatAgent.ai else Team(context)
     if kind:  # not by its name, which another version of it may have too
-        team.agents = [kind(context) for _ in range(TEAM_SIZE)]
+        team.agents = [make_agent(kind, context) for _ in range(TEAM_SIZE)]
     else:
         team.create_agents(config.bot)
     return team

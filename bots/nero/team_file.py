@@ -8,12 +8,20 @@ from random import Random
 from typing import Any
 
 from entrant.base import formats
-from entrant.base.errors import InputError, WrongGameError, quote, reading
+from entrant.base.errors import InputError, WrongGameError, quote, reading, showing_users_failures
 from entrant.base.files import parse_json, read_bytes, read_text, write_atomically
 from entrant.bots.model import FORMAT, is_onnx
-from entrant.bots.nero.agents import Context, NeatAgent, OnnxAgent
+from entrant.bots.nero.agents import (
+    AGENT_KINDS,
+    Agent,
+    Context,
+    NeatAgent,
+    OnnxAgent,
+    is_built_in,
+    make_agent,
+)
 from entrant.bots.nero.genome_text import genome_lines, parse_genomes, parse_organism, rules_of
-from entrant.bots.nero.teams import RtNeatTeam, Team, team_factory
+from entrant.bots.nero.teams import TEAM_KINDS, RtNeatTeam, Team
 from entrant.engines.nero.genome import Genome
 from entrant.engines.nero.population import Organism
 from entrant.engines.nero.rules import RULES, TEAM_SIZE
@@ -21,19 +29,25 @@ from entrant.engines.nero.rules import RULES, TEAM_SIZE
 USUAL_RULES = 2015
 _TEXT_SUFFIXES = (".txt", ".pop")
 _RECORDS = ("genomestart", "trait", "node", "gene", "genomeend", "organism", "/*")
+_USERS_CLASS = "users_class"  # tells a user's agent from the built-in one of the same name
 _LONG_ARG = 1000  # characters, from which a repeated arg is written only once
 
 Json = dict[str, Any]
 
 
-def load_team(path: str, rules: int | None = None, seed: int = 0) -> Team:
-    """A team that would suit either rule set takes ``rules``; one for the other set is refused."""
+def load_team(
+    path: str, rules: int | None = None, seed: int = 0, owner: type[Agent] | None = None
+) -> Team:
+    """A team that would suit either rule set takes ``rules``; one for the other set is refused.
+
+    The file's names mean first of all the user's class ``owner``, and those defined beside it.
+    """
     fields = _read_fields(path)
     with reading(path):
         own = _rules_of(fields)
         if own and rules and own != rules:
             raise InputError(f"this team is for the {own} rules, not for those of {rules}")
-        return team_from_json(fields, Context(own or rules or USUAL_RULES, Random(seed)))
+        return team_from_json(fields, Context(own or rules or USUAL_RULES, Random(seed)), owner)
 
 
 def file_rules(path: str) -> int | None:
@@ -100,23 +114,45 @@ def _rules_of(fields: Json) -> int | None:
     return None
 
 
-def team_from_json(fields: Json, context: Context) -> Team:
-    team, entries = team_factory(_name(fields, "team_ai"), context), fields["agents"][:TEAM_SIZE]
+def team_from_json(fields: Json, context: Context, owner: type[Agent] | None = None) -> Team:
+    with showing_users_failures():
+        kind = TEAM_KINDS.find(_name(fields, "team_ai"), AGENT_KINDS.module_of(owner)) or Team
+        team = kind(context)
+    entries = fields["agents"][:TEAM_SIZE]
     if not entries:
         raise InputError("the team has no agents")
     for number, entry in enumerate(entries, 1):
-        with reading(f"agent {number}"):
+        with reading(f"agent {number}"), showing_users_failures():
             args = (
                 entries[entry["args_of"]]["args"] if "args_of" in entry else entry.get("args", [])
             )
             if not isinstance(args, list):
                 raise InputError('"args" must be a list')
-            agent = team.create_agent(_name(entry, "agent_ai"), *args)
+            agent = _add_agent(team, entry, args, owner)
             if isinstance(entry.get("genome"), Genome) and isinstance(agent, NeatAgent):
                 agent.adopt(Organism(entry["genome"]))
             if entry.get("memory") is not None:
                 agent.recall(entry["memory"])
     return team
+
+
+def _add_agent(team: Team, entry: Json, args: list[Any], owner: type[Agent] | None) -> Agent:
+    name = _name(entry, "agent_ai")
+    kind = AGENT_KINDS.find(name, AGENT_KINDS.module_of(owner))
+    if owner and owner.ai == name:
+        kind = owner
+    if entry.get(_USERS_CLASS) is False:
+        kind = AGENT_KINDS.find(name)
+    elif entry.get(_USERS_CLASS) and (kind is None or is_built_in(kind)):
+        kind = AGENT_KINDS.find_users(name)
+        if kind is None:
+            raise InputError(
+                f"{quote(name)} is a class of your own here; load it with --bot FILE.py:CLASS"
+            )
+    if kind is None or kind is AGENT_KINDS.find(name):
+        return team.create_agent(name, *args)
+    team.agents.append(make_agent(kind, team.context, *args))
+    return team.agents[-1]
 
 
 def _name(fields: Json, key: str) -> str:
@@ -126,12 +162,15 @@ def _name(fields: Json, key: str) -> str:
 def team_json(team: Team) -> Json:
     agents: list[Json] = []
     firsts: dict[str, int] = {}
+    users_names = {agent.ai for agent in team.agents if not is_built_in(type(agent))}
     for number, agent in enumerate(team.agents):
         args, memory = agent.args(), agent.memory()
         entry: Json = {"agent_ai": agent.ai, "args": args}
         if len(args) == 1 and isinstance(args[0], str) and len(args[0]) > _LONG_ARG:
             first = firsts.setdefault(args[0], number)
             entry = entry if first == number else {"agent_ai": agent.ai, "args_of": first}
+        if agent.ai in users_names and agent.ai in AGENT_KINDS.built_in:
+            entry[_USERS_CLASS] = not is_built_in(type(agent))
         agents.append(entry if memory is None else {**entry, "memory": memory})
     ours = {"version": formats.TEAM.version, "rules": team.context.rules}
     return {"team_ai": team.ai, "agents": agents, "entrant": ours}

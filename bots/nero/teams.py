@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from entrant.base.errors import InputError
 from entrant.bots.nero.agents import Agent, Context, NeatAgent, agent_factory
+from entrant.bots.nero.kinds import Kinds
 from entrant.engines.nero.neat_settings import NeatSettings
 from entrant.engines.nero.population import Organism, Population
 from entrant.engines.nero.rules import TEAM_SIZE, Life
@@ -12,7 +13,7 @@ from entrant.engines.nero.rules import TEAM_SIZE, Life
 # From an agent's life so far, and its last whole one if it has had any.
 Fitness = Callable[[Life, Life | None], float]
 
-_kinds: dict[str, type["Team"]] = {}
+TEAM_KINDS: Kinds["Team"] = Kinds(__name__)
 
 
 class Team:
@@ -22,7 +23,7 @@ class Team:
 
     def __init_subclass__(cls) -> None:
         cls.ai = vars(cls).get("ai", cls.__name__.lower())
-        _kinds[cls.ai] = cls
+        TEAM_KINDS.add(cls.ai, cls)
 
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -70,7 +71,7 @@ class Team:
 
 def team_factory(ai: str, context: Context) -> Team:
     """As in OpenNERO, an unknown name means a plain team."""
-    return _kinds.get(ai, Team)(context)
+    return (TEAM_KINDS.find(ai) or Team)(context)
 
 
 class RtNeatTeam(Team):

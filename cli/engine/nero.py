@@ -62,7 +62,7 @@ def _serve_pipes(args: Namespace, config: BotConfig) -> None:
 
 
 def _serve_socket(args: Namespace, config: BotConfig) -> None:
-    from entrant.bots.nero.catalogue import common_rules, make_team
+    from entrant.bots.nero.catalogue import agent_class, common_rules, make_team
     from entrant.bots.nero.scene import Scene, parse_point
     from entrant.protocol.host.addresses import LOOPBACK
     from entrant.protocol.nero.server import Server
@@ -80,6 +80,7 @@ def _serve_socket(args: Namespace, config: BotConfig) -> None:
     )
     session = Session(scene, rules, TeamFolder(args.files), args.seed, log.tell)
     with loading_bots(log):
+        session.owner = agent_class(config)  # before the enemy's file, which may name it
         if args.enemy:
             enemy = BotConfig(model=args.enemy, seed=args.seed)
             session.deploy(RED, make_team(enemy, rules), False)

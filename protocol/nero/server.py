@@ -121,7 +121,7 @@ class Server:
 
     def _refuse(self, client: _Client, title: str, error: Exception) -> None:
         text = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        self._warn(text)
+        self._warn("\n".join([text, *getattr(error, "__notes__", ())]))
         if len(client.unsent) < 2 * MAX_UNREAD_BYTES:
             client.unsent += error_frame(title, text)
 

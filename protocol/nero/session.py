@@ -27,6 +27,7 @@ class Session:
         self, scene: Scene, rules: int, shelf: TeamFolder, seed: int, tell: Callable[[str], None]
     ) -> None:
         self.running = False
+        self.owner: type[Agent] | None = None  # the user's class, which team files may name
         self.delay = 0.0  # seconds that SP adds to each tick
         self.outbox: list[bytes] = []  # for every window
         self._scene, self._usual_rules, self._folder, self._tell = scene, rules, shelf, tell
@@ -71,9 +72,8 @@ class Session:
                 self.deploy(each, make_team(BotConfig(bot, seed=self._seed()), rules), from_panel)
         elif stem == "load" and side is not None:
             path = self._folder.locate(argument)
-            self.deploy(
-                side, load_team(path, file_rules(path) or self.rules, self._seed()), from_panel
-            )
+            team = load_team(path, file_rules(path) or self.rules, self._seed(), self.owner)
+            self.deploy(side, team, from_panel)
         elif stem == "save" and side is not None:
             if side not in self.environment.teams:
                 raise InputError(f"there is no {_NAMES[side]} team to save")

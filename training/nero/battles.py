@@ -4,20 +4,24 @@ Each genome is judged as a whole team of its clones, since a battle is won by al
 """
 
 import math
+import sys
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import lru_cache
 from random import Random
+from random import seed as seed_shared_generator
 from statistics import fmean
 from typing import NamedTuple
 
 from entrant.arena.executors import Pool
 from entrant.base.errors import InputError, reading
 from entrant.bots.interface import BotConfig
-from entrant.bots.nero.agents import Context, NeatAgent
+from entrant.bots.nero.agents import Agent, Context, NeatAgent, is_built_in
 from entrant.bots.nero.catalogue import make_team
 from entrant.bots.nero.genome_text import genome_lines, parse_genomes
 from entrant.bots.nero.team_file import clone_team, save_team
 from entrant.bots.nero.teams import Team
+from entrant.bots.user import is_class_spec
 from entrant.engines.nero.brains import Brain
 from entrant.engines.nero.breeding import Breeder
 from entrant.engines.nero.genome import Genome, blank_genome
@@ -32,6 +36,7 @@ from entrant.training.nero.runs import (
     MEAN_FITNESS,
     SPECIES,
     chart,
+    load_classes,
     reporting_user_errors,
 )
 from entrant.training.run import Json, Options, open_run
@@ -70,10 +75,12 @@ class Trial(NamedTuple):
     bouts: list[tuple[Opponent, int]]  # each battle's opponent and seed
     squad: int
     ticks: int
+    classes: Sequence[BotConfig] = ()  # the users' in the pool, which its team files may name
 
 
 @lru_cache(maxsize=64)
 def _pool_team(bot: str, model: str | None, rules: int) -> Team:
+    """It never plays itself, since its agents would carry what they learn into the next battle."""
     return make_team(BotConfig(bot, model), rules)
 
 
@@ -81,13 +88,20 @@ def _brains(opponent: Opponent, rules: int, count: int, random: Random) -> list[
     if isinstance(opponent, Genome):
         return [(Network(opponent, rules), False) for _ in range(count)]
     agents = _pool_team(opponent.bot, opponent.model, rules).agents
-    return [
-        (
-            Network(each.organism.genome, rules) if isinstance(each, NeatAgent) else each.brain,
-            each.fixed,
-        )
-        for each in random.sample(agents, min(count, len(agents)))
-    ]
+    chosen = random.sample(range(len(agents)), min(count, len(agents)))
+    copied = all(is_built_in(type(agent)) for agent in agents)
+    if not copied:  # a user's agent need not be fit to copy, and may draw shared random numbers
+        seed_shared_generator(seed := random.getrandbits(32))
+        if "numpy" in sys.modules:
+            sys.modules["numpy"].random.seed(seed)
+        agents = make_team(BotConfig(opponent.bot, opponent.model), rules).agents
+
+    def fresh_brain(agent: Agent) -> Brain:
+        if isinstance(agent, NeatAgent):
+            return Network(agent.organism.genome, rules)
+        return deepcopy(agent.brain) if copied else agent.brain
+
+    return [(fresh_brain(agents[number]), agents[number].fixed) for number in chosen]
 
 
 def _gap(world: World) -> float:
@@ -97,6 +111,7 @@ def _gap(world: World) -> float:
 def play_trial(trial: Trial) -> list[float]:
     """Play a genome's battles, and score each from 0 to 1, mostly for winning."""
     scores = []
+    load_classes(trial.classes)
     for opponent, seed in trial.bouts:
         world, side = World(trial.rules, seed, battle=True), seed % 2
         with reporting_user_errors([opponent]):
@@ -157,7 +172,10 @@ class Evolution:
         battles = [
             (opponents[n % len(opponents)], self._random.getrandbits(32)) for n in range(count)
         ]
-        trials = [Trial(config.rules, genome, battles, squad, config.ticks) for genome in genomes]
+        classes = [team for team in config.pool if is_class_spec(team.bot)]
+        trials = [
+            Trial(config.rules, genome, battles, squad, config.ticks, classes) for genome in genomes
+        ]
         scores = {id(t): fmean(s) for t, s in self._pool.as_finished(play_trial, trials, ahead=2)}
         return [scores[id(trial)] for trial in trials]
 
@@ -186,6 +204,7 @@ def evolve_by_battles(config: BattleConfig, options: Options, generations: int |
     if config.population < 2:
         raise InputError("a population has at least 2 genomes")
     with reporting_user_errors(config.pool):
+        load_classes(config.pool)
         for opponent in config.pool:
             make_team(opponent, config.rules)  # so that a mistake shows now
     names = [opponent.model or opponent.bot for opponent in config.pool]

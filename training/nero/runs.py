@@ -4,8 +4,9 @@ import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from entrant.base.errors import InputError
+from entrant.base.errors import InputError, users_failure
 from entrant.bots.interface import BotConfig
+from entrant.bots.nero.catalogue import agent_class
 from entrant.bots.user import is_class_spec, user_class
 from entrant.training.run import Chart
 
@@ -19,18 +20,30 @@ def chart(unit: str) -> Chart:
 
 @contextmanager
 def reporting_user_errors(teams: Iterable[object]) -> Iterator[None]:
-    """Turn an exception in a user's team into one line, with its place in that code."""
+    """Turn an exception in a user's code into its place there, after the user's own traceback.
+
+    That line alone tells all if the failure is directly in a class among ``teams``.
+    """
     users = [team for team in teams if isinstance(team, BotConfig) and is_class_spec(team.bot)]
     try:
         yield
+    except InputError:
+        raise
     except (Exception, SystemExit) as error:
-        if not users or isinstance(error, InputError):
+        failure = users_failure(error)
+        if failure is None and not users:
             raise
+        if failure is None:  # such as a class that lacks ``act``
+            specs = ", ".join(team.bot for team in users)
+            raise InputError(f"{specs}: {type(error).__name__}: {error}") from None
         modules = {user_class(team).__module__ for team in users}
-        places = [
-            f"{frame.f_code.co_filename}: line {line}"
-            for frame, line in traceback.walk_tb(error.__traceback__)
-            if frame.f_globals.get("__name__") in modules
-        ]
-        place = places[-1] if places else ", ".join(team.bot for team in users)
-        raise InputError(f"{place}: {type(error).__name__}: {error}") from None
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        inside = [frame.f_globals.get("__name__") in modules for frame in frames]
+        direct = inside[-1] and sum(inside) == 1 and not error.__context__
+        raise (InputError(str(failure)) if direct else failure) from None
+
+
+def load_classes(teams: Iterable[BotConfig]) -> None:
+    """Load the users' classes among these, so that the team files among them can name those."""
+    for team in teams:
+        agent_class(team)

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from entrant.base.errors import InputError, reading
 from entrant.bots.nero.agents import Context
-from entrant.bots.nero.catalogue import make_team
+from entrant.bots.nero.catalogue import agent_class, make_team
 from entrant.bots.nero.environment import Environment
 from entrant.bots.nero.team_file import save_team, team_from_json, team_json
 from entrant.bots.nero.teams import RtNeatTeam, Team
@@ -17,6 +17,7 @@ from entrant.training.nero.runs import (
     MEAN_FITNESS,
     SPECIES,
     chart,
+    load_classes,
     reporting_user_errors,
 )
 from entrant.training.run import Json, Options, Run, open_run
@@ -29,6 +30,7 @@ def train_by_plan(plan: Plan, rules: int, options: Options) -> None:
     opponents = [stage.opponent for stage in plan.stages if stage.opponent]
     settings = {"rules": rules, "team": plan.fields.get("team"), "neat": plan.neat._asdict()}
     with reporting_user_errors([plan.team, *opponents]):
+        load_classes([*opponents, plan.team._replace(seed=options.seed)])
         for opponent in opponents:
             make_team(opponent, rules)  # so that a mistake shows now
         team = make_team(plan.team._replace(seed=options.seed), rules)
@@ -42,7 +44,9 @@ def _restore(plan: Plan, run: Run, rules: int) -> tuple[int, Team]:
         for number, stage in enumerate(run.state["stages"]):
             if [stage] != plan.fields["stages"][number : number + 1]:
                 raise InputError(f"the plan has changed stage {number + 1}, which has run")
-        return done, team_from_json(run.state["team"], Context(rules, Random(f"{run.seed}/{done}")))
+        context = Context(rules, Random(f"{run.seed}/{done}"))
+        owner = agent_class(plan.team._replace(seed=run.seed))
+        return done, team_from_json(run.state["team"], context, owner)
 
 
 def _follow(plan: Plan, run: Run, done: int, team: Team) -> None:
