@@ -22,7 +22,7 @@ from entrant.arena.journal import Journal
 from entrant.arena.views.curves import curves_svg
 from entrant.arena.views.progress import Display, open_display
 from entrant.base import formats
-from entrant.base.errors import InputError, quote, reading
+from entrant.base.errors import InputError, RunError, quote, reading
 from entrant.base.files import read_json_object, write_atomically
 from entrant.engines.core.clock import now
 
@@ -101,7 +101,7 @@ class Run:
     def record(self, at: float, measures: Mapping[str, float], remark: str = "") -> None:
         """Add a point to the curves, and report it. A point need not have every measure."""
         if wild := [name for name, value in measures.items() if not math.isfinite(value)]:
-            raise InputError(f"{self.folder}: training has diverged: the {wild[0]} is not finite")
+            raise RunError(f"{self.folder}: training has diverged: the {wild[0]} is not finite")
         self.history.append({"at": at, **{name: round(v, 6) for name, v in measures.items()}})
         status = ", ".join(f"{name} {value:.4g}" for name, value in measures.items())
         line = f"{self._chart.unit} {at}: {'; '.join(filter(None, [status, remark]))}"

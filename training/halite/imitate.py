@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from entrant.base.errors import InputError, printable, reading
+from entrant.base.errors import InputError, RunError, printable, reading
 from entrant.bots.halite.features import BUILD_OR_SPAWN
 from entrant.training.halite.batches import Sampler, split
 from entrant.training.halite.examples import MOVE, NO_LABEL, SPAWN, Example
@@ -173,7 +173,7 @@ class _Learner:
         for mean, latest in zip(self._mean.parameters(), self._net.parameters(), strict=True):
             mean.lerp_(latest.detach(), min(1 / (AVERAGED_SHARE * step), 1))
         if not loss.isfinite():
-            raise InputError(f"training diverged at step {step}; begin again with a lower --rate")
+            raise RunError(f"training diverged at step {step}; begin again with a lower --rate")
         return loss.item()
 
     def _report(self, run: Run, step: int, losses: list[float]) -> None:
