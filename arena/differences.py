@@ -1,6 +1,7 @@
 """Names the first places where a record and a simulation part."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,3 +21,9 @@ def compare(place: str, recorded: Any, ours: Any) -> Iterator[str]:
 
 def _shown(value: object) -> str:
     return "nothing" if value is None else json.dumps(value)[:200]
+
+
+def explain_seats(difference: str | None) -> str | None:
+    """Say how players are counted, if the difference names one by the number in the record."""
+    named = difference and re.search(r"\bplayer \d", difference)
+    return f"{difference} (players count from 0)" if named else difference

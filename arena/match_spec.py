@@ -142,6 +142,10 @@ class MatchRules(ABC):
         """Work out the ``traits`` of a game's outcome, for a journal that does not hold them."""
         return {}
 
+    def fitted(self, spec: MatchSpec, players: Sequence[Player]) -> MatchSpec:
+        """Settle the options that were left open and that the players' models decide."""
+        return spec
+
     def shared_options(self) -> list[Option[Any]]:
         """List the options that every game has, each of which is a field of MatchSpec."""
         dialect = f"how the player NAME takes its clock: {', '.join(self.dialects)}"

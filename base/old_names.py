@@ -165,7 +165,7 @@ OLD_NAMES: dict[str, str] = {
     "cli.nero:MAX_SEED": "arena.nero.match:MAX_SEED",
     "cli.nero:MAX_TICKS": "arena.nero.match:MAX_TICKS",
     "cli.play:GAMES": "cli.legacy:PLAY_GAMES",
-    "cli.play:USUAL_SIDE": "arena.gomoku.console:USUAL_SIDE",
+    "cli.play:USUAL_SIDE": "bots.gomoku.sizes:USUAL_SIDE",
     "cli.playing": "cli.legacy",
     "cli.playing:add_worker_arguments": "cli.match.arguments:add_worker_arguments",
     "cli.playing:stop_cleanly_on_sigterm": "cli.arguments:stop_cleanly_on_sigterm",

@@ -29,6 +29,19 @@ class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
 
+    def add_subparsers(self, **options: Any) -> Any:
+        return super().add_subparsers(**{"parser_class": _Subparser, **options})
+
+
+class _Subparser(Parser):
+    """Refuses unknown flags itself, so that the error names the page that lists its own."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        parsed, unknown = super().parse_known_args(args, namespace)
+        if unknown:
+            self.error(f"unrecognized arguments: {' '.join(unknown)}")
+        return parsed, unknown
+
 
 def add_options(parser: ArgumentParser, options: Iterable[Option[Any]]) -> None:
     for option in options:
@@ -64,10 +77,12 @@ def take_game(
     Only that game is loaded. ``others`` are words that may stand in its place.
     """
     if not arguments or arguments[0].startswith("-"):
-        choices = parser.add_subparsers(dest="game", required=True)
-        for name in *part.games(), *others:
-            choices.add_parser(name)
-        parser.parse_args(arguments[:1])  # which shows the help, or says what is missing
+        names, page = [*part.games(), *others], f"{parser.prog} GAME --help"
+        parser.add_argument("game", nargs="?", metavar="GAME", help=", ".join(names))
+        parser.usage = "%(prog)s GAME ..."
+        parser.epilog = f"The flags follow the game, and this lists them: {page}"
+        parser.parse_known_args(arguments[:1])  # which shows the help, if that is asked for
+        raise InputError(f"the game is required, before any flag: {', '.join(names)} (see {page})")
     game = arguments[0]
     if game not in others:
         part.of(game)

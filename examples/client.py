@@ -45,7 +45,7 @@ def main(game: str = "gomoku", address: str = "127.0.0.1:18800") -> None:
             action = [think(seat) for seat in range(state["seats"])]
         state, turns = server.call("play", table, action), turns + 1
     server.call("close", table)
-    print(f"the winner after {turns} turns: seat {state['winner']}")
+    print(f"the winner after {turns} turns: seat {state['winner']}, counting from 0")
 
 
 if __name__ == "__main__":

@@ -1,21 +1,18 @@
 """Gomoku at the terminal."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from entrant.arena.console import ConsoleMaker
-from entrant.arena.gomoku.match import RULE
+from entrant.arena.gomoku.match import RULE, SIZE
 from entrant.arena.views.gomoku_board import draw_grid
 from entrant.arena.views.styled import Styled
-from entrant.base.errors import IllegalMoveError, InputError, quote
-from entrant.base.options import Option, board_size
-from entrant.bots.games import make_bot
+from entrant.base.errors import IllegalMoveError, quote
+from entrant.base.options import Option
 from entrant.bots.gomoku.scores import spell_score
-from entrant.bots.gomoku.sizes import require_fit
+from entrant.bots.gomoku.sizes import fitting_size
 from entrant.bots.interface import BotConfig
-from entrant.bots.user import is_class_spec
-from entrant.engines.gomoku.board import FIVE_MADE, SIZES, Board
+from entrant.engines.gomoku.board import FIVE_MADE, Board
 from entrant.engines.gomoku.notation import LETTERS, Point, parse_point, spell, spell_game
 from entrant.protocol.gomoku.table import GomokuTable
 from entrant.protocol.rpc.table import TurnBasedTable
@@ -62,24 +59,12 @@ class GomokuConsole:
         return str(self._board.ending)
 
 
-USUAL_SIDE = 15
-_SIZE = Option[Point | None]("size", board_size(SIZES), None, "default 15, or the net's", "N|WxH")
 _POSITION = Option("position", str, "", "to go on from, such as h8h7i9", "MOVES")
 
 
 def _open(given: Mapping[str, Any], rival: BotConfig) -> GomokuConsole:
-    size = _SIZE.of(given) or _fitting_size(rival)
+    size = SIZE.of(given) or fitting_size([rival])
     return GomokuConsole(_POSITION.of(given), size, RULE.of(given))
 
 
-def _fitting_size(config: BotConfig) -> Point:
-    if config.model and not is_class_spec(config.bot):
-        bot = make_bot("gomoku", config)
-        for side in USUAL_SIDE, *SIZES:
-            with suppress(InputError):
-                require_fit(bot, config, (side, side))
-                return side, side
-    return USUAL_SIDE, USUAL_SIDE
-
-
-CONSOLE = ConsoleMaker(("black", "white"), (RULE, _SIZE, _POSITION), _open)
+CONSOLE = ConsoleMaker(("black", "white"), (RULE, SIZE, _POSITION), _open)

@@ -1,6 +1,7 @@
 """Gomoku's part in matches."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from entrant.arena.clock import Clock
@@ -18,6 +19,7 @@ from entrant.base.options import (
     whole_number,
 )
 from entrant.bots.gomoku.balance import MAX_STONES
+from entrant.bots.gomoku.sizes import USUAL_SIDE, fitting_size
 from entrant.engines.gomoku.board import RULES, SIZES, Board
 from entrant.engines.gomoku.notation import Point
 from entrant.protocol.gomoku.rules import RULE_CODES
@@ -35,7 +37,7 @@ def parse_rule(text: str) -> str:
 _BOOK = "offset or pos notation (default: random, even ones)"
 _CAP = f"draw at this many stones (default: a full board; in renju {RENJU_DRAW_STONES})"
 RULE = Option("rule", parse_rule, RULES[0], f"{', '.join(RULES)} (default {RULES[0]})")
-SIZE = Option("size", board_size(SIZES), (15, 15), "default 15", "N|WxH")
+SIZE = Option[Point | None]("size", board_size(SIZES), None, "default 15, or the net's", "N|WxH")
 OPENINGS = Option[str | None]("openings", str, None, _BOOK, "FILE")
 MAX_MOVES = Option[int | None]("max_moves", whole_number(1, MAX_GAME_PLIES), None, _CAP, "N")
 
@@ -45,6 +47,10 @@ class GomokuMatch(MatchRules):
 
     def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> GomokuReferee:
         return GomokuReferee(clock, *_rules(spec))
+
+    def fitted(self, spec: MatchSpec, players: Sequence[Player]) -> MatchSpec:
+        size = SIZE.of(spec.game_options) or fitting_size(p.bot for p in players if p.bot)
+        return replace(spec, game_options={**spec.game_options, SIZE.name: size})
 
     def setups(self, spec: MatchSpec) -> Setups:
         (size, rule, max_stones), path = _rules(spec), OPENINGS.of(spec.game_options)
@@ -67,7 +73,8 @@ def _rules(spec: MatchSpec) -> tuple[Point, str, int]:
     """Return the size, the rule and the number of stones at which a game is drawn."""
     given = spec.game_options
     usual = RENJU_DRAW_STONES if RULE.of(given) == "renju" else MAX_GAME_PLIES
-    return SIZE.of(given), RULE.of(given), MAX_MOVES.of(given) or usual
+    size = SIZE.of(given) or (USUAL_SIDE, USUAL_SIDE)
+    return size, RULE.of(given), MAX_MOVES.of(given) or usual
 
 
 MATCH = GomokuMatch()

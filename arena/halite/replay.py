@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from entrant.arena.differences import compare
+from entrant.arena.differences import compare, explain_seats
 from entrant.arena.games import RecordReader, Replay
 from entrant.arena.halite.feed import departures
 from entrant.arena.halite.replay_data import make_replay_data
@@ -22,7 +22,7 @@ def replay_file(path: str) -> list[Replay]:
     replay = hlt.read_replay(path)
     with reading(path):
         recorder = Recorder(hlt.first_state(replay))
-        difference = next(_differences(replay, recorder), None)
+        difference = explain_seats(next(_differences(replay, recorder), None))
         state, names = recorder.state, [player["name"] for player in hlt.players_of(replay)]
         places = zip(names, state.ranks(), state.players(), strict=True)
         facts: dict[str, object] = {

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from entrant.arena.differences import compare
+from entrant.arena.differences import compare, explain_seats
 from entrant.arena.games import RecordReader, Replay
 from entrant.arena.kore.replay_data import make_replay_data
 from entrant.arena.views.kore_board import draw_board
@@ -22,7 +22,7 @@ def replay_file(path: str) -> list[Replay]:
         game = Game(episodes.state_at(episode, 0))
         opening = game.state.turn == 0
         unseeded = list(islice(_departures_from_seed(game.state), 2))
-        difference = next(_differences(episode, game), None)
+        difference = explain_seats(next(_differences(episode, game), None))
         if len(unseeded) == 1 or (unseeded and opening and difference and game.state.turn <= 1):
             difference = unseeded[0]
         names = (episode.get("info") or {}).get("TeamNames") or []

@@ -20,7 +20,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="an episode, or one observation as JSON")
     add("--step", type=whole_number(0), help="of the episode (default: its middle)")
-    add("--seat", type=whole_number(0), help="whose view (default: 0, or the observation's)")
+    add("--seat", type=whole_number(0), help="whose view, from 0 (default: the observation's or 0)")
     add("--turns", type=_turns, default=[1, 5, 10], metavar="N,N", help="ahead (default 1,5,10)")
     add("--model", default=SHIPPED["gravity"], metavar="FILE", help="of the kind gravity")
     add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")

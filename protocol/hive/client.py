@@ -10,7 +10,7 @@ from entrant.base.errors import InputError, quote
 from entrant.bots.hive.scores import spell_score
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import Channel, PeerError, RefusedError
-from entrant.protocol.hive.limits import format_limits
+from entrant.protocol.hive.limits import MAX_DEPTH, format_limits
 from entrant.protocol.limits import Limits, per_move
 from entrant.protocol.notes import SCORE
 
@@ -92,6 +92,8 @@ class UhpClient:
     def best_move(self, limits: Limits, allowance: float) -> tuple[str, float]:
         """The move and the seconds that it took, which are at most ``allowance``."""
         limits = per_move(limits)
+        if self.id.startswith("entrant "):  # the other player of a match may search deeper
+            limits = limits._replace(depth=min(limits.depth, MAX_DEPTH))
         if self._dialect == "whole-seconds" and limits.seconds != math.inf:
             allowance += -limits.seconds % 1
         lines, seconds = self.timed(f"bestmove {format_limits(limits, self._dialect)}", allowance)

@@ -14,7 +14,7 @@ HELP = {
     "bestmove": [
         "bestmove LIMIT...: think, and name a move without playing it; follow it with 'play'",
         "  time hh:mm:ss | seconds S    answer within this time",
-        "  depth N | nodes N            search this many plies or moves",
+        "  depth N | nodes N            search this many plies (up to 60) or moves",
         "  clock S [increment S]        budget from the time left on a game clock",
         "  This is the only command that makes the engine choose a move.",
     ],

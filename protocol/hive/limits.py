@@ -8,6 +8,7 @@ from entrant.base.limits import MAX_SECONDS
 from entrant.protocol.limits import Limits, share_of
 
 USAGE = "bestmove takes depth N, time hh:mm:ss, seconds S, nodes N, or clock S [increment S]"
+MAX_DEPTH = 60  # the deepest that the search goes
 DIALECTS = ("time", "seconds", "whole-seconds")
 
 _TIME_SPAN = r"(?:(\d{1,8})\.)?(\d{1,8}):(\d{1,8}):(\d{1,8}(?:\.\d+)?)"
@@ -28,7 +29,8 @@ def parse_limits(text: str) -> Limits:
     if "clock" in given:
         clock, increment = parse_seconds(given.pop("clock")), given.pop("increment", "0")
         seconds = min(seconds, share_of(clock, parse_seconds(increment)))
-    counts = {key: parse_count(given.pop(key), key) for key in ("depth", "nodes") if key in given}
+    most = {"depth": MAX_DEPTH, "nodes": 10**18}
+    counts = {key: parse_count(given.pop(key), key, 1, most[key]) for key in most if key in given}
     if given:
         raise InputError(USAGE)
     return Limits(seconds, **counts)

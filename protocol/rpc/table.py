@@ -127,7 +127,7 @@ class SimultaneousTable(Table):
             try:
                 actions.append(self.checked(seat, entry))
             except InputError as error:
-                raise IllegalMoveError(f"seat {seat}: {error}") from None
+                raise IllegalMoveError(f"seat {seat}: {error} (seats count from 0)") from None
         self.step(actions)
 
 

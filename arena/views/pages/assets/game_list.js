@@ -54,7 +54,7 @@ function listGames(choices) {
   byId("earlier").disabled = sheet === 1;
   byId("later").disabled = sheet === sheets;
   byId("count").textContent = `${found.length.toLocaleString("en")} of ${GAMES.length.toLocaleString("en")} games`;
-  const seats = (GAMES[0]?.players ?? []).map((_, seat) => `Seat ${seat + 1}`);
+  const seats = (GAMES[0]?.players ?? []).map((_, seat) => (seat ? `Seat ${seat + 1}` : "Seat 1 (first)"));
   const shown = found.slice((sheet - 1) * SHEET_ROWS, sheet * SHEET_ROWS);
   tableOf("games", ["Replay", ...seats, "Ending"], shown.map(gameRow));
 }
