@@ -26,6 +26,10 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
+      - run: sudo apt-get update && sudo apt-get install --yes bubblewrap
+      # Ubuntu 24.04 lets only the programs that AppArmor lists use user namespaces.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: bwrap --unshare-all --ro-bind / / true
       - run: make test
       - run: .venv/bin/python -P -m pytest -m bench
 
