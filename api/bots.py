@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
-from entrant.base.options import checked_value, integer, whole_number
+from entrant.base.options import checked_value, integer, text_of, whole_number
 from entrant.bots import games
 from entrant.bots.interface import Bot, BotConfig, start_game
 from entrant.protocol.rpc.fields import read_fields
@@ -27,7 +27,8 @@ def make_bot(
 
     ``bot`` is a built-in name, ``file.py:Class`` or ``package.module:Class``. The keywords are the
     flags of ``entrant engine``, and ``hash_mb`` is in megabytes. Raises InputError for a bot or a
-    model that does not fit. A search goes on until a limit of its ``Turn``, so give it one:
+    model that does not fit. A class gets ``model_options`` as its keyword arguments.
+    A search goes on until a limit of its ``Turn``, so give it one:
 
     >>> from entrant.api import Turn
     >>> board = new_game("gomoku", position="h8a1i8a3j8a5k8g8")
@@ -37,7 +38,7 @@ def make_bot(
     config = BotConfig(
         bot,
         None if model is None else os.fspath(model),
-        {key: str(value) for key, value in (model_options or {}).items()},
+        {key: text_of(value) for key, value in (model_options or {}).items()},
         checked_value("seed", integer, seed),
         checked_value("threads", whole_number(1, MAX_THREADS), threads),
         checked_value("hash_mb", whole_number(1, MAX_HASH_MB), hash_mb),

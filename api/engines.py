@@ -1,5 +1,6 @@
 """Drives anyone's engine of a turn-based game."""
 
+import logging
 import math
 import os
 import sys
@@ -8,7 +9,10 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
 from entrant.arena.clock import Clock, SeatClock
-from entrant.arena.players import parse_spec
+from entrant.arena.launch import start_process
+from entrant.arena.player_files import command_files
+from entrant.arena.player_options import equip
+from entrant.arena.players import Player, parse_spec, placed
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import (
     EngineError,
@@ -18,7 +22,7 @@ from entrant.base.errors import (
     printable,
     quote,
 )
-from entrant.base.options import checked_value, seconds, whole_number
+from entrant.base.options import checked_value, seconds, text_of, whole_number
 from entrant.protocol.channel import PeerError, RefusedError
 from entrant.protocol.games import DRIVER
 from entrant.protocol.limits import Limits
@@ -57,12 +61,19 @@ class Engine:
     """
 
     def __init__(
-        self, game: str, command: Sequence[str], cwd: str | None, timeout: float, margin: float
+        self,
+        game: str,
+        command: Sequence[str] | Player,
+        cwd: str | None,
+        timeout: float,
+        margin: float,
     ) -> None:
+        player = command if isinstance(command, Player) else _program(command, cwd)
         self._game, self._end = game, DRIVER.of(game)
         self._margin = margin
-        self._label = os.path.basename(command[0]) if command[0] != sys.executable else "the engine"
-        self._process: PlayerProcess | None = PlayerProcess(command, folder=cwd)
+        program = player.command[0]
+        self._label = os.path.basename(program) if program != sys.executable else "the engine"
+        self._process: PlayerProcess | None = start_process(player)
         try:
             with self._talking() as process:
                 self._driver = self._end.connect(process, timeout)
@@ -79,10 +90,7 @@ class Engine:
 
     def configure(self, options: Mapping[str, object]) -> None:
         """Set options, by the names that the engine's protocol has for them."""
-        texts = {str(name): str(value) for name, value in options.items()}
-        for text in *texts, *texts.values():
-            if not text.isprintable():
-                raise InputError(f"the option {quote(text)} holds a control character")
+        texts = _texts(options)
         with self._talking():
             self._driver.configure(texts)
 
@@ -144,12 +152,15 @@ def open_engine(
     cwd: str | os.PathLike[str] | None = None,
     timeout: float = 30.0,
     margin: float = 1.0,
+    env: Mapping[str, object] | None = None,
+    sandbox: bool = False,
 ) -> Engine:
     """Start an engine that speaks the game's protocol, and wait for it to be ready.
 
-    ``command`` is a list of words, or anything that ``entrant match`` takes as a player. It runs in
-    the folder ``cwd``. ``timeout`` is the seconds allowed for starting and for each command but a
-    search, which may run ``margin`` seconds over its time.
+    ``command`` is a list of words, or anything that ``entrant match`` takes as a player.
+    ``options``, ``cwd``, ``env`` and ``sandbox`` do what a match's ``--option``, ``--folder``,
+    ``--env`` and ``--sandbox`` do. ``timeout`` is the seconds allowed for starting and for each
+    command but a search, which may run ``margin`` seconds over its time.
 
     >>> from entrant.api import new_game
     >>> board = new_game("hive")
@@ -159,22 +170,40 @@ def open_engine(
     1
     """
     DRIVER.of(game)
-    if isinstance(command, str):
-        words = parse_spec(game, command).command
-    elif isinstance(command, os.PathLike):
-        words = parse_spec(game, os.path.abspath(command)).command
-    elif not (words := [os.fspath(word) for word in command]):
-        raise InputError("the command is empty")
-    if cwd is not None and not os.path.isdir(cwd):
+    folder = None if cwd is None else os.fspath(cwd)
+    if folder is not None and not os.path.isdir(folder):
         raise InputError(f"{cwd}: no such folder")
+    if isinstance(command, str | os.PathLike):
+        spec = command if isinstance(command, str) else os.path.abspath(command)
+        player = parse_spec(game, spec, folder=folder)
+    else:
+        player = _program([os.fspath(word) for word in command], folder)
     waits = checked_value("timeout", seconds, timeout), checked_value("margin", seconds, margin)
-    engine = Engine(game, words, None if cwd is None else os.fspath(cwd), *waits)
+    player.options, player.variables = _texts(options or {}), _texts(env or {})
+    equip(game, [player], logging.getLogger("entrant").warning, sandbox=sandbox)
+    engine = Engine(game, player, folder, *waits)
     try:
-        engine.configure(options or {})
+        engine.configure(player.options)
     except BaseException:
         engine.close()
         raise
     return engine
+
+
+def _program(words: Sequence[str], cwd: str | None) -> Player:
+    if not words:
+        raise InputError("the command is empty")
+    folder = os.path.abspath(cwd or os.curdir)
+    files = command_files(words, folder)
+    return placed(Player(os.path.basename(words[0]), list(words), False, files=files), cwd)
+
+
+def _texts(values: Mapping[str, object]) -> dict[str, str]:
+    texts = {str(name): text_of(value) for name, value in values.items()}
+    for text in *texts, *texts.values():
+        if not text.isprintable():
+            raise InputError(f"the option {quote(text)} holds a control character")
+    return texts
 
 
 def _limits(limit: Limit) -> Limits:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from entrant.arena.launch import start_process
 from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
@@ -31,7 +32,7 @@ def checks_of(game: str) -> Mapping[str, Check]:
 
 
 def run_checks(checks: Mapping[str, Check], player: Player, start: float) -> Iterator[Finding]:
-    return run_checks_on(checks, lambda: PlayerProcess(player.command, binary=player.binary), start)
+    return run_checks_on(checks, lambda: start_process(player), start)
 
 
 def run_checks_on(

@@ -37,6 +37,7 @@ class InProcessEngine:
     """A Channel to a responder. It thinks during ``send``, under the usual watchdog."""
 
     exit_status: int | None = None
+    own_death: str | None = None
 
     def __init__(self, make_responder: Callable[[Warn], Responder]) -> None:
         self._warnings: list[str] = []

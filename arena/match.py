@@ -6,6 +6,7 @@ from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from entrant.arena import schedule
+from entrant.arena.confinement import keep_apart
 from entrant.arena.entries import Entry, MatchConfig, entry_for
 from entrant.arena.executors import Pool
 from entrant.arena.players import Player
@@ -37,6 +38,7 @@ def play_run(
     """``standings`` holds the games that were played before, and gains the rest."""
     if standings.stopped:
         return
+    keep_apart(run.players, folder.path if folder else None)
     pool.expect(run.players)
     # A ladder's choice is the better for being late, and at -j 1 then depends on no timing.
     ahead = 0 if run.terms.schedule == schedule.LADDER else pool.slots
@@ -44,6 +46,8 @@ def play_run(
         batches = _batches(run, _unplayed(groups, standings), pool.remote)
         for batch, outcomes in pool.as_finished(play_batch, batches, ahead=ahead):
             for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
+                for player in fixture.players:  # so that a new worker's first start is no first
+                    run.players[player].proven = True
                 report(_record(fixture, outcome, standings, folder), outcome)
                 if standings.stopped:
                     return
@@ -60,6 +64,7 @@ def admit_newcomers(
 
     So a player that cannot start leaves the run as it was. ``standings`` has been extended.
     """
+    keep_apart(run.players, folder.path if folder else None)
     extension, trials = run.terms.extensions[-1], []
     waiting = set(range(run.terms.earlier[-1].players, len(run.terms.names)))
     for group in _unplayed(chain.from_iterable(_rounds(run, standings)), standings):

@@ -21,6 +21,7 @@ from entrant.base.options import (
     key_value,
     one_of,
     seconds,
+    switch,
     whole_number,
 )
 from entrant.base.registry import Part
@@ -61,6 +62,9 @@ class MatchSpec:
     seed: int = 0
     game_options: Mapping[str, Any] = field(default_factory=dict)
     fewer_seats: tuple[int, ...] = ()  # the rest of a list given to --seats, after its largest
+    folder: Sequence[tuple[str, str]] = ()
+    env: Sequence[tuple[str, str]] = ()
+    sandbox: bool = False
 
     @classmethod
     def of(cls, game: str, players: Sequence[PlayerSpec], values: Mapping[str, Any]) -> "MatchSpec":
@@ -111,7 +115,7 @@ class MatchSpec:
 
     def require_plain_clock(self) -> None:
         """Refuse what a protocol with only a time for each turn cannot say."""
-        for flag in ("depth", "nodes", "clock", "option"):
+        for flag in ("depth", "nodes", "clock"):
             if getattr(self, flag):
                 raise InputError(f"--{flag} has no meaning in {self.game}")
         if self.time == 0:
@@ -227,7 +231,10 @@ _SCHEDULE_OPTIONS: list[Option[Any]] = [
     Option("sprt_model", one_of(MODELS), MODELS[0], f"the Elo in --sprt: {' or '.join(MODELS)}"),
     Option("alpha", _error_rate, MatchSpec.alpha, "the chance of a false H1 (default 0.05)"),
     Option("beta", _error_rate, MatchSpec.beta, "the chance of a false H0 (default 0.05)"),
-    Option("option", key_value, [], "set an engine option of the player NAME", "NAME:KEY=VALUE"),
+    Option("option", key_value, [], "a setting of the player NAME", "NAME:KEY=VALUE"),
+    Option("folder", key_value, [], "where the player NAME runs", "NAME=DIR"),
+    Option("env", key_value, [], "an environment variable of the player NAME", "NAME:KEY=VALUE"),
+    Option("sandbox", switch, False, "run the players under bubblewrap, away from your files"),
     Option("setup", str, None, "start every game from this opening", "TEXT"),
     Option("lineup", _lineup, None, "play one game, with these players by seat, from 1", "N,N"),
 ]

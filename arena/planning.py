@@ -2,7 +2,8 @@
 
 import math
 import os
-from collections.abc import Mapping
+import warnings
+from collections.abc import Mapping, Sequence
 from contextlib import chdir
 from dataclasses import replace
 from functools import partial
@@ -11,6 +12,7 @@ from itertools import repeat
 from entrant.arena.entries import MatchConfig
 from entrant.arena.match import Run
 from entrant.arena.match_spec import DEFAULT_GAMES, MATCH, MatchSpec
+from entrant.arena.player_options import equip
 from entrant.arena.players import Player, parse_players, player_named
 from entrant.arena.schedule import (
     GAUNTLET,
@@ -44,7 +46,7 @@ def plan_run(
 
     ``stored`` is what the journal says of a run that ``spec`` began, with any extensions.
     """
-    rules, players, clock = MATCH.of(spec.game), players_of(spec), spec.time_control()
+    rules, players, clock = MATCH.of(spec.game), players_of(spec, warn), spec.time_control()
     spec = rules.fitted(spec, players)
     if spec.lineup and len(spec.lineup) in spec.fewer_seats:
         spec = replace(spec, seats=len(spec.lineup))
@@ -61,7 +63,7 @@ def plan_run(
         for extension in (each for each in stored.extensions if each.names):
             kept = os.path.isdir(extension.working_folder)
             with chdir(extension.working_folder if kept else os.curdir):
-                players += newcomers_of(spec, len(players), extension.arguments)
+                players += newcomers_of(spec, len(players), extension.arguments, warn)
     (referee, setups), *smaller = (
         (rules.referee(each, clock, players), _setups(each))
         for each in (replace(spec, seats=seats) for seats in config.seat_counts())
@@ -133,28 +135,46 @@ def _ladder_games(spec: MatchSpec, players: int, warn: Warn) -> int:
     return games
 
 
-def newcomers_of(spec: MatchSpec, before: int, arguments: Mapping[str, list[str]]) -> list[Player]:
+def newcomers_of(
+    spec: MatchSpec, before: int, arguments: Mapping[str, list[str]], warn: Warn = lambda text: None
+) -> list[Player]:
     """Make the players that join so many others, from the texts that an extension keeps."""
     values = {name: texts for name, texts in arguments.items() if name != "players"}
     own = MatchSpec.checked(spec.game, arguments["players"], values)
     flags = {name: getattr(own, name) for name in PLAYER_FLAGS if hasattr(own, name)}
-    return players_of(replace(spec, players=own.players, seed=spec.seed + before, **flags))
+    return players_of(replace(spec, players=own.players, seed=spec.seed + before, **flags), warn)
 
 
-def players_of(spec: MatchSpec) -> list[Player]:
-    players = parse_players(spec.game, spec.players, spec.seed)
+def players_of(spec: MatchSpec, warn: Warn = warnings.warn) -> list[Player]:
+    """Make a match's players, each with its folder, variables, sandbox and options."""
+    players = parse_players(spec.game, spec.players, spec.seed, dict(spec.folder))
+    variables = _by_player(players, "--env", spec.env)
+    options = _by_player(players, "--option", spec.option)
+    placed = [player_named(players, name).name for name, _ in spec.folder]
     for player in players:
         if spec.memory and player.in_process:
             raise InputError(f"{player.name} plays in this process, so its memory has no limit")
         player.memory_mb = spec.memory
-    for key, value in spec.option:
-        name, colon, option = key.rpartition(":")
-        if not colon:
-            raise InputError(f"--option {key}={value}: expected NAME:KEY=VALUE")
-        player_named(players, name).options[option] = value
+        if player.in_process and (variables[player.name] or player.name in placed):
+            raise InputError(f"{player.name} plays in this process, so it has no folder or env")
+        player.variables, player.options = variables[player.name], options[player.name]
+    equip(spec.game, players, warn, sandbox=spec.sandbox)
     dialects = MATCH.of(spec.game).dialects
     for name, dialect in spec.dialect:
         if dialect not in dialects:
             raise InputError(f"{quote(dialect)} is not one of {', '.join(dialects)}")
         player_named(players, name).dialect = dialect
     return players
+
+
+def _by_player(
+    players: Sequence[Player], flag: str, pairs: Sequence[tuple[str, str]]
+) -> dict[str, dict[str, str]]:
+    """Sort the uses of a flag that takes ``NAME:KEY=VALUE`` by the player's name."""
+    found: dict[str, dict[str, str]] = {player.name: {} for player in players}
+    for text, value in pairs:
+        name, colon, key = text.rpartition(":")
+        if not (colon and key):
+            raise InputError(f"{flag} {text}={value}: expected NAME:KEY=VALUE")
+        found[player_named(players, name).name][key] = value
+    return found

@@ -6,7 +6,7 @@ import shutil
 import sys
 import sysconfig
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -22,18 +22,17 @@ def lies_in(path: str, folder: str) -> bool:
 
 
 def class_files(spec: str, folder: str) -> list[str]:
-    """List a class's file or package, and the modules beside it that it imports."""
+    """List a class's file, or its package if that lies in the folder."""
     source = spec.rpartition(":")[0]
-    if source.endswith(".py"):
-        return _with_imports([os.path.abspath(source)])
-    return _with_imports(_module_in(folder, source))
+    return [os.path.abspath(source)] if source.endswith(".py") else _module_in(folder, source)
 
 
 def command_files(command: Sequence[str], folder: str) -> list[str]:
     """List what the words of a command name, but for the system's files and this Python's."""
     found = []
     if not os.path.dirname(command[0]) and (program := shutil.which(command[0])):
-        found.append(os.path.abspath(program))
+        # A version manager's shim is nothing without the manager.
+        found += [os.path.abspath(program)] * (Path(program).parent.name != "shims")
     for flag, word in zip(["", *command], command, strict=False):
         for text in {word, word.partition("=")[2]} - {""}:
             if is_class_spec(text) and not text.rpartition(":")[0].endswith(".py"):
@@ -45,7 +44,7 @@ def command_files(command: Sequence[str], folder: str) -> list[str]:
             if os.path.isfile(path) or (os.path.isdir(path) and not lies_in(folder, path)):
                 found.append(path)
     installed = (*_SYSTEM, sysconfig.get_path("scripts"), os.path.dirname(sys.executable))
-    return _with_imports(p for p in found if not any(lies_in(p, each) for each in installed))
+    return [p for p in dict.fromkeys(found) if not any(lies_in(p, each) for each in installed)]
 
 
 def _module_in(folder: str, name: str) -> list[str]:
@@ -57,23 +56,33 @@ def _module_in(folder: str, name: str) -> list[str]:
     return [spec.origin] if spec.origin else []
 
 
-def _with_imports(paths: Iterable[str]) -> list[str]:
-    found = list(dict.fromkeys(paths))
+def imported_siblings(paths: Sequence[str]) -> list[str]:
+    """List the modules and packages beside these that they import, directly or not."""
+    found = list(paths)
     for path in found:  # which grows
-        sources = Path(path).rglob("*.py") if os.path.isdir(path) else [Path(path)]
-        names = {name for each in sources if each.suffix == ".py" for name in _imported(each)}
+        names = {name for source in python_sources(path) for name in _imported(source)}
         for name in sorted(names - sys.stdlib_module_names):
             found += [each for each in _module_in(os.path.dirname(path), name) if each not in found]
-    return found
+    return found[len(paths) :]
+
+
+def python_sources(path: str) -> list[Path]:
+    """List the Python files that a path is, or holds."""
+    found = Path(path).rglob("*.py") if os.path.isdir(path) else [Path(path)]
+    return [each for each in found if each.suffix == ".py" and each.is_file()]
+
+
+def statements(source: Path) -> list[ast.stmt]:
+    """Parse a file without running it. A faulty one is empty here; its player will say why."""
+    unreadable = suppress(OSError, SyntaxError, ValueError, RecursionError, MemoryError)
+    with unreadable, warnings.catch_warnings(action="ignore"):
+        return ast.parse(source.read_bytes()).body
+    return []
 
 
 def _imported(source: Path) -> Iterator[str]:
-    """A file that cannot be read imports nothing here. Its player will say what is wrong."""
-    with suppress(OSError, SyntaxError, ValueError, RecursionError, MemoryError):
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source.read_bytes())
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Import):
-                yield from (alias.name.partition(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                yield node.module.partition(".")[0]
+    for node in (node for statement in statements(source) for node in ast.walk(statement)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module.partition(".")[0]

@@ -1,18 +1,21 @@
 """Turns ``[NAME=]SPEC`` into a named command line, and a bot into a player in this process."""
 
+import ast
 import os
 import re
 import shlex
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from entrant.arena.in_process import Responder, line_responder
-from entrant.arena.player_files import class_files, command_files
+from entrant.arena.player_files import class_files, command_files, imported_siblings, statements
 from entrant.arena.process import STDERR_TAIL_BYTES
+from entrant.arena.submissions import MANIFESTS, RUNNER, is_archive, require_entry, submissions_of
 from entrant.base.errors import InputError, quote
 from entrant.bots.games import catalogue, file_stem
 from entrant.bots.interface import Bot, BotConfig
@@ -38,23 +41,32 @@ class Player:
     stderr_bytes: int = STDERR_TAIL_BYTES  # how much of its end is kept
     bot: BotConfig | None = None  # what our own engine is asked to play
     binary: bool = False  # it exchanges bytes, not lines
-    parameters: dict[str, float] | None = None  # while it is being tuned
+    parameters: Mapping[str, object] | None = None  # for the file that ENTRANT_PARAMS names
     in_process: Callable[[Warn], Responder] | None = None  # makes its engine, in place of a command
     # What it is made of, as absolute paths: its program, class, imported siblings, model or
     # submission. Nothing of the system, of Python or of entrant is among them.
     files: list[str] = field(default_factory=list)
+    siblings: list[str] = field(default_factory=list)  # those files that only its code names
+    submission: str | None = None  # the archive, folder or file that a program of ours runs
+    variables: dict[str, str] = field(default_factory=dict)  # added to its environment
+    sandboxed: bool = False  # then it sees its ``files``, but for those that are ``hidden``
+    hidden: list[str] = field(default_factory=list)
+    proven: bool = False  # it is known to start, so that a death at its start is a forfeit
 
 
 # SPEC as on the command line, or a bot or its class; with a name, as NAME=SPEC or as a pair.
 PlayerSpec = str | os.PathLike[str] | tuple[str, object] | Bot[Any, Any] | type[Any]
 
 
-def parse_players(game: str, texts: Sequence[PlayerSpec], seed: int) -> list[Player]:
+def parse_players(
+    game: str, texts: Sequence[PlayerSpec], seed: int, folders: Mapping[str, str] = {}
+) -> list[Player]:
+    """Make players with distinct names. ``folders`` says by name where some of them run."""
     players: list[Player] = []
     for index, text in enumerate(texts):
         name, spec = split_name(text)
         if isinstance(spec, str):
-            player = parse_spec(game, spec, seed + index)
+            player = parse_spec(game, spec, seed + index, folders.get(name or ""))
         else:
             player = in_process_player(game, spec)
         taken = {other.name for other in players}
@@ -64,6 +76,9 @@ def parse_players(game: str, texts: Sequence[PlayerSpec], seed: int) -> list[Pla
         for number in range(2, len(texts) + 2):
             if player.name in taken:
                 player.name = f"{stem}-{number}"
+        if name is None and player.name in folders and isinstance(spec, str):
+            moved = parse_spec(game, spec, seed + index, folders[player.name])
+            player = replace(moved, name=player.name)
         players.append(player)
     return players
 
@@ -86,11 +101,36 @@ def in_process_player(game: str, bot: object) -> Player:
     return Player(config.bot.rpartition(":")[2], [], ours=True, bot=config, in_process=engine)
 
 
-def parse_spec(game: str, spec: str, seed: int = 0) -> Player:
-    return replace(_parse_spec(game, spec, seed), binary=bool(SERVER.of(game).pipe_flags))
+def parse_spec(game: str, spec: str, seed: int = 0, folder: str | None = None) -> Player:
+    """Make a player. If it has a ``folder`` to run in, its paths are looked for there first."""
+    here = os.path.abspath(folder or os.curdir)
+    if folder is not None and not os.path.isdir(folder):
+        raise InputError(f"{folder}: no such folder")
+    if folder and spec not in catalogue(game).bots:
+        spec = _located(spec, here)
+    player = placed(_parse_spec(game, spec, seed, here), folder)
+    return replace(player, binary=bool(SERVER.of(game).pipe_flags))
 
 
-def _parse_spec(game: str, spec: str, seed: int) -> Player:
+def placed(player: Player, folder: str | None) -> Player:
+    """Add to a player's files those that its code imports, and any ``folder`` that it runs in."""
+    here = os.path.abspath(folder or os.curdir)
+    whole = player.submission and os.path.isdir(player.submission)
+    siblings = [] if whole else imported_siblings(player.files)
+    files = dict.fromkeys([*player.files, *siblings, *[here] * bool(folder)])
+    return replace(player, folder=here, files=list(files), siblings=siblings)
+
+
+def _located(spec: str, folder: str) -> str:
+    path = spec.rpartition(":")[0] if is_class_spec(spec) else spec
+    if path == spec or path.endswith(".py"):
+        for place in os.path.join(folder, path), os.path.abspath(path):
+            if path and os.path.exists(place):
+                return os.path.normpath(place) + spec.removeprefix(path)
+    return spec
+
+
+def _parse_spec(game: str, spec: str, seed: int, folder: str) -> Player:
     # -P keeps the current folder off the engine's import path.
     engine = [sys.executable, "-P", "-m", "entrant.cli", "engine", game, f"--seed={seed}"]
     engine += SERVER.of(game).pipe_flags
@@ -101,26 +141,81 @@ def _parse_spec(game: str, spec: str, seed: int) -> Player:
     whole = " " not in spec or os.path.isfile(spec) or os.path.isfile(spec.rpartition(":")[0])
     if spec in bots or (whole and is_class_spec(spec)):
         name, command = spec.rpartition(":")[2], [*engine, f"--bot={spec}"]
-        files = [] if spec in bots else class_files(spec, os.getcwd())
+        files = [] if spec in bots else class_files(spec, folder)
         return Player(name, command, ours=True, bot=BotConfig(spec), files=files)
-    if (module := SERVER.of(game).host) and _is_submission(spec):
-        host = [sys.executable, "-P", "-m", module, os.path.abspath(spec)]
-        return Player(
-            _submission_name(spec), host, ours=True, files=command_files(host[-1:], os.sep)
-        )
-    if whole and spec.lower().endswith(MODEL_SUFFIXES + catalogue(game).suffixes):
+    if player := _submission_player(game, spec, whole=whole):
+        return player
+    if whole and _is_model(game, spec):
         bot, files = BotConfig(model=os.path.abspath(spec)), [os.path.abspath(spec)]
         return Player(file_stem(spec), [*engine, f"--model={spec}"], True, bot=bot, files=files)
     command = [spec] if os.path.isfile(spec) else _split(spec)
-    if not shutil.which(command[0]):
-        if os.access(command[0], os.X_OK) and os.path.isfile(command[0]):
-            command[0] = os.path.abspath(command[0])
-        else:
-            raise InputError(
-                f"{quote(command[0])} is not a bot ({', '.join(bots)}), a model file "
-                "or a program that can be run"
-            )
-    return Player(file_stem(command[0]), command, False, files=command_files(command, os.getcwd()))
+    if not shutil.which(command[0]) or (folder != os.getcwd() and os.path.dirname(command[0])):
+        places = os.path.join(folder, command[0]), os.path.abspath(command[0])
+        found = [path for path in places if os.access(path, os.X_OK) and os.path.isfile(path)]
+        if not found:
+            raise InputError(_advice(game, command))
+        command[0] = os.path.normpath(found[0])
+    return Player(file_stem(command[0]), command, False, files=command_files(command, folder))
+
+
+def _is_model(game: str, word: str) -> bool:
+    return word.lower().endswith(MODEL_SUFFIXES + catalogue(game).suffixes)
+
+
+def _submission_player(game: str, spec: str, *, whole: bool) -> Player | None:
+    path, host = os.path.abspath(spec), SERVER.of(game).host
+    hosted = bool(host) and _is_submission(spec)
+    if host and hosted:
+        if _bot_classes(spec) and not _may_be_agent(spec):
+            raise InputError(_advice(game, [spec]))
+        program = [host, path]
+    elif (
+        (whole and is_archive(spec))
+        or (os.path.isdir(spec) and not shutil.which(spec))
+        or (os.path.isfile(spec) and os.path.basename(spec) in submissions_of(game).scripts)
+    ):
+        require_entry(game, path)
+        program = [RUNNER, game, path, *SERVER.of(game).pipe_flags]
+    else:
+        return None
+    name, command = _submission_name(game, path), [sys.executable, "-P", "-m", *program]
+    # A contest with a host scores an agent that fails at once as it scores any other error.
+    return Player(name, command, ours=hosted, proven=hosted, submission=path, files=[path])
+
+
+def _advice(game: str, words: list[str]) -> str:
+    """Say what to write in place of a command whose program cannot be run."""
+    first, bots = words[0], catalogue(game).bots
+    if words[1:] and (first in bots or is_class_spec(first) or _is_model(game, first)):
+        pairs = re.findall(r"--(?:model-option[ =])?([\w-]+)[ =]([^-\s]\S*)", " ".join(words[1:]))
+        flags = " ".join(f"--option a:{key}={value}" for key, value in pairs or [("KEY", "VALUE")])
+        return (
+            f"{quote(first)} takes no flags of its own; write {shlex.quote(f'a={first}')} {flags}"
+        )
+    if first.lower().endswith(".py") and os.path.isfile(first):
+        return (
+            f"{first}: name its class too, as in {first}:{[*_bot_classes(first), 'Class'][0]}; "
+            f"or, if it speaks the game's protocol itself, write 'python {first}'"
+        )
+    hint = "; a class is written FILE.py:CLASS" * first.lower().endswith(".py")
+    return (
+        f"{quote(first)} is not a bot ({', '.join(bots)}), a model file "
+        f"or a program that can be run{hint}"
+    )
+
+
+def _bot_classes(path: str) -> list[str]:
+    nodes = statements(Path(path)) if path.lower().endswith(".py") else []
+    classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
+    return [c.name for c in classes if any(getattr(n, "name", "") == "choose" for n in c.body)]
+
+
+def _may_be_agent(path: str) -> bool:
+    """Tell whether a file that has a bot's class may define a function to be called instead."""
+    defining = ast.ClassDef, ast.FunctionDef, ast.Assign, ast.ImportFrom
+    nodes = [node for node in statements(Path(path)) if isinstance(node, defining)]
+    named = any(getattr(node, "name", "") == "agent" for node in nodes)
+    return named or not isinstance(nodes[-1], ast.ClassDef)
 
 
 def _remote_player(game: str, url: str, seed: int, engine: list[str]) -> Player:
@@ -130,6 +225,11 @@ def _remote_player(game: str, url: str, seed: int, engine: list[str]) -> Player:
     name = f"{options['bot']}@{address}" if "bot" in options else str(address)
     command = [*engine, f"--bot={REMOTE_BOT}", f"--model={game} {url}"]
     return Player(name, command, ours=True, bot=BotConfig(REMOTE_BOT))
+
+
+def in_terms_of_options(message: str, player: Player) -> str:
+    """Reword an engine's advice for one who sets a player up by ``--option``."""
+    return message.replace("--model-option ", f"--option {player.name}:")
 
 
 def player_named(players: Sequence[Player], name: str) -> Player:
@@ -143,13 +243,18 @@ def player_named(players: Sequence[Player], name: str) -> Player:
 def _is_submission(spec: str) -> bool:
     if os.path.isdir(spec):
         return os.path.isfile(os.path.join(spec, "main.py"))
+    if os.path.isfile(spec) and is_archive(spec):  # a bundle with its own Python needs no host
+        from entrant.protocol.archives import member_names
+
+        return not any(name.endswith(MANIFESTS[-1]) for name in member_names(spec))
     return os.path.isfile(spec) and spec.lower().endswith(SUBMISSION_SUFFIXES)
 
 
-def _submission_name(path: str) -> str:
-    """Every submission has a ``main.py``, so that one goes by its folder."""
+def _submission_name(game: str, path: str) -> str:
+    """A file that every submission has goes by its folder."""
     folder, name = os.path.split(os.path.abspath(path))
-    return os.path.basename(folder) if name == "main.py" else name.partition(".")[0] or name
+    usual = name in ("main.py", *submissions_of(game).scripts)
+    return os.path.basename(folder) if usual else name.partition(".")[0] or name
 
 
 def _split(spec: str) -> list[str]:

@@ -8,17 +8,23 @@ import time
 from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
+from tempfile import gettempdir
 from threading import Event, Lock, Thread
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from entrant.arena import process_tree
 from entrant.arena.fallbacks import FallbackFile
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_LINE_BYTES, MAX_SECONDS
+from entrant.base.variables import SCRATCH_VARIABLE
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
 from entrant.protocol.host.exiting import LONGEST_EXIT_SECONDS
+
+if TYPE_CHECKING:
+    from entrant.arena.sandbox import Sandbox
 
 STDERR_TAIL_BYTES = 4096
 _CHUNK_BYTES = 1 << 16
@@ -51,36 +57,56 @@ class PlayerProcess:
         stderr_bytes: int = STDERR_TAIL_BYTES,
         binary: bool = False,
         fallbacks: FallbackFile | None = None,
+        texts: Mapping[str, str] | None = None,
+        sandbox: "Sandbox | None" = None,
     ) -> None:
         """Past ``memory_mb``, if that is not 0, the command and its children are ended.
 
         If ``binary``, its output is received as it comes, not by the line. ``fallbacks`` is
-        for a caller that must know that file beforehand; it is removed with the process.
+        for a caller that must know that file beforehand; it is removed with the process. So is a
+        file for each of ``texts``, which the variable of that name leads to.
         """
         self._binary = binary
         self.ours = False  # whether it is known to be our own engine or host
         self._mark = process_tree.new_mark()
         self.fallbacks = fallbacks or FallbackFile()
-        pipe = subprocess.PIPE
+        self._scratch = os.path.join(gettempdir(), self._mark.lower().replace("_", "-"))
+        self._sandboxed = sandbox is not None
+        folder = folder if folder and os.path.isdir(folder) else None
+        pipe, program = subprocess.PIPE, command[0]
         try:
+            written = self._write(texts or {})
+            inherited = {**os.environ, SCRATCH_VARIABLE: self._scratch}
+            if sandbox:
+                os.makedirs(self._scratch, 0o700, exist_ok=True)
+                sandbox = sandbox._replace(
+                    shown=[*sandbox.shown, *written.values()],
+                    writable=[*sandbox.writable, self.fallbacks.path],
+                )
+                command = sandbox.command(command, folder or os.getcwd(), self._scratch)
+                inherited = sandbox.variables()
             self._process = subprocess.Popen(
                 command,
                 stdin=pipe,
                 stdout=pipe,
                 stderr=pipe,
-                cwd=folder if folder and os.path.isdir(folder) else None,
+                cwd=folder,
                 env={
-                    **os.environ,
+                    **inherited,
                     **(variables or {}),
+                    **written,
                     **self.fallbacks.variables,
                     self._mark: "1",
                 },
                 **process_tree.DETACHED,
             )
-        except OSError as error:
+        except (OSError, InputError) as error:
             self.fallbacks.close()
-            raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
-        process_tree.tell_reaper(self._process.pid, self._mark, alive=True)
+            process_tree.remove([self._scratch])
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise InputError(f"cannot run {program}: {cause}") from None
+        leftovers = self._scratch, self.fallbacks.path
+        process_tree.tell_reaper(self._process.pid, self._mark, alive=True, leftovers=leftovers)
         self._chunks: SimpleQueue[tuple[list[bytes], float]] = SimpleQueue()
         self._lines: deque[bytes] = deque()
         self._arrived = 0.0
@@ -98,6 +124,13 @@ class PlayerProcess:
         if _shutting_down.is_set():
             self.close()
 
+    def _write(self, texts: Mapping[str, str]) -> dict[str, str]:
+        paths = {name: os.path.join(self._scratch, f"{name.lower()}.json") for name in texts}
+        for name, text in texts.items():
+            os.makedirs(self._scratch, 0o700, exist_ok=True)
+            Path(paths[name]).write_text(text, encoding="utf-8")
+        return paths
+
     def take_stderr(self) -> str:
         """The end of what the player has written to stderr since the last call."""
         with self._stderr_lock:
@@ -107,6 +140,11 @@ class PlayerProcess:
     @property
     def exit_status(self) -> int | None:
         return self._process.poll()
+
+    @property
+    def own_death(self) -> str | None:
+        """Say how the process ended, if it has, and not because we ended it for a fault."""
+        return None if self._fault or self.exit_status is None else self._describe_exit()
 
     def resident_bytes(self) -> int:
         return process_tree.resident_bytes(process_tree.members(self._process.pid, self._mark))
@@ -148,7 +186,14 @@ class PlayerProcess:
 
     def interrupt(self) -> None:
         """As Ctrl+C does. Not on Windows."""
-        self._process.send_signal(signal.SIGINT)
+        if not self._sandboxed:
+            self._process.send_signal(signal.SIGINT)
+            return
+        import psutil
+
+        with suppress(psutil.Error, ValueError):  # bubblewrap and its init pass no signal on
+            (init,) = psutil.Process(self._process.pid).children()
+            min(init.children(), key=psutil.Process.create_time).send_signal(signal.SIGINT)
 
     def end_input(self) -> None:
         assert self._process.stdin is not None
@@ -176,6 +221,7 @@ class PlayerProcess:
             self.end_input()
             self._closed.set()
             self._process.wait()
+            process_tree.remove([self._scratch])
             process_tree.tell_reaper(self._process.pid, self._mark, alive=False)
             self._drain.join(_EXIT_SECONDS)
             self.fallbacks.close()

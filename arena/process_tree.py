@@ -4,11 +4,14 @@ A player is known by its process group, and by a variable in its environment tha
 children who leave the group. The program ``reaper.py`` is told of each player.
 """
 
+import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from threading import Lock
@@ -38,6 +41,8 @@ def members(leader: int, mark: str) -> "set[psutil.Process]":
     for pid in _living_pids(leader, mark):
         with suppress(psutil.Error):
             found.add(psutil.Process(pid))
+    with suppress(psutil.Error):  # in a sandbox, even those that drop the mark stay below it
+        found.update(psutil.Process(leader).children(recursive=True))
     return found
 
 
@@ -89,11 +94,25 @@ def end(leader: int, mark: str) -> None:
         time.sleep(_FIRST_PAUSE_SECONDS * 2**sweep)
 
 
-def tell_reaper(leader: int, mark: str, *, alive: bool) -> None:
+def remove(paths: Sequence[str]) -> None:
+    """Remove the files and folders that a player leaves, even those that it has locked."""
+    for path in paths:
+        with suppress(OSError, RecursionError):
+            if not os.path.isdir(path):
+                os.unlink(path)
+                continue
+            for folder, inner, _ in os.walk(path):
+                for name in (os.path.join(folder, name) for name in inner):
+                    if not os.path.islink(name):
+                        os.chmod(name, 0o700)
+            shutil.rmtree(path, ignore_errors=True)
+
+
+def tell_reaper(leader: int, mark: str, *, alive: bool, leftovers: Sequence[str] = ()) -> None:
     with _TELLING, suppress(OSError):
         pipe = _reaper().stdin
         assert pipe is not None
-        pipe.write(f"{leader} {mark} {alive:d}\n".encode())
+        pipe.write(f"{leader} {mark} {alive:d} {json.dumps(list(leftovers))}\n".encode())
 
 
 @cache

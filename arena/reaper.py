@@ -9,16 +9,19 @@ import sys
 
 
 def reap() -> None:
-    """Wait for the end of input, and then end every player that is still alive."""
+    """Wait for the end of input, and then end every player that is still alive, and its files."""
     living = {}
-    for leader, mark, alive in map(str.split, sys.stdin):
-        living[mark] = int(leader)
+    for leader, mark, alive, leftovers in (line.split(maxsplit=3) for line in sys.stdin):
+        living[mark] = int(leader), leftovers
         if alive == "0":
             del living[mark]
-    for mark, pid in living.items():
-        from entrant.arena.process_tree import end
+    for mark, (pid, leftovers) in living.items():
+        import json
+
+        from entrant.arena.process_tree import end, remove
 
         end(pid, mark)
+        remove(json.loads(leftovers))
 
 
 if __name__ == "__main__":

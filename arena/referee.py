@@ -1,15 +1,12 @@
 """What a match needs from a game's referee, for any number of seats."""
 
-import json
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Generic, Protocol, TypeVar
 
 from entrant.arena.in_process import InProcessEngine
-from entrant.arena.players import Player
+from entrant.arena.launch import start_process
+from entrant.arena.players import Player, in_terms_of_options
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
 from entrant.protocol.channel import Channel, PeerError
@@ -18,7 +15,6 @@ from entrant.protocol.host.streams import WARNING_PREFIX
 
 Client = TypeVar("Client")
 
-PARAMETERS_VARIABLE = "ENTRANT_PARAMS"  # names the JSON file of a player that is being tuned
 _LINES_SHOWN, _CHARS_SHOWN = 5, 300
 
 
@@ -72,7 +68,7 @@ class Seat(Generic[Client]):
         self._referee = referee
         self._process: PlayerProcess | InProcessEngine | None = None
         self._client: Client | None = None
-        self._parameters_file: str | None = None
+        self._starts = 0
         self._last_words = ""
         self._has_worked = False
 
@@ -89,6 +85,7 @@ class Seat(Generic[Client]):
         return self._client
 
     def _connect(self) -> Client:
+        self._starts += 1
         process = self._process = self._start()
         if isinstance(process, PlayerProcess):
             process.ours = self.player.ours
@@ -97,42 +94,42 @@ class Seat(Generic[Client]):
         except InputError as error:
             raise InputError(f"{self.player.name} {error}") from None
         except PeerError:
-            self.raise_refusal()
+            self.raise_refusal(greeting=True)
             raise
 
-    def raise_refusal(self) -> None:
-        """If our own engine would not start, raise its reason: that is the user's mistake."""
-        if self.player.ours and self._process and self._process.exit_status == InputError.status:
-            self.close()
-            cause = self.take_stderr().rpartition("\n")[2]
-            raise InputError(cause.removeprefix("entrant: ")) from None
+    def raise_refusal(self, *, greeting: bool = False) -> None:
+        """Raise the user's mistake, if that is why a player has given no first reply.
+
+        So it is when our own engine refuses to start, and when any player fails at its very first
+        start. Where a ``greeting`` was due, and not a move, a quiet exit is such a failure too.
+        """
+        player, process = self.player, self._process
+        if process is None or not (death := process.own_death):
+            return
+        refused = player.ours and process.exit_status == InputError.status
+        first = self._starts == 1 and not player.proven
+        if not (refused or (first and (greeting or process.exit_status))):
+            return
+        self.close()
+        lines = self.take_stderr().splitlines()
+        if refused and lines:
+            cause = lines.pop().removeprefix("entrant: ")
+            error = InputError(in_terms_of_options(cause, player))
+        else:
+            error = InputError(f"{player.name} cannot start: it {death} before its first reply")
+            error.add_note("\n".join(f"{player.name}: {line}" for line in lines))
+        raise error from None
 
     def _start(self) -> PlayerProcess | InProcessEngine:
-        player, variables = self.player, {}
-        if player.in_process:
-            return InProcessEngine(player.in_process)
-        if player.parameters is not None:
-            with NamedTemporaryFile("w", suffix=".json", delete=False) as file:
-                json.dump(player.parameters, file)
-            variables[PARAMETERS_VARIABLE] = self._parameters_file = file.name
-        # On a cluster, our engine runs in the worker's own Python.
-        command = [sys.executable, *player.command[1:]] if player.ours else player.command
-        return PlayerProcess(
-            command,
-            folder=player.folder,
-            variables=variables,
-            memory_mb=player.memory_mb,
-            stderr_bytes=player.stderr_bytes,
-            binary=player.binary,
-        )
+        if self.player.in_process:
+            return InProcessEngine(self.player.in_process)
+        return start_process(self.player)
 
     def close(self, *, at_once: bool = False) -> None:
         process, self._process, self._client = self._process, None, None
         if process:
             process.close(at_once=at_once)
             self._last_words = process.take_stderr()
-        if self._parameters_file:
-            Path(self._parameters_file).unlink(missing_ok=True)
 
     def take_stderr(self) -> str:
         text, self._last_words = self._last_words, ""

@@ -33,6 +33,7 @@ OLD_NAMES: dict[str, str] = {
     "arena.nero.film": "arena.nero.replay_data",
     "arena.nero.film:MOST_FRAMES": "MAX_FRAMES",
     "arena.nero.film:make_film": "make_replay_data",
+    "arena.referee:PARAMETERS_VARIABLE": "base.variables:PARAMETERS_VARIABLE",
     "arena.ratings:PRIOR_WINS": "arena.legacy:PRIOR_WINS",
     "arena.ratings:ratings": "arena.legacy:ratings",
     "arena.standings:MOST_REPEATS_IN_A_ROW": "MAX_REPEATS_IN_A_ROW",

@@ -59,8 +59,17 @@ class Option(Generic[Value]):
 
     def _text(self, item: object) -> str:
         if isinstance(item, tuple | list):
-            return self._separator.join(map(str, item))
+            return self._separator.join(map(text_of, item))
         return str(os.fspath(item) if isinstance(item, os.PathLike) else item)
+
+
+def text_of(value: object) -> str:
+    """Write a value from Python as on a command line, where a list or a mapping is JSON."""
+    if isinstance(value, list | tuple | dict):
+        import json
+
+        return json.dumps(value, default=str)
+    return str(value)
 
 
 def checked_value(name: str, parse: Callable[[str], Value], value: object) -> Value:
@@ -139,3 +148,9 @@ def key_value(text: str) -> tuple[str, str]:
     if not (key and equals and text.isprintable()):
         raise BadValueError(f"{quote(text)} is not KEY=VALUE")
     return key, value
+
+
+def lone_key_value(text: str) -> tuple[str, str]:
+    """Read ``[NAME:]KEY=VALUE`` where there is only one player, so that NAME says nothing."""
+    key, value = key_value(text)
+    return key.rpartition(":")[2] or key, value

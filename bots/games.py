@@ -46,6 +46,7 @@ class Kind(NamedTuple):
     describe: Callable[[ModelFile, Options], Facts]
     load: Callable[[ModelFile, Options], Model]  # gives its JSON form, with the options kept in it
     settings: Callable[[ModelFile, str], Mapping[str, Setting]] = lambda file, bot: {}
+    conventions: Collection[str] = ()  # the options that say how to read such a model
 
 
 class Catalogue:
@@ -114,6 +115,13 @@ class Catalogue:
             return dict(found.settings)
         file, name = self._model_of(config, found)
         return dict(self._kind(file).settings(file, name))
+
+    def option_keys(self, model: str | None = None, bot: str = "default") -> list[str]:
+        """List the model options that a bot takes: its settings, and its model's conventions."""
+        keys, found = list(self.settings(model, bot)), self._bots[bot]
+        if isinstance(found, ModelBot):
+            keys += self._kind(self._open(model or found.shipped)).conventions
+        return keys
 
     def _model_of(self, config: BotConfig, bot: ModelBot) -> tuple[ModelFile, str]:
         """Open a bot's model, and name the one of its kind's bots that plays it."""

@@ -12,6 +12,7 @@ from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from entrant.base.errors import InputError
+from entrant.base.variables import PARAMETERS_VARIABLE
 from entrant.bots import user_files
 from entrant.bots.interface import Bot, BotConfig
 
@@ -32,8 +33,8 @@ def config_of(source: object) -> BotConfig:
 
 def user_class(config: BotConfig) -> Any:
     """Its module is loaded once, after the shared random generators are seeded."""
-    if config.model_options or config.level != BotConfig().level:
-        raise InputError("--level and --model-option are only for built-in bots")
+    if config.level != BotConfig().level:
+        raise InputError("--level is only for built-in bots")
     return _load_class(config.bot, config.seed) if config.source is None else config.source
 
 
@@ -54,12 +55,23 @@ def _load_class(spec: str, seed: int) -> Any:
     return getattr(module, name)
 
 
+def class_arguments(kind: Any, config: BotConfig) -> dict[str, object]:
+    """Work out a class's keyword arguments, from the model options and ``ENTRANT_PARAMS``."""
+    if not (config.model_options or os.environ.get(PARAMETERS_VARIABLE)):
+        return {}
+    from entrant.bots.keywords import arguments_for  # inspect is slow to load
+
+    return arguments_for(kind, config.model_options)
+
+
 def load_user_bot(config: BotConfig) -> Bot[Any, Any]:
-    """The class is called with no arguments, or with ``model=PATH`` if a model was given."""
+    """The class is called with its options, and with ``model=PATH`` if a model was given."""
     with _blamed(config.bot):
         bot = user_class(config)
         if config.source is None or isinstance(bot, type):
-            bot = bot(**({"model": config.model} if config.model else {}))
+            bot = bot(
+                **class_arguments(bot, config) | ({"model": config.model} if config.model else {})
+            )
     if not callable(getattr(bot, "choose", None)):
         raise InputError(f"{config.bot}: a bot needs a method choose(state, turn)")
     with suppress(TypeError):  # its class has __slots__

@@ -5,12 +5,14 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterator
 
 from entrant.arena.checks import Finding, checks_of, run_checks
+from entrant.arena.player_options import equip
 from entrant.arena.players import parse_spec
 from entrant.base.errors import CheckFailedError, InputError, printable, quote
 from entrant.base.options import seconds
 from entrant.base.registry import GAMES
 from entrant.build.targets import CONTESTS, is_bundle, target_for
 from entrant.cli.arguments import add_json, stop_cleanly_on_sigterm
+from entrant.cli.match.arguments import warn
 
 MARKS = {True: "ok  ", False: "FAIL", None: "skip"}
 
@@ -21,6 +23,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add("engine", metavar="COMMAND", help="a command line in quotes, a bot, a model or a bundle")
     add("--skip", action="append", default=[], metavar="CHECK[,CHECK...]", help="leave these out")
     add("--start-time", type=seconds, default=10.0, help="for a command to start (default 10 s)")
+    add("--sandbox", action="store_true", help="run it under bubblewrap, away from your files")
     add_json(parser)
     add = parser.add_argument_group("for a bundle, which is a .zip or a .tar.gz").add_argument
     add(
@@ -72,7 +75,9 @@ def _of_command(args: Namespace) -> Iterator[Finding]:
         raise InputError("--target, --time, --entry, --python and --with are only for a bundle")
     skipped = _skipped(args, checks_of(args.game))
     checks = {name: check for name, check in checks_of(args.game).items() if name not in skipped}
-    return run_checks(checks, parse_spec(args.game, args.engine), args.start_time)
+    player = parse_spec(args.game, args.engine)
+    equip(args.game, [player], warn, sandbox=args.sandbox)
+    return run_checks(checks, player, args.start_time)
 
 
 def _of_bundle(args: Namespace) -> Iterator[Finding]:
@@ -90,5 +95,6 @@ def _of_bundle(args: Namespace) -> Iterator[Finding]:
         skipped=_skipped(args, dict.fromkeys(check_names(args.game))),
         protocol=args.protocol,
         entry=args.entry,
+        sandbox=args.sandbox,
     )
     return check_bundle(request)

@@ -9,7 +9,8 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import islice
 from typing import IO, NamedTuple
 
 from entrant.base.errors import InputError, quote
@@ -52,6 +53,17 @@ def unpack(path: str, folder: str) -> list[str]:
         cause = str(error).partition("\n")[0].rstrip(":")
         raise InputError(f"{path}: not a readable {kind} ({cause})") from None
     return names
+
+
+def member_names(path: str) -> list[str]:
+    """List an archive's first members. A damaged one has none here, and ``unpack`` says why."""
+    with suppress(InputError, *_DAMAGE, *_ODDITIES):
+        if is_zip(path):
+            with zipfile.ZipFile(path) as zipped:
+                return zipped.namelist()[:MAX_ARCHIVE_FILES]
+        with tarfile.open(path) as archive:
+            return [member.name for member in islice(archive, MAX_ARCHIVE_FILES)]
+    return []
 
 
 def _inner_name(stored: str) -> str:

@@ -18,6 +18,9 @@ class ServingEnd(NamedTuple):
     make_handler: Callable[[BotConfig, Warn], Handler] | None  # None if it speaks no lines
     pipe_flags: tuple[str, ...] = ()  # if it exchanges bytes, the flags that make it a player
     host: str | None = None  # a module that runs as a program, and plays a contest's submission
+    # The options that any bot takes through the protocol, in lower case, and what checks a value.
+    options: Mapping[str, Callable[[str], object]] = {}
+    open_ended: bool = False  # any other option may be sent too, and does no harm
 
 
 class Driver(ABC):

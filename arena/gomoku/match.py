@@ -10,6 +10,7 @@ from entrant.arena.gomoku.referee import GomokuReferee
 from entrant.arena.match_spec import MatchRules, MatchSpec, Setups
 from entrant.arena.players import Player
 from entrant.arena.referee import require_room
+from entrant.arena.submissions import PREFER_FLAG
 from entrant.base.errors import quote
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.base.options import (
@@ -46,6 +47,11 @@ class GomokuMatch(MatchRules):
     options = (RULE, SIZE, OPENINGS, MAX_MOVES)
 
     def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> GomokuReferee:
+        """A zip may hold a program for each league, so it is told the rule and the size."""
+        (side, _), rule, _ = _rules(spec)
+        for player in players:
+            if player.submission:
+                player.command.append(f"{PREFER_FLAG}{rule}-{side},{rule},{side}")
         return GomokuReferee(clock, *_rules(spec))
 
     def fitted(self, spec: MatchSpec, players: Sequence[Player]) -> MatchSpec:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from entrant.base.errors import naming
 from entrant.bots.games import Facts, Kind, ModelFile, Options
 from entrant.bots.gomoku.conventions import (
+    OPTIONS,
     convention,
     refuse_json_options,
     require_size,
@@ -86,6 +87,8 @@ def _net(file: ModelFile, options: Options) -> Net:
 
 
 def _settings(file: ModelFile, bot: str = "mcts") -> dict[str, Setting]:
+    if bot == "policy":  # which does not search
+        return {}
     return MCTS if file.kind == "onnx" else model_settings(file.content, MCTS)
 
 
@@ -116,4 +119,4 @@ def _load(file: ModelFile, options: Options) -> Model:
     return dict(file.content)
 
 
-KIND = Kind({"mcts": _bot, "policy": _bot}, _describe, _load, _settings)
+KIND = Kind({"mcts": _bot, "policy": _bot}, _describe, _load, _settings, OPTIONS)

@@ -20,6 +20,8 @@ TROUBLING_DROP = 40
 
 
 class SearchBot:
+    controls = ("level", "threads", "hash")  # the flags of ``entrant engine`` that it heeds
+
     def __init__(
         self, new_evaluator: Callable[[], Evaluator], settings: dict[str, int], config: BotConfig
     ) -> None:

@@ -19,6 +19,8 @@ SUREST_VALUE = 0.999
 
 
 class TreeBot:
+    controls = ("level", "hash")  # the flags of ``entrant engine`` that it heeds
+
     def __init__(
         self,
         guide: PolicyValue,

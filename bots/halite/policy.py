@@ -144,4 +144,4 @@ def _describe(file: ModelFile, options: Options) -> Facts:
     return {"game": "halite", "kind": "onnx", **told, **bot.net.shapes(), **bot.conventions}
 
 
-KIND = Kind({"policy": _bot}, _describe, json_form)
+KIND = Kind({"policy": _bot}, _describe, json_form, conventions=OPTIONS)

@@ -17,6 +17,8 @@ EvaluatorFor = Callable[[str], Evaluator]  # by game type
 class SearchBot:
     """Alpha-beta search. Extra threads search the same position and share what they find."""
 
+    controls = ("level", "threads", "hash")  # the flags of ``entrant engine`` that it heeds
+
     def __init__(
         self, evaluator_for: EvaluatorFor, settings: dict[str, int], config: BotConfig
     ) -> None:

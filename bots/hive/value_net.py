@@ -59,4 +59,4 @@ def _load(file: ModelFile, options: Options) -> Model:
     raise InputError(f"{file.path}: an ONNX value net for Hive has no other form")
 
 
-KIND = Kind({"default": _bot}, _describe, _load, lambda file, bot: _SETTINGS)
+KIND = Kind({"default": _bot}, _describe, _load, lambda file, bot: _SETTINGS, CONVENTIONS)

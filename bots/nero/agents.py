@@ -79,13 +79,13 @@ def agent_factory(ai: str, context: Context, *args: Any) -> Agent:
     return make_agent(AGENT_KINDS.find(ai) or NeatAgent, context, *args)
 
 
-def make_agent(kind: type[Agent], context: Context, *args: Any) -> Agent:
+def make_agent(kind: type[Agent], context: Context, /, *args: Any, **keywords: Any) -> Agent:
     """Make an agent. A failure of a user's class is reported as that class's, not a file's."""
     if is_built_in(kind):
         return kind(context, *args)
     try:
         with showing_users_failures():
-            agent = kind(context, *args)
+            agent = kind(context, *args, **keywords)
     except TypeError as error:  # the call itself: the constructor takes other arguments
         raise InputError(f"{kind.__name__}(context, *args): {error}") from None
     if not hasattr(agent, "brain"):

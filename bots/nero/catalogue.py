@@ -14,7 +14,7 @@ from entrant.bots.nero.agents import Agent, Context, NeatAgent, make_agent
 from entrant.bots.nero.team_file import USUAL_RULES, file_rules, load_team, save_team, team_json
 from entrant.bots.nero.teams import RtNeatTeam, Team
 from entrant.bots.settings import check_choices
-from entrant.bots.user import is_class_spec, load_user_bot, user_class
+from entrant.bots.user import class_arguments, is_class_spec, load_user_bot, user_class
 from entrant.engines.nero.rules import RULES, TEAM_SIZE
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "models")
@@ -29,14 +29,17 @@ def make_team(config: BotConfig, rules: int | None = None) -> Team:
     kind = agent_class(config)
     if kind is None:
         check_choices(config, "NERO", CATALOGUE.bots, [BotConfig().level])
-    if config.model_options or (config.model and config.bot != "default" and kind is None):
+    if kind is None and (config.model_options or (config.model and config.bot != "default")):
         raise InputError("a NERO team takes no options, and only the default bot a file")
+    if config.model and config.model_options:
+        raise InputError("the agents of a team file take no options")
     if config.model or config.bot == "default":
         return load_team(config.model or SHIPPED[rules or USUAL_RULES], rules, config.seed, kind)
     context = Context(rules or USUAL_RULES, Random(config.seed))
     team = RtNeatTeam(context) if config.bot == NeatAgent.ai else Team(context)
     if kind:  # not by its name, which another version of it may have too
-        team.agents = [make_agent(kind, context) for _ in range(TEAM_SIZE)]
+        arguments = class_arguments(kind, config)
+        team.agents = [make_agent(kind, context, **arguments) for _ in range(TEAM_SIZE)]
     else:
         team.create_agents(config.bot)
     return team

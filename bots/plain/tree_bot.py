@@ -24,6 +24,8 @@ _FIRST_REPORT = 16  # simulations; there is another each time that they double
 class TreeBot:
     """Plays by Monte Carlo tree search. For a limit, a node is one simulation."""
 
+    controls = ("hash",)  # the flags of ``entrant engine`` that it heeds
+
     def __init__(self, config: BotConfig) -> None:
         self._settings = values_of(SETTINGS, config.model_options)
         self._seed, self._max_nodes = config.seed, config.hash_mb * _NODES_PER_MB

@@ -9,11 +9,12 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from entrant.arena.checks import Finding, checks_of, run_checks_on
+from entrant.arena.sandbox import Sandbox, require_bubblewrap
 from entrant.base.errors import InputError
 from entrant.base.files import read_start
 from entrant.build.checking import layout
 from entrant.build.checking import target_environment as environment
-from entrant.build.checking.launch import MeteredProcess
+from entrant.build.checking.launch import SANDBOX, MeteredProcess
 from entrant.build.checking.mistakes import finding_of
 from entrant.build.checking.playing import Played, play_trial
 from entrant.build.checking.target_environment import UnavailableError
@@ -23,6 +24,7 @@ from entrant.protocol.archives import unpack
 from entrant.protocol.games import SERVER
 
 AWKWARD_FOLDER = "my bots é"  # as on many a desktop
+_WINE_FOLDER = "wine"
 _FIXED = ("size", "native-code", "start-up", "slowest-move", "memory")
 
 
@@ -38,6 +40,7 @@ class Request(NamedTuple):
     skipped: Collection[str] = ()
     protocol: bool = False  # whether to run all the conformance checks
     entry: str | None = None  # the executable, if it is not to be guessed
+    sandbox: bool = False
 
 
 def check_names(game: str) -> list[str]:
@@ -51,7 +54,12 @@ def check_bundle(request: Request) -> Iterator[Finding]:
     read_start(request.path, 1)  # a missing file is the user's slip, not the bundle's fault
     with ExitStack() as stack:
         scratch = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
-        for finding in _Checker(request, Path(scratch).resolve(), stack).findings():
+        folder = Path(scratch).resolve()
+        if request.sandbox:  # the unpacked copy is the bot's to write in, as in its contest
+            require_bubblewrap()
+            own = [str(folder / name) for name in ("bot", AWKWARD_FOLDER, _WINE_FOLDER)]
+            stack.callback(SANDBOX.reset, SANDBOX.set(Sandbox([str(folder)], writable=own)))
+        for finding in _Checker(request, folder, stack).findings():
             if finding.check not in request.skipped:
                 yield finding
 
@@ -97,7 +105,10 @@ class _Checker:
             return (yield from self._prepare_script(target, entry))
         before, variables = list[str](), environment.NO_PYTHON_PATHS
         if target.system == WINDOWS:
-            windows = environment.windows(needs_32_bits=layout.is_32_bit(self._root / entry))
+            windows = environment.windows(
+                needs_32_bits=layout.is_32_bit(self._root / entry),
+                own_prefix=self._scratch / _WINE_FOLDER if self._request.sandbox else None,
+            )
             before, variables = self._stack.enter_context(windows)
             environment.lend_c_library((self._root / entry).parent)
         self._root = self._root.rename(self._scratch / AWKWARD_FOLDER)
@@ -141,7 +152,10 @@ class _Checker:
                 if played.process is None or played.process.start_seconds is None:
                     return  # it does not start, and all else would say the same
                 results.append((trial, played))
-        yield from _measures(target, results, self._bundling.start_seconds)
+        for found in _measures(target, results, self._bundling.start_seconds):
+            blurred = request.sandbox and target.system == WINDOWS and found.check != "slowest-move"
+            detail = f"{found.detail}, with wine's own share, which a sandbox cannot leave out"
+            yield Finding(found.check, found.passed or None, detail) if blurred else found
         checks = {
             name: check
             for name, check in checks_of(request.game).items()

@@ -3,12 +3,14 @@
 import re
 import sys
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 from threading import Thread
 
 import psutil
 
 from entrant.arena.process import PlayerProcess
+from entrant.arena.sandbox import Sandbox
 from entrant.build.targets import Launch
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
@@ -17,6 +19,9 @@ HOST_SECONDS = 120.0  # for a contest's host to load, which is not the bot's tim
 _SAMPLE_SECONDS, _SAMPLES_A_CENSUS = 0.02, 10
 _STDERR_BYTES = 16_384
 _LINES_KEPT = 10_000
+
+# Set for a whole check, so that it also holds whatever a contest starts before the bot.
+SANDBOX: ContextVar[Sandbox | None] = ContextVar("sandbox", default=None)
 
 
 class MeteredProcess(PlayerProcess):
@@ -34,6 +39,7 @@ class MeteredProcess(PlayerProcess):
             variables=launch.variables,
             stderr_bytes=_STDERR_BYTES,
             binary=binary,
+            sandbox=SANDBOX.get(),
         )
         Thread(target=self._sample, daemon=True).start()
         if launch.hosted:

@@ -29,7 +29,7 @@ class Played(NamedTuple):
 
 class _MeteredSeat(Seat[Any]):
     def __init__(self, trial: TrialGame, launch: Launch, *, binary: bool) -> None:
-        super().__init__(Player(NAME, [], ours=False, binary=binary), trial.referee)
+        super().__init__(Player(NAME, [], ours=False, binary=binary, proven=True), trial.referee)
         self.process: MeteredProcess | None = None
         self._launch = launch
 

@@ -81,20 +81,31 @@ def lend_c_library(folder: Path) -> None:
 
 
 @contextmanager
-def windows(*, needs_32_bits: bool = False) -> Iterator[tuple[list[str], dict[str, str]]]:
-    """Start wine if need be, and yield the words to put before an executable, and its variables."""
+def windows(
+    *, needs_32_bits: bool = False, own_prefix: Path | None = None
+) -> Iterator[tuple[list[str], dict[str, str]]]:
+    """Start wine if need be, and yield the words to put before an executable, and its variables.
+
+    A sandboxed program gets a Windows of its own in ``own_prefix``, which it starts itself.
+    """
     if sys.platform == "win32":
         yield [], NO_PYTHON_PATHS
         return
     if not (wine := shutil.which("wine") or shutil.which("wine64")):
         raise UnavailableError("wine is not installed")
-    prefix = cache_folder("wine") / "prefix"
+    prefix = own_prefix or cache_folder("wine") / "prefix"
     variables = {**_WINE, "WINEPREFIX": str(prefix)}
     made_once(
         prefix, lambda _: run_tool("set up wine", [wine, "wineboot", "-i"], variables=variables)
     )
     if needs_32_bits and not (prefix / "drive_c/windows/syswow64/ntdll.dll").exists():
         raise UnavailableError("it is a 32-bit program, and this wine runs only 64-bit ones")
+    if own_prefix:
+        run_tool(
+            "set up wine", [wine, "wineboot", "--end-session", "--shutdown"], variables=variables
+        )
+        yield [wine], variables
+        return
     # While this shell lives Windows stays up, so its start is not counted as the bot's.
     pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
     environment = {**os.environ, **variables}

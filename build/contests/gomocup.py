@@ -1,14 +1,11 @@
 """Gomocup: a zip of Windows executables, which the judge knows by their names."""
 
-import re
 from collections.abc import Sequence
 
+from entrant.arena.gomoku.submissions import PREFIX, league_ending
 from entrant.base.errors import CheckFailedError, quote
 from entrant.build.checking.layout import by_preference
 from entrant.build.targets import MB, MIB, WINDOWS, Target
-
-PREFIX = "pbrain-"
-_LEAGUE_ENDING = re.compile(r"_((?:freestyle|standard|renju|caro|fastgame)(?:-\d+)?|15|20)\.exe$")
 
 
 class Gomocup(Target):
@@ -29,15 +26,10 @@ def entry_for(endings: Sequence[str], entry: str, names: Sequence[str]) -> str:
     brains = [name for name in names if name.lower().startswith(PREFIX) and "/" not in name]
     brains = sorted(name for name in brains if name.lower().endswith(".exe"))
     for wanted in *endings, None:
-        fitting = [name for name in brains if _league_ending(name) == wanted]
+        fitting = [name for name in brains if league_ending(name) == wanted]
         if fitting and endings:
             return min(fitting, key=lambda name: "64" not in name)
     return entry
-
-
-def _league_ending(name: str) -> str | None:
-    found = _LEAGUE_ENDING.search(name.lower())
-    return found[1] if found else None
 
 
 # The rule says "8 MB". Read as millions of bytes, it is safe either way.

@@ -5,7 +5,7 @@ import signal
 import sys
 from argparse import ArgumentParser, Namespace
 
-from entrant.base.options import seconds, whole_number
+from entrant.base.options import key_value, seconds, whole_number
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_listen_arguments
 from entrant.cli.arguments import add_seed
@@ -22,6 +22,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add = parser.add_argument
     add("--bot", help="a built-in team or your class: it plays, or starts as blue")
     add("--model", metavar="FILE", help="a team file or an ONNX net, likewise")
+    add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
     add("--rules", type=int, choices=RULES, help="default: the team's, else 2015")
     add("--log", metavar="FILE", help="append all warnings to this file")
     add("--threads", type=whole_number(1), help="a world has one")
@@ -43,7 +44,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         from entrant.cli.engine.listen import listen
 
         listen(args, ["nero", *arguments, "--stdio"])
-    config = BotConfig(args.bot or BotConfig().bot, args.model, seed=args.seed)
+    config = BotConfig(args.bot or BotConfig().bot, args.model, dict(args.model_option), args.seed)
     (_serve_pipes if args.stdio else _serve_socket)(args, config)
 
 

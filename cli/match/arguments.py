@@ -7,9 +7,17 @@ from pathlib import Path
 from entrant.arena.match import Run
 from entrant.arena.match_spec import MATCH, MatchSpec
 from entrant.arena.planning import plan_run
+from entrant.base.errors import InputError
 from entrant.base.limits import MAX_JOBS
 from entrant.base.options import whole_number
 from entrant.cli.arguments import add_json, add_options, take_game
+
+_ENGINE_FLAGS = {
+    "--model-option": "KEY=VALUE",
+    "--level": "level=LEVEL",
+    "--threads": "threads=N",
+    "--hash": "hash=MB",
+}
 
 
 def parse_match(parser: ArgumentParser, arguments: list[str]) -> tuple[Namespace, Run]:
@@ -27,6 +35,9 @@ def parse_match_spec(parser: ArgumentParser, arguments: list[str]) -> tuple[Name
     add_worker_arguments(parser)
     add_json(parser)
     args, others = parser.parse_known_args(words)
+    for flag, advice in _ENGINE_FLAGS.items():
+        if any(word.partition("=")[0] == flag for word in others):
+            raise InputError(f"{flag} is for one player, so write --option NAME:{advice}")
     if any(word.startswith("-") for word in others):
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     args.players += others  # those named after a flag

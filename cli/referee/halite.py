@@ -89,7 +89,7 @@ def _player(command: str) -> Player:
         player = parse_spec("halite", command)
     else:
         shell = ["cmd", "/c"] if sys.platform == "win32" else ["/bin/sh", "-c"]
-        player = Player(command, [*shell, command], ours=False)
+        player = Player(command, [*shell, command], ours=False, proven=True)
     player.stderr_bytes = LOG_BYTES
     return player
 

@@ -12,6 +12,7 @@ from entrant.protocol.games import ServingEnd
 from entrant.protocol.gomoku.block import Block
 from entrant.protocol.gomoku.commands import Call, Session
 from entrant.protocol.gomoku.game import THEIRS
+from entrant.protocol.gomoku.settings import KEYS, info_number
 from entrant.protocol.gomoku.yixin import UNKNOWN_BLOCKS, YixinCommands
 from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
 
@@ -97,4 +98,4 @@ def make_handler(config: BotConfig, warn: Warn) -> GomocupServer:
     return GomocupServer(config, warn)
 
 
-SERVER = ServingEnd(make_handler)
+SERVER = ServingEnd(make_handler, options=dict.fromkeys(KEYS, info_number), open_ended=True)

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 
-from entrant.base.errors import quote
+from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.bots.interface import BotConfig
 from entrant.protocol.gomoku.leagues import league_configs
@@ -20,6 +20,14 @@ MODEL_COPIES = 2  # that exist while a model loads
 # With long enough to think, the table grows into the memory that the manager announces.
 LONG_TURN_MS, LONG_MATCH_MS, LONG_GAME_HASH_MB = 2000, 60_000, 256
 _LARGEST = 2**62
+_NUMBER = r"([-+]?[0-9]{1,30})(\.[0-9]*)?"
+
+
+def info_number(text: str) -> int:
+    """Check the value of an INFO beforehand, since the protocol has no way to refuse one."""
+    if not (number := re.fullmatch(_NUMBER, text)):
+        raise InputError(f"{quote(text)} is not a number")
+    return int(number[1])
 
 
 class Settings:
@@ -35,7 +43,7 @@ class Settings:
         """INFO has no reply, so a bad value is kept for ``complaints``."""
         if key not in KEYS:
             return
-        number = re.fullmatch(r"([-+]?[0-9]{1,30})(\.[0-9]*)?", text)
+        number = re.fullmatch(_NUMBER, text)
         if not number or (key == "rule" and not 0 <= int(number[1]) <= MAX_RULE_CODE):
             self._complaints[key] = f"INFO {key} {quote(text)} is no valid value, and was ignored"
         else:

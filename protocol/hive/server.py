@@ -14,7 +14,7 @@ from entrant.engines.hive.perft import MAX_PERFT_DEPTH, perft
 from entrant.protocol.games import ServingEnd
 from entrant.protocol.hive.help import HELP
 from entrant.protocol.hive.limits import parse_count, parse_limits
-from entrant.protocol.hive.settings import Settings
+from entrant.protocol.hive.settings import Settings, option_checks
 from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.host.watchdog import off_main_thread
@@ -220,4 +220,4 @@ def make_handler(config: BotConfig, warn: Warn) -> UhpServer:
     return UhpServer(config, warn)
 
 
-SERVER = ServingEnd(make_handler)
+SERVER = ServingEnd(make_handler, options=option_checks())

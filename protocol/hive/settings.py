@@ -1,5 +1,7 @@
 """The options that entrant's Hive engine offers, and the bot that they select."""
 
+from collections.abc import Callable
+
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.bots.hive.catalogue import CATALOGUE
@@ -53,3 +55,10 @@ class Settings:
         return config._replace(
             level=self.level.value, threads=self.threads.value, hash_mb=self.hash_mb.value
         )
+
+
+def option_checks() -> dict[str, Callable[[str], object]]:
+    """Give what checks each option, but for the two that a match sets as the engine's flags."""
+    settings = Settings(BotConfig())
+    flags = settings.level, settings.threads
+    return {option.name.lower(): option.set for option in settings.all if option not in flags}

@@ -137,9 +137,9 @@ class SubmissionHost:
         self._submission: Submission | None = None
         self._end_process: EndProcess = end_process or runpy.run_path(_EXITING)["end_process"]
 
-    def make_folder(self) -> str:
+    def make_folder(self, inside: str | None = None) -> str:
         """Make a temporary folder, which is removed at the exit."""
-        self._folder = tempfile.mkdtemp(prefix="entrant-agent-")
+        self._folder = tempfile.mkdtemp(prefix="entrant-agent-", dir=inside)
         return self._folder
 
     def serve(self, submission: Submission, *, lenient: bool = False) -> NoReturn:

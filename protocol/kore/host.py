@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from entrant.base.errors import InputError, printable
 from entrant.base.files import read_text
+from entrant.base.variables import scratch_folder
 from entrant.protocol.host.exiting import end_process
 from entrant.protocol.host.streams import Stdio
 from entrant.protocol.kaggle.archives import entry_file
@@ -27,7 +28,7 @@ class Host(SubmissionHost):
     def run(self, path: str) -> NoReturn:
         """Play for a Python file, a folder or an archive, and end the process."""
         try:
-            path = entry_file(path, self.make_folder)
+            path = entry_file(path, lambda: self.make_folder(scratch_folder()))
             submission = Submission(path, read_text(path))
         except InputError as error:
             self.exit(error.status, f"entrant: {printable(str(error))}")

@@ -1,0 +1,36 @@
+"""Starts a player's process in its folder, with its variables, settings and sandbox."""
+
+import json
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from entrant.arena.players import Player
+from entrant.arena.process import PlayerProcess
+from entrant.arena.sandbox import Sandbox
+from entrant.base.variables import OWN_PARAMETERS_VARIABLE, PARAMETERS_VARIABLE
+
+
+def start_process(
+    player: Player, command: Sequence[str] | None = None, **more: Any
+) -> PlayerProcess:
+    """Run the player, or another ``command`` just as it would run. ``more`` is for the process."""
+    if command is None:
+        # On a cluster, our own programs run in the worker's Python.
+        ours = player.ours or player.submission
+        command = [sys.executable, *player.command[1:]] if ours else player.command
+        more = {"binary": player.binary, **more}
+    variables, texts = dict(player.variables), {}
+    if player.parameters is not None:
+        texts[PARAMETERS_VARIABLE] = json.dumps(player.parameters)
+        variables[OWN_PARAMETERS_VARIABLE] = "1"
+    return PlayerProcess(
+        command,
+        folder=player.folder,
+        variables=variables,
+        memory_mb=player.memory_mb,
+        stderr_bytes=player.stderr_bytes,
+        texts=texts,
+        sandbox=Sandbox(player.files, player.hidden) if player.sandboxed else None,
+        **more,
+    )
