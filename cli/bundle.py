@@ -7,12 +7,13 @@ from argparse import ArgumentParser, ArgumentTypeError
 
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.files import write_atomically
-from entrant.base.options import key_value
+from entrant.base.options import key_value, lone_key_value
 from entrant.base.registry import GAMES
 from entrant.bots.games import CATALOGUE
 from entrant.bots.interface import BotConfig
 from entrant.build.games import BUNDLE
 from entrant.build.making.bundle import Order, make_bundle
+from entrant.build.making.options import with_options
 from entrant.build.targets import CONTESTS, TAR, limit_text, size_text, target_for
 from entrant.cli.arguments import add_seed, stop_cleanly_on_sigterm
 
@@ -39,6 +40,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         "--model", "[LEAGUE=]FILE", "a game with leagues takes one for each RULE, SIZE or RULE-SIZE"
     )
     add_many("--model-option", "KEY=VALUE", "as for entrant engine", type=key_value)
+    add_many("--option", "KEY=VALUE", "a setting of the bot, as in a match", type=lone_key_value)
     add("--level", default=defaults.level, type=str.capitalize, help="a named strength level")
     add_seed(parser)
     add_many("--include", "PATH", "pack this file or folder too")
@@ -69,10 +71,14 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         runtime=args.python_runtime,
     )
     stop_cleanly_on_sigterm()
-    packed = make_bundle(order, lambda text: print(f"entrant: {printable(text)}", file=sys.stderr))
+    packed = make_bundle(with_options(order, dict(args.option), _log), _log)
     write_atomically(args.output, packed)
     limit = f" of the {limit_text(target.most_bytes)} allowed" if target.most_bytes else ""
     print(printable(f"{args.output}: {size_text(len(packed))}{limit}"))
+
+
+def _log(text: str) -> None:
+    print(f"entrant: {printable(text)}", file=sys.stderr)
 
 
 def _require_output(path: str, suffix: str) -> None:

@@ -2,16 +2,17 @@
 
 import json
 import math
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+import os
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from entrant.arena.executors import open_pool
 from entrant.arena.journal import Journal
 from entrant.arena.match_spec import MATCH, MatchSpec
-from entrant.arena.players import Player, parse_spec
+from entrant.arena.player_options import equip
+from entrant.arena.players import parse_spec
 from entrant.arena.views.curves import curves_svg
 from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError
@@ -19,46 +20,52 @@ from entrant.base.files import write_atomically
 from entrant.bots.games import catalogue
 from entrant.bots.model import Model, save_model
 from entrant.bots.settings import values_of
+from entrant.protocol.host.handler import Warn
 from entrant.training import spsa
-from entrant.training.parameters import read_parameters, tunable
+from entrant.training.parameters import Parameter, read_parameters, tunable
 from entrant.training.refereed import refereed
 from entrant.training.run import Options
 from entrant.training.spsa import TrialMaker, TrialResult, Tuning, TuningTarget, Values
+from entrant.training.variants import variants_of
 
 # The fields of a match that decide results. Its margins and memory may change when a run resumes.
 _DECIDING_FIELDS = ("game", "time", "clock", "depth", "nodes", "seats", "seed")
 
 
 class TuningSpec(NamedTuple):
-    """Describes a tuning run. But for ``match``, each field is the flag that has its name."""
+    """Describes a tuning run. But for the first and last, each field is the flag of its name."""
 
     match: MatchSpec  # the game, its limits and its openings
     model: str | None = None
     player: str | None = None
     params: str | None = None
     rate: float = 0.05
+    option: Sequence[tuple[str, str]] | None = None
+    env: Sequence[tuple[str, str]] | None = None
+    folder: str | None = None
+    warn: Warn = warnings.warn
 
 
 TargetMaker = Callable[[TuningSpec], TuningTarget]
 
 
 def default_bot_target(spec: TuningSpec) -> TuningTarget:
-    """Tune the default bot's settings through ``--model-option``, and its model if it has one."""
+    """Tune the default bot's settings, and write them into its model if it has one."""
     bots = catalogue(spec.match.game)
     path = spec.model or bots.default_model
     model, settings = bots.load_model(path) if path else {}, bots.settings(spec.model)
-    if not (parameters := tunable(values_of(settings), settings, spec.params)):
+    fixed = {key.lower(): text for key, text in spec.option or () if key.lower() in settings}
+    values = values_of(settings, fixed)
+    free = {name: setting for name, setting in settings.items() if spec.params or name not in fixed}
+    if not (parameters := tunable(values, free, spec.params)):
         raise InputError(f"{spec.match.game}'s default bot has no settings to tune")
 
-    def with_values(base: Player, values: Values) -> Player:
-        flags = [f"--model-option={name}={value}" for name, value in values.items()]
-        flags += [f"--model={path}"] if spec.model else []
-        return replace(base, command=[*base.command, *flags])
+    def model_with(tuned: Values) -> Model:
+        kept = {name: values[name] for name in fixed}
+        return {**model, "search": {**model.get("search", {}), **kept, **tuned}}
 
-    def model_with(values: Values) -> Model:
-        return {**model, "search": {**model.get("search", {}), **values}}
-
-    trials = _trials(spec.match, "default", with_values)
+    chosen = {"model": os.path.abspath(spec.model)} if spec.model else {}
+    trials = _trials(spec, "default", parameters, chosen)
     return TuningTarget(parameters, trials, model_with if path else None)
 
 
@@ -72,7 +79,10 @@ def run_tuning(
     if not 0 < spec.rate <= 1:
         raise InputError("--rate is above 0 and at most 1")
     match, folder = spec.match, options.out
-    target = _player_target(match, spec.player, spec.params) if spec.player else own_target(spec)
+    in_workers = not spec.player and own_target is not default_bot_target
+    if in_workers and (spec.option or spec.env or spec.folder):
+        raise InputError(f"in {match.game}, --option, --env and --folder need --player")
+    target = _player_target(spec, spec.player) if spec.player else own_target(spec)
     setups = MATCH.of(match.game).setups(match)()
     seconds = math.inf if options.minutes is None else 60 * options.minutes
     tuning = Tuning(
@@ -92,30 +102,34 @@ def run_tuning(
     return folder / "model.json"
 
 
-def _player_target(match: MatchSpec, player: str, params: str | None) -> TuningTarget:
-    if not params:
+def _player_target(spec: TuningSpec, player: str) -> TuningTarget:
+    if not spec.params:
         raise InputError("--player needs --params")
-    if player in catalogue(match.game).bots:
+    if player in catalogue(spec.match.game).bots:
         raise InputError("a built-in bot is tuned through its model; leave out --player")
-
-    def with_values(base: Player, values: Values) -> Player:
-        return replace(base, name=f"{base.name} with {json.dumps(values)}", parameters=values)
-
-    return TuningTarget(read_parameters(params), _trials(match, player, with_values))
+    parameters = read_parameters(spec.params)
+    return TuningTarget(parameters, _trials(spec, player, parameters, {}))
 
 
 def _trials(
-    match: MatchSpec, player: str, with_values: Callable[[Player, Values], Player]
+    spec: TuningSpec, player: str, parameters: Mapping[str, Parameter], options: dict[str, str]
 ) -> TrialMaker:
-    base = replace(parse_spec(match.game, player, match.seed), memory_mb=match.memory)
+    match, options = spec.match, options | dict(spec.option or ())
+    for name in parameters.keys() & options.keys():
+        raise InputError(f"{name} is tuned, so --option cannot fix it")
+    base = parse_spec(match.game, player, match.seed, spec.folder)
+    base.memory_mb, base.variables, base.options = match.memory, dict(spec.env or ()), options
+    base.proven = True  # some values may keep it from starting; if all do, the tuner stops
+    equip(match.game, [base], spec.warn)
     referee = MATCH.of(match.game).referee(match, match.time_control(), [base])
-    return refereed(referee, partial(with_values, base))
+    first = {name: each.as_given(each.value) for name, each in parameters.items()}
+    return refereed(referee, variants_of(match.game, base, first, referee, spec.warn))
 
 
 def _header(spec: TuningSpec, tuning: Tuning) -> dict[str, str]:
     """List what a resumed run must share. Journals store these names and each value's ``repr``."""
     settings = {"method": "tune", **spec._asdict()}
-    del settings["match"]
+    del settings["match"], settings["warn"]
     settings |= {name: getattr(spec.match, name) for name in _DECIDING_FIELDS}
     settings |= {**spec.match.game_options, "parameters": tuning.parameters}
     return {name: repr(value) for name, value in settings.items()}

@@ -3,13 +3,15 @@
 import json
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from entrant.arena.player_options import CONTROLS
 from entrant.base import formats
 from entrant.base.errors import InputError, quote
 from entrant.base.version import VERSION
+from entrant.bots import keywords
 from entrant.bots.games import catalogue
 from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
     from entrant.build.making.cross import CrossCompiler
 
 RENAMED_SCRIPT = "_bot.py"  # the user's first file makes way for ours
+PARAMETERS = f"{OURS}/params.json"
 RUNTIME_PART = "the Python runtime"
 _PARTS_LISTED = 4
 _NATIVE = (".so", ".pyd", ".dll")
@@ -58,6 +61,7 @@ class Order(NamedTuple):
     without: Sequence[str] = ()
     pythons: Sequence[str] = ()
     runtime: str | None = None
+    parameters: Mapping[str, object] | None = None  # what its bot finds through ENTRANT_PARAMS
 
 
 def make_bundle(order: Order, log: Log) -> bytes:
@@ -96,7 +100,9 @@ class _Maker:
         )
         bot = bot._replace(files=plug_in | bot.files)  # the imports of both are followed
         written = reachable_imports(bot, trace.modules)
-        own = own_files(trace.modules | written | successors(written, bot.files), trace.files)
+        wanted = trace.modules | written | successors(written, bot.files)
+        wanted |= {keywords.__name__} if is_class_spec(bot.spec) else set()  # for later options
+        own = own_files(wanted, trace.files)
         self._add_entrant(own)
         # Of entrant's own imports, only those that happened count.
         used = {top(found.name) for found in own.imports} & trace.modules
@@ -149,10 +155,13 @@ class _Maker:
             starters[entry] = self._bundling.starter if host else target.starter
         self._add("start-up files", {k: (PACKED / v).read_bytes() for k, v in starters.items()})
         changed = {
-            key: getattr(config, key)
-            for key in ("seed", "level")
+            flag: getattr(config, key)
+            for flag, key in {"seed": "seed", **CONTROLS}.items()
             if getattr(config, key) != getattr(BotConfig(), key)
         }
+        if order.parameters is not None:
+            changed["parameters"] = order.parameters
+            self._add("start-up files", {PARAMETERS: json.dumps(order.parameters).encode()})
         return {
             "format": "entrant-bundle",
             "version": formats.MANIFEST.version,

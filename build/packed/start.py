@@ -21,6 +21,7 @@ STANDALONE = os.path.abspath(sys.prefix) == RUNTIME
 LOG = "startup.log"
 INTERRUPTED = 130
 KEPT_CHARS = 10_000
+ENGINE_FLAGS = ("seed", "level", "threads", "hash")
 PATH_FLAGS = ("--log", "--model")
 
 
@@ -86,6 +87,8 @@ def prepare() -> dict[str, Any]:
     sys.path[:] = [OURS, *folders, *(path for path in sys.path if path != OURS), ROOT]
     if sys.platform == "win32" and STANDALONE:
         os.add_dll_directory(RUNTIME)
+    if "parameters" in manifest and "ENTRANT_OWN_PARAMS" not in os.environ:
+        os.environ["ENTRANT_PARAMS"] = os.path.join(OURS, "params.json")
     return manifest
 
 
@@ -107,7 +110,7 @@ def with_absolute_paths(words: list[str]) -> list[str]:
 
 
 def run_engine(manifest: dict[str, Any]) -> None:
-    flags = [f"--{name}={manifest[name]}" for name in ("seed", "level") if name in manifest]
+    flags = [f"--{name}={manifest[name]}" for name in ENGINE_FLAGS if name in manifest]
     flags += [f"--model-option={key}={value}" for key, value in manifest["model_options"].items()]
     flags += [f"--bot={bot_spec(manifest)}"] if manifest["bot"] != "default" else []
     flags += [f"--model={own_path(manifest['model'])}"] if manifest["model"] else []
