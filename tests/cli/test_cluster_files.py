@@ -10,6 +10,7 @@ from pathlib import Path
 
 import onnx
 import pytest
+from bundles import IDLE_HALITE, archive
 from clusters import Cluster
 from in_process import entrant
 from onnx_nets import plane_net
@@ -91,6 +92,22 @@ def write_picker(folder, place):
     write(f"{folder}/bot.py", PICKER)
     write(f"{folder}/choice.py", "def pick(moves, place):\n    return moves[place]\n")
     write(f"{folder}/data/place", str(place))
+
+
+@pytest.mark.parametrize("flags", [[], ["--sandbox"]])
+def test_folders_parameters_and_submissions_go_along(here, plays_alike, monkeypatch, flags):
+    idle = IDLE_HALITE.format("")
+    reader = "import json, os\nassert json.load(open(os.environ['ENTRANT_PARAMS'])) == {}\n"
+    write("tuned.json", '{"x": 1}')
+    write("kit/MyBot.py", reader.format({"x": 1}) + idle)
+    write("own/main.py", reader.format({"x": 1, "y": 2}) + "open(os.environ['BOOK'])\n" + idle)
+    write("books/book", "")
+    archive(here / "zipped.zip", {"MyBot.py": idle})
+    monkeypatch.setenv("ENTRANT_PARAMS", "tuned.json")
+    players = "kit", "zipped.zip", f"a={shlex.quote(sys.executable)} main.py", "default"
+    own = "--folder=a=own", "--option=a:y=2", f"--env=a:BOOK={here}/books/book"
+    game = "--seats=4", "--games=1", "--size=8", "--turn-limit=3"
+    plays_alike("halite", *players, *own, *game, *flags)
 
 
 def test_classes_go_with_their_modules_and_data_and_each_file_once(cluster, here, plays_alike):
