@@ -35,16 +35,18 @@ def parse_rule(text: str) -> str:
     raise BadValueError(f"{quote(text)} is not one of {', '.join(RULES)}, or its number")
 
 
-_BOOK = "offset or pos notation (default: random, even ones)"
+_BOOK = "a list of openings, or any Gomoku record (default: random, even ones)"
+_CUT = "take only this many moves of each of the --openings"
 _CAP = f"draw at this many stones (default: a full board; in renju {RENJU_DRAW_STONES})"
 RULE = Option("rule", parse_rule, RULES[0], f"{', '.join(RULES)} (default {RULES[0]})")
 SIZE = Option[Point | None]("size", board_size(SIZES), None, "default 15, or the net's", "N|WxH")
 OPENINGS = Option[str | None]("openings", str, None, _BOOK, "FILE")
+OPENING_MOVES = Option[int | None]("opening_moves", whole_number(1), None, _CUT, "N")
 MAX_MOVES = Option[int | None]("max_moves", whole_number(1, MAX_GAME_PLIES), None, _CAP, "N")
 
 
 class GomokuMatch(MatchRules):
-    options = (RULE, SIZE, OPENINGS, MAX_MOVES)
+    options = (RULE, SIZE, OPENINGS, OPENING_MOVES, MAX_MOVES)
 
     def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> GomokuReferee:
         """A zip may hold a program for each league, so it is told the rule and the size."""
@@ -60,7 +62,7 @@ class GomokuMatch(MatchRules):
 
     def setups(self, spec: MatchSpec) -> Setups:
         (size, rule, max_stones), path = _rules(spec), OPENINGS.of(spec.game_options)
-        book = read_book(path, size, rule) if path else []
+        book = read_book(path, size, rule, OPENING_MOVES.of(spec.game_options)) if path else []
         require_room(max(map(len, book), default=MAX_STONES), max_stones)
         return partial(deal, book, size, rule, spec.seed)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import cycle
 from random import Random
 
-from entrant.base.errors import InputError
+from entrant.base.errors import InputError, naming
 from entrant.bots.gomoku.balance import even_opening
 from entrant.bots.gomoku.catalogue import make_search_bot
 from entrant.bots.interface import BotConfig
@@ -15,20 +15,27 @@ from entrant.protocol.gomoku.records.reader import read_openings
 EVEN_MARGIN = 100
 
 
-def read_book(path: str, size: Point, rule: str) -> list[list[Point]]:
-    """The openings in a file, except those that it marks for another size or rule."""
-    book = []
-    for record in read_openings(path, size):
+def read_book(path: str, size: Point, rule: str, length: int | None = None) -> list[list[Point]]:
+    """The openings in a file, cut to ``length``, except those marked for another size or rule."""
+    records, book = read_openings(path, size), []
+    for record in records:
         if (record.size or size, record.rule or rule) != (size, rule):
             continue
-        try:
-            if Board(" ".join(map(spell, record.moves)), size=size, rule=rule).over:
-                raise InputError("the game is already over")
-        except InputError as error:
-            raise InputError(f"{path}: line {record.line}: {error}") from None
-        book.append(record.moves)
+        points = record.points()[:length]
+        with naming(f"{path}: line {record.line}"):
+            if not record.alternates():
+                raise InputError("its stones cannot have been played in turn, with Black first")
+            if record.fault and len(points) != length:
+                raise InputError(record.fault)
+            if Board(" ".join(map(spell, points)), size=size, rule=rule).over:
+                raise InputError("the game is already over; --opening-moves N takes only its start")
+        book.append(points)
     if not book:
-        raise InputError(f"{path}: the file holds no opening for {rule} on {size[0]}x{size[1]}")
+        wanted, found = (
+            "{} on {}x{}".format(*each)
+            for each in ((rule, *size), (records[0].rule or rule, *(records[0].size or size)))
+        )
+        raise InputError(f"{path}: the file holds no opening for {wanted}; its first is {found}")
     return book
 
 

@@ -1,40 +1,80 @@
 """Plays Gomoku records again under our rules."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from entrant.arena.games import RecordReader, Replay
+from entrant.arena.gomoku.playback import positions
 from entrant.arena.gomoku.referee import RESULTS
 from entrant.arena.gomoku.replay_data import make_replay_data
 from entrant.arena.views.gomoku_board import draw_board
-from entrant.base.errors import IllegalMoveError, InputError
+from entrant.base.errors import IllegalMoveError, naming
+from entrant.base.unread import warn
 from entrant.engines.gomoku.board import RULES, Board
-from entrant.engines.gomoku.notation import spell
-from entrant.protocol.gomoku.records.reader import read_games
+from entrant.engines.gomoku.notation import spell_game
+from entrant.protocol.gomoku.records.reader import FORMATS, read_games
 from entrant.protocol.gomoku.records.record import Record
+from entrant.protocol.gomoku.records.writer import WRITTEN, write_records
+
+MAX_KEPT_GAMES = 1000
+_LAST_CELLS = 25  # Piskvork ends a game when only these are left
 
 
-def replay_file(path: str) -> list[Replay]:
-    replays = []
-    for record in read_games(path):
-        try:
-            # A file that names no rule is held to the first one that its moves fit.
-            tries = [_replay(record, rule) for rule in ([record.rule] if record.rule else RULES)]
-        except InputError as error:
-            raise InputError(f"{path}: line {record.line}: {error}") from None
-        replays.append(next((each for each in tries if not each.difference), tries[0]))
-    return replays
+def replay_file(path: str) -> Sequence[Replay]:
+    replays = _Replays(path, read_games(path))
+    return list(replays) if len(replays) <= MAX_KEPT_GAMES else replays
+
+
+class _Replays(Sequence[Replay]):
+    """Plays each game when it is asked for, since a database's boards would fill the memory."""
+
+    def __init__(self, path: str, records: list[Record]) -> None:
+        self._path, self._records = path, records
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return _Replays(self._path, self._records[index])
+        record = self._records[index]
+        with naming(place := f"{self._path}: line {record.line}"):
+            replay = _best_replay(record)
+        if "fives" in replay.facts:
+            warn(f"{place}: play goes on after a five, so it is read as a continuous game")
+        return replay
+
+
+def _best_replay(record: Record) -> Replay:
+    """Hold a file that names no rule to the first that its moves fit. Try continuous play last."""
+    rules, ordinary = [record.rule] if record.rule else RULES, replace(record, may_continue=False)
+    first = _replay(ordinary, rules[0])
+    if not first.difference:
+        return first
+    others = (_replay(ordinary, rule) for rule in rules[1:])
+    if fitting := next((each for each in others if not each.difference), None):
+        return fitting
+    played_on = first.state.over and first.state.ply < len(record.points())
+    return _replay(record, rules[0]) if record.may_continue and played_on else first
 
 
 def _replay(record: Record, rule: str) -> Replay:
     assert record.size
-    board = Board(size=record.size, rule=rule)
+    winners: list[int | None] = []  # of each position
     try:
-        for point in record.moves:
-            board.play(spell(point))
-        difference = _ending_difference(record, board)
+        for board in positions(record, rule):
+            winners.append(board.winner)
+        difference = record.fault or (None if record.may_continue else _misfit(record, board))
     except IllegalMoveError as error:
-        difference = f"move {board.ply + 1}, {error}"
-    result = RESULTS[board.winner] if board.over else record.result or "not given"
+        difference = str(error)
+    decided = board.over and not record.may_continue
+    result = RESULTS[board.winner] if decided else record.result
+    ending = record.ending or (board.ending if decided else None)
+    fives = [winners.count(colour) for colour in (0, 1)]
+    if record.may_continue and board.ply >= record.size[0] * record.size[1] - _LAST_CELLS:
+        result = result or RESULTS[None if fives[0] == fives[1] else fives.index(max(fives))]
     facts: dict[str, object] = {
         "game": "gomoku",
         "rule": rule,
@@ -42,18 +82,29 @@ def _replay(record: Record, rule: str) -> Replay:
         "black": record.black,
         "white": record.white,
         "moves": len(record.moves),
-        "result": result,
-        "ending": record.ending or board.ending,
-        "position": str(board),
+        "result": result or "not given",
+        "ending": ending,
+        "position": spell_game(record.points()[: board.ply]) if record.alternates() else None,
     }
-    if board.over and record.result not in (None, result) and not difference:
-        facts["doubt"] = "the file names the other winner, unless an instant move ended the opening"
-    replay_data = partial(make_replay_data, record, board, result, record.ending or board.ending)
+    if record.set_up:
+        facts["set_up_stones"] = len(record.set_up)
+    if record.may_continue:
+        facts["fives"] = {"black": fives[0], "white": fives[1]}
+    if decided and record.result not in (None, result):
+        if difference:
+            facts["result"] = result = record.result
+        else:
+            facts["doubt"] = (
+                "the file names the other winner, unless an instant move ended the opening"
+            )
+    replay_data = partial(make_replay_data, record, board, str(facts["result"]), ending)
     difference = difference and f"line {record.line}: {difference}"
-    return Replay(facts, draw_board(board), difference, replay_data, state=board)
+    told = replace(record, result=record.result if record.may_continue else result)
+    told.on_the_board = decided and not difference
+    return Replay(facts, draw_board(board), difference, replay_data, state=board, record=told)
 
 
-def _ending_difference(record: Record, board: Board) -> str | None:
+def _misfit(record: Record, board: Board) -> str | None:
     """A record may end early: by the clock, by a cap, or before a forbidden move."""
     if record.on_the_board and board.winner is None:
         return "the game is said to end with a five, but the moves make none"
@@ -64,4 +115,9 @@ def _ending_difference(record: Record, board: Board) -> str | None:
     return None
 
 
-REPLAY = RecordReader(replay_file, (".sgf", ".psq"), (".psq", ".sgf"))
+def _write(suffix: str, replays: Sequence[Replay], path: str) -> str | bytes:
+    return write_records(suffix, [replay.record for replay in replays], path)
+
+
+_WRITERS = {suffix: partial(_write, suffix) for suffix in WRITTEN}
+REPLAY = RecordReader(replay_file, (".sgf", ".psq"), FORMATS, _WRITERS)

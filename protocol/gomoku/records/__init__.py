@@ -1,1 +1,1 @@
-"""Gomoku's files: psq and SGF games, and lists of openings."""
+"""Gomoku's files: a module for each format, and the reader and writer that choose among them."""

@@ -1,72 +1,92 @@
-"""Reads Gomoku's files, each recognised by its content."""
+"""Reads Gomoku's files: decides the format, and then reports that format's faults."""
 
-import json
-import re
+from itertools import islice
+from pathlib import Path
 
-from entrant.base.errors import InputError, WrongGameError, quote
-from entrant.base.files import read_text
-from entrant.engines.gomoku.notation import Point, parse_point, split_points
+from entrant.base.errors import InputError, WrongGameError, naming
+from entrant.base.files import decode, read_bytes, read_start
+from entrant.base.unread import MAX_NAMED, warn
+from entrant.engines.gomoku.notation import Point
+from entrant.protocol.gomoku.records.move_lists import is_move_list, read_move_lists
+from entrant.protocol.gomoku.records.pos import MAX_POS_BYTES, is_pos, read_pos
 from entrant.protocol.gomoku.records.psq import is_psq, read_psq
+from entrant.protocol.gomoku.records.rec import is_rec, read_rec
 from entrant.protocol.gomoku.records.record import Record
+from entrant.protocol.gomoku.records.renlib import is_library, read_library
+from entrant.protocol.gomoku.records.rif import is_rif, read_rif
+from entrant.protocol.gomoku.records.sav import is_sav, read_sav
 from entrant.protocol.gomoku.records.sgf import is_gomoku_sgf, read_sgf
-from entrant.protocol.gomoku.rules import RULE_SPELLINGS
+from entrant.protocol.sgf import decode_sgf
+
+MOVE_LISTS = "move lists such as h8i9"
+FORMATS = (".psq", ".rec", ".sgf", ".sav", ".pos", ".lib", ".rif", MOVE_LISTS)
+
+_START_BYTES = 1 << 18  # by which a format is known
+_TEXTS = {
+    ".psq": is_psq,
+    ".sgf": is_gomoku_sgf,
+    ".rif": is_rif,
+    ".sav": is_sav,
+    ".rec": is_rec,
+    MOVE_LISTS: is_move_list,
+}
+_UNMARKED = (".rec", ".sav", ".pos", ".lib")  # whose damaged files only the suffix can tell
 
 
 def read_games(path: str) -> list[Record]:
-    text = read_text(path)
-    if not (is_psq(text) or is_gomoku_sgf(text)):
-        raise WrongGameError(f"{path}: neither a psq file nor SGF of Gomoku")
-    try:
-        return [read_psq(text)] if is_psq(text) else read_sgf(text)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    """Raises WrongGameError if the file is in none of the formats."""
+    return _read(path, None)
 
 
 def read_openings(path: str, size: Point) -> list[Record]:
-    """A line is offsets from the centre of ``size``, pos notation, or a JSON object with those."""
-    records = []
-    for number, line in enumerate(map(str.strip, read_text(path).split("\n")), 1):
-        if line and not line.startswith("#"):
-            try:
-                records.append(_opening(number, line, size))
-            except InputError as error:
-                raise InputError(f"{path}: line {number}: {error}") from None
-    if not records:
-        raise InputError(f"{path}: the file holds no opening")
+    """Read games of any format. Offsets in a move list count from the centre of ``size``."""
+    return _read(path, size)
+
+
+def _read(path: str, size: Point | None) -> list[Record]:
+    suffix = Path(path).suffix.lower()
+    # A pos file may start as a packed one does.
+    if suffix == ".pos" and is_pos(data := read_start(path, MAX_POS_BYTES + 1)):
+        kind: str | None = suffix
+    else:
+        data = read_bytes(path)
+        kind = _format_of(data) or (suffix if suffix in _UNMARKED else None)
+    if kind is None:
+        raise WrongGameError(f"{path}: holds no opening or game of Gomoku: {', '.join(FORMATS)}")
+    with naming(path):
+        records = parse(kind, data, size)
+        if not records:
+            raise InputError("the file holds no game")
+    warnings = (text for record in records for text in record.warnings)
+    for text in islice(warnings, MAX_NAMED):
+        warn(f"{path}: {text}")
+    if more := sum(1 for _ in warnings):
+        warn(f"{path}: there are {more} more warnings")
     return records
 
 
-def _opening(number: int, line: str, size: Point) -> Record:
-    record = Record(number)
-    if line.startswith("{"):
-        line = _read_json(line, record)
-    if re.match("[a-zA-Z]", line):
-        record.moves = [parse_point(move) for move in split_points(line.replace(",", " "))]
-        return record
-    words = line.replace(",", " ").split()
-    if len(words) % 2 or not all(re.fullmatch("[-+]?[0-9]{1,9}", word) for word in words):
-        raise InputError(f"{quote(line)} is neither offsets (0,0, 1,-1) nor points (h8i7)")
-    width, height = record.size or size
-    pairs = zip(words[::2], words[1::2], strict=True)
-    record.moves = [(int(x) + width // 2, int(y) + height // 2) for x, y in pairs]
-    return record
+def _format_of(data: bytes) -> str | None:
+    if is_library(data):
+        return ".lib"
+    start = decode(data[:_START_BYTES])
+    return next((kind for kind, fits in _TEXTS.items() if fits(start)), None)
 
 
-def _read_json(line: str, record: Record) -> str:
-    """Note the rule and size, and return the moves."""
-    try:
-        fields = {key.lower(): value for key, value in json.loads(line).items()}
-    except (ValueError, RecursionError):
-        raise InputError("not valid JSON") from None
-    moves, rule, size = fields.get("moves"), fields.get("rule"), fields.get("size")
-    if not isinstance(moves, str):
-        raise InputError('the object has no text "moves"')
-    if rule is not None:
-        record.rule = RULE_SPELLINGS.get(str(rule).lower().removesuffix(".0"))
-        if record.rule is None:
-            raise InputError(f"{quote(rule)} is not a rule")
-    if size is not None:
-        if not (side := re.fullmatch(r"([0-9]{1,9})(\.0)?", str(size))):
-            raise InputError(f"{quote(size)} is not a size")
-        record.size = (int(side[1]), int(side[1]))
-    return moves.strip()
+def parse(kind: str, data: bytes, size: Point | None = None) -> list[Record]:
+    """Read data that is in this one of the ``FORMATS``."""
+    match kind:
+        case ".psq":
+            return [read_psq(decode(data))]
+        case ".rec":
+            return [read_rec(decode(data))]
+        case ".sgf":
+            return read_sgf(decode_sgf(data))
+        case ".sav":
+            return [read_sav(decode(data))]
+        case ".pos":
+            return [read_pos(data)]
+        case ".lib":
+            return read_library(data)
+        case ".rif":
+            return read_rif(data)
+    return read_move_lists(decode(data), size)

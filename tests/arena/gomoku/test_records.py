@@ -72,7 +72,7 @@ def test_a_record_that_breaks_the_rules(tmp_path, text, difference):
         (SGF[:-9], "cut short"),
         (SGF.replace("W[ac]", "B[ac]"), "line 2: move 2 is not B's"),
         (SGF.replace("W[ac]", "W[]"), "not a point"),
-        (SGF.replace("RU[1]", "AB[hh]"), "sets up stones"),
+        (SGF.replace("RU[1]", "AB[zz]"), "off the board"),
     ],
 )
 def test_a_damaged_record_names_its_place(tmp_path, text, cause):

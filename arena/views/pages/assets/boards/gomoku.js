@@ -45,6 +45,7 @@ function drawStone(pen, x, y, radius, white) {
 
 function makeBoard(scene) {
   const [columns, rows] = scene.size;
+  const isWhite = (index) => (scene.first + index) % 2 === 1;
   return {
     pace: 1.5,
     colours: ["#6f7ff0", "#c98a12"],
@@ -58,10 +59,13 @@ function makeBoard(scene) {
       const ended = at === scene.stones.length;
       pen.translate(MARGIN * cell, MARGIN * cell);
       drawGoban(pen, scene.size, cell, view.dark);
-      if (ended && scene.run.length) line(pen, scene.run.map(place), "#12a150", cell * 1.14);
+      for (const [made, run] of scene.fives) {
+        if (at >= made) line(pen, run.map(place), "#12a150", cell * 1.14);
+      }
+      for (const [point, colour] of scene.given) drawStone(pen, ...place(point), cell * 0.47, colour);
       stones.forEach((point, index) => {
         const [x, y] = place(point);
-        const [white, newest] = [index % 2 === 1, index === next - 1];
+        const [white, newest] = [isWhite(index), index === next - 1];
         pen.globalAlpha = newest ? phase : 1;
         drawStone(pen, x, y, cell * 0.47, white);
         if (newest) disc(pen, x, y, cell * 0.42, null, ALARM, cell * 0.1);
@@ -75,7 +79,7 @@ function makeBoard(scene) {
       const [x, y] = [pointed?.x, pointed?.y].map((far) => Math.round(far - MARGIN));
       if (!(x >= 0 && y >= 0 && x < columns && y < rows)) return null;
       const index = stones.findIndex((point) => point[0] === x && point[1] === y);
-      const stone = index < 0 ? "" : `: ${index % 2 ? "white" : "black"}, move ${index + 1}`;
+      const stone = index < 0 ? "" : `: ${isWhite(index) ? "white" : "black"}, move ${index + 1}`;
       return `${columns > 26 ? "" : `${columnName(x, columns)}${y + 1} `}(${x + 0},${y + 0})${stone}`;
     },
   };
