@@ -1,14 +1,16 @@
 """Runs a game's conformance checks, each on a fresh process of the engine."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from entrant.arena.fallbacks import account_of
 from entrant.arena.launch import start_process
 from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
 from entrant.base.registry import Part
 from entrant.protocol.channel import PeerError
+from entrant.protocol.host.fallbacks import STOPPED, Fallback
 
 REPLY_SECONDS = 5.0  # for a command that needs no thought
 LATE_SECONDS = 0.1  # what a timed reply is allowed beyond its time
@@ -24,7 +26,11 @@ CHECKS: Part[dict[str, Check]] = Part("checks", dict, "entrant.arena.{}.checks",
 class Finding(NamedTuple):
     check: str
     passed: bool | None  # None if it could not be made
-    detail: str
+    detail: str  # one line, and after it any traceback
+
+
+class _FallbackError(Exception):
+    """The bot failed, and its engine stood in for it."""
 
 
 def checks_of(game: str) -> Mapping[str, Check]:
@@ -39,16 +45,35 @@ def run_checks_on(
     checks: Mapping[str, Check], launch: Callable[[], PlayerProcess], start: float
 ) -> Iterator[Finding]:
     for name, check in checks.items():
-        process = launch()
+        process, failures = launch(), list[Fallback]()
         try:
             finding = Finding(name, True, check(process, start))
         except (PeerError, InputError) as error:
             finding = Finding(name, False, str(error))
+        except _FallbackError as error:
+            failures += error.args
         finally:
             process.close()
-        if not finding.passed and (words := process.take_stderr().strip().splitlines()):
+        # A check that stops a search asks for a legal move, which the engine may give.
+        failures += [each for each in process.take_fallbacks() if each.cause != STOPPED]
+        if failures:  # whatever else was found, it was found of the fallback
+            finding = Finding(name, False, fallback_fault(failures))
+        elif not finding.passed and (words := process.take_stderr().strip().splitlines()):
             finding = finding._replace(detail=f"{finding.detail}; stderr ends: {words[-1][:200]}")
         yield finding
+
+
+def fallback_fault(failures: Sequence[Fallback]) -> str:
+    """Describe a bot's failures by the first, with its traceback on further lines."""
+    first, times = failures[0], f" {len(failures)} times" * (len(failures) > 1)
+    fault = f"the bot failed{times}, and the engine stood in for it: it {account_of(first)}"
+    return f"{fault}\n{first.traceback}".rstrip()
+
+
+def excuse_lateness(process: PlayerProcess) -> None:
+    """Pass over the overruns so far: the bot was warming up, or was given no time."""
+    if failures := [each for each in process.take_fallbacks() if not each.late]:
+        raise _FallbackError(*failures)
 
 
 def require(condition: object, fault: str) -> None:

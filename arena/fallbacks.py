@@ -3,14 +3,23 @@
 import json
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from threading import Lock
 
 from entrant.base.errors import RunError
-from entrant.protocol.host.fallbacks import FALLBACKS_VARIABLE, GREETING, NEW_GAME, Fallback
+from entrant.protocol.host.fallbacks import (
+    FALLBACKS_VARIABLE,
+    GREETING,
+    MAX_DETAILED,
+    NEW_GAME,
+    Fallback,
+)
+from entrant.protocol.host.streams import WARNING_PREFIX
 
 MAX_READ_BYTES = 32 << 20  # at a time
+_WARNINGS = ("the bot failed", "the bot overran", "the bot's choice is refused")
 
 
 class FallbackFile:
@@ -67,3 +76,30 @@ class FallbackFile:
 def moves_in(failures: Iterable[Fallback]) -> int:
     """Count the moves that the engine made for the bot."""
     return sum(failure.cause != NEW_GAME for failure in failures)
+
+
+def within_caps(failures: Iterable[Fallback]) -> list[Fallback]:
+    """Keep the position and the traceback of only the first few of each cause."""
+    seen, kept = Counter[str](), []
+    for failure in failures:
+        seen[failure.cause] += 1
+        kept.append(failure if seen[failure.cause] <= MAX_DETAILED else failure.brief())
+    return kept
+
+
+def warns_of_fallback(stderr: str) -> bool:
+    """Read the warnings of an engine that sends no reports."""
+    return any(WARNING_PREFIX + warning in stderr for warning in _WARNINGS)
+
+
+def account_of(failure: Fallback) -> str:
+    """Say what happened and when, in words that follow the player's name."""
+    return failure.summary() + ("" if failure.cause == NEW_GAME else f" (move {failure.move})")
+
+
+def stop_for(failure: Fallback, name: str, consequence: str) -> RunError:
+    """Make the error that ends a run which would learn from fallbacks. It has the traceback."""
+    error = RunError(f"{name} {account_of(failure)}; {consequence}")
+    if failure.traceback:
+        error.add_note(failure.traceback)
+    return error

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from entrant.bots.interface import BotConfig
 from entrant.engines.core.clock import now
 from entrant.protocol.games import make_handler
+from entrant.protocol.host.fallbacks import Fallback, reporting_to
 from entrant.protocol.host.handler import Warn
 from entrant.protocol.host.streams import WARNING_PREFIX
 
@@ -41,16 +42,22 @@ class InProcessEngine:
 
     def __init__(self, make_responder: Callable[[Warn], Responder]) -> None:
         self._warnings: list[str] = []
-        self._respond = make_responder(lambda text: self._warnings.append(WARNING_PREFIX + text))
+        self._failures: list[Fallback] = []
+        with reporting_to(self._failures.append):
+            self._respond = make_responder(self._warn)
         self._replies: deque[tuple[bytes, float]] = deque()
         self.send_bytes(b"")
+
+    def _warn(self, text: str) -> None:
+        self._warnings.append(WARNING_PREFIX + text)
 
     def send(self, line: str) -> float:
         return self.send_bytes(f"{line}\n".encode())
 
     def send_bytes(self, data: bytes) -> float:
         sent = now()
-        self._replies.extend((reply, now()) for reply in self._respond(data))
+        with reporting_to(self._failures.append):
+            self._replies.extend((reply, now()) for reply in self._respond(data))
         return sent
 
     def receive(self, until: float) -> tuple[str, float] | None:
@@ -64,6 +71,11 @@ class InProcessEngine:
         """Return the engine's warnings since the last call, as a process would write them."""
         warnings, self._warnings = self._warnings, []
         return "\n".join(warnings)
+
+    def take_fallbacks(self) -> list[Fallback]:
+        """Return the bot's failures since the last call."""
+        failures, self._failures = self._failures, []
+        return failures
 
     def close(self, *, at_once: bool = False) -> None:
         self._replies.clear()

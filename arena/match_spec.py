@@ -29,6 +29,7 @@ from entrant.protocol.limits import Limits
 
 DEFAULT_GAMES = 10
 MAX_SPRT_ELO = 200
+TAIL_LOGS, FULL_LOGS = "tail", "full"
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,8 @@ class MatchSpec:
     folder: Sequence[tuple[str, str]] = ()
     env: Sequence[tuple[str, str]] = ()
     sandbox: bool = False
+    strict: bool = False
+    logs: str = TAIL_LOGS
 
     @classmethod
     def of(cls, game: str, players: Sequence[PlayerSpec], values: Mapping[str, Any]) -> "MatchSpec":
@@ -224,6 +227,7 @@ _GAMES = (
     "alike; --sprt has no limit)"
 )
 _SCHEDULE = f"{', '.join(SCHEDULES)} (default: a round robin, or for --sprt a gauntlet)"
+_LOGS = "what --out keeps of each seat's stderr: tail (the last 4 KB) or full (up to 16 MB)"
 _SCHEDULE_OPTIONS: list[Option[Any]] = [
     Option("games", whole_number(1, MAX_MATCH_GAMES), None, _GAMES, "N"),
     Option("schedule", one_of(SCHEDULES), None, _SCHEDULE),
@@ -235,6 +239,8 @@ _SCHEDULE_OPTIONS: list[Option[Any]] = [
     Option("folder", key_value, [], "where the player NAME runs", "NAME=DIR"),
     Option("env", key_value, [], "an environment variable of the player NAME", "NAME:KEY=VALUE"),
     Option("sandbox", switch, False, "run the players under bubblewrap, away from your files"),
+    Option("strict", switch, False, "a bot's first fallback forfeits the game"),
+    Option("logs", one_of((TAIL_LOGS, FULL_LOGS)), TAIL_LOGS, _LOGS),
     Option("setup", str, None, "start every game from this opening", "TEXT"),
     Option("lineup", _lineup, None, "play one game, with these players by seat, from 1", "N,N"),
 ]

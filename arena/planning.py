@@ -11,9 +11,10 @@ from itertools import repeat
 
 from entrant.arena.entries import MatchConfig
 from entrant.arena.match import Run
-from entrant.arena.match_spec import DEFAULT_GAMES, MATCH, MatchSpec
+from entrant.arena.match_spec import DEFAULT_GAMES, FULL_LOGS, MATCH, MatchSpec
 from entrant.arena.player_options import equip
 from entrant.arena.players import Player, parse_players, player_named
+from entrant.arena.process import FULL_LOG_BYTES
 from entrant.arena.schedule import (
     GAUNTLET,
     KNOCKOUT,
@@ -155,6 +156,9 @@ def players_of(spec: MatchSpec, warn: Warn = warnings.warn) -> list[Player]:
         if spec.memory and player.in_process:
             raise InputError(f"{player.name} plays in this process, so its memory has no limit")
         player.memory_mb = spec.memory
+        player.strict = spec.strict
+        if spec.logs == FULL_LOGS:
+            player.full_log, player.stderr_bytes = True, FULL_LOG_BYTES
         if player.in_process and (variables[player.name] or player.name in placed):
             raise InputError(f"{player.name} plays in this process, so it has no folder or env")
         player.variables, player.options = variables[player.name], options[player.name]

@@ -43,6 +43,8 @@ class Player:
     binary: bool = False  # it exchanges bytes, not lines
     parameters: Mapping[str, object] | None = None  # for the file that ENTRANT_PARAMS names
     in_process: Callable[[Warn], Responder] | None = None  # makes its engine, in place of a command
+    strict: bool = False  # its first fallback forfeits the game
+    full_log: bool = False  # its log is waited for, and says where ``stderr_bytes`` cut it
     # What it is made of, as absolute paths: its program, class, imported siblings, model or
     # submission. Nothing of the system, of Python or of entrant is among them.
     files: list[str] = field(default_factory=list)

@@ -22,11 +22,14 @@ from entrant.base.variables import SCRATCH_VARIABLE
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
 from entrant.protocol.host.exiting import LONGEST_EXIT_SECONDS
+from entrant.protocol.host.fallbacks import Fallback
 
 if TYPE_CHECKING:
     from entrant.arena.sandbox import Sandbox
 
 STDERR_TAIL_BYTES = 4096
+FULL_LOG_BYTES = 16 << 20  # of a seat in a game
+_QUIET_SECONDS = 0.02
 _CHUNK_BYTES = 1 << 16
 _UNREAD_CHUNKS = 16  # a flood blocks the player, not our memory
 _EXIT_SECONDS = 0.5
@@ -111,7 +114,7 @@ class PlayerProcess:
         self._lines: deque[bytes] = deque()
         self._arrived = 0.0
         self._stderr, self._stderr_bytes = bytearray(), stderr_bytes
-        self.stderr_total = 0  # bytes
+        self.stderr_total = self._stderr_taken = 0  # bytes
         self._stderr_lock, self._closing = Lock(), Lock()
         self._closed = Event()
         self._writing_since = math.inf
@@ -135,7 +138,23 @@ class PlayerProcess:
         """The end of what the player has written to stderr since the last call."""
         with self._stderr_lock:
             data, self._stderr = self._stderr, bytearray()
+            self._stderr_taken = self.stderr_total
         return data.decode(errors="replace")
+
+    def take_log(self) -> str:
+        """As ``take_stderr``, but wait for what is on its way, and say where the text is cut."""
+        seen, until = -1, now() + _EXIT_SECONDS
+        while seen != self.stderr_total and self._drain.is_alive() and now() < until:
+            seen = self.stderr_total
+            self._drain.join(_QUIET_SECONDS)
+        with self._stderr_lock:
+            cut = self.stderr_total - self._stderr_taken - len(self._stderr)
+        note = f"[entrant: {cut} bytes are cut here; a log keeps the last {self._stderr_bytes}]\n"
+        return note * bool(cut) + self.take_stderr()
+
+    def take_fallbacks(self) -> list[Fallback]:
+        """Return the failures that the player has reported since the last call."""
+        return self.fallbacks.take()
 
     @property
     def exit_status(self) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
+from entrant.arena.fallbacks import warns_of_fallback, within_caps
 from entrant.arena.in_process import InProcessEngine
 from entrant.arena.launch import start_process
 from entrant.arena.players import Player, in_terms_of_options
@@ -11,7 +12,6 @@ from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
 from entrant.protocol.channel import Channel, PeerError
 from entrant.protocol.host.fallbacks import Fallback
-from entrant.protocol.host.streams import WARNING_PREFIX
 
 Client = TypeVar("Client")
 
@@ -30,6 +30,7 @@ class Outcome:
     forfeits: set[int] = field(default_factory=set)  # seats
     stderr: dict[int, str] = field(default_factory=dict)  # by seat: the end of any that it wrote
     fallbacks: dict[int, list[Fallback]] = field(default_factory=dict)  # by seat, if it had any
+    reporting: set[int] = field(default_factory=set)  # seats whose engines report their fallbacks
     scores: list[float] | None = None  # the game's own, where it keeps one
     traits: dict[str, str] = field(default_factory=dict)  # by which tables can be split
 
@@ -38,8 +39,13 @@ class Outcome:
         return [line[-_CHARS_SHOWN:] for line in lines]
 
     def warned(self, seat: int) -> bool:
-        """Whether our engine had to move for this seat's bot, which failed or overran."""
-        return WARNING_PREFIX in self.stderr.get(seat, "")
+        """Whether this seat's bot failed or overran, and its engine stood in for it.
+
+        Only an engine that sends no reports, as of an earlier release, is judged by its stderr.
+        """
+        if seat in self.reporting or seat in self.fallbacks:
+            return bool(self.fallbacks.get(seat))
+        return warns_of_fallback(self.stderr.get(seat, ""))
 
 
 def require_room(opening_moves: int, max_moves: int, *, over: bool = False) -> None:
@@ -71,6 +77,8 @@ class Seat(Generic[Client]):
         self._starts = 0
         self._last_words = ""
         self._has_worked = False
+        self._failures: list[Fallback] = []  # not yet taken
+        self.reports = player.ours  # whether its engine is known to report its fallbacks
 
     def client(self) -> Client:
         """A player that cannot be set up is the user's mistake at first, later its own fault."""
@@ -129,8 +137,33 @@ class Seat(Generic[Client]):
         process, self._process, self._client = self._process, None, None
         if process:
             process.close(at_once=at_once)
-            self._last_words = process.take_stderr()
+            self._last_words = self._stderr_of(process)
+            self._gather(process)
 
     def take_stderr(self) -> str:
         text, self._last_words = self._last_words, ""
-        return (text + (self._process.take_stderr() if self._process else "")).strip()
+        return (text + (self._stderr_of(self._process) if self._process else "")).strip()
+
+    def _stderr_of(self, process: PlayerProcess | InProcessEngine) -> str:
+        if self.player.full_log and isinstance(process, PlayerProcess):
+            return process.take_log()
+        return process.take_stderr()
+
+    def forbid_fallback(self) -> None:
+        """Raise PeerError if the match is strict and the bot has failed. Call it after a reply."""
+        if self.player.strict:
+            self._gather(self._process)
+            if self._failures:
+                raise PeerError(f"{self._failures[0].summary()} (--strict allows no fallback)")
+
+    def take_fallbacks(self) -> list[Fallback]:
+        """Return the bot's failures since the last call. Call it between games."""
+        if isinstance(self._process, PlayerProcess):
+            self._process.fallbacks.empty()
+        self._gather(self._process)
+        failures, self._failures = self._failures, []
+        return within_caps(failures)
+
+    def _gather(self, process: PlayerProcess | InProcessEngine | None) -> None:
+        self._failures += process.take_fallbacks() if process else []
+        self.reports |= isinstance(process, PlayerProcess) and process.fallbacks.greeted

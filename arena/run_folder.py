@@ -14,7 +14,8 @@ from entrant.arena.players import Player
 from entrant.arena.referee import Outcome
 from entrant.arena.standings import Standings
 from entrant.base.errors import InputError
-from entrant.base.files import write_atomically
+from entrant.base.files import read_text, write_atomically
+from entrant.protocol.host.fallbacks import GREETING, Fallback
 
 _MISFITS = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError)
 
@@ -72,6 +73,10 @@ class RunFolder:
             write_atomically(stem.with_suffix(suffix), record, durable=False)
         for seat, text in outcome.stderr.items():
             write_atomically(log_path(stem, seat), text + "\n", durable=False)
+        if outcome.fallbacks:
+            write_atomically(fallbacks_path(stem), _fallback_lines(entry, outcome), durable=False)
+        else:  # that of an earlier try at this game, which a crash kept out of the journal
+            fallbacks_path(stem).unlink(missing_ok=True)
         self.journal.append(entry._asdict())
 
     def save_extension(self, extension: Extension) -> None:
@@ -93,6 +98,32 @@ def take_line(standings: Standings, fields: Line) -> Entry | None:
 def log_path(record: Path, seat: int) -> Path:
     """Where a run keeps what that seat, from 0, wrote on stderr during the game."""
     return record.with_name(f"{record.stem}-seat-{seat + 1}.log")
+
+
+def fallbacks_path(record: Path) -> Path:
+    """Where a run keeps the failures of that game's bots."""
+    return record.with_name(f"{record.stem}-fallbacks.jsonl")
+
+
+def _fallback_lines(entry: Entry, outcome: Outcome) -> str:
+    lines = [
+        json.dumps({"game": entry.game, "seat": seat + 1, **failure._asdict()}) + "\n"
+        for seat, failures in outcome.fallbacks.items()
+        for failure in failures
+    ]
+    return GREETING.decode() + "".join(lines)
+
+
+def fallbacks_of(record: Path) -> dict[int, list[Fallback]]:
+    """Read the failures that a run keeps beside a record, by seat from 0."""
+    found: dict[int, list[Fallback]] = {}
+    path = fallbacks_path(record)
+    for line in read_text(path).split("\n") if path.is_file() else ():
+        with suppress(*_MISFITS, RecursionError):  # the first line names the format
+            fields = json.loads(line)
+            failure = Fallback.read(fields)
+            found.setdefault(int(fields["seat"]) - 1, []).append(failure)
+    return found
 
 
 def entry_of(record: Path) -> Entry | None:

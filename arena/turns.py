@@ -87,10 +87,12 @@ class TurnBasedReferee(ABC, Generic[Client, Board]):
         try:
             for acting in engines:
                 self.begin(engines[acting], board)
+                engines[acting].forbid_fallback()
             while not board.over and board.ply < max_plies:
                 acting, clock = board.to_move, clocks[board.to_move]
                 if isinstance(seat := seats[acting], Seat):
                     move, score = self.ask(seat.client(), board, clock)
+                    seat.forbid_fallback()
                 else:
                     move, score = seat.ask(board, clock)
                 board.play(move)

@@ -62,10 +62,13 @@ def _play(batch: GameBatch, fixture: Fixture) -> Outcome:
     for _ in range(MAX_TRIES):
         paused.clear()
         outcome = batch.referee.play(fixture.number, fixture.setup, seated)
+        failures = [seat.take_fallbacks() for seat in seated]
         if not paused:
             break
     written = enumerate(seat.take_stderr() for seat in seated)
     outcome.stderr = {seat: text for seat, text in written if text}
+    outcome.fallbacks = {seat: found for seat, found in enumerate(failures) if found}
+    outcome.reporting = {number for number, seat in enumerate(seated) if seat.reports}
     return outcome
 
 

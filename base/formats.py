@@ -45,6 +45,7 @@ BATTLE = Format(1, "battle version {found}; this release reads {version}")
 GAME = Format(1, "record version {found}; this release reads {version}")  # of plain rules
 REFEREE_NOTES = Format(1)
 JOURNAL = Format(1, "journal version {found}; this release reads version {version}")
+FALLBACKS = Format(1)  # an engine's reports, and a game's file of them
 CHECKPOINT = Format(1, "checkpoint version {found}; this release reads version {version}")
 EXAMPLES = Format(1, "examples of version {raw}; this release reads version {version}")
 UNFINISHED_WORK = Format(1)  # in a folder of profiles

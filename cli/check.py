@@ -51,12 +51,16 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     )
     args = parser.parse_args(arguments)
     stop_cleanly_on_sigterm()
-    findings = []
+    findings, shown = [], set()
     for finding in (_of_bundle if is_bundle(args.engine) else _of_command)(args):
         findings.append(finding)
         if not args.json:
-            line = f"{MARKS[finding.passed]} {finding.check}: {finding.detail}"
-            print(printable(line), flush=True)
+            detail, _, trace = finding.detail.partition("\n")
+            lines = [f"{MARKS[finding.passed]} {finding.check}: {detail}"]
+            if trace not in shown:  # many checks may meet one bug
+                shown.add(trace)
+                lines += [f"     {line}" for line in trace.splitlines()]
+            print("\n".join(map(printable, lines)), flush=True)
     if args.json:
         print(json.dumps({"checks": [finding._asdict() for finding in findings]}))
     if failed := sum(finding.passed is False for finding in findings):

@@ -33,7 +33,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         type=whole_number(0),
         default=MAX_MATCH_GAMES,
         metavar="N",
-        help="write only so many replays: the forfeits, then the latest games",
+        help="write only so many replays: forfeits, then fallbacks, then the latest games",
     )
     add(
         "-j",

@@ -5,9 +5,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from entrant.arena.fallbacks import account_of, moves_in
 from entrant.arena.games import Replay, replay_file, write_games
 from entrant.arena.players import parse_spec
-from entrant.arena.run_folder import entry_of
+from entrant.arena.run_folder import entry_of, fallbacks_of, fallbacks_path
 from entrant.arena.views.pages.page import require_page_path, save_page
 from entrant.arena.views.pages.replay_page import replay_page
 from entrant.arena.views.tables import fact_list
@@ -49,6 +50,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         path = Path(args.file)
         save_page(args.html, replay_page(path, replays, entry=entry_of(path)))
         print(printable(f"wrote {args.html}"), file=sys.stderr)
+    _warn_of_fallbacks(Path(args.file))
     if args.feed:
         _feed(args, replays[0])
         return
@@ -73,6 +75,13 @@ def _report(args: Namespace, replays: list[Replay]) -> None:
             print(printable(f"entrant: warning: {args.file}: {replay.difference}"), file=sys.stderr)
     if args.verify and not args.json:
         print(f"verified: {len(replays)} of {len(replays)} games follow the rules")
+
+
+def _warn_of_fallbacks(record: Path) -> None:
+    for seat, failures in fallbacks_of(record).items():
+        text = f"the bot in seat {seat + 1} (from 1) {account_of(failures[0])}"
+        text += f"; fallback moves: {moves_in(failures)}; see {fallbacks_path(record)}"
+        print(printable(f"entrant: warning: {text}"), file=sys.stderr)
 
 
 def _feed(args: Namespace, replay: Replay) -> None:

@@ -32,6 +32,11 @@ def checked_move(board: TurnBoard, move: Any) -> str:
     return board.canonical(str.__str__(move))
 
 
+def place_on(board: TurnBoard) -> tuple[int, str]:
+    """Give the number of the move that is due, from 1, and the position as text."""
+    return board.ply + 1, str(board)
+
+
 def legal_part(board: TurnBoard, line: list[str]) -> list[str]:
     """A line up to its first illegal move, since a GUI takes what it is shown on trust."""
     twin = board.copy()

@@ -5,8 +5,9 @@ from functools import partial
 from statistics import fmean
 from typing import Any
 
+from entrant.arena.fallbacks import account_of, moves_in, stop_for
 from entrant.arena.players import Player
-from entrant.arena.referee import Referee
+from entrant.arena.referee import Outcome, Referee
 from entrant.arena.schedule import fixtures
 from entrant.arena.seating import orders
 from entrant.arena.worker import GameBatch, play_batch
@@ -34,7 +35,7 @@ def refereed(referee: Referee[Any], player_with: Callable[[Values], Player]) -> 
 def _play_trial(batch: GameBatch) -> TrialResult:
     outcomes = play_batch(batch)
     points: tuple[list[float], list[float]] = [], []
-    faults = []
+    faults = _lateness(batch, outcomes)
     for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
         for side, earned in zip(fixture.players, outcome.points, strict=True):
             points[side].append(earned)
@@ -42,3 +43,23 @@ def _play_trial(batch: GameBatch) -> TrialResult:
             faults += [f"  {line}" for line in [outcome.reason, *outcome.stderr_tail(seat)]]
     void = outcomes[-1].reason if all(outcome.forfeits for outcome in outcomes) else None
     return TrialResult(fmean(points[0]) - fmean(points[1]), tuple(faults), void)
+
+
+def _lateness(batch: GameBatch, outcomes: list[Outcome]) -> list[str]:
+    """Stop at a bot's failure, and return lines about overruns that a stall may have caused.
+
+    Those are any of a built-in bot, and those of a player that kept its time in another game.
+    """
+    lines = []
+    for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
+        for seat, side in enumerate(fixture.players):
+            player, failures = batch.players[side], outcome.fallbacks.get(seat, [])
+            always = player.parameters is not None and all(each.fallbacks for each in outcomes)
+            for failure in sorted(failures, key=lambda failure: failure.late)[:1]:
+                if always or not failure.late:
+                    raise stop_for(failure, player.name, "tuning would measure its fallbacks")
+                count = f"fallback moves: {moves_in(failures)}"
+                lines.append(f"  warning: {player.name} {account_of(failure)}; {count}")
+            if not failures and outcome.warned(seat):
+                lines += [f"  warning: {player.name}: {line}" for line in outcome.stderr_tail(seat)]
+    return lines

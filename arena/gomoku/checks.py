@@ -3,7 +3,14 @@
 import math
 import re
 
-from entrant.arena.checks import LATE_SECONDS, REPLY_SECONDS, Check, require, require_exit
+from entrant.arena.checks import (
+    LATE_SECONDS,
+    REPLY_SECONDS,
+    Check,
+    excuse_lateness,
+    require,
+    require_exit,
+)
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import IllegalMoveError, InputError, quote
 from entrant.engines.gomoku.board import Board
@@ -103,6 +110,8 @@ def _timed(limits: Limits, most: float) -> Check:
     def check(process: PlayerProcess, start: float) -> str:
         client, size = _greet(process, start, limits=limits)
         _, seconds = _move(client, Board(QUIET, size=size), most + LATE_SECONDS, limits.left)
+        if not limits.seconds:
+            excuse_lateness(process)
         return f"a legal move in {seconds:.3f} s"
 
     return check

@@ -69,7 +69,9 @@ class Game:
                 self._fail_start(number, error)
         for number, client in clients.items():
             try:
-                self.names[number] = client.hear_name(self._clock.start_seconds)
+                name = client.hear_name(self._clock.start_seconds)
+                self._seats[number].forbid_fallback()
+                self.names[number] = name
             except PeerError as error:
                 self._fail_start(number, error)
 
@@ -88,7 +90,9 @@ class Game:
                     continue
                 try:
                     if hearing:
-                        orders[number], seconds = seat.client().hear(allowance)
+                        line, seconds = seat.client().hear(allowance)
+                        seat.forbid_fallback()
+                        orders[number] = line
                         self.seconds[number].append(seconds)
                     else:
                         seat.client().ask(text)
@@ -98,10 +102,10 @@ class Game:
         for event in state.events():
             if event.warning and len(self.logs[event.player]) < _MAX_LOG_LINES:
                 self.logs[event.player].append(f"[{turn}] [warn] {event.warning}")
-        for number, (fault, line) in enumerate(zip(state.faults, orders, strict=True)):
-            if fault and line is not None:
+        for number, (fault, given) in enumerate(zip(state.faults, orders, strict=True)):
+            if fault and given is not None:
                 self._note_ejection(number, turn, fault)
-                self.logs[number].append(f"Its line was: {line[:_SHOWN_CHARS]}")
+                self.logs[number].append(f"Its line was: {given[:_SHOWN_CHARS]}")
 
     def _note_ejection(self, number: int, turn: int, fault: str) -> None:
         self.ejections[number] = turn, fault

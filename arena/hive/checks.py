@@ -5,7 +5,14 @@ import sys
 import time
 from random import Random
 
-from entrant.arena.checks import LATE_SECONDS, REPLY_SECONDS, Check, require, require_exit
+from entrant.arena.checks import (
+    LATE_SECONDS,
+    REPLY_SECONDS,
+    Check,
+    excuse_lateness,
+    require,
+    require_exit,
+)
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import IllegalMoveError, quote
 from entrant.bots.hive.catalogue import make_search_bot
@@ -147,11 +154,13 @@ def _finished(process: PlayerProcess, start: float) -> str:
     return "refuses to move"
 
 
-def _best_move(limit: str, seconds: float) -> Check:
+def _best_move(limit: str, seconds: float, *, may_overrun: bool = False) -> Check:
     def check(process: PlayerProcess, start: float) -> str:
         client = _greet(process, start, OPENING)
         client.timed("bestmove depth 1", start)  # whatever warms up does so now
         lines, taken = client.timed(f"bestmove {limit}", seconds + LATE_SECONDS)
+        if may_overrun:
+            excuse_lateness(process)
         _legal(Board(OPENING), ["".join(lines[-1:]).partition(";")[0]])
         require(_state(client.ask("undo"))[2:] == ["Black[2]"], "plays the move that it names")
         return f"a legal move in {taken:.3f} s"
@@ -190,7 +199,7 @@ CHECKS: dict[str, Check] = {
     "depth": _best_move("depth 2", REPLY_SECONDS),
     "time": _best_move("time 00:00:01", 1.0),
     "time-fraction": _best_move("time 00:00:00.2", 0.2),
-    "time-zero": _best_move("time 00:00:00", 0.1),
+    "time-zero": _best_move("time 00:00:00", 0.1, may_overrun=True),
     **({} if sys.platform == "win32" else {"cancel": _cancel}),
     "end-of-input": _end_of_input,
 }

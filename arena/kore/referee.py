@@ -98,6 +98,7 @@ class _Episode:
         self.seconds[number].append(seconds)
         if seconds > self._free_seconds:
             self._overages[number] = round(self._overages[number] + self._free_seconds - seconds, 6)
+        self._seats[number].forbid_fallback()
         actions = parse_reply(line)
         try:
             self.game.state.check(actions)

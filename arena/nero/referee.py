@@ -117,6 +117,7 @@ class NeroReferee:
                         seat.client().ask([world.sense(u.id) if u.alive else [] for u in units])
                     elif side not in faults:
                         rows, seconds = seat.client().hear(allowance)
+                        seat.forbid_fallback()
                         times[side] += [seconds] if world.ticks else []
                         for agent, row in zip(environment.teams[side].agents, rows, strict=True):
                             if row:

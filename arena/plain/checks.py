@@ -4,7 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
-from entrant.arena.checks import LATE_SECONDS, REPLY_SECONDS, Check, require, require_exit
+from entrant.arena.checks import (
+    LATE_SECONDS,
+    REPLY_SECONDS,
+    Check,
+    excuse_lateness,
+    require,
+    require_exit,
+)
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import quote
 from entrant.base.limits import MAX_MOVE_CHARS
@@ -76,8 +83,11 @@ def _errors(client: LineDriver, process: PlayerProcess, board: Board) -> str:
 
 def _search(limits: Limits, client: LineDriver, process: PlayerProcess, board: Board) -> str:
     client.best_move(board, Limits(0.05), UNTIMED_SECONDS)  # whatever warms up does so now
+    excuse_lateness(process)
     allowance = min(limits.seconds + LATE_SECONDS, UNTIMED_SECONDS)
     move, seconds = client.best_move(board, limits, allowance)
+    if not limits.seconds:
+        excuse_lateness(process)
     _require_legal(board, move)
     _require_position(client, board, "plays the move that it names")
     return f"a legal move in {seconds:.3f} s"

@@ -6,7 +6,11 @@ import sys
 from argparse import ArgumentParser
 
 from entrant.arena.entries import Entry, MatchConfig
+from entrant.arena.fallbacks import account_of
 from entrant.arena.referee import Outcome
+from entrant.protocol.host.fallbacks import Fallback
+
+_TRACEBACK_LINES, _LINE_CHARS = 8, 300
 
 
 def describe_game(entry: Entry, outcome: Outcome, config: MatchConfig) -> list[str]:
@@ -16,16 +20,26 @@ def describe_game(entry: Entry, outcome: Outcome, config: MatchConfig) -> list[s
     of_all = "" if config.sprt else f" of {config.games}"
     lines = [f"game {entry.game}{of_all}: {scores} ({entry.ending})"]
     for seat, name in enumerate(names):
-        if entry.forfeited[seat] or entry.warned[seat]:
+        if failures := outcome.fallbacks.get(seat):
+            lines += [f"  {name}: {line}" for line in _failure_lines(failures, entry, seat)]
+        if entry.forfeited[seat] or (entry.warned[seat] and not failures):
             lines += [f"  {name}: {line}" for line in outcome.stderr_tail(seat)]
     if outcome.forfeits and config.arguments:
         lines.append(f"  to repeat it: {_repeat_command(entry, config)}")
     return lines
 
 
+def _failure_lines(failures: list[Fallback], entry: Entry, seat: int) -> list[str]:
+    """Give the count, and the first failure with the end of its traceback."""
+    moves, first = entry.fallback_moves(seat), failures[0]
+    count = f"{moves} fallback move{'s' * (moves != 1)}; " if moves else ""
+    trace = first.traceback.splitlines()[-_TRACEBACK_LINES:]
+    return [f"{count}it {account_of(first)}", *(line[:_LINE_CHARS] for line in trace)]
+
+
 def _repeat_command(entry: Entry, config: MatchConfig) -> str:
     dropped = ArgumentParser(add_help=False, allow_abbrev=False)
-    for flag in ("--out", "--cluster", "--setup", "--lineup"):
+    for flag in ("--out", "--logs", "--cluster", "--setup", "--lineup"):
         dropped.add_argument(flag)
     _, kept = dropped.parse_known_args(config.arguments or [])
     kept += [word for extension in config.extensions for word in extension.words()]

@@ -180,6 +180,8 @@ def _measures(
         detail = f"{seconds:.3f} s of {limit:g} s" + ", and so into the grace" * (seconds > limit)
         late = any(played.late and not played.fault for _, played in results)
         detail += "; the bot overran, and the engine moved for it" * late
+        stacks = (f"\n{played.late_stack}" for _, played in results if late and played.late_stack)
+        detail += next(stacks, "")
         yield Finding("slowest-move", not late, detail)
     peak, most = max(process.peak_bytes for process in processes), target.most_memory
     count = max(process.most_processes for process in processes)

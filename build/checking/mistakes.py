@@ -51,10 +51,15 @@ def cause_in(stderr: str) -> str:
     last = lines[-1].strip().removeprefix(WARNING_PREFIX).removeprefix("entrant: ")
     places = re.findall(r'File "([^"<]+)", line (\d+)', stderr)
     place = f" ({Path(places[-1][0]).name}, line {places[-1][1]})" if places else ""
+    words = [f"stderr ends: {last[:_SHOWN_CHARS]}{place}", note_in(stderr) or advice_on(stderr)]
+    return "; ".join(filter(None, words))
+
+
+def advice_on(output: str) -> str:
+    """Name the usual mistake that a traceback or a bot's stderr points to, if any."""
     advice = (
         text.format(found[-1])
         for pattern, text in _ADVICE.items()
-        if (found := re.findall(pattern, stderr))
+        if (found := re.findall(pattern, output))
     )
-    words = [f"stderr ends: {last[:_SHOWN_CHARS]}{place}", note_in(stderr) or next(advice, "")]
-    return "; ".join(filter(None, words))
+    return next(advice, "")

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from entrant.arena.checks import fallback_fault
 from entrant.arena.players import Player, parse_spec
 from entrant.arena.referee import Seat
 from entrant.base.errors import InputError, quote
 from entrant.build.checking.launch import MeteredProcess
-from entrant.build.checking.mistakes import cause_in, note_in
+from entrant.build.checking.mistakes import advice_on, cause_in, note_in
 from entrant.build.games import BUNDLE, Bundling, TrialGame
 from entrant.build.targets import Launch
 from entrant.protocol.channel import PeerError
@@ -25,6 +26,7 @@ class Played(NamedTuple):
     move_seconds: list[float]
     process: MeteredProcess | None
     late: bool = False  # our engine had to move for it
+    late_stack: str = ""  # where the bot was, the first time
 
 
 class _MeteredSeat(Seat[Any]):
@@ -54,18 +56,24 @@ def play_trial(game: str, trial: TrialGame, launch: Launch) -> Played:
     finally:
         seat.close()
         rival.close()
-    stderr = seat.take_stderr()
-    if not fault and seat.process:
-        fault = _hidden_fault(bundling, seat.process, stderr)
-    if fault:
-        fault = "; ".join(filter(None, [fault, cause_in(stderr)]))
-    return Played(fault, summary, seconds, seat.process, WARNING_PREFIX in stderr)
+    stderr, failures = seat.take_stderr(), seat.take_fallbacks()
+    warnings = "" if seat.reports else stderr  # a bundle of an earlier release sends no reports
+    if not fault and any(warning in warnings for warning in _OWN_FAULTS):
+        fault = f"{NAME} failed, and the engine moved for it"
+    if errors := [failure for failure in failures if not failure.late]:
+        line, _, trace = fallback_fault(errors).partition("\n")
+        fault = "; ".join(filter(None, [fault, line, advice_on(trace)])) + f"\n{trace}".rstrip()
+    else:
+        if not fault and seat.process:
+            fault = _hidden_fault(bundling, seat.process, stderr)
+        fault = fault and "; ".join(filter(None, [fault, cause_in(stderr)]))
+    late = [failure for failure in failures if failure.late]
+    overran = bool(late) or WARNING_PREFIX in warnings
+    return Played(fault, summary, seconds, seat.process, overran, late[0].traceback if late else "")
 
 
 def _hidden_fault(bundling: Bundling, process: MeteredProcess, stderr: str) -> str | None:
     """What lets a game go on here, but not, or to no purpose, in the contest."""
-    if any(warning in stderr for warning in _OWN_FAULTS):
-        return f"{NAME} failed, and the engine moved for it"
     if note_in(stderr):
         return f"{NAME} never gave an order"
     if bundling.most_stderr and process.stderr_total > bundling.most_stderr:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from entrant.arena.entries import Entry
 from entrant.arena.executors import open_pool
 from entrant.arena.match import Run, play_run
+from entrant.arena.match_spec import FULL_LOGS
 from entrant.arena.referee import Outcome
 from entrant.arena.run_folder import RunFolder
 from entrant.arena.standings import Standings
@@ -14,13 +15,15 @@ from entrant.arena.views.game_lines import command_line, describe_game
 from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError, printable
 from entrant.cli.arguments import stop_cleanly_on_sigterm
-from entrant.cli.match.arguments import parse_match
+from entrant.cli.match.arguments import parse_match, warn
 from entrant.cli.ratings import show
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     args, match = parse_match(parser, arguments)
     if args.out is None:
+        if args.logs == FULL_LOGS:
+            warn("--logs full keeps nothing without --out")
         play(args, match, Standings(match.terms), None)
         return
     folder = RunFolder(args.out)

@@ -15,7 +15,7 @@ from entrant.protocol.gomoku.settings import Settings
 from entrant.protocol.host.handler import Emit, Request, Warn
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.limits import Limits
-from entrant.protocol.moves import checked_move
+from entrant.protocol.moves import checked_move, place_on
 
 
 class Thinker:
@@ -58,6 +58,7 @@ class Thinker:
             fallback=board.obvious_move(),
             check=lambda move: checked_move(board, move),
             on_progress=show if live else None,
+            place=lambda: place_on(board),
         )
         self._budget.spend(self.player.seconds)
         if self.player.progress and not live:
@@ -101,6 +102,7 @@ class Thinker:
             fallback=fallback,
             check=check,
             stand_in=Swap2Adviser(self._bot, f"{self._config.seed}/{self._swap2_choices}"),
+            place=lambda: place_on(board),
         )
         self._budget.spend(self.player.seconds)
         return answer

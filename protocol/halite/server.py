@@ -7,7 +7,7 @@ from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
 from entrant.engines.halite.state import State
 from entrant.protocol.games import ServingEnd
-from entrant.protocol.halite.frames import FrameReader
+from entrant.protocol.halite.frames import FrameReader, opening_text, turn_text
 from entrant.protocol.host.handler import Emit, Request, Urgency, Warn
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.limits import Limits
@@ -57,6 +57,7 @@ class HaliteHandler:
                 reserve=RESERVE_SECONDS,
                 fallback=ALL_STAY,
                 check=lambda orders: checked_orders(state, orders),
+                place=lambda: (state.turn, f"{opening_text(state, state.me)}\n{turn_text(state)}"),
             )
         ]
 

@@ -18,7 +18,7 @@ from entrant.protocol.hive.settings import Settings, option_checks
 from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.host.watchdog import off_main_thread
-from entrant.protocol.moves import checked_move, legal_part
+from entrant.protocol.moves import checked_move, legal_part, place_on
 
 MAX_SPARE_SECONDS = 0.05  # a long search meets more of a busy machine's pauses
 _URGENT = {"stop": Urgency.STOP, "exit": Urgency.QUIT}
@@ -156,6 +156,7 @@ class UhpServer:
             fallback=board.legal_moves()[0],
             check=partial(checked_move, board),
             on_progress=show if self._settings.report.value else None,
+            place=partial(place_on, board),
         )
         self._searched = (board.ply, board.hash)
         return [move]

@@ -8,19 +8,23 @@ starts a player in a sandbox must pass on that variable, and let the player appe
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
 from functools import cache
+from threading import local
 from typing import Any, NamedTuple
 
+from entrant.base import formats
+from entrant.base.errors import printable
+
 FALLBACKS_VARIABLE = "ENTRANT_FALLBACKS"
-GREETING = b'{"format": "entrant-fallbacks", "version": 1}\n'  # says that the engine reports
+# The first line, which says that the engine reports.
+GREETING = b'{"format": "entrant-fallbacks", "version": %d}\n' % formats.FALLBACKS.version
 
 RAISED, OVERRAN, ILLEGAL = "raised", "overran", "illegal"
 STOPPED = "stopped"  # it was told to stop before its time was up, and did not answer
 NEW_GAME = "new_game"  # that hook raised or overran; the only cause that costs no move
 CAUSES = (RAISED, OVERRAN, ILLEGAL, STOPPED, NEW_GAME)
 
-MAX_DETAILED = 20  # failures of a seat in one game that keep their position and traceback
+MAX_DETAILED = 10  # failures of each cause, for a seat and game, that keep position and traceback
 MAX_MESSAGE_CHARS = 300
 MAX_TRACEBACK_CHARS = 8000
 MAX_POSITION_CHARS = 500_000
@@ -30,7 +34,7 @@ class Fallback(NamedTuple):
     """One failure of a bot."""
 
     cause: str
-    move: int  # as the game counts them: a move, turn or tick from 1, or a step from 0
+    move: int  # as the game counts them: from 1, but Kaggle's steps from 0; 0 for new_game
     message: str  # one line, such as the exception's type and text
     position: str = ""  # what the bot was asked about, as text
     traceback: str = ""  # for a bot that overran, where it was at the time
@@ -52,7 +56,7 @@ class Fallback(NamedTuple):
         if len(trace) > MAX_TRACEBACK_CHARS:
             trace = f"{trace[: half - 7]}\n[...]\n{trace[-half:]}"
         return self._replace(
-            message=_encodable(" ".join(self.message[:MAX_MESSAGE_CHARS].split())),
+            message=printable(" ".join(self.message[:MAX_MESSAGE_CHARS].split())),
             position=_encodable(self.position) if len(self.position) <= MAX_POSITION_CHARS else "",
             traceback=_encodable(trace),
         )
@@ -67,32 +71,36 @@ class Fallback(NamedTuple):
         verb = {RAISED: "raised ", ILLEGAL: "gave an illegal answer: "}.get(self.cause, "")
         return verb + self.message
 
-
-class Substitute(NamedTuple):
-    """The answer of a bot that speaks for another, which failed."""
-
-    action: object
-    failures: list[Fallback]
+    @property
+    def late(self) -> bool:
+        """Whether the bot only lacked time for a move."""
+        return self.cause in (OVERRAN, STOPPED)
 
 
 Report = Callable[[Fallback], None]
+Place = Callable[[], tuple[int, str]]  # gives a decision's move number and position, if it fails
 
-_listener: ContextVar[Report | None] = ContextVar("listener", default=None)
+
+class _Thread(local):
+    listener: Report | None = None
+
+
+_thread = _Thread()
 
 
 @contextmanager
 def reporting_to(listener: Report) -> Iterator[None]:
     """Hear of the failures of the bots that this thread asks meanwhile, in place of the file."""
-    token = _listener.set(listener)
+    earlier, _thread.listener = _thread.listener, listener
     try:
         yield
     finally:
-        _listener.reset(token)
+        _thread.listener = earlier
 
 
 def reporter() -> Report:
     """Return where failures go at present."""
-    return _listener.get() or _file_reporter()
+    return _thread.listener or _file_reporter()
 
 
 @cache

@@ -7,6 +7,17 @@ from typing import Any, TypeVar
 
 from entrant.bots.interface import Bot, Progress, start_game
 from entrant.engines.core.clock import Deadline, now
+from entrant.protocol.host.attempt import Attempt
+from entrant.protocol.host.fallbacks import (
+    ILLEGAL,
+    MAX_DETAILED,
+    NEW_GAME,
+    OVERRAN,
+    STOPPED,
+    Fallback,
+    Place,
+    reporter,
+)
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.host.watchdog import BotCall
 from entrant.protocol.limits import Limits
@@ -19,7 +30,10 @@ INTERRUPT_AFTER_SECONDS = 0.05  # for a user's bot that runs on after it is aban
 
 
 class GuardedPlayer:
-    """Every state passed in must be a copy: the bot may change it, even after it is abandoned."""
+    """Every state passed in must be a copy: the bot may change it, even after it is abandoned.
+
+    Each failure of the bot is a warning for people, and a ``Fallback`` for the arena.
+    """
 
     def __init__(self, bot: Bot[Any, Any], warn: Warn, *, built_in: bool) -> None:
         """Only built-in bots are sure to stop when asked: they may ponder, and need no force."""
@@ -31,9 +45,20 @@ class GuardedPlayer:
         self._busy = Lock()
         self._pondering: BotCall | None = None
         self._last_finish = -math.inf
+        self._causes: dict[str, int] = {}  # how many failures of each there were in this game
+        reporter()  # which opens the arena's file
 
     def new_game(self, request: Request) -> None:
-        self.run_when_idle(lambda: start_game(self._bot), request.deadline)
+        self._causes.clear()
+        request.deadline.cut(now() + IDLE_WORK_SECONDS)
+        attempt = Attempt(lambda turn: start_game(self._bot))
+        call = BotCall(attempt, self._busy, request.deadline, self._warn)
+        self._wait(call)
+        failure = attempt.raised
+        if not failure and call.abandoned and not self.built_in:
+            failure = _lateness(attempt, OVERRAN)
+        if failure:
+            self._report(failure._replace(cause=NEW_GAME))
 
     def run_when_idle(self, work: Callable[[], object], deadline: Deadline) -> None:
         """Do something to the bot while it is not thinking."""
@@ -51,6 +76,7 @@ class GuardedPlayer:
         check: Callable[[Any], Action],
         on_progress: Callable[[Progress], None] | None = None,
         stand_in: Bot[Any, Any] | None = None,
+        place: Place | None = None,
     ) -> Action:
         """The bot's action; failing that, the last one it reported; failing that, ``fallback``.
 
@@ -63,8 +89,9 @@ class GuardedPlayer:
         due = start + limits.seconds
         request.deadline.cut(due - reserve)
         asked = self._bot if stand_in is None else stand_in
+        attempt = Attempt(lambda turn: asked.choose(state, turn))
         call = BotCall(
-            lambda turn: asked.choose(state, turn),
+            attempt,
             self._busy,
             request.deadline,
             self._warn,
@@ -72,16 +99,32 @@ class GuardedPlayer:
             on_progress=on_progress,
         )
         answer = self._wait(call, until=due - reserve / 4)
-        candidates = [answer] if call.answered else []
         self.progress = call.latest
         self._last_finish = now()
         self.seconds = self._last_finish - start
+        failure = attempt.raised
+        if not failure and not call.answered:
+            failure = _lateness(attempt, STOPPED if now() < due - reserve else OVERRAN)
+        action, candidates = fallback, [answer] if call.answered else []
         for candidate in candidates + (self.progress.line[:1] if self.progress else []):
             try:
-                return check(candidate)
+                action = check(candidate)
             except Exception as error:  # an answer can be of any type, with any methods
                 self._warn(f"the bot's choice is refused: {error}")
-        return fallback
+                failure = failure or Fallback(ILLEGAL, 0, str(error))
+            else:
+                if failure and failure.late and self.built_in:
+                    failure = None  # a search's last report is what it would have answered
+                break
+        for relayed in attempt.relayed.copy():
+            self._warn(f"the bot {relayed.summary()}\n{relayed.traceback}".rstrip())
+            if relayed.cause == NEW_GAME:
+                self._report(relayed)
+            else:
+                failure = failure or relayed
+        if failure:
+            self._report(failure, place)
+        return action
 
     def ponder(self, state: object) -> None:
         """Think, for what it leaves in the bot's memory, until ``stop_pondering``."""
@@ -97,6 +140,12 @@ class GuardedPlayer:
             self._pondering.abandon()
             self._pondering = None
 
+    def _report(self, failure: Fallback, place: Place | None = None) -> None:
+        count = self._causes[failure.cause] = self._causes.get(failure.cause, 0) + 1
+        move, position = place() if place else (0, "")
+        failure = failure._replace(move=move, position=position)
+        reporter()((failure if count <= MAX_DETAILED else failure.brief()).capped())
+
     def _wait(self, call: BotCall, until: float = math.inf) -> object:
         answer = call.wait(until)
         # A built-in search is late only if the machine stalls, and its last report then serves.
@@ -106,3 +155,10 @@ class GuardedPlayer:
             timer.daemon = True
             timer.start()
         return answer
+
+
+def _lateness(attempt: Attempt, cause: str) -> Fallback:
+    message = "overran its time" if cause == OVERRAN else "gave no answer when told to stop"
+    if not attempt.began:
+        message += ", and had not begun: an earlier call still ran, or the machine stalled"
+    return Fallback(cause, 0, message, traceback=attempt.stack())

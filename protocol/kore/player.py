@@ -6,6 +6,7 @@ from entrant.bots.user import is_class_spec
 from entrant.engines.kore.state import State
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.host.player import GuardedPlayer
+from entrant.protocol.kore.lines import turn_text
 from entrant.protocol.limits import Limits
 
 RESERVE_SECONDS = 0.4  # Kaggle's clock also runs while the observation and the reply travel
@@ -38,4 +39,5 @@ class KorePlayer:
             reserve=RESERVE_SECONDS,
             fallback={},
             check=state.check,
+            place=lambda: (state.turn, turn_text(state)),
         )

@@ -1,5 +1,6 @@
 """Units over pipes, from both ends: a msgpack array of sensors out, and one of outputs back."""
 
+import json
 from collections.abc import Iterator
 from typing import Any, Protocol
 
@@ -66,6 +67,7 @@ class PipeEngine:
             reserve=RESERVE_SECONDS,
             fallback=standing_still(sensors),
             check=lambda reply: checked_outputs(reply, sensors),
+            place=lambda: (count, json.dumps(sensors)),
         )
 
 

@@ -14,7 +14,7 @@ from entrant.engines.plain.board import Board
 from entrant.protocol.games import ServingEnd
 from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
 from entrant.protocol.host.player import GuardedPlayer
-from entrant.protocol.moves import checked_move, legal_part
+from entrant.protocol.moves import checked_move, legal_part, place_on
 from entrant.protocol.plain.limits import parse_limits
 
 PROTOCOL_VERSION = 1
@@ -120,6 +120,7 @@ class LineServer:
             fallback=board.legal_moves()[0],
             check=partial(checked_move, board),
             on_progress=show,
+            place=partial(place_on, board),
         )
 
 

@@ -1,5 +1,7 @@
 """The bots among which clients may pick. They name them; only the operator names files."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -76,3 +78,13 @@ def redact_paths(config: BotConfig) -> Iterator[None]:
         for path in filter(None, (config.model, user_source)):
             message = message.replace(path, "the bot's file")
         raise type(error)(message) from None
+
+
+def redacted(text: str, config: BotConfig) -> str:
+    """Leave only the files' names in a traceback, and drop the folders of the bot's own files."""
+    text = re.sub(r'(?<=File ")[^"\n]*[/\\]', "", text)
+    for path in filter(None, (config.model, config.bot.rpartition(":")[0])):
+        folder = os.path.dirname(os.path.abspath(path))
+        if os.path.dirname(folder) != folder:
+            text = text.replace(folder + os.sep, "")
+    return text

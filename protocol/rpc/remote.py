@@ -10,6 +10,7 @@ from entrant.base.errors import InputError, printable
 from entrant.bots.interface import Progress, Turn
 from entrant.protocol.channel import PeerError
 from entrant.protocol.host.addresses import find_token
+from entrant.protocol.host.fallbacks import RAISED, Fallback, reporter
 from entrant.protocol.rpc.client import Client, RemoteError
 from entrant.protocol.rpc.table import table_kind
 from entrant.protocol.rpc.url import parse_url
@@ -55,6 +56,8 @@ class RemoteBot:
         self._client.on_notification = lambda method, params: _report(turn, params[-1])
         reply = self._call(seconds + LEAST_PATIENCE_SECONDS, "think", self._table, limits)
         _report(turn, reply)
+        for told in reply.get("fallbacks") or ():
+            reporter()(_failure(told))
         return reply["action"]
 
     def _call(self, seconds: float, method: str, *params: Any) -> Any:
@@ -64,6 +67,13 @@ class RemoteBot:
         except PeerError as error:
             print(printable(f"entrant: {self._address} {error}"), file=sys.stderr, flush=True)
             os._exit(1)
+
+
+def _failure(told: Any) -> Fallback:
+    try:
+        return Fallback.read({**told, "move": 0})
+    except (TypeError, ValueError):  # it failed all the same
+        return Fallback(RAISED, 0, str(told)).capped()
 
 
 def _report(turn: Turn, facts: Any) -> None:

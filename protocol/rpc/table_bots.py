@@ -6,10 +6,11 @@ from typing import Any
 
 from entrant.bots.interface import BotConfig, Progress
 from entrant.bots.user import is_class_spec
+from entrant.protocol.host.fallbacks import Fallback, reporting_to
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.limits import Limits
-from entrant.protocol.rpc.bot_registry import redact_paths
+from entrant.protocol.rpc.bot_registry import redact_paths, redacted
 from entrant.protocol.rpc.table import Question, Table
 from entrant.protocol.rpc.threads import in_thread
 
@@ -37,10 +38,12 @@ class TableBots:
         self._config = config
         self._warn = warn
         self._players: dict[int, GuardedPlayer] = {}
+        self._failures: list[list[Fallback]] = [[] for _ in range(table.bot_count)]  # not yet told
         self._turns = [asyncio.Lock() for _ in range(table.bot_count)]
         if is_class_spec(config.bot) or config.model or config.level != BotConfig().level:
             for index in range(table.bot_count):
-                self._player(index)
+                with reporting_to(self._failures[index].append):
+                    self._player(index)
 
     def cut(self, end: float) -> None:
         for request in self.searches:
@@ -74,8 +77,21 @@ class TableBots:
             facts = progress_facts(player.progress) if player.progress else {}
             return {"action": action, "seconds": player.seconds, **facts}
 
+        def search_and_tell() -> dict[str, Any]:
+            failures = self._failures[index]
+            with reporting_to(failures.append):
+                reply = search()
+            if failures:
+                reply["fallbacks"] = [self._told(failure) for failure in failures]
+                failures.clear()
+            return reply
+
         async with self._turns[index]:
-            return await in_thread(search)
+            return await in_thread(search_and_tell)
+
+    def _told(self, failure: Fallback) -> dict[str, str]:
+        texts = {"message": failure.message, "traceback": failure.traceback}
+        return {"cause": failure.cause} | {k: redacted(v, self._config) for k, v in texts.items()}
 
     def _player(self, index: int) -> GuardedPlayer:
         if index not in self._players:

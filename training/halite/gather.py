@@ -12,12 +12,13 @@ from typing import NamedTuple
 import zstandard
 
 from entrant.arena.clock import SeatClock
+from entrant.arena.fallbacks import account_of, stop_for
 from entrant.arena.halite.feed import answers
 from entrant.arena.halite.referee import HaliteReferee
 from entrant.arena.players import Player
 from entrant.arena.schedule import Fixture
 from entrant.arena.worker import GameBatch, play_batch
-from entrant.base.errors import EntrantError, InputError, quote, reading
+from entrant.base.errors import EntrantError, InputError, RunError, quote, reading
 from entrant.base.files import parse_json, read_text
 from entrant.protocol.halite import hlt
 from entrant.protocol.halite.recorder import Json
@@ -196,10 +197,20 @@ def _replay_examples(path: str, text: str, player: str | None) -> GameExamples:
 
 
 def _live_examples(batch: GameBatch, adviser: Player | None, allowance: float) -> GameExamples:
-    """Play a game for its examples. It has none if the expert was ejected or fell back."""
+    """Play a game for its examples. It has none if the expert was ejected or overran.
+
+    Any other failure of a bot, a rival's too, stops the run.
+    """
     (fixture,), (outcome,) = batch.fixtures, play_batch(batch)
     seats = [seat for seat, player in enumerate(fixture.players) if player == 0]
+    names, overruns = [batch.players[player].name for player in fixture.players], {}
+    for seat, failures in outcome.fallbacks.items():
+        for failure in (failure for failure in failures if not failure.late):
+            raise stop_for(failure, names[seat], "a net would learn from its fallbacks")
+        overruns[seat] = f"game {fixture.number}: {names[seat]} {account_of(failures[0])}"
     for seat in seats:
+        if seat in overruns:
+            return GameExamples(remark=overruns[seat])
         if seat in outcome.forfeits or outcome.warned(seat):
             cause = [outcome.reason] if seat in outcome.forfeits else []
             cause += outcome.stderr_tail(seat)[-1:]
@@ -213,11 +224,14 @@ def _live_examples(batch: GameBatch, adviser: Player | None, allowance: float) -
             if adviser
             else performances(replay, seats)
         )
+    except RunError:
+        raise
     except EntrantError as error:
         return GameExamples(remark=f"game {fixture.number}: {error}")
     found = [each._replace(name=(adviser or batch.players[0]).name) for each in found]
     is_whole = found and not outcome.forfeits
-    return GameExamples(found, "" if is_whole else f"game {fixture.number}: {outcome.reason}")
+    remarks = [] if is_whole else [f"game {fixture.number}: {outcome.reason}"]
+    return GameExamples(found, "; ".join([*remarks, *overruns.values()]))
 
 
 def _relabelled(replay: Json, seat: int, adviser: Player, allowance: float) -> list[Demonstration]:

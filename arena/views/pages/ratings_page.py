@@ -30,8 +30,8 @@ class GamePage(NamedTuple):
 
 
 def game_pages(folder: RunFolder, entries: list[Entry], home: Path, most: int) -> list[GamePage]:
-    """They go in a folder beside the run's page. Forfeits have first claim, then later games."""
-    chosen = sorted(entries, key=lambda entry: (any(entry.forfeited), entry.game), reverse=True)
+    """They go beside the run's page. Forfeits have first claim, then fallbacks, then later games."""
+    chosen = sorted(entries, key=lambda e: (any(e.forfeited), any(e.warned), e.game), reverse=True)
     shelf = home.with_name(f"{home.stem}-games")
     return [
         GamePage(entry, folder.record_of(entry), shelf / f"game-{entry.game:04}.html", home)
@@ -76,7 +76,7 @@ def ratings_page(
     name, results = folder.path.resolve().name, standings.summary()
     with reading(str(folder.journal.path)):
         games = [
-            [e.game, e.players, e.points, e.forfeited, str(e.ending), links.get(e.game)]
+            [e.game, e.players, e.points, e.forfeited, str(e.ending), links.get(e.game), _failed(e)]
             for e in sorted(entries, key=lambda entry: entry.game)
         ]
         data: dict[str, object] = {
@@ -89,6 +89,11 @@ def ratings_page(
             "games": games,
         }
         return page_text("ratings", f"{name} - ratings", data, ["game_list.js"])
+
+
+def _failed(entry: Entry) -> dict[int, int]:
+    """Give the fallback moves of each seat whose bot failed."""
+    return {seat: entry.fallback_moves(seat) for seat, warned in enumerate(entry.warned) if warned}
 
 
 def _address(name: str) -> str:

@@ -1,19 +1,21 @@
 """The page that replays the games of one file."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from entrant.arena.entries import Entry
 from entrant.arena.games import Replay
-from entrant.arena.run_folder import log_path
+from entrant.arena.run_folder import fallbacks_of, log_path
 from entrant.arena.views.pages.page import board_scripts, packed, page_text
 from entrant.arena.views.pages.replay_data import DIFFERENCE, DOUBT, FORFEIT, Notice, ReplayData
 from entrant.arena.views.pages.turn_charts import analysis
 from entrant.base.errors import InputError, reading
 from entrant.base.files import read_text
 from entrant.base.registry import GAMES
+from entrant.protocol.host.fallbacks import NEW_GAME
 
 MAX_ANALYSED_GAMES = 50  # of a file
 MAX_LOG_CHARS = 20_000  # from the end of each
@@ -67,6 +69,7 @@ def _data(replay_data: ReplayData, facts: Mapping[str, object], path: Path) -> d
         "sides": [side._asdict() for side in replay_data.sides],
         "result": replay_data.result,
         "notices": [{**n._asdict(), "frame": replay_data.frame_of(n)} for n in replay_data.notices],
+        "fallbacks": _fallbacks(replay_data, path),
         "charts": [chart._asdict() for chart in replay_data.charts],
         "moves": replay_data.moves,
         "remarks": replay_data.remarks,
@@ -81,6 +84,24 @@ def _data(replay_data: ReplayData, facts: Mapping[str, object], path: Path) -> d
         ],
         "scene": packed(replay_data.scene),
     }
+
+
+def _fallbacks(replay_data: ReplayData, path: Path) -> list[dict[str, object]]:
+    """List the failures that the run keeps beside the record, in the order of the game."""
+    numbers, kept = replay_data.numbers, fallbacks_of(path)
+    failures = [
+        (each, seat) for seat in range(len(replay_data.sides)) for each in kept.get(seat, ())
+    ]
+    return [
+        {
+            "seat": seat,
+            "move": None if failure.cause == NEW_GAME else failure.move,
+            "frame": min(bisect_left(numbers, failure.move), len(numbers) - 1),
+            "text": failure.summary(),
+            "traceback": failure.traceback,
+        }
+        for failure, seat in sorted(failures, key=lambda pair: pair[0].move)
+    ]
 
 
 def _log(path: Path | None) -> str:

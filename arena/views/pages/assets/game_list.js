@@ -4,8 +4,8 @@
 const SHEET_ROWS = 100;
 const CHOICES = ["player", "opponent", "outcome", "sheet"];
 
-const GAMES = DATA.games.map(([number, players, points, forfeited, ending, link]) =>
-  ({ number, players, points, forfeited, ending, link }));
+const GAMES = DATA.games.map(([number, players, points, forfeited, ending, link, fallbacks]) =>
+  ({ number, players, points, forfeited, ending, link, fallbacks }));
 
 function tableOf(id, headings, rows) {
   const head = element("tr", {}, ...headings.map((each) => element("th", { scope: "col" }, each)));
@@ -26,7 +26,14 @@ function fits(game, { player, opponent, outcome }) {
   return game.players.some((_, seat) =>
     seated(player, seat)
     && (!opponent || game.players.some((_, other) => other !== seat && seated(opponent, other)))
-    && (!outcome || outcomesOf(game, seat).includes(outcome)));
+    && (!outcome || (outcome === "fallback" ? seat in game.fallbacks : outcomesOf(game, seat).includes(outcome))));
+}
+
+/** A bot may fail with no move counted: in new_game, or in a run of an earlier release. */
+function fallbackNote({ fallbacks }, seat) {
+  if (!(seat in fallbacks)) return "";
+  const count = fallbacks[seat];
+  return element("small", { className: "bad" }, count ? `${count} fallback${count > 1 ? "s" : ""}` : "failed");
 }
 
 function gameRow(game) {
@@ -34,7 +41,7 @@ function gameRow(game) {
   const seats = game.players.map((player, seat) => {
     const className = outcomesOf(game, seat).includes("win") ? "ahead" : "";
     const points = element("small", {}, String(Number(game.points[seat].toFixed(2))));
-    return element("td", { className }, nameOf(DATA.players[player]), points);
+    return element("td", { className }, nameOf(DATA.players[player]), points, fallbackNote(game, seat));
   });
   return [
     element("td", {}, game.link ? element("a", { href: game.link }, title) : title),

@@ -17,13 +17,33 @@ function showNotices(replayData, seek) {
     const properties = { className: `notice ${kind}`, title: "Go there", onclick: () => seek(frame) };
     return element("button", properties, element("b", {}, NOTICE_TITLES[kind]), text);
   });
-  const marks = replayData.notices.map(({ kind, frame }) => {
+  const marks = [...replayData.fallbacks, ...replayData.notices].map(({ kind = "fallback", frame }) => {
     const mark = element("i", { className: kind });
     mark.style.left = `${(100 * frame) / Math.max(replayData.numbers.length - 1, 1)}%`;
     return mark;
   });
   byId("notices").replaceChildren(...buttons);
   byId("marks").replaceChildren(...marks);
+}
+
+/** Lists each side's fallbacks, and shows those of the present frame. */
+function showFallbacks(replayData, seek) {
+  const { fallbacks, sides, unit } = replayData;
+  const notice = ({ seat, move, frame, text, traceback }) => {
+    const properties = { className: "notice fallback", title: "Go there", onclick: () => seek(frame) };
+    const title = element("b", {}, move === null ? "Before the game" : `Fallback at ${unit} ${move}`);
+    const button = element("button", properties, title, nameOf(sides[seat]), ` ${text}`);
+    return traceback ? [button, element("pre", {}, traceback)] : [button];
+  };
+  const lists = sides.flatMap((side, seat) => {
+    const own = fallbacks.filter((each) => each.seat === seat);
+    const moves = own.filter(({ move }) => move !== null).length;
+    const title = element("summary", {}, "Fallbacks of ", nameOf(side), `: ${moves} ${unit}${moves === 1 ? "" : "s"}`);
+    return own.length ? element("details", { className: "panel" }, title, ...own.flatMap(notice)) : [];
+  });
+  const here = element("div");
+  byId("fallbacks").replaceChildren(...(fallbacks.length ? [...lists, here] : []));
+  return (frame) => here.replaceChildren(...fallbacks.filter((each) => each.frame === frame).flatMap(notice));
 }
 
 function showLogs(replayData) {
@@ -69,8 +89,10 @@ function showCharts(replayData, colours, seek) {
 
 function showMoves(replayData, seek) {
   const list = byId("moves");
+  const stoodIn = new Set(replayData.fallbacks.map(({ move }) => move));
   const buttons = replayData.moves.map((move, at) => {
     const properties = { tabIndex: -1, onclick: () => seek(at + 1) };
+    if (stoodIn.has(at + 1)) Object.assign(properties, { className: "fallback", title: "A fallback" });
     return element("button", properties, element("span", {}, `${at + 1}.`), move);
   });
   list.replaceChildren(...buttons);

@@ -18,6 +18,7 @@ const COLUMNS = {
   Draws: (player) => player.draws,
   Losses: (player) => player.losses,
   Forfeits: ({ forfeits }) => element("span", { className: forfeits ? "bad" : "" }, forfeits),
+  Fallbacks: ({ fallbacks }) => element("span", { className: fallbacks ? "bad" : "" }, fallbacks),
   Duplicates: (player) => player.duplicates,
   "Mean move": (player) => (player.moves ? spellSeconds(player.mean_seconds) : "–"),
   "Longest move": (player) => (player.moves ? spellSeconds(player.max_seconds) : "–"),

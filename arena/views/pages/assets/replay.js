@@ -20,6 +20,7 @@ async function openGame(index, number) {
   showLogs(replayData);
   opened = {
     followers: [
+      showFallbacks(replayData, seek),
       showSides(replayData, colours),
       showCharts(replayData, colours, seek),
       showMoves(replayData, seek),
