@@ -30,7 +30,7 @@ class GamePage(NamedTuple):
 
 
 def game_pages(folder: RunFolder, entries: list[Entry], home: Path, most: int) -> list[GamePage]:
-    """They go beside the run's page. Forfeits have first claim, then fallbacks, then later games."""
+    """They go in a folder beside the page. Forfeits come first, then fallbacks, then late games."""
     chosen = sorted(entries, key=lambda e: (any(e.forfeited), any(e.warned), e.game), reverse=True)
     shelf = home.with_name(f"{home.stem}-games")
     return [
