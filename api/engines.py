@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
 from entrant.arena.clock import Clock, SeatClock
+from entrant.arena.fallbacks import account_of
 from entrant.arena.launch import start_process
 from entrant.arena.player_files import command_files
 from entrant.arena.player_options import equip
@@ -98,6 +99,7 @@ class Engine:
         """Ask for the engine's move in a position. The board is left as it is.
 
         Raises EngineError if the move is illegal, or later than the limit's time and the margin.
+        A fallback that stood in for the engine's bot is a warning on the logger ``entrant``.
         """
         if not isinstance(board, self._end.board):
             raise InputError(f"expected a board of {self._game}; new_game makes one")
@@ -107,6 +109,9 @@ class Engine:
         allowance = SeatClock(Clock(limits, self._margin, 0)).allowance
         with self._talking():
             named, spent = self._driver.best_move(board, limits, allowance)
+            for failure in process.take_fallbacks():
+                text = f"the bot of {self._label} {account_of(failure)}\n{failure.traceback}"
+                logging.getLogger("entrant").warning(text.rstrip())
             try:
                 move = board.canonical(named)
             except IllegalMoveError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from entrant.arena.fallbacks import account_of
+from entrant.arena.fallbacks import account_of, warns_of_fault
 from entrant.arena.launch import start_process
 from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
@@ -57,8 +57,12 @@ def run_checks_on(
         # A check that stops a search asks for a legal move, which the engine may give.
         failures += [each for each in process.take_fallbacks() if each.cause != STOPPED]
         if failures:  # whatever else was found, it was found of the fallback
-            finding = Finding(name, False, fallback_fault(failures))
-        elif not finding.passed and (words := process.take_stderr().strip().splitlines()):
+            yield Finding(name, False, fallback_fault(failures))
+            continue
+        stderr = process.take_stderr()
+        if finding.passed and not process.fallbacks.greeted and warns_of_fault(stderr):
+            finding = Finding(name, False, "the bot failed, and the engine stood in for it")
+        if not finding.passed and (words := stderr.strip().splitlines()):
             finding = finding._replace(detail=f"{finding.detail}; stderr ends: {words[-1][:200]}")
         yield finding
 

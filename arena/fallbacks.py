@@ -19,7 +19,7 @@ from entrant.protocol.host.fallbacks import (
 from entrant.protocol.host.streams import WARNING_PREFIX
 
 MAX_READ_BYTES = 32 << 20  # at a time
-_WARNINGS = ("the bot failed", "the bot overran", "the bot's choice is refused")
+_FAULTS, _OVERRUN = ("the bot failed", "the bot's choice is refused"), "the bot overran"
 
 
 class FallbackFile:
@@ -87,9 +87,14 @@ def within_caps(failures: Iterable[Fallback]) -> list[Fallback]:
     return kept
 
 
+def warns_of_fault(stderr: str) -> bool:
+    """Whether an engine that sends no reports says that its bot raised or moved illegally."""
+    return any(WARNING_PREFIX + warning in stderr for warning in _FAULTS)
+
+
 def warns_of_fallback(stderr: str) -> bool:
-    """Read the warnings of an engine that sends no reports."""
-    return any(WARNING_PREFIX + warning in stderr for warning in _WARNINGS)
+    """As ``warns_of_fault``, but an overrun counts too."""
+    return warns_of_fault(stderr) or WARNING_PREFIX + _OVERRUN in stderr
 
 
 def account_of(failure: Fallback) -> str:

@@ -78,7 +78,7 @@ class Seat(Generic[Client]):
         self._last_words = ""
         self._has_worked = False
         self._failures: list[Fallback] = []  # not yet taken
-        self.reports = player.ours  # whether its engine is known to report its fallbacks
+        self.reports = bool(player.in_process)  # whether it is known to report its fallbacks
 
     def client(self) -> Client:
         """A player that cannot be set up is the user's mistake at first, later its own fault."""

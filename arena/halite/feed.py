@@ -13,6 +13,7 @@ from entrant.protocol.halite import hlt
 from entrant.protocol.halite.client import HaliteClient
 from entrant.protocol.halite.frames import opening_text, turn_text
 from entrant.protocol.halite.recorder import Json
+from entrant.protocol.host.fallbacks import Report
 
 START_SECONDS = 30.0
 _ORDER = re.compile(r"([mc])\s*(\d{1,18})\s*([nsewo]?)|(\S)")
@@ -25,7 +26,13 @@ class Answer(NamedTuple):
     seconds: float
 
 
-def answers(replay: Json, player: Player, seat: int, allowance: float) -> Iterator[Answer]:
+def answers(
+    replay: Json,
+    player: Player,
+    seat: int,
+    allowance: float,
+    on_fallback: Report = lambda failure: None,
+) -> Iterator[Answer]:
     """The game goes on as recorded, whatever the bot says, until that seat's ejection."""
     state = hlt.first_state(replay)
     seats = len(state.players())
@@ -41,7 +48,10 @@ def answers(replay: Json, player: Player, seat: int, allowance: float) -> Iterat
             if (recorded := orders[seat]) is None:
                 break
             client.ask(turn_text(state))
-            yield Answer(state.turn, recorded, *client.hear(allowance))
+            answer = Answer(state.turn, recorded, *client.hear(allowance))
+            for failure in process.take_fallbacks():
+                on_fallback(failure)
+            yield answer
             state.step(orders, hlt.recorded_spawn_order(frame, seats))
     except PeerError as error:
         process.close(at_once=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from entrant.arena.checks import fallback_fault
+from entrant.arena.fallbacks import warns_of_fallback, warns_of_fault
 from entrant.arena.players import Player, parse_spec
 from entrant.arena.referee import Seat
 from entrant.base.errors import InputError, quote
@@ -13,11 +14,9 @@ from entrant.build.checking.mistakes import advice_on, cause_in, note_in
 from entrant.build.games import BUNDLE, Bundling, TrialGame
 from entrant.build.targets import Launch
 from entrant.protocol.channel import PeerError
-from entrant.protocol.host.streams import WARNING_PREFIX
 
 NAME = "the bot"
 _RESULTS = {0.0: "lost", 0.5: "drew", 1.0: "won"}
-_OWN_FAULTS = (f"{WARNING_PREFIX}the bot failed", f"{WARNING_PREFIX}the bot's choice is refused")
 
 
 class Played(NamedTuple):
@@ -58,7 +57,7 @@ def play_trial(game: str, trial: TrialGame, launch: Launch) -> Played:
         rival.close()
     stderr, failures = seat.take_stderr(), seat.take_fallbacks()
     warnings = "" if seat.reports else stderr  # a bundle of an earlier release sends no reports
-    if not fault and any(warning in warnings for warning in _OWN_FAULTS):
+    if not fault and warns_of_fault(warnings):
         fault = f"{NAME} failed, and the engine moved for it"
     if errors := [failure for failure in failures if not failure.late]:
         line, _, trace = fallback_fault(errors).partition("\n")
@@ -68,7 +67,7 @@ def play_trial(game: str, trial: TrialGame, launch: Launch) -> Played:
             fault = _hidden_fault(bundling, seat.process, stderr)
         fault = fault and "; ".join(filter(None, [fault, cause_in(stderr)]))
     late = [failure for failure in failures if failure.late]
-    overran = bool(late) or WARNING_PREFIX in warnings
+    overran = bool(late) or warns_of_fallback(warnings)
     return Played(fault, summary, seconds, seat.process, overran, late[0].traceback if late else "")
 
 

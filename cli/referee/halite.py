@@ -7,6 +7,7 @@ import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from entrant.arena.clock import Clock
+from entrant.arena.fallbacks import account_of, moves_in
 from entrant.arena.halite.game import Game
 from entrant.arena.halite.referee import HaliteReferee
 from entrant.arena.halite.result import MAP_TYPE, OutputFolder, game_result
@@ -123,6 +124,10 @@ def _report(args: Namespace, game: Game, seats: list[Seat[HaliteClient]]) -> Jso
         line = "Player {}, '{}', was rank {rank} with {score} halite"
         _say(args, "info", line.format(number, name, **result["stats"][str(number)]))
     for number, seat in enumerate(seats):
+        if failures := seat.take_fallbacks():
+            moves = result.setdefault("fallbacks", {})[str(number)] = moves_in(failures)
+            text = f"the bot {account_of(failures[0])}; fallback moves: {moves}"
+            _say(args, "warn", f"[P{number}] {text}")
         stderr, ejected = seat.take_stderr(), number in game.ejections
         lines = game.logs[number] + (["Bot error output was:", stderr] if stderr else [])
         if lines:

@@ -29,6 +29,8 @@ class Attempt:
             with reporting_to(self.relayed.append):
                 return self._work(turn)
         except BaseException as error:
+            if isinstance(error, SystemExit) and not error.args and not turn.seconds_left:
+                raise  # the watchdog's, which ends a bot that is late
             # The name comes first, since the time may be up before the rest is written.
             self.raised = Fallback(RAISED, 0, type(error).__name__)
             self.raised = Fallback(RAISED, 0, _one_line(error), traceback=_traceback(error))

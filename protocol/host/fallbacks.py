@@ -5,6 +5,7 @@ a line of JSON for each failure, before it sends the reply that the failure conc
 starts a player in a sandbox must pass on that variable, and let the player append to that file.
 """
 
+import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -112,7 +113,6 @@ def _file_reporter() -> Report:
         os.write(file, GREETING)
     except (KeyError, OSError):
         return lambda fallback: None
-    import json
 
     def report(fallback: Fallback) -> None:
         with suppress(OSError):  # a full disk must not cost the game

@@ -22,6 +22,7 @@ from entrant.base.errors import EntrantError, InputError, RunError, quote, readi
 from entrant.base.files import parse_json, read_text
 from entrant.protocol.halite import hlt
 from entrant.protocol.halite.recorder import Json
+from entrant.protocol.host.fallbacks import Fallback
 from entrant.training.halite.examples import Demonstration, named_seats, performances, winning_seats
 from entrant.training.halite.store import Store, open_store
 from entrant.training.run import Chart, Options, Run, open_run
@@ -205,8 +206,8 @@ def _live_examples(batch: GameBatch, adviser: Player | None, allowance: float) -
     seats = [seat for seat, player in enumerate(fixture.players) if player == 0]
     names, overruns = [batch.players[player].name for player in fixture.players], {}
     for seat, failures in outcome.fallbacks.items():
-        for failure in (failure for failure in failures if not failure.late):
-            raise stop_for(failure, names[seat], "a net would learn from its fallbacks")
+        for failure in failures:
+            _require_only_late(failure, names[seat])
         overruns[seat] = f"game {fixture.number}: {names[seat]} {account_of(failures[0])}"
     for seat in seats:
         if seat in overruns:
@@ -234,6 +235,15 @@ def _live_examples(batch: GameBatch, adviser: Player | None, allowance: float) -
     return GameExamples(found, "; ".join([*remarks, *overruns.values()]))
 
 
+def _require_only_late(failure: Fallback, name: str) -> None:
+    if not failure.late:
+        raise stop_for(failure, name, "a net would learn from its fallbacks")
+
+
 def _relabelled(replay: Json, seat: int, adviser: Player, allowance: float) -> list[Demonstration]:
-    advice = [answer.given for answer in answers(replay, adviser, seat, allowance)]
+    def refuse(failure: Fallback) -> None:
+        _require_only_late(failure, adviser.name)
+        raise EntrantError(f"{adviser.name} {account_of(failure)}")
+
+    advice = [answer.given for answer in answers(replay, adviser, seat, allowance, refuse)]
     return performances(replay, [seat], advice)
