@@ -13,8 +13,8 @@ from in_process import entrant
 from pages import data_of
 from servers import listener
 
-from entrant.api import play_match
-from entrant.arena import referee
+from entrant.api import Limit, open_engine, play_match
+from entrant.arena import planning
 from entrant.arena.checks import checks_of
 from entrant.arena.fallbacks import FallbackFile
 from entrant.arena.in_process import InProcessEngine, line_responder
@@ -257,7 +257,60 @@ def test_full_logs_keep_everything_up_to_a_cap(tmp_path, monkeypatch):
     whole = log_of("full", "--logs", "full")
     assert [int(line[:8]) for line in whole.splitlines()] == list(range(1, 301))
     assert len(log_of("tail")) <= 4097
-    monkeypatch.setattr(referee, "FULL_LOG_BYTES", 100_000)
+    monkeypatch.setattr(planning, "FULL_LOG_BYTES", 100_000)
     note, _, rest = log_of("cut", "--logs", "full").partition("\n")
     assert note == "[entrant: 200000 bytes are cut here; a log keeps the last 100000]"
     assert whole.endswith(rest) and len(rest) == 100_000
+
+
+@slow
+@pytest.mark.parametrize("game", ["hive", "halite", "kore", "nero", "connect4"])
+def test_an_illegal_answer_is_reported_in_every_game(tmp_path, plain_games, game):
+    player, _ = match(tmp_path, game, spec("Illegal"))
+    (found,) = details(tmp_path)
+    assert (player["fallbacks"], found["cause"], found["move"]) == (1, "illegal", SECOND_MOVE[game])
+
+
+@pytest.mark.parametrize("game", ["halite", "kore", "nero"])
+def test_strict_holds_for_a_bot_in_this_process(game):
+    results = play_match(game, [failing_bots.Second, "random"], 1, strict=True)
+    assert [(each["fallbacks"], each["forfeits"]) for each in results["players"]] == [(1, 1), (0, 0)]
+
+
+@slow
+def test_a_kaggle_agent_that_holds_our_engine_reports(tmp_path):
+    source = "from entrant.protocol.kore.kaggle_agent import make_agent\n"
+    (tmp_path / "main.py").write_text(f"{source}agent = make_agent({spec('Second')!r})\n")
+    player, _ = match(tmp_path / "run", "kore", tmp_path / "main.py")
+    assert player["fallbacks"] == 1 and details(tmp_path / "run")[0]["message"] == ZERO
+
+
+@slow
+def test_a_resumed_run_keeps_its_counts_and_stays_strict(tmp_path):
+    match(tmp_path, "gomoku", spec("Second"), "--strict", games=2)
+    results = json.loads(entrant("resume", tmp_path, "--games", 4, "--json").stdout)
+    assert [results["players"][0][key] for key in ("fallbacks", "forfeits")] == [4, 4]
+    assert details(tmp_path, 4)[0]["message"] == ZERO
+
+
+@slow
+def test_an_engine_that_cannot_report_still_fails_a_check():
+    engine = [*ENTRANT, "engine", "gomoku", "--bot", spec("Always")]
+    command = shlex.join(["env", "-u", "ENTRANT_FALLBACKS", *engine])  # as ssh would drop it
+    done = entrant("check", "gomoku", command, *only("gomoku", "five"))
+    assert done.returncode == 1 and "FAIL five: the bot failed" in done.stdout
+
+
+@slow
+def test_the_halite_referee_counts_them():
+    command = shlex.join([*ENTRANT, "engine", "halite", "--bot", spec("Second")])
+    flags = ["--width", 8, "--height", 8, "--turn-limit", 4, "--no-replay", "--no-logs"]
+    done = entrant("referee", "halite", *flags, "--results-as-json", "random", command)
+    assert json.loads(done.stdout)["fallbacks"] == {"1": 1}
+
+
+def test_a_driven_engine_logs_them(caplog):
+    with open_engine("gomoku", spec("Always")) as engine:
+        engine.play(Board("h8"), Limit(5))
+    (record,) = caplog.records
+    assert record.levelname == "WARNING" and "raise KeyError" in record.message
