@@ -107,7 +107,7 @@ class Engine:
             raise InputError("the game is over in that position")
         limits = _limits(limit)
         allowance = SeatClock(Clock(limits, self._margin, 0)).allowance
-        with self._talking():
+        with self._talking() as process:
             named, spent = self._driver.best_move(board, limits, allowance)
             for failure in process.take_fallbacks():
                 text = f"the bot of {self._label} {account_of(failure)}\n{failure.traceback}"

@@ -43,9 +43,13 @@ def dry_run(
         launch = launch._replace(command=[*launch.command, *bundling.flags])
         trials = bundling.dry_run_games(models)
         played = [(trial.name, play_trial(game, trial, launch).fault) for trial in trials]
-        faults = {name: _plain(fault, root) for name, fault in played if fault}
-        if all(fault for _, fault in played):
-            raise InputError(f"the bot fails when tried: {next(iter(faults.values()))}")
+        told = {name: _plain(fault, root).partition("\n") for name, fault in played if fault}
+        if len(told) == len(played):
+            line, _, traceback = next(iter(told.values()))
+            error = InputError(f"the bot fails when tried: {line}")
+            error.add_note(traceback)
+            raise error
+        faults = {name: line for name, (line, _, _) in told.items()}
         notes = [line.partition(" ") for line in os.fsdecode(trace.read_bytes()).splitlines()]
     modules = {name for kind, _, name in notes if kind == "module"}
     return Trace(modules, {Path(name) for kind, _, name in notes if kind == "file"}, faults)

@@ -110,6 +110,7 @@ def test_each_cause_of_a_bot_in_this_process(tmp_path, bot, cause, moves):
     assert {(each["cause"], each["seat"]) for each in details(tmp_path, 2)} == {(cause, 2)}
 
 
+@slow
 def test_an_overrun_says_where_the_bot_was(tmp_path):
     player, _ = match(tmp_path, "gomoku", spec("Sleeps"), "--time", 0.5, "--margin", 30)
     first = details(tmp_path)[0]
@@ -117,6 +118,7 @@ def test_an_overrun_says_where_the_bot_was(tmp_path):
     assert first["traceback"].endswith("in fail") and "attempt.py" not in first["traceback"]
 
 
+@slow
 def test_a_command_that_runs_our_engine_reports_and_cannot_forge(tmp_path):
     for name, count in ("Second", 1), ("Forger", 0):
         command = shlex.join([*ENTRANT, "engine", "gomoku", "--bot", spec(name)])
@@ -153,6 +155,7 @@ def test_tables_pages_and_verdicts_show_a_bot_that_always_raises(tmp_path):
     assert "<b>lost" not in (tmp_path / "run-games" / "game-0001.html").read_text()
 
 
+@slow
 def test_details_are_capped_but_counts_are_not(tmp_path):
     players = [failing_bots.Always, "random"]
     results = play_match("hive", players, 2, out=tmp_path, max_moves=40, time=5, setup="Base")
@@ -189,6 +192,7 @@ def test_the_file_passes_over_nonsense_and_is_removed():
     assert not os.path.exists(file.path)
 
 
+@slow
 def test_a_remote_failure_is_reported_as_a_local_one(tmp_path):
     with listener("serve", "--bot", f"gomoku:mine={spec('Second')}") as server:
         player, told = match(tmp_path, "gomoku", f"rpc://{server.address}?bot=mine")
@@ -222,15 +226,21 @@ def test_check_fails_and_shows_the_traceback(plain_games, game, bot, name, line)
 
 
 @slow
-def test_check_fails_a_bundle_and_shows_the_traceback(tmp_path):
-    source = "class Bot:\n    def choose(self, state, turn):\n        return 1 / (state.turn - 5) and ''\n"
-    (tmp_path / "bot.py").write_text(source)
-    path = bundle(tmp_path / "bot.zip", "halite", "halite", "--bot", f"{tmp_path}/bot.py:Bot")
-    _, failed = check("halite", path)
-    assert failed and all(ZERO in text and "Traceback" in text for text in failed.values())
+def test_bundle_and_check_show_the_traceback(tmp_path):
+    def write(turn):
+        method = f"def choose(self, state, turn): return 1 / (state.turn - {turn}) and ''"
+        (tmp_path / "bot.py").write_text(f"class Bot:\n    {method}\n")
+        return "--bot", f"{tmp_path}/bot.py:Bot"
+
+    done = entrant("bundle", "halite", "--target", "halite", *write(2), "-o", tmp_path / "bot.zip")
+    *trace, line = done.stderr.splitlines()
+    assert done.returncode == 2 and ZERO in line and "Traceback" not in line and trace[-1] == ZERO
+    _, failed = check("halite", bundle(tmp_path / "bot.zip", "halite", "halite", *write(300)))
+    assert list(failed) == ["game"] and f"{ZERO} (move 300)\nTraceback" in failed["game"]
 
 
-@pytest.mark.parametrize("bot", ["Second", pytest.param("Sleeps", marks=slow)])
+@slow
+@pytest.mark.parametrize("bot", ["Second", "Sleeps"])
 def test_tuning_stops_with_the_traceback(tmp_path, bot):
     (tmp_path / "params.json").write_text('{"x": 5}')
     flags = ["--player", spec(bot), "--params", tmp_path / "params.json", "--size", 9]
@@ -248,6 +258,7 @@ def test_gathering_stops_with_the_traceback(tmp_path, student):
     assert done.returncode == 2 and "return 1 / 0" in done.stderr
 
 
+@slow
 def test_full_logs_keep_everything_up_to_a_cap(tmp_path, monkeypatch):
     def log_of(folder, *flags):
         match(tmp_path / folder, "gomoku", spec("Talker"), *flags)
@@ -274,7 +285,10 @@ def test_an_illegal_answer_is_reported_in_every_game(tmp_path, plain_games, game
 @pytest.mark.parametrize("game", ["halite", "kore", "nero"])
 def test_strict_holds_for_a_bot_in_this_process(game):
     results = play_match(game, [failing_bots.Second, "random"], 1, strict=True)
-    assert [(each["fallbacks"], each["forfeits"]) for each in results["players"]] == [(1, 1), (0, 0)]
+    assert [(each["fallbacks"], each["forfeits"]) for each in results["players"]] == [
+        (1, 1),
+        (0, 0),
+    ]
 
 
 @slow
