@@ -35,7 +35,7 @@ class Fallback(NamedTuple):
     """One failure of a bot."""
 
     cause: str
-    move: int  # as the game counts them: from 1, but Kaggle's steps from 0; 0 for new_game
+    move: int  # as the game numbers its moves or turns; 0 for new_game
     message: str  # one line, such as the exception's type and text
     position: str = ""  # what the bot was asked about, as text
     traceback: str = ""  # for a bot that overran, where it was at the time
