@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from entrant.base.errors import InputError, naming, printable, quote
 from entrant.engines.gomoku.board import RULES
 from entrant.protocol.gomoku.records.lines import Line, filled_lines
 from entrant.protocol.gomoku.records.record import BLACK_WINS, DRAW, WHITE_WINS, Record
 
-MAX_TRAILER_LINES = 100
+MAX_OTHER_LINES = 100  # before the moves, or after them
 MOVE = re.compile(r"(-?[0-9]{1,9}) *+([,;\t]) *+(-?[0-9]{1,9})(?: *+\2 *+(-?[0-9]{1,19})?)?")
 
 _HEADER = re.compile(
@@ -24,15 +24,23 @@ _LEAGUES = {_NO_LEAGUE: None, "fastgame": "freestyle", **{rule: rule for rule in
 
 
 def is_psq(text: str) -> bool:
-    return text.lstrip()[:9].lower() == "piskvorky"
+    return text.lstrip()[:9].lower() == "piskvorky" or bool(_title(text))
+
+
+def _title(text: str) -> list[Line]:
+    """Return the lines above the header, if there is one."""
+    lines = list(islice(filled_lines(text), MAX_OTHER_LINES))
+    return lines[: next((at for at, (_, line) in enumerate(lines) if _HEADER.match(line)), 0)]
 
 
 def read_psq(text: str) -> Record:
-    lines = filled_lines(text)
+    title = _title(text)
+    lines = islice(filled_lines(text), len(title), None)
     first, line = next(lines, (1, ""))
     if not (header := _HEADER.match(line)):
         raise InputError(f"line {first}: {quote(line)} gives no size such as 15x15")
     record = Record(first, (int(header[1]), int(header[2])), may_continue=True)
+    pass_over(title, record)
     names = []
     for number, line in read_moves(lines, record, origin=1):
         if not record.result and (verdict := _VERDICT.fullmatch(line)):
@@ -62,7 +70,7 @@ def read_moves(lines: Iterable[Line], record: Record, origin: int) -> list[Line]
         elif line := line.removesuffix(2 * (separator or ",")):  # a spreadsheet fills its rows
             trailer.append((number, line))
             damaged = _LIKE_A_MOVE.match(line) and not _VERDICT.fullmatch(line)
-            if damaged or len(trailer) > MAX_TRAILER_LINES:
+            if damaged or len(trailer) > MAX_OTHER_LINES:
                 raise _no_move(*trailer[-1 if damaged else 0])
     codes = [each for each in trailer if _CODE.fullmatch(each[1])]
     if len(codes) > 1:
@@ -71,7 +79,7 @@ def read_moves(lines: Iterable[Line], record: Record, origin: int) -> list[Line]
 
 
 def pass_over(lines: list[Line], record: Record) -> None:
-    """Warn of lines after the moves that mean nothing. One of digits is a damaged move."""
+    """Warn of lines that mean nothing. One of digits is a damaged move."""
     for number, line in lines:
         if re.search("[0-9]", line) and not _WORD.search(line):
             raise _no_move(number, line)

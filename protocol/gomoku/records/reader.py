@@ -12,7 +12,7 @@ from entrant.protocol.gomoku.records.pos import MAX_POS_BYTES, is_pos, read_pos
 from entrant.protocol.gomoku.records.psq import is_psq, read_psq
 from entrant.protocol.gomoku.records.rec import is_rec, read_rec
 from entrant.protocol.gomoku.records.record import Record
-from entrant.protocol.gomoku.records.renlib import is_library, read_library
+from entrant.protocol.gomoku.records.renlib import CENTRE, is_library, read_library
 from entrant.protocol.gomoku.records.rif import is_rif, read_rif
 from entrant.protocol.gomoku.records.sav import is_sav, read_sav
 from entrant.protocol.gomoku.records.sgf import is_gomoku_sgf, read_sgf
@@ -23,14 +23,13 @@ FORMATS = (".psq", ".rec", ".sgf", ".sav", ".pos", ".lib", ".rif", MOVE_LISTS)
 
 _START_BYTES = 1 << 18  # by which a format is known
 _TEXTS = {
-    ".psq": is_psq,
     ".sgf": is_gomoku_sgf,
     ".rif": is_rif,
+    ".psq": is_psq,
     ".sav": is_sav,
     ".rec": is_rec,
     MOVE_LISTS: is_move_list,
 }
-_UNMARKED = (".rec", ".sav", ".pos", ".lib")  # whose damaged files only the suffix can tell
 
 
 def read_games(path: str) -> list[Record]:
@@ -50,7 +49,7 @@ def _read(path: str, size: Point | None) -> list[Record]:
         kind: str | None = suffix
     else:
         data = read_bytes(path)
-        kind = _format_of(data) or (suffix if suffix in _UNMARKED else None)
+        kind = _format_of(data, suffix)
     if kind is None:
         raise WrongGameError(f"{path}: holds no opening or game of Gomoku: {', '.join(FORMATS)}")
     with naming(path):
@@ -65,11 +64,13 @@ def _read(path: str, size: Point | None) -> list[Record]:
     return records
 
 
-def _format_of(data: bytes) -> str | None:
-    if is_library(data):
+def _format_of(data: bytes, suffix: str) -> str | None:
+    if is_library(data) or (suffix == ".lib" and data.startswith(CENTRE)):
         return ".lib"
     start = decode(data[:_START_BYTES])
-    return next((kind for kind, fits in _TEXTS.items() if fits(start)), None)
+    # Once a file with no signature is damaged, only its suffix tells what it was.
+    damaged = suffix == ".pos" or (suffix in (".rec", ".sav") and data.isascii())
+    return next((kind for kind, fits in _TEXTS.items() if fits(start)), suffix if damaged else None)
 
 
 def parse(kind: str, data: bytes, size: Point | None = None) -> list[Record]:

@@ -11,12 +11,13 @@ from entrant.base.errors import InputError
 from entrant.base.limits import MAX_FILE_GAMES, MAX_NESTING
 from entrant.protocol.gomoku.records.record import DEFAULT_SIZE, Record
 
+MAX_LIBRARY_BYTES = 16 << 20
 MAX_LIBRARY_MOVES = 20 * MAX_FILE_GAMES  # in all its lines together
 
 _MARK = b"\xffRenLib\xff"
 _HEADER = _MARK + b"\3\0" + b"\xff" * 10
 _NEWEST_VERSION = (3, 4)
-_CENTRE = b"\x78"  # with which the oldest files start, having no header
+CENTRE = b"\x78"  # with which the oldest files start, having no header
 _HAS_SIBLING, _ENDS_LINE, _OLD_COMMENT, _COMMENT, _NO_MOVE, _EXTENDED = 128, 64, 32, 8, 2, 1
 _LABEL = 1  # among the extended flags
 _TEXT, _OLD_TEXT = re.compile(b"[^\0]*+\0"), re.compile(b"[\0-\x7f]*+[\x80-\xff]")
@@ -30,8 +31,8 @@ def is_library(data: bytes) -> bool:
 def read_library(data: bytes) -> list[Record]:
     if is_library(data) and tuple(data[len(_MARK) :][:2]) > _NEWEST_VERSION:
         raise InputError("a library of a RenLib newer than {}.{}".format(*_NEWEST_VERSION))
-    if not is_library(data) and not data.startswith(_CENTRE):
-        raise InputError("byte 0: this is not the header of a RenLib library")
+    if len(data) > MAX_LIBRARY_BYTES:
+        raise InputError(f"a library is larger than the limit of {MAX_LIBRARY_BYTES >> 20} MB")
     lines = list(_lines(data))
     if not lines:
         raise InputError("the library holds no move")
@@ -78,6 +79,8 @@ def _node(data: bytes, at: int) -> tuple[int, int, int]:
     cell, flags = data[at], data[at + 1] if at + 1 < len(data) else 0
     if cell and cell not in _POINTS:
         raise InputError(f"byte {at}: {cell} is not a point")
+    if not flags & (_OLD_COMMENT | _COMMENT | _EXTENDED) and at + 2 <= len(data):
+        return cell, flags, at + 2
     after, texts = at + 2, []
     if flags & (_OLD_COMMENT | _COMMENT):
         texts.append(_OLD_TEXT if flags & _OLD_COMMENT else _TEXT)

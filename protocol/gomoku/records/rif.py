@@ -26,7 +26,7 @@ def is_rif(text: str) -> bool:
 
 
 def read_rif(data: bytes) -> list[Record]:
-    if data.count(b"<game ") > MAX_FILE_GAMES:
+    if data.count(b"<game") - data.count(b"<games") > MAX_FILE_GAMES:
         raise InputError(f"more than the limit of {MAX_FILE_GAMES:,} games")
     database = _Database()
     try:

@@ -99,7 +99,7 @@ def test_a_match_starts_from_a_record(run, save, tmp_path):
         ("g.lib", FILES["g.lib"][:-2], "cut short"),
         ("g.lib", FILES["g.lib"] + b"\x11\x40", "goes on after its last line"),
         ("g.lib", LIBRARY + b"\xf0\x40", "byte 20: 240 is not a point"),
-        ("g.lib", b"!<arch>\n", "not the header of a RenLib library"),
+        ("g.lib", b"!<arch>\n", "not a record in a known format"),
         ("g", FILES["g.rif"][:-20], "line 5: not valid XML"),
         ("g", '<!DOCTYPE d [<!ENTITY a "b">]><database/>', "may not declare entities"),
         ("g", "h8i9\nh8 i9 ?\n", "line 2: '\\?' is not a point"),
@@ -117,6 +117,7 @@ def test_damage_is_refused_with_its_place(save, name, content, cause):
     [
         (HEADER + "3,3,0\nsaved on Monday\n", "line 3: 'saved on Monday' is passed over"),
         (HEADER + "3,3,0\nA\nB\n-1\n1,Rneju\n", "line 6: the league 'Rneju'"),
+        ("Round one\n" + HEADER + "3,3,0\n", "line 1: 'Round one' is passed over"),
         ("(;GM[4];B[cc];WW[dd])", "unknown property 'WW'"),
         ("(;GM[4];B[cc]\n;W dd])", "line 2: text outside a property"),
         ("(;GM[4]RU[Rneju];B[cc])", "unknown rule 'Rneju'"),
@@ -248,7 +249,7 @@ def test_a_pos_file_that_starts_as_gzip_does(save):
         ("g.txt", lambda: "h8\n" * (MAX_FILE_GAMES + 1)),
         ("g.txt", lambda: "h8" * 50_001),
         ("g.rif", lambda: "<database>" + "<a>" * MAX_NESTING),
-        ("g.rif", lambda: "<database>" + "<game />" * (MAX_FILE_GAMES + 1)),
+        ("g.rif", lambda: "<database>" + "<game/>" * (MAX_FILE_GAMES + 1)),
         ("g.lib", lambda: LIBRARY + b"\x78\0" * (MAX_NESTING + 1)),
     ],
 )
