@@ -95,8 +95,9 @@ cdef class Board:
     """A game of Hive: its position and its history, with moves as text in UHP's notation.
 
     ``game`` is one of ``GAME_TYPES``, such as ``Base+MLP``, or a whole GameString, which ``str``
-    gives back. With ``repetition_draws``, the third occurrence of a position ends the game. A
-    refused move leaves the game as it was. A board can be copied and pickled, with its history.
+    gives back. With ``repetition_draws``, the third occurrence of a position ends the game. With
+    ``queen_first``, a side may open with its queen. A refused move leaves the game as it was. A
+    board can be copied and pickled, with its history.
 
     >>> board = Board("Base+MLP")
     >>> board.play("wS1")
@@ -111,12 +112,15 @@ cdef class Board:
         self.layouts = []
         self.coordinates = {}
 
-    def __init__(self, str game not None="Base", *, bint repetition_draws=False):
+    def __init__(
+        self, str game not None="Base", *, bint repetition_draws=False, bint queen_first=False
+    ):
         self.game_type, _state, _turn, moves = game_string_fields(game)
         cdef unsigned slots = bit(MOSQUITO_SLOT) - 1
         for letter in self.game_type[5:]:
             slots |= bit(EXPANSION_SLOTS[letter])
         clear_position(&self.position, slots | slots << 16)
+        self.position.queen_first = queen_first
         self.plies, self.layouts, self.coordinates = [], [], {}
         self.repetition_draws = False
         for number, text in enumerate(moves, 1):
@@ -152,7 +156,13 @@ cdef class Board:
         return self.copy()
 
     def __reduce__(self):
-        return partial(Board, repetition_draws=self.repetition_draws), (str(self),)
+        rules = {"repetition_draws": self.repetition_draws, "queen_first": self.queen_first}
+        return partial(Board, **rules), (str(self),)
+
+    @property
+    def queen_first(self):
+        """Whether a side may open with its queen, as the printed rules allow."""
+        return self.position.queen_first
 
     @property
     def ply(self):
@@ -300,7 +310,7 @@ cdef class Board:
         >>> Board("Base;;;wA3").normalised().history
         ['wA1']
         """
-        cdef Board twin = Board(self.game_type)
+        cdef Board twin = Board(self.game_type, queen_first=self.queen_first)
         cdef Move code
         renamed = {NO_PIECE: NO_PIECE}
         for ply in self.plies:
@@ -345,7 +355,7 @@ cdef class Board:
                 return f"it is {COLOURS[mover(p)]}'s turn"
             if lowest_copy(p, piece) != piece:
                 return f"{piece_name(lowest_copy(p, piece))} must be placed first"
-            if p.ply < 2 and piece == queen:
+            if p.ply < 2 and piece == queen and not p.queen_first:
                 return "the queen cannot be placed on the first turn"
             if p.ply >= 6 and piece != queen and p.cell[queen] == NOWHERE:
                 return "the queen must be placed by the fourth turn"

@@ -323,7 +323,7 @@ cdef inline uint32_t placeable_pieces(const Position* p) noexcept nogil:
     cdef uint32_t hand = p.in_hand >> first & 0xFFFF
     # Copies enter in number order, so only the lowest one in hand is offered.
     hand &= ~(hand << 1 & SECOND_AND_THIRD_COPIES | hand << 2 & THIRD_COPIES)
-    if p.ply < 2:
+    if p.ply < 2 and not p.queen_first:
         hand &= ~bit(QUEEN)
     elif p.ply >= QUEEN_DUE_PLY and hand & bit(QUEEN):
         hand = bit(QUEEN)

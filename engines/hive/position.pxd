@@ -53,6 +53,7 @@ cdef struct Position:
     int ply
     int last  # the piece that the previous ply moved, placed or threw; NO_PIECE after a pass
     int holes  # enclosed empty regions, kept through the hive's Euler characteristic
+    bint queen_first  # whether a side may open with its queen, which tournaments forbid
 
 cdef struct Undo:
     uint16_t origin
