@@ -106,11 +106,12 @@ def json_fault(error: "JSONDecodeError") -> str:
     return "it is cut short" if text and ends_early and error.msg != "Extra data" else error.msg
 
 
-def parse_json(path: FilePath, text: str) -> Any:
+def parse_json(path: FilePath, text: str, **options: Any) -> Any:
+    """``options`` are those of ``json.loads``."""
     import json
 
     try:
-        return json.loads(text)
+        return json.loads(text, **options)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}" + (f", column {error.colno}" if error.colno > 200 else "")
         raise InputError(f"{path}: {place}: not valid JSON: {json_fault(error)}") from None

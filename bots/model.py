@@ -12,8 +12,13 @@ from typing import Any
 from entrant.base import formats
 from entrant.base.errors import InputError, WrongGameError, quote
 from entrant.base.files import FilePath, json_fault, read_start, write_atomically
+from entrant.base.limits import MAX_MODEL_VALUES
+from entrant.base.settings_file import require_few_values
+from entrant.base.unread import hint, noting_repeats, warn_of_unknown
 
 FORMAT = "entrant-model"
+_HEADER = ("format", "version", "game", "kind", "origin", "comment")
+_TENSOR_KEYS = ("dtype", "shape", "data")
 _TYPE_CODES = {"int8": "b", "int16": "h", "int32": "i", "float32": "f", "float64": "d"}
 _ONNX_FIRST_BYTE = b"\x08"  # protobuf field 1, ir_version
 
@@ -26,14 +31,18 @@ def new_model(game: str, kind: str, origin: str, **fields: object) -> Model:
     return {**header, "origin": origin, **fields}
 
 
-def parse_model(text: str) -> Model:
-    """Check the header only; each kind checks its own fields."""
+def parse_model(text: str, path: str = "the model") -> Model:
+    """Check the header only; each kind checks its own fields. ``path`` is for warnings."""
     if not text.lstrip():
         raise InputError("the file is empty")
     if not text.lstrip().startswith(("{", "[")):
         raise WrongGameError(f"expected a JSON model, found {quote(text.split(None, 1)[0])}")
+    require_few_values(text, MAX_MODEL_VALUES)
     try:
-        model = json.loads(text, parse_float=_finite, parse_constant=_finite)
+        hook = noting_repeats(path)
+        model = json.loads(
+            text, parse_float=_finite, parse_constant=_finite, object_pairs_hook=hook
+        )
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}: not valid JSON: {json_fault(error)}") from None
     except InputError:
@@ -55,6 +64,14 @@ def require_kind(model: Model, game: str, kinds: Sequence[str]) -> None:
         raise WrongGameError(f"expected a model for {game}, found one for {quote(model['game'])}")
     if model["kind"] not in kinds:
         raise InputError(f"expected the kind {' or '.join(kinds)}, found {quote(model['kind'])}")
+
+
+def warn_of_unknown_keys(path: str, model: Model, keys: Iterable[str]) -> None:
+    """Warn of any key that is neither the header's, a tensor's, nor one of its kind's ``keys``."""
+    warn_of_unknown(path, model, (*_HEADER, *keys))
+    if isinstance(tensors := model.get("tensors"), dict):
+        found = (key for each in tensors.values() if isinstance(each, dict) for key in each)
+        warn_of_unknown(f"{path}: tensors", dict.fromkeys(found), _TENSOR_KEYS)
 
 
 def is_onnx(path: str) -> bool:
@@ -95,7 +112,8 @@ def section(parent: Model, key: str, allowed: Iterable[str]) -> Model:
     allowed = list(allowed)
     for name in found:
         if name not in allowed:
-            raise InputError(f'"{key}" has {quote(name)}; it takes {", ".join(allowed)}')
+            takes = ", ".join(allowed)
+            raise InputError(f'"{key}" has {quote(name)}; it takes {takes}{hint(name, allowed)}')
     return found
 
 

@@ -8,7 +8,15 @@ from entrant.base.errors import InputError, naming
 from entrant.base.files import read_text
 from entrant.bots.games import Facts, Kind, ModelFile, Options
 from entrant.bots.interface import Bot, BotConfig
-from entrant.bots.model import Model, header_facts, is_onnx, parse_model, require_kind, section
+from entrant.bots.model import (
+    Model,
+    header_facts,
+    is_onnx,
+    parse_model,
+    require_kind,
+    section,
+    warn_of_unknown_keys,
+)
 from entrant.bots.settings import Setting, checked_settings, with_defaults
 
 Settings = dict[str, float]
@@ -23,8 +31,9 @@ def load_planner_model(
         raise InputError(f"{path}: {_NOT_JSON}")
     text = read_text(path)
     with naming(path):
-        model = parse_model(text)
+        model = parse_model(text, path)
         require_kind(model, game, list(ranges))
+        warn_of_unknown_keys(path, model, ("settings", "cases"))
         allowed, given = ranges[model["kind"]], section(model, "cases", cases)
         model["settings"] = checked_settings(section(model, "settings", allowed), allowed)
         model["cases"] = {

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from entrant.base.errors import InputError, quote
+from entrant.base.unread import hint
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model, section
 
@@ -47,7 +48,8 @@ def checked_settings(given: Mapping[str, object], ranges: Mapping[str, Setting])
     values = {}
     for name, value in given.items():
         if name not in ranges:
-            raise InputError(f"{quote(name)} is not a setting; they are {', '.join(ranges)}")
+            known = ", ".join(ranges) + hint(name, ranges)
+            raise InputError(f"{quote(name)} is not a setting; they are {known}")
         setting = ranges[name]
         values[name] = _number(value, setting.whole)
         if not setting.least <= values[name] <= setting.most:

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
-from entrant.base.files import read_json_object
+from entrant.base.settings_file import read_settings
+from entrant.base.unread import hint
 from entrant.bots.settings import Setting
 
 STEP_SHARE = 0.25  # of a value, when no step is given
@@ -40,7 +41,7 @@ def tunable(
     parameters = read_parameters(path)
     for name, given in parameters.items():
         if name not in ranges:
-            known = ", ".join(ranges)
+            known = ", ".join(ranges) + hint(name, ranges)
             raise InputError(f"{path}: {quote(name)} is not a setting; they are {known}")
         setting = ranges[name]
         least, most = max(given.least, setting.least), min(given.most, setting.most)
@@ -62,7 +63,7 @@ def _usual(value: float, setting: Setting) -> Parameter | None:
 
 def read_parameters(path: str) -> dict[str, Parameter]:
     """Read a JSON object from each name to a number or ``{"value", "min", "max", "step"}``."""
-    fields = read_json_object(path)
+    fields = read_settings(path)
     if not fields:
         raise InputError(f"{path}: expected a JSON object that names at least one parameter")
     parameters = {}
@@ -79,7 +80,7 @@ def parameter(given: Mapping[str, object]) -> Parameter:
     numbers: dict[str, float] = {}
     for key, number in given.items():
         if key.lower() not in _KEYS:
-            raise InputError(f"has {quote(key)}; a parameter takes {', '.join(_KEYS)}")
+            raise InputError(f"has {quote(key)}; a parameter takes {', '.join(_KEYS)}{hint(key, _KEYS)}")
         if (
             isinstance(number, bool)
             or not isinstance(number, int | float)

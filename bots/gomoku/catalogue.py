@@ -11,7 +11,14 @@ from entrant.base.files import read_text
 from entrant.bots.games import RANDOM, Catalogue, Kind, ModelBot, ModelFile, ModelFreeBot, Options
 from entrant.bots.gomoku.settings import ALPHA_BETA, LEVELS, MCTS, PLAYOUTS, SETTINGS_BY_KIND
 from entrant.bots.interface import Bot, BotConfig
-from entrant.bots.model import Model, is_onnx, parse_model, require_kind, tensor_facts
+from entrant.bots.model import (
+    Model,
+    is_onnx,
+    parse_model,
+    require_kind,
+    tensor_facts,
+    warn_of_unknown_keys,
+)
 from entrant.bots.settings import Setting, keeping, model_settings, values_of
 from entrant.engines.gomoku.board import Board
 
@@ -19,7 +26,16 @@ if TYPE_CHECKING:
     from entrant.bots.gomoku.search_bot import SearchBot
     from entrant.bots.gomoku.tensors import Evaluators
 
-KINDS = (*SETTINGS_BY_KIND, "network", "dense")  # of JSON models
+_KEYS = {  # beside the header, "tensors" and "search"
+    "nnue": ("width",),
+    "patterns": (),
+    "network": (
+        *("layers", "policy_layer", "value_layer", "softmax"),
+        *("size", "planes", "view", "output", "value"),
+    ),
+    "dense": ("layers", "view"),
+}
+KINDS = tuple(_KEYS)  # of JSON models
 DEFAULT_MODEL, TABLES_MODEL, NET_MODEL = (
     os.path.join(os.path.dirname(__file__), "models", f"{name}.json")
     for name in ("default", "tables", "mcts")
@@ -53,8 +69,9 @@ def _read(path: str) -> ModelFile:
         return ModelFile(path, "nnue" if isinstance(net, dict) else "onnx", net)
     text = read_text(path)
     with naming(path):
-        model = parse_model(text)
+        model = parse_model(text, path)
         require_kind(model, "gomoku", KINDS)
+        warn_of_unknown_keys(path, model, ("tensors", "search", *_KEYS[model["kind"]]))
         _settings(model)
     return ModelFile(path, model["kind"], model)
 

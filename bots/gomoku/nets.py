@@ -14,7 +14,7 @@ from entrant.bots.gomoku.conventions import (
     require_size,
     settings_among,
 )
-from entrant.bots.gomoku.network import policy_value_net
+from entrant.bots.gomoku.network import policy_value_net, warn_of_unused
 from entrant.bots.gomoku.policy_bot import PolicyBot
 from entrant.bots.gomoku.settings import MCTS
 from entrant.bots.gomoku.tree_bot import TreeBot
@@ -54,6 +54,7 @@ class Net(NamedTuple):
 
 def json_net(path: str, model: Model, options: Mapping[str, str]) -> Net:
     net = policy_value_net(model, options)
+    warn_of_unused(path, model)
     size = net.network.size
     facts = {
         "planes": list(net.network.planes.names),

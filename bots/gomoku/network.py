@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from entrant.base.errors import InputError, quote, reading
+from entrant.base.unread import warn_of_unknown
 from entrant.bots.gomoku.conventions import convention, name_planes, planes_asked
 from entrant.bots.model import Model, section, unpack_tensor
 from entrant.engines.gomoku.board import SIZES
@@ -16,6 +17,8 @@ from entrant.engines.gomoku.policy_value import NetworkPolicyValue
 
 MAX_DENSE_LAYERS = 8
 _TENSORS = ("weights", "biases", "scales")
+_TENSORS_OF = {"conv": _TENSORS, "dense": _TENSORS, "scale": _TENSORS[:2], "leaky": _TENSORS[:1]}
+_KEYS_OF = {"conv": ("channels", "kernel"), "dense": ("channels",)}
 
 
 def policy_value_net(
@@ -40,6 +43,23 @@ def policy_value_net(
             convention("output", options, model) == "probabilities" and not model.get("softmax"),
             convention("value", options, model) == "black",
         )
+
+
+def warn_of_unused(path: str, model: Model) -> None:
+    """Warn of the keys and tensors that no layer reads, in a model that makes a net."""
+    used = set()
+    for number, layer in enumerate(model["layers"], 1):
+        if model["kind"] == "dense":
+            used |= {f"weights_{number}", f"biases_{number}"}
+            continue
+        keys = ("operation", "of", *_KEYS_OF.get(_operation(layer), ()))
+        warn_of_unknown(f"{path}: layer {number}", layer, keys)
+        used |= {f"{name}_{number}" for name in _TENSORS_OF.get(_operation(layer), ())}
+    warn_of_unknown(path, model["tensors"], used, "tensor")
+
+
+def _operation(layer: Model) -> str:
+    return str(layer["operation"]).strip().lower()
 
 
 def _planes(model: Model, options: Mapping[str, str]) -> Planes:
@@ -74,7 +94,7 @@ def _floats(tensors: Model, name: str, shape: list[int]) -> "array[float]":
 
 
 def _append(network: Network, layer: Model, tensors: Model, number: int) -> None:
-    operation, operands = str(layer["operation"]).strip().lower(), layer["of"]
+    operation, operands = _operation(layer), layer["of"]
     if operation not in OPERATIONS:
         raise InputError(f"the operation {quote(operation)} is not one of {', '.join(OPERATIONS)}")
     _, inputs = network.shape(operands[0])

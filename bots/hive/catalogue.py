@@ -3,11 +3,12 @@
 import os
 
 from entrant.base.errors import InputError, WrongGameError, naming, quote, reading
-from entrant.base.files import read_text, write_atomically
+from entrant.base.files import decode, read_bytes, write_atomically
+from entrant.base.unread import warn
 from entrant.bots.games import RANDOM, Catalogue, Facts, Kind, ModelBot, ModelFile, Options
 from entrant.bots.hive.search_bot import SearchBot
 from entrant.bots.hive.settings import LEVELS, SETTINGS, SETTINGS_BY_KIND, WITHOUT_MARGINS
-from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, evaluators
+from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, evaluators, warn_of_unread
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model, is_onnx, parse_model, require_kind, tensor_facts
 from entrant.bots.settings import Setting, keeping, model_settings, values_of
@@ -33,17 +34,18 @@ def _read(path: str) -> ModelFile:
 
         nnue = converted(path)
         return ModelFile(path, "nnue" if nnue else "onnx", nnue)
-    text = read_text(path)
+    text = decode(data := read_bytes(path))
     with naming(path):
         if text.lstrip().startswith("<"):
-            from entrant.bots.hive.profiles import parse_profile
+            from entrant.bots.hive.profiles import parse_profile, xml_text
 
-            model = parse_profile(text)
+            model = parse_profile(xml_text(data), path)
         elif text.lstrip().startswith(("{", "[")) or not text.strip():
-            model = parse_model(text)
+            model = parse_model(text, path)
         else:
             raise WrongGameError("neither a JSON model nor an XML profile")
         require_kind(model, "hive", KINDS)
+        warn_of_unread(path, model)
         _settings(model)
     return ModelFile(path, model["kind"], model)
 
@@ -85,6 +87,8 @@ def _export_xml(path: str, out: str, options: Options) -> None:
     with reading(path):
         text = profile_xml(model, options.get("dialect", "").lower())
     write_atomically(out, text)
+    if dropped := ", ".join(model.get("search", {})):
+        warn(f'{out}: XML has no place for the "search" settings of {path}: {dropped}')
 
 
 def _shipped(name: str) -> str:

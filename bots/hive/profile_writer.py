@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from entrant.base.errors import InputError, printable, quote
 from entrant.bots.hive.pedigree import Pedigree, Record, plain_keys, read_pedigree, spelt
-from entrant.bots.hive.profiles import parse_xml, plain, weights_holder
+from entrant.bots.hive.profiles import ENGINE_SETTINGS, parse_xml, plain, weights_holder
 from entrant.bots.hive.weights import ANY_GAME_TYPE, EXPANSIONS, PROFILE_KINDS, block_name, phase_of
 from entrant.bots.model import Model
 from entrant.engines.hive.board import GAME_TYPES, game_type_named
@@ -16,18 +16,7 @@ from entrant.engines.hive.metrics import BUG_NAMES, ORIGINAL_METRICS, PIECE_METR
 
 DIALECTS = ("mzinga", "port", "engine")  # the last is Mzinga's engine configuration
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
-_ENGINE_SETTINGS = {
-    plain(name): name
-    for name in (
-        "TranspositionTableSizeMB",
-        "MaxHelperThreads",
-        "PonderDuringIdle",
-        "MaxBranchingFactor",
-        "QuiescentSearchMaxDepth",
-        "ReportIntermediateBestMoves",
-        "UseNullAspirationWindow",
-    )
-}
+_ENGINE_SETTINGS = {plain(name): name for name in ENGINE_SETTINGS}
 _PORT_TIME = "%Y-%m-%d %H:%M:%S.%f"
 
 

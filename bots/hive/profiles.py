@@ -1,15 +1,21 @@
 """Reads the XML profiles of Mzinga and mzinga-py-port, and Mzinga's engine configuration."""
 
 import math
+import re
+from collections.abc import Iterable
+from contextlib import suppress
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from xml.parsers.expat import errors
 
 from entrant.base.errors import InputError, quote
-from entrant.bots.hive.weights import ANY_GAME_TYPE
+from entrant.base.files import decode
+from entrant.base.limits import MAX_XML_DEPTH, MAX_XML_TAGS
+from entrant.base.unread import hint, warn, warn_of_unknown
+from entrant.bots.hive.weights import ANY_GAME_TYPE, has_extended_weights
 from entrant.bots.model import Model, new_model
 from entrant.engines.hive.board import game_type_named
-from entrant.engines.hive.metrics import BOARD_METRICS, BUG_NAMES, ORIGINAL_METRICS, PIECE_METRICS
+from entrant.engines.hive.metrics import BOARD_METRICS, BUG_NAMES, PIECE_METRICS
 
 
 def plain(name: object) -> str:
@@ -26,12 +32,42 @@ _EXPANSION_PHASES = {"startexpansionweights": "start", "endexpansionweights": "e
 _PIECE_WEIGHTS = {
     plain(f"{bug}.{metric}_weight"): (bug, metric) for bug in BUG_NAMES for metric in PIECE_METRICS
 }
-_BOARD_WEIGHTS = {plain(f"{metric}_weight"): metric for metric in BOARD_METRICS}
+_BOARD_WEIGHTS = {plain(f"{metric}_weight"): metric for metric in BOARD_METRICS} | {
+    "nonslidingqueenbeespacesweight": "queen_bee_tight_spaces"  # in the port's first profiles
+}
+ENGINE_SETTINGS = (
+    "TranspositionTableSizeMB",
+    "MaxHelperThreads",
+    "PonderDuringIdle",
+    "MaxBranchingFactor",
+    "QuiescentSearchMaxDepth",
+    "ReportIntermediateBestMoves",
+    "UseNullAspirationWindow",
+)
+_RECORD_FIELDS = ("GameType", "EloRating", "Wins", "Losses", "Draws", "AutoTrains")
+_ELEMENTS = (
+    *("MetricWeights", "StartMetricWeights", "EndMetricWeights", "BoardMetricWeights"),
+    *("StartExpansionWeights", "EndExpansionWeights", "UseHeuristics", "Records"),
+    *("Id", "Name", "Generation", "ParentA", "ParentB", "Creation", "LastUpdated"),
+    *_RECORD_FIELDS,
+    *ENGINE_SETTINGS,
+)
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,99}?encoding\s*=\s*["']([\w.-]{1,40})""")
 
 
-def parse_profile(text: str) -> Model:
+def xml_text(data: bytes) -> str:
+    """Decode a file as it declares, unless an editor has plainly saved it in another way."""
+    if declared := _DECLARED.match(data):
+        with suppress(LookupError, ValueError):
+            if (text := data.decode(declared[1].decode())).lstrip().startswith("<?xml"):
+                return text
+    return decode(data)
+
+
+def parse_profile(text: str, path: str = "the profile") -> Model:
     """The profile as a model. All but its weights is kept, as text, under ``"profile"``."""
-    holder = weights_holder(parse_xml(text))
+    holder = weights_holder(root := parse_xml(text))
+    _warn_of_unread(path, root, holder)
     blocks: dict[str, Model] = {}
     details: Model = {}
     board: dict[str, float] = {}
@@ -55,23 +91,54 @@ def parse_profile(text: str) -> Model:
         for block in blocks.values():
             block["board"] = board
     named = {plain(tag): str(value) for tag, value in details.items()}
-    extended = named.get("gametype", "").lower() == "extended" or _has_extended_weights(blocks)
+    extended = named.get("gametype", "").lower() == "extended" or has_extended_weights(blocks)
     origin = f"converted from the XML profile {named.get('name', '')}".strip()
     kind = "extended" if extended else "original"
     return new_model("hive", kind, origin, profile=details, weights=blocks)
 
 
+def _warn_of_unread(path: str, root: Element, holder: Element) -> None:
+    def check(names: Iterable[str], known: tuple[str, ...], noun: str) -> None:
+        usual = set(map(plain, known))
+        unknown = (name for name in dict.fromkeys(names) if plain(name) not in usual)
+        warn_of_unknown(path, unknown, known, noun)
+
+    outside = [] if root is holder else [element for element in root if element is not holder]
+    warn_of_unknown(path, (element.tag for element in outside), (), "element")
+    check((element.tag for element in holder), _ELEMENTS, "element")
+    check((name for element in holder for name in element.attrib), ("GameType",), "attribute")
+    rows = [row for element in holder if plain(element.tag) == "records" for row in element]
+    check((name for row in rows for name in row.attrib), _RECORD_FIELDS, "attribute")
+    seen = set()
+    for element in holder:
+        tag = plain(element.tag)
+        parts = ("start", "end") if _PHASES.get(tag) == "both" else (_PHASES.get(tag, tag),)
+        filled = {(part, _game_type(element) if tag in _PHASES else "") for part in parts}
+        if filled & seen:
+            warn(f"{path}: a later {quote(element.tag)} replaces what an earlier element gave")
+            break
+        seen |= filled
+
+
 def parse_xml(text: str, *, comments: bool = False) -> Element:
     if "<!DOCTYPE" in text.upper():
         raise InputError("a profile may not have a DOCTYPE")
+    if text.count("<") + text.count("=") > MAX_XML_TAGS:
+        raise InputError(f"more than the limit of {MAX_XML_TAGS:,} XML tags and attributes")
     body = text.lstrip()
     try:
         builder = ElementTree.TreeBuilder(insert_comments=comments)
-        return ElementTree.fromstring(body, ElementTree.XMLParser(target=builder))
+        root = ElementTree.fromstring(body, ElementTree.XMLParser(target=builder))
     except ElementTree.ParseError as error:
         line = error.position[0] + text[: len(text) - len(body)].count("\n")
         cause = "it is cut short" if error.code in _ENDS_EARLY else str(error).partition(":")[0]
         raise InputError(f"line {line}: not valid XML: {cause}") from None
+    level = [root]
+    for _ in range(MAX_XML_DEPTH):
+        level = [child for element in level for child in element]
+    if level:
+        raise InputError(f"nested more deeply than the limit of {MAX_XML_DEPTH} elements")
+    return root
 
 
 def weights_holder(root: Element) -> Element:
@@ -94,7 +161,7 @@ def _piece_weights(block: Element) -> dict[str, dict[str, float]]:
     bugs: dict[str, dict[str, float]] = {}
     for element in block:
         if plain(element.tag) not in _PIECE_WEIGHTS:
-            raise InputError(f"{block.tag} has the unknown weight {quote(element.tag)}")
+            raise _unknown_weight(block, element, _PIECE_WEIGHTS)
         bug, metric = _PIECE_WEIGHTS[plain(element.tag)]
         _add(bugs.setdefault(bug, {}), metric, element)
     return bugs
@@ -104,9 +171,14 @@ def _board_weights(block: Element) -> dict[str, float]:
     weights: dict[str, float] = {}
     for element in block:
         if plain(element.tag) not in _BOARD_WEIGHTS:
-            raise InputError(f"{block.tag} has the unknown weight {quote(element.tag)}")
+            raise _unknown_weight(block, element, _BOARD_WEIGHTS)
         _add(weights, _BOARD_WEIGHTS[plain(element.tag)], element)
     return weights
+
+
+def _unknown_weight(block: Element, element: Element, known: Iterable[str]) -> InputError:
+    nearest = hint(plain(element.tag), known)
+    return InputError(f"{block.tag} has the unknown weight {quote(element.tag)}{nearest}")
 
 
 def _add(weights: dict[str, float], metric: str, element: Element) -> None:
@@ -119,16 +191,3 @@ def _add(weights: dict[str, float], metric: str, element: Element) -> None:
         found = quote((element.text or "").strip())
         raise InputError(f"{element.tag} must be a number such as -1.5, not {found}")
     weights[metric] = weights.get(metric, 0.0) + value
-
-
-def _has_extended_weights(blocks: dict[str, Model]) -> bool:
-    return any(
-        any(block.get("board", {}).values())
-        or any(
-            weight and metric not in ORIGINAL_METRICS
-            for phase in ("start", "end")
-            for metrics in block.get(phase, {}).values()
-            for metric, weight in metrics.items()
-        )
-        for block in blocks.values()
-    )

@@ -1,14 +1,23 @@
 """Turns Hive's JSON models into evaluators. docs/hive-models.md describes each kind."""
 
+import json
 from array import array
+from contextlib import suppress
 
 from entrant.base.errors import InputError, quote
-from entrant.bots.model import Model, section, unpack_tensor
+from entrant.base.unread import warn
+from entrant.bots.model import Model, section, unpack_tensor, warn_of_unknown_keys
 from entrant.bots.nnue import network_of
 from entrant.engines.hive.board import GAME_TYPES
 from entrant.engines.hive.evaluator import Evaluator
 from entrant.engines.hive.inputs import INPUT_COUNT
-from entrant.engines.hive.metrics import BOARD_METRICS, BUG_NAMES, PIECE_METRICS, MetricEvaluator
+from entrant.engines.hive.metrics import (
+    BOARD_METRICS,
+    BUG_NAMES,
+    ORIGINAL_METRICS,
+    PIECE_METRICS,
+    MetricEvaluator,
+)
 from entrant.engines.hive.network import NetEvaluator
 from entrant.engines.hive.tables import TABLE_SHAPES, TableEvaluator
 
@@ -17,6 +26,32 @@ SCORED_KINDS = ("nnue", "tables")  # whose scores are in the same units
 KINDS = (*SCORED_KINDS, *PROFILE_KINDS)
 ANY_GAME_TYPE = "default"
 EXPANSIONS = {"mosquito": "M", "ladybug": "L", "pillbug": "P"}
+_KEYS = {
+    "nnue": ("width", "tensors"),
+    "tables": ("tensors",),
+    **dict.fromkeys(PROFILE_KINDS, ("weights", "profile")),
+}
+
+
+def warn_of_unread(path: str, model: Model) -> None:
+    """Warn of what the model's kind has no use for."""
+    warn_of_unknown_keys(path, model, ("search", *_KEYS[model["kind"]]))
+    with suppress(AttributeError):  # misshapen weights are refused when they are used
+        if model["kind"] == "original" and has_extended_weights(model.get("weights", {})):
+            warn(f'{path}: the kind "original" passes over its weights for extended metrics')
+
+
+def has_extended_weights(blocks: dict[str, Model]) -> bool:
+    return any(
+        any(block.get("board", {}).values())
+        or any(
+            weight and metric not in ORIGINAL_METRICS
+            for phase in ("start", "end")
+            for metrics in block.get(phase, {}).values()
+            for metric, weight in metrics.items()
+        )
+        for block in blocks.values()
+    )
 
 
 def evaluators(model: Model, kind: str) -> dict[str, Evaluator]:
@@ -72,5 +107,6 @@ def _numbers(parent: Model, key: str, names: tuple[str, ...]) -> list[float]:
     found = section(parent, key, names)
     for name, value in found.items():
         if type(value) not in (int, float) or not -1e300 < value < 1e300:
-            raise InputError(f"{key}.{name} must be a finite number, not {quote(value)}")
+            shown = quote(json.dumps(value))
+            raise InputError(f"{key}.{name} must be a finite number, not {shown}")
     return [float(found.get(name, 0)) for name in names]

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from entrant.base import formats
 from entrant.base.errors import InputError, quote, reading
-from entrant.base.files import read_json_object
+from entrant.base.settings_file import read_settings
+from entrant.base.unread import warn_of_unknown
 from entrant.bots.games import make_bot
 from entrant.bots.gomoku.sizes import require_fit
 from entrant.bots.interface import Bot, BotConfig
@@ -60,11 +61,14 @@ def league_configs(config: BotConfig) -> dict[str, BotConfig]:
     path = config.model or ""
     if not path.lower().endswith(SUFFIX):
         return {}
-    fields = read_json_object(path)
+    fields = read_settings(path)
     with reading(path):
         fields = formats.LEAGUES.upgrade(fields if fields.get("format") == FORMAT else {})
         if not fields["leagues"]:
             raise InputError("it names no league")
+        warn_of_unknown(path, fields, ("format", "version", "leagues"))
+        for key, entry in fields["leagues"].items():
+            warn_of_unknown(f"{path}: league {quote(key)}", entry.keys(), Entry._fields)
         return {
             parse_key(key): config._replace(
                 model=os.path.join(os.path.dirname(path), entry["model"]),

@@ -1,7 +1,8 @@
 """The JSON file of constants that the official engine takes."""
 
 from entrant.base.errors import InputError, quote
-from entrant.base.files import read_json_object
+from entrant.base.settings_file import read_settings
+from entrant.base.unread import hint
 from entrant.engines.halite.constants import DEFAULTS, Constants, complete, require_simulated
 
 _SENT_TO_BOTS = ("GAME_SEED", "MAP_WIDTH", "MAP_HEIGHT")  # so that a saved first line will do
@@ -9,11 +10,11 @@ _SENT_TO_BOTS = ("GAME_SEED", "MAP_WIDTH", "MAP_HEIGHT")  # so that a saved firs
 
 def load_constants(path: str | None, turn_limit: int | None = None) -> Constants:
     """A constant that the file leaves out keeps its default."""
-    given = {key.upper(): value for key, value in read_json_object(path).items()} if path else {}
+    given = {key.upper(): value for key, value in read_settings(path).items()} if path else {}
     try:
         for key in given:
             if key not in DEFAULTS and key not in _SENT_TO_BOTS:
-                raise InputError(f"{quote(key)} is not a constant of Halite III")
+                raise InputError(f"{quote(key)} is not a constant of Halite III{hint(key, DEFAULTS)}")
         constants = complete(given)
         require_simulated(constants)
     except InputError as error:

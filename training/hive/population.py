@@ -14,11 +14,11 @@ from filelock import FileLock, Timeout
 
 from entrant.base import formats
 from entrant.base.errors import InputError, naming, quote, reading
-from entrant.base.files import make_folder, read_json_object, read_text, write_atomically
+from entrant.base.files import make_folder, read_bytes, read_json_object, write_atomically
 from entrant.bots.hive.catalogue import load_model
 from entrant.bots.hive.pedigree import Pedigree, Record, read_pedigree, with_record
 from entrant.bots.hive.profile_writer import profile_xml, usual_dialect, xml_with_record
-from entrant.bots.hive.profiles import is_engine_configuration
+from entrant.bots.hive.profiles import is_engine_configuration, xml_text
 from entrant.bots.hive.weights import PROFILE_KINDS, block_name
 from entrant.bots.model import Model, model_text
 
@@ -76,7 +76,7 @@ class Population:
         self._written = {profile.file: profile.record for profile in self.profiles}
 
     def _read(self, path: Path) -> None:
-        model, text = load_model(str(path)), read_text(path)
+        model, text = load_model(str(path)), xml_text(read_bytes(path))
         is_xml = text.lstrip().startswith("<")
         if model["kind"] not in PROFILE_KINDS or (is_xml and is_engine_configuration(text)):
             self._log(f"{path}: passed over, since it is an engine's model and no profile")

@@ -1,0 +1,29 @@
+"""Reads the JSON files that people write by hand, such as plans and parameters."""
+
+from typing import Any
+
+from entrant.base.errors import InputError, naming
+from entrant.base.files import parse_json, read_text
+from entrant.base.limits import MAX_SETTINGS_VALUES
+from entrant.base.unread import noting_repeats
+
+
+def require_few_values(text: str, limit: int) -> None:
+    """Refuse JSON that would be slow to parse. The marks that start a value count even in text."""
+    if len(text) > limit and sum(map(text.count, ",[{")) > limit:
+        raise InputError(f"holds more than the limit of {limit:,} JSON values")
+
+
+def parse_settings(path: str, text: str) -> dict[str, Any]:
+    """Parse a JSON object, with a warning for a key that is given twice."""
+    with naming(path):
+        require_few_values(text, MAX_SETTINGS_VALUES)
+    is_list = text.lstrip().startswith("[")  # which need not be parsed to be refused
+    fields = None if is_list else parse_json(path, text, object_pairs_hook=noting_repeats(path))
+    if not isinstance(fields, dict):
+        raise InputError(f"{path}: expected a JSON object")
+    return fields
+
+
+def read_settings(path: str) -> dict[str, Any]:
+    return parse_settings(path, read_text(path))
