@@ -40,7 +40,7 @@ def warn_of_unknown(
     for name in islice(unknown, MAX_NAMED):
         warn(f"{place}: the unknown {noun} {quote(name)} is passed over{hint(name, known)}")
     if more := sum(1 for _ in unknown):
-        warn(f"{place}: {more} more unknown {noun}s are passed over")
+        warn(f"{place}: {more} more unknown names are passed over")
 
 
 def noting_repeats(place: str) -> Callable[[list[tuple[str, Any]]], dict[str, Any]]:

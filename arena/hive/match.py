@@ -19,7 +19,7 @@ from entrant.protocol.hive.limits import DIALECTS
 
 _TYPES = "game types, played in turn (default: those of --openings, or Base)"
 _CAP = "a game is drawn at this many moves, counting both sides' (default 300)"
-_BOOK = "GameStrings, JSON lines or PGN (default: random)"
+_BOOK = "GameStrings, JSON lines, PGN or SGF (default: random)"
 VARIANT = Option[list[str]]("variant", str, [], _TYPES, "TYPE[,TYPE...]")
 OPENINGS = Option[str | None]("openings", str, None, _BOOK, "FILE")
 MAX_MOVES = Option("max_moves", whole_number(1, MAX_GAME_PLIES), 300, _CAP, "N")

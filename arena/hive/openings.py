@@ -5,8 +5,9 @@ from itertools import cycle
 from random import Random
 
 from entrant.base.errors import InputError
-from entrant.engines.hive.board import Board
+from entrant.engines.hive.board import Board, game_string_fields
 from entrant.protocol.hive.records.reader import read_records
+from entrant.protocol.hive.records.record import opens_with_queen
 
 RANDOM_PLIES = 4
 _TRIES_FOR_A_NEW_ONE = 20
@@ -19,9 +20,8 @@ def read_positions(path: str, variants: Sequence[str] = ()) -> list[Board]:
         if variants and record.game_type not in variants:
             continue
         try:
-            board = Board(
-                ";".join([record.game_type, "", "", *record.moves]), repetition_draws=True
-            )
+            board = record.played()
+            board.repetition_draws = True
             if board.over:
                 raise InputError("the game is already over")
         except InputError as error:
@@ -31,6 +31,12 @@ def read_positions(path: str, variants: Sequence[str] = ()) -> list[Board]:
         if all(board.game_type != variant for board in boards):
             raise InputError(f"{path}: the file holds no {variant} position")
     return boards
+
+
+def opening_board(setup: str) -> Board:
+    """The board of a dealt GameString, which may come from a game that opened with a queen."""
+    queen_first = opens_with_queen(game_string_fields(setup)[3])
+    return Board(setup, repetition_draws=True, queen_first=queen_first)
 
 
 def deal(book: Sequence[Board], variants: Sequence[str], seed: int) -> Iterator[str]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 
 from entrant.arena.clock import Clock, SeatClock
+from entrant.arena.hive.openings import opening_board
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome, Seat
 from entrant.arena.turns import TurnBasedReferee
+from entrant.base.errors import InputError
 from entrant.engines.hive.board import Board
 from entrant.protocol.channel import Channel
 from entrant.protocol.hive.client import UhpClient
@@ -32,7 +34,11 @@ class HiveReferee(TurnBasedReferee[UhpClient, Board]):
         return client
 
     def begin(self, seat: Seat[UhpClient], board: Board) -> None:
-        seat.client().new_game(str(board) if board.ply else board.game_type)
+        client = seat.client()
+        try:
+            client.set_up(board)
+        except InputError as error:
+            raise InputError(f"{seat.player.name} {error}") from None
 
     def ask(self, client: UhpClient, board: Board, clock: SeatClock) -> tuple[str, str | None]:
         named, seconds = client.best_move(clock.limits, clock.allowance)
@@ -46,7 +52,7 @@ class HiveReferee(TurnBasedReferee[UhpClient, Board]):
         return REPETITION if board.occurrences >= 3 else SURROUNDED
 
     def play(self, number: int, setup: str, seats: Sequence[Seat[UhpClient]]) -> Outcome:
-        board = Board(setup, repetition_draws=True)
+        board = opening_board(setup)
         played = self.play_out(board, seats, self.max_plies)
         state, comments = _STATES[played.winner], {at: str(n) for at, n in played.notes.items()}
         tags = {

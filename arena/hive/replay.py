@@ -17,7 +17,7 @@ def replay_file(path: str) -> list[Replay]:
 
 
 def _replay(record: Record) -> Replay:
-    board = Board(record.game_type)
+    board = Board(record.game_type, queen_first=record.queen_first)
     try:
         for move in record.moves:
             board.play(move)

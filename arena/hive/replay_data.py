@@ -16,7 +16,7 @@ _NEIGHBOURS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 
 def make_replay_data(record: Record, last: Board, state: str, ending: str | None) -> ReplayData:
     """``last`` is the last position that the rules allow."""
-    board, moves = Board(record.game_type), last.history
+    board, moves = Board(record.game_type, queen_first=last.queen_first), last.history
     hands = [board.hand(0), board.hand(1)]
     landings, crowds = [], [[0, 0]]
     for move in moves:
@@ -35,7 +35,7 @@ def make_replay_data(record: Record, last: Board, state: str, ending: str | None
         {"hands": hands, "landings": landings},
         [score_chart("Pieces around its queen", crowds, "around queen")],
         moves=moves,
-        analyst=Analyst(partial(_boards, record.game_type, moves), spell_score),
+        analyst=Analyst(partial(_boards, record, moves), spell_score),
     )
     annotate(replay_data, {at: parse_note(text) for at, text in record.comments.items()}, ending)
     return replay_data
@@ -46,8 +46,8 @@ def _crowd(stacks: dict[tuple[int, int], list[str]], queen: str) -> int:
     return sum((q + dq, r + dr) in stacks for q, r in homes for dq, dr in _NEIGHBOURS)
 
 
-def _boards(game_type: str, moves: list[str]) -> Iterator[Board]:
-    yield (board := Board(game_type))
+def _boards(record: Record, moves: list[str]) -> Iterator[Board]:
+    yield (board := Board(record.game_type, queen_first=record.queen_first))
     for move in moves:
         board.play(move)
         yield board

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from entrant.base.errors import InputError, quote
 from entrant.bots.hive.scores import spell_score
 from entrant.engines.core.clock import now
+from entrant.engines.hive.board import Board
 from entrant.protocol.channel import Channel, PeerError, RefusedError
 from entrant.protocol.hive.limits import MAX_DEPTH, format_limits
 from entrant.protocol.limits import Limits, per_move
@@ -60,6 +61,7 @@ class UhpClient:
         known = [facts for word, facts in KNOWN_ENGINES.items() if word in self.id.lower()]
         self._habits = known[0] if known else _UNKNOWN_ENGINE
         self._dialect = dialect or self._habits.dialect
+        self._queen_first = False  # as we last set it
         self._reports: list[str] = []  # the reply to the last search
         self._stats_tries = _MAX_REFUSED_STATS if self.id.startswith("entrant ") else 0
 
@@ -85,6 +87,19 @@ class UhpClient:
 
     def new_game(self, game: str) -> None:
         self.ask(f"newgame {game}")
+
+    def set_up(self, board: Board) -> None:
+        """Start a game from this board. Raises InputError if the engine lacks its opening rule."""
+        if board.queen_first != self._queen_first:
+            with suppress(RefusalError):  # it may allow that opening without being asked
+                self.ask(f"options set QueenFirst {board.queen_first}")
+            self._queen_first = board.queen_first
+        try:
+            self.new_game(str(board) if board.ply else board.game_type)
+        except RefusalError as error:
+            if board.queen_first:
+                raise InputError(f"cannot play a game that opens with a queen: {error}") from None
+            raise
 
     def play(self, move: str) -> None:
         self.ask("pass" if move == "pass" else f"play {move}")

@@ -14,7 +14,7 @@ class UhpDriver(Driver):
 
     def __init__(self, channel: Channel, patience: float) -> None:
         self._client = UhpClient(channel, patience)
-        self._known: list[str] = []  # the game type and the moves that the engine holds
+        self._known: list[str] = []  # the game type, the queen's rule and the moves that the engine holds
         self.name = self._client.id
 
     def configure(self, options: Mapping[str, str]) -> None:
@@ -24,12 +24,12 @@ class UhpDriver(Driver):
         self._client.require(limits)
         board = board.normalised()
         known, self._known = self._known, []
-        wanted = [board.game_type, *board.history]
+        wanted = [board.game_type, str(board.queen_first), *board.history]
         if known and wanted[: len(known)] == known:
             for move in wanted[len(known) :]:
                 self._client.play(move)
         else:
-            self._client.new_game(str(board) if board.ply else board.game_type)
+            self._client.set_up(board)
         self._known = wanted
         return self._client.best_move(limits, allowance)
 

@@ -111,8 +111,11 @@ class UhpServer:
         return HELP[call.arguments.lower()]
 
     def _newgame(self, call: Call) -> list[str]:
-        draws = self._settings.repetition_draws.value
-        self._game = Board(call.arguments or "Base", repetition_draws=draws)
+        self._game = Board(
+            call.arguments or "Base",
+            repetition_draws=self._settings.repetition_draws.value,
+            queen_first=self._settings.queen_first.value,
+        )
         self._player.new_game(call.request)
         return [str(self._game)]
 

@@ -26,6 +26,7 @@ class Settings:
         self.ponder = BoolOption("Ponder", False)
         self.report = BoolOption("ReportIntermediateBestMoves", False)
         self.repetition_draws = BoolOption("RepetitionDraw", False)
+        self.queen_first = BoolOption("QueenFirst", False)
         self.overhead_ms = IntOption("MoveOverheadMs", 5, 0, 10_000)
         self.all: list[Option] = [
             self.level,
@@ -36,6 +37,7 @@ class Settings:
             self.report,
             self.repetition_draws,
             self.overhead_ms,
+            self.queen_first,
         ]
 
     def named(self, name: str) -> Option:

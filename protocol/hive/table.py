@@ -13,6 +13,7 @@ OPTIONS = {
     "variant": Field(GAME_TYPES[0], (str,), GAME_TYPES),
     "position": Field(None, (str,)),
     "repetition_draws": Field(True, (bool,)),
+    "queen_first": Field(False, (bool,)),
     "seed": SEED,
 }
 _TEXT = Field("", (str,))
@@ -21,17 +22,18 @@ _TEXT = Field("", (str,))
 class HiveTable(TurnBasedTable[Board]):
     game = "hive"
 
-    def __init__(self, position: str, repetition_draws: bool) -> None:
-        self._repetition_draws = repetition_draws
+    def __init__(self, position: str, repetition_draws: bool, queen_first: bool = False) -> None:
+        self._rules = {"repetition_draws": repetition_draws, "queen_first": queen_first}
         self.board = self.read_position(position)
 
     def read_position(self, position: Any) -> Board:
         state = position if isinstance(position, dict) else {"position": position}
         text = _TEXT.read("a position", state.get("position"))
-        draws = OPTIONS["repetition_draws"]._replace(default=self._repetition_draws)
-        return Board(
-            text, repetition_draws=draws.read("repetition_draws", state.get("repetition_draws"))
-        )
+        rules = {
+            name: OPTIONS[name]._replace(default=usual).read(name, state.get(name))
+            for name, usual in self._rules.items()
+        }
+        return Board(text, **rules)
 
     @property
     def over(self) -> bool:
@@ -41,22 +43,23 @@ class HiveTable(TurnBasedTable[Board]):
         board = self.board
         return {
             **super().observe(),
-            "position": str(board),
+            **position_of(board)[0],
             "variant": board.game_type,
-            "repetition_draws": board.repetition_draws,
             "stacks": [[q, r, pieces] for (q, r), pieces in board.stacks().items()],
             "hands": [board.hand(0), board.hand(1)],
         }
 
 
 def open_table(options: Mapping[str, Any], config: BotConfig) -> HiveTable:
-    table = HiveTable(options["position"] or options["variant"], options["repetition_draws"])
+    position = options["position"] or options["variant"]
+    table = HiveTable(position, options["repetition_draws"], options.get("queen_first", False))
     require_agreement(options, OPTIONS, "variant", table.board.game_type)
     return table
 
 
 def position_of(state: Board) -> tuple[View, int]:
-    return {"position": str(state), "repetition_draws": state.repetition_draws}, state.to_move
+    view: View = {"position": str(state), "repetition_draws": state.repetition_draws}
+    return view | ({"queen_first": True} if state.queen_first else {}), state.to_move
 
 
 TABLE = TableMaker(OPTIONS, open_table, position_of)

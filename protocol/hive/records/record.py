@@ -1,11 +1,21 @@
 """A game as a file tells it, before anything is checked against the rules."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from entrant.base.errors import InputError, quote
+from entrant.base.errors import IllegalMoveError, InputError, quote
+from entrant.base.limits import MAX_GAME_PLIES, MAX_HIVE_ITEMS
+from entrant.engines.hive.board import Board
 
 RESULTS = ("WhiteWins", "BlackWins", "Draw")
 STATES = (*RESULTS, "InProgress", "NotStarted")
+# The last four are hivegame.com's, one of them misspelt.
+NO_RESULT = ("", "?", "adjudicated", "unknown", "unkown", "error parsing result")
+
+_SCORES = {"1-0": "WhiteWins", "0-1": "BlackWins", "1/2-1/2": "Draw", "½-½": "Draw"}
+_STATE_WORDS = {**_SCORES, "*": "InProgress", **{state.lower(): state for state in STATES}}
+_NUMBERED_SINGLE = re.compile(r"\b([wb][qmlp])1\b", re.IGNORECASE)
 
 
 @dataclass
@@ -17,16 +27,46 @@ class Record:
     turn: str | None = None  # such as "White[3]"; only a GameString says
     tags: dict[str, str] = field(default_factory=dict)  # as in PGN: White, Black, Termination...
     comments: dict[int, str] = field(default_factory=dict)  # by the move that they follow, from 1
+    queen_first: bool = False  # whether a side may open with its queen
+
+    def played(self) -> Board:
+        """Return the board after all the moves. Raises InputError, which names an illegal one."""
+        board = Board(self.game_type, queen_first=self.queen_first)
+        for number, move in enumerate(self.moves, 1):
+            try:
+                board.play(move)
+            except IllegalMoveError as error:
+                raise InputError(f"move {number}, {error}") from None
+        return board
+
+
+def opens_with_queen(moves: Sequence[str]) -> bool:
+    return any(move.lower().startswith(("wq", "bq")) for move in moves[:2])
+
+
+def plain_move(move: str) -> str:
+    """Drop the number that some programs give to a piece that has no copies, as in ``wL1``."""
+    return _NUMBERED_SINGLE.sub(r"\1", move)
 
 
 def state_named(text: str) -> str | None:
-    chess = {"1-0": "WhiteWins", "0-1": "BlackWins", "1/2-1/2": "Draw", "*": "InProgress"}
-    return {**chess, **{state.lower(): state for state in STATES}}.get(text.strip().lower())
+    return _STATE_WORDS.get(text.strip().lower())
 
 
 def stated_result(text: str) -> str | None:
     """The state in a field that is meant to hold one, and may be left blank."""
     state = state_named(text)
-    if state is None and text.strip() not in ("", "?"):
+    if state is None and text.strip().lower() not in NO_RESULT:
         raise InputError(f"{quote(text)} is not one of {', '.join(STATES)}")
     return state
+
+
+def require_few(text: str, mark: str, things: str) -> None:
+    """Refuse, unread, a file with too many of the things that have this mark."""
+    if text.count(mark) > MAX_HIVE_ITEMS:
+        raise InputError(f"holds more than the limit of {MAX_HIVE_ITEMS:,} {things}")
+
+
+def require_few_moves(moves: Sequence[str]) -> None:
+    if len(moves) > MAX_GAME_PLIES:
+        raise InputError(f"the game has more than the limit of {MAX_GAME_PLIES:,} moves")

@@ -2,78 +2,133 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 
-from entrant.base.errors import InputError, quote
-from entrant.engines.hive.board import game_type_named
-from entrant.protocol.hive.records.record import Record
+from entrant.base.errors import IllegalMoveError, InputError, quote
+from entrant.base.files import FilePath
+from entrant.base.limits import MAX_HIVE_SGF_TOKENS
+from entrant.base.unread import hint, warn, warn_of_unknown
+from entrant.engines.hive.board import Board, game_type_named
+from entrant.protocol.hive.records.record import (
+    Record,
+    opens_with_queen,
+    require_few_moves,
+    state_named,
+)
 from entrant.protocol.notes import MoveNote
 from entrant.protocol.sgf import tokens
+
+SIDE = 26  # of the site's board, which wraps around
+TAGS = {"DT": "Date", "EV": "Event", "PC": "Site", "RO": "Round"}
+WON_BY, DRAWN, RESIGNATION = "Game won by ", "The game is a draw", "resignation"
 
 _PIECE = re.compile(r"([wb]?)([qsbgamlp])([123]?)", re.IGNORECASE)
 _TARGET = re.compile(r"([-/\\]?)(\w+)([-/\\]?)")
 _DROPS = ("dropb", "pdropb")
-_WHOLE_MOVES = ("move", "pmove", "movedone")
-_ENDINGS = ("done", "movedone")
-_PASS = ("pass", ("", ""), "")
+_WHOLE_MOVES = ("move", "pmove", "movedone", "pmovedone")
+_ENDINGS = ("done", "movedone", "pmovedone", "passdone")
+_VERBS = (
+    *(*_DROPS, *_WHOLE_MOVES, *_ENDINGS, "pick", "pickb", "drop", "reset", "pass"),
+    *("start", "resign", "acceptdraw", "offerdraw", "declinedraw", "winontime", "time", "ranking"),
+)
+_PROPERTIES = (
+    *("P0", "P1", "GM", "SU", "RE", "TM", "C", *TAGS),
+    *("VV", "CM", "TC", "GN", "GC", "FF", "CA", "AP", "ST", "US", "SO", "AN", "CP", "N"),  # skipped
+)
+_SCORES = {"W+": "WhiteWins", "B+": "BlackWins"}
+# A target's spelling, by the columns and rows from the piece that it names.
+_SPELLINGS = {
+    (columns % SIDE, rows % SIDE): spelling
+    for (columns, rows), spelling in {
+        **{(1, 0): "{}-", (1, 1): "{}/", (0, 1): "\\{}"},
+        **{(-1, 0): "-{}", (-1, -1): "/{}", (0, -1): "{}\\"},
+    }.items()
+}
+_PASS = ("pass", ("", ""), "", 0)
 
 Cell = tuple[str, str]  # the site's column letter and row number
 
 
-def read_sgf(text: str) -> list[Record]:
-    games: list[_Game] = []
-    line = 1
-    for token in tokens(text):
-        if not token.name or token.value is None:  # parentheses say nothing in a log
-            continue
-        line, name, value = token.line, token.name, token.value
-        if name == "GM":
-            games.append(_Game(line))
-        elif not games:
-            continue
+def read_sgf(text: str, path: FilePath = "SGF") -> list[Record]:
+    """Read the main line of each game. ``path`` is for warnings."""
+    records, game, depth, line = [], _Game(path, 1), 0, 1
+    count, in_variation, stray_line = 0, False, 0
+    for line, name, value in tokens(text.replace("P-1[", "P0[")):  # which the site takes for P0
+        if (name == "(" and not depth) or (name == "GM" and game.named):
+            if finished := game.finish():
+                records += finished
+                count = 0
+            game, depth, in_variation = _Game(path, line), int(name == "GM"), False
         try:
-            games[-1].add(name, value)
+            if (count := count + 1) > MAX_HIVE_SGF_TOKENS:
+                raise InputError(f"the game is over the limit of {MAX_HIVE_SGF_TOKENS:,} items")
+            if name in ("(", ")"):
+                depth = depth + 1 if name == "(" else max(depth - 1, 0)
+                in_variation |= name == ")"
+            elif name in ("P0", "P1") and not depth:
+                raise InputError("a move stands outside the game's parentheses")
+            elif value is None or not name or not depth:
+                stray_line = stray_line or line
+            elif not in_variation:
+                game.add(name, value, line)
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
-    if games and not text.rstrip().endswith(")"):
+    if depth:
         raise InputError(f"line {line}: the file is cut short after this")
-    return [game.finish() for game in games]
+    if stray_line:
+        warn(f"{path}: line {stray_line}: text that is no property of a game is passed over")
+    return records + game.finish()
 
 
 class _Game:
-    def __init__(self, line: int) -> None:
-        self._record = Record(line)
+    def __init__(self, path: FilePath, line: int) -> None:
+        self.named = False  # whether it has said which game it is
+        self._path, self._record = path, Record(line)
+        self._properties: dict[str, None] = {}
+        self._verbs: dict[str, None] = {}
         self._names: dict[str, str] = {}  # by P0 and P1
         self._white = "P0"
         self._verdict = ""
-        self._stacks: defaultdict[Cell, list[str]] = defaultdict(list)
+        self._cells: dict[str, Cell] = {}  # by piece; of two on one cell, the later is on top
+        self._astray = False  # whether some move's target and cell have disagreed
+        self._board: Board | None = None  # made only if a pass may be missing
         self._lifted: str | None = None
         self._actor = "P0"
         self._last_verb = ""
         self._milliseconds: dict[int, int] = {}  # that its player had used, by move from 1
+        self._comments: defaultdict[int, list[str]] = defaultdict(list)
         # A move may be taken back or changed until its player says "done".
-        self._pending: tuple[str, Cell, str] | None = None
+        self._pending: tuple[str, Cell, str, int] | None = None  # piece, cell, target, line
 
-    def add(self, name: str, value: str) -> None:
-        if name == "GM" and value.strip() != "27":
-            raise InputError(f"this is SGF game {quote(value)}; Hive is 27")
-        if name == "SU":
-            letters = (value.split() or [""])[0].partition("-")[2]
-            self._record.game_type = game_type_named(f"Base+{letters}" if letters else "Base")
+    def add(self, name: str, value: str, line: int) -> None:
+        self._properties[name] = None
+        if name == "GM":
+            if value.strip() != "27":
+                raise InputError(f"this is SGF game {quote(value)}; Hive is 27")
+            self.named, self._record.line = True, line
+        elif name == "SU":
+            self._record.game_type = _game_type(value)
         elif name == "RE":
-            self._verdict = value
+            self._verdict = value.strip()
         elif name == "TM" and self._last_verb in _ENDINGS and re.fullmatch("[0-9]{1,12}", value):
             if self._record.moves and not self._has_the_move(self._actor):
                 self._milliseconds.setdefault(len(self._record.moves), int(value))
-        elif name == "DT":
-            self._record.tags["Date"] = value
-        elif name in ("P0", "P1") and value.lower().startswith("id "):
-            self._names[name] = value[3:].strip().strip('"')
-        elif name in ("P0", "P1"):
-            words = value.split()
-            if len(words) > 1 and words[0].isdigit():
-                self._act(name, words[1].lower(), words[2:])
+        elif name == "C":
+            self._comments[len(self._record.moves) + bool(self._pending)].append(value.strip())
+        elif name in TAGS:
+            self._record.tags[TAGS[name]] = value
+        elif name in ("P0", "P1") and value.lstrip().lower().startswith("id "):
+            self._names[name] = value.strip()[3:].strip().removeprefix('"').removesuffix('"')
+        elif name in ("P0", "P1") and (words := value.split()):
+            verb, *words = words[words[0].isdigit() :] or [""]
+            self._act(name, verb.lower(), words, line)
 
-    def _act(self, player: str, verb: str, words: list[str]) -> None:
+    def _act(self, player: str, verb: str, words: list[str], line: int) -> None:
+        if verb not in _VERBS and len(words) >= 3:  # it has the form of a move
+            raise InputError(f"{quote(verb)} is not an action{hint(verb, _VERBS)}")
+        self._verbs[verb] = None
+        if verb in ("time", "ranking"):
+            return
         if player != self._actor:
             self._commit()
         self._actor = player
@@ -84,12 +139,12 @@ class _Game:
         elif verb in ("pick", "reset", "drop"):
             self._lifted = self._pending = None
         elif verb in _DROPS or verb in _WHOLE_MOVES:
-            self._drop(verb, words)
-        elif verb == "pass":
+            self._drop(verb, words, line)
+        elif verb in ("pass", "passdone"):
             self._pending = _PASS
         elif verb == "resign":
             self._record.state = "BlackWins" if player == self._white else "WhiteWins"
-            self._record.tags["Termination"] = "resignation"
+            self._record.tags["Termination"] = RESIGNATION
         elif verb == "acceptdraw":
             self._record.state = "Draw"
         elif verb == "done" and self._last_verb in _ENDINGS and self._has_the_move(player):
@@ -101,14 +156,14 @@ class _Game:
     def _has_the_move(self, player: str) -> bool:
         return (player == self._white) == (len(self._record.moves) % 2 == 0)
 
-    def _lift(self, cell: Cell) -> None:
-        if self._pending and self._pending[1] == cell:
-            self._lifted = self._pending[0]
-        else:
-            self._lifted = self._stacks[cell][-1] if self._stacks[cell] else None
-        self._pending = None
+    def _top(self, cell: Cell) -> str | None:
+        return next((piece for piece, at in reversed(self._cells.items()) if at == cell), None)
 
-    def _drop(self, verb: str, words: list[str]) -> None:
+    def _lift(self, cell: Cell) -> None:
+        pending, self._pending = self._pending, None
+        self._lifted = pending[0] if pending and pending[1] == cell else self._top(cell)
+
+    def _drop(self, verb: str, words: list[str], line: int) -> None:
         colour = "w" if self._actor == self._white else "b"
         if verb in _WHOLE_MOVES and words and words[0].lower() in ("w", "b"):
             colour, words = words[0].lower(), words[1:]
@@ -118,46 +173,101 @@ class _Game:
             raise InputError(f"{verb} needs a piece, a column and a row")
         piece, cell = _piece(words[0], colour), (words[1].upper(), words[2])
         self._lifted = None
-        put_back = piece in self._stacks[cell]
-        self._pending = None if put_back else (piece, cell, "".join(words[3:4]))
+        put_back = self._cells.get(piece) == cell
+        self._pending = None if put_back else (piece, cell, "".join(words[3:4]), line)
 
     def _commit(self) -> None:
         if self._pending is None:
             return
-        (piece, cell, written), self._pending = self._pending, None
-        target = ""
-        if self._stacks[cell]:
-            target = self._stacks[cell][-1]
-        elif self._record.moves and (parts := _TARGET.fullmatch(written)):
-            target = parts[1] + _piece(parts[2], "") + parts[3]
+        (piece, cell, written, line), self._pending = self._pending, None
+        moves, target = self._record.moves, ""
         if piece != "pass":
-            for stack in self._stacks.values():
-                if piece in stack:
-                    stack.remove(piece)
-            self._stacks[cell].append(piece)
-        self._record.moves.append(f"{piece} {target}".rstrip())
+            if not self._has_the_move(self._actor) and self._must_pass():
+                moves.append("pass")  # older files do not log one
+            target = self._top(cell) or (self._beside(piece, cell, written, line) if moves else "")
+            self._cells.pop(piece, None)
+            self._cells[piece] = cell
+        moves.append(f"{piece} {target}".rstrip())
+        require_few_moves(moves)
 
-    def finish(self) -> Record:
+    def _must_pass(self) -> bool:
+        board = self._board = self._board or Board(self._record.game_type, queen_first=True)
+        with suppress(IllegalMoveError):  # which the replay will report
+            while board.ply < len(self._record.moves):
+                board.play(self._record.moves[board.ply])
+            return board.legal_moves() == ["pass"]
+        return False
+
+    def _beside(self, piece: str, cell: Cell, written: str, line: int) -> str:
+        """The target for an empty cell: the one that is written, or else one from its place."""
+        parts = _TARGET.fullmatch(written)
+        if parts and (named := _piece(parts[2], ""))[0] in "wb":
+            target = parts[1] + named + parts[3]
+            if named in self._cells and not self._astray:
+                self._astray = _spelling(named, self._cells[named], cell) != target
+                if self._astray:
+                    warn(
+                        f"{self._path}: line {line}: {quote(' '.join(cell))} is not the cell "
+                        f"{target}, and is passed over"
+                    )
+            return target
+        # The latest piece comes first, since it is on top, and the mover itself last.
+        others = sorted(reversed(self._cells), key=piece.__eq__)
+        return next(filter(None, (_spelling(each, self._cells[each], cell) for each in others)), "")
+
+    def finish(self) -> list[Record]:
+        """Return the game, or nothing if these parentheses held none."""
         self._commit()
+        record = self._record
+        place = f"{self._path}: line {record.line}"
+        warn_of_unknown(place, self._properties, _PROPERTIES, "property")
+        warn_of_unknown(place, self._verbs, _VERBS, "action")
+        record.queen_first = opens_with_queen(record.moves)
         for number, used in self._milliseconds.items():
             before = self._milliseconds.get(number - 2, 0 if number <= 2 else used + 1)
             if before <= used:
-                self._record.comments[number] = str(MoveNote((used - before) / 1000))
+                self._comments[number].insert(0, str(MoveNote((used - before) / 1000)))
+        record.comments = {at: " ".join(texts) for at, texts in sorted(self._comments.items())}
         for player, name in self._names.items():
-            self._record.tags["White" if player == self._white else "Black"] = name
-        # The verdict is a sentence in the player's language; only the winner's name is certain.
-        winners = [
+            record.tags["White" if player == self._white else "Black"] = name
+        if state := self._stated_result():
+            record.state = state
+        elif self._verdict:
+            record.tags.setdefault("Termination", self._verdict)
+        return [record] if self.named or record.moves else []
+
+    def _stated_result(self) -> str | None:
+        """The verdict is mostly a sentence in the player's language, with the winner's name."""
+        verdict, names = self._verdict, self._names.items()
+        if state := state_named(verdict) or _SCORES.get(verdict[:2].upper()):
+            return state
+        if verdict == DRAWN:
+            return "Draw"
+        winners = [player for player, name in names if verdict == WON_BY + name] or [
             player
-            for player, name in self._names.items()
-            if name and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", self._verdict)
+            for player, name in names
+            if name and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", verdict)
         ]
         if len(winners) == 1:
-            self._record.state = "WhiteWins" if winners[0] == self._white else "BlackWins"
-        elif "draw" in self._verdict.lower():
-            self._record.state = "Draw"
-        elif self._verdict.strip():
-            self._record.tags.setdefault("Termination", self._verdict)
-        return self._record
+            return "WhiteWins" if winners[0] == self._white else "BlackWins"
+        return "Draw" if not winners and "draw" in verdict.lower() else None
+
+
+def _game_type(setup: str) -> str:
+    variant = (setup.split() or [""])[0]
+    letters = variant.partition("-")[2]
+    try:
+        return game_type_named(f"Base+{letters}" if letters else "Base")
+    except InputError:
+        raise InputError(f"{quote(variant)} is not Hive with any of P, L and M") from None
+
+
+def _spelling(piece: str, at: Cell, cell: Cell) -> str | None:
+    """Spell the cell as a neighbour of a piece, if it is one."""
+    with suppress(TypeError, ValueError, KeyError):
+        steps = (ord(cell[0]) - ord(at[0])) % SIDE, (int(cell[1]) - int(at[1])) % SIDE
+        return _SPELLINGS[steps].format(piece)
+    return None
 
 
 def _piece(word: str, colour: str) -> str:

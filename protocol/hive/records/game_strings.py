@@ -1,0 +1,56 @@
+"""UHP's GameStrings, one on each line: bare, or the ``position`` or ``game`` of a JSON object."""
+
+import json
+
+from entrant.base.errors import InputError, naming
+from entrant.base.limits import MAX_LINE_BYTES
+from entrant.engines.hive.board import game_string_fields
+from entrant.protocol.hive.records.record import (
+    Record,
+    plain_move,
+    require_few,
+    require_few_moves,
+    stated_result,
+)
+
+
+def write_game_string(record: Record) -> str:
+    """A bare GameString cannot say that a side may open with its queen, so JSON says that."""
+    board = record.played()
+    board.repetition_draws = record.state == "Draw"
+    fields = {"position": str(board), "queen_first": True}
+    return f"{json.dumps(fields) if board.queen_first else board}\n"
+
+
+def read_game_strings(text: str) -> list[Record]:
+    """Lines that start with ``#`` are comments."""
+    require_few(text, "\n", "lines")
+    records = []
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if line and not line.startswith("#"):
+            with naming(f"line {number}"):
+                records.append(_record(number, line))
+    return records
+
+
+def _record(number: int, line: str) -> Record:
+    if len(line) > MAX_LINE_BYTES:
+        raise InputError(f"longer than the limit of {MAX_LINE_BYTES:,} characters")
+    game, queen_first = _from_json(line) if line.startswith("{") else (line.strip('"'), False)
+    game_type, state, turn, moves = game_string_fields(game)
+    require_few_moves(moves)
+    moves = list(map(plain_move, moves))
+    return Record(
+        number, game_type, moves, stated_result(state), turn or None, queen_first=queen_first
+    )
+
+
+def _from_json(line: str) -> tuple[str, bool]:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError):
+        raise InputError("not one whole JSON object") from None
+    game = fields.get("position", fields.get("game"))
+    if not isinstance(game, str):
+        raise InputError('the object has no GameString under "position" or "game"')
+    return game, fields.get("queen_first") is True
