@@ -1,0 +1,214 @@
+"""A model's reader uses each key, or names it."""
+
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from entrant.base.errors import InputError
+from entrant.base.limits import MAX_MODEL_VALUES, MAX_XML_TAGS
+from entrant.base.unread import InputWarning
+from entrant.bots.games import catalogue
+from entrant.bots.hive.catalogue import load_model
+from entrant.bots.model import new_model, pack_tensor
+from entrant.bots.nero.team_file import load_team, save_team
+from entrant.cli.main import main
+from entrant.protocol.gomoku.leagues import league_configs
+from entrant.bots.interface import BotConfig
+from entrant.training.nero.plans import read_plan
+from entrant.training.parameters import read_parameters
+
+pytestmark = pytest.mark.filterwarnings("error::entrant.base.unread.InputWarning")
+
+SHIPPED = sorted((Path(__file__).parents[2] / "bots").glob("*/models/*.json"))
+WEIGHTS = "<MetricWeights><Spider.InPlayWeight>3</Spider.InPlayWeight></MetricWeights>"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="model"):
+        text = content if isinstance(content, str | bytes) else json.dumps(content)
+        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        return str(tmp_path / name)
+
+    return save
+
+
+def genome(number, weight=0.25):
+    nodes = [f"node {n} 0 1 1" for n in range(1, 19)] + ["node 19 0 1 3"]
+    nodes += [f"node {n} 0 0 2" for n in (20, 21)]
+    gene = f"gene 0 3 21 {weight!r} 0 1 0 1"
+    return "\n".join([f"genomestart {number}", *nodes, gene, f"genomeend {number}"])
+
+
+def weights(team):
+    return [agent.organism.genome.genes[0].weight for agent in team.agents]
+
+
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
+def test_every_kind_names_a_misspelt_key_and_no_other(saved, path):
+    model = json.loads(path.read_text())
+    key = "settings" if "settings" in model else "search"
+    with pytest.warns(InputWarning) as caught:
+        changed = saved({**model, "comment": "mine", f"{key.title()}s": {}})
+        catalogue(model["game"]).load_model(changed)
+    assert {str(each.message) for each in caught} == {
+        f"{changed}: the unknown key '{key.title()}s' is passed over; did you mean '{key}'?"
+    }
+
+
+def test_a_command_prints_each_warning_once(saved, capsys):
+    path = saved(new_model("halite", "planner", "", case={}))
+    assert main(["model", "info", path]) == 0
+    assert capsys.readouterr().err == (
+        f"entrant: warning: {path}: the unknown key 'case' is passed over; did you mean 'cases'?\n"
+    )
+
+
+def test_a_nets_unused_parts_are_named(saved):
+    one = {**pack_tensor([1], "float32", [1, 1, 1, 1]), "scale": 2}
+    bias = pack_tensor([0], "float32", [1])
+    layers = [{"operation": "conv", "of": [0], "kernel": [1, 1], "channels": 1, "stride": 2}]
+    tensors = {"weights_1": one, "biases_1": bias, "biases_2": bias}
+    layers.append({"operation": "relu", "of": [1]})
+    fields = {"planes": ["mover"], "layers": layers, "tensors": tensors, "policy_layer": 2}
+    with pytest.warns(InputWarning) as caught:
+        catalogue("gomoku").load_model(saved(new_model("gomoku", "network", "", **fields)))
+    assert [str(each.message).split("'")[1] for each in caught] == ["scale", "stride", "biases_2"]
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        (f"<Profile>{WEIGHTS}<EndMetricWeight/></Profile>", "did you mean 'EndMetricWeights'"),
+        (f"<Profile>{WEIGHTS}<StartMetricWeights/></Profile>", "later 'StartMetricWeights' repl"),
+        (f"<Engine><GameAI>{WEIGHTS}</GameAI><MetricWeights/></Engine>", "'MetricWeights' is pass"),
+        (
+            f"<Profile>{WEIGHTS}</Profile>".replace("Weights>", 'Weights Type="Base">', 1),
+            "attribute 'Type' is passed over; did you mean 'GameType'",
+        ),
+        (
+            new_model("hive", "original", "", weights={"default": {"board": {"noisy_ring": 1}}}),
+            "passes over its weights for extended metrics",
+        ),
+        (
+            json.dumps(new_model("hive", "original", "", weights={"default": {}}))[:-1]
+            + ', "weights": {"Base": {}}}',
+            "the key 'weights' is given twice",
+        ),
+    ],
+)
+def test_a_profiles_unused_parts_are_named(saved, content, warning):
+    with pytest.warns(InputWarning, match=f"model: .*{warning}"):
+        load_model(saved(content))
+
+
+def test_other_programs_profiles_get_no_warning(hive_data):
+    assert [load_model(str(path))["weights"] for path in hive_data.glob("profiles/*.xml")]
+
+
+def test_the_ports_first_name_for_tight_spaces(saved):
+    old = "<NonSlidingQueenBeeSpacesWeight>-7.5</NonSlidingQueenBeeSpacesWeight>"
+    model = load_model(saved(f"<Profile>{WEIGHTS}<BoardMetricWeights>{old}</BoardMetricWeights></Profile>"))
+    assert model["kind"] == "extended"
+    assert model["weights"]["default"]["board"] == {"queen_bee_tight_spaces": -7.5}
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual", "name"),
+    [
+        ("Shift_JIS", "shift_jis", "表の蜂"),
+        ("koi8-r", "koi8-r", "пчела"),
+        ("utf-16", "utf-16", "蜂"),
+        ("utf-16", "utf-8", "蜂"),  # as .NET's StringWriter leaves it
+    ],
+)
+def test_xml_is_decoded_as_it_declares(saved, declared, actual, name):
+    text = f'<?xml version="1.0" encoding="{declared}"?><Profile><Name>{name}</Name>{WEIGHTS}</Profile>'
+    assert load_model(saved(text.encode(actual)))["profile"] == {"Name": name}
+
+
+def test_xml_is_said_to_lack_the_search_settings(saved, tmp_path, capsys):
+    model = load_model(saved(f"<Profile>{WEIGHTS}</Profile>"))
+    for search, warned in ({}, False), ({"killers": 0}, True):
+        assert main(["model", "convert", saved(model | {"search": search}), "-o", f"{tmp_path}/a.xml"]) == 0
+        assert ('no place for the "search" settings' in capsys.readouterr().err) == warned
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("dialect", ["mzinga", "port"])
+def test_weights_pass_through_xml_unchanged(saved, tmp_path, capsys, seed, dialect):
+    random = Random(seed)
+    block = {
+        phase: {bug: {"in_play": random.uniform(-1e3, 1e3)} for bug in ("beetle", "pillbug")}
+        for phase in ("start", "end")
+    }
+    path, out = saved(new_model("hive", "original", "", weights={"default": block})), f"{tmp_path}/a.xml"
+    assert main(["model", "convert", path, "-o", out, f"--model-option=dialect={dialect}"]) == 0
+    assert load_model(out)["weights"] == {"default": block}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: "[" + "0," * MAX_MODEL_VALUES + "0]", "limit of 1,000,000 JSON values"),
+        (lambda: '{"a": [' + "[]," * MAX_MODEL_VALUES, "limit of 1,000,000 JSON values"),
+        (lambda: "<Profile>" + "<a/>" * MAX_XML_TAGS, "limit of 100,000 XML tags"),
+        (lambda: "<Profile>" + "<a>" * 200 + "</a>" * 200 + "</Profile>", "limit of 100 elements"),
+    ],
+)
+def test_a_model_past_a_limit_is_refused(saved, capsys, content, cause):
+    assert main(["model", "info", saved(content())]) == 2
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("team", "warning"),
+    [
+        ({"agents": [{"agent_ai": "turet"}]}, "'turet' plays as 'neat'; did you mean 'turret'"),
+        ({"agents": [{}], "team_ai": "rt_neat"}, "plays as 'none'; did you mean 'rtneat'"),
+        ({"agents": [{"agentai": "turret"}]}, "'agentai' is passed over; did you mean 'agent_ai'"),
+        ({"agents": [{}], "entrant": {"rule": 2011}}, "did you mean 'rules'"),
+        ({"agents": [{"args": [genome(1).replace("gene ", "gnee ")]}]}, "agent 1: line 23: 'gnee"),
+        (genome(1).replace("gene ", "gen "), "line 23: 'gen 0 3 .* did you mean 'gene'"),
+        (genome(1) + "\nnode 22 0 0 0", "line 25: 'node 22 0 0 0' is passed over, since it is in"),
+    ],
+)
+def test_a_teams_unused_parts_are_named(saved, team, warning):
+    with pytest.warns(InputWarning, match=f"model: .*{warning}"):
+        load_team(saved(team))
+
+
+def test_teams_that_were_joined_without_a_line_break(saved):
+    assert weights(load_team(saved(genome(7, 0.5) + genome(8, -2.0))))[:3] == [0.5, -2, 0.5]
+
+
+@pytest.mark.parametrize("suffix", [".json", ".txt", ".txt.gz"])
+def test_a_saved_team_loads_as_it_was(saved, tmp_path, suffix):
+    random = Random(suffix)
+    given = [random.uniform(-9, 9) for _ in range(50)]
+    team = load_team(saved("\n/* next */\n".join(genome(*each) for each in enumerate(given, 1))))
+    save_team(f"{tmp_path}/out{suffix}", team)
+    assert weights(load_team(f"{tmp_path}/out{suffix}")) == given
+
+
+def test_numbers_may_be_text_in_plans_and_teams(saved):
+    stage = {"ticks": "300", "lifetime": 2e3, "weights": {"hit_target": "0.5"}}
+    plan = read_plan(saved({"rules": "2011", "stages": [stage]}))
+    ((ticks, scene, _),) = plan.stages
+    assert (plan.rules, ticks, scene.lifetime, scene.weights) == (2011, 300, 2000, {"hit_target": 0.5})
+    assert load_team(saved({"agents": [{}], "entrant": {"rules": "2011"}})).context.rules == 2011
+    with pytest.raises(InputError, match="stage 1: it has 'tiks'.* did you mean 'ticks'"):
+        read_plan(saved({"stages": [{"tiks": 1}]}))
+
+
+def test_parameters_and_leagues_name_what_they_pass_over(saved):
+    with pytest.warns(InputWarning, match="the key 'greed' is given twice"):
+        assert read_parameters(saved('{"greed": 1.5, "greed": 2.5}'))["greed"].value == 2.5
+    with pytest.raises(InputError, match="did you mean 'step'"):
+        read_parameters(saved({"greed": {"value": 1, "steps": 1}}))
+    leagues = {"renju": {"model": "a.json", "option": {}}}
+    path = saved({"format": "entrant-leagues", "version": 1, "leagues": leagues}, "a.leagues")
+    with pytest.warns(InputWarning, match="league 'renju': .* did you mean 'options'"):
+        league_configs(BotConfig(model=path))
