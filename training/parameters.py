@@ -80,7 +80,9 @@ def parameter(given: Mapping[str, object]) -> Parameter:
     numbers: dict[str, float] = {}
     for key, number in given.items():
         if key.lower() not in _KEYS:
-            raise InputError(f"has {quote(key)}; a parameter takes {', '.join(_KEYS)}{hint(key, _KEYS)}")
+            raise InputError(
+                f"has {quote(key)}; a parameter takes {', '.join(_KEYS)}{hint(key, _KEYS)}"
+            )
         if (
             isinstance(number, bool)
             or not isinstance(number, int | float)

@@ -1,15 +1,21 @@
 """Plays Hive records again under our rules."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from entrant.arena.games import RecordReader, Replay
 from entrant.arena.hive.referee import REPETITION, SURROUNDED
 from entrant.arena.hive.replay_data import make_replay_data
 from entrant.arena.views.hive_board import draw_board
-from entrant.base.errors import IllegalMoveError
+from entrant.base.errors import IllegalMoveError, naming
+from entrant.base.unread import warn
 from entrant.engines.hive.board import Board
+from entrant.protocol.hive.records.game_strings import write_game_string
+from entrant.protocol.hive.records.pgn import write_pgn
 from entrant.protocol.hive.records.reader import read_records
-from entrant.protocol.hive.records.record import Record
+from entrant.protocol.hive.records.record import RESULTS, Record
+from entrant.protocol.hive.records.sgf_writer import write_sgf
 
 
 def replay_file(path: str) -> list[Replay]:
@@ -54,4 +60,33 @@ def _ending_difference(record: Record, board: Board) -> str | None:
     return None
 
 
-REPLAY = RecordReader(replay_file, (".pgn",), (".pgn", ".sgf", "GameStrings"))
+def _write(write: Callable[[Record], str], gap: str, replays: Sequence[Replay], path: str) -> str:
+    """Spell the moves in the one form that every program accepts. An illegal game has none."""
+    texts = []
+    for number, replay in enumerate(replays, 1):
+        with naming(f"game {number}"):
+            board = replay.record.played().normalised()
+            state = replay.record.state or (board.state if board.over else None)
+            texts.append(write(replace(replay.record, moves=board.history, state=state)))
+    return gap.join(texts)
+
+
+def _write_game_strings(replays: Sequence[Replay], path: str) -> str:
+    text = _write(write_game_string, "", replays, path)
+    lost = [r.record.state for r in replays if r.record.state in RESULTS and not r.state.over]
+    if lost:
+        others = f", as are the results of {len(lost) - 1} more games" * (len(lost) > 1)
+        warn(f"{path}: a GameString holds only the board's result; {lost[0]} is left out{others}")
+    return text
+
+
+REPLAY = RecordReader(
+    replay_file,
+    (".pgn",),
+    (".pgn", ".sgf", "GameStrings"),
+    {
+        ".pgn": partial(_write, write_pgn, "\n"),
+        ".sgf": partial(_write, write_sgf, ""),
+        ".txt": _write_game_strings,
+    },
+)

@@ -14,7 +14,9 @@ def load_constants(path: str | None, turn_limit: int | None = None) -> Constants
     try:
         for key in given:
             if key not in DEFAULTS and key not in _SENT_TO_BOTS:
-                raise InputError(f"{quote(key)} is not a constant of Halite III{hint(key, DEFAULTS)}")
+                raise InputError(
+                    f"{quote(key)} is not a constant of Halite III{hint(key, DEFAULTS)}"
+                )
         constants = complete(given)
         require_simulated(constants)
     except InputError as error:

@@ -11,11 +11,11 @@ from entrant.base.limits import MAX_MODEL_VALUES, MAX_XML_TAGS
 from entrant.base.unread import InputWarning
 from entrant.bots.games import catalogue
 from entrant.bots.hive.catalogue import load_model
+from entrant.bots.interface import BotConfig
 from entrant.bots.model import new_model, pack_tensor
 from entrant.bots.nero.team_file import load_team, save_team
 from entrant.cli.main import main
 from entrant.protocol.gomoku.leagues import league_configs
-from entrant.bots.interface import BotConfig
 from entrant.training.nero.plans import read_plan
 from entrant.training.parameters import read_parameters
 
@@ -110,7 +110,9 @@ def test_other_programs_profiles_get_no_warning(hive_data):
 
 def test_the_ports_first_name_for_tight_spaces(saved):
     old = "<NonSlidingQueenBeeSpacesWeight>-7.5</NonSlidingQueenBeeSpacesWeight>"
-    model = load_model(saved(f"<Profile>{WEIGHTS}<BoardMetricWeights>{old}</BoardMetricWeights></Profile>"))
+    model = load_model(
+        saved(f"<Profile>{WEIGHTS}<BoardMetricWeights>{old}</BoardMetricWeights></Profile>")
+    )
     assert model["kind"] == "extended"
     assert model["weights"]["default"]["board"] == {"queen_bee_tight_spaces": -7.5}
 
@@ -125,14 +127,18 @@ def test_the_ports_first_name_for_tight_spaces(saved):
     ],
 )
 def test_xml_is_decoded_as_it_declares(saved, declared, actual, name):
-    text = f'<?xml version="1.0" encoding="{declared}"?><Profile><Name>{name}</Name>{WEIGHTS}</Profile>'
+    text = f'<?xml version="1.0" encoding="{declared}"?>'
+    text += f"<Profile><Name>{name}</Name>{WEIGHTS}</Profile>"
     assert load_model(saved(text.encode(actual)))["profile"] == {"Name": name}
 
 
 def test_xml_is_said_to_lack_the_search_settings(saved, tmp_path, capsys):
     model = load_model(saved(f"<Profile>{WEIGHTS}</Profile>"))
     for search, warned in ({}, False), ({"killers": 0}, True):
-        assert main(["model", "convert", saved(model | {"search": search}), "-o", f"{tmp_path}/a.xml"]) == 0
+        assert (
+            main(["model", "convert", saved(model | {"search": search}), "-o", f"{tmp_path}/a.xml"])
+            == 0
+        )
         assert ('no place for the "search" settings' in capsys.readouterr().err) == warned
 
 
@@ -144,7 +150,10 @@ def test_weights_pass_through_xml_unchanged(saved, tmp_path, capsys, seed, diale
         phase: {bug: {"in_play": random.uniform(-1e3, 1e3)} for bug in ("beetle", "pillbug")}
         for phase in ("start", "end")
     }
-    path, out = saved(new_model("hive", "original", "", weights={"default": block})), f"{tmp_path}/a.xml"
+    path, out = (
+        saved(new_model("hive", "original", "", weights={"default": block})),
+        f"{tmp_path}/a.xml",
+    )
     assert main(["model", "convert", path, "-o", out, f"--model-option=dialect={dialect}"]) == 0
     assert load_model(out)["weights"] == {"default": block}
 
@@ -197,9 +206,14 @@ def test_numbers_may_be_text_in_plans_and_teams(saved):
     stage = {"ticks": "300", "lifetime": 2e3, "weights": {"hit_target": "0.5"}}
     plan = read_plan(saved({"rules": "2011", "stages": [stage]}))
     ((ticks, scene, _),) = plan.stages
-    assert (plan.rules, ticks, scene.lifetime, scene.weights) == (2011, 300, 2000, {"hit_target": 0.5})
+    assert (plan.rules, ticks, scene.lifetime, scene.weights) == (
+        2011,
+        300,
+        2000,
+        {"hit_target": 0.5},
+    )
     assert load_team(saved({"agents": [{}], "entrant": {"rules": "2011"}})).context.rules == 2011
-    with pytest.raises(InputError, match="stage 1: it has 'tiks'.* did you mean 'ticks'"):
+    with pytest.raises(InputError, match=r"stage 1: it has 'tiks'.* did you mean 'ticks'"):
         read_plan(saved({"stages": [{"tiks": 1}]}))
 
 

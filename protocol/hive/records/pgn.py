@@ -35,10 +35,10 @@ def write_pgn(record: Record) -> str:
     tags = {"GameType": record.game_type, **record.tags, "Result": state}
     lines = [f'[{name} "{_escape(value)}"]' for name, value in tags.items()]
     lines.append("")
-    for number, move in enumerate(record.moves, 1):
-        lines.append(f"{number}. {move}")
+    for number, move in enumerate(["", *record.moves]):
+        lines += [f"{number}. {move}"] if number else []
         if comment := record.comments.get(number):  # MzingaViewer needs it on a line of its own
-            lines.append("{" + re.sub("[{}]", "", printable(comment)) + "}")
+            lines.append("{" + re.sub("[{}]", "", printable(" ".join(comment.split()))) + "}")
     return "\n".join([*lines, "", state]) + "\n"
 
 

@@ -40,8 +40,12 @@ _SCORES = {"W+": "WhiteWins", "B+": "BlackWins"}
 _SPELLINGS = {
     (columns % SIDE, rows % SIDE): spelling
     for (columns, rows), spelling in {
-        **{(1, 0): "{}-", (1, 1): "{}/", (0, 1): "\\{}"},
-        **{(-1, 0): "-{}", (-1, -1): "/{}", (0, -1): "{}\\"},
+        (1, 0): "{}-",
+        (1, 1): "{}/",
+        (0, 1): "\\{}",
+        (-1, 0): "-{}",
+        (-1, -1): "/{}",
+        (0, -1): "{}\\",
     }.items()
 }
 _PASS = ("pass", ("", ""), "", 0)
@@ -212,8 +216,9 @@ class _Game:
                     )
             return target
         # The latest piece comes first, since it is on top, and the mover itself last.
-        others = sorted(reversed(self._cells), key=piece.__eq__)
-        return next(filter(None, (_spelling(each, self._cells[each], cell) for each in others)), "")
+        others = [*(each for each in reversed(self._cells) if each != piece), piece]
+        spellings = (_spelling(each, self._cells.get(each, cell), cell) for each in others)
+        return next(filter(None, spellings), "")
 
     def finish(self) -> list[Record]:
         """Return the game, or nothing if these parentheses held none."""

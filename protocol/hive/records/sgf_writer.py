@@ -11,7 +11,7 @@ _FIRST_COLUMN, _FIRST_ROW = 13, 12  # N 13, counted from 0
 
 
 def write_sgf(record: Record) -> str:
-    """The record's moves must be legal."""
+    """The record's moves must be legal, and spelt as a board spells them."""
     letters = "".join(letter for letter in "plm" if letter.upper() in record.game_type[5:])
     names = [record.tags.get("White"), record.tags.get("Black")]
     lines = ["(;", "GM[27]VV[1]CA[UTF-8]", f"SU[hive{'-' * bool(letters)}{letters}]"]
@@ -22,7 +22,7 @@ def write_sgf(record: Record) -> str:
     for number, (seat, action, comment) in enumerate(_actions(record)):
         lines.append("; " + _property(f"P{seat}", f"{number} {action}"))
         if comment:
-            lines.append(_property("C", comment))
+            lines.append(_property("C", " ".join(comment.split())))
     return "\n".join([*lines, ")\n"])
 
 
@@ -41,7 +41,7 @@ def _actions(record: Record) -> Iterator[tuple[int, str, str | None]]:
     """Yield each action's seat, its text and any comment that follows it."""
     yield 0, "Start P0", record.comments.get(0)
     board = Board(record.game_type, queen_first=record.queen_first)
-    for move in record.played().normalised().history:
+    for move in record.moves:
         seat = board.to_move
         yield seat, _action(board, move), None
         board.play(move)

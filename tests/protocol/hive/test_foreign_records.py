@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import sys
 from random import Random
 
 import pytest
@@ -12,12 +13,16 @@ from entrant.arena.hive.openings import read_positions
 from entrant.base.errors import IllegalMoveError, InputError
 from entrant.base.limits import MAX_GAME_PLIES, MAX_HIVE_ITEMS
 from entrant.base.unread import InputWarning
+from entrant.bots.interface import BotConfig
 from entrant.cli.main import main
 from entrant.engines.hive.board import GAME_TYPES, Board
 from entrant.protocol.hive.records.pgn import write_pgn
 from entrant.protocol.hive.records.reader import read_records
 from entrant.protocol.hive.records.record import Record
 from entrant.protocol.hive.records.sgf_writer import write_sgf
+from entrant.protocol.hive.server import UhpServer
+from entrant.protocol.hive.table import HiveTable
+from entrant.protocol.host.handler import Request
 
 pytestmark = pytest.mark.filterwarnings("error::entrant.base.unread.InputWarning")
 
@@ -26,6 +31,12 @@ OPENING = ["wG1 N 13 .", "bL1 M 12 /wG1", "wQ O 14 wG1/", "bQ L 12 -bL"]
 MOVES = ["wG1", "bL /wG1", "wQ wG1/", "bQ -bL"]
 QUEENS_FIRST = ["Q N 13 .", "Q N 12 wQ\\\\", "A1 N 14 \\\\wQ", "B1 O 12 bQ-"]
 PGN = '[GameType "Base+L"]\n\n1. wG1\n2. bL /wG1\n3. wQ wG1/\n4. bQ -bL\n'
+STRICT_ENGINE = """
+import sys
+print("id strict\\nok", flush=True)
+for line in sys.stdin:
+    print("err no\\nok" if "Q" in line else "ok", flush=True)
+"""
 
 
 def sgf(drops, head=HEAD):
@@ -76,6 +87,20 @@ def test_only_the_option_lets_a_side_open_with_its_queen():
         Board("Base;;;wA1").play("bQ wA1-")
 
 
+def test_the_engine_and_the_server_have_that_option():
+    server = UhpServer(BotConfig(hash_mb=1), print)
+
+    def ask(line):
+        return server.handle(Request(line), print)[0]
+
+    assert ask("newgame Base;;;wQ").startswith("err")
+    assert ask("options set QueenFirst True") == "QueenFirst;bool;True;False"
+    assert ask("newgame Base;;;wQ") == "Base;InProgress;Black[1];wQ"
+    assert ask(f"play {ask('bestmove depth 4')}").startswith("Base;InProgress;White[2]")
+    state = HiveTable("Base;;;wQ", True, queen_first=True).observe()
+    assert len(HiveTable("Base", True).read_position(state).legal_moves("bQ")) == 6
+
+
 @pytest.mark.parametrize("text", [sgf(QUEENS_FIRST), "1. wQ 2. bQ wQ\\ 3. wA1 \\wQ 4. bB1 bQ-"])
 def test_a_record_may_open_with_a_queen(saved, text):
     replay = verified(saved(text))
@@ -84,6 +109,7 @@ def test_a_record_may_open_with_a_queen(saved, text):
     assert read_positions(saved(text))[0].ply == 4
 
 
+@pytest.mark.slow
 def test_a_match_starts_from_an_opening_with_a_queen_first(saved, tmp_path, capsys):
     book, out = saved(sgf(QUEENS_FIRST[:1])), tmp_path / "run"
     flags = ["--games", "2", "--max-moves", "8", "--openings", book, "--out", str(out), "--json"]
@@ -91,6 +117,14 @@ def test_a_match_starts_from_an_opening_with_a_queen_first(saved, tmp_path, caps
     assert [each["forfeits"] for each in json.loads(capsys.readouterr().out)["players"]] == [0, 0]
     history = verified(str(out / "game-0001.pgn")).state.history
     assert (history[0], len(history)) == ("wQ", 8)
+
+
+@pytest.mark.slow
+def test_a_match_stops_if_an_engine_refuses_such_an_opening(saved, tmp_path, capsys):
+    engine = saved(STRICT_ENGINE, "strict.py")
+    flags = ["--games", "2", "--openings", saved(sgf(QUEENS_FIRST)), "--out", str(tmp_path / "run")]
+    assert main(["match", "hive", "random", f"strict={sys.executable} {engine}", *flags]) == 2
+    assert "strict cannot play a game that opens with a queen" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -207,7 +241,9 @@ def test_games_pass_through_every_format(saved, tmp_path, seed):
     random, records = Random(seed), []
     for _ in range(2):
         board = random_board(random.random(), random.randrange(1, 90))
-        names = [f"<{''.join(random.choices('ab ]()é黑;' + chr(92) + chr(34), k=6))}>" for _ in "wb"]
+        names = [
+            f"<{''.join(random.choices('ab ]()é黑;' + chr(92) + chr(34), k=6))}>" for _ in "wb"
+        ]
         tags = {"White": names[0], "Black": names[1], "Event": "a [b]"}
         state = board.state if board.over else random.choice(["WhiteWins", "BlackWins", "Draw"])
         comments = {random.randrange(board.ply + 1): "12ms eval -3 (why] not"}
@@ -232,12 +268,16 @@ def test_a_resignation_is_kept_or_named_as_lost(saved, tmp_path, capsys):
     assert "warning" not in capsys.readouterr().err
     assert main(["replay", path, "-o", str(tmp_path / "out.txt")]) == 0
     assert "BlackWins is left out" in capsys.readouterr().err
-    assert (tmp_path / "out.txt").read_text() == ";".join(["Base+L;InProgress;White[3]", *MOVES]) + "\n"
+    assert (tmp_path / "out.txt").read_text() == ";".join(
+        ["Base+L;InProgress;White[3]", *MOVES]
+    ) + "\n"
 
 
 def test_a_game_with_no_result_gains_none(saved, tmp_path):
     board = midgame("Base", 1, 10)
-    assert main(["replay", saved(f"Base;;;{';'.join(board.history)}"), "-o", f"{tmp_path}/a.sgf"]) == 0
+    assert (
+        main(["replay", saved(f"Base;;;{';'.join(board.history)}"), "-o", f"{tmp_path}/a.sgf"]) == 0
+    )
     assert verified(f"{tmp_path}/a.sgf").facts["result"] == "not given"
 
 
