@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from entrant.base.errors import IllegalMoveError, InputError, quote
-from entrant.base.limits import MAX_GAME_PLIES, MAX_HIVE_ITEMS
+from entrant.base.limits import MAX_GAME_PLIES
 from entrant.engines.hive.board import Board
 
+MAX_ITEMS = 1_000_000  # in a file: comments or tags in PGN, or lines of GameStrings
 RESULTS = ("WhiteWins", "BlackWins", "Draw")
 STATES = (*RESULTS, "InProgress", "NotStarted")
 # The last four are hivegame.com's, one of them misspelt.
@@ -63,8 +64,8 @@ def stated_result(text: str) -> str | None:
 
 def require_few(text: str, mark: str, things: str) -> None:
     """Refuse, unread, a file with too many of the things that have this mark."""
-    if text.count(mark) > MAX_HIVE_ITEMS:
-        raise InputError(f"holds more than the limit of {MAX_HIVE_ITEMS:,} {things}")
+    if text.count(mark) > MAX_ITEMS:
+        raise InputError(f"holds more than the limit of {MAX_ITEMS:,} {things}")
 
 
 def require_few_moves(moves: Sequence[str]) -> None:

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from entrant.base.errors import IllegalMoveError, InputError, quote
 from entrant.base.files import FilePath
-from entrant.base.limits import MAX_HIVE_SGF_TOKENS
 from entrant.base.unread import hint, warn, warn_of_unknown
 from entrant.engines.hive.board import Board, game_type_named
 from entrant.protocol.hive.records.record import (
@@ -18,6 +17,7 @@ from entrant.protocol.hive.records.record import (
 from entrant.protocol.notes import MoveNote
 from entrant.protocol.sgf import tokens
 
+MAX_GAME_TOKENS = 250_000  # in one game: properties, parentheses and stray words
 SIDE = 26  # of the site's board, which wraps around
 TAGS = {"DT": "Date", "EV": "Event", "PC": "Site", "RO": "Round"}
 WON_BY, DRAWN, RESIGNATION = "Game won by ", "The game is a draw", "resignation"
@@ -64,8 +64,8 @@ def read_sgf(text: str, path: FilePath = "SGF") -> list[Record]:
                 count = 0
             game, depth, in_variation = _Game(path, line), int(name == "GM"), False
         try:
-            if (count := count + 1) > MAX_HIVE_SGF_TOKENS:
-                raise InputError(f"the game is over the limit of {MAX_HIVE_SGF_TOKENS:,} items")
+            if (count := count + 1) > MAX_GAME_TOKENS:
+                raise InputError(f"the game is over the limit of {MAX_GAME_TOKENS:,} items")
             if name in ("(", ")"):
                 depth = depth + 1 if name == "(" else max(depth - 1, 0)
                 in_variation |= name == ")"

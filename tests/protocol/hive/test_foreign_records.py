@@ -11,14 +11,14 @@ from hive_games import midgame
 from entrant.arena.games import replay_file
 from entrant.arena.hive.openings import read_positions
 from entrant.base.errors import IllegalMoveError, InputError
-from entrant.base.limits import MAX_GAME_PLIES, MAX_HIVE_ITEMS
+from entrant.base.limits import MAX_GAME_PLIES
 from entrant.base.unread import InputWarning
 from entrant.bots.interface import BotConfig
 from entrant.cli.main import main
 from entrant.engines.hive.board import GAME_TYPES, Board
 from entrant.protocol.hive.records.pgn import write_pgn
 from entrant.protocol.hive.records.reader import read_records
-from entrant.protocol.hive.records.record import Record
+from entrant.protocol.hive.records.record import MAX_ITEMS, Record
 from entrant.protocol.hive.records.sgf_writer import write_sgf
 from entrant.protocol.hive.server import UhpServer
 from entrant.protocol.hive.table import HiveTable
@@ -70,7 +70,7 @@ def random_board(seed, plies):
 @pytest.fixture(scope="module")
 def with_pass():
     """A game in which a pass is followed by a move."""
-    boards = (random_board(seed, 60) for seed in range(10_000))
+    boards = (random_board(seed, 60) for seed in range(751, 10_000))
     board = next(each for each in boards if "pass" in each.history[:-1])
     board.undo(board.ply - board.history.index("pass") - 1)
     board.play(board.legal_moves()[0])
@@ -216,8 +216,8 @@ def test_what_is_passed_over_is_named(saved, text, warning):
         (lambda: sgf(OPENING).replace("dropb bQ", "dorpb bQ"), "line 5: 'dorpb' is not an action"),
         (lambda: sgf(OPENING[:1]) + "P1[dropb bQ O 13 .])", "line 3: a move stands outside"),
         (lambda: "(;GM[27]SU[hive-ultimate])", "'hive-ultimate' is not Hive with"),
-        (lambda: PGN + "{}" * (MAX_HIVE_ITEMS + 1), "limit of 1,000,000 comments"),
-        (lambda: "Base\n" * (MAX_HIVE_ITEMS + 1), "limit of 1,000,000 lines"),
+        (lambda: PGN + "{}" * (MAX_ITEMS + 1), "limit of 1,000,000 comments"),
+        (lambda: "Base\n" * (MAX_ITEMS + 1), "limit of 1,000,000 lines"),
         (lambda: "Base;;" + ";pass" * (MAX_GAME_PLIES + 1), "limit of 20,000 moves"),
         (lambda: "".join(f"{n}. wQ " for n in range(1, 20_002)), "limit of 20,000 moves"),
         (lambda: HEAD + "P0[passdone]" * 20_001 + ")", "limit of 20,000 moves"),
