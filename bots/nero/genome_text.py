@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -13,15 +14,23 @@ from entrant.engines.nero.rules import RULES, SENSORS
 
 _KEPT_GENOMES = 256  # five teams in which no two are alike
 _HEADER = re.compile(r"Organism #\S+ Fitness: ([0-9.e+-]+) Time: ([0-9]{1,15})\s*")
+_JOINED = re.compile(r"(\s*genomeend\s+-?[0-9]++)\s*(genomestart\s.*)", re.IGNORECASE)
+_REMARKS = ("organism", "/*", "#", "<")  # the last starts OpenNERO's statistics
+_MAX_WORDS = 20  # that are told apart on a line
+
+RECORDS = ("genomestart", "trait", "node", "gene", "genomeend")
+Stray = tuple[int, str]  # a line that is passed over, and its number
 
 
-def parse_genomes(lines: Iterable[str]) -> Iterator[Genome]:
-    """Lines that are no record are skipped, as OpenNERO skips them."""
+def parse_genomes(
+    lines: Iterable[str], on_stray: Callable[[Stray], None] = lambda stray: None
+) -> Iterator[Genome]:
+    """Skip other lines, as OpenNERO does, and give those that are no remark to ``on_stray``."""
     opened: Genome | None = None
     parts: dict[str, list[Any]] = {}
     number = 0
-    for number, line in enumerate(lines, 1):
-        word, *fields = line.split() or [""]
+    for number, line in _numbered(lines):
+        word, *fields = line.split(None, _MAX_WORDS) or [""]
         word = word.lower()
         try:
             if word == "genomestart" and opened is None:
@@ -31,18 +40,34 @@ def parse_genomes(lines: Iterable[str]) -> Iterator[Genome]:
                 )
             elif opened and word in parts:
                 parts[word].append(_record(word, fields))
+                if len(parts[word]) > (MAX_GENES if word == "gene" else MAX_NODES):
+                    raise InputError(
+                        f"a genome has at most {MAX_NODES} nodes and {MAX_GENES} genes, "
+                        f"and at most {MAX_NODES} traits"
+                    )
             elif opened and word in ("genomestart", "genomeend"):
                 if word != "genomeend" or int(fields[0]) != opened.id:
                     raise InputError(f"expected 'genomeend {opened.id}', found {quote(line)}")
                 nodes, genes, traits = (tuple(parts[key]) for key in ("node", "gene", "trait"))
                 yield _checked(Genome(opened.id, nodes, genes, traits))
                 opened = None
+            elif word and not word.startswith(_REMARKS):
+                on_stray((number, line))
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
         except (ValueError, IndexError):
             raise InputError(f"line {number}: {quote(line)} is not a whole {word}") from None
     if opened:
         raise InputError(f"line {number}: genome {opened.id} has no genomeend")
+
+
+def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Where two files were joined, one genome may start on the line that ends another."""
+    for number, line in enumerate(lines, 1):
+        if joined := _JOINED.match(line):
+            yield from ((number, part) for part in joined.groups())
+        else:
+            yield number, line
 
 
 def _record(word: str, fields: list[str]) -> str | Node | Gene:
@@ -59,8 +84,6 @@ def _record(word: str, fields: list[str]) -> str | Node | Gene:
 
 
 def _checked(genome: Genome) -> Genome:
-    if len(genome.nodes) > MAX_NODES or len(genome.genes) > MAX_GENES:
-        raise InputError(f"a genome has at most {MAX_NODES} nodes and {MAX_GENES} genes")
     known = {node.id for node in genome.nodes}
     for gene in genome.genes:
         if not known.issuperset(gene[:2]):
@@ -112,18 +135,26 @@ def organism_lines(organism: Organism) -> list[str]:
 def parse_organism(lines: Sequence[object]) -> Organism:
     if not all(isinstance(line, str) for line in lines):
         raise InputError("a neat agent's args are the lines of a genome")
-    return Organism(*_organism_fields("\n".join(map(str, lines))))
+    return Organism(*_organism_fields("\n".join(map(str, lines)))[:3])
+
+
+def organism_strays(lines: Sequence[str]) -> list[Stray]:
+    """List the lines that ``parse_organism`` passes over."""
+    return _organism_fields("\n".join(lines))[3]
 
 
 @lru_cache(maxsize=_KEPT_GENOMES)
-def _organism_fields(text: str) -> tuple[Genome, float, int]:
+def _organism_fields(text: str) -> tuple[Genome, float, int, list[Stray]]:
     """A match loads each team for every battle, and parsing would take longer than a short one."""
     texts = text.splitlines()
-    genome = next(parse_genomes(texts), None)
+    strays: list[Stray] = []
+    genome = next(genomes := parse_genomes(texts, strays.append), None)
     if genome is None:
         raise InputError("its args hold no genome")
-    header = _HEADER.fullmatch(texts[0])
-    try:
-        return (genome, float(header[1]), int(header[2])) if header else (genome, 0, 0)
-    except ValueError:
-        return genome, 0, 0
+    if next(genomes, None):
+        raise InputError("its args hold more than one genome")
+    fitness, age = 0.0, 0
+    if header := _HEADER.fullmatch(texts[0]):
+        with suppress(ValueError):
+            fitness, age = float(header[1]), int(header[2])
+    return genome, fitness, age, strays

@@ -3,13 +3,17 @@
 import base64
 import gzip
 import json
-from itertools import cycle, islice
+import re
+from itertools import count, cycle, islice
 from random import Random
 from typing import Any
 
 from entrant.base import formats
 from entrant.base.errors import InputError, WrongGameError, quote, reading, showing_users_failures
 from entrant.base.files import parse_json, read_bytes, read_text, write_atomically
+from entrant.base.limits import MAX_TEAM_LINES
+from entrant.base.settings_file import parse_settings
+from entrant.base.unread import MAX_NAMED, hint, warn, warn_of_unknown
 from entrant.bots.model import FORMAT, is_onnx
 from entrant.bots.nero.agents import (
     AGENT_KINDS,
@@ -20,7 +24,15 @@ from entrant.bots.nero.agents import (
     is_built_in,
     make_agent,
 )
-from entrant.bots.nero.genome_text import genome_lines, parse_genomes, parse_organism, rules_of
+from entrant.bots.nero.genome_text import (
+    RECORDS,
+    Stray,
+    genome_lines,
+    organism_strays,
+    parse_genomes,
+    parse_organism,
+    rules_of,
+)
 from entrant.bots.nero.teams import TEAM_KINDS, RtNeatTeam, Team
 from entrant.engines.nero.genome import Genome
 from entrant.engines.nero.population import Organism
@@ -28,8 +40,9 @@ from entrant.engines.nero.rules import RULES, TEAM_SIZE
 
 USUAL_RULES = 2015
 _TEXT_SUFFIXES = (".txt", ".pop")
-_RECORDS = ("genomestart", "trait", "node", "gene", "genomeend", "organism", "/*")
+_RECORDS = (*RECORDS, "organism", "/*")
 _USERS_CLASS = "users_class"  # tells a user's agent from the built-in one of the same name
+_AGENT_KEYS = ("agent_ai", "args", "args_of", "memory", "genome", _USERS_CLASS)
 _LONG_ARG = 1000  # characters, from which a repeated arg is written only once
 
 Json = dict[str, Any]
@@ -47,7 +60,44 @@ def load_team(
         own = _rules_of(fields)
         if own and rules and own != rules:
             raise InputError(f"this team is for the {own} rules, not for those of {rules}")
-        return team_from_json(fields, Context(own or rules or USUAL_RULES, Random(seed)), owner)
+        team = team_from_json(fields, Context(own or rules or USUAL_RULES, Random(seed)), owner)
+        _warn_of_unread(path, fields, team)
+    return team
+
+
+def _warn_of_unread(path: str, fields: Json, team: Team) -> None:
+    entries = fields["agents"][:TEAM_SIZE]
+    warn_of_unknown(path, fields, ("team_ai", "agents", "entrant"))
+    warn_of_unknown(f"{path}: entrant", fields.get("entrant", {}), ("version", "rules"))
+    keys = dict.fromkeys(key for entry in entries for key in entry)
+    warn_of_unknown(f"{path}: agents", keys, _AGENT_KEYS)
+    if (name := _name(fields, "team_ai")) not in ("", Team.ai) and not TEAM_KINDS.find(name):
+        nearest = hint(name, [Team.ai, *TEAM_KINDS.built_in])
+        warn(f"{path}: the unknown team_ai {quote(name)} plays as {quote(Team.ai)}{nearest}")
+    for name in dict.fromkeys(_name(entry, "agent_ai") for entry in entries):
+        if name and not AGENT_KINDS.find(name):
+            nearest = hint(name, AGENT_KINDS.built_in)
+            warn(f"{path}: the unknown agent_ai {quote(name)} plays as 'neat'{nearest}")
+    for number, (entry, agent) in enumerate(zip(entries, team.agents, strict=False), 1):
+        args = entry.get("args")
+        if type(agent) is NeatAgent and args and all(type(arg) is str for arg in args):
+            for stray in organism_strays(args)[:1]:
+                _warn_of_stray(f"{path}: agent {number}", stray)
+
+
+def _warn_of_stray(place: str, stray: Stray) -> None:
+    number, line = stray
+    word = line.split(None, 1)[0]
+    cause = ", since it is in no genome" if word.lower() in RECORDS else hint(word, RECORDS)
+    warn(f"{place}: line {number}: {quote(line.strip())} is passed over{cause}")
+
+
+def rules_named(given: object) -> int:
+    """Return the year of a rule set, which a file may give as a number or as text."""
+    for year in RULES:
+        if given == year or str(given).strip() == str(year):
+            return year
+    raise InputError(f"the rules are 2011 or 2015, not {quote(given)}")
 
 
 def file_rules(path: str) -> int | None:
@@ -84,7 +134,7 @@ def _read_fields(path: str) -> Json:
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     if text.lstrip().startswith("{"):
-        fields = parse_json(path, text)
+        fields = parse_settings(path, text)
         if fields.get("format") == FORMAT:
             found = quote(fields.get("game"))
             raise WrongGameError(f"{path}: expected a team for nero, found a model for {found}")
@@ -92,19 +142,35 @@ def _read_fields(path: str) -> Json:
             raise WrongGameError(f'{path}: not a NERO team: it has no "agents"')
         return dict(fields)
     with reading(path):
-        genomes = list(islice(parse_genomes(text.splitlines()), TEAM_SIZE))
+        genomes = _text_genomes(path, text)
     if not genomes:
         raise WrongGameError(f"{path}: not a NERO team: it is not JSON and holds no genome")
     agents = [{"genome": genome} for genome in islice(cycle(genomes), TEAM_SIZE)]
     return {"team_ai": RtNeatTeam.ai, "agents": agents}
 
 
+def _text_genomes(path: str, text: str) -> list[Genome]:
+    if "genomestart" not in text.lower():
+        return []
+    if text.count("\n") > MAX_TEAM_LINES:
+        raise InputError(f"longer than the limit of {MAX_TEAM_LINES:,} lines")
+    strays = count()
+
+    def on_stray(stray: Stray) -> None:
+        if next(strays) < MAX_NAMED:
+            _warn_of_stray(path, stray)
+
+    lines = (found[1] for found in re.finditer(r"(.+|(?=\n))\n?", text))  # not all at once
+    genomes = list(islice(parse_genomes(lines, on_stray), TEAM_SIZE))
+    if (more := next(strays) - MAX_NAMED) > 0:
+        warn(f"{path}: {more} more lines are passed over")
+    return genomes
+
+
 def _rules_of(fields: Json) -> int | None:
     ours = formats.TEAM.upgrade({"version": 1, **fields.get("entrant", {})})
     if "rules" in ours:
-        if ours["rules"] not in RULES:
-            raise InputError(f"the rules are 2011 or 2015, not {quote(ours['rules'])}")
-        return int(ours["rules"])
+        return rules_named(ours["rules"])
     for number, agent in enumerate(fields["agents"][:TEAM_SIZE], 1):
         with reading(f"agent {number}"):
             if isinstance(agent.get("genome"), Genome):

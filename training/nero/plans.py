@@ -1,17 +1,19 @@
 """Reads a staged plan of training from a JSON file."""
 
 import os
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from entrant.base.errors import InputError, quote, reading
-from entrant.base.files import read_json_object
+from entrant.base.settings_file import read_settings
+from entrant.base.unread import hint
 from entrant.bots.interface import BotConfig
-from entrant.bots.model import section
 from entrant.bots.nero.catalogue import CATALOGUE
 from entrant.bots.nero.scene import Scene, parse_point
+from entrant.bots.nero.team_file import rules_named
 from entrant.bots.user import is_class_spec
 from entrant.engines.nero.neat_settings import NeatSettings
-from entrant.engines.nero.rules import BLUE, RED, RULES
+from entrant.engines.nero.rules import BLUE, RED
 
 _PLAN_KEYS = ("rules", "team", "neat", "stages")
 _SCENE_KEYS = (
@@ -45,11 +47,10 @@ class Plan(NamedTuple):
 
 def read_plan(path: str) -> Plan:
     """Read and check a plan. Team files are looked for beside it."""
-    fields, folder = read_json_object(path), os.path.dirname(path)
+    fields, folder = read_settings(path), os.path.dirname(path)
     with reading(path):
         fields = _known(fields, _PLAN_KEYS)
-        if fields.get("rules") not in (None, *RULES):
-            raise InputError(f"the rules are 2011 or 2015, not {quote(fields['rules'])}")
+        rules = None if fields.get("rules") is None else rules_named(fields["rules"])
         if not isinstance(fields.get("stages"), list) or not fields["stages"]:
             raise InputError('a plan needs a list of "stages"')
         stages = []
@@ -58,11 +59,26 @@ def read_plan(path: str) -> Plan:
                 stages.append(_stage(_known(stage, ("ticks", "opponent", *_SCENE_KEYS)), folder))
         neat = neat_settings(NeatSettings(), fields.get("neat", {}))
         team = team_config(fields.get("team", "neat"), folder)
-    return Plan(fields.get("rules"), team, neat, stages, fields)
+    return Plan(rules, team, neat, stages, fields)
 
 
 def _known(fields: Json, keys: tuple[str, ...]) -> Json:
-    return section({"it": {key.lower(): value for key, value in fields.items()}}, "it", keys)
+    known: Json = {}
+    for key, value in fields.items():
+        if key.lower() not in keys:
+            raise InputError(f"it has {quote(key)}; it takes {', '.join(keys)}{hint(key, keys)}")
+        if key.lower() in known:
+            raise InputError(f"it has {quote(key)} twice")
+        known[key.lower()] = value
+    return known
+
+
+def _number(given: Any) -> Any:
+    """Take ``"2000"`` and ``2e3`` for 2000. What is no number is left for its user to refuse."""
+    if isinstance(given, str | float):
+        with suppress(ValueError):
+            return int(number) if (number := float(given)).is_integer() else number
+    return given
 
 
 def team_config(spec: object, folder: str = "") -> BotConfig:
@@ -76,15 +92,15 @@ def team_config(spec: object, folder: str = "") -> BotConfig:
 
 
 def _stage(fields: Json, folder: str) -> Stage:
-    if type(fields["ticks"]) is not int or fields["ticks"] < 1:
+    if type(ticks := _number(fields["ticks"])) is not int or ticks < 1:
         raise InputError(f'"ticks" is a whole number from 1, not {quote(fields["ticks"])}')
     spawns = {BLUE: fields.get("spawn"), RED: fields.get("enemy_spawn")}
     scene = Scene(
-        {name.lower(): weight for name, weight in fields.get("weights", {}).items()},
+        {name.lower(): _number(weight) for name, weight in fields.get("weights", {}).items()},
         parse_point(fields["flag"]) if fields.get("flag") else None,
         {side: parse_point(point) for side, point in spawns.items() if point},
-        fields.get("hitpoints"),
-        fields.get("lifetime"),
+        _number(fields.get("hitpoints")),
+        _number(fields.get("lifetime")),
         tuple(parse_point(wall, 4) for wall in fields.get("walls", [])),
         tuple(parse_point(turret) for turret in fields.get("turrets", [])),
     )
@@ -92,7 +108,7 @@ def _stage(fields: Json, folder: str) -> Stage:
     if not any(scene.weights.values()):
         raise InputError('it has no "weights", so nothing would be rewarded')
     opponent = team_config(fields["opponent"], folder) if fields.get("opponent") else None
-    return Stage(fields["ticks"], scene, opponent)
+    return Stage(ticks, scene, opponent)
 
 
 def neat_settings(base: NeatSettings, changes: Json) -> NeatSettings:
