@@ -24,6 +24,7 @@ from entrant.bots.interface import Bot, Progress, Turn
 
 if TYPE_CHECKING:
     from entrant.api.bots import make_bot, new_game
+    from entrant.api.debugging import rerun
     from entrant.api.engines import Engine, Limit, PlayResult, open_engine
     from entrant.api.listing import GameInfo, games
     from entrant.api.matches import play_match
@@ -31,7 +32,8 @@ if TYPE_CHECKING:
 else:
     # A plug-in imports this package at each start of its engine, so the arena is loaded on demand.
     def __getattr__(name: str) -> object:
-        for module in ("bots", "engines", "matches", "records", "listing") * (name in __all__):
+        modules = "bots", "engines", "matches", "records", "listing", "debugging"
+        for module in modules * (name in __all__):
             found = getattr(import_module(f"{__name__}.{module}"), name, None)
             if getattr(found, "__module__", None) == f"{__name__}.{module}":
                 return found
@@ -67,4 +69,5 @@ __all__ = [
     "play_match",
     "read_record",
     "read_records",
+    "rerun",
 ]

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from entrant.arena.match_spec import MatchSpec
+from entrant.arena.playback import Mismatch as Mismatch
+from entrant.arena.playback import Playback
 from entrant.arena.players import Player
 from entrant.arena.views.pages.replay_data import ReplayData
 from entrant.base import registry
@@ -17,14 +19,6 @@ from entrant.base.registry import Part
 from entrant.protocol.plain.record import read_record
 
 
-class Mismatch(NamedTuple):
-    """A turn on which a bot does not answer as the record does."""
-
-    turn: int
-    recorded: str  # the orders that only the record has
-    answered: str  # and those that only the bot gave
-
-
 class Replay(NamedTuple):
     """One recorded game, played again under our rules."""
 
@@ -32,10 +26,11 @@ class Replay(NamedTuple):
     picture: str  # the last position that the rules allow
     difference: str | None  # the first place where the record and the rules part
     film: Callable[[], ReplayData]  # for its page
-    # Shows a bot what one seat saw, allowing it so many seconds a turn. Not every game has it.
+    # For a game with no ``playback``: shows a bot what one seat saw, allowing it so many seconds.
     feed: Callable[[Player, int, float], Iterator[Mismatch]] | None = None
     state: Any = None  # the position in ``picture``
     record: Any = None  # the game as its file tells it, for the game's writers
+    playback: Playback[Any] | None = None  # for --feed and ``api.rerun``
 
     def __eq__(self, other: object) -> bool:
         """Leave out the state, which equals only itself."""

@@ -3,18 +3,24 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 from entrant.arena.fallbacks import account_of, moves_in
 from entrant.arena.games import Replay, replay_file, write_games
+from entrant.arena.playback import Mismatch, TurnPlayback
 from entrant.arena.players import parse_spec
 from entrant.arena.run_folder import entry_of, fallbacks_of, fallbacks_path
 from entrant.arena.views.pages.page import require_page_path, save_page
 from entrant.arena.views.pages.replay_page import replay_page
 from entrant.arena.views.tables import fact_list
 from entrant.base.errors import CheckFailedError, InputError, printable
-from entrant.base.options import seconds, whole_number
+from entrant.base.options import integer, seconds, whole_number
 from entrant.cli.arguments import add_json, stop_cleanly_on_sigterm
+from entrant.protocol.host.fallbacks import Fallback, Report
+from entrant.protocol.limits import Limits
+
+ALLOWED_SECONDS = 30.0  # for a turn of a bot that is fed
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
@@ -27,11 +33,13 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.add_argument(
         "--game", type=whole_number(1), metavar="N", help="only this game of the file, from 1"
     )
-    parser.add_argument("--feed", metavar="PLAYER", help="list the turns on which this bot differs")
-    parser.add_argument(
-        "--seat", type=whole_number(0), default=0, help="whose view it gets, from 0"
-    )
-    parser.add_argument("--time", type=seconds, default=30.0, help="it may take a turn (30 s)")
+    add = parser.add_argument_group("showing the game to a bot").add_argument
+    add("--feed", metavar="PLAYER", help="list the turns on which this bot differs")
+    add("--seat", type=whole_number(0), default=0, help="whose view it gets, from 0")
+    add("--time", type=seconds, help="for a turn (default: told as in a match, and allowed 30 s)")
+    add("--depth", type=whole_number(1), default=0, metavar="N", help="per move")
+    add("--nodes", type=whole_number(1), default=0, metavar="N", help="per move")
+    add("--seed", type=integer, default=0, metavar="N", help="for a bot that our engine hosts")
     add_json(parser)
     args = parser.parse_args(arguments)
     if args.html:
@@ -85,18 +93,45 @@ def _warn_of_fallbacks(record: Path) -> None:
 
 
 def _feed(args: Namespace, replay: Replay) -> None:
-    game = str(replay.facts["game"])
-    if replay.feed is None:
-        raise InputError(f"{args.file}: --feed is not for {game} records")
     if replay.difference:
         raise CheckFailedError(f"{args.file}: {replay.difference}")
     stop_cleanly_on_sigterm()
+    unit = replay.playback.unit if replay.playback else "turn"
+    failures: list[Fallback] = []
     departures = []
-    for departure in replay.feed(parse_spec(game, args.feed), args.seat, args.time):
+
+    def on_fallback(failure: Fallback) -> None:
+        lines = [] if failures else failure.traceback.splitlines()
+        failures.append(failure)
+        for line in f"entrant: warning: the bot {account_of(failure)}", *lines:
+            print(printable(line), file=sys.stderr)
+
+    for departure in _departures(args, replay, on_fallback):
         departures.append(departure._asdict())
         if not args.json:
-            print(printable("turn {}: recorded '{}', answered '{}'".format(*departure)), flush=True)
-    summary = f"the bot answers differently on {len(departures)} turns"
-    print(json.dumps({"departures": departures}) if args.json else summary)
-    if departures and args.verify:
+            line = "{} {}: recorded '{}', answered '{}'".format(unit, *departure)
+            print(printable(line), flush=True)
+    summary = f"the bot answers differently on {len(departures)} {unit}s"
+    found = {"departures": departures}
+    if failures:
+        summary += f", and failed {len(failures)} times; entrant.api.rerun repeats a failure"
+        found["fallbacks"] = [failure._asdict() for failure in failures]
+    print(json.dumps(found) if args.json else summary)
+    if (departures or failures) and args.verify:
         raise CheckFailedError(f"{args.file}: {summary}")
+
+
+def _departures(args: Namespace, replay: Replay, on_fallback: Report) -> Iterator[Mismatch]:
+    game, playback = str(replay.facts["game"]), replay.playback
+    player = parse_spec(game, args.feed, args.seed)
+    allowance = ALLOWED_SECONDS if args.time is None else args.time
+    if playback is None:
+        if replay.feed is None:
+            raise InputError(f"{args.file}: --feed is not for {game} records")
+        return replay.feed(player, args.seat, allowance)
+    limits = None if args.time is None else Limits(args.time)
+    if args.depth or args.nodes:
+        if not isinstance(playback, TurnPlayback):
+            raise InputError(f"--depth and --nodes are not for {game}")
+        limits = (limits or Limits())._replace(depth=args.depth, nodes=args.nodes)
+    return playback.departures(player, args.seat, allowance, limits, on_fallback)

@@ -9,11 +9,12 @@ from entrant.arena.games import RecordReader, Replay
 from entrant.arena.gomoku.playback import positions
 from entrant.arena.gomoku.referee import RESULTS
 from entrant.arena.gomoku.replay_data import make_replay_data
+from entrant.arena.playback import TurnPlayback, opening_length
 from entrant.arena.views.gomoku_board import draw_board
 from entrant.base.errors import IllegalMoveError, naming
 from entrant.base.unread import warn
 from entrant.engines.gomoku.board import RULES, Board
-from entrant.engines.gomoku.notation import spell_game
+from entrant.engines.gomoku.notation import spell, spell_game
 from entrant.protocol.gomoku.records.reader import FORMATS, read_games
 from entrant.protocol.gomoku.records.record import Record
 from entrant.protocol.gomoku.records.writer import WRITTEN, write_records
@@ -101,7 +102,26 @@ def _replay(record: Record, rule: str) -> Replay:
     difference = difference and f"line {record.line}: {difference}"
     told = replace(record, result=record.result if record.may_continue else result)
     told.on_the_board = decided and not difference
-    return Replay(facts, draw_board(board), difference, replay_data, state=board, record=told)
+    return Replay(
+        facts,
+        draw_board(board),
+        difference,
+        replay_data,
+        state=board,
+        record=told,
+        playback=_playback(record, rule),
+    )
+
+
+def _playback(record: Record, rule: str) -> TurnPlayback:
+    timed = (at for at, milliseconds in enumerate(record.milliseconds) if milliseconds)
+    opening = next(timed, None)
+    return TurnPlayback(
+        "gomoku",
+        lambda: next(positions(record, rule)),
+        list(map(spell, record.moves)),
+        opening_length(record.comments) if opening is None else opening,
+    )
 
 
 def _misfit(record: Record, board: Board) -> str | None:

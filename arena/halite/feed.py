@@ -1,19 +1,24 @@
 """Shows a bot what one player of a replay saw."""
 
+import math
 import re
+from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from entrant.arena.games import Mismatch
+from entrant.arena.playback import Mismatch, Playback, Shown, only_in_each
 from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
+from entrant.arena.referee import Seat
 from entrant.base.errors import CheckFailedError, InputError
-from entrant.protocol.channel import PeerError
+from entrant.protocol.channel import Channel, PeerError
 from entrant.protocol.halite import hlt
 from entrant.protocol.halite.client import HaliteClient
-from entrant.protocol.halite.frames import opening_text, turn_text
+from entrant.protocol.halite.frames import FrameReader, opening_text, turn_text
 from entrant.protocol.halite.recorder import Json
+from entrant.protocol.halite.server import checked_orders
 from entrant.protocol.host.fallbacks import Report
+from entrant.protocol.limits import Limits
 
 START_SECONDS = 30.0
 _ORDER = re.compile(r"([mc])\s*(\d{1,18})\s*([nsewo]?)|(\S)")
@@ -65,11 +70,48 @@ def answers(
 
 
 def departures(replay: Json, player: Player, seat: int, allowance: float) -> Iterator[Mismatch]:
-    for answer in answers(replay, player, seat, allowance):
-        recorded, given = _orders(answer.recorded), _orders(answer.given)
-        if recorded != given:
-            lists = (" ".join(sorted(a - b)) for a, b in ((recorded, given), (given, recorded)))
-            yield Mismatch(answer.turn, *lists)
+    return HalitePlayback(replay).departures(player, seat, allowance)
+
+
+class HalitePlayback(Playback[HaliteClient]):
+    game, unit = "halite", "turn"
+
+    def __init__(self, replay: Json) -> None:
+        self._replay = replay
+        self.seats = len(replay["players"])
+
+    def positions(self, seat: int) -> Iterator[Shown]:
+        """Each state is read from the protocol's text, so it tells no more than a bot is told."""
+        state = hlt.first_state(self._replay)
+        unread = deque(opening_text(state, seat).split("\n"))
+        reader = FrameReader(iter(unread.popleft, None))
+        reader.read_frame()
+        for frame in self._replay["full_frames"][1:-1]:
+            orders, text = hlt.recorded_orders(frame, self.seats), turn_text(state)
+            unread.extend(text.split("\n"))
+            yield Shown(state.turn, reader.read_frame().copy(), orders[seat], frame=text)
+            if orders[seat] is None:
+                return
+            state.step(orders, hlt.recorded_spawn_order(frame, self.seats))
+
+    def check(self, shown: Shown, answer: Any) -> str:
+        return checked_orders(shown.state, answer)
+
+    def connect(self, channel: Channel, player: Player) -> HaliteClient:
+        return HaliteClient(channel)
+
+    def begin(
+        self, engine: Seat[HaliteClient], seat: int, limits: Limits, allowance: float
+    ) -> None:
+        told = limits.seconds if engine.player.ours and limits.seconds < math.inf else None
+        engine.client().ask(opening_text(hlt.first_state(self._replay), seat, told))
+        engine.client().hear_name(allowance)
+
+    def contrast(
+        self, client: HaliteClient, shown: Shown, limits: Limits, allowance: float
+    ) -> tuple[str, str]:
+        client.ask(shown.frame)
+        return only_in_each(_orders(shown.recorded), _orders(client.hear(allowance)[0]))
 
 
 def _orders(line: str) -> set[str]:

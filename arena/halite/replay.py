@@ -5,7 +5,7 @@ from functools import partial
 
 from entrant.arena.differences import compare, explain_seats
 from entrant.arena.games import RecordReader, Replay
-from entrant.arena.halite.feed import departures
+from entrant.arena.halite.feed import HalitePlayback, departures
 from entrant.arena.halite.replay_data import make_replay_data
 from entrant.arena.views.halite_board import draw_board
 from entrant.base.errors import reading
@@ -37,10 +37,9 @@ def replay_file(path: str) -> list[Replay]:
             },
         }
     replay_data = partial(make_replay_data, path, replay, state.ranks())
+    feed, playback = partial(departures, replay), HalitePlayback(replay)
     return [
-        Replay(
-            facts, draw_board(state), difference, replay_data, partial(departures, replay), state
-        )
+        Replay(facts, draw_board(state), difference, replay_data, feed, state, playback=playback)
     ]
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from entrant.arena.games import RecordReader, Replay
 from entrant.arena.hive.referee import REPETITION, SURROUNDED
 from entrant.arena.hive.replay_data import make_replay_data
+from entrant.arena.playback import TurnPlayback, opening_length
 from entrant.arena.views.hive_board import draw_board
 from entrant.base.errors import IllegalMoveError, naming
 from entrant.base.unread import warn
@@ -44,7 +45,26 @@ def _replay(record: Record) -> Replay:
     }
     difference = difference and f"line {record.line}: {difference}"
     replay_data = partial(make_replay_data, record, board, result, ending)
-    return Replay(facts, draw_board(board), difference, replay_data, state=board, record=record)
+    playback = TurnPlayback(
+        "hive", partial(_start_of, board), board.history, opening_length(record.comments)
+    )
+    return Replay(
+        facts,
+        draw_board(board),
+        difference,
+        replay_data,
+        state=board,
+        record=record,
+        playback=playback,
+    )
+
+
+def _start_of(board: Board) -> Board:
+    start = board.copy()
+    start.repetition_draws = False  # as an engine has it
+    if start.ply:
+        start.undo(start.ply)
+    return start
 
 
 def _ending_difference(record: Record, board: Board) -> str | None:

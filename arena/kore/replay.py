@@ -7,6 +7,7 @@ from itertools import islice
 
 from entrant.arena.differences import compare, explain_seats
 from entrant.arena.games import RecordReader, Replay
+from entrant.arena.kore.feed import KorePlayback
 from entrant.arena.kore.replay_data import make_replay_data
 from entrant.arena.views.kore_board import draw_board
 from entrant.base.errors import IllegalMoveError, InputError, reading
@@ -47,6 +48,7 @@ def replay_file(path: str) -> list[Replay]:
             difference,
             partial(make_replay_data, episode),
             state=game.state,
+            playback=KorePlayback(episode),
         )
     ]
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from entrant.arena.differences import compare
 from entrant.arena.games import RecordReader, Replay
+from entrant.arena.nero.feed import NeroPlayback
 from entrant.arena.nero.replay_data import make_replay_data
 from entrant.arena.views.nero_field import draw_field
 from entrant.base.errors import reading
@@ -37,6 +38,7 @@ def replay_file(path: str) -> list[Replay]:
             difference,
             partial(make_replay_data, record, world.ticks),
             state=world,
+            playback=NeroPlayback(record),
         )
     ]
 

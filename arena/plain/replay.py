@@ -3,6 +3,7 @@
 from functools import partial
 
 from entrant.arena.games import RecordReader, Replay
+from entrant.arena.playback import TurnPlayback, opening_length
 from entrant.arena.views.pages.replay_data import ReplayData, Side, verdict
 from entrant.arena.views.pages.turn_charts import annotate
 from entrant.base.errors import IllegalMoveError, quote
@@ -32,7 +33,9 @@ def replay_file(path: str) -> list[Replay]:
         "position": str(board),
     }
     replay_data = partial(_replay_data, record, board.history, result)
-    return [Replay(facts, board.picture(), difference, replay_data, state=board)]
+    opening = opening_length(dict(enumerate(record.notes, 1)))
+    playback = TurnPlayback(record.game, partial(Board, record.game), board.history, opening)
+    return [Replay(facts, board.picture(), difference, replay_data, state=board, playback=playback)]
 
 
 def _ending_difference(record: Record, board: Board) -> str | None:

@@ -7,8 +7,9 @@ from entrant.bots.gomoku.sizes import require_fit
 from entrant.bots.interface import Bot, BotConfig
 from entrant.engines.gomoku.board import RULES, Board
 from entrant.engines.gomoku.notation import Point
+from entrant.protocol.gomoku.places import split_place
 from entrant.protocol.rpc.fields import SEED, Field, read_size
-from entrant.protocol.rpc.table import TableMaker, TurnBasedTable, View
+from entrant.protocol.rpc.table import Question, TableMaker, TurnBasedTable, View
 
 OPTIONS = {
     "variant": Field(RULES[0], (str,), RULES),
@@ -61,4 +62,9 @@ def position_of(state: Board) -> tuple[View, int]:
     return {"position": str(state), "variant": state.rule, "size": state.size}, state.to_move
 
 
-TABLE = TableMaker(OPTIONS, open_table, position_of)
+def read_reported(text: str) -> Question:
+    moves, size, rule = split_place(text)
+    return GomokuTable("", size, rule).question_about(moves, 0)
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported)

@@ -11,11 +11,12 @@ from entrant.engines.gomoku.notation import Point
 from entrant.protocol.gomoku.budget import Budget, reserve_for
 from entrant.protocol.gomoku.leagues import Leagues
 from entrant.protocol.gomoku.messages import realtime, summary
+from entrant.protocol.gomoku.places import place_on
 from entrant.protocol.gomoku.settings import Settings
 from entrant.protocol.host.handler import Emit, Request, Warn
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.limits import Limits
-from entrant.protocol.moves import checked_move, place_on
+from entrant.protocol.moves import checked_move
 
 
 class Thinker:

@@ -9,6 +9,7 @@ from entrant.engines.halite.constants import DEFAULTS, PLAYER_COUNTS, require_si
 from entrant.engines.halite.pieces import Dropoff, Ship
 from entrant.engines.halite.start import new_game
 from entrant.engines.halite.state import State
+from entrant.protocol.halite.frames import FrameReader
 from entrant.protocol.halite.server import ALL_STAY, checked_orders
 from entrant.protocol.rpc.fields import SEED, Field, read_size, require_known
 from entrant.protocol.rpc.table import (
@@ -111,4 +112,11 @@ def position_of(state: State) -> tuple[View, int]:
     return view_of(state), state.me
 
 
-TABLE = TableMaker(OPTIONS, open_table, position_of)
+def read_reported(text: str) -> Question:
+    reader = FrameReader(map(str.strip, text.split("\n")))
+    reader.read_frame()  # the opening
+    state = reader.read_frame()
+    return _question(state, state.me)
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported)

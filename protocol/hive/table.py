@@ -7,7 +7,7 @@ from entrant.base.limits import MAX_GAME_PLIES
 from entrant.bots.interface import BotConfig
 from entrant.engines.hive.board import GAME_TYPES, Board
 from entrant.protocol.rpc.fields import SEED, Field
-from entrant.protocol.rpc.table import TableMaker, TurnBasedTable, View, require_agreement
+from entrant.protocol.rpc.table import Question, TableMaker, TurnBasedTable, View, require_agreement
 
 OPTIONS = {
     "variant": Field(GAME_TYPES[0], (str,), GAME_TYPES),
@@ -62,4 +62,8 @@ def position_of(state: Board) -> tuple[View, int]:
     return view | ({"queen_first": True} if state.queen_first else {}), state.to_move
 
 
-TABLE = TableMaker(OPTIONS, open_table, position_of)
+def read_reported(text: str) -> Question:
+    return HiveTable(GAME_TYPES[0], repetition_draws=False).question_about(text, 0)
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported)

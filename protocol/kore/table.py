@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from entrant.base.errors import IllegalMoveError, reading
+from entrant.base.errors import IllegalMoveError, InputError, reading
 from entrant.bots.interface import BotConfig
 from entrant.engines.kore.configuration import PLAYER_COUNTS, complete
 from entrant.engines.kore.game import DONE, Game
 from entrant.engines.kore.state import State
 from entrant.protocol.channel import PeerError
-from entrant.protocol.kore.lines import parse_reply
+from entrant.protocol.kore.lines import parse_reply, read_turns
 from entrant.protocol.rpc.fields import SEED, Field, require_known
 from entrant.protocol.rpc.table import (
     Question,
@@ -108,4 +108,11 @@ def position_of(state: State) -> tuple[View, int]:
     return view_of(state), state.me
 
 
-TABLE = TableMaker(OPTIONS, open_table, position_of)
+def read_reported(text: str) -> Question:
+    for _, request in read_turns(map(str.strip, text.split("\n"))):
+        state = State(*request.frame)
+        return _question(state, state.me)
+    raise InputError("it is empty")
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported)

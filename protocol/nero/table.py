@@ -1,5 +1,6 @@
 """NERO's battles over msgpack-RPC."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -79,4 +80,8 @@ def position_of(state: Rows) -> tuple[Rows, int]:
     return state, BLUE
 
 
-TABLE = TableMaker(OPTIONS, open_table, position_of)
+def read_reported(text: str) -> Question:
+    return NeroTable(Battle()).question_about(json.loads(text), BLUE)
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported)

@@ -35,4 +35,5 @@ def for_game(game: Game) -> TableMaker:
         OPTIONS,
         lambda options, config: PlainTable(game.name, options["position"]),
         lambda state: ({"position": str(state)}, state.to_move),
+        lambda text: PlainTable(game.name, "").question_about(text, 0),
     )

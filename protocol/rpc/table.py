@@ -144,6 +144,8 @@ class TableMaker(NamedTuple):
     open_table: Callable[[Mapping[str, Any], BotConfig], Table]
     # For the driving end: what a bot is shown, as the position and the seat of ``think``.
     position_of: Callable[[Any], tuple[Any, int]]
+    # Reads the position in the report of a fallback, for ``api.rerun``.
+    read_reported: Callable[[str], Question] | None = None
 
 
 TABLE = Part("table", TableMaker, "entrant.protocol.{}.table", "table for the server")

@@ -73,7 +73,8 @@ def test_one_failure_is_reported_whatever_is_printed_after_it(tmp_path, plain_ga
     assert "return 1 / 0" in found["traceback"] and "watchdog" not in found["traceback"]
     assert found["position"] and f"  bad: {ZERO}" in told
     if game == "gomoku":
-        assert Board(found["position"], size=9).ply == found["move"] - 1
+        size, rule, moves = found["position"].split()
+        assert (size, rule, Board(moves, size=9).ply) == ("9x9", "freestyle", found["move"] - 1)
     if game == "halite":
         reader = FrameReader(iter(found["position"].split("\n")))
         assert [reader.read_frame().turn for _ in range(2)][1] == found["move"]
