@@ -20,7 +20,7 @@ from entrant.base.errors import (
 )
 from entrant.base.registry import Game
 from entrant.base.rules import Rules
-from entrant.bots.interface import Bot, Progress, Turn
+from entrant.bots.interface import Bot, GameResult, Progress, Turn
 
 if TYPE_CHECKING:
     from entrant.api.bots import make_bot, new_game
@@ -52,6 +52,7 @@ __all__ = [
     "EntrantError",
     "Game",
     "GameInfo",
+    "GameResult",
     "IllegalMoveError",
     "InputError",
     "Limit",

@@ -123,6 +123,8 @@ class Session:
             self._table.play(move)
             self._say(f"{self._side(1 - self._person)} plays {self._console.spell(move)}{remark}")
         self._draw()
+        if self._table.over and self._rival.awaits_result:
+            self._rival.game_over(self._table.result(1 - self._person))
 
     def _think(self, player: GuardedPlayer) -> tuple[str, str]:
         question = self._table.question(self._board.to_move)

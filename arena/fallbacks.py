@@ -12,8 +12,8 @@ from entrant.base.errors import RunError
 from entrant.protocol.host.fallbacks import (
     FALLBACKS_VARIABLE,
     GREETING,
+    HOOKS,
     MAX_DETAILED,
-    NEW_GAME,
     Fallback,
 )
 from entrant.protocol.host.streams import WARNING_PREFIX
@@ -75,7 +75,7 @@ class FallbackFile:
 
 def moves_in(failures: Iterable[Fallback]) -> int:
     """Count the moves that the engine made for the bot."""
-    return sum(failure.cause != NEW_GAME for failure in failures)
+    return sum(failure.cause not in HOOKS for failure in failures)
 
 
 def within_caps(failures: Iterable[Fallback]) -> list[Fallback]:
@@ -99,7 +99,7 @@ def warns_of_fallback(stderr: str) -> bool:
 
 def account_of(failure: Fallback) -> str:
     """Say what happened and when, in words that follow the player's name."""
-    return failure.summary() + ("" if failure.cause == NEW_GAME else f" (move {failure.move})")
+    return failure.summary() + ("" if failure.cause in HOOKS else f" (move {failure.move})")
 
 
 def stop_for(failure: Fallback, name: str, consequence: str) -> RunError:

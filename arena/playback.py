@@ -161,6 +161,10 @@ class TurnPlayback(Playback[Driver]):
         driver.configure(player.options)
         return driver
 
+    def begin(self, engine: Seat[Driver], seat: int, limits: Limits, allowance: float) -> None:
+        engine.client()
+        engine.promise_result()  # and none is told, since the bot is not playing this game
+
     def contrast(
         self, client: Driver, shown: Shown, limits: Limits, allowance: float
     ) -> tuple[str, str]:

@@ -1,8 +1,8 @@
 """What a match needs from a game's referee, for any number of seats."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from entrant.arena.fallbacks import warns_of_fallback, within_caps
 from entrant.arena.in_process import InProcessEngine
@@ -10,8 +10,11 @@ from entrant.arena.launch import start_process
 from entrant.arena.players import Player, in_terms_of_options
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import InputError
+from entrant.bots.interface import GameResult
+from entrant.bots.user import is_class_spec
 from entrant.protocol.channel import Channel, PeerError
-from entrant.protocol.host.fallbacks import Fallback
+from entrant.protocol.host.fallbacks import GAME_OVER, Fallback
+from entrant.protocol.results import PROMISE, Fields, result_fields, send_result
 
 Client = TypeVar("Client")
 
@@ -155,6 +158,37 @@ class Seat(Generic[Client]):
             self._gather(self._process)
             if self._failures:
                 raise PeerError(f"{self._failures[0].summary()} (--strict allows no fallback)")
+
+    @property
+    def _hosts_class(self) -> bool:
+        return self.player.bot is not None and is_class_spec(self.player.bot.bot)
+
+    def promise_result(self) -> None:
+        """Keep an engine that hosts a class from judging the game's end for itself."""
+        if self._hosts_class and self._process:
+            self._process.send(PROMISE)
+
+    def tell_result(
+        self,
+        game: str,
+        result: GameResult[Any],
+        send: Callable[[Client, Fields], None] | None = None,
+    ) -> None:
+        """Tell a class that is still playing. ``send`` is for a protocol that has no lines.
+
+        The game is decided, so a fault is only reported, and the next game gets a new engine.
+        """
+        if not (self._hosts_class and self._process and self._client):
+            return
+        fields = result_fields(game, result)
+        try:
+            if send:
+                send(self._client, fields)
+            else:
+                send_result(self._process, fields)
+        except PeerError as error:
+            self.close(at_once=True)
+            self._failures.append(Fallback(GAME_OVER, 0, f"its engine {error}").capped())
 
     def take_fallbacks(self) -> list[Fallback]:
         """Return the bot's failures since the last call. Call it between games."""

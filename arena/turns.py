@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from entrant.arena.clock import Clock, SeatClock
 from entrant.arena.referee import Outcome, Seat
 from entrant.base.errors import IllegalMoveError
-from entrant.bots.interface import Bot, Turn
+from entrant.bots.interface import Bot, Turn, points_for, result_for
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
 from entrant.protocol.limits import per_move
@@ -30,7 +30,7 @@ class Played(NamedTuple):
     move_seconds: list[list[float]]
 
     def outcome(self, records: Mapping[str, str], transcript: str, **traits: str) -> Outcome:
-        points = [0.5 if self.winner is None else float(seat == self.winner) for seat in range(2)]
+        points = points_for(self.winner)
         forfeits = set() if self.forfeit is None else {self.forfeit}
         return Outcome(
             points, self.ending, records, self.move_seconds, transcript, forfeits, traits=traits
@@ -60,6 +60,7 @@ class TurnBasedReferee(ABC, Generic[Client, Board]):
 
     clock: Clock
     illegal_move = "moved illegally: {}"
+    results_of: str | None = None  # the game's name, if its engine can tell a class the result
 
     @abstractmethod
     def begin(self, seat: Seat[Client], board: Board) -> None:
@@ -80,6 +81,16 @@ class TurnBasedReferee(ABC, Generic[Client, Board]):
         self, board: Board, seats: Sequence[Seat[Client] | DirectSeat], max_plies: int
     ) -> Played:
         """Play on the board until the game is over, is drawn at ``max_plies``, or is forfeited."""
+        played = self._play_moves(board, seats, max_plies)
+        for number, seat in enumerate(seats):
+            if self.results_of and isinstance(seat, Seat):
+                result = result_for(number, points_for(played.winner), played.ending, board)
+                seat.tell_result(self.results_of, result)
+        return played
+
+    def _play_moves(
+        self, board: Board, seats: Sequence[Seat[Client] | DirectSeat], max_plies: int
+    ) -> Played:
         clocks, notes = [SeatClock(self.clock) for _ in seats], dict[int, MoveNote]()
         times = [clock.move_seconds for clock in clocks]
         engines = {number: seat for number, seat in enumerate(seats) if isinstance(seat, Seat)}
@@ -87,6 +98,8 @@ class TurnBasedReferee(ABC, Generic[Client, Board]):
         try:
             for acting in engines:
                 self.begin(engines[acting], board)
+                if self.results_of:
+                    engines[acting].promise_result()
                 engines[acting].forbid_fallback()
             while not board.over and board.ply < max_plies:
                 acting, clock = board.to_move, clocks[board.to_move]

@@ -2,11 +2,12 @@
 
 import math
 import warnings
-from collections.abc import Callable, Mapping
-from typing import NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from entrant.engines.core.clock import Deadline, now
 
+State = TypeVar("State")
 State_contra = TypeVar("State_contra", contravariant=True)
 Action_co = TypeVar("Action_co", covariant=True)
 
@@ -61,8 +62,34 @@ class Turn:
         return max(self.deadline.seconds_left, 0.0)
 
 
+class GameResult(NamedTuple, Generic[State]):
+    """Tells a bot's ``game_over`` how its game ended."""
+
+    seat: int  # from 0
+    outcome: str  # "win" for the first place, "draw" if that is shared, and otherwise "loss"
+    points: float  # the share of its rivals that it beat, with a tie as a half
+    reason: str  # for people to read
+    state: State  # the last position, as ``choose`` would get it
+
+
+def result_for(seat: int, points: Sequence[float], reason: str, state: State) -> GameResult[State]:
+    """Make one seat's result from the points of all."""
+    own = points[seat]
+    outcome = "loss" if own < max(points) else "win" if points.count(own) == 1 else "draw"
+    return GameResult(seat, outcome, own, reason, state)
+
+
+def points_for(winner: int | None, seats: int = 2) -> list[float]:
+    """Give each seat's points in a game that has only a winner, or none."""
+    return [0.5 if winner is None else float(seat == winner) for seat in range(seats)]
+
+
 class Bot(Protocol[State_contra, Action_co]):
-    """Chooses actions. A bot may also define ``new_game()``, which is called before each game."""
+    """Chooses actions.
+
+    A bot may also define ``new_game()``, which is called before each game, and
+    ``game_over(result)``, which is called after it with a ``GameResult``.
+    """
 
     def choose(self, state: State_contra, turn: Turn, /) -> Action_co:
         """Return an action, written as in the game's protocol. The bot may change ``state``."""

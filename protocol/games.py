@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from entrant.base.errors import InputError
 from entrant.base.registry import Part
 from entrant.bots.interface import BotConfig
+from entrant.bots.user import is_class_spec
 from entrant.protocol.channel import Channel
 from entrant.protocol.host.handler import Handler, Warn
 from entrant.protocol.limits import Limits
@@ -54,4 +55,9 @@ DRIVER = Part("driver", DrivingEnd, "entrant.protocol.{}.driver", "driver for ot
 def make_handler(game: str, config: BotConfig, warn: Warn) -> Handler:
     if (make := SERVER.of(game).make_handler) is None:
         raise InputError(f"{game} has no line protocol")
-    return make(config, warn)
+    handler = make(config, warn)
+    if is_class_spec(config.bot) and hasattr(handler, "game_result"):
+        from entrant.protocol.results import Host, ResultHandler
+
+        return ResultHandler(game, cast(Host, handler))
+    return handler

@@ -4,6 +4,9 @@ from contextlib import suppress
 from typing import Any, Protocol, Self
 
 from entrant.base.errors import IllegalMoveError, quote
+from entrant.bots.interface import GameResult, points_for, result_for
+
+BY_THE_RULES = "by the rules"  # why a game ended, if it tells no more
 
 
 class TurnBoard(Protocol):
@@ -35,6 +38,11 @@ def checked_move(board: TurnBoard, move: Any) -> str:
 def place_on(board: TurnBoard) -> tuple[int, str]:
     """Give the number of the move that is due, from 1, and the position as text."""
     return board.ply + 1, str(board)
+
+
+def result_on(board: TurnBoard, seat: int, reason: str) -> GameResult[Any]:
+    """Make one side's result in a game that has ended on the board."""
+    return result_for(seat, points_for(board.winner), reason, board.copy())
 
 
 def legal_part(board: TurnBoard, line: list[str]) -> list[str]:

@@ -25,6 +25,7 @@ class GomokuReferee(TurnBasedReferee[GomocupClient, Board]):
     rule: str
     max_stones: int
     seats: int = 2
+    results_of = "gomoku"
 
     def connect(self, channel: Channel, player: Player) -> GomocupClient:
         pause = 0.0 if player.ours else FOREIGN_PAUSE_SECONDS

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 
 from entrant.arena.clock import Clock, SeatClock
 from entrant.arena.referee import Seat
+from entrant.bots.interface import result_for
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
 from entrant.protocol.halite.client import HaliteClient
+from entrant.protocol.halite.endings import ending_of, points_of
 from entrant.protocol.halite.frames import opening_text, turn_text
 from entrant.protocol.halite.hlt import FAILED_NAME
 from entrant.protocol.halite.recorder import Json, Recorder
@@ -40,12 +42,21 @@ class Game:
                 on_turn(self._state.turn)
                 self._play_turn()
             self.recorder.finish()
-            for seat in self._seats:
+            points, reason = self.points(), self.reason()
+            for number, seat in enumerate(self._seats):
+                seat.tell_result("halite", result_for(number, points, reason, self._state))
                 seat.close(at_once=not seat.player.ours)  # a user's class may have files to save
         finally:
             for seat in self._seats:
                 seat.close(at_once=True)
         self.milliseconds = round((now() - start) * 1000)
+
+    def points(self) -> list[float]:
+        return points_of(self._state, self.ejections)
+
+    def reason(self) -> str:
+        names = [seat.player.name for seat in self._seats]
+        return "; ".join(self.forfeits(names).values()) or ending_of(self._state)
 
     def forfeits(self, names: Sequence[str]) -> dict[int, str]:
         return {
@@ -110,4 +121,5 @@ class Game:
     def _note_ejection(self, number: int, turn: int, fault: str) -> None:
         self.ejections[number] = turn, fault
         self.logs[number].append(f"[{turn}] [error] the bot {fault}")
-        self._seats[number].close(at_once=True)
+        seat = self._seats[number]
+        seat.close(at_once=not (seat.player.ours and seat.player.strict))  # it may be well

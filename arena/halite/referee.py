@@ -31,23 +31,13 @@ class HaliteReferee:
         state = new_game(seed, self.seats, size, self.constants)
         game = Game(Recorder(state), seats, self.clock)
         game.play()
-        ranks, names = state.ranks(), [seat.player.name for seat in seats]
-        points = [
-            0.0 if seat in game.ejections else (self.seats - rank) / max(self.seats - 1, 1)
-            for seat, rank in enumerate(ranks)
-        ]
-        if self.seats == 1 and not game.ejections:
-            points = [1.0]
-        scores = ", ".join(str(player.score) for player in state.players())
-        reason = "turn limit" if state.turn > state.constants["MAX_TURNS"] else "ended early"
-        reason += f": halite {scores}"
-        reason = "; ".join(game.forfeits(names).values()) or reason
+        names = [seat.player.name for seat in seats]
         moves = repr([frame["moves"] for frame in game.recorder.frames]).encode()
         records = {".hlt": pack_replay(game.replay(names))}
         transcript = blake2b(moves).hexdigest()
         return Outcome(
-            points,
-            reason,
+            game.points(),
+            game.reason(),
             records,
             game.seconds,
             transcript,

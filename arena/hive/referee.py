@@ -13,10 +13,12 @@ from entrant.base.errors import InputError
 from entrant.engines.hive.board import Board
 from entrant.protocol.channel import Channel
 from entrant.protocol.hive.client import UhpClient
+from entrant.protocol.hive.endings import REPETITION as REPETITION
+from entrant.protocol.hive.endings import SURROUNDED as SURROUNDED
+from entrant.protocol.hive.endings import ending_of
 from entrant.protocol.hive.records.pgn import write_pgn
 from entrant.protocol.hive.records.record import Record
 
-SURROUNDED, REPETITION = "queen surrounded", "repetition"
 _STATES = {0: "WhiteWins", 1: "BlackWins", None: "Draw"}  # by the winner
 
 
@@ -26,6 +28,7 @@ class HiveReferee(TurnBasedReferee[UhpClient, Board]):
     max_plies: int
     seats: int = 2
     illegal_move = "played {}"
+    results_of = "hive"
 
     def connect(self, channel: Channel, player: Player) -> UhpClient:
         client = UhpClient(channel, self.clock.start_seconds, player.dialect)
@@ -49,7 +52,7 @@ class HiveReferee(TurnBasedReferee[UhpClient, Board]):
         client.play(move)
 
     def ending(self, board: Board) -> str:
-        return REPETITION if board.occurrences >= 3 else SURROUNDED
+        return ending_of(board)
 
     def play(self, number: int, setup: str, seats: Sequence[Seat[UhpClient]]) -> Outcome:
         board = opening_board(setup)

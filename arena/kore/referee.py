@@ -7,6 +7,7 @@ from hashlib import blake2b
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome, Seat
 from entrant.base.errors import IllegalMoveError
+from entrant.bots.interface import result_for
 from entrant.engines.kore.configuration import Configuration
 from entrant.engines.kore.game import ACTIVE, ERROR, TIMEOUT, Game
 from entrant.protocol.channel import Asker, Channel, LateError, PeerError
@@ -35,16 +36,17 @@ class KoreReferee:
         try:
             while not game.over:
                 episode.play_turn()
+            points, reason = game.points(), "; ".join(episode.forfeits.values()) or game.ending()
+            for place, seat in enumerate(seats):
+                seat.tell_result("kore", result_for(place, points, reason, game.state))
         finally:
             for seat in seats:
                 seat.close()
-        rewards = ", ".join(f"{reward or 0:.0f}" for reward in game.rewards)
-        reason = f"{'elimination' if game.state.steps_left else 'last step'}: rewards {rewards}"
         moves = repr([[each["action"] for each in step] for step in episode.steps]).encode()
         notes = GameNotes(episode.seconds, episode.forfeits)
         return Outcome(
-            game.points(),
-            "; ".join(episode.forfeits.values()) or reason,
+            points,
+            reason,
             {".json": episode_text(game, episode.steps, names, notes)},
             episode.seconds,
             blake2b(moves).hexdigest(),

@@ -7,7 +7,7 @@ from typing import Any, cast
 from entrant.arena.playback import Playback, Shown
 from entrant.arena.players import Player
 from entrant.bots.interface import Bot, BotConfig
-from entrant.bots.nero.battle import Rows, checked_outputs
+from entrant.bots.nero.battle import Rows, checked_outputs, sensors_of
 from entrant.bots.nero.catalogue import make_builtin
 from entrant.engines.nero.brains import Brain
 from entrant.engines.nero.rules import BLUE, RED
@@ -32,14 +32,14 @@ class NeroPlayback(Playback[PipeClient]):
         world = first_world(self._record)
         order, width = _acting_order(world)
         for entry in self._record["ticks"]:
-            sensors, outputs = _sensors(world, seat), entry_outputs(entry)
+            sensors, outputs = sensors_of(world, seat), entry_outputs(entry)
             world.replay(outputs)
             living = {unit.id for side in (BLUE, RED) for unit in world.units(side) if unit.alive}
             acted = [unit for unit in order if unit in living]
             rows = {unit: outputs[at * width : (at + 1) * width] for at, unit in enumerate(acted)}
             yield Shown(world.ticks, sensors, [rows.get(unit.id, ()) for unit in world.units(seat)])
         if self._record["forfeits"]:
-            yield Shown(world.ticks + 1, _sensors(world, seat), None)
+            yield Shown(world.ticks + 1, sensors_of(world, seat), None)
 
     def check(self, shown: Shown, answer: Any) -> Rows:
         return checked_outputs(answer, shown.state)
@@ -61,10 +61,6 @@ class NeroPlayback(Playback[PipeClient]):
         recorded, given = shown.recorded, client.hear(allowance)[0]
         units = [unit for unit, row in enumerate(recorded) if _differ(row, given[unit])]
         return _spell(recorded, units), _spell(given, units)
-
-
-def _sensors(world: World, side: int) -> Rows:
-    return [world.sense(unit.id) if unit.alive else [] for unit in world.units(side)]
 
 
 def _acting_order(world: World) -> tuple[list[int], int]:

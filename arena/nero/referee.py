@@ -9,7 +9,9 @@ from typing import cast
 from entrant.arena.clock import Clock, SeatClock
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome, Seat
+from entrant.bots.interface import points_for, result_for
 from entrant.bots.nero.agents import Context
+from entrant.bots.nero.battle import ending_of, sensors_of
 from entrant.bots.nero.catalogue import make_team
 from entrant.bots.nero.environment import Environment, winner
 from entrant.bots.nero.teams import Team
@@ -48,21 +50,21 @@ class NeroReferee:
                     break
                 environment.tick(record=True)
                 ticks.append(tick_entry(world))
+            won = winner(world)
+            if forfeits:
+                won = None if len(forfeits) > 1 else 1 - next(iter(forfeits))
+            points = [0.0 if s in forfeits else each for s, each in enumerate(points_for(won))]
+            causes = {
+                side: f"forfeit at tick {world.ticks + 1}: {names[side]} {fault}"
+                for side, fault in forfeits.items()
+            }
+            reason = "; ".join(causes.values()) or ending_of(world)
+            for side in sorted(remote.keys() - forfeits):
+                result = result_for(side, points, reason, sensors_of(world, side))
+                remote[side].tell_result("nero", result, PipeClient.send_result)
         finally:
             for seat in remote.values():
                 seat.close()
-        won = winner(world)
-        if forfeits:
-            won = None if len(forfeits) > 1 else 1 - next(iter(forfeits))
-        damage = ", ".join(str(world.standing(side)[1]) for side in (BLUE, RED))
-        causes = {
-            side: f"forfeit at tick {world.ticks + 1}: {names[side]} {fault}"
-            for side, fault in forfeits.items()
-        }
-        reason = (
-            "; ".join(causes.values())
-            or f"{'wiped out' if world.over else 'tick limit'}: damage taken {damage}"
-        )
         header = {
             "rules": self.rules,
             "seed": seed,
@@ -74,10 +76,6 @@ class NeroReferee:
             "forfeits": [SIDES[side] for side in forfeits],
             "winner": None if won is None else SIDES[won],
         }
-        points = [
-            0.0 if side in forfeits else 0.5 if won is None else float(side == won)
-            for side in (0, 1)
-        ]
         text = record_text({**header, NOTES_KEY: GameNotes(times, causes).as_json()}, ticks)
         moves = repr(header) + text.partition("\n")[2]  # without the times, which never repeat
         digest = blake2b(moves.encode()).hexdigest()
@@ -113,8 +111,7 @@ class NeroReferee:
             for side, seat in remote.items():
                 try:
                     if not hearing:
-                        units = world.units(side)
-                        seat.client().ask([world.sense(u.id) if u.alive else [] for u in units])
+                        seat.client().ask(sensors_of(world, side))
                     elif side not in faults:
                         rows, seconds = seat.client().hear(allowance)
                         seat.forbid_fallback()

@@ -9,10 +9,9 @@ from entrant.arena.referee import Outcome, Seat
 from entrant.arena.turns import TurnBasedReferee
 from entrant.engines.plain.board import RESULTS, Board
 from entrant.protocol.channel import Channel
+from entrant.protocol.moves import BY_THE_RULES
 from entrant.protocol.plain.driver import LineDriver
 from entrant.protocol.plain.record import SUFFIX, Record, record_text
-
-BY_THE_RULES = "by the rules"
 
 
 @dataclass
@@ -21,6 +20,9 @@ class PlainReferee(TurnBasedReferee[LineDriver, Board]):
     clock: Clock
     max_plies: int
     seats: int = 2
+
+    def __post_init__(self) -> None:
+        self.results_of = self.game
 
     def connect(self, channel: Channel, player: Player) -> LineDriver:
         client = LineDriver(self.game, channel, self.clock.start_seconds)

@@ -1,7 +1,7 @@
 """What a Gomoku bot of your own needs. docs/own-bots.md explains it."""
 
-from entrant.bots.interface import Progress, Turn
+from entrant.bots.interface import GameResult, Progress, Turn
 from entrant.engines.gomoku.board import RULES, Board
 from entrant.engines.gomoku.notation import Point, parse_point, spell
 
-__all__ = ["RULES", "Board", "Point", "Progress", "Turn", "parse_point", "spell"]
+__all__ = ["RULES", "Board", "GameResult", "Point", "Progress", "Turn", "parse_point", "spell"]

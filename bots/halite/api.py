@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from entrant.base.errors import IllegalMoveError
-from entrant.bots.interface import Progress, Turn
+from entrant.bots.interface import GameResult, Progress, Turn
 from entrant.engines.halite.pieces import Dropoff, Player, Ship
 from entrant.engines.halite.planner import safe_orders
 from entrant.engines.halite.start import new_game
@@ -11,6 +11,7 @@ from entrant.engines.halite.state import State
 
 __all__ = [
     "Dropoff",
+    "GameResult",
     "Player",
     "Progress",
     "Ship",

@@ -1,9 +1,9 @@
 """What a Hive bot of your own needs. docs/own-bots.md explains it."""
 
-from entrant.bots.interface import Progress, Turn
+from entrant.bots.interface import GameResult, Progress, Turn
 from entrant.engines.hive.board import GAME_TYPES, Board
 
-__all__ = ["GAME_TYPES", "Board", "Progress", "Turn", "neighbours"]
+__all__ = ["GAME_TYPES", "Board", "GameResult", "Progress", "Turn", "neighbours"]
 
 _STEPS = ((1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1))
 

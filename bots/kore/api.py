@@ -2,13 +2,23 @@
 
 from itertools import product
 
-from entrant.bots.interface import Turn
+from entrant.bots.interface import GameResult, Turn
 from entrant.bots.kore.sparring import DIRECTIONS, affordable_spawn, loop_plan
 from entrant.engines.kore.game import Game
 from entrant.engines.kore.pieces import Fleet, Shipyard
 from entrant.engines.kore.state import State, longest_plan
 
-__all__ = ["Fleet", "Game", "Shipyard", "State", "Turn", "legal_orders", "longest_plan", "new_game"]
+__all__ = [
+    "Fleet",
+    "Game",
+    "GameResult",
+    "Shipyard",
+    "State",
+    "Turn",
+    "legal_orders",
+    "longest_plan",
+    "new_game",
+]
 
 _LONGEST_LEG = 10  # one digit's worth
 

@@ -32,6 +32,16 @@ def checked_outputs(reply: Any, living: Sequence[object]) -> Rows:
     return checked
 
 
+def sensors_of(world: World, side: int) -> Rows:
+    return [world.sense(unit.id) if unit.alive else [] for unit in world.units(side)]
+
+
+def ending_of(world: World) -> str:
+    """Say why a battle is over, with the damage."""
+    damage = ", ".join(str(world.standing(side)[1]) for side in (BLUE, RED))
+    return f"{'wiped out' if world.over else 'tick limit'}: damage taken {damage}"
+
+
 class Battle:
     """Plays a battle of 50 units a side, whose outputs you give for each tick.
 
@@ -71,7 +81,7 @@ class Battle:
 
     def sensors(self, side: int) -> Rows:
         """Return a row of 18 sensors, from 0 to 1, for each unit; it is empty for a dead one."""
-        return [self.world.sense(unit.id) if unit.alive else [] for unit in self.world.units(side)]
+        return sensors_of(self.world, side)
 
     def step(self, outputs: Sequence[Any]) -> None:
         """Play a tick, given each side's rows of outputs. If it raises, nothing has changed."""

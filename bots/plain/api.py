@@ -1,6 +1,6 @@
 """What a bot of your own needs, in a game that gives only its rules. See docs/own-games.md."""
 
-from entrant.bots.interface import Progress, Turn
+from entrant.bots.interface import GameResult, Progress, Turn
 from entrant.engines.plain.board import Board
 
-__all__ = ["Board", "Progress", "Turn"]
+__all__ = ["Board", "GameResult", "Progress", "Turn"]

@@ -361,9 +361,14 @@ cdef class State:
         """Put a player out of the game, with its ships and its bank."""
         eject(&self.world, self._player(player))
 
-    def halt(self):
-        """End the game now."""
+    def halt(self, ranks=None):
+        """End the game now. A state that was arranged has no past, so it is given its ``ranks``."""
+        cdef int a, b
         finish(&self.world)
+        for a in range(self.world.seats if ranks else 0):
+            self.world.players[a].last_alive = self.world.turn
+            for b in range(self.world.seats):
+                self.world.players[a].lead[b] = (ranks[a] < ranks[b]) - (ranks[a] > ranks[b])
 
     def step(self, orders, spawn_order=None):
         """Play a turn, given each player's line. None, or a faulty line, ejects its player.

@@ -53,6 +53,11 @@ class Game:
                 if alone or not state.steps_left:
                     statuses[seat] = DONE
 
+    def ending(self) -> str:
+        """Say why the episode is over, with the rewards."""
+        rewards = ", ".join(f"{reward or 0:.0f}" for reward in self.rewards)
+        return f"{'elimination' if self.state.steps_left else 'last step'}: rewards {rewards}"
+
     def points(self) -> list[float]:
         """Return the share of the others that each player beats, with a tie as a half."""
         scores = [float("-inf") if reward is None else reward for reward in self.rewards]

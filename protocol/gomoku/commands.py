@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
 from entrant.base.version import VERSION
-from entrant.bots.interface import BotConfig
+from entrant.bots.interface import BotConfig, GameResult
+from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point, parse_point, spell
 from entrant.protocol.gomoku.block import Block
 from entrant.protocol.gomoku.budget import Budget
@@ -14,6 +15,7 @@ from entrant.protocol.gomoku.game import DEAD, MINE, THEIRS, Game
 from entrant.protocol.gomoku.settings import Settings
 from entrant.protocol.gomoku.thinker import Thinker
 from entrant.protocol.host.handler import Emit, Request, Warn
+from entrant.protocol.moves import result_on
 
 
 class Call(NamedTuple):
@@ -39,6 +41,7 @@ class Session:
         self.started: Game | None = None
         self.set_silently = False  # whether the game's "mine" only means the side to move
         self.to_ponder: Game | None = None  # the game as it stood after the last move
+        self.result: GameResult[Board] | None = None  # if the last command ended the game
         self.commands: dict[str, Command] = {
             "about": self._about,
             "start": self._start,
@@ -74,7 +77,15 @@ class Session:
         return [move]
 
     def _add(self, game: Game, move: str, owner: int) -> None:
-        game.add(move, owner, self.settings.rule, continuous=self.settings.continuous)
+        rule, continuous = self.settings.rule, self.settings.continuous
+        judged = self.thinker.player.takes_results and not (continuous or self.result)
+        board = game.board(rule, owner) if judged else None
+        game.add(move, owner, rule, continuous=continuous)
+        if board is not None:
+            seat = board.to_move if owner == MINE else 1 - board.to_move
+            board.play(move)
+            if board.over:
+                self.result = result_on(board, seat, str(board.ending))
 
     def _about(self, call: Call) -> list[str]:
         return [f'name="entrant", version="{VERSION}", author="the entrant project"']

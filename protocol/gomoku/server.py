@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_LINE_BYTES
-from entrant.bots.interface import BotConfig
+from entrant.bots.interface import BotConfig, GameResult
 from entrant.engines.core.clock import now
+from entrant.engines.gomoku.board import Board
 from entrant.protocol.games import ServingEnd
 from entrant.protocol.gomoku.block import Block
 from entrant.protocol.gomoku.commands import Call, Session
@@ -15,6 +16,7 @@ from entrant.protocol.gomoku.game import THEIRS
 from entrant.protocol.gomoku.settings import KEYS, info_number
 from entrant.protocol.gomoku.yixin import UNKNOWN_BLOCKS, YixinCommands
 from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
+from entrant.protocol.host.player import GuardedPlayer
 
 _URGENT = {"yxstop": Urgency.STOP, "end": Urgency.QUIT}
 _TOO_LONG = f"a line is longer than the limit of {MAX_LINE_BYTES} bytes"
@@ -42,7 +44,8 @@ class GomocupServer:
         return _URGENT.get(line.lower(), Urgency.NONE)
 
     def handle(self, request: Request, emit: Emit) -> list[str]:
-        self._session.thinker.player.stop_pondering()
+        self.player.stop_pondering()
+        self._session.result = None
         try:
             reply = self._dispatch(request, emit)
         except InputError as error:
@@ -50,6 +53,13 @@ class GomocupServer:
         if reply:
             self._first_reply = min(self._first_reply, now())
         return reply
+
+    @property
+    def player(self) -> GuardedPlayer:
+        return self._session.thinker.player
+
+    def game_result(self) -> GameResult[Board] | None:
+        return self._session.result
 
     def idle(self) -> None:
         session = self._session

@@ -37,6 +37,9 @@ class GomokuTable(TurnBasedTable[Board]):
     def fallback(self, board: Board) -> str:
         return board.obvious_move()
 
+    def ending(self) -> str:
+        return str(self.board.ending)
+
     def observe(self) -> View:
         moves = self.board.history
         return {
@@ -67,4 +70,8 @@ def read_reported(text: str) -> Question:
     return GomokuTable("", size, rule).question_about(moves, 0)
 
 
-TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported)
+def state_of(position: Any, seat: int) -> Board:
+    return GomokuTable(*split_place("")).read_position(position)
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported, state_of)

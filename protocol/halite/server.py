@@ -24,7 +24,7 @@ def checked_orders(state: State, orders: str) -> str:
 class HaliteHandler:
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         built_in = not is_class_spec(config.bot)
-        self._player = GuardedPlayer(make_bot("halite", config), warn, built_in=built_in)
+        self.player = GuardedPlayer(make_bot("halite", config), warn, built_in=built_in)
         self._name = "entrant" if config.bot == "default" else config.bot.rpartition(":")[2]
         self._named = False
 
@@ -36,7 +36,7 @@ class HaliteHandler:
         while reader.has_frame():
             request = Request("")
             request.frame = reader.read_frame(), Limits(reader.turn_seconds)
-            request.brief = self._player.built_in
+            request.brief = self.player.built_in
             yield request
 
     def urgency(self, line: str) -> Urgency:
@@ -47,10 +47,10 @@ class HaliteHandler:
         state, limits = request.frame
         if not self._named:
             self._named = True
-            self._player.new_game(request)
+            self.player.new_game(request)
             return [self._name]
         return [
-            self._player.decide(
+            self.player.decide(
                 state.copy(),
                 request,
                 limits,
@@ -60,6 +60,9 @@ class HaliteHandler:
                 place=lambda: (state.turn, f"{opening_text(state, state.me)}\n{turn_text(state)}"),
             )
         ]
+
+    def game_result(self) -> None:
+        """The protocol does not show a game's end."""
 
     def idle(self) -> None:
         pass

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from entrant.base.errors import IllegalMoveError, reading
-from entrant.bots.interface import BotConfig
+from entrant.bots.interface import BotConfig, GameResult, result_for
 from entrant.engines.halite.constants import DEFAULTS, PLAYER_COUNTS, require_simulated
 from entrant.engines.halite.pieces import Dropoff, Ship
 from entrant.engines.halite.start import new_game
 from entrant.engines.halite.state import State
+from entrant.protocol.halite.endings import ending_of, points_of
 from entrant.protocol.halite.frames import FrameReader
 from entrant.protocol.halite.server import ALL_STAY, checked_orders
 from entrant.protocol.rpc.fields import SEED, Field, read_size, require_known
@@ -77,6 +78,11 @@ class HaliteTable(SimultaneousTable):
     def observe(self) -> View:
         return view_of(self._state)
 
+    def result(self, seat: int) -> GameResult[State]:
+        state = self._state.copy()
+        state.me = seat
+        return result_for(seat, points_of(state), ending_of(state), state)
+
     def checked(self, seat: int, action: Any) -> str:
         self._state.me = seat
         return checked_orders(self._state, ALL_STAY if action is None else action)
@@ -119,4 +125,12 @@ def read_reported(text: str) -> Question:
     return _question(state, state.me)
 
 
-TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported)
+def state_of(position: Any, seat: int) -> State:
+    state = read_view(position)
+    state.me = seat
+    if position.get("over"):
+        state.halt(position.get("ranks"))
+    return state
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported, state_of)

@@ -7,18 +7,19 @@ from entrant.base.errors import IllegalMoveError, InputError, printable, quote
 from entrant.base.limits import MAX_LINE_BYTES
 from entrant.base.version import VERSION
 from entrant.bots.games import make_bot
-from entrant.bots.interface import BotConfig, Progress
+from entrant.bots.interface import BotConfig, GameResult, Progress
 from entrant.bots.user import is_class_spec
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.perft import MAX_PERFT_DEPTH, perft
 from entrant.protocol.games import ServingEnd
+from entrant.protocol.hive.endings import ending_of
 from entrant.protocol.hive.help import HELP
 from entrant.protocol.hive.limits import parse_count, parse_limits
 from entrant.protocol.hive.settings import Settings, option_checks
 from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.host.watchdog import off_main_thread
-from entrant.protocol.moves import checked_move, legal_part, place_on
+from entrant.protocol.moves import checked_move, legal_part, place_on, result_on
 
 MAX_SPARE_SECONDS = 0.05  # a long search meets more of a busy machine's pauses
 _URGENT = {"stop": Urgency.STOP, "exit": Urgency.QUIT}
@@ -40,7 +41,7 @@ class UhpServer:
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         self._warn = warn
         self._settings = Settings(config)
-        self._player = self._new_player(config)
+        self.player = self._new_player(config)
         self._game: Board | None = None
         self._searched: tuple[int, int] | None = None  # the position of the last bestmove
         self._commands: dict[str, Callable[[Call], list[str]]] = {
@@ -57,7 +58,7 @@ class UhpServer:
         return _URGENT.get(line.lower(), Urgency.NONE)
 
     def handle(self, request: Request, emit: Emit) -> list[str]:
-        self._player.stop_pondering()
+        self.player.stop_pondering()
         if request.too_long:
             return [f"err the line is longer than the limit of {MAX_LINE_BYTES} bytes", "ok"]
         if not request.line.strip():
@@ -77,7 +78,12 @@ class UhpServer:
 
     def idle(self) -> None:
         if self._settings.ponder.value and self._game and not self._game.over:
-            self._player.ponder(self._game.copy())
+            self.player.ponder(self._game.copy())
+
+    def game_result(self) -> GameResult[Board] | None:
+        if self._game and self._game.over and self._searched:
+            return result_on(self._game, self._searched[0] % 2, ending_of(self._game))
+        return None
 
     def _new_player(self, config: BotConfig) -> GuardedPlayer:
         built_in = not is_class_spec(config.bot)
@@ -96,9 +102,9 @@ class UhpServer:
 
     def _last_search(self) -> Progress:
         board = self._current()
-        if self._searched != (board.ply, board.hash) or not self._player.progress:
+        if self._searched != (board.ply, board.hash) or not self.player.progress:
             raise InputError("no search has reported on this position")
-        return self._player.progress
+        return self.player.progress
 
     def _info(self, call: Call) -> list[str]:
         return [f"id entrant {VERSION}", "Mosquito;Ladybug;Pillbug"]
@@ -116,7 +122,7 @@ class UhpServer:
             repetition_draws=self._settings.repetition_draws.value,
             queen_first=self._settings.queen_first.value,
         )
-        self._player.new_game(call.request)
+        self.player.new_game(call.request)
         return [str(self._game)]
 
     def _play(self, call: Call) -> list[str]:
@@ -151,7 +157,7 @@ class UhpServer:
 
         limits = parse_limits(call.arguments)
         spare = min(limits.seconds / 100, MAX_SPARE_SECONDS)
-        move = self._player.decide(
+        move = self.player.decide(
             board.copy(),
             call.request,
             limits,
@@ -175,7 +181,7 @@ class UhpServer:
 
     def _stats(self, call: Call) -> list[str]:
         depth, score, _, nodes, _ = self._last_search()
-        return [f"depth {depth} score {score} nodes {nodes} seconds {self._player.seconds:.3f}"]
+        return [f"depth {depth} score {score} nodes {nodes} seconds {self.player.seconds:.3f}"]
 
     def _board(self, call: Call) -> list[str]:
         board = self._current()
@@ -211,7 +217,7 @@ class UhpServer:
         option.set(text)
         if (config := self._settings.bot_config()) != old_config:
             try:
-                self._player = self._new_player(config)
+                self.player = self._new_player(config)
             except InputError:
                 option.set(old_value)
                 raise

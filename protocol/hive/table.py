@@ -6,6 +6,7 @@ from typing import Any
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.bots.interface import BotConfig
 from entrant.engines.hive.board import GAME_TYPES, Board
+from entrant.protocol.hive.endings import ending_of
 from entrant.protocol.rpc.fields import SEED, Field
 from entrant.protocol.rpc.table import Question, TableMaker, TurnBasedTable, View, require_agreement
 
@@ -39,6 +40,9 @@ class HiveTable(TurnBasedTable[Board]):
     def over(self) -> bool:
         return self.board.over or self.board.ply >= MAX_GAME_PLIES
 
+    def ending(self) -> str:
+        return ending_of(self.board)
+
     def observe(self) -> View:
         board = self.board
         return {
@@ -66,4 +70,8 @@ def read_reported(text: str) -> Question:
     return HiveTable(GAME_TYPES[0], repetition_draws=False).question_about(text, 0)
 
 
-TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported)
+def state_of(position: Any, seat: int) -> Board:
+    return HiveTable(GAME_TYPES[0], repetition_draws=True).read_position(position)
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported, state_of)

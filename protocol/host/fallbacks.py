@@ -22,8 +22,8 @@ GREETING = b'{"format": "entrant-fallbacks", "version": %d}\n' % formats.FALLBAC
 
 RAISED, OVERRAN, ILLEGAL = "raised", "overran", "illegal"
 STOPPED = "stopped"  # it was told to stop before its time was up, and did not answer
-NEW_GAME = "new_game"  # that hook raised or overran; the only cause that costs no move
-CAUSES = (RAISED, OVERRAN, ILLEGAL, STOPPED, NEW_GAME)
+NEW_GAME, GAME_OVER = HOOKS = "new_game", "game_over"  # it raised or overran, which costs no move
+CAUSES = (RAISED, OVERRAN, ILLEGAL, STOPPED, *HOOKS)
 
 MAX_DETAILED = 10  # failures of each cause, for a seat and game, that keep position and traceback
 MAX_MESSAGE_CHARS = 300
@@ -35,7 +35,7 @@ class Fallback(NamedTuple):
     """One failure of a bot."""
 
     cause: str
-    move: int  # as the game numbers its moves or turns; 0 for new_game
+    move: int  # as the game numbers its moves or turns; 0 for a hook
     message: str  # one line, such as the exception's type and text
     position: str = ""  # what the bot was asked about, as text
     traceback: str = ""  # for a bot that overran, where it was at the time
@@ -67,8 +67,8 @@ class Fallback(NamedTuple):
 
     def summary(self) -> str:
         """Say what happened, in words that follow the player's name."""
-        if self.cause == NEW_GAME:
-            return f"failed in new_game: {self.message}"
+        if self.cause in HOOKS:
+            return f"failed in {self.cause}: {self.message}"
         verb = {RAISED: "raised ", ILLEGAL: "gave an illegal answer: "}.get(self.cause, "")
         return verb + self.message
 

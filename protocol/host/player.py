@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Lock, Timer
 from typing import Any, TypeVar
 
-from entrant.bots.interface import Bot, Progress, start_game
+from entrant.bots.interface import Bot, GameResult, Progress, Turn, start_game
 from entrant.engines.core.clock import Deadline, now
 from entrant.protocol.host.attempt import Attempt
 from entrant.protocol.host.fallbacks import (
+    GAME_OVER,
+    HOOKS,
     ILLEGAL,
     MAX_DETAILED,
     NEW_GAME,
@@ -40,6 +43,7 @@ class GuardedPlayer:
         self.built_in = built_in
         self.progress: Progress | None = None  # of the last decision
         self.seconds = 0.0  # that it took
+        self._has_played = False  # in a game whose result it has not been told
         self._bot = bot
         self._warn = warn
         self._busy = Lock()
@@ -50,15 +54,40 @@ class GuardedPlayer:
 
     def new_game(self, request: Request) -> None:
         self._causes.clear()
-        request.deadline.cut(now() + IDLE_WORK_SECONDS)
-        attempt = Attempt(lambda turn: start_game(self._bot))
-        call = BotCall(attempt, self._busy, request.deadline, self._warn)
+        self._has_played = False
+        self._call_hook(NEW_GAME, lambda turn: start_game(self._bot), request.deadline)
+
+    @property
+    def takes_results(self) -> bool:
+        """Whether the bot has a method ``game_over``. A flag of that name is its own affair."""
+        with suppress(Exception):  # a property may raise anything
+            return callable(getattr(self._bot, GAME_OVER, None))
+        return False
+
+    @property
+    def awaits_result(self) -> bool:
+        """Whether it takes results, and has been asked to play since it was told the last."""
+        return self._has_played and self.takes_results
+
+    def game_over(self, result: GameResult[Any]) -> None:
+        self._has_played = False
+        if self.takes_results:
+            bot: Any = self._bot
+            self._call_hook(GAME_OVER, lambda turn: bot.game_over(result), Deadline())
+
+    def _call_hook(self, name: str, work: Callable[[Turn], object], deadline: Deadline) -> None:
+        deadline.cut(now() + IDLE_WORK_SECONDS)
+        attempt = Attempt(work)
+        call = BotCall(attempt, self._busy, deadline, self._warn)
         self._wait(call)
         failure = attempt.raised
         if not failure and call.abandoned and not self.built_in:
             failure = _lateness(attempt, OVERRAN)
         if failure:
-            self._report(failure._replace(cause=NEW_GAME))
+            self._report(failure._replace(cause=name))
+        for relayed in attempt.relayed.copy():
+            self._warn_of(relayed)
+            self._report(relayed)
 
     def run_when_idle(self, work: Callable[[], object], deadline: Deadline) -> None:
         """Do something to the bot while it is not thinking."""
@@ -88,6 +117,7 @@ class GuardedPlayer:
         reserve = min(reserve, limits.seconds / 5)
         due = start + limits.seconds
         request.deadline.cut(due - reserve)
+        self._has_played = True
         asked = self._bot if stand_in is None else stand_in
         attempt = Attempt(lambda turn: asked.choose(state, turn))
         call = BotCall(
@@ -117,8 +147,8 @@ class GuardedPlayer:
                     failure = None  # a search's last report is what it would have answered
                 break
         for relayed in attempt.relayed.copy():
-            self._warn(f"the bot {relayed.summary()}\n{relayed.traceback}".rstrip())
-            if relayed.cause == NEW_GAME:
+            self._warn_of(relayed)
+            if relayed.cause in HOOKS:
                 self._report(relayed)
             else:
                 failure = failure or relayed
@@ -139,6 +169,9 @@ class GuardedPlayer:
         if self._pondering:
             self._pondering.abandon()
             self._pondering = None
+
+    def _warn_of(self, relayed: Fallback) -> None:
+        self._warn(f"the bot {relayed.summary()}\n{relayed.traceback}".rstrip())
 
     def _report(self, failure: Fallback, place: Place | None = None) -> None:
         count = self._causes[failure.cause] = self._causes.get(failure.cause, 0) + 1

@@ -21,7 +21,7 @@ def turn_seconds(state: State) -> float:
 class KorePlayer:
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         self.built_in = not is_class_spec(config.bot)
-        self._player = GuardedPlayer(make_bot("kore", config), warn, built_in=self.built_in)
+        self.player = GuardedPlayer(make_bot("kore", config), warn, built_in=self.built_in)
         self._last_step: int | None = None
 
     def act(self, state: State, request: Request) -> dict[str, str]:
@@ -30,9 +30,9 @@ class KorePlayer:
         if self._last_step is None or state.turn <= self._last_step:
             start = Request("")
             start.deadline.cut(request.arrived + seconds / 2)
-            self._player.new_game(start)
+            self.player.new_game(start)
         self._last_step = state.turn
-        return self._player.decide(
+        return self.player.decide(
             state.copy(),
             request,
             Limits(seconds),

@@ -14,6 +14,7 @@ from entrant.protocol.kore.player import KorePlayer
 class KoreHandler:
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         self._player = KorePlayer(config, warn)
+        self.player = self._player.player
 
     def greeting(self) -> list[str]:
         return []
@@ -32,6 +33,9 @@ class KoreHandler:
 
     def handle(self, request: Request, emit: Emit) -> list[str]:
         return [reply_text(self._player.act(request.frame, request))]
+
+    def game_result(self) -> None:
+        """The protocol does not show a game's end."""
 
     def idle(self) -> None:
         pass

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from entrant.base.errors import IllegalMoveError, InputError, reading
-from entrant.bots.interface import BotConfig
+from entrant.bots.interface import BotConfig, GameResult, result_for
 from entrant.engines.kore.configuration import PLAYER_COUNTS, complete
 from entrant.engines.kore.game import DONE, Game
 from entrant.engines.kore.state import State
@@ -63,6 +63,11 @@ class KoreTable(SimultaneousTable):
             **view_of(game.state),
         }
 
+    def result(self, seat: int) -> GameResult[State]:
+        state = self._game.state.copy()
+        state.me = seat
+        return result_for(seat, self._game.points(), self._game.ending(), state)
+
     def checked(self, seat: int, action: Any) -> dict[str, str]:
         if isinstance(action, str):
             try:
@@ -115,4 +120,10 @@ def read_reported(text: str) -> Question:
     raise InputError("it is empty")
 
 
-TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported)
+def state_of(position: Any, seat: int) -> State:
+    state = read_view(position)
+    state.me = seat
+    return state
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported, state_of)

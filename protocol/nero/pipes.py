@@ -1,4 +1,7 @@
-"""Units over pipes, from both ends: a msgpack array of sensors out, and one of outputs back."""
+"""Units over pipes, from both ends: a msgpack array of sensors out, and one of outputs back.
+
+Our own engine, where it hosts a class, is last sent the result as a map, and answers with nil.
+"""
 
 import json
 from collections.abc import Iterator
@@ -17,6 +20,7 @@ from entrant.protocol.channel import LateError, PeerError
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.limits import Limits
+from entrant.protocol.results import PATIENCE_SECONDS, Fields, read_result
 
 TICK_SECONDS = 1.0
 RESERVE_SECONDS = 0.2
@@ -55,7 +59,10 @@ class PipeEngine:
         if used < fed:
             raise InputError(f"the input ends inside message {count + 1}")
 
-    def _answer(self, count: int, sensors: Any) -> Rows:
+    def _answer(self, count: int, sensors: Any) -> Rows | None:
+        if isinstance(sensors, dict) and "outcome" in sensors:
+            self._player.game_over(read_result("nero", sensors))
+            return None
         if not are_sensors(sensors):
             raise InputError(
                 f"message {count}: expected an array of {SENSORS} numbers for each unit"
@@ -100,6 +107,12 @@ class PipeClient:
 
     def ask(self, sensors: Rows) -> None:
         self._sensors, self._asked = sensors, self._channel.send_bytes(msgpack.packb(sensors))
+
+    def send_result(self, fields: Fields) -> None:
+        """Tell our own engine, and wait until its bot has taken it in."""
+        until = self._channel.send_bytes(msgpack.packb(fields)) + PATIENCE_SECONDS
+        if self._channel.receive_bytes(until) is None:
+            raise LateError(f"gave no reply within {PATIENCE_SECONDS:g} s")
 
     def hear(self, allowance: float) -> tuple[Rows, float]:
         """The outputs, and how long they took."""

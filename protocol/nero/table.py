@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from entrant.base.errors import InputError
-from entrant.bots.interface import Bot, BotConfig
-from entrant.bots.nero.battle import Battle, Rows, checked_outputs, standing_still
+from entrant.bots.interface import Bot, BotConfig, GameResult, points_for, result_for
+from entrant.bots.nero.battle import Battle, Rows, checked_outputs, ending_of, standing_still
 from entrant.bots.nero.catalogue import common_rules, make_builtin
 from entrant.engines.nero.rules import BLUE, RED, RULES, SENSORS
 from entrant.protocol.nero.pipes import MAX_UNITS, are_sensors
@@ -56,11 +56,12 @@ class NeroTable(SimultaneousTable):
         return _question(self._battle.sensors(seat))
 
     def question_about(self, position: Any, seat: int) -> Question:
-        if not are_sensors(position) or len(position) > MAX_UNITS:
-            raise InputError(
-                f"a position is an array of {SENSORS} sensors for each of up to {MAX_UNITS} units"
-            )
-        return _question(position)
+        return _question(state_of(position, seat))
+
+    def result(self, seat: int) -> GameResult[Rows]:
+        battle = self._battle
+        reason = ending_of(battle.world)
+        return result_for(seat, points_for(battle.winner), reason, battle.sensors(seat))
 
     def make_bot(self, config: BotConfig) -> Bot[Any, Any]:
         return make_builtin(config, self._battle.world.rules)
@@ -81,7 +82,15 @@ def position_of(state: Rows) -> tuple[Rows, int]:
 
 
 def read_reported(text: str) -> Question:
-    return NeroTable(Battle()).question_about(json.loads(text), BLUE)
+    return _question(state_of(json.loads(text), BLUE))
 
 
-TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported)
+def state_of(position: Any, seat: int) -> Rows:
+    if not are_sensors(position) or len(position) > MAX_UNITS:
+        raise InputError(
+            f"a position is an array of {SENSORS} sensors for each of up to {MAX_UNITS} units"
+        )
+    return list(position)
+
+
+TABLE = TableMaker(OPTIONS, open_table, position_of, read_reported, state_of)

@@ -8,13 +8,13 @@ from entrant.base.limits import MAX_LINE_BYTES
 from entrant.base.registry import Game
 from entrant.base.version import VERSION
 from entrant.bots.games import catalogue, make_bot
-from entrant.bots.interface import BotConfig, Progress
+from entrant.bots.interface import BotConfig, GameResult, Progress
 from entrant.bots.user import is_class_spec
 from entrant.engines.plain.board import Board
 from entrant.protocol.games import ServingEnd
 from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
 from entrant.protocol.host.player import GuardedPlayer
-from entrant.protocol.moves import checked_move, legal_part, place_on
+from entrant.protocol.moves import BY_THE_RULES, checked_move, legal_part, place_on, result_on
 from entrant.protocol.plain.limits import parse_limits
 
 PROTOCOL_VERSION = 1
@@ -30,6 +30,7 @@ class LineServer:
     def __init__(self, game: str, config: BotConfig, warn: Warn) -> None:
         self._game, self._warn = game, warn
         self._board = Board(game)
+        self._side = 0  # for which the bot last moved
         self._set_up(config)
 
     def greeting(self) -> list[str]:
@@ -43,6 +44,9 @@ class LineServer:
 
     def idle(self) -> None:
         """It does not ponder."""
+
+    def game_result(self) -> GameResult[Board] | None:
+        return result_on(self._board, self._side, BY_THE_RULES) if self._board.over else None
 
     def handle(self, request: Request, emit: Emit) -> list[str]:
         if request.too_long:
@@ -65,7 +69,7 @@ class LineServer:
                 self._set_up(self._config._replace(model_options=options))
             case ["newgame"]:
                 self._board = Board(self._game)
-                self._player.new_game(request)
+                self.player.new_game(request)
             case ["position", *moves]:
                 self._board = self._board_after(moves)
             case ["moves"]:
@@ -82,11 +86,11 @@ class LineServer:
 
     def _set_up(self, config: BotConfig) -> None:
         bot, built_in = make_bot(self._game, config), not is_class_spec(config.bot)
-        self._config, self._player = config, GuardedPlayer(bot, self._warn, built_in=built_in)
+        self._config, self.player = config, GuardedPlayer(bot, self._warn, built_in=built_in)
 
     def _hello(self) -> list[str]:
         config, bots = self._config, catalogue(self._game)
-        settings = bots.settings(config.model, config.bot) if self._player.built_in else {}
+        settings = bots.settings(config.model, config.bot) if self.player.built_in else {}
         values = {name: each.default for name, each in settings.items()} | {**config.model_options}
         return [
             f"protocol {PROTOCOL_VERSION}",
@@ -107,12 +111,13 @@ class LineServer:
         board, limits = self._board, parse_limits(words)
         if board.over:
             raise InputError("the game is over")
+        self._side = board.to_move
 
         def show(found: Progress) -> None:
             if line := " ".join(legal_part(board, found.line)):
                 emit(f"info depth {found.depth} score {found.score} nodes {found.nodes} pv {line}")
 
-        return self._player.decide(
+        return self.player.decide(
             board.copy(),
             request,
             limits,

@@ -36,4 +36,5 @@ def for_game(game: Game) -> TableMaker:
         lambda options, config: PlainTable(game.name, options["position"]),
         lambda state: ({"position": str(state)}, state.to_move),
         lambda text: PlainTable(game.name, "").question_about(text, 0),
+        lambda position, seat: PlainTable(game.name, "").read_position(position),
     )

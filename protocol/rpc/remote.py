@@ -7,10 +7,11 @@ from contextlib import suppress
 from typing import Any
 
 from entrant.base.errors import InputError, printable
-from entrant.bots.interface import Progress, Turn
+from entrant.bots.interface import GameResult, Progress, Turn
 from entrant.protocol.channel import PeerError
 from entrant.protocol.host.addresses import find_token
 from entrant.protocol.host.fallbacks import RAISED, Fallback, reporter
+from entrant.protocol.results import PATIENCE_SECONDS, result_fields
 from entrant.protocol.rpc.client import Client, RemoteError
 from entrant.protocol.rpc.table import table_kind
 from entrant.protocol.rpc.url import parse_url
@@ -28,7 +29,7 @@ class RemoteBot:
 
     def __init__(self, model: str) -> None:
         game, _, url = model.partition(" ")
-        self._kind = table_kind(game)
+        self._game, self._kind = game, table_kind(game)
         self._address, options = parse_url(url)
         self._played = self._new_game = False
         try:
@@ -56,9 +57,19 @@ class RemoteBot:
         self._client.on_notification = lambda method, params: _report(turn, params[-1])
         reply = self._call(seconds + LEAST_PATIENCE_SECONDS, "think", self._table, limits)
         _report(turn, reply)
-        for told in reply.get("fallbacks") or ():
-            reporter()(_failure(told))
+        _relay(reply)
         return reply["action"]
+
+    def game_over(self, result: GameResult[Any]) -> None:
+        """The game is decided, so a server that fails now is only reported."""
+        fields, seat = result_fields(self._game, result), self._kind.position_of(result.state)[1]
+        self._client.connection.settimeout(PATIENCE_SECONDS)
+        try:
+            _relay(self._client.call("game_over", self._table, fields, seat) or {})
+        except RemoteError as error:
+            # Another's server, or an earlier release's, may not have the method.
+            if error.code is not None and "method" not in str(error).lower():
+                raise
 
     def _call(self, seconds: float, method: str, *params: Any) -> Any:
         try:
@@ -67,6 +78,11 @@ class RemoteBot:
         except PeerError as error:
             print(printable(f"entrant: {self._address} {error}"), file=sys.stderr, flush=True)
             os._exit(1)
+
+
+def _relay(reply: Any) -> None:
+    for told in reply.get("fallbacks") or ():
+        reporter()(_failure(told))
 
 
 def _failure(told: Any) -> Fallback:

@@ -15,6 +15,7 @@ from entrant.engines.core.clock import now
 from entrant.protocol.host.addresses import is_token
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.limits import Limits
+from entrant.protocol.results import read_result
 from entrant.protocol.rpc.bot_registry import BotRegistry
 from entrant.protocol.rpc.fields import Field, read_fields
 from entrant.protocol.rpc.outbox import Outbox
@@ -42,6 +43,7 @@ METHODS = {
     "legal": (("table",), 1),
     "play": (("table", "action"), 2),
     "think": (("table", "limits"), 1),
+    "game_over": (("table", "result", "seat"), 2),
     "stop": (("table",), 1),
     "close": (("table",), 1),
 }
@@ -179,11 +181,21 @@ class Session:
     def _legal(self, number: Any) -> list[str]:
         return self._seated(number)[0].legal()
 
-    def _play(self, number: Any, action: Any) -> dict[str, Any]:
-        table = self._seated(number)[0]
+    def _play(self, number: Any, action: Any) -> dict[str, Any] | Awaitable[dict[str, Any]]:
+        table, bots = self._seated(number)
         table.require_unfinished()
         table.play(action)
-        return table.observe()
+
+        async def after_results() -> dict[str, Any]:
+            return table.observe() | await bots.end_game()
+
+        return after_results() if table.over and bots.await_results else table.observe()
+
+    async def _game_over(self, number: Any, fields: Any, seat: Any = None) -> dict[str, Any]:
+        table, bots = self._seated(number)
+        result = await in_thread(partial(read_result, table.game, fields))
+        seat = _LIMITS["seat"]._replace(default=result.seat).read("seat", seat)
+        return await bots.game_over(seat, result)
 
     def _think(self, number: Any, given: Any = None) -> Awaitable[dict[str, Any]]:
         request, (table, bots) = Request(""), self._seated(number)

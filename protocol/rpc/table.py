@@ -7,8 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from entrant.base.errors import IllegalMoveError, InputError, quote
 from entrant.base.registry import Part
 from entrant.bots.games import make_bot
-from entrant.bots.interface import Bot, BotConfig
-from entrant.protocol.moves import TurnBoard, checked_move
+from entrant.bots.interface import Bot, BotConfig, GameResult, points_for, result_for
+from entrant.protocol.moves import BY_THE_RULES, TurnBoard, checked_move, result_on
 from entrant.protocol.rpc.fields import Fields
 
 View = dict[str, Any]  # plain values only
@@ -53,6 +53,11 @@ class Table(ABC):
     def make_bot(self, config: BotConfig) -> Bot[Any, Any]:
         return make_bot(self.game, config)
 
+    def result(self, seat: int) -> GameResult[Any]:
+        """Say how the game ended for a seat. A game overrides this to give its state."""
+        points = points_for(self.observe().get("winner"), self.seats)
+        return result_for(seat, points, BY_THE_RULES, None)
+
     def require_unfinished(self) -> None:
         if self.over:
             raise IllegalMoveError("the game is over")
@@ -85,6 +90,13 @@ class TurnBasedTable(Table, Generic[Board]):
             "to_move": board.to_move,
             "ply": board.ply,
         }
+
+    def ending(self) -> str:
+        """Say why the board's game is over."""
+        return BY_THE_RULES
+
+    def result(self, seat: int) -> GameResult[Any]:
+        return result_on(self.board, seat, self.ending() if self.board.over else "move cap")
 
     def legal(self) -> list[str]:
         return [] if self.over else self.board.legal_moves()
@@ -146,6 +158,8 @@ class TableMaker(NamedTuple):
     position_of: Callable[[Any], tuple[Any, int]]
     # Reads the position in the report of a fallback, for ``api.rerun``.
     read_reported: Callable[[str], Question] | None = None
+    # Undoes ``position_of`` for a seat, also in a game that is over. It gives a result its state.
+    state_of: Callable[[Any, int], Any] | None = None
 
 
 TABLE = Part("table", TableMaker, "entrant.protocol.{}.table", "table for the server")

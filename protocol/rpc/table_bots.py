@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from entrant.bots.interface import BotConfig, Progress
+from entrant.bots.interface import BotConfig, GameResult, Progress
 from entrant.bots.user import is_class_spec
+from entrant.engines.core.clock import now
 from entrant.protocol.host.fallbacks import Fallback, reporting_to
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.host.player import GuardedPlayer
@@ -39,6 +41,7 @@ class TableBots:
         self._warn = warn
         self._players: dict[int, GuardedPlayer] = {}
         self._failures: list[list[Fallback]] = [[] for _ in range(table.bot_count)]  # not yet told
+        self._sides: dict[int, int] = {}  # for which each bot thought last
         self._turns = [asyncio.Lock() for _ in range(table.bot_count)]
         if is_class_spec(config.bot) or config.model or config.level != BotConfig().level:
             for index in range(table.bot_count):
@@ -63,6 +66,7 @@ class TableBots:
 
         def search() -> dict[str, Any]:
             question, player = ask(), self._player(index)
+            self._sides[index] = getattr(question.state, "to_move", seat)
             if new_game:
                 player.new_game(Request(""))
             action = player.decide(
@@ -77,17 +81,52 @@ class TableBots:
             facts = progress_facts(player.progress) if player.progress else {}
             return {"action": action, "seconds": player.seconds, **facts}
 
-        def search_and_tell() -> dict[str, Any]:
+        return await self._in_turn(index, search)
+
+    @property
+    def await_results(self) -> bool:
+        """Whether a bot that takes results has thought, or is about to."""
+        players = list(self._players.values())
+        return any(p.awaits_result or (self.searches and p.takes_results) for p in players)
+
+    async def end_game(self) -> dict[str, Any]:
+        """Tell each bot that has thought how the table's game ended. Returns any ``fallbacks``."""
+
+        def tell(index: int) -> dict[str, Any]:
+            if (player := self._players[index]).awaits_result:
+                player.game_over(self._table.result(self._sides[index]))
+            return {}
+
+        self.cut(now())
+        replies = [await self._in_turn(index, partial(tell, index)) for index in [*self._players]]
+        failures = [failure for reply in replies for failure in reply.get("fallbacks", ())]
+        return {"fallbacks": failures} if failures else {}
+
+    async def game_over(self, seat: int, result: GameResult[Any]) -> dict[str, Any]:
+        """Tell a seat's bot of a game that was played elsewhere. Returns any ``fallbacks``."""
+        index = seat % self._table.bot_count
+
+        def tell() -> dict[str, Any]:
+            if player := self._players.get(index):
+                player.game_over(result)
+            return {}
+
+        return await self._in_turn(index, tell)
+
+    async def _in_turn(self, index: int, work: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """Run it after that bot's earlier work, and add the bot's failures to its reply."""
+
+        def work_and_tell() -> dict[str, Any]:
             failures = self._failures[index]
             with reporting_to(failures.append):
-                reply = search()
+                reply = work()
             if failures:
                 reply["fallbacks"] = [self._told(failure) for failure in failures]
                 failures.clear()
             return reply
 
         async with self._turns[index]:
-            return await in_thread(search_and_tell)
+            return await in_thread(work_and_tell)
 
     def _told(self, failure: Fallback) -> dict[str, str]:
         texts = {"message": failure.message, "traceback": failure.traceback}

@@ -1,5 +1,6 @@
 """The page that replays the games of one file."""
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
@@ -15,7 +16,7 @@ from entrant.arena.views.pages.turn_charts import analysis
 from entrant.base.errors import InputError, reading
 from entrant.base.files import read_text
 from entrant.base.registry import GAMES
-from entrant.protocol.host.fallbacks import NEW_GAME
+from entrant.protocol.host.fallbacks import GAME_OVER, HOOKS, Fallback
 
 MAX_ANALYSED_GAMES = 50  # of a file
 MAX_LOG_CHARS = 20_000  # from the end of each
@@ -86,6 +87,10 @@ def _data(replay_data: ReplayData, facts: Mapping[str, object], path: Path) -> d
     }
 
 
+def _moment(failure: Fallback) -> float:
+    return math.inf if failure.cause == GAME_OVER else failure.move
+
+
 def _fallbacks(replay_data: ReplayData, path: Path) -> list[dict[str, object]]:
     """List the failures that the run keeps beside the record, in the order of the game."""
     numbers, kept = replay_data.numbers, fallbacks_of(path)
@@ -95,8 +100,8 @@ def _fallbacks(replay_data: ReplayData, path: Path) -> list[dict[str, object]]:
     return [
         {
             "seat": seat,
-            "move": None if failure.cause == NEW_GAME else failure.move,
-            "frame": min(bisect_left(numbers, failure.move), len(numbers) - 1),
+            "move": None if failure.cause in HOOKS else failure.move,
+            "frame": min(bisect_left(numbers, _moment(failure)), len(numbers) - 1),
             "text": failure.summary(),
             "traceback": failure.traceback,
         }

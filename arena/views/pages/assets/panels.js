@@ -31,7 +31,7 @@ function showFallbacks(replayData, seek) {
   const { fallbacks, sides, unit } = replayData;
   const notice = ({ seat, move, frame, text, traceback }) => {
     const properties = { className: "notice fallback", title: "Go there", onclick: () => seek(frame) };
-    const title = element("b", {}, move === null ? "Before the game" : `Fallback at ${unit} ${move}`);
+    const title = element("b", {}, move === null ? `${frame ? "After" : "Before"} the game` : `Fallback at ${unit} ${move}`);
     const button = element("button", properties, title, nameOf(sides[seat]), ` ${text}`);
     return traceback ? [button, element("pre", {}, traceback)] : [button];
   };
