@@ -39,25 +39,28 @@ class PipeEngine:
         self._built_in = not is_class_spec(config.bot)
         self._player = GuardedPlayer(make_builtin(config, rules), warn, built_in=self._built_in)
         self._limits = Limits(seconds)
+        self._count = 0  # of messages; a referee in this process brings each in a call of its own
         self._player.new_game(Request(""))
 
     def replies(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         """Raises InputError for unreadable input, or for input that ends inside a message."""
-        unpacker, fed, used, count = _unpacker(), 0, 0, 0
+        unpacker, fed, used = _unpacker(), 0, 0
         for chunk in chunks:
             try:
                 unpacker.feed(chunk)
                 fed += len(chunk)
                 for message in unpacker:
-                    used, count = unpacker.tell(), count + 1
-                    yield msgpack.packb(self._answer(count, message))
+                    used, self._count = unpacker.tell(), self._count + 1
+                    yield msgpack.packb(self._answer(self._count, message))
             except InputError:
                 raise
             except _UNREADABLE as error:
                 cause = str(error) or type(error).__name__
-                raise InputError(f"message {count + 1} is not readable msgpack: {cause}") from None
+                raise InputError(
+                    f"message {self._count + 1} is not readable msgpack: {cause}"
+                ) from None
         if used < fed:
-            raise InputError(f"the input ends inside message {count + 1}")
+            raise InputError(f"the input ends inside message {self._count + 1}")
 
     def _answer(self, count: int, sensors: Any) -> Rows | None:
         if isinstance(sensors, dict) and "outcome" in sensors:
