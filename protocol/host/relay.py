@@ -97,6 +97,7 @@ class EngineListener:
         self._token = token
         self._room = BoundedSemaphore(MAX_ENGINES)
         self._engines: set[subprocess.Popen[bytes]] = set()
+        self._stopping = False
 
     def run(self, listener: socket.socket) -> None:
         """Until a signal's handler raises. Then every engine is ended."""
@@ -112,8 +113,18 @@ class EngineListener:
                     continue
                 Thread(target=self._serve, args=[connection], daemon=True).start()
         finally:
-            for engine in list(self._engines):
-                engine.kill()
+            self._stopping, engines = True, list(self._engines)
+            end = time.monotonic() + LONGEST_EXIT_SECONDS
+            try:
+                for engine in engines:  # a user's bot may have files to save
+                    assert engine.stdin is not None
+                    engine.stdin.close()
+                for engine in engines:
+                    with suppress(subprocess.TimeoutExpired):
+                        engine.wait(end - time.monotonic())
+            finally:
+                for engine in engines:
+                    engine.kill()
 
     def _serve(self, connection: socket.socket) -> None:
         with connection, suppress(OSError):
@@ -151,7 +162,7 @@ class EngineListener:
                 pump(iter(lambda: output.read(_CHUNK_BYTES), b""), connection.sendall)
                 _finish(engine)
                 self._engines.discard(engine)
-            if engine.returncode:
+            if engine.returncode or self._stopping:
                 raise ConnectionAbortedError
             _reset_on_close(connection, False)
         finally:

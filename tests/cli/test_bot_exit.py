@@ -3,6 +3,7 @@
 import gzip
 import json
 import signal
+import socket
 import subprocess
 import sys
 import zipfile
@@ -10,7 +11,7 @@ import zipfile
 import msgpack
 import pytest
 from engine_process import ENTRANT, PATIENCE, entrant
-from processes import lines_in, living, start, wait_until
+from processes import Run, lines_in, living, start, wait_until
 
 SAVER = """
 import atexit, gzip, multiprocessing, re, threading, time, zipfile
@@ -116,6 +117,28 @@ def test_the_training_windows_server_saves_on_sigterm(tmp_path):
     assert_saved(tmp_path)
 
 
+@posix
+@slow
+def test_a_listening_engines_bots_save_on_sigterm(tmp_path):
+    bot = saver(tmp_path)
+    with start("engine", "hive", "--listen=127.0.0.1:0", f"--bot={bot}", cwd=tmp_path) as server:
+        port = int(server.stderr.readline().rpartition(":")[2])
+        with socket.create_connection(("127.0.0.1", port), PATIENCE) as client:
+            assert client.recv(2) == b"id"
+            server.terminate()
+            assert server.wait(PATIENCE) == 0
+    assert lines_in(tmp_path / "text") == ["kept"] * 2  # the first is from the trial start
+
+
+@slow
+def test_a_strict_forfeit_lets_the_bot_save(tmp_path):
+    bot = saver(tmp_path, "self.choose = lambda state, turn: 1 / 0")
+    flags = "--strict", "--size=8", "--games=1", "--time=30", "--json"
+    done = entrant("match", "halite", bot, "random", *flags, cwd=tmp_path)
+    assert json.loads(done.stdout)["players"][0]["forfeits"] == 1
+    assert_saved(tmp_path)
+
+
 @pytest.mark.parametrize(
     "match",
     [
@@ -181,3 +204,36 @@ def test_a_served_bot_can_end_a_forked_pool(tmp_path):
             reply = next(replies)
         assert reply[3]["action"] == "8,8"
     assert server.returncode == 0
+
+
+@posix
+@slow
+@pytest.mark.parametrize("method", ["spawn", "fork"])
+@pytest.mark.parametrize("host", ["nero", "serve", "submission"])
+def test_every_other_host_runs_a_pool_and_ends_it(tmp_path, host, method):
+    bot = pooled(tmp_path, method, "Executor")
+    # Kaggle runs a submission as no module, so its own functions cannot be sent to a worker.
+    work = "os.getpid" if host == "submission" else "worker_id"
+    with open(tmp_path / "my bot.py", "a") as file:
+        file.write(
+            "    def new_game(self):\n"
+            f"        print(self.pool.submit({work}).result(), file=open('workers', 'a'))\n"
+            "def worker_id(): return os.getpid()\n"
+        )
+    if host == "submission":
+        with open(tmp_path / "my bot.py", "a") as file:
+            file.write("kept = Bot()\ndef agent(observation): return kept.new_game()\n")
+        command = [sys.executable, "-m", "entrant.protocol.kore.host", "my bot.py"]
+        asked = b"{}\n{}\n"
+    elif host == "nero":
+        command, asked = [*ENTRANT, "engine", "nero", "--stdio", f"--bot={bot}"], b""
+    else:
+        command = [*ENTRANT, "serve", "--stdio", f"--bot=hive={bot}"]
+        asked = msgpack.packb([0, 1, "open", ["hive"]])
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with Run(command, cwd=tmp_path, bufsize=0, **pipes) as process:
+        process.stdin.write(asked)
+        wait_until(lambda: lines_in(tmp_path / "workers"))
+        _, stderr = process.communicate(timeout=PATIENCE)
+    assert (process.returncode, stderr) == (0, b"")
+    wait_until(lambda: not living(lines_in(tmp_path / "workers")))
