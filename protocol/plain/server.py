@@ -63,7 +63,7 @@ class LineServer:
             case ["hello"]:
                 return self._hello()
             case ["option", name, *value] if value:
-                if self._config.for_client and not self._player.built_in:
+                if self._config.for_client and not self.player.built_in:
                     raise InputError("a client cannot set the keywords of a class")
                 options = {**self._config.model_options, name: " ".join(value)}
                 self._set_up(self._config._replace(model_options=options))
