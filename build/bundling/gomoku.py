@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from entrant.arena.clock import Clock
 from entrant.arena.gomoku.referee import GomokuReferee
+from entrant.arena.gomoku.submissions import PREFIX
 from entrant.base.errors import InputError
 from entrant.bots.games import make_bot
 from entrant.bots.gomoku.catalogue import load_model
@@ -42,7 +43,7 @@ TABLE = f"all{leagues.SUFFIX}"
 
 
 class Gomoku(Bundling):
-    executable = gomocup.PREFIX + "{}"
+    executable = PREFIX + "{}"
     opponent = ("--level=Easy",)
     chatter = r"(?i)\s*(OK|(MESSAGE|DEBUG|SUGGEST|ERROR|UNKNOWN).*|-?\d+\s*,\s*-?\d+|)\s*"
 
