@@ -176,6 +176,8 @@ def _submission_player(game: str, spec: str, *, whole: bool) -> Player | None:
         or (os.path.isdir(spec) and not shutil.which(spec))
         or (os.path.isfile(spec) and os.path.basename(spec) in submissions_of(game).scripts)
     ):
+        if _bot_classes(spec) and isinstance(statements(Path(spec))[-1], ast.ClassDef):
+            raise InputError(_advice(game, [spec]))  # as a script, it would do nothing
         require_entry(game, path)
         program = [RUNNER, game, path, *SERVER.of(game).pipe_flags]
     else:

@@ -87,7 +87,7 @@ def manifest_of(path: str) -> dict[str, object]:
 
 def files_of(path: str, spare: str) -> Path:
     """Return the folder of a submission's files, which for an archive are put in ``spare``."""
-    if os.path.isfile(path) and is_archive(path):
+    if is_archive(path) and not os.path.isdir(path):
         from entrant.protocol.archives import unpack
 
         unpack(path, spare)

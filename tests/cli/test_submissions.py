@@ -37,6 +37,7 @@ def test_a_gomocup_zip_plays_with_the_program_for_the_rule_and_its_data(tmp_path
     assert forfeits(tmp_path, *words) == {"Rival 2": 0, "random": 0}
 
 
+@pytest.mark.slow
 def test_a_halite_kit_plays_as_a_zip_a_folder_or_its_first_file(tmp_path):
     archive(tmp_path / "zipped.zip", KIT)
     archive(tmp_path / "tarred.tar.gz", {f"kit/{name}": text for name, text in KIT.items()})
@@ -65,10 +66,19 @@ def test_an_archive_that_cannot_play_is_refused_before_any_game(tmp_path, game, 
     assert (done.returncode, done.stderr.count("\n")) == (2, 1) and cause in done.stderr
 
 
-def test_a_kore_class_without_its_name_gets_a_hint(tmp_path):
-    text = "class Mine:\n    def choose(self, state, turn): ...\nif __name__ == '__main__': Mine()"
-    (tmp_path / "mybot.py").write_text(text)
-    assert "mybot.py:Mine" in entrant("match", "kore", "mybot.py", "random", cwd=tmp_path).stderr
+def test_a_missing_archive_is_not_taken_for_its_folder(tmp_path):
+    (tmp_path / "MyBot.py").write_text(KIT["MyBot.py"])
+    done = entrant("match", "halite", "absent.zip", "random", cwd=tmp_path)
+    assert done.returncode == 2 and "absent.zip: No such file" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "ending"),
+    [("kore", "mybot.py", "if __name__ == '__main__': Mine()"), ("halite", "MyBot.py", "")],
+)
+def test_a_class_without_its_name_is_no_submission(tmp_path, game, name, ending):
+    (tmp_path / name).write_text(f"class Mine:\n    def choose(self, state, turn): ...\n{ending}")
+    assert f"{name}:Mine" in entrant("match", game, name, "random", cwd=tmp_path).stderr
 
 
 def with_temporary_folder(tmp_path):
