@@ -41,7 +41,9 @@ def variants_of(
                 return False
         return True
 
-    sent = offered if not offered or takes(offered) else [n for n in offered if takes([n])]
+    sent = offered
+    if offered and not base.ours and not takes(offered):
+        sent = [name for name in offered if takes([name])]
     if refused := [quote(name) for name in offered if name not in sent]:
         warn(
             f"{base.name} refuses {', '.join(refused)} as options, and so gets them only in "
