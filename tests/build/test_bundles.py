@@ -282,3 +282,11 @@ def test_a_users_net_plays_on_linux_with_no_python(net_bot, tmp_path):
 def test_a_bundle_for_another_game_is_refused(kaggle):
     done = run("check", "halite", kaggle)
     assert done.returncode == 2 and "is for 'kore'" in done.stderr
+
+
+@needs_wine
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+def test_a_gomocup_zip_is_a_player_in_a_sandbox_too(gomocup):
+    flags = "--games=1", "--size=9", "--nodes=500", "--start-time=600", "--option=a:level=Hard"
+    done = run("match", "gomoku", f"a={gomocup}", "random", *flags, "--sandbox", "--json")
+    assert done.returncode == 0 and json.loads(done.stdout)["players"][0]["wins"] == 1, done.stderr

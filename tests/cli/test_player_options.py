@@ -278,6 +278,7 @@ def test_a_bundle_takes_options_by_the_route_of_a_match(tmp_path, monkeypatch):
         packing("default", max_depth="3")
 
 
+@pytest.mark.slow
 def test_python_has_the_same_route(tmp_path):
     class Inside:
         def __init__(self, weights=()):

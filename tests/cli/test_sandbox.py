@@ -122,7 +122,7 @@ def test_every_form_of_submission_is_held(user, form):
 @needs_bubblewrap
 @pytest.mark.slow
 def test_options_and_newcomers_run_nothing_outside_and_a_rival_is_hidden(user):
-    words = "gomoku", "a=stranger/bot.py:Bot", "random", "--size=9", "--folder=a=bots"
+    words = "gomoku", "a=stranger/bot.py:Bot", "random", "--max-moves=9", "--folder=a=bots"
     assert "read rival" in play(user, "run", *words, "--option=a:x=1", "--sandbox")[0]
     for log in (user.home / "run").glob("*.log"):
         log.unlink()
@@ -159,10 +159,20 @@ def test_check_holds_a_command_a_bundle_and_its_install_script(user):
     packed = archive(user.home / "a.zip", files | {"held.py": held})
     done = user.run("check", "halite", packed, "--sandbox")
     assert done.returncode == 0 and "ok   install" in done.stdout and "ok   game" in done.stdout
-    agent = held + "def agent(observation, configuration): return {}"
+    agent = held + "def agent(observation, configuration): raise OSError('held so far')"
     packed = archive(user.home / "a.tar.gz", {"main.py": agent, "book": ""})
-    done = user.run("check", "kore", packed, "--sandbox")
-    assert done.returncode == 0 and "ok   game" in done.stdout, done.stdout
+    assert "OSError: held so far" in user.run("check", "kore", packed, "--sandbox").stdout
+    assert_untouched(user)
+
+
+@needs_bubblewrap
+@pytest.mark.slow
+def test_python_drives_an_engine_in_a_sandbox(user, monkeypatch):
+    held = user.probe + f"assert done == {ALLOWED}, done\n"
+    (bot := user.home / "bots/stranger/bot.py").write_text(held + CLASS)
+    monkeypatch.setenv("HOME", str(user.home))
+    with api.open_engine("gomoku", f"{bot}:Bot", sandbox=True) as engine:
+        assert engine.play(api.new_game("gomoku"), api.Limit(depth=1)).move == "0,0"
     assert_untouched(user)
 
 
