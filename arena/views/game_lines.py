@@ -22,7 +22,10 @@ def describe_game(entry: Entry, outcome: Outcome, config: MatchConfig) -> list[s
     for seat, name in enumerate(names):
         if failures := outcome.fallbacks.get(seat):
             lines += [f"  {name}: {line}" for line in _failure_lines(failures, entry, seat)]
-        if entry.forfeited[seat] or (entry.warned[seat] and not failures):
+        explained = failures and (
+            not entry.forfeited[seat] or failures[0].summary() in entry.ending
+        )
+        if (entry.forfeited[seat] or entry.warned[seat]) and not explained:
             lines += [f"  {name}: {line}" for line in outcome.stderr_tail(seat)]
     if outcome.forfeits and config.arguments:
         lines.append(f"  to repeat it: {_repeat_command(entry, config)}")

@@ -90,6 +90,7 @@ def test_strict_makes_it_a_forfeit_whose_record_verifies(tmp_path, plain_games, 
     player, told = match(tmp_path, game, spec(bot), "--strict")
     assert (player["forfeits"], player["losses"]) == (1, 1)
     assert "--strict" in told.splitlines()[-1]  # in the command that repeats it
+    assert told.count('failing_bots.py", line') == (2 if bot == "Second" else 1)  # only once
     page = tmp_path / "page.html"
     alone = record_in(tmp_path).rename(tmp_path / f"alone{record_in(tmp_path).suffix}")
     assert entrant("replay", alone, "--verify", "--html", page).returncode == 0
@@ -112,9 +113,11 @@ def test_each_cause_of_a_bot_in_this_process(tmp_path, bot, cause, moves):
 
 
 @slow
-def test_an_overrun_says_where_the_bot_was(tmp_path):
-    player, _ = match(tmp_path, "gomoku", spec("Sleeps"), "--time", 0.5, "--margin", 30)
-    first = details(tmp_path)[0]
+@pytest.mark.parametrize("game", SHORT)
+def test_an_overrun_says_where_the_bot_was(tmp_path, plain_games, game):
+    patience = ["--overage", 10] if game == "kore" else ["--margin", 30]
+    player, _ = match(tmp_path, game, spec("Sleeps"), "--time", 0.5, *patience)
+    first = next(each for each in details(tmp_path) if each["move"] == SECOND_MOVE[game])
     assert player["fallbacks"] >= 1 and first["cause"] == "overran"
     assert first["traceback"].endswith("in fail") and "attempt.py" not in first["traceback"]
 
