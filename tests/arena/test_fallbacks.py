@@ -155,7 +155,7 @@ def test_tables_pages_and_verdicts_show_a_bot_that_always_raises(tmp_path):
     assert row[: heading.index("fallbacks") + len("fallbacks")].endswith(f" {player['moves']}")
     assert "this rests on 2 games in which fallbacks stood in" in text
     games = data_of(tmp_path / "run.html")["games"]
-    assert sum(sum(game[6].values()) for game in games) == player["moves"]
+    assert sum(sum(game[5].values()) for game in games) == player["moves"]
     assert "<b>lost" not in (tmp_path / "run-games" / "game-0001.html").read_text()
 
 

@@ -76,7 +76,7 @@ def ratings_page(
     name, results = folder.path.resolve().name, standings.summary()
     with reading(str(folder.journal.path)):
         games = [
-            [e.game, e.players, e.points, e.forfeited, str(e.ending), links.get(e.game), _failed(e)]
+            [e.game, e.players, e.points, e.forfeited, str(e.ending), _failed(e), links.get(e.game)]
             for e in sorted(entries, key=lambda entry: entry.game)
         ]
         data: dict[str, object] = {

@@ -166,11 +166,11 @@ def test_a_game_of_plain_rules_is_drawn_as_text(page, tmp_path, plain_games):
 
 def test_fallbacks_lead_from_the_run_to_their_tracebacks(page, tmp_path):
     players = [failing_bots.Always, "random", "rival=random"]
-    play_match("gomoku", players, 6, out=tmp_path, max_moves=5, time=5, setup="a1")
+    play_match("gomoku", players, 6, out=tmp_path, max_moves=7, time=5, setup="a1")
     assert main(["ratings", str(tmp_path), "--html", str(tmp_path / "run.html")]) == 0
     page.goto((tmp_path / "run.html").as_uri())
     page.locator("#outcome").select_option("fallback")
-    expect(page.locator("#games small.bad")).to_have_text(["2 fallbacks"] * 4)
+    expect(page.locator("#games small.bad")).to_have_text(["3 fallbacks"] * 4)
     page.locator("#games a").first.click()
     page.locator("#fallbacks summary").click()
     page.locator("#fallbacks details button").first.click()

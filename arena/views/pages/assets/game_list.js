@@ -4,8 +4,8 @@
 const SHEET_ROWS = 100;
 const CHOICES = ["player", "opponent", "outcome", "sheet"];
 
-const GAMES = DATA.games.map(([number, players, points, forfeited, ending, link, fallbacks]) =>
-  ({ number, players, points, forfeited, ending, link, fallbacks }));
+const GAMES = DATA.games.map(([number, players, points, forfeited, ending, fallbacks, link]) =>
+  ({ number, players, points, forfeited, ending, fallbacks, link }));
 
 function tableOf(id, headings, rows) {
   const head = element("tr", {}, ...headings.map((each) => element("th", { scope: "col" }, each)));
