@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -22,6 +23,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from entrant.arena.process import close_all
 from entrant.base.errors import InputError, RunError, printable
+from entrant.base.unread import InputWarning
 
 if TYPE_CHECKING:
     from entrant.arena.cluster.executor import ClusterExecutor
@@ -111,6 +113,7 @@ def _start_worker(lifeline: Connection) -> None:
         close_all()
         os._exit(1)
 
+    warnings.simplefilter("ignore", InputWarning)  # the parent has read the same files
     signal.signal(signal.SIGINT, lambda number, frame: None)  # Ctrl+C is the parent's to handle
     if sys.platform != "win32":
         signal.signal(signal.SIGCONT, lambda number, frame: paused.append(number))

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 from urllib.parse import quote as url_quote
@@ -24,6 +24,7 @@ from entrant.base.variables import OWN_PARAMETERS_VARIABLE, PARAMETERS_VARIABLE,
 from entrant.bots.games import catalogue, make_bot
 from entrant.bots.interface import BotConfig
 from entrant.bots.keywords import Keywords, hint, keywords_of, value_of
+from entrant.bots.model import is_onnx
 from entrant.bots.user import is_class_spec
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
@@ -56,6 +57,16 @@ def equip(game: str, players: Sequence[Player], warn: Warn, *, sandbox: bool = F
     for player in players:
         options, player.options = player.options, {}
         give_options(game, player, options, warn)
+        if not options:  # or else its model has just been read
+            _warn_of_model(game, player.bot)
+
+
+def _warn_of_model(game: str, config: BotConfig | None) -> None:
+    """Read a built-in bot's model here too, since its engine's warnings reach only a log."""
+    if config and config.model and config.bot in catalogue(game).bots:
+        with suppress(InputError):  # which its engine will report
+            if not is_onnx(config.model):
+                make_bot(game, config._replace(hash_mb=1))
 
 
 def give_options(game: str, player: Player, options: Options, warn: Warn) -> None:

@@ -88,7 +88,7 @@ def keeping(model: Model, settings: Mapping[str, Setting], options: Mapping[str,
 
 def _number(value: object, whole: bool) -> float:
     """Parse a number of that sort, or else return NaN, which is in no range."""
-    text = str(value)
+    text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
     if whole:
         return int(text) if text.removeprefix("-").isdecimal() and len(text) < 10 else math.nan
     try:

@@ -66,6 +66,21 @@ def test_a_command_prints_each_warning_once(saved, capsys):
     )
 
 
+@pytest.mark.slow
+def test_a_match_warns_once_of_a_players_model(saved, tmp_path, capfd):
+    team = saved({"agents": [{"agent_ai": "turet"}]}, "team.json")
+    model = saved(new_model("kore", "planner", "", setting={}), "model.json")
+    for match in ["nero", team, "--max-ticks=5"], ["kore", model, "--steps=5"]:
+        flags = ["--games=2", "-j2", f"--out={tmp_path / match[0]}"]
+        assert main(["match", match[0], "random", *match[1:], *flags]) == 0
+        assert capfd.readouterr().err.count("did you mean") == 1
+
+
+def test_a_whole_setting_may_have_a_point(saved):
+    path = saved(new_model("hive", "original", "", weights={"Base": {}}, search={"history": 7.0}))
+    assert catalogue("hive").settings(path)["history"].default == 7
+
+
 def test_a_nets_unused_parts_are_named(saved):
     one = {**pack_tensor([1], "float32", [1, 1, 1, 1]), "scale": 2}
     bias = pack_tensor([0], "float32", [1])

@@ -84,8 +84,8 @@ def _number(given: Any) -> Any:
 def team_config(spec: object, folder: str = "") -> BotConfig:
     if not isinstance(spec, str):
         raise InputError(f"a team is a name or a file, not {quote(spec)}")
-    if spec.lower() in CATALOGUE.bots:
-        return BotConfig(spec.lower())
+    if (name := spec.strip().lower()) in CATALOGUE.bots:
+        return BotConfig(name)
     if is_class_spec(spec):
         return BotConfig(os.path.join(folder, spec) if ".py:" in spec else spec)
     return BotConfig(model=os.path.join(folder, spec))
