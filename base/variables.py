@@ -2,7 +2,7 @@
 
 import os
 
-from entrant.base.files import read_json_object
+from entrant.base.settings_file import read_settings
 
 PARAMETERS_VARIABLE = "ENTRANT_PARAMS"  # names a JSON file of the player's settings
 # Set if that file is meant for this player alone. It then overrules what a bundle has packed.
@@ -14,7 +14,7 @@ SCRATCH_VARIABLE = "ENTRANT_SCRATCH"
 def given_parameters(path: str | None = None) -> dict[str, object]:
     """Read this file of settings, or else the one that the environment names, if any."""
     path = path or os.environ.get(PARAMETERS_VARIABLE)
-    return dict(read_json_object(path)) if path else {}
+    return read_settings(path) if path else {}
 
 
 def scratch_folder() -> str | None:

@@ -1,12 +1,12 @@
 """Turns options into the keyword arguments of a user's class."""
 
-import difflib
 import inspect
 import json
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from entrant.base import unread
 from entrant.base.errors import InputError, quote
 from entrant.base.variables import given_parameters
 
@@ -68,7 +68,4 @@ def arguments_for(kind: Any, options: Mapping[str, str]) -> dict[str, object]:
 
 def hint(key: str, known: Collection[str]) -> str:
     """End a message about an unknown key with a near one that is known, or else with them all."""
-    by_lower = {name.lower(): name for name in known}
-    if close := difflib.get_close_matches(key.lower(), by_lower, 1):
-        return f"; did you mean {quote(by_lower[close[0]])}?"
-    return f"; it takes {', '.join(known) or 'none'}"
+    return unread.hint(key, known) or f"; it takes {', '.join(known) or 'none'}"

@@ -17,6 +17,7 @@ from entrant.base.settings_file import require_few_values
 from entrant.base.unread import hint, noting_repeats, warn_of_unknown
 
 FORMAT = "entrant-model"
+_NOT_A_MODEL = f'not a model: it lacks "format": "{FORMAT}"'
 _HEADER = ("format", "version", "game", "kind", "origin", "comment")
 _TENSOR_KEYS = ("dtype", "shape", "data")
 _TYPE_CODES = {"int8": "b", "int16": "h", "int32": "i", "float32": "f", "float64": "d"}
@@ -37,7 +38,10 @@ def parse_model(text: str, path: str = "the model") -> Model:
         raise InputError("the file is empty")
     if not text.lstrip().startswith(("{", "[")):
         raise WrongGameError(f"expected a JSON model, found {quote(text.split(None, 1)[0])}")
-    require_few_values(text, MAX_MODEL_VALUES)
+    if FORMAT in text or text.lstrip().startswith("["):  # any other object may be a game's own file
+        require_few_values(text, MAX_MODEL_VALUES)
+    if FORMAT not in text and len(text) > MAX_MODEL_VALUES:  # too long to parse for a better cause
+        raise WrongGameError(_NOT_A_MODEL)
     try:
         hook = noting_repeats(path)
         model = json.loads(
@@ -50,7 +54,7 @@ def parse_model(text: str, path: str = "the model") -> Model:
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply or holds too long a number") from None
     if not isinstance(model, dict) or model.get("format") != FORMAT:
-        raise WrongGameError(f'not a model: it lacks "format": "{FORMAT}"')
+        raise WrongGameError(_NOT_A_MODEL)
     model = formats.MODEL.upgrade(model)
     for key in ("game", "kind"):
         if not isinstance(model.get(key), str):

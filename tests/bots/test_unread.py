@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from entrant.base.errors import InputError
-from entrant.base.limits import MAX_MODEL_VALUES, MAX_XML_TAGS
+from entrant.base.limits import MAX_MODEL_VALUES, MAX_SETTINGS_VALUES, MAX_XML_TAGS
 from entrant.base.unread import InputWarning
 from entrant.bots.games import catalogue
 from entrant.bots.hive.catalogue import load_model
@@ -177,7 +177,8 @@ def test_weights_pass_through_xml_unchanged(saved, tmp_path, capsys, seed, diale
     ("content", "cause"),
     [
         (lambda: "[" + "0," * MAX_MODEL_VALUES + "0]", "limit of 1,000,000 JSON values"),
-        (lambda: '{"a": [' + "[]," * MAX_MODEL_VALUES, "limit of 1,000,000 JSON values"),
+        (lambda: '{"entrant-model": [' + "[]," * MAX_MODEL_VALUES, "limit of 1,000,000 JSON"),
+        (lambda: '{"agents": [' + "[" * MAX_SETTINGS_VALUES, "limit of 10,000,000 JSON"),
         (lambda: "<Profile>" + "<a/>" * MAX_XML_TAGS, "limit of 100,000 XML tags"),
         (lambda: "<Profile>" + "<a>" * 200 + "</a>" * 200 + "</Profile>", "limit of 100 elements"),
     ],
