@@ -109,7 +109,7 @@ def _warn_of_unread(path: str, root: Element, holder: Element) -> None:
     check((name for element in holder for name in element.attrib), ("GameType",), "attribute")
     rows = [row for element in holder if plain(element.tag) == "records" for row in element]
     check((name for row in rows for name in row.attrib), _RECORD_FIELDS, "attribute")
-    seen = set()
+    seen: set[tuple[str, str]] = set()
     for element in holder:
         tag = plain(element.tag)
         parts = ("start", "end") if _PHASES.get(tag) == "both" else (_PHASES.get(tag, tag),)
