@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,10 +18,8 @@ from entrant.training.networks.checkpoint import restore_parts, save_parts
 from entrant.training.networks.device import start_torch
 from entrant.training.nnue.examples import Examples, Positions, joined
 from entrant.training.nnue.learner import Learner
-from entrant.training.nnue.method import Method
-from entrant.training.run import Arrays, Chart, Options, Run, load_arrays, open_run, save_arrays
-
-Result = TypeVar("Result")
+from entrant.training.nnue.method import Method, on_games, on_seeds
+from entrant.training.run import Chart, Options, Run, load_arrays, open_run, save_arrays
 
 GAMES_PER_FILE = 250
 PAIRS_PER_TASK = 10
@@ -113,7 +111,7 @@ class _Trainer:
             path = self._run.folder / f"games-{self.stage.generation:04}-{start:08}.npz"
             if not path.exists():
                 missing[path] = seeds[start : start + GAMES_PER_FILE]
-        play = partial(_apply, partial(self._method.play, self.champion(), self._plan.nodes))
+        play = partial(on_seeds, partial(self._method.play, self.champion(), self._plan.nodes))
         self._run.display.start(0, len(missing))
 
         def in_time() -> Iterator[tuple[Path, list[str]]]:
@@ -159,7 +157,7 @@ class _Trainer:
         """Load the training set and the held-out set. A lone file has to serve as both."""
         paths = list(enumerate(sorted(self._run.folder.glob("games-*.npz"))))
         paths = paths[-math.ceil(self._plan.window / GAMES_PER_FILE) :]
-        read = partial(_read, self._method.examples)
+        read = partial(on_games, self._method.examples)
         tasks = ((str(path), load_arrays(path)) for _, path in paths)
         found = {task[0]: each for task, each in self._run.pool.as_finished(read, tasks, ahead=4)}
         learnt: list[Examples] = []
@@ -179,7 +177,7 @@ class _Trainer:
         starts = range(len(stage.pairs), len(seeds), PAIRS_PER_TASK)
         tasks = ((start, seeds[start : start + PAIRS_PER_TASK]) for start in starts)
         early: dict[int, list[float]] = {}  # results count in order, so workers change no verdict
-        results = self._run.pool.as_finished(partial(_apply, duel), tasks, ahead=1)
+        results = self._run.pool.as_finished(partial(on_seeds, duel), tasks, ahead=1)
         self._run.display.start(len(stage.pairs), len(seeds))
         while not GATE.verdict(llr := GATE.llr(Counter(pairs := self.stage.pairs), 2)):
             if len(pairs) >= len(seeds):
@@ -205,12 +203,3 @@ class _Trainer:
             raise _TimeIsUpError
         if self._run.save_is_due:
             self.save()
-
-
-def _apply(work: Callable[[list[str]], Result], task: tuple[object, list[str]]) -> Result:
-    return work(task[1])
-
-
-def _read(examples_of: Callable[[Arrays], Examples], task: tuple[str, Arrays]) -> Examples:
-    with reading(task[0]):
-        return examples_of(task[1])
