@@ -43,14 +43,14 @@ class Packer:
     def pack(self, work: object, arguments: tuple[object, ...]) -> Parcel:
         """Pack a call. Raises InputError if a player's files cannot be sent."""
         trees: dict[str, Manifest] = {}
-        folders: list[tuple[str, str]] = []
+        classes: set[str] = set()  # the trees of those that the task itself imports
 
         def reduce(value: Player | BotConfig) -> tuple[Any, ...]:
             player = value if isinstance(value, Player) else _as_player(value)
             belongings, moved = self._player(player)
             name, trees[name] = self._trees[belongings]
             if isinstance(value, BotConfig) and is_class_spec(value.bot):
-                folders.append((name, mirrored(belongings.folder)))
+                classes.add(name)
             return remote.unpack, (name, pickle.dumps(moved if value is player else moved.bot))
 
         parts: list[bytes | str] = []
@@ -61,7 +61,12 @@ class Packer:
             if len(data) > most:
                 parts[-1] = digest = hashlib.sha256(data).hexdigest()
                 pickles[Stored(digest, len(data))] = data
-        return Parcel(remote.Order(parts, list(trees), next(iter(folders), None)), trees, pickles)
+        if len(classes) > 1:  # one process has one current folder, which must hold them all
+            merged = {path: file for name in classes for path, file in trees[name].items()}
+            classes = {_name_for(sorted(classes))}
+            trees |= dict.fromkeys(classes, merged)
+        folder = (classes.pop(), mirrored(os.getcwd())) if classes else None
+        return Parcel(remote.Order(parts, list(trees), folder), trees, pickles)
 
     def _player(self, player: Player) -> tuple[Belongings, Player]:
         refusal = f"{player.name} cannot be sent to the workers"
@@ -102,7 +107,7 @@ class Packer:
             self._say(
                 f"of {home}, only the files that {name} is named by or imports are sent; {_ADVICE}"
             )
-        return hashlib.sha256(repr(manifest).encode()).hexdigest()[:16], manifest
+        return _name_for(manifest), manifest
 
     def _copy(self, path: str) -> Stored:
         if path not in self._stored:
@@ -123,6 +128,10 @@ class _Pickler(pickle.Pickler):
 
     def reducer_override(self, value: object) -> Any:
         return self._reduce(value) if isinstance(value, Player | BotConfig) else NotImplemented
+
+
+def _name_for(contents: object) -> str:
+    return hashlib.sha256(repr(contents).encode()).hexdigest()[:16]
 
 
 def _as_player(config: BotConfig) -> Player:

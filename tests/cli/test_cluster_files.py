@@ -249,8 +249,8 @@ def test_tuning(here, remotely):
     [
         ("gomoku fit --generations=1 --games=22 --nodes=200", "model.json"),
         (
-            "nero --pool team.json.gz agent.py:Charger --generations=1 --population=2 --battles=2"
-            " --squad=2 --max-ticks=20",
+            "nero --pool team.json.gz one/agent.py:Charger two.agent:Charger --generations=1"
+            " --population=2 --battles=3 --squad=2 --max-ticks=20",
             "best.json",
         ),
     ],
@@ -258,12 +258,31 @@ def test_tuning(here, remotely):
 )
 def test_training_gives_the_model_that_it_gives_here(here, remotely, command, made):
     shutil.copy(SHIPPED[2015], "team.json.gz")
-    write("agent.py", (EXAMPLES / "nero_bot.py").read_text() + "assert open('a').read() == 'b'\n")
-    write("a", "b")
+    for folder in "one", "two":
+        reading = f"assert open('{folder}/data').read() == 'ours'\n"
+        write(f"{folder}/agent.py", (EXAMPLES / "nero_bot.py").read_text() + reading)
+        write(f"{folder}/data", "ours")
     for out, train in ("there", remotely), ("here", entrant):
         done = train("train", *command.split(), "--out", out)
         assert done.returncode == 0, done.stderr
     assert (here / "there" / made).read_bytes() == (here / "here" / made).read_bytes()
+
+
+@pytest.mark.train
+@pytest.mark.parametrize(
+    "command",
+    [
+        "hive nnue --generations=1 --games=2 --nodes=50 --epochs=1 --gate-games=2 --gate-nodes=20",
+        "gomoku dqn --size=7 --hidden=8 --steps=50 --train-every=50 --test-games=2 --simulations=5",
+        "gomoku alphazero --size=7 --blocks=1 --channels=8 --teacher-rounds=1 --teacher-games=2"
+        " --teacher-nodes=100 --rounds=2 --games=2 --gate-games=2 --simulations=5 --steps=2",
+    ],
+    ids=lambda command: command.split()[1],
+)
+def test_workers_train_nets_without_pytorch(here, remotely, command):
+    pytest.importorskip("torch", reason="needs the extra train")
+    done = remotely("train", *command.split(), "--device=cpu", "--out=run")
+    assert done.returncode == 0 and (here / done.stdout.strip()).is_file(), done.stderr
 
 
 def test_gathering_from_a_student_and_an_expert(here, remotely):

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from importlib import util
 
 import pytest
 from processes import wait_until
@@ -58,7 +59,9 @@ class Cluster(ExitStack):
     def _start(self, role, name, flags, has_entrant, variables):
         command = ["bwrap", "--die-with-parent", "--dev-bind", "/", "/"]
         command += ["--bind", self.decoys, self.client, "--chdir", self.client]
-        for folder in [] if has_entrant else entrant.__path__:
+        extras = filter(None, map(util.find_spec, ["torch", "onnx"]))
+        absent = [extra.submodule_search_locations[0] for extra in extras]
+        for folder in absent if has_entrant else entrant.__path__:
             command += ["--tmpfs", folder]
         command += [sys.executable, "-P", "-m", f"distributed.cli.dask_{role}", *_LOOPBACK, *flags]
         environment = self._environment | (variables or {})
