@@ -65,7 +65,12 @@ def _own_folder(own: Sequence[str], others: Sequence[str]) -> list[str]:
     if not programs or not os.path.isfile(programs[0]) or is_archive(programs[0]):
         return []
     real = os.path.realpath(folder := os.path.dirname(programs[0]))
-    foreign = map(os.path.realpath, (os.getcwd(), gettempdir(), *others))
+    foreign = map(os.path.realpath, (os.getcwd(), *others))
+    return [] if is_shared(folder) or any(lies_in(path, real) for path in foreign) else [folder]
+
+
+def is_shared(folder: str) -> bool:
+    """Tell whether a folder is no one bot's: a home, the temporary one, or one like Downloads."""
+    real, temporary = os.path.realpath(folder), os.path.realpath(gettempdir())
     catch_alls = [os.path.join(home, name) for home in homes() for name in _CATCH_ALLS]
-    shared = real in catch_alls or any(lies_in(path, real) for path in foreign)
-    return [] if shared or not is_private(folder) else [folder]
+    return real in catch_alls or lies_in(temporary, real) or not is_private(folder)

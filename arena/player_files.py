@@ -13,7 +13,11 @@ from pathlib import Path
 
 from entrant.bots.user import is_class_spec
 
-_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc", "/dev", "/proc", "/sys")
+_PARTS = ("bin", "sbin", "lib", "lib64", "libexec")
+_SYSTEM = (  # not all of /usr, since containers keep the user's code in /usr/src
+    *(f"{prefix}/{part}" for prefix in ("", "/usr", "/usr/local") for part in _PARTS),
+    *("/usr/games", "/usr/share", "/usr/local/share", "/etc", "/dev", "/proc", "/sys"),
+)
 
 
 def lies_in(path: str, folder: str) -> bool:

@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import util
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from entrant.arena.cluster.relocation import PYTHON, SEPARATORS, below_root, moved
+from entrant.arena.confinement import is_shared
 from entrant.arena.player_files import class_files, command_files, lies_in
 from entrant.arena.players import Player
 from entrant.base.errors import InputError
@@ -34,43 +34,41 @@ class Belongings(NamedTuple):
     folder: str  # in which it runs
     named: frozenset[tuple[str, str]]  # where it expects each file or folder, and where that is
     homes: frozenset[str]  # the folders of its code, which hold its data files
+    follows_links: bool  # within folders. A stranger's links could lead to the user's secrets
 
 
 def belongings_of(player: Player) -> tuple[Belongings, Player]:
     """Find a player's files, and write the player anew with their paths below the root."""
     folder, first = os.path.abspath(player.folder), player.command[0]
-    named = {*player.files, *command_files(_words(player), folder)}
-    if Path(first).stem == "ssh":  # whose paths are another machine's
-        named.clear()
-    named = {path for path in named if not _is_interpreter(path)}
-    homes = {os.path.dirname(path) for path in named if path.lower().endswith(_SCRIPTS)}
     on_path = None if os.path.dirname(first) else shutil.which(first)
     program = os.path.abspath(on_path or os.path.join(folder, first))
-    if program in named and not on_path:
-        homes.add(os.path.dirname(program))
+    named, homes = set(player.files), set[str]()
+    if Path(first).stem == "ssh":  # whose paths are another machine's
+        named.clear()
+    elif not player.sandboxed:  # which sees only its ``files``
+        named.update(command_files(_words(player), folder))
+        homes = {os.path.dirname(path) for path in named if _is_script(path)}
+        if program in named and not on_path and not _is_interpreter(program):
+            homes.add(os.path.dirname(program))
+    homes.update(filter(is_shared, named))
+    named = {path for path in named if not (_is_interpreter(path) or is_shared(path))}
     places = {path: path for path in named} | dict(_installed_modules(player, folder))
     copy = moved(player, [path for path in named | homes if not is_shared(path)])
     copy.folder, copy.files = below_root(folder), [*map(below_root, sorted(places))]
     copy.command[0] = below_root(program) if program in named else first
-    return Belongings(folder, frozenset(places.items()), frozenset(homes)), copy
+    found = Belongings(folder, frozenset(places.items()), frozenset(homes), not player.sandboxed)
+    return found, copy
 
 
 def files_of(belongings: Belongings) -> Iterator[tuple[str, str]]:
     """Yield each file and folder to send: the path at which the player expects it, and its own."""
-    for place, source in belongings.named:
+    homes = [(home, home) for home in belongings.homes if not is_shared(home)]
+    for place, source in [*belongings.named, *homes]:
         if not os.path.isfile(source) and not os.path.isdir(source):
             cause = "is not a plain file" if os.path.exists(source) else "no such file"
             raise InputError(f"{source}: {cause}")
-        yield from _walk(place, source)
+        yield from _walk(place, source, belongings.follows_links)
         yield from ((path, path) for path in _onnx_weights(source))
-    for home in belongings.homes:
-        if not is_shared(home):
-            yield from _walk(home, home)
-
-
-def is_shared(folder: str) -> bool:
-    """Tell whether a folder is the user's home or the temporary one, or is above either."""
-    return any(lies_in(each, folder) for each in (os.path.expanduser("~"), tempfile.gettempdir()))
 
 
 def _words(player: Player) -> list[str]:
@@ -81,6 +79,10 @@ def _words(player: Player) -> list[str]:
     lines = [word for flag, word in zip(player.command, words, strict=False) if flag == "-c"]
     pattern = rf"""'(.+?)'|"(.+?)"|([^{SEPARATORS}]+)"""
     return [*player.command, *("".join(word) for word in re.findall(pattern, " ".join(lines)))]
+
+
+def _is_script(path: str) -> bool:
+    return path.lower().endswith(_SCRIPTS) and not _is_interpreter(path)
 
 
 def _is_interpreter(path: str) -> bool:
@@ -121,16 +123,19 @@ def _onnx_weights(path: str) -> Iterator[str]:
                 yield weights
 
 
-def _walk(place: str, source: str, above: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
-    """Follow links, but not in circles, and pass over what a player here could not read either."""
+def _walk(
+    place: str, source: str, links: bool, above: tuple[str, ...] = ()
+) -> Iterator[tuple[str, str]]:
+    """Follow no link in a circle, and pass over what a player here could not read either."""
     if os.path.isfile(source):
         if not above or os.access(source, os.R_OK):
             yield place, source
     elif os.path.isdir(source) and (real := os.path.realpath(source)) not in above:
         yield place, source
         for name in sorted(os.listdir(source)) if os.access(source, os.R_OK) else []:
-            if not _stays_behind(path := os.path.join(source, name)):
-                yield from _walk(os.path.join(place, name), path, (*above, real))
+            path = os.path.join(source, name)
+            if not _stays_behind(path) and (links or not os.path.islink(path)):
+                yield from _walk(os.path.join(place, name), path, links, (*above, real))
 
 
 def _stays_behind(path: str) -> bool:

@@ -10,10 +10,11 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from entrant.arena.cluster import remote
-from entrant.arena.cluster.belongings import Belongings, belongings_of, files_of, is_shared
+from entrant.arena.cluster.belongings import Belongings, belongings_of, files_of
 from entrant.arena.cluster.cache import CHUNK_BYTES, Cache, Manifest, Stored
 from entrant.arena.cluster.relocation import mirrored
-from entrant.arena.player_files import class_files
+from entrant.arena.confinement import is_shared
+from entrant.arena.player_files import class_files, imported_siblings
 from entrant.arena.players import Player
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_SENT_BYTES, MAX_SENT_FILES
@@ -104,9 +105,7 @@ class Packer:
             place = os.path.commonpath(list(sizes)) if os.name == "posix" else belongings.folder
             self._say(f"{name} is sent as {count}, {sum(sizes.values()) / 2**20:.1f} MB: {place}")
         for home in filter(is_shared, belongings.homes):
-            self._say(
-                f"of {home}, only the files that {name} is named by or imports are sent; {_ADVICE}"
-            )
+            self._say(f"{home} is not sent whole, only what {name} names or imports; {_ADVICE}")
         return _name_for(manifest), manifest
 
     def _copy(self, path: str) -> Stored:
@@ -138,5 +137,5 @@ def _as_player(config: BotConfig) -> Player:
     """Describe a bot that a task makes for itself, as training does."""
     name, model = config.model or config.bot, config.model and os.path.abspath(config.model)
     files = class_files(config.bot, os.getcwd()) if is_class_spec(config.bot) else []
-    files += filter(None, [model])
+    files += [*imported_siblings(files), *filter(None, [model])]
     return Player(name, [sys.executable], ours=True, bot=config._replace(model=model), files=files)

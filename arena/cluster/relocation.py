@@ -53,8 +53,8 @@ def moved(player: Player, sent: Collection[str]) -> Player:
 def settled(value: Value, root: Path) -> Value:
     """Fill in the root, and find a player's interpreter on this machine."""
     value = _with_texts(value, lambda text: text.replace(_ROOT, str(root)))
-    if isinstance(value, Player):
-        value.command[:1] = [sys.executable] if value.ours else _launcher(value, root)
+    if isinstance(value, Player) and not value.ours:
+        value.command[:1] = _launcher(value, root)
     return value
 
 

@@ -18,10 +18,12 @@ from typing import Any, NamedTuple
 
 from entrant.arena.cluster.cache import Cache
 from entrant.arena.cluster.relocation import settled
+from entrant.arena.players import Player
 from entrant.base.errors import EntrantError, RunError
 from entrant.base.registry import GAMES
 from entrant.base.version import VERSION
 
+_PLAYED = ".played"  # marks a tree whose player has finished a task on this worker
 _trees: ContextVar[Path] = ContextVar("trees")  # the folder of those of the task in hand
 
 
@@ -44,7 +46,11 @@ class Call(NamedTuple):
 
 
 def unpack(tree: str, player: bytes) -> object:
-    return settled(pickle.loads(player), _trees.get() / tree)
+    """Point a player at its files. Its starts elsewhere do not show that it can start here."""
+    found = settled(pickle.loads(player), root := _trees.get() / tree)
+    if isinstance(found, Player) and not found.ours:
+        found.proven &= root.with_suffix(_PLAYED).exists()
+    return found
 
 
 def perform(store: Cache, run: str, order: Order) -> bytes:
@@ -55,11 +61,12 @@ def perform(store: Cache, run: str, order: Order) -> bytes:
         os.utime(store.tree(run, name).parent)  # which shows that the run is alive
         os.stat(store.tree(run, name))
     pickles = [store.path(p).read_bytes() if isinstance(p, str) else p for p in order.pickles]
+    task = store.tree(run, ""), order.trees, pickles
     if order.folder is None:
-        return _outcome(store.tree(run, ""), pickles)
+        return _outcome(*task)
     with TemporaryDirectory() as scratch:
         exchange = Path(scratch, "task")
-        exchange.write_bytes(pickle.dumps(Call(_outcome, (store.tree(run, ""), pickles))))
+        exchange.write_bytes(pickle.dumps(Call(_outcome, task)))
         child = subprocess.run(
             [sys.executable, "-P", "-m", __name__, exchange],
             cwd=store.tree(run, order.folder[0]) / order.folder[1],
@@ -71,11 +78,14 @@ def perform(store: Cache, run: str, order: Order) -> bytes:
     return pickle.dumps((None, fault))
 
 
-def _outcome(trees: Path, pickles: list[bytes]) -> bytes:
+def _outcome(trees: Path, names: list[str], pickles: list[bytes]) -> bytes:
     _trees.set(trees)
     try:
         work, arguments = map(pickle.loads, pickles)
-        return pickle.dumps((work(*arguments), None))
+        result = work(*arguments)
+        for name in names:
+            (trees / name).with_suffix(_PLAYED).touch()
+        return pickle.dumps((result, None))
     except Exception as error:
         if not isinstance(error, EntrantError):
             error.add_note(traceback.format_exc())

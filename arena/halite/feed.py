@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from entrant.arena.launch import start_process
 from entrant.arena.playback import Mismatch, Playback, Shown, only_in_each
 from entrant.arena.players import Player
-from entrant.arena.process import PlayerProcess
 from entrant.arena.referee import Seat
 from entrant.base.errors import CheckFailedError, InputError
 from entrant.protocol.channel import Channel, PeerError
@@ -43,7 +43,7 @@ def answers(
     seats = len(state.players())
     if seat >= seats:
         raise InputError(f"the game's seats are 0 to {seats - 1}")
-    process = PlayerProcess(player.command, folder=player.folder)
+    process = start_process(player)
     try:
         client = HaliteClient(process)
         client.ask(opening_text(state, seat))

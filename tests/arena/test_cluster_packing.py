@@ -54,11 +54,31 @@ def test_a_bots_folder_goes_but_for_what_is_no_data(send):
     assert send(parse_spec("gomoku", "bot/bot.py:Bot"))[1] == {"bot.py", "book", "linked"}
 
 
-def test_a_home_is_not_sent_whole(send):
-    make("../bot.py", text="import helper")
-    make("../helper.py", "../diary.txt")
-    _, names, said = send(parse_spec("gomoku", "../bot.py:Bot"))
-    assert names == {"bot.py", "helper.py"} and "only the files that Bot" in said[-1]
+@pytest.mark.parametrize("folder", ["..", "../Downloads"])
+@pytest.mark.parametrize("spec", ["{0}/bot.py:Bot", "env {0}/bot.py --logs={0}"])
+def test_a_home_is_not_sent_whole(send, folder, spec):
+    make(f"{folder}/bot.py", text="import helper")
+    make(f"{folder}/helper.py", f"{folder}/diary.txt")
+    _, names, said = send(parse_spec("gomoku", spec.format(folder)))
+    assert names == {"bot.py", "helper.py"} and "is not sent whole" in said[-1]
+
+
+def test_a_sandboxed_player_takes_only_what_it_may_see(send, here):
+    make("bot.py", "notes.txt", "kit/book", "kit/rival.py")
+    os.symlink("../notes.txt", "kit/link")
+    player = parse_spec("gomoku", "bot.py:Bot")
+    player.files.append(f"{here}/kit")
+    player.sandboxed, player.hidden = True, [f"{here}/kit/rival.py"]
+    player, names, _ = send(player)
+    assert names == {"bot.py", "book", "rival.py"}
+    assert player.files == [f"{player.folder}/bot.py", f"{player.folder}/kit"]
+    assert player.hidden == [f"{player.folder}/kit/rival.py"]
+
+
+def test_a_program_is_proven_only_where_it_has_played(send):
+    player = parse_spec("gomoku", "env")
+    player.proven = True
+    assert [send(player)[0].proven for _ in range(2)] == [False, True]
 
 
 def test_absolute_paths_lead_to_the_copies_however_they_are_spelt(send, here, tmp_path):

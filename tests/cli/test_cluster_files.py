@@ -35,6 +35,14 @@ class Picker:
     def choose(self, board, turn):
         return choice.pick(board.legal_moves(), self.place)
 """
+READER = """
+class Reader:
+    def __init__(self, near="", far=""):
+        self.place = int(open(near).read()) + int(open(far).read())
+
+    def choose(self, board, turn):
+        return board.legal_moves()[self.place]
+"""
 
 
 @pytest.fixture(scope="module")
@@ -147,6 +155,42 @@ def test_models_and_openings(here, plays_alike):
     model = shutil.copy(GOMOKU.default_model, here)
     write("openings.txt", "0,0, 1,-2\n")
     plays_alike("gomoku", "net.onnx", model, "--openings=openings.txt", *GOMOKU_FLAGS)
+
+
+def test_options_that_name_files(here, plays_alike):
+    write("bot/bot.py", READER)
+    write("books/near", "1")
+    write("two words/far", " " * 9_000_000 + "2")  # which takes several messages
+    shutil.copy(GOMOKU.default_model, "net.json")
+    options = "a:near=books/near", f"a:far={here}/two words/far", "b:model=net.json"
+    flags = (f"--option={each}" for each in options)
+    plays_alike("gomoku", "a=bot/bot.py:Reader", "b=default", *flags, *GOMOKU_FLAGS)
+
+
+def test_fallbacks_and_whole_logs_come_back(here, remotely):
+    body = "print('first words', 'x' * 9000); raise KeyError('lost')"
+    write("bot.py", f"class Faulty:\n    def choose(self, board, turn):\n        {body}\n")
+    match = "match", "gomoku", "bot.py:Faulty", "default", *GOMOKU_FLAGS, "--json"
+    faulty = json.loads(remotely(*match, "--logs=full", "--out=run").stdout)["players"][0]
+    assert faulty["fallbacks"] > 2 and not faulty["forfeits"]
+    (failures,), (log,) = (
+        list(here.glob(f"run/**/game-0001-{name}")) for name in ("fallbacks.jsonl", "seat-1.log")
+    )
+    assert "KeyError: 'lost'" in failures.read_text()
+    assert log.read_text().count("first words") > 1
+    assert json.loads(remotely(*match, "--strict").stdout)["players"][0]["forfeits"] == 2
+
+
+def test_a_program_that_a_worker_cannot_start_forfeits_nothing(here, remotely, monkeypatch):
+    write("bot.py", "import os\nos.environ['A_LIBRARY']\n" + IDLE_HALITE.format(""))
+    monkeypatch.setenv("A_LIBRARY", "only here")
+    players = shlex.join([sys.executable, "bot.py"]), "random"
+    flags = "--games=2", "--size=8", "--turn-limit=3", "--out=run"
+    assert entrant("match", "halite", *players, *flags).returncode == 0
+    done = remotely("resume", "run", "--games=4")
+    assert done.returncode == 2 and "entrant: worker w (" in done.stderr, done.stderr
+    assert "cannot start" in done.stderr and "KeyError: 'A_LIBRARY'" in done.stderr
+    assert json.loads(entrant("ratings", "run", "--json").stdout)["games"] == 2
 
 
 def test_submissions_of_kore(here, plays_alike):
