@@ -25,7 +25,6 @@ class LineDriver(Driver):
     def __init__(self, game: str, channel: Channel, patience: float) -> None:
         self._game, self._channel, self.patience = game, channel, patience
         self._info = ""
-        self._in_game = False
         hello = self.ask("hello")
         for word, wanted in ("protocol", str(PROTOCOL_VERSION)), ("game", game):
             if hello.get(word) != wanted:
@@ -40,11 +39,12 @@ class LineDriver(Driver):
             except RefusedError as error:
                 raise InputError(str(error)) from None
 
+    def new_game(self) -> None:
+        self.ask("newgame")
+
     def best_move(self, board: Board, limits: Limits, allowance: float) -> tuple[str, float]:
         if board.game != self._game:
             raise InputError(f"plays {self._game}, not {board.game}")
-        if not self._in_game:
-            self.ask("newgame")
         self.ask(f"position {board}".rstrip())
         command = go_command(limits)
         reply, seconds = self.reply(command, self._channel.send(command), allowance)
@@ -58,7 +58,6 @@ class LineDriver(Driver):
         return found[1] if found else None
 
     def ask(self, command: str) -> Reply:
-        self._in_game |= command == "newgame"
         return self.reply(command, self._channel.send(command), self.patience)[0]
 
     def reply(self, command: str, start: float, allowance: float) -> tuple[Reply, float]:
