@@ -1,6 +1,7 @@
 """Plays ``.hlt`` replays again under our rules."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from entrant.arena.differences import compare, explain_seats
@@ -8,14 +9,14 @@ from entrant.arena.games import RecordReader, Replay
 from entrant.arena.halite.feed import HalitePlayback, departures
 from entrant.arena.halite.replay_data import make_replay_data
 from entrant.arena.views.halite_board import draw_board
-from entrant.base.errors import reading
+from entrant.base.errors import InputError, quote, reading
 from entrant.engines.halite.constants import PLAYER_COUNTS
 from entrant.protocol.halite import hlt
 from entrant.protocol.halite.recorder import Json, Recorder
 
-# Older engines counted their statistics in other ways.
-_SAME_STATISTICS = "1.2"
+# Engines before 1.2 counted their other statistics in other ways.
 _OLD_STATISTICS = ("player_id", "final_production")
+_STATED = (("rank", "rank"), ("final_production", "score"))
 
 
 def replay_file(path: str) -> list[Replay]:
@@ -23,24 +24,48 @@ def replay_file(path: str) -> list[Replay]:
     with reading(path):
         recorder = Recorder(hlt.first_state(replay))
         difference = explain_seats(next(_differences(replay, recorder), None))
-        state, names = recorder.state, [player["name"] for player in hlt.players_of(replay)]
-        places = zip(names, state.ranks(), state.players(), strict=True)
+        state = recorder.state
+        endings = _recorded_endings(replay) if difference else _endings(state)
+        for seat, stated in _by_player(replay.get("game_statistics", {})).items():
+            if seat in endings:
+                endings[seat] |= {ours: stated[key] for key, ours in _STATED if key in stated}
         facts: dict[str, object] = {
             "game": "halite",
             "size": "{}x{}".format(*state.size),
             "seed": state.seed,
-            "turns": state.turn - 1,
+            "turns": max(len(replay["full_frames"]) - 2, 0) if difference else state.turn - 1,
             "players": {
-                str(number): {"name": name, "rank": rank, "score": player.score}
-                | ({"ejected": True} if player.ejected else {})
-                for number, (name, rank, player) in enumerate(places)
+                str(seat): {"name": player["name"], **endings[seat]}
+                for seat, player in enumerate(hlt.players_of(replay))
             },
         }
-    replay_data = partial(make_replay_data, path, replay, state.ranks())
     feed, playback = partial(departures, replay), HalitePlayback(replay)
+    ranks = [ending["rank"] for ending in endings.values()]
+    replay_data = partial(make_replay_data, path, replay, ranks)
     return [
         Replay(facts, draw_board(state), difference, replay_data, feed, state, playback=playback)
     ]
+
+
+def _endings(state: State) -> dict[int, Json]:
+    return {
+        seat: {"rank": rank, "score": player.score} | ({"ejected": True} if player.ejected else {})
+        for seat, (rank, player) in enumerate(zip(state.ranks(), state.players(), strict=True))
+    }
+
+
+def _recorded_endings(replay: Json) -> dict[int, Json]:
+    """Take what the last frames show. Only the statistics could give the ranks."""
+    frames = replay["full_frames"]
+    endings: dict[int, Json] = {}
+    for seat in range(len(replay["players"])):
+        ending = endings[seat] = {"rank": None, "score": None}
+        with suppress(InputError), reading("the end"):  # it may be nonsense by then
+            ending["score"] = int(frames[-1]["energy"][str(seat)])
+            last = len(frames) - 2 - hlt.is_abandoned(replay, len(frames) - 2)
+            if last > 0 and str(seat) not in frames[last]["moves"]:
+                ending["ejected"] = True
+    return endings
 
 
 def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
@@ -61,12 +86,20 @@ def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
                 return
             yield from _turn_differences(f"turn {turn}", frame, recorder)
     halted = state.constants["STRICT_ERRORS"] and any(state.faults)  # as our referee does
-    if halted and not state.over:
+    if not state.over and (halted or _ends_in_old_engine(state, hlt.engine_of(replay))):
         state.halt()
     if not state.over:
         yield f"turn {state.turn}: the record ends before the game does"
     yield from _compare_frames(f"turn {state.turn} (the end)", frames[-1], recorder.finish())
     yield from _statistics_differences(replay, recorder)
+
+
+def _ends_in_old_engine(state: State, engine: tuple[int, ...]) -> bool:
+    """They did not wait for the last cargoes, nor for a player with just one ship's price."""
+    players, price = state.players(), state.constants["NEW_ENTITY_ENERGY_COST"]
+    playing = sum(bool(player.ships or player.bank > price) for player in players)
+    bare = engine < (1, 1, 3) and not state.halite_left
+    return bare or (engine < (1, 1) and playing < min(len(players), 2))
 
 
 def _turn_differences(place: str, frame: Json, recorder: Recorder) -> Iterator[str]:
@@ -76,16 +109,22 @@ def _turn_differences(place: str, frame: Json, recorder: Recorder) -> Iterator[s
     for seat, fault in enumerate(recorder.state.faults):
         if fault and orders[seat] is not None:
             yield f"{place}: player {seat} {fault}, but the record plays on"
+    for player in frame["moves"].keys() - map(str, range(seats)):
+        yield f"{place}: it has moves of {quote(player)}, which is no player"
     # With nobody left to order anything, the official engine repeats its last cells.
     yield from _compare_frames(place, frame, ours, () if frame["moves"] else ("cells",))
 
 
 def _statistics_differences(replay: Json, recorder: Recorder) -> Iterator[str]:
     ours, theirs = recorder.statistics(), replay.get("game_statistics", {})
-    same = str(replay.get("ENGINE_VERSION")).startswith(_SAME_STATISTICS)
-    found = _by_player(ours)
+    engine, state, found = hlt.engine_of(replay), recorder.state, _by_player(ours)
+    same, players = engine >= (1, 2), state.players()
     for seat, recorded in _by_player(theirs).items():
         yield from compare("the end: player_id", seat, seat if seat in found else None)
+        player = players[seat]
+        broke = not player.ships and player.bank <= state.constants["NEW_ENTITY_ENERGY_COST"]
+        if engine < (1, 1, 6) and broke and recorded.get("final_production") in (0, player.bank):
+            del found[seat]["final_production"]  # whether it kept its bank hung on a table's order
         for key in recorded:
             if key in found[seat] and (same or key in _OLD_STATISTICS):
                 yield from compare(
@@ -94,6 +133,9 @@ def _statistics_differences(replay: Json, recorder: Recorder) -> Iterator[str]:
     if "player_statistics" in theirs:
         yield from compare("the end: players", sorted(_by_player(theirs)), sorted(found))
     turns = ours["number_turns"]
+    fell = any(player.last_turn_alive < turns for player in players)
+    if not same and (turns <= state.constants["MAX_TURNS"] or fell):
+        turns -= theirs.get("number_turns") == turns - 1  # they counted an early end's turns so
     yield from compare("the end: number_turns", theirs.get("number_turns", turns), turns)
 
 

@@ -22,8 +22,7 @@ from entrant.protocol.notes import notes_in
 _UNKNOWN_FAULT = "crashed, or gave a late or illegal answer; the replay does not say which"
 
 
-def make_replay_data(path: str, replay: Json, ranks: list[int]) -> ReplayData:
-    """``ranks`` are those that the rules give, for a record that states none."""
+def make_replay_data(path: str, replay: Json, ranks: list[int | None]) -> ReplayData:
     first, recorded = hlt.first_state(replay), replay["full_frames"]
     seats = range(len(first.players()))
     frames: list[Json] = []
@@ -32,11 +31,8 @@ def make_replay_data(path: str, replay: Json, ranks: list[int]) -> ReplayData:
         for turn in range(len(recorded) - 1):
             with reading(f"turn {turn}"):
                 frames.append(_frame(recorded[turn], recorded[turn + 1], seats))
-    with reading("game_statistics"):
-        statistics = replay.get("game_statistics", {}).get("player_statistics", [])
-        stated = {each["player_id"]: each["rank"] for each in statistics if "rank" in each}
     names = [str(player["name"]) for player in hlt.players_of(replay)]
-    sides = [Side(names[s], f"Player {s}", stated.get(s, ranks[s]) == 1) for s in seats]
+    sides = [Side(names[s], f"Player {s}", ranks[s] == 1) for s in seats]
     notes = notes_in(replay)
     forfeits = {**_ejections(replay, sides, len(frames)), **notes.forfeits}
     notices += [Notice(FORFEIT, cause) for cause in forfeits.values()]

@@ -21,22 +21,22 @@ def replay_file(path: str) -> list[Replay]:
     episode = episodes.read_episode(path)
     with reading(path):
         game = Game(episodes.state_at(episode, 0))
-        opening = game.state.turn == 0
+        opening, steps = game.state.turn == 0, game.state.turn + len(episode["steps"])
         unseeded = list(islice(_departures_from_seed(game.state), 2))
         difference = explain_seats(next(_differences(episode, game), None))
         if len(unseeded) == 1 or (unseeded and opening and difference and game.state.turn <= 1):
             difference = unseeded[0]
         names = (episode.get("info") or {}).get("TeamNames") or []
         players = {
-            str(seat): {"name": names[seat] if seat < len(names) else None, "status": status}
-            | {"reward": game.rewards[seat]}
-            for seat, status in enumerate(game.statuses)
+            str(seat): {"name": names[seat] if seat < len(names) else None}
+            | (_recorded_end(episode, seat) if difference else {"status": status, "reward": reward})
+            for seat, (status, reward) in enumerate(zip(game.statuses, game.rewards, strict=True))
         }
     facts: dict[str, object] = {
         "game": "kore",
         "size": game.state.size,
         "seed": game.state.configuration.get("randomSeed"),
-        "steps": game.state.turn + 1,
+        "steps": steps,
         "players": players,
     }
     if unseeded and opening and not difference:
@@ -51,6 +51,16 @@ def replay_file(path: str) -> list[Replay]:
             playback=KorePlayback(episode),
         )
     ]
+
+
+def _recorded_end(episode: Json, seat: int) -> Json:
+    """Take the episode's own totals, or else its last step, as far as either can be read."""
+    ending: Json = {"status": None, "reward": None}
+    with suppress(LookupError, TypeError):
+        ending = {key: episode["steps"][-1][seat][key] for key in ending}
+    with suppress(LookupError, TypeError):
+        ending = {"status": episode["statuses"][seat], "reward": episode["rewards"][seat]}
+    return ending
 
 
 def _departures_from_seed(first: State) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Plays a recorded battle again from its outputs."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from entrant.arena.differences import compare
@@ -25,11 +26,14 @@ def replay_file(path: str) -> list[Replay]:
     record = read_record(path)
     with reading(path):
         world = first_world(record)
-        difference, standing = next(_differences(record, world), None), tick_facts(world)
-        facts: dict[str, object] = {"game": "nero", "rules": world.rules, "ticks": world.ticks}
+        start, ticks = tick_facts(world), record["ticks"]
+        difference = next(_differences(record, world), None)
+        facts: dict[str, object] = {"game": "nero", "rules": world.rules, "ticks": len(ticks)}
+        standing = ticks[-1] if ticks else start
         for side, colour in enumerate(SIDES):
-            counts = {"alive": standing["alive"][side], "damage_taken": standing["damage"][side]}
-            facts[colour] = {"name": record["names"][side], **counts}
+            facts[colour] = told = {"name": record["names"][side]}
+            with suppress(LookupError, TypeError):  # past a difference it may be nonsense
+                told |= {"alive": standing["alive"][side], "damage_taken": standing["damage"][side]}
         facts["winner"] = record["winner"] or "neither"
     return [
         Replay(

@@ -41,14 +41,14 @@ def tie_breakers(seed: int, players: int) -> list[int]:
 
 
 def tile_size(size: Point, players: int) -> Point:
-    """Of the part that is mirrored for each player."""
+    """Of the part that is mirrored for each player. An odd last column or row is left bare."""
     width, height = size
     if players not in PLAYER_COUNTS:
         raise InputError(f"a map is for 1, 2 or 4 players, not {players}")
     columns, rows = min(players, 2), max(players // 2, 1)
     if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
         raise InputError(f"a map's sides are 1 to {MAX_SIDE} cells, not {width} by {height}")
-    if width % columns or height % rows:
+    if width < columns or height < rows:
         raise InputError(f"a map of {width} by {height} cannot be mirrored for {players} players")
     return width // columns, height // rows
 
@@ -62,11 +62,12 @@ def generate(
     if 16 <= across <= 40 and 16 <= down <= 40:
         x, y = _inset(across), _inset(down) if players > 2 else y
     rows[y][x] = 0
-    shipyards = [(x, y), (width - 1 - x, y), (x, height - 1 - y), (width - 1 - x, height - 1 - y)]
+    far_x, far_y = 2 * across - 1 - x, 2 * down - 1 - y
+    shipyards = [(x, y), (far_x, y), (x, far_y), (far_x, far_y)]
     if players > 1:
-        rows = [row + row[::-1] for row in rows]
+        rows = [row + row[::-1] + [0] * (width % 2) for row in rows]
     if players > 2:
-        rows += [row.copy() for row in reversed(rows)]
+        rows += [row.copy() for row in reversed(rows)] + [[0] * width] * (height % 2)
     return Map(rows, shipyards[:players])
 
 

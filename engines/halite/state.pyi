@@ -17,6 +17,7 @@ class State:
         constants: Mapping[str, object] | None = None,
         *,
         seed: int = 0,
+        old_spawns: bool = False,
     ) -> None: ...
     @property
     def constants(self) -> dict[str, Any]: ...

@@ -48,14 +48,16 @@ cdef class State:
     """Holds a game of Halite III between turns, and plays its turns.
 
     The map wraps; x grows to the east and y to the south. ``halite`` is by y, then x. ``seed``
-    breaks the last ties of ``ranks``. A copy or a pickle plays on exactly as the original does::
+    breaks the last ties of ``ranks``. With ``old_spawns``, as in official engines before 1.1.6, a
+    spawn on an occupied shipyard sinks the ship there but makes none, and so uses up no id. A copy
+    or a pickle plays on exactly as the original does::
 
         state = new_game(1)
         state.step(["g", "g"])
         state.step([f"m {state.ships(0)[0].id} n", ""])
     """
 
-    def __init__(self, halite, shipyards, constants=None, *, seed=0):
+    def __init__(self, halite, shipyards, constants=None, *, seed=0, old_spawns=False):
         cdef World* w = &self.world
         cdef int i, cell
         if w.block:
@@ -69,6 +71,7 @@ cdef class State:
         if not open_world(w, width, height):
             raise MemoryError
         _set_rules(&w.rules, self.constants)
+        w.rules.old_spawns = old_spawns
         for y, row in enumerate(halite):
             if len(row) != width:
                 raise InputError(f"row {y} of the map has {len(row)} cells, not {width}")

@@ -120,6 +120,10 @@ cdef inline void _sail(World* w) noexcept nogil:
 cdef inline void _spawn(World* w, int seat) noexcept nogil:
     cdef int cell = w.players[seat].shipyard, present = w.occupant[cell]
     w.players[seat].bank -= w.rules.ship_cost
+    if present != NOBODY and w.rules.old_spawns:
+        _wreck(w, &w.ships[present])
+        w.occupant[cell] = NOBODY
+        return
     note(w, SPAWNED, seat, w.next_ship, cell, 0)
     add_ship(w, w.next_ship, seat, cell, 0)
     if present != NOBODY:

@@ -59,6 +59,7 @@ cdef struct Rules:
     int company  # how many rival ships inspire
     int turns
     bint strict
+    bint old_spawns  # an occupied shipyard makes no ship
 
 
 cdef struct Ship:

@@ -10,6 +10,9 @@ from entrant.engines.halite.state import State
 from entrant.protocol.halite.recorder import Json
 
 FAILED_NAME = "(failed to initialize)"
+LAST_ENGINE = (1, 2, 2)
+_VERSION = re.compile(r"v?([0-9]+(?:\.[0-9]+){1,2})")
+_LATER_COMMITS = re.compile(r"\.[0-9]+\.g[0-9a-f]+$")  # as git describes a build between releases
 _MARK = re.compile(r'\s*\{.*?"(ENGINE_VERSION|GAME_CONSTANTS|full_frames)"', re.DOTALL)
 
 
@@ -28,6 +31,12 @@ def read_replay(path: str) -> Json:
     return replay
 
 
+def engine_of(replay: Json) -> tuple[int, ...]:
+    """Return the version of the engine that played it. One that does not say is the last."""
+    found = _VERSION.match(_LATER_COMMITS.sub("", str(replay.get("ENGINE_VERSION"))[:100]))
+    return tuple(map(int, found[1].split("."))) if found else LAST_ENGINE
+
+
 def players_of(replay: Json) -> list[Json]:
     return sorted(replay["players"], key=lambda player: player["player_id"])
 
@@ -37,7 +46,8 @@ def first_state(replay: Json) -> State:
     places = [player["factory_location"] for player in players_of(replay)]
     shipyards = [(place["x"], place["y"]) for place in places]
     seed = int(replay.get("map_generator_seed", 0))
-    state = State(halite, shipyards, replay["GAME_CONSTANTS"], seed=seed)
+    old = engine_of(replay) < (1, 1, 6)
+    state = State(halite, shipyards, replay["GAME_CONSTANTS"], seed=seed, old_spawns=old)
     require_simulated(state.constants)
     return state
 
