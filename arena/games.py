@@ -13,7 +13,8 @@ from entrant.arena.players import Player
 from entrant.arena.views.pages.replay_data import ReplayData
 from entrant.base import registry
 from entrant.base.errors import InputError, WrongGameError, naming, quote
-from entrant.base.files import make_folder, write_atomically
+from entrant.base.files import Room, make_folder, read_unpacked_start, write_atomically
+from entrant.base.limits import MAX_FILE_BYTES
 from entrant.base.options import Option
 from entrant.base.registry import Part
 from entrant.protocol.plain.record import read_record
@@ -49,6 +50,7 @@ class RecordReader(NamedTuple):
     formats: tuple[str, ...] = ()  # all that it reads, each as a suffix or in a few words
     # By suffix. Each makes the content for a path, and warns of what its format cannot hold.
     writers: Mapping[str, Callable[[Sequence[Replay], str], str | bytes]] = {}
+    room: Room | None = None  # if its longest games pass the usual limit on a file's size
 
 
 class Bench(NamedTuple):
@@ -67,14 +69,17 @@ BENCH = Part("bench", Bench, "entrant.arena.{}.bench", "benchmark")
 def replay_file(path: str) -> Sequence[Replay]:
     """Replay the file as the game whose format it is in. Its suffix only says whom to ask first."""
     readers = [REPLAY.of(game) for game in registry.GAMES.built_in]
-    suffix = Path(path).suffix.lower()
-    likely = [each.replay_file for each in readers if suffix in each.formats]
+    suffix, start = Path(path).suffix.lower(), read_unpacked_start(path)
+    likely = [r.replay_file for r in readers if r.room and r.room(start) > MAX_FILE_BYTES]
+    likely += [each.replay_file for each in readers if suffix in each.formats]
     others = [each.replay_file for each in readers if suffix not in each.formats]
     fault = None
     try:
         for replay in [*likely, _replay_named_game, *others]:
             with suppress(WrongGameError):
                 return replay(path)
+    except MemoryError:
+        raise InputError(f"{path}: too large for the memory that is free") from None
     except InputError as error:
         fault = error  # a plug-in's game may share a format, such as SGF
     for game in REPLAY.games():

@@ -1,103 +1,162 @@
 """Bounded reads of users' files, and atomic writes."""
 
-import codecs
 import io
 import os
 import stat
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, TYPE_CHECKING, Any
 
 from entrant.base.errors import InputError
-from entrant.base.limits import MAX_FILE_BYTES
+from entrant.base.limits import MAX_FILE_BYTES, MAX_RECORD_BYTES
 
 if TYPE_CHECKING:
     from json import JSONDecodeError
 
 FilePath = str | os.PathLike[str]
+Room = Callable[[bytes], int]  # from a file's start, a higher limit on its size, or 0
 
 _MAX_LINKS = 40  # in a chain, as on Linux
 _STDOUT = 1
-_GZIP_MAGIC = b"\x1f\x8b"
-_XZ_MAGIC = b"\xfd7zXZ\0"
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+START_BYTES = 1 << 20
+_MAX_LAYERS = 3  # of packing, as when a zstd replay is gzipped
+_ENCODINGS = ("utf-8", "windows-1252", "latin-1")  # after a byte-order mark; the last fits all
 
 
-def read_start(path: FilePath, count: int) -> bytes:
-    """At most this many bytes, as they are stored."""
+@contextmanager
+def _opened(path: FilePath) -> Iterator[IO[bytes]]:
     try:
         with open(path, "rb") as file:
-            return file.read(count)
+            yield file
+    except InputError:
+        raise
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except ValueError:
         raise InputError(f"{path!r}: not a file name") from None
 
 
-def read_bytes(path: FilePath) -> bytes:
-    """The file's content, unpacked if it is in gzip, xz or zstd."""
-    data = read_start(path, MAX_FILE_BYTES + 1)
-    if data.startswith(_GZIP_MAGIC) and len(data) <= MAX_FILE_BYTES:
-        data = _gunzip(path, data)
-    if data.startswith(_XZ_MAGIC) and len(data) <= MAX_FILE_BYTES:
-        data = _unxz(path, data)
-    if data.startswith(_ZSTD_MAGIC) and len(data) <= MAX_FILE_BYTES:
-        data = _unzstd(path, data)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MB")
-    return data
+def _within_limit(path: FilePath, stream: IO[bytes], room: Room | None = None) -> bytes:
+    content = io.BytesIO()
+    chunk = stream.read(START_BYTES)
+    limit = max(MAX_FILE_BYTES, min(room(chunk), MAX_RECORD_BYTES) if room else 0)
+    while content.write(chunk):
+        if content.tell() > limit:
+            raise InputError(f"{path}: larger than the limit of {limit >> 20} MB")
+        chunk = stream.read(START_BYTES)
+    return content.getvalue()
 
 
-def _gunzip(path: FilePath, data: bytes) -> bytes:
-    import gzip
-    import zlib
+@contextmanager
+def _unpacked(path: FilePath, stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    from xopen import xopen
 
+    packing = "packed"
     try:
-        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: damaged gzip file ({error})") from None
+        for _ in range(_MAX_LAYERS):
+            if (inner := xopen(stream, "rb", threads=0)) is not stream:
+                stream, packing = inner, _name_of(inner)
+        yield stream
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # each codec has errors of its own
+        cause = "it is cut short" if isinstance(error, EOFError) else error
+        raise InputError(f"{path}: damaged {packing} file ({cause})") from None
 
 
-def _unxz(path: FilePath, data: bytes) -> bytes:
-    import lzma
-
-    try:
-        return lzma.LZMAFile(io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-    except (lzma.LZMAError, EOFError) as error:
-        raise InputError(f"{path}: damaged xz file ({error})") from None
+def _name_of(codec: IO[bytes]) -> str:
+    name = type(getattr(codec, "raw", codec)).__name__.lower().replace("lzma", "xz")
+    return "gzip" if "gzip" in name else name.removesuffix("file")
 
 
-def _unzstd(path: FilePath, data: bytes) -> bytes:
-    """As a stream, since a frame need not state its size."""
-    import zstandard
+def _nameless(file: IO[bytes]) -> IO[bytes]:
+    """Hide a file's suffix, which xopen would trust above its content."""
+    return open(file.fileno(), "rb", closefd=False)
 
-    try:
-        reader = zstandard.ZstdDecompressor().stream_reader(data, read_across_frames=True)
-        content = reader.read(MAX_FILE_BYTES + 1)
-        if len(content) <= MAX_FILE_BYTES:  # only this other reader tells a cut-off frame
-            whole = zstandard.ZstdDecompressor().decompressobj()
-            whole.decompress(data)
-            if not whole.eof:
-                raise InputError(f"{path}: damaged zstd file (it is cut short)")
-    except zstandard.ZstdError as error:
-        raise InputError(f"{path}: damaged zstd file ({error})") from None
-    return content
+
+def read_start(path: FilePath, count: int) -> bytes:
+    """At most this many bytes, as they are stored."""
+    with _opened(path) as file:
+        return file.read(count)
+
+
+def read_stored(path: FilePath) -> bytes:
+    """Read a whole file as it is stored."""
+    with _opened(path) as file:
+        return _within_limit(path, file)
+
+
+def read_unpacked_start(path: FilePath) -> bytes:
+    """Read as much of a file's content as a ``Room`` is shown."""
+    with _opened(path) as file, _unpacked(path, _nameless(file)) as stream:
+        return stream.read(START_BYTES)
+
+
+def read_bytes(path: FilePath, room: Room | None = None) -> bytes:
+    """Read a file's content, unpacked if it is in gzip, bzip2, xz or zstd."""
+    with _opened(path) as file, _unpacked(path, _nameless(file)) as stream:
+        return _within_limit(path, stream, room)
 
 
 def decode(data: bytes) -> str:
     """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+    from logging import getLogger
+
+    from bs4.dammit import UnicodeDammit
+
+    getLogger("bs4.dammit").disabled = True  # it complains of an empty file
+    return _tidy(UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "")
+
+
+def _tidy(text: str) -> str:
     text = text.replace("\ufeff", "").rstrip("\x1a")  # joined files have marks inside too
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def read_text(path: FilePath) -> str:
+def read_text(path: FilePath, room: Room | None = None) -> str:
     """The file's text, with ``\\n`` line endings and no byte-order mark."""
-    return decode(read_bytes(path))
+    return decode(read_bytes(path, room))
+
+
+def own_form(path: FilePath, text: str) -> bytes:
+    """Return a text as entrant stores it: in UTF-8, and gzipped if the name ends in ``.gz``."""
+    import gzip
+
+    return gzip.compress(text.encode(), mtime=0) if _is_gz(path) else text.encode()
+
+
+def read_own(path: FilePath, decode: Callable[[bytes], str] = decode) -> str:
+    """Read a kind of file that entrant writes and engines load, such as a model.
+
+    In ``own_form`` it needs no library, so engines start fast and bundles hold none. Once an editor
+    or an archiver has changed that form, it is read as any user's file is.
+    """
+    stored = read_stored(path)
+    if (text := _own_text(path, stored)) is not None:
+        return text
+    try:
+        with _unpacked(path, io.BytesIO(stored)) as stream:
+            data = _within_limit(path, stream)
+        return decode(data)
+    except ImportError as error:
+        raise InputError(f"{path}: save it as UTF-8, since {error.name} is not here") from None
+
+
+def _own_text(path: FilePath, stored: bytes) -> str | None:
+    faults: tuple[type[Exception], ...] = (UnicodeDecodeError, OSError, EOFError)
+    stream: Any = io.BytesIO(stored)
+    if _is_gz(path):
+        import gzip
+        import zlib
+
+        stream, faults = gzip.open(stream), (*faults, zlib.error)
+    with suppress(*faults):
+        return _tidy(_within_limit(path, stream).decode())
+    return None
+
+
+def _is_gz(path: FilePath) -> bool:
+    return os.fspath(path).lower().endswith(".gz")
 
 
 def json_fault(error: "JSONDecodeError") -> str:
@@ -120,7 +179,7 @@ def parse_json(path: FilePath, text: str, **options: Any) -> Any:
 
 
 def read_json_object(path: FilePath) -> dict[str, Any]:
-    fields = parse_json(path, read_text(path))
+    fields = parse_json(path, read_own(path))
     if not isinstance(fields, dict):
         raise InputError(f"{path}: expected a JSON object")
     return fields

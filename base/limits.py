@@ -2,6 +2,7 @@
 
 MAX_LINE_BYTES = 1 << 20
 MAX_FILE_BYTES = 64 << 20
+MAX_RECORD_BYTES = 2 << 30  # for a record whose start says that its game is very long
 MAX_NET_BYTES = 1 << 30
 MAX_JSON_NET_WEIGHTS = 24_000_000  # at 16 bits and in base64, they fit MAX_FILE_BYTES
 MAX_MODEL_VALUES = 1_000_000  # in JSON, where a whole tensor is one

@@ -3,7 +3,7 @@
 from typing import Any
 
 from entrant.base.errors import InputError, naming
-from entrant.base.files import parse_json, read_text
+from entrant.base.files import parse_json, read_own
 from entrant.base.limits import MAX_SETTINGS_VALUES
 from entrant.base.unread import noting_repeats
 
@@ -26,4 +26,4 @@ def parse_settings(path: str, text: str) -> dict[str, Any]:
 
 
 def read_settings(path: str) -> dict[str, Any]:
-    return parse_settings(path, read_text(path))
+    return parse_settings(path, read_own(path))

@@ -48,7 +48,9 @@ def noting_repeats(place: str) -> Callable[[list[tuple[str, Any]]], dict[str, An
     repeated: set[str] = set()
 
     def make_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        fields: dict[str, Any] = {}
+        if len(fields := dict(pairs)) == len(pairs):
+            return fields
+        fields = {}
         for key, value in pairs:
             if key in fields and key not in repeated and len(repeated) < MAX_NAMED:
                 repeated.add(key)

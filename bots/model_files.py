@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from entrant.base.errors import EntrantError, InputError, WrongGameError, printable, quote
-from entrant.base.files import read_text
+from entrant.base.files import read_own
 from entrant.base.registry import GAMES
 from entrant.bots.games import CATALOGUE, Options, catalogue
 from entrant.bots.interface import BotConfig
@@ -90,7 +90,7 @@ def _stranger(path: str) -> str:
         hint = "entrant engine GAME --model FILE names the shapes that a game expects"
         return f"no game takes this net{f' for {quote(named)}' if named else ''}: {found}; {hint}"
     try:
-        named = parse_model(read_text(path))["game"]
+        named = parse_model(read_own(path))["game"]
     except InputError:
         return f'not a model: neither JSON with "format": "{FORMAT}", ONNX, a profile nor a team'
     if named in GAMES:

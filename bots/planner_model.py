@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from entrant.base.errors import InputError, naming
-from entrant.base.files import read_text
+from entrant.base.files import read_own
 from entrant.bots.games import Facts, Kind, ModelFile, Options
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import (
@@ -29,7 +29,7 @@ def load_planner_model(
     """Read a model, with its ``settings`` and ``cases`` as numbers. ``ranges`` is by its kind."""
     if is_onnx(path):
         raise InputError(f"{path}: {_NOT_JSON}")
-    text = read_text(path)
+    text = read_own(path)
     with naming(path):
         model = parse_model(text, path)
         require_kind(model, game, list(ranges))

@@ -7,6 +7,7 @@ from entrant.arena.referee import Referee
 from entrant.base.errors import InputError
 from entrant.base.registry import Part
 from entrant.bots.interface import BotConfig
+from entrant.bots.user import is_class_spec
 from entrant.build.making.models import model_files
 from entrant.build.targets import Target
 
@@ -27,6 +28,7 @@ class Bundling:
     executable = "{}"  # with the entry's name filled in
     script: str | None = None  # the first file of a bot that is a whole program
     starter = "script_entry.py"  # packed as ``script`` where the game's host plays for such a bot
+    text_models = False  # whether its own bots' models are all text or ONNX
     flags: tuple[str, ...] = ()  # with which its engine plays over pipes
     opponent: tuple[str, ...] = ("--bot=random",)  # the flags of an engine that answers at once
     probes: tuple[str, ...] = ()  # the conformance checks that a bundle must pass too
@@ -57,7 +59,8 @@ class Bundling:
         """Return the files for the user's ``--model`` flags, and the bot that names one of them."""
         if len(texts) > 1:
             raise InputError("this game takes one --model")
-        files = model_files(texts[0]) if texts else {}
+        text = self.text_models and not is_class_spec(config.bot)
+        files = model_files(texts[0], text=text) if texts else {}
         return files, config._replace(model=next(iter(files), None))
 
 

@@ -8,6 +8,7 @@ from entrant.base import formats
 from entrant.base.errors import reading
 
 NOTES_KEY = "referee_notes"  # in the JSON records of the simultaneous games
+NOTES_KEYS = dict.fromkeys(("version", "seconds", "forfeits"))
 SCORE = r"[-+]?(?:M[0-9]{1,4}|[0-9]{1,12}(?:\.[0-9]{1,20})?)"  # +M7 is a win within seven plies
 
 _AMOUNT = r"[0-9]{1,12}(?:\.[0-9]{1,9})?"

@@ -11,6 +11,7 @@ from entrant.arena.halite.replay_data import make_replay_data
 from entrant.arena.views.halite_board import draw_board
 from entrant.base.errors import InputError, quote, reading
 from entrant.engines.halite.constants import PLAYER_COUNTS
+from entrant.engines.halite.state import State
 from entrant.protocol.halite import hlt
 from entrant.protocol.halite.recorder import Json, Recorder
 
@@ -76,6 +77,7 @@ def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
             recorder.fail_start(seat)
     yield from compare("the start", _header(replay), _header(recorder.replay([""] * seats, 0)))
     yield from _compare_frames("the start", frames[0], recorder.frames[0])
+    yield from compare("the start: moves", frames[0].get("moves") or {}, {})
     for turn, frame in enumerate(frames[1:-1], 1):
         if state.over:
             yield f"turn {turn}: the record goes on after the game has ended"
@@ -91,6 +93,7 @@ def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
     if not state.over:
         yield f"turn {state.turn}: the record ends before the game does"
     yield from _compare_frames(f"turn {state.turn} (the end)", frames[-1], recorder.finish())
+    yield from compare(f"turn {state.turn} (the end): moves", frames[-1].get("moves") or {}, {})
     yield from _statistics_differences(replay, recorder)
 
 
@@ -190,4 +193,4 @@ def _keyed_events(events: list[Json]) -> Json:
     }
 
 
-REPLAY = RecordReader(replay_file, (".hlt",), (".hlt",))
+REPLAY = RecordReader(replay_file, (".hlt",), (".hlt",), room=hlt.room)

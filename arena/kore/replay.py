@@ -16,6 +16,8 @@ from entrant.engines.kore.state import State
 from entrant.protocol.kore import episode as episodes
 from entrant.protocol.kore.episode import Json
 
+_FORMATS = ("Kaggle's episodes", ".html")
+
 
 def replay_file(path: str) -> list[Replay]:
     episode = episodes.read_episode(path)
@@ -91,6 +93,7 @@ def _differences(episode: Json, game: Game) -> Iterator[str]:
             yield from compare(
                 place, _keyed({"step": game.state.turn, **entry[0]["observation"]}), ours
             )
+            yield from compare(f"{place}: players", len(entry), len(game.statuses))
             for seat, (each, before) in enumerate(
                 zip(entry, steps[max(index - 1, 0)], strict=True)
             ):
@@ -115,4 +118,4 @@ def _keyed(observation: Json) -> Json:
     return fields
 
 
-REPLAY = RecordReader(replay_file, (".json",), ("Kaggle's episodes",))
+REPLAY = RecordReader(replay_file, (".json",), _FORMATS, room=episodes.room)

@@ -19,9 +19,9 @@ from entrant.bots.nero.catalogue import common_rules
 from entrant.engines.nero.rules import RULES
 from entrant.protocol.host.handler import Warn
 from entrant.protocol.nero.pipes import TICK_SECONDS, PipeEngine
+from entrant.protocol.nero.record import MAX_TICKS
 
 MAX_SEED = 2**32 - 1
-MAX_TICKS = 20_000  # so that a record fits the limit on files
 _YEARS = "2011 or 2015 (default: the teams', else 2015)"
 _CAP = "then the damage decides (default: 5000 in 2011, and a whole life in 2015)"
 YEAR = Option[int | None]("rules", one_of(RULES), None, _YEARS, "YEAR")

@@ -7,7 +7,7 @@ import os
 from typing import TYPE_CHECKING
 
 from entrant.base.errors import InputError, naming
-from entrant.base.files import read_text
+from entrant.base.files import read_own
 from entrant.bots.games import RANDOM, Catalogue, Kind, ModelBot, ModelFile, ModelFreeBot, Options
 from entrant.bots.gomoku.settings import ALPHA_BETA, LEVELS, MCTS, PLAYOUTS, SETTINGS_BY_KIND
 from entrant.bots.interface import Bot, BotConfig
@@ -67,7 +67,7 @@ def _read(path: str) -> ModelFile:
 
         net = converted(path)
         return ModelFile(path, "nnue" if isinstance(net, dict) else "onnx", net)
-    text = read_text(path)
+    text = read_own(path)
     with naming(path):
         model = parse_model(text, path)
         require_kind(model, "gomoku", KINDS)

@@ -3,7 +3,7 @@
 import os
 
 from entrant.base.errors import InputError, WrongGameError, naming, quote, reading
-from entrant.base.files import decode, read_bytes, write_atomically
+from entrant.base.files import read_own, write_atomically
 from entrant.base.unread import warn
 from entrant.bots.games import RANDOM, Catalogue, Facts, Kind, ModelBot, ModelFile, Options
 from entrant.bots.hive.search_bot import SearchBot
@@ -28,18 +28,24 @@ def make_search_bot(config: BotConfig) -> SearchBot:
     return bot
 
 
+def _decode(data: bytes) -> str:
+    from entrant.bots.hive.profiles import xml_text
+
+    return xml_text(data)
+
+
 def _read(path: str) -> ModelFile:
     if is_onnx(path):
         from entrant.bots.hive.nnue_onnx import converted
 
         nnue = converted(path)
         return ModelFile(path, "nnue" if nnue else "onnx", nnue)
-    text = decode(data := read_bytes(path))
+    text = read_own(path, _decode)
     with naming(path):
         if text.lstrip().startswith("<"):
-            from entrant.bots.hive.profiles import parse_profile, xml_text
+            from entrant.bots.hive.profiles import parse_profile
 
-            model = parse_profile(xml_text(data), path)
+            model = parse_profile(text, path)
         elif text.lstrip().startswith(("{", "[")) or not text.strip():
             model = parse_model(text, path)
         else:

@@ -1,7 +1,6 @@
 """Team files: OpenNERO's JSON, the text of 2011, and an ONNX net for all units."""
 
 import base64
-import gzip
 import json
 import re
 from itertools import count, cycle, islice
@@ -10,7 +9,7 @@ from typing import Any
 
 from entrant.base import formats
 from entrant.base.errors import InputError, WrongGameError, quote, reading, showing_users_failures
-from entrant.base.files import parse_json, read_bytes, read_text, write_atomically
+from entrant.base.files import own_form, parse_json, read_own, read_stored, write_atomically
 from entrant.base.limits import MAX_TEAM_LINES
 from entrant.base.settings_file import parse_settings
 from entrant.base.unread import MAX_NAMED, hint, warn, warn_of_unknown
@@ -112,7 +111,7 @@ def is_only_team(path: str) -> bool:
     try:
         if is_onnx(path) or not load_team(path).agents:
             return False
-        text = read_text(path)
+        text = read_own(path)
     except InputError:
         return False
     if text.lstrip().startswith("{"):
@@ -127,10 +126,10 @@ def _read_fields(path: str) -> Json:
     if is_onnx(path):
         from entrant.bots.nero.policy import Policy  # numpy is slow to load
 
-        data = read_bytes(path)
+        data = read_stored(path)
         agent = {"agent_ai": OnnxAgent.ai, "args": [base64.b64encode(data).decode()]}
         return {"agents": [agent] * TEAM_SIZE, "entrant": {"rules": Policy(path, data).rules}}
-    text = read_text(path)
+    text = read_own(path)
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     if text.lstrip().startswith("{"):
@@ -254,8 +253,7 @@ def save_team(path: str, team: Team) -> None:
         text = "\n\n".join("\n".join(genome_lines(genome)) for genome in genomes)
     else:
         text = json.dumps(team_json(team), indent=1)
-    data = f"{text}\n".encode()
-    write_atomically(path, gzip.compress(data, mtime=0) if name.endswith(".gz") else data)
+    write_atomically(path, own_form(path, f"{text}\n"))
 
 
 def clone_team(genome: Genome, context: Context) -> Team:

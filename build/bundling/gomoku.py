@@ -102,7 +102,7 @@ class Gomoku(Bundling):
             if built_in and target.most_bytes and is_onnx(path):
                 found, options = _converted(path, config), {}
             else:
-                found = model_files(path)
+                found = model_files(path, text=built_in)
             files |= {f"{folder}/{name}": data for name, data in found.items()}
             table[key] = leagues.Entry(f"{folder}/{next(iter(found))}", options)
         if not table:

@@ -13,6 +13,7 @@ MAP = "5/32x32"
 
 
 class Halite(Bundling):
+    text_models = True
     executable = "{}-halite"
     script = "MyBot.py"
     opponent = ("--bot=greedy",)

@@ -13,6 +13,7 @@ MAX_PLIES = 300
 
 
 class Hive(Bundling):
+    text_models = True
     executable = "{}-uhp"
     opponent = ("--level=Beginner",)
     probes = ("rules", "undo", "errors", "end-of-input")

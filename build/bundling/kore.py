@@ -11,6 +11,7 @@ SEED = "1"
 
 
 class Kore(Bundling):
+    text_models = True
     executable = "{}-kore"
     script = kaggle.TARGET.script
     starter = kaggle.TARGET.starter

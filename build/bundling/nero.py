@@ -14,6 +14,7 @@ TICK_SECONDS = 1.0
 
 
 class Nero(Bundling):
+    text_models = True
     executable = "{}-nero"
     flags = SERVER.of("nero").pipe_flags
 

@@ -1,13 +1,16 @@
 """The files of a user's bot."""
 
+import codecs
 import os
 import re
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
+from contextlib import suppress
+from importlib.util import decode_source, find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
+from entrant.base.files import decode
 from entrant.base.limits import MAX_ARCHIVE_FILES, MAX_NET_BYTES
 from entrant.bots.user import is_class_spec
 from entrant.build.making.imports import imports_in, reach, top
@@ -105,8 +108,19 @@ def _with_needs(home: Path, paths: list[Path]) -> dict[str, Path]:
         if (name := path.relative_to(home).as_posix()) not in found:
             found[name] = path
             if path.suffix == ".py" and not installed:
-                paths += _named_by(read_file(path), home)
+                paths += _named_by(_content(path), home)
     return found
+
+
+def _content(path: Path) -> bytes:
+    """A source that an editor has saved in a form that some loader refuses becomes plain UTF-8."""
+    data = read_file(path)
+    if path.suffix != ".py":
+        return data
+    with suppress(SyntaxError, ValueError, LookupError):
+        decode_source(data)  # by the encoding that it declares
+        return data.removeprefix(codecs.BOM_UTF8)
+    return decode(data).encode()
 
 
 def _named_by(source: bytes, home: Path) -> Iterator[Path]:
@@ -160,6 +174,6 @@ def _read(paths: dict[str, Path], output: Path) -> Files:
         )
     files: Files = {}
     for name, path in paths.items():
-        found = model_files(str(path)) if path.suffix == ".onnx" else {path.name: read_file(path)}
+        found = model_files(str(path)) if path.suffix == ".onnx" else {path.name: _content(path)}
         files |= {(Path(name).parent / each).as_posix(): data for each, data in found.items()}
     return files

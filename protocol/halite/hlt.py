@@ -4,16 +4,48 @@ import json
 import re
 
 from entrant.base.errors import WrongGameError
-from entrant.base.files import parse_json, read_text
-from entrant.engines.halite.constants import require_simulated
+from entrant.base.files import read_text
+from entrant.engines.halite.constants import DEFAULTS, MAX_TURNS, require_simulated
 from entrant.engines.halite.state import State
-from entrant.protocol.halite.recorder import Json
+from entrant.protocol.halite.recorder import COUNTERS, Json
+from entrant.protocol.json_records import (
+    EACH,
+    keys,
+    parse_record,
+    require_at_most,
+    warn_of_unknown_keys,
+)
+from entrant.protocol.notes import NOTES_KEY, NOTES_KEYS
 
 FAILED_NAME = "(failed to initialize)"
 LAST_ENGINE = (1, 2, 2)
 _VERSION = re.compile(r"v?([0-9]+(?:\.[0-9]+){1,2})")
 _LATER_COMMITS = re.compile(r"\.[0-9]+\.g[0-9a-f]+$")  # as git describes a build between releases
 _MARK = re.compile(r'\s*\{.*?"(ENGINE_VERSION|GAME_CONSTANTS|full_frames)"', re.DOTALL)
+_TURNS = re.compile(rb'"MAX_TURNS"\s*:\s*([0-9]{1,9})')
+_SHIP_BYTES = 160  # on one turn: its place, its move and the cell that it digs
+
+# Ships and events are not listed, since every key of theirs is compared.
+_KEYS = keys(
+    "ENGINE_VERSION REPLAY_FILE_VERSION map_generator_seed number_of_players",
+    GAME_CONSTANTS=keys([*DEFAULTS, "game_seed", "map_width", "map_height"]),
+    full_frames=keys(
+        "deposited energy entities events",
+        cells=keys("production x y"),
+        moves={EACH: keys("type id direction")},
+    ),
+    game_statistics=keys(
+        "execution_time map_total_halite number_turns",
+        player_statistics=keys(
+            f"{' '.join(COUNTERS)} average_entity_distance final_production halite_per_dropoff "
+            "last_turn_alive mining_efficiency player_id random_id rank total_bonus total_mined "
+            "ships_captured ships_given total_mined_from_captured"
+        ),
+    ),
+    players=keys("energy entities name player_id", factory_location=keys("x y")),
+    production_map=keys("width height map_generator", grid=keys("energy")),
+    **{NOTES_KEY: NOTES_KEYS},
+)
 
 
 def pack_replay(replay: Json, *, compress: bool = True) -> bytes:
@@ -23,11 +55,18 @@ def pack_replay(replay: Json, *, compress: bool = True) -> bytes:
     return zstandard.compress(data, 6) if compress else data
 
 
+def room(start: bytes) -> int:
+    """Return the most bytes that a game of this length fills: four ships may join each turn."""
+    return 2 * int(found[1]) ** 2 * _SHIP_BYTES if (found := _TURNS.search(start)) else 0
+
+
 def read_replay(path: str) -> Json:
-    text = read_text(path)
+    text = read_text(path, room)
     if not _MARK.match(text):
         raise WrongGameError(f"{path}: not a Halite replay")
-    replay: Json = parse_json(path, text)
+    require_at_most(path, text.count('"moves"') - 2, MAX_TURNS, "turns")
+    replay: Json = parse_record(path, text)
+    warn_of_unknown_keys(path, _KEYS, [replay])
     return replay
 
 

@@ -14,7 +14,7 @@ REPLAY_FILE_VERSION = 3
 
 Json = dict[str, Any]
 
-_COUNTERS = (
+COUNTERS = (
     "all_collisions",
     "carried_at_end",
     "dropoff_collisions",
@@ -118,7 +118,7 @@ class Recorder:
     def _summary(self, number: int, player: Player) -> Json:
         tally = self._tallies[number]
         return {
-            **{key: tally[key] for key in _COUNTERS},
+            **{key: tally[key] for key in COUNTERS},
             "average_entity_distance": tally["distance"] // max(tally["ship_turns"], 1),
             "final_production": player.score,
             "halite_per_dropoff": self._deposits[number],

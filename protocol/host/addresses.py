@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
-from entrant.base.files import read_text
+from entrant.base.files import read_own
 
 LOOPBACK = "127.0.0.1"
 TOKEN_VARIABLE = "ENTRANT_TOKEN"
@@ -51,7 +51,7 @@ def find_token(given: str | None = None, path: str | None = None) -> str | None:
     if given is None and path is None and not os.environ.get(TOKEN_VARIABLE):
         return None
     if given is None:
-        given = os.environ[TOKEN_VARIABLE] if path is None else read_text(path)
+        given = os.environ[TOKEN_VARIABLE] if path is None else read_own(path)
     token = given.strip()
     if not (token.isprintable() and 0 < len(token.encode()) <= MAX_TOKEN_BYTES):
         place = f"{path}: " if path else ""

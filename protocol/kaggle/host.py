@@ -5,6 +5,7 @@ This file imports nothing of entrant, since a check runs it where entrant is out
 missing or ``--own`` is given, and its first line out says that it is ready.
 """
 
+import codecs
 import json
 import os
 import runpy
@@ -50,6 +51,23 @@ def foreign(value: object) -> dict[str, str]:
     return {type(value).__name__: str(value)}
 
 
+def encoding_mistake(path: str) -> str | None:
+    """Return a warning if Kaggle, which reads the file as plain UTF-8, would fail to load it."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read()
+        data.decode()
+        fault = data.startswith(codecs.BOM_UTF8) and "starts with a byte-order mark"
+    except OSError:
+        return None
+    except UnicodeDecodeError:
+        fault = "is not in UTF-8"
+    advice = "save it as UTF-8 without a mark, or let entrant bundle mend it"
+    return (
+        f"{os.path.basename(path)} {fault}, so Kaggle cannot load it; {advice}" if fault else None
+    )
+
+
 class Submission:
     """Runs a file's text on the first turn, in an empty namespace, and calls its last callable."""
 
@@ -83,6 +101,10 @@ class Submission:
             return None
         return f"Kaggle calls {name}, the last callable in the file, and not agent; move agent last"
 
+    def mistake(self) -> str | None:
+        """Return a warning of what would go wrong on Kaggle, though it may not have here."""
+        return encoding_mistake(self._path) or self.wrong_entry()
+
     def explain(self, error: BaseException) -> str | None:
         """Name the usual mistake that this error points to, if any."""
         text, missing = str(error), str(getattr(error, "name", "")).partition(".")[0]
@@ -99,7 +121,7 @@ class Submission:
             return (
                 f"its folder is on the path only while main.py loads; import {missing} at the top"
             )
-        return self.wrong_entry()
+        return self.mistake()
 
 
 class OfficialSubmission(Submission):
@@ -157,7 +179,7 @@ class SubmissionHost:
                 actions = actions if isinstance(actions, dict) else {}
                 reply, idle = json.dumps(actions, default=foreign), idle and not actions
                 if count == 0 and not lenient:
-                    _note(submission.wrong_entry())
+                    _note(submission.mistake())
                 self._write(reply)
         except BaseException as error:
             # Kaggle's loader raises an error of its own in place of the file's.
@@ -209,7 +231,7 @@ def _serve_a_check(path: str, own_loader: bool) -> NoReturn:
         print(line, file=replies, flush=True)
 
     kind = Submission if own_loader or not find_spec(LOADER_PACKAGE) else OfficialSubmission
-    with open(path, encoding="utf-8", errors="replace") as file:
+    with open(path, encoding="utf-8", errors="surrogateescape") as file:  # which will not compile
         submission = kind(path, file.read())
     write("ready")
     SubmissionHost(zip(values, values, strict=False), write).serve(submission, lenient=True)

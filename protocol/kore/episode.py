@@ -6,12 +6,13 @@ import uuid
 from collections.abc import Sequence
 from typing import Any
 
-from entrant.base.errors import InputError, WrongGameError, quote
-from entrant.base.files import parse_json, read_text
-from entrant.engines.kore.configuration import PLAYER_COUNTS
+from entrant.base.errors import InputError, WrongGameError, quote, reading
+from entrant.base.files import read_text
+from entrant.engines.kore.configuration import MAX_STEPS, PLAYER_COUNTS, complete
 from entrant.engines.kore.game import FAILURES, Game
 from entrant.engines.kore.state import State
-from entrant.protocol.notes import NOTES_KEY, GameNotes
+from entrant.protocol.json_records import keys, parse_record, require_at_most, warn_of_unknown_keys
+from entrant.protocol.notes import NOTES_KEY, NOTES_KEYS, GameNotes
 
 NAME = "kore_fleets"
 _HEADER = {
@@ -23,6 +24,20 @@ _HEADER = {
 }
 _SHARED = ("step", "kore", "players")  # only player 0's observation holds these
 _MARK = re.compile(r'\s*\{.*?"(steps|replay|schema_version|specification)\\?"', re.DOTALL)
+_PAGE_START = re.compile(r"\s*<")
+_PAGE_DATA = re.compile(r'window\.kaggle\s*=\s*(?=\{\s*(?:"|(?P<framed>&quot;)))')
+_PAGE_DATA_END = re.compile(r"\}(?:;[ \t]*\n|;? *window\.kaggle\.|;?\s*</script>)")
+_STEPS = re.compile(rb'"episodeSteps\\?"\s*:\s*([0-9]{1,9})')
+_SIZE = re.compile(rb'"size\\?"\s*:\s*([0-9]{1,9})')
+_CELL_BYTES = 200  # on one step: its kore, and a fleet or a shipyard with its order
+_KEYS = keys(
+    [*_HEADER, "id", "module_version", "specification", "rewards", "statuses"],
+    configuration=keys([*complete({}), "randomSeed", "seed", "__raw_path__"]),
+    info=keys("TeamNames EpisodeId LiveVideoPath Agents seed", **{NOTES_KEY: NOTES_KEYS}),
+    steps=keys(
+        "action reward status info", observation=keys([*_SHARED, "player", "remainingOverageTime"])
+    ),
+)
 
 Json = dict[str, Any]
 
@@ -71,20 +86,46 @@ def episode_text(
     return json.dumps(episode, separators=(",", ":"))
 
 
+def room(start: bytes) -> int:
+    """Return the most bytes that an episode of this length and size fills."""
+    steps, size = _STEPS.search(start), _SIZE.search(start)
+    return int(steps[1]) * int(size[1]) ** 2 * _CELL_BYTES if steps and size else 0
+
+
 def read_episode(path: str) -> Json:
-    """Also from inside the wrappers of Kaggle's episode service and of its renderer."""
-    text = read_text(path)
+    """Also from inside the wrappers of Kaggle's episode service, and from its HTML replays."""
+    text = read_text(path, room)
+    if _PAGE_START.match(text):
+        text = _page_data(text)
     if not _MARK.match(text):
         raise WrongGameError(f"{path}: not a Kore episode")
-    episode = parse_json(path, text)
+    entries = text.count('"observation') - 1  # the specification has the word too
+    require_at_most(path, entries // max(PLAYER_COUNTS), MAX_STEPS, "steps")
+    episode = parse_record(path, text)
     for key in ("result", "replay", "environment"):
         if isinstance(episode, dict) and key in episode and "steps" not in episode:
-            episode = parse_json(path, episode[key]) if type(episode[key]) is str else episode[key]
+            inner = episode[key]
+            episode = parse_record(path, inner) if isinstance(inner, str) else inner
     if not isinstance(episode, dict) or "steps" not in episode:
         raise WrongGameError(f"{path}: not a Kore episode")
     if episode.get("name", NAME) != NAME:
         raise InputError(f"{path}: an episode of {quote(episode['name'])}, not of {NAME}")
+    with reading(path):
+        steps = len(episode["steps"])
+    require_at_most(path, steps, MAX_STEPS, "steps")
+    warn_of_unknown_keys(path, _KEYS, [episode])
     return episode
+
+
+def _page_data(page: str) -> str:
+    """Return the JSON that a page gives to Kaggle's player, on the lines that it has there."""
+    if not (found := _PAGE_DATA.search(page)):
+        return ""
+    data = page[found.end() :]
+    if found["framed"]:  # as a notebook shows it, in an attribute
+        data = data.replace("&quot;", '"')
+    end = _PAGE_DATA_END.search(data)
+    return "\n" * page.count("\n", 0, found.end()) + data[: end.start() + 1 if end else None]
 
 
 def observation_at(episode: Json, step: int, seat: int = 0) -> Json:

@@ -8,7 +8,7 @@ import sys
 from typing import NoReturn
 
 from entrant.base.errors import InputError, printable
-from entrant.base.files import read_text
+from entrant.base.files import read_own
 from entrant.base.variables import scratch_folder
 from entrant.protocol.host.exiting import end_process
 from entrant.protocol.host.streams import Stdio
@@ -29,7 +29,7 @@ class Host(SubmissionHost):
         """Play for a Python file, a folder or an archive, and end the process."""
         try:
             path = entry_file(path, lambda: self.make_folder(scratch_folder()))
-            submission = Submission(path, read_text(path))
+            submission = Submission(path, read_own(path))
         except InputError as error:
             self.exit(error.status, f"entrant: {printable(str(error))}")
         self.serve(submission)

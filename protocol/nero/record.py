@@ -7,14 +7,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from entrant.base import formats
-from entrant.base.errors import WrongGameError, naming
-from entrant.base.files import parse_json, read_text
+from entrant.base.errors import InputError, WrongGameError, quote, reading
+from entrant.base.files import read_text
 from entrant.engines.nero.brains import Brain
 from entrant.engines.nero.rules import BLUE, RED
 from entrant.engines.nero.world import World
+from entrant.protocol.json_records import keys, parse_record, require_at_most, warn_of_unknown_keys
+from entrant.protocol.notes import NOTES_KEY, NOTES_KEYS
 
 FORMAT = "entrant-nero-battle"
 SIDES = ("blue", "red")
+MAX_TICKS = 20_000  # so that a record fits the limit on files
+_KEYS = keys(
+    "format version rules seed max_ticks names turrets forfeits winner",
+    ticks=keys("outputs alive damage centre"),
+    **{NOTES_KEY: NOTES_KEYS},
+)
 
 Json = dict[str, Any]
 
@@ -41,7 +49,9 @@ def tick_entry(world: World) -> Json:
 
 
 def entry_outputs(entry: Json) -> Sequence[float]:
-    data = base64.b64decode(entry["outputs"])
+    data = base64.b64decode(entry["outputs"], validate=True)
+    if len(data) % 4:
+        raise InputError("the outputs end in the middle of a number")
     return struct.unpack_from(f"<{len(data) // 4}f", data)
 
 
@@ -54,8 +64,20 @@ def record_text(header: Json, ticks: list[Json]) -> str:
 
 def read_record(path: str) -> Json:
     text = read_text(path)
-    record = parse_json(path, text) if f'"{FORMAT}"' in text else None
+    record = None
+    if text.lstrip().startswith("{") and f'"{FORMAT}"' in text:
+        require_at_most(path, text.count('"centre"') - len(SIDES), MAX_TICKS, "ticks")
+        record = parse_record(path, text)
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise WrongGameError(f"{path}: not a NERO battle")
-    with naming(path):
-        return formats.BATTLE.upgrade(record)
+    with reading(path):
+        record, ticks = formats.BATTLE.upgrade(record), len(record["ticks"])
+        for key in "names", "turrets":
+            if not isinstance(record[key], list) or len(record[key]) != len(SIDES):
+                raise InputError(f"the field '{key}' is not an array with an item for each side")
+        for colour in record["forfeits"]:
+            if colour not in SIDES:
+                raise InputError(f"the field 'forfeits' has {quote(colour)}, not blue or red")
+    require_at_most(path, ticks, MAX_TICKS, "ticks")
+    warn_of_unknown_keys(path, _KEYS, [record])
+    return record

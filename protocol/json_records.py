@@ -1,0 +1,50 @@
+"""Parses the JSON records of games within limits, and accounts for their keys."""
+
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import Any
+
+from entrant.base.errors import InputError
+from entrant.base.files import parse_json
+from entrant.base.unread import noting_repeats, warn_of_unknown
+
+FREE_CONTAINERS = 1_000_000  # lists and objects that any record may have
+CHARS_PER_CONTAINER = 8  # beyond those. The densest real record has about 10
+EACH = "*"  # stands for every key of an object whose keys are ids
+
+Keys = Mapping[str, "Keys | None"]  # with those of the objects inside, where they are accounted for
+
+
+def keys(names: Iterable[str] | str = (), /, **inner: Keys) -> Keys:
+    """Describe an object, or a list of objects, by its keys. A string holds them between spaces."""
+    return {**dict.fromkeys(names.split() if isinstance(names, str) else names), **inner}
+
+
+def require_at_most(path: str, count: int, limit: int, things: str) -> None:
+    """Refuse a record that has too many of something."""
+    if count > limit:
+        raise InputError(f"{path}: has more than the limit of {limit:,} {things}")
+
+
+def parse_record(path: str, text: str) -> Any:
+    """Parse a record, with a warning for a key that is given twice."""
+    most = max(FREE_CONTAINERS, len(text) // CHARS_PER_CONTAINER)
+    require_at_most(path, text.count("[") + text.count("{"), most, "lists and objects at its size")
+    return parse_json(path, text, object_pairs_hook=noting_repeats(path))
+
+
+def warn_of_unknown_keys(place: str, known: Keys, values: Iterable[Any]) -> None:
+    """Warn once of each key that these values, or the objects inside them, should not have."""
+    objects, waiting = [], list(values)
+    for each in waiting:
+        if isinstance(each, dict):
+            objects.append(each)
+        elif isinstance(each, list):
+            waiting += each
+    if inner := known.get(EACH):
+        warn_of_unknown_keys(place, inner, chain.from_iterable(map(dict.values, objects)))
+        return
+    warn_of_unknown(place, dict.fromkeys(chain.from_iterable(objects)), known)
+    for key, inner in known.items():
+        if inner:
+            warn_of_unknown_keys(f"{place}: {key}", inner, (o[key] for o in objects if key in o))
