@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from entrant.arena.fallbacks import moves_in
 from entrant.arena.referee import Outcome
 from entrant.arena.schedule import Fixture, Stage
+from entrant.base.errors import quote
+from entrant.base.unread import hint
 
 LATE_SECONDS = 0.010  # a move this far over its time counts as late
 _SCORES_IN_ENDING = re.compile(r": [a-z]+ (-?[0-9]{1,18}(?:, -?[0-9]{1,18})*)$")
@@ -98,6 +100,25 @@ class Entry(NamedTuple):
 
     def fallback_moves(self, seat: int) -> int:
         return self.fallbacks[seat] if self.fallbacks else 0
+
+
+Parsed = TypeVar("Parsed", Entry, Extension, MatchConfig)
+
+
+class MisfitError(ValueError):
+    """Says what is wrong with a line of a journal, whose place only its reader knows."""
+
+
+def from_line(kind: type[Parsed], fields: dict[str, Any]) -> Parsed:
+    """Make what a line of a journal holds, or name the key that prevents it."""
+    try:
+        return kind(**fields)
+    except TypeError:
+        for key in fields:
+            if key not in kind._fields:
+                raise MisfitError(f"{quote(key)} is unknown{hint(key, kind._fields)}") from None
+        missing = (key for key in kind._fields if key not in fields)
+        raise MisfitError(f"'{next(missing, '')}' is missing") from None
 
 
 def entry_for(fixture: Fixture, outcome: Outcome, terms: MatchConfig) -> Entry:

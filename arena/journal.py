@@ -15,9 +15,11 @@ from entrant.base import formats
 from entrant.base.errors import InputError, naming
 from entrant.base.files import make_folder, write_atomically
 from entrant.base.limits import MAX_LINE_BYTES
+from entrant.base.unread import warn
 from entrant.engines.core.clock import now
 
 SYNC_SECONDS = 0.05  # lines that come faster reach the disk together
+_TOO_LONG = f"is longer than the limit of {MAX_LINE_BYTES >> 20} MB"
 
 Line = dict[str, Any]
 
@@ -59,7 +61,13 @@ class Journal:
 
     def begin(self, header: Line) -> None:
         text = json.dumps({"format": self._format, "version": formats.JOURNAL.version, **header})
-        write_atomically(self.path, text + "\n")
+        write_atomically(self.path, self._line(text))
+
+    def _line(self, text: str) -> bytes:
+        """Nothing is written that would not be read."""
+        if len(text) >= MAX_LINE_BYTES:
+            raise InputError(f"{self.path}: a line to be written {_TOO_LONG}")
+        return text.encode() + b"\n"
 
     def header(self, bookmark: Bookmark | None = None) -> Line:
         _, header = next(self._lines(bookmark or Bookmark()), (0, {}))
@@ -79,7 +87,7 @@ class Journal:
         return lines
 
     def append(self, entry: Line) -> None:
-        data = json.dumps(entry, separators=(",", ":")).encode() + b"\n"
+        data = self._line(json.dumps(entry, separators=(",", ":")))
         try:
             file = self._file = self._file or self._open_at_the_end()
             while data:
@@ -116,12 +124,16 @@ class Journal:
                     if damaged:
                         raise InputError(f"{self.path}: line {damaged} is damaged; remove it")
                     if (line := _parse(data)) is None:
-                        if len(data) < MAX_LINE_BYTES and not data.endswith(b"\n"):
-                            return  # the rest of it may be on its way
+                        if not data.endswith(b"\n"):
+                            if len(data) < MAX_LINE_BYTES:
+                                return  # the rest of it may be on its way
+                            raise InputError(f"{self.path}: line {number} {_TOO_LONG}")
                         damaged = number
                     else:
                         bookmark.offset, bookmark.number, bookmark.data = file.tell(), number, data
                         yield number, line
+            if damaged:
+                warn(f"{self.path}: line {damaged}, the last, is damaged and does not count")
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}") from None
 

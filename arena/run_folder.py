@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from entrant.arena.entries import Entry, Extension, MatchConfig
+from entrant.arena.entries import Entry, Extension, MatchConfig, MisfitError, from_line
 from entrant.arena.fingerprints import fingerprints
 from entrant.arena.games import record_suffixes
 from entrant.arena.journal import Bookmark, Journal, Line
@@ -15,6 +15,7 @@ from entrant.arena.referee import Outcome
 from entrant.arena.standings import Standings
 from entrant.base.errors import InputError
 from entrant.base.files import read_text, write_atomically
+from entrant.base.unread import warn, warn_of_unknown
 from entrant.protocol.host.fallbacks import GREETING, Fallback
 
 _MISFITS = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError)
@@ -41,9 +42,9 @@ class RunFolder:
         """``entries`` gains each game that counts."""
         bookmark = Bookmark()
         with self.checking(bookmark):
-            standings = Standings(MatchConfig(**self.journal.header(bookmark)))
-            for _, fields in self.journal.entries(bookmark):
-                entry = take_line(standings, fields)
+            standings = Standings(from_line(MatchConfig, self.journal.header(bookmark)))
+            for number, fields in self.journal.entries(bookmark):
+                entry = take_line(standings, fields, f"{self.journal.path}: line {number}")
                 if entry and entries is not None and len(entries) < standings.games:
                     entries.append(entry)
         return standings
@@ -55,9 +56,10 @@ class RunFolder:
             yield
         except InputError:
             raise
-        except _MISFITS:
+        except _MISFITS as error:
             where = f"{self.journal.path}: line {bookmark.number}"
-            raise InputError(f"{where} has the wrong fields") from None
+            cause = f": {error}" if isinstance(error, MisfitError) else ""
+            raise InputError(f"{where} has the wrong fields{cause}") from None
 
     def record_of(self, entry: Entry) -> Path | None:
         paths = (self._stem(entry).with_suffix(suffix) for suffix in record_suffixes())
@@ -86,12 +88,19 @@ class RunFolder:
         write_atomically(self.path / "results.json", json.dumps(results, indent=1) + "\n")
 
 
-def take_line(standings: Standings, fields: Line) -> Entry | None:
+def take_line(standings: Standings, fields: Line, place: str = "the journal") -> Entry | None:
     """Apply a line of a journal to the standings, and return it if it is a game."""
     if "extension" in fields:
-        standings.extend(Extension(**fields["extension"]))
+        warn_of_unknown(place, fields, ["extension"])
+        standings.extend(from_line(Extension, fields["extension"]))
         return None
-    standings.add(entry := Entry(**fields))
+    entry = from_line(Entry, fields)
+    for key, value in fields.items():
+        if isinstance(value, list) and len(value) != len(entry.players):
+            raise MisfitError(f"'{key}' has {len(value)} items for {len(entry.players)} players")
+    standings.add(entry)
+    if not standings.agrees_with(entry):
+        warn(f"{place}: game {entry.game} has another result on an earlier line, which counts")
     return entry
 
 

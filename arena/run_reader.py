@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from pathlib import Path
 
-from entrant.arena.entries import Entry, MatchConfig
+from entrant.arena.entries import Entry, MatchConfig, from_line
 from entrant.arena.games import replay_file
 from entrant.arena.journal import Bookmark
 from entrant.arena.match_spec import MATCH, MatchSpec
@@ -21,7 +21,7 @@ class RunReader:
         self._bookmark = Bookmark()
         header = self.folder.journal.header(self._bookmark)
         with self.faults():
-            self.standings = Standings(MatchConfig(**header))
+            self.standings = Standings(from_line(MatchConfig, header))
         self._recorded_game: str | None = None
 
     def faults(self) -> AbstractContextManager[None]:
@@ -31,9 +31,10 @@ class RunReader:
     def new_entries(self) -> Iterator[Entry]:
         """Add the lines that have come since the last call to the standings; yield the games."""
         with self.faults():
-            for _, fields in self.folder.journal.entries(self._bookmark):
-                known = self.standings.games
-                if (entry := take_line(self.standings, fields)) and self.standings.games > known:
+            for number, fields in self.folder.journal.entries(self._bookmark):
+                known, place = self.standings.games, f"{self.folder.journal.path}: line {number}"
+                entry = take_line(self.standings, fields, place)
+                if entry and self.standings.games > known:
                     yield entry
 
     def game(self) -> str | None:

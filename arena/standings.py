@@ -30,6 +30,7 @@ class Standings:
         self.llr = 0.0
         self.stopped: str | None = None  # the SPRT's verdict, or why it has none
         self._fixtures = array("H")  # a checksum for each game number; 0 if it is not played
+        self._results = array("H")  # and one of its points
         self._open_groups: dict[int, list[Entry]] = {}
         self._repeats_in_a_row = 0
         self._digests = Digests(2 * terms.games)  # of games and of groups
@@ -77,10 +78,12 @@ class Standings:
         """A game whose number is known already is ignored."""
         if not 0 < entry.game <= self.terms.games or min(entry.players) < 0:
             raise ValueError("no such game")
-        self._fixtures.frombytes(bytes(2 * max(entry.game + 1 - len(self._fixtures), 0)))
+        for checksums in self._fixtures, self._results:
+            checksums.frombytes(bytes(2 * max(entry.game + 1 - len(checksums), 0)))
         if self._fixtures[entry.game]:
             return
         self._fixtures[entry.game] = _checksum(entry.setup, entry.players)
+        self._results[entry.game] = _result_checksum(entry)
         duplicate = not self._digests.add(int(entry.digest, 16))
         self.games += 1
         self.duplicates += duplicate
@@ -92,6 +95,10 @@ class Standings:
             self._note_lineup(entry)
         if len(group) == len(entry.players):
             self._add_group(self._open_groups.pop(entry.group))
+
+    def agrees_with(self, entry: Entry) -> bool:
+        """Tell whether the game that counts under this entry's number had the same result."""
+        return self._results[entry.game] == _result_checksum(entry)
 
     def _note_lineup(self, entry: Entry) -> None:
         if not 0 < entry.group <= entry.game:
@@ -130,6 +137,10 @@ class Standings:
             *_, [(champion,)] = knockout(len(self.tallies), self.beats)
             results["champion"] = self.terms.names[champion]
         return results | last
+
+
+def _result_checksum(entry: Entry) -> int:
+    return _checksum(str(list(map(float, entry.points))), entry.players)
 
 
 def _checksum(setup: str, players: Sequence[int]) -> int:

@@ -149,7 +149,7 @@ def _own_text(path: FilePath, stored: bytes) -> str | None:
         import gzip
         import zlib
 
-        stream, faults = gzip.open(stream), (*faults, zlib.error)
+        stream, faults = gzip.GzipFile(fileobj=stream), (*faults, zlib.error)
     with suppress(*faults):
         return _tidy(_within_limit(path, stream).decode())
     return None

@@ -63,9 +63,8 @@ def encoding_mistake(path: str) -> str | None:
     except UnicodeDecodeError:
         fault = "is not in UTF-8"
     advice = "save it as UTF-8 without a mark, or let entrant bundle mend it"
-    return (
-        f"{os.path.basename(path)} {fault}, so Kaggle cannot load it; {advice}" if fault else None
-    )
+    name = os.path.basename(path)
+    return f"{name} {fault}, so Kaggle cannot load it; {advice}" if fault else None
 
 
 class Submission:

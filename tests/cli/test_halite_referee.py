@@ -92,7 +92,7 @@ def test_constants_and_a_larger_map_reach_the_bots(referee, tmp_path):
         (["--from-snapshot", "x", "a"], "--from-snapshot is not supported"),
         (["-m", "basic", "a"], "'basic' is not supported"),
         (["a", "b", "c"], "1, 2 or 4"),
-        (["--width", "33", "a", "b"], "cannot be mirrored"),
+        (["--width", "1", "a", "b"], "cannot be mirrored"),
         (["-c", "absent.json", "a"], "absent.json"),
         ([], "a command for each bot"),
     ],

@@ -190,7 +190,7 @@ def test_a_map_is_mirrored_for_its_players():
     ("make", "cause"),
     [
         (lambda: new_game(1, 3), "1, 2 or 4"),
-        (lambda: new_game(1, 2, (33, 32)), "cannot be mirrored"),
+        (lambda: new_game(1, 2, (1, 32)), "cannot be mirrored"),
         (lambda: new_game(1, 2, (130, 32)), "1 to 128"),
         (lambda: new_game(1, 2, None, {"CAPTURE_ENABLED": True}), "CAPTURE_ENABLED"),
         (lambda: position(EXTRACT_RATIO=0), "EXTRACT_RATIO"),
