@@ -356,7 +356,7 @@ def test_the_default_bot_starts_without_heavy_imports(game, script):
     run = partial(subprocess.run, input="", capture_output=True, text=True, check=True)
     imported = run([python, "-X", "importtime", *words]).stderr
     assert "entrant.engines" in imported
-    heavy = ["numpy", "onnxruntime", "entrant.arena", "entrant.training", "xml"]
+    heavy = ["numpy", "onnxruntime", "entrant.arena", "entrant.training", "xml", "xopen", "bs4"]
     if game in GAMES.built_in:  # a plug-in is found by its metadata
         heavy += ["inspect", "importlib.metadata"]
     assert [module for module in heavy if f" {module}" in imported] == []

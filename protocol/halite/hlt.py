@@ -37,9 +37,10 @@ _KEYS = keys(
     game_statistics=keys(
         "execution_time map_total_halite number_turns",
         player_statistics=keys(
-            f"{' '.join(COUNTERS)} average_entity_distance final_production halite_per_dropoff "
-            "last_turn_alive mining_efficiency player_id random_id rank total_bonus total_mined "
-            "ships_captured ships_given total_mined_from_captured"
+            f"{' '.join(COUNTERS)} average_entity_distance final_production last_turn_alive "
+            "mining_efficiency player_id random_id rank total_bonus total_mined "
+            "ships_captured ships_given total_mined_from_captured",
+            halite_per_dropoff=keys("x y"),
         ),
     ),
     players=keys("energy entities name player_id", factory_location=keys("x y")),

@@ -1,5 +1,6 @@
 """What goes into a bundle. None of these needs a compiler."""
 
+import lzma
 import os
 import random
 import shutil
@@ -11,6 +12,9 @@ import pytest
 from bundles import EXAMPLES, IDLE_HALITE, bundle, check, contents, run
 
 from entrant.base.errors import InputError
+from entrant.base.files import read_own
+from entrant.bots.interface import BotConfig
+from entrant.build.games import BUNDLE
 from entrant.build.making.imports import imports_in
 from entrant.build.making.own_files import successors
 from entrant.build.making.user_files import user_bot
@@ -154,3 +158,32 @@ def test_a_name_that_left_its_module_is_followed_only_if_it_is_spelt():
     modules = {"entrant.build.checking.layout"}
     assert successors(modules, {"a.py": b"layout.entry_for"}) == {"entrant.build.contests.gomocup"}
     assert not successors(modules, {"a.py": b"layout.find_entry", "a.txt": b"entry_for"})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_sources_are_packed_in_a_form_that_any_loader_takes(tmp_path, encoding):
+    text, declared = "import helper  # Zoë\n", "# coding: latin-1\n# Zoë\n".encode("latin-1")
+    write_files(tmp_path, {"main.py": text.encode(encoding), "helper.py": declared})
+    packed = user_bot(str(tmp_path / "main.py"), "main.py", [], "out").files
+    assert packed == {"main.py": text.encode(), "helper.py": declared}
+
+
+@pytest.mark.slow
+def test_a_marked_main_fails_the_check_until_it_is_bundled(tmp_path):
+    write(tmp_path, {"bot/main.py": "\ufeffdef agent(obs, config): return {}"})
+    by_hand = shutil.make_archive(tmp_path / "hand", "gztar", tmp_path / "bot")
+    assert "byte-order mark" in str(check("kore", by_hand)[1])
+    made = bundle(tmp_path / "a.tar.gz", "kore", "kaggle", "--bot", tmp_path / "bot")
+    assert not check("kore", made)[1]
+
+
+@pytest.mark.parametrize("name", ["team.json", "team.json.gz", "team.json.xz"])
+def test_a_packed_model_needs_no_library(tmp_path, monkeypatch, name):
+    (tmp_path / name).write_bytes(lzma.compress('{"origin": "Zoë"}'.encode("utf-16")))
+    packed, _ = BUNDLE.of("nero").pack_models([str(tmp_path / name)], BotConfig(), None)
+    for library in "xopen", "bs4.dammit":
+        monkeypatch.setitem(sys.modules, library, None)
+    with pytest.raises(InputError, match="save it as UTF-8, since xopen is not here"):
+        read_own(tmp_path / name)
+    write_files(tmp_path, packed)
+    assert read_own(tmp_path / name) == '{"origin": "Zoë"}'

@@ -122,3 +122,19 @@ def test_the_example_bot_plays_and_a_forfeit_names_its_cause():
     assert (ours["wins"], ours["games_with_warnings"], theirs["forfeits"]) == (1, 0, 1)
     assert "forfeit at turn 31" in done.stderr
     assert "--setup=1/16x16" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("width", "shipyards", "total"),
+    [(33, [(8, 16), (23, 16)], 119_272), (32, [(8, 8), (23, 8), (8, 23), (23, 23)], 146_768)],
+)
+def test_an_odd_side_gets_the_official_map(referee, tmp_path, width, shipyards, total):
+    """The numbers are those of the official generator, in a release build."""
+    bots = ["default", *["greedy"] * (len(shipyards) - 1)]
+    result = referee("--width", width, "--height", 33, *bots)
+    replay = read_replay(path := str(tmp_path / result["replay"]))
+    assert [tuple(p["factory_location"].values()) for p in replay["players"]] == shipyards
+    grid = [[cell["energy"] for cell in row] for row in replay["production_map"]["grid"]]
+    bare = [row[-1] for row in grid] if width % 2 else grid[-1]
+    assert (result["map_total_halite"], len(grid), set(bare)) == (total, 33, {0})
+    assert (any(result["terminated"].values()), replay_file(path)[0].difference) == (False, None)

@@ -112,3 +112,18 @@ def test_an_agent_that_never_returns_times_out_once_its_overage_is_gone(tmp_path
 def test_a_wrong_archive_is_refused(tmp_path, files, cause):
     done, episodes = match(tmp_path, archive(tmp_path / "a.tar.gz", files), "random")
     assert (done.returncode, episodes, cause in done.stderr) == (2, [], True)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"), [("utf-8-sig", "starts with a byte-order mark"), ("cp1252", "UTF-8")]
+)
+def test_a_file_that_kaggle_cannot_decode_plays_but_is_told(tmp_path, encoding, cause):
+    (path := tmp_path / "main.py").write_text("def agent(o, c): return {}  # Zoë", encoding)
+    with tarfile.open(tmp_path / "entry.tar.gz", "w:gz") as packed:
+        packed.add(path, "main.py")
+    done, (episode,) = match(tmp_path, f"a={path}", tmp_path / "entry.tar.gz")
+    warned = [line for line in done.stderr.splitlines() if "Kaggle cannot load it" in line]
+    assert [line.split()[2] for line in warned] == ["a:", "entry:"] and cause in warned[0]
+    assert episode["statuses"] == ["DONE", "DONE"]
+    done = entrant("check", "kore", path, "--skip", "duel,four-players,key-order,end-of-input")
+    assert (done.returncode, cause in done.stdout) == (1, True)

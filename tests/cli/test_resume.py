@@ -123,3 +123,20 @@ def test_a_terminal_gets_a_bar_in_which_names_stay_text():
     shown = os.read(ours, 1 << 16).decode(errors="replace")
     assert "[red] +" in shown and "LLR" in shown and "game 1" not in shown
     assert b"no verdict yet" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("change", "status", "cause"),
+    [
+        ({"pionts": [1, 0]}, 2, "line 42 has the wrong fields: 'pionts' is unknown; did you mean"),
+        ({"points": [0, 0, 1]}, 2, "line 42 has the wrong fields: 'points' has 3 items for 2"),
+        ({"points": [0.25, 0.75]}, 0, "line 42: game 1 has another result on an earlier line"),
+        (None, 0, "line 42, the last, is damaged"),
+    ],
+)
+def test_no_line_of_a_journal_is_passed_over_in_silence(tmp_path, whole, change, status, cause):
+    line = json.dumps(json.loads(whole[1].splitlines()[1]) | change) if change else "{game"
+    (tmp_path / "journal.jsonl").write_text(f"{whole[1]}{line}\n")
+    done = entrant("ratings", tmp_path, "--json")
+    assert done.returncode == status and cause in done.stderr
+    assert status or counts(done) == whole[0]

@@ -11,7 +11,9 @@ from processes import script
 
 from entrant.arena.games import replay_file
 from entrant.base.errors import InputError
+from entrant.engines.halite.state import State
 from entrant.protocol.halite.hlt import pack_replay
+from entrant.protocol.halite.recorder import Recorder
 
 
 @pytest.fixture(scope="module")
@@ -77,3 +79,39 @@ def test_a_bot_is_fed_one_seats_view(replay, tmp_path):
     assert (second["turn"], second["answered"]) == (2, "m 7 n")
     done = entrant(*feed, script("scripted_halite.py", "", "!raise KeyError('lost')"))
     assert (done.returncode, "turn 2" in done.stderr, "lost" in done.stderr) == (1, True, True)
+
+
+def recorded(version, turns, *, old_spawns=False, **constants):
+    """A game on a flat sea, in which the first player gives these lines and the second stays."""
+    rules = {"MAX_TURNS": len(turns), **constants}
+    recorder = Recorder(State([[8] * 8] * 8, [(1, 1), (6, 1)], rules, old_spawns=old_spawns))
+    for line in turns:
+        recorder.step([line, ""])
+    recorder.state.halt()
+    recorder.finish()
+    return {**recorder.replay("ab", 0), "ENGINE_VERSION": version}
+
+
+@pytest.mark.parametrize(
+    ("version", "old"),
+    [("1.0.2", True), ("1.1.5", True), ("1.1.7.g0a1", True), ("1.1.6", False), (None, False)],
+)
+def test_an_old_engine_made_no_ship_on_an_occupied_shipyard(tmp_path, version, old):
+    replay = recorded(version, ["g", "g", "g"], old_spawns=True)
+    frames = replay["full_frames"]
+    assert frames[2]["events"] == [
+        {"location": {"x": 1, "y": 1}, "ships": [0], "type": "shipwreck"}
+    ]
+    assert (frames[2]["energy"]["0"], list(frames[4]["entities"]["0"])) == (3000, ["1"])
+    assert (difference(tmp_path, pack_replay(replay)) is None) == old
+    assert (difference(tmp_path, pack_replay(recorded(version, ["g"] * 3))) is None) != old
+
+
+def test_the_first_engines_ended_a_game_when_a_player_had_just_a_ships_price(tmp_path):
+    replay = recorded("1.0.2", ["g", "g"], old_spawns=True, INITIAL_ENERGY=3000, MAX_TURNS=9)
+    statistics = replay["game_statistics"]
+    statistics["number_turns"], statistics["player_statistics"][0]["final_production"] = 2, 0
+    assert difference(tmp_path, pack_replay(replay)) is None
+    assert "ends before" in difference(tmp_path, pack_replay(replay | {"ENGINE_VERSION": "1.1"}))
+    statistics["player_statistics"][0]["final_production"] = 7
+    assert "final_production" in difference(tmp_path, pack_replay(replay))

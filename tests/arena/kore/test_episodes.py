@@ -78,3 +78,28 @@ def test_the_layers_of_a_position_are_drawn(episode, tmp_path):
     assert len(list(ElementTree.parse(tmp_path / "l.svg").iterfind(".//{*}title"))) == 4 * 49
     assert "danger in 10 turns" in entrant("layers", "kore", tmp_path / "o.json").stdout
     assert entrant("layers", "kore", tmp_path / "e.json", "--step", 38).returncode == 2
+
+
+def test_the_episode_inside_kaggles_page_is_read(episode, tmp_path):
+    from kaggle_environments import make
+
+    page = make("kore_fleets", episode["configuration"], episode["info"], episode["steps"]).render(
+        mode="html"
+    )
+    framed = '<iframe srcdoc="{}"></iframe>'.format(page.replace('"', "&quot;"))
+    packed = f"<script>window.kaggle={json.dumps({'environment': episode})}</script>"
+    assert difference(tmp_path, json.dumps(episode).encode()) is None
+    facts = replay_file(str(tmp_path / "episode.json"))[0].facts
+    for text in page, framed, packed:
+        (tmp_path / "game.html").write_bytes(text.replace("\n", "\r\n").encode())
+        done = entrant("replay", tmp_path / "game.html", "--verify", "--json")
+        assert (done.returncode, done.stderr) == (0, "")
+        assert json.loads(done.stdout)["games"] == [{**facts, "difference": None}]
+    line = page[: page.index('"steps"')].count("\n") + 1
+    for text, cause in [
+        (page.replace('"steps"', '"steps" 7', 1), f"line {line}: not valid JSON"),
+        (page[: page.index('"steps"') + 999], "cut short"),
+        ("<html>nothing</html>", "not a record in a known format"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            difference(tmp_path, text.encode())
