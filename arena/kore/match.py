@@ -28,7 +28,6 @@ from entrant.engines.kore.configuration import (
 )
 from entrant.protocol.kaggle.archives import entry_file
 from entrant.protocol.kaggle.host import encoding_mistake
-from entrant.protocol.kore.server import SERVER
 
 KAGGLE_SEEDS = 2**31 - 1
 _BANK = "each player's bank for turns over --time (default 60 s)"
@@ -46,8 +45,8 @@ class KoreMatch(MatchRules):
 
     def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> KoreReferee:
         for player in players:
-            if SERVER.host in player.command:
-                _warn_of_encoding(player.name, player.command[-1])
+            if player.ours and player.submission:
+                _warn_of_encoding(player.name, player.submission)
         return KoreReferee(configuration_of(spec), OVERAGE.of(spec.game_options), spec.seats)
 
     def setups(self, spec: MatchSpec) -> Setups:

@@ -174,7 +174,7 @@ def _replay_files(place: Path) -> list[Path]:
 def _replay_job(path: str, player: str | None) -> Job:
     """Make a job that carries the replay's text, since a worker may not have the file."""
     try:
-        text = read_text(path)
+        text = read_text(path, hlt.room)
     except InputError as error:
         return Job("", partial(GameExamples, remark=str(error)))
     game = _digest("".join(text.split()))
