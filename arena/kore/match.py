@@ -26,8 +26,6 @@ from entrant.engines.kore.configuration import (
     Configuration,
     complete,
 )
-from entrant.protocol.kaggle.archives import entry_file
-from entrant.protocol.kaggle.host import encoding_mistake
 
 KAGGLE_SEEDS = 2**31 - 1
 _BANK = "each player's bank for turns over --time (default 60 s)"
@@ -63,6 +61,9 @@ class KoreMatch(MatchRules):
 
 def _warn_of_encoding(name: str, submission: str) -> None:
     """It plays here however it was saved. One that cannot be unpacked is refused at its start."""
+    from entrant.protocol.kaggle.archives import entry_file
+    from entrant.protocol.kaggle.host import encoding_mistake
+
     with TemporaryDirectory() as folder, suppress(InputError):
         if mistake := encoding_mistake(entry_file(submission, lambda: folder)):
             warn(f"{name}: {mistake}")
