@@ -1,6 +1,6 @@
 """Parses the JSON records of games within limits, and accounts for their keys."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -26,11 +26,17 @@ def require_at_most(path: str, count: int, limit: int, things: str) -> None:
         raise InputError(f"{path}: has more than the limit of {limit:,} {things}")
 
 
-def parse_record(path: str, text: str) -> Any:
+def whole_if_it_is(text: str) -> float:
+    """Parse a number. Some programs write 12 as 12.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def parse_record(path: str, text: str, parse_float: Callable[[str], float] = float) -> Any:
     """Parse a record, with a warning for a key that is given twice."""
     most = max(FREE_CONTAINERS, len(text) // CHARS_PER_CONTAINER)
     require_at_most(path, text.count("[") + text.count("{"), most, "lists and objects at its size")
-    return parse_json(path, text, object_pairs_hook=noting_repeats(path))
+    return parse_json(path, text, object_pairs_hook=noting_repeats(path), parse_float=parse_float)
 
 
 def warn_of_unknown_keys(place: str, known: Keys, values: Iterable[Any]) -> None:

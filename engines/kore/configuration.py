@@ -42,6 +42,6 @@ def complete(given: Mapping[str, Any]) -> Configuration:
             wanted = f"a {'whole ' * whole}number from {least} to {most}"
             raise InputError(f"{key} must be {wanted}, not {quote(json.dumps(value, default=str))}")
         configuration[key] = int(value) if whole else value
-    if isinstance(given.get("randomSeed"), int):
-        configuration["randomSeed"] = given["randomSeed"]
+    if isinstance(seed := given.get("randomSeed"), int | float) and seed % 1 == 0:
+        configuration["randomSeed"] = int(seed)
     return configuration

@@ -14,6 +14,7 @@ from entrant.protocol.json_records import (
     parse_record,
     require_at_most,
     warn_of_unknown_keys,
+    whole_if_it_is,
 )
 from entrant.protocol.notes import NOTES_KEY, NOTES_KEYS
 
@@ -66,7 +67,7 @@ def read_replay(path: str) -> Json:
     if not _MARK.match(text):
         raise WrongGameError(f"{path}: not a Halite replay")
     require_at_most(path, text.count('"moves"') - 2, MAX_TURNS, "turns")
-    replay: Json = parse_record(path, text)
+    replay: Json = parse_record(path, text, whole_if_it_is)
     warn_of_unknown_keys(path, _KEYS, [replay])
     return replay
 

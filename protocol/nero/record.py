@@ -12,7 +12,13 @@ from entrant.base.files import read_text
 from entrant.engines.nero.brains import Brain
 from entrant.engines.nero.rules import BLUE, RED
 from entrant.engines.nero.world import World
-from entrant.protocol.json_records import keys, parse_record, require_at_most, warn_of_unknown_keys
+from entrant.protocol.json_records import (
+    keys,
+    parse_record,
+    require_at_most,
+    warn_of_unknown_keys,
+    whole_if_it_is,
+)
 from entrant.protocol.notes import NOTES_KEY, NOTES_KEYS
 
 FORMAT = "entrant-nero-battle"
@@ -67,7 +73,7 @@ def read_record(path: str) -> Json:
     record = None
     if text.lstrip().startswith("{") and f'"{FORMAT}"' in text:
         require_at_most(path, text.count('"centre"') - len(SIDES), MAX_TICKS, "ticks")
-        record = parse_record(path, text)
+        record = parse_record(path, text, whole_if_it_is)
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise WrongGameError(f"{path}: not a NERO battle")
     with reading(path):

@@ -150,7 +150,10 @@ def test_a_record_is_the_same_however_it_was_saved(records, read, game):
     random, facts = Random(game), read(records[game])[0].facts
     for encoding in "utf-8", "utf-8-sig", "utf-16", "cp1252":
         layout = {"indent": random.choice([None, 1, "\t"]), "sort_keys": random.random() < 0.5}
-        text = json.dumps(records[game], ensure_ascii=False, **layout)
+        pointed = json.loads(json.dumps(records[game]), parse_int=float)  # 12 as 12.0
+        text = json.dumps(
+            pointed if "16" in encoding else records[game], ensure_ascii=False, **layout
+        )
         data = f"\n{text}\n\n".replace("\n", random.choice(["\r\n", "\r"])).encode(encoding)
         replay, said = read(random.choice([bytes, gzip.compress])(data))
         assert (replay.facts, replay.difference, said) == (facts, None, [])
