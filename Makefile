@@ -27,7 +27,7 @@ PINS ?=
 RELEASE_BIN := .cache/release-venv/bin
 
 .PHONY: demo test install install-all lint test-checked wheel test-wheel release test-release clean \
-	$(HEAVY:%=test-%)
+	soak $(HEAVY:%=test-%)
 
 demo: install
 	$(BIN)/entrant match hive default original --games 4 --time 0.05 --variant Base,Base+MLP
@@ -78,6 +78,10 @@ test-checked: .venv/test.stamp
 	PYTHONPATH=$(CURDIR)/.cache/checked-site ENTRANT_CHECKED=1 ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 		$(PYTEST) -n 2 --quiet $(LIGHT_TESTS) tests/engines tests/bots
+
+# 100,000 short games, or as many as in: make soak GAMES=2000
+soak: install
+	$(BIN)/python -P .ci/soak $(GAMES)
 
 # An sdist and, from that, a wheel in dist/; and an environment that has only that wheel.
 wheel:
