@@ -19,6 +19,7 @@ from entrant.protocol.results import PROMISE, Fields, result_fields, send_result
 Client = TypeVar("Client")
 
 _LINES_SHOWN, _CHARS_SHOWN = 5, 300
+_TRACEBACK = "Traceback (most recent call last):"
 
 
 @dataclass
@@ -126,6 +127,8 @@ class Seat(Generic[Client]):
         if refused and lines:
             cause = lines.pop().removeprefix("entrant: ")
             error = InputError(in_terms_of_options(cause, player))
+            if _TRACEBACK in lines:  # of the user's own code
+                error.add_note("\n".join(lines[lines.index(_TRACEBACK) :]))
         else:
             error = InputError(f"{player.name} cannot start: it {death} before its first reply")
             error.add_note("\n".join(f"{player.name}: {line}" for line in lines))

@@ -82,6 +82,13 @@ def test_a_bug_in_an_agent_that_a_team_file_names_is_not_the_files_fault(tmp_pat
     assert_users_traceback(entrant("engine", "nero", *flags, cwd=tmp_path), 8, "TypeError")
 
 
+@pytest.mark.slow
+def test_a_match_stops_with_the_traceback_of_an_agent_that_cannot_be_made(tmp_path):
+    (tmp_path / "mine.py").write_text(BUGGY)
+    done = entrant("match", "nero", "mine.py:Unmade", "random", "--games", 2, cwd=tmp_path)
+    assert_users_traceback(done, 8, "TypeError")
+
+
 def test_training_ends_with_the_users_traceback(tmp_path):
     (tmp_path / "mine.py").write_text(BUGGY)
     pool = "--pool", team_file(tmp_path / "team.json", "clumsy"), "mine.py:Fine"
