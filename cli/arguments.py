@@ -74,12 +74,15 @@ def take_game(
 ) -> tuple[str, list[str]]:
     """Split off the game that a command starts with, and make ``parser`` that game's own.
 
-    Only that game is loaded. ``others`` are words that may stand in its place.
+    Only that game is loaded. ``others`` are words that may stand in its place. Where there is only
+    one, flags may come before it, and ``--help`` lists them.
     """
     if not arguments or arguments[0].startswith("-"):
         names, page = [*part.games(), *others], f"{parser.prog} GAME --help"
-        parser.add_argument("game", nargs="?", metavar="GAME", help=", ".join(names))
-        parser.usage = "%(prog)s GAME ..."
+        if len(names) == 1 and {*names, "-h", "--help"}.intersection(arguments):
+            at = [*arguments, *names].index(names[0])
+            return take_game(parser, [*names, *arguments[:at], *arguments[at + 1 :]], part, others)
+        parser.usage = f"%(prog)s [-h] {{{','.join(names)}}} ..."
         parser.epilog = f"The flags follow the game, and this lists them: {page}"
         parser.parse_known_args(arguments[:1])  # which shows the help, if that is asked for
         raise InputError(f"the game is required, before any flag: {', '.join(names)} (see {page})")

@@ -43,6 +43,11 @@ def test_a_flag_before_the_game_points_to_the_games_page():
     assert "entrant match GAME --help" in entrant("match", "--help").stdout
 
 
+def test_a_command_of_one_game_lists_its_flags_and_takes_them_first():
+    assert "--svg" in entrant("layers", "--help").stdout
+    assert "absent.json: No such file" in run("layers", "--seat", 1, "kore", "absent.json")[2]
+
+
 @pytest.mark.slow
 def test_a_match_takes_the_size_of_its_net(tmp_path):
     net = plane_net(tmp_path / "net.onnx", [1, 1, 0], size=(8, 8))
