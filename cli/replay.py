@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from entrant.arena.fallbacks import account_of, moves_in
@@ -71,7 +71,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         raise
 
 
-def _report(args: Namespace, replays: list[Replay]) -> None:
+def _report(args: Namespace, replays: Sequence[Replay]) -> None:
     if args.json:
         print(json.dumps({"games": [{**r.facts, "difference": r.difference} for r in replays]}))
     for replay in replays:

@@ -9,6 +9,7 @@ from engine_process import ENTRANT, PATIENCE, entrant
 from processes import Run
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs a FIFO and /dev/stdout")
 def test_an_output_goes_through_a_link_a_fifo_or_stdout(tmp_path):
     (tmp_path / "game").write_text("Base;;;wA1;bG1 wA1-\n")

@@ -203,3 +203,14 @@ def test_a_terminal_is_redrawn_and_keeps_the_table_after_an_interrupt(tmp_path):
         read_until(b"games: 3", 3)  # drawn, drawn as it closes, and printed
     os.close(ours)
     assert b"[red]" in shown and b"\x1b[2K" in shown
+
+
+@pytest.mark.slow
+def test_a_leagues_runaway_winner_and_those_who_win_little_are_all_rated():
+    players = "top=default", "a=random", "b=random", "c=random", "d=random"
+    flags = "--depth=2", "--size=9", "--games=40", "--json"
+    results = json.loads(entrant("match", "gomoku", *players, *flags).stdout)
+    rated = column(results, "rating")
+    assert column(results, "wins")["top"] >= 14 and max(rated, key=rated.get) == "top"
+    for name, (low, high) in column(results, "rating_interval").items():
+        assert low < rated[name] < high
