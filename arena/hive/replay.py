@@ -1,6 +1,6 @@
 """Plays Hive records again under our rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,14 +9,14 @@ from entrant.arena.hive.referee import REPETITION, SURROUNDED
 from entrant.arena.hive.replay_data import make_replay_data
 from entrant.arena.playback import TurnPlayback, opening_length
 from entrant.arena.views.hive_board import draw_board
-from entrant.base.errors import IllegalMoveError, naming
-from entrant.base.unread import warn
+from entrant.base.errors import IllegalMoveError, naming, quote
+from entrant.base.unread import MAX_NAMED, warn
 from entrant.engines.hive.board import Board
 from entrant.protocol.hive.records.game_strings import write_game_string
 from entrant.protocol.hive.records.pgn import write_pgn
 from entrant.protocol.hive.records.reader import read_records
 from entrant.protocol.hive.records.record import RESULTS, Record
-from entrant.protocol.hive.records.sgf_writer import write_sgf
+from entrant.protocol.hive.records.sgf_writer import tags_left_out, write_sgf
 
 
 def replay_file(path: str) -> list[Replay]:
@@ -91,8 +91,24 @@ def _write(write: Callable[[Record], str], gap: str, replays: Sequence[Replay], 
     return gap.join(texts)
 
 
+def _warn_of_left_out(path: str, tags: Iterable[str], comments: bool = False) -> None:
+    lost = [f"the tag {quote(tag)}" for tag in dict.fromkeys(tags)]
+    if len(lost) > MAX_NAMED:
+        lost[MAX_NAMED:] = [f"{len(lost) - MAX_NAMED} more tags"]
+    if lost := lost + ["the comments"] * comments:
+        warn(f"{path}: leaves out {', '.join(lost)}")
+
+
+def _write_sgf(replays: Sequence[Replay], path: str) -> str:
+    text = _write(write_sgf, "", replays, path)
+    _warn_of_left_out(path, (tag for replay in replays for tag in tags_left_out(replay.record)))
+    return text
+
+
 def _write_game_strings(replays: Sequence[Replay], path: str) -> str:
     text = _write(write_game_string, "", replays, path)
+    tags = (tag for replay in replays for tag, value in replay.record.tags.items() if value)
+    _warn_of_left_out(path, tags, any(replay.record.comments for replay in replays))
     lost = [r.record.state for r in replays if r.record.state in RESULTS and not r.state.over]
     if lost:
         others = f", as are the results of {len(lost) - 1} more games" * (len(lost) > 1)
@@ -104,9 +120,5 @@ REPLAY = RecordReader(
     replay_file,
     (".pgn",),
     (".pgn", ".sgf", "GameStrings"),
-    {
-        ".pgn": partial(_write, write_pgn, "\n"),
-        ".sgf": partial(_write, write_sgf, ""),
-        ".txt": _write_game_strings,
-    },
+    {".pgn": partial(_write, write_pgn, "\n"), ".sgf": _write_sgf, ".txt": _write_game_strings},
 )

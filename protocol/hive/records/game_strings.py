@@ -3,7 +3,9 @@
 import json
 
 from entrant.base.errors import InputError, naming
+from entrant.base.files import FilePath
 from entrant.base.limits import MAX_LINE_BYTES
+from entrant.base.unread import noting_repeats
 from entrant.engines.hive.board import game_string_fields
 from entrant.protocol.hive.records.record import (
     Record,
@@ -22,21 +24,21 @@ def write_game_string(record: Record) -> str:
     return f"{json.dumps(fields) if board.queen_first else board}\n"
 
 
-def read_game_strings(text: str) -> list[Record]:
-    """Lines that start with ``#`` are comments."""
+def read_game_strings(text: str, path: FilePath = "GameStrings") -> list[Record]:
+    """Lines that start with ``#`` are comments. ``path`` is for warnings."""
     require_few(text, "\n", "lines")
-    records = []
+    records, decoder = [], json.JSONDecoder(object_pairs_hook=noting_repeats(str(path)))
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if line and not line.startswith("#"):
             with naming(f"line {number}"):
-                records.append(_record(number, line))
+                records.append(_record(number, line, decoder))
     return records
 
 
-def _record(number: int, line: str) -> Record:
+def _record(number: int, line: str, decoder: json.JSONDecoder) -> Record:
     if len(line) > MAX_LINE_BYTES:
         raise InputError(f"longer than the limit of {MAX_LINE_BYTES:,} characters")
-    game, queen_first = _from_json(line) if line.startswith("{") else (line.strip('"'), False)
+    game, queen_first = _from_json(line, decoder) if line[0] == "{" else (line.strip('"'), False)
     game_type, state, turn, moves = game_string_fields(game)
     require_few_moves(moves)
     moves = list(map(plain_move, moves))
@@ -45,9 +47,9 @@ def _record(number: int, line: str) -> Record:
     )
 
 
-def _from_json(line: str) -> tuple[str, bool]:
+def _from_json(line: str, decoder: json.JSONDecoder) -> tuple[str, bool]:
     try:
-        fields = json.loads(line)
+        fields = decoder.decode(line)
     except (ValueError, RecursionError):
         raise InputError("not one whole JSON object") from None
     game = fields.get("position", fields.get("game"))

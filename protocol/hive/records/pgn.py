@@ -27,6 +27,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _PROPER_TAGS = {tag.lower(): tag for tag in ("White", "Black", "Date", "Termination")}
+MAX_MOVE_COMMENTS = 100_000
 _CHECKED_TAGS = 20  # of a game, for a misspelt GameType or Result
 
 
@@ -55,14 +56,14 @@ def read_pgn(text: str, path: FilePath = "PGN") -> list[Record]:
     for token in _TOKEN.finditer(text):
         breaks, counted = text.count("\n", counted, token.start()), token.start()
         line += breaks
-        if token["comment"]:
-            if games:
-                games[-1].add_comment(token["comment"][1:-1])
+        if token["comment"] and not games:
             continue
         if not games or (token["tag"] and games[-1].ends_before(token["tag"], breaks)):
             games.append(_Game(path, line))
         try:
-            if token["tag"]:
+            if token["comment"]:
+                games[-1].add_comment(token["comment"][1:-1])
+            elif token["tag"]:
                 games[-1].add_tag(token["tag"], re.sub(r'\\([\\"])', r"\1", token["value"]))
             elif token["number"]:
                 games[-1].add_move(int(token["number"]))
@@ -95,7 +96,10 @@ class _Game:
             self._record.tags[_PROPER_TAGS.get(name.lower(), name)] = value
 
     def add_comment(self, text: str) -> None:
-        self._comments[len(self._record.moves)].append(text.strip())
+        comments = self._comments[len(self._record.moves)]
+        if len(comments) >= MAX_MOVE_COMMENTS:
+            raise InputError(f"a move has more than the limit of {MAX_MOVE_COMMENTS:,} comments")
+        comments.append(text.strip())
 
     def add_move(self, number: int) -> None:
         self._in_moves, moves = True, self._record.moves

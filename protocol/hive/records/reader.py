@@ -29,7 +29,7 @@ def read_records(path: FilePath) -> list[Record]:
         elif starts_as(_PGN):
             records = read_pgn(text, path)
         elif starts_as(_GAME_STRINGS):
-            records = read_game_strings(text)
+            records = read_game_strings(text, path)
     if not records:
         formats = "PGN, GameStrings or SGF (where Hive is 27)"
         raise WrongGameError(f"{path}: the file holds no game of Hive, as {formats}")

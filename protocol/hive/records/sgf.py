@@ -27,13 +27,15 @@ _TARGET = re.compile(r"([-/\\]?)(\w+)([-/\\]?)")
 _DROPS = ("dropb", "pdropb")
 _WHOLE_MOVES = ("move", "pmove", "movedone", "pmovedone")
 _ENDINGS = ("done", "movedone", "pmovedone", "passdone")
+_CONCESSIONS = ("resign", "acceptdraw")
+_ASIDES = ("time", "ranking", "pop", "vcr")  # the last two are commands of the site's viewer
 _VERBS = (
-    *(*_DROPS, *_WHOLE_MOVES, *_ENDINGS, "pick", "pickb", "drop", "reset", "pass"),
-    *("start", "resign", "acceptdraw", "offerdraw", "declinedraw", "winontime", "time", "ranking"),
+    *(*_DROPS, *_WHOLE_MOVES, *_ENDINGS, *_CONCESSIONS, *_ASIDES),
+    *("pick", "pickb", "drop", "reset", "pass", "start", "offerdraw", "declinedraw", "winontime"),
 )
 _PROPERTIES = (
-    *("P0", "P1", "GM", "SU", "RE", "TM", "C", *TAGS),
-    *("VV", "CM", "TC", "GN", "GC", "FF", "CA", "AP", "ST", "US", "SO", "AN", "CP", "N"),  # skipped
+    *("P0", "P1", "GM", "SU", "RE", "TM", "C", *TAGS),  # the rest are skipped
+    *("VV", "CM", "TC", "GN", "GS", "GC", "FF", "CA", "AP", "ST", "US", "SO", "AN", "CP", "N"),
 )
 _SCORES = {"W+": "WhiteWins", "B+": "BlackWins"}
 # A target's spelling, by the columns and rows from the piece that it names.
@@ -88,7 +90,7 @@ class _Game:
     def __init__(self, path: FilePath, line: int) -> None:
         self.named = False  # whether it has said which game it is
         self._path, self._record = path, Record(line)
-        self._properties: dict[str, None] = {}
+        self._properties: dict[str, str] = {}  # the first value of each
         self._verbs: dict[str, None] = {}
         self._names: dict[str, str] = {}  # by P0 and P1
         self._white = "P0"
@@ -103,9 +105,11 @@ class _Game:
         self._comments: defaultdict[int, list[str]] = defaultdict(list)
         # A move may be taken back or changed until its player says "done".
         self._pending: tuple[str, Cell, str, int] | None = None  # piece, cell, target, line
+        self._concession = ""  # which may be taken back likewise
 
     def add(self, name: str, value: str, line: int) -> None:
-        self._properties[name] = None
+        if self._properties.setdefault(name, value) != value and name in ("SU", "RE"):
+            warn(f"{self._path}: line {line}: {name} is given twice; only the last one counts")
         if name == "GM":
             if value.strip() != "27":
                 raise InputError(f"this is SGF game {quote(value)}; Hive is 27")
@@ -125,17 +129,19 @@ class _Game:
             self._names[name] = value.strip()[3:].strip().removeprefix('"').removesuffix('"')
         elif name in ("P0", "P1") and (words := value.split()):
             verb, *words = words[words[0].isdigit() :] or [""]
-            self._act(name, verb.lower(), words, line)
+            self._act(name, verb.lower().partition(":")[0], words, line)
 
     def _act(self, player: str, verb: str, words: list[str], line: int) -> None:
         if verb not in _VERBS and len(words) >= 3:  # it has the form of a move
             raise InputError(f"{quote(verb)} is not an action{hint(verb, _VERBS)}")
         self._verbs[verb] = None
-        if verb in ("time", "ranking"):
+        if verb in _ASIDES:
             return
         if player != self._actor:
             self._commit()
         self._actor = player
+        if verb != "done":  # any other action takes one back, even its own button
+            self._concession = verb if verb in _CONCESSIONS and verb != self._concession else ""
         if verb == "start" and words:
             self._white = words[0].upper()
         elif verb == "pickb" and len(words) >= 2:
@@ -146,11 +152,6 @@ class _Game:
             self._drop(verb, words, line)
         elif verb in ("pass", "passdone"):
             self._pending = _PASS
-        elif verb == "resign":
-            self._record.state = "BlackWins" if player == self._white else "WhiteWins"
-            self._record.tags["Termination"] = RESIGNATION
-        elif verb == "acceptdraw":
-            self._record.state = "Draw"
         elif verb == "done" and self._last_verb in _ENDINGS and self._has_the_move(player):
             self._pending = _PASS  # newer files log a pass as a bare "done"
         if verb in _ENDINGS:
@@ -181,6 +182,12 @@ class _Game:
         self._pending = None if put_back else (piece, cell, "".join(words[3:4]), line)
 
     def _commit(self) -> None:
+        if self._concession == "resign":
+            self._record.state = "BlackWins" if self._actor == self._white else "WhiteWins"
+            self._record.tags["Termination"] = RESIGNATION
+        elif self._concession:
+            self._record.state = "Draw"
+        self._concession = ""
         if self._pending is None:
             return
         (piece, cell, written, line), self._pending = self._pending, None
@@ -251,7 +258,7 @@ class _Game:
         winners = [player for player, name in names if verdict == WON_BY + name] or [
             player
             for player, name in names
-            if name and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", verdict)
+            if name and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", verdict, re.ASCII)
         ]
         if len(winners) == 1:
             return "WhiteWins" if winners[0] == self._white else "BlackWins"

@@ -1,8 +1,10 @@
 """Writes a game as boardspace.net logs one, with an action on each line for MzingaViewer."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 
 from entrant.base.errors import InputError, printable
+from entrant.base.limits import MAX_COMMENT_CHARS
 from entrant.engines.hive.board import Board
 from entrant.protocol.hive.records.record import RESULTS, Record
 from entrant.protocol.hive.records.sgf import DRAWN, RESIGNATION, SIDE, TAGS, WON_BY
@@ -21,9 +23,19 @@ def write_sgf(record: Record) -> str:
     lines += [_property(f"P{seat}", f'id "{name}"') for seat, name in enumerate(names) if name]
     for number, (seat, action, comment) in enumerate(_actions(record)):
         lines.append("; " + _property(f"P{seat}", f"{number} {action}"))
-        if comment:
-            lines.append(_property("C", " ".join(comment.split())))
+        if comment:  # escapes may double its length
+            parts = wrap(" ".join(comment.split()), MAX_COMMENT_CHARS // 2, break_on_hyphens=False)
+            lines += [_property("C", part) for part in parts]
     return "\n".join([*lines, ")\n"])
+
+
+def tags_left_out(record: Record) -> list[str]:
+    kept = ("White", "Black", *TAGS.values())
+    return [
+        tag
+        for tag, value in record.tags.items()
+        if value and tag not in kept and (tag, value) != ("Termination", RESIGNATION)
+    ]
 
 
 def _property(name: str, value: str) -> str:

@@ -158,6 +158,8 @@ def test_a_second_move_is_no_pass_when_the_other_side_could_move(saved):
         PGN.replace("1. wG1", "1. wG1 .{first}"),
         "Base+L;;;wG1;bL1 /wG1;wQ wG1/;bQ -bL1",
         sgf(OPENING, HEAD.replace("GM[27]SU[hive-l]", "FF[4]SU[hive-l]GM[27]")),
+        sgf(OPENING, HEAD + ";P-1[Pop P0\\[0 Start P0\\]]"),
+        sgf(OPENING).replace("dropb bQ", "dropb bQ L 11 .];P-1[vcr:@-1 scroll 9];P1[dropb bQ"),
         sgf(OPENING).replace("[1 ", "[").replace("P0[0", "P-1[0"),
         sgf(OPENING[:3])[:-1] + "(;P1[pmovedone B bQ L 12 -bL])(;P1[movedone B bQ L 11 /bL]))",
     ],
@@ -183,6 +185,11 @@ def test_the_result_words_of_hivegame(saved, word, result):
         (sgf(["wG1 N 13 .", "bA1 N 13 ."], HEAD + "RE[Game won by south]"), "BlackWins"),
         (sgf(OPENING, HEAD.replace("south", "game") + "RE[The game is a draw]"), "Draw"),
         (sgf(OPENING, HEAD.replace("south", "north 2") + "RE[Game won by north 2]"), "BlackWins"),
+        (sgf(OPENING, HEAD + "RE[southの勝ち]"), "BlackWins"),
+        (sgf(OPENING).replace(")", ";P0[resign];P0[resign];P0[done])"), "not given"),
+        (sgf(OPENING, HEAD + ";P0[resign]"), "not given"),
+        (sgf(OPENING).replace(")", ";P1[acceptdraw];P1[declinedraw];P1[done])"), "not given"),
+        (sgf(OPENING).replace(")", ";P1[declinedraw];P1[acceptdraw];P1[done])"), "Draw"),
     ],
 )
 def test_the_summary_has_the_records_own_result(saved, text, result):
@@ -199,6 +206,8 @@ def test_games_without_moves_stay_apart(saved):
     [
         (sgf(OPENING, HEAD + "RES[x]"), "property 'RES' is passed over; did you mean 'RE'"),
         (sgf(OPENING, HEAD + "P0[1 resing]"), "action 'resing' .* did you mean 'resign'"),
+        (sgf(OPENING, HEAD + "RE[W+R]RE[B+R]"), "line 2: RE is given twice"),
+        (f'{{"game": "Base", "game": "Base+L;;;{";".join(MOVES)}"}}', "'game' is given twice"),
         (sgf(OPENING, HEAD + "well played"), "line 2: text that is no property"),
         (sgf(OPENING).replace("L 12", "L 11"), "line 5: 'L 11' is not the cell -bL"),
         ('[Reslut "1-0"]\n' + PGN, "'Reslut' has no effect; did you mean 'Result'"),
@@ -230,8 +239,11 @@ def test_refusals_name_their_cause(saved, text, cause):
 
 @pytest.mark.slow
 def test_a_move_may_have_very_many_comments(saved):
-    (record,) = read_records(saved(PGN + "{so}\n" * 200_000))
-    assert record.comments == {4: " ".join(["so"] * 200_000)}
+    (record,) = read_records(saved(PGN + "{so}\n" * 100_000))
+    assert record.comments == {4: " ".join(["so"] * 100_000)}
+    assert read_records(saved(write_sgf(record)))[0].comments == record.comments
+    with pytest.raises(InputError, match=r"line 100007: .* limit of 100,000 comments"):
+        read_records(saved(PGN + "{so}\n" * 200_000))
     with pytest.raises(InputError, match="limit of 250,000 items"):
         read_records(saved(HEAD + "C[so]" * 250_000 + ")"))
 
@@ -271,6 +283,19 @@ def test_a_resignation_is_kept_or_named_as_lost(saved, tmp_path, capsys):
     assert (tmp_path / "out.txt").read_text() == ";".join(
         ["Base+L;InProgress;White[3]", *MOVES]
     ) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "lost"),
+    [
+        ("a.sgf", "the tag 'Annotator'"),
+        ("a.txt", "the tag 'White', the tag 'Annotator', the comments"),
+    ],
+)
+def test_a_writer_names_what_it_leaves_out(saved, tmp_path, capsys, name, lost):
+    path = saved(f'[White "a"]\n[Black ""]\n[Annotator "c"]\n{PGN}{{good}}')
+    assert main(["replay", path, "-o", str(tmp_path / name)]) == 0
+    assert f"{name}: leaves out {lost}\n" in capsys.readouterr().err
 
 
 def test_a_game_with_no_result_gains_none(saved, tmp_path):
