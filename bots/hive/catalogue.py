@@ -85,7 +85,7 @@ def _describe(file: ModelFile, options: Options) -> Facts:
 
 
 def _export_xml(path: str, out: str, options: Options) -> None:
-    from entrant.bots.hive.profile_writer import profile_xml
+    from entrant.bots.hive.profile_writer import left_out, profile_xml
 
     model = load_model(path)
     if others := set(options) - {"dialect"}:
@@ -95,6 +95,8 @@ def _export_xml(path: str, out: str, options: Options) -> None:
     write_atomically(out, text)
     if dropped := ", ".join(model.get("search", {})):
         warn(f'{out}: XML has no place for the "search" settings of {path}: {dropped}')
+    if dropped := ", ".join(left_out(model, text)):
+        warn(f"{out}: leaves out these fields of {path}: {dropped}")
 
 
 def _shipped(name: str) -> str:

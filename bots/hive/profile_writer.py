@@ -17,6 +17,7 @@ from entrant.engines.hive.metrics import BUG_NAMES, ORIGINAL_METRICS, PIECE_METR
 DIALECTS = ("mzinga", "port", "engine")  # the last is Mzinga's engine configuration
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
 _ENGINE_SETTINGS = {plain(name): name for name in ENGINE_SETTINGS}
+_UNSET: tuple[object, ...] = ("", "None", "False", None, False, [])
 _PORT_TIME = "%Y-%m-%d %H:%M:%S.%f"
 
 
@@ -41,6 +42,15 @@ def profile_xml(model: Model, dialect: str | None = None) -> str:
     root = {"mzinga": _mzinga, "port": _port, "engine": _engine}[dialect](model)
     ElementTree.indent(root)
     return _DECLARATION + ElementTree.tostring(root, "unicode") + "\n"
+
+
+def left_out(model: Model, text: str) -> list[str]:
+    """Name the fields of the model's ``profile`` that are not in its XML."""
+    written = {plain(element.tag) for element in weights_holder(parse_xml(text))}
+    if "id" in written:  # either profile holds these in its own way
+        written |= {"gametype", "records", *map(plain, Record._fields)}
+    fields = model.get("profile", {}).items()
+    return [name for name, value in fields if plain(name) not in written and value not in _UNSET]
 
 
 def xml_with_record(text: str, game_type: str, record: Record) -> str:

@@ -52,6 +52,8 @@ _ELEMENTS = (
     *_RECORD_FIELDS,
     *ENGINE_SETTINGS,
 )
+_PARENTS = (*_PHASES, *_EXPANSION_PHASES, "boardmetricweights", "records")
+_ATTRIBUTES = dict.fromkeys(_PHASES | _EXPANSION_PHASES, ("GameType",)) | {"record": _RECORD_FIELDS}
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,99}?encoding\s*=\s*["']([\w.-]{1,40})""")
 
 
@@ -71,7 +73,7 @@ def parse_profile(text: str, path: str = "the profile") -> Model:
     blocks: dict[str, Model] = {}
     details: Model = {}
     board: dict[str, float] = {}
-    for element in holder:
+    for element in sorted(holder, key=lambda each: plain(each.tag) in _EXPANSION_PHASES):
         tag = plain(element.tag)
         if tag in _PHASES:
             block = blocks.setdefault(_game_type(element), {})
@@ -97,18 +99,28 @@ def parse_profile(text: str, path: str = "the profile") -> Model:
     return new_model("hive", kind, origin, profile=details, weights=blocks)
 
 
-def _warn_of_unread(path: str, root: Element, holder: Element) -> None:
-    def check(names: Iterable[str], known: tuple[str, ...], noun: str) -> None:
-        usual = set(map(plain, known))
-        unknown = (name for name in dict.fromkeys(names) if plain(name) not in usual)
-        warn_of_unknown(path, unknown, known, noun)
+def _check(path: str, names: Iterable[str], known: tuple[str, ...], noun: str) -> None:
+    usual = set(map(plain, known))
+    unknown = (name for name in dict.fromkeys(names) if plain(name) not in usual)
+    warn_of_unknown(path, unknown, known, noun)
 
+
+def _warn_of_unread(path: str, root: Element, holder: Element) -> None:
     outside = [] if root is holder else [element for element in root if element is not holder]
-    warn_of_unknown(path, (element.tag for element in outside), (), "element")
-    check((element.tag for element in holder), _ELEMENTS, "element")
-    check((name for element in holder for name in element.attrib), ("GameType",), "attribute")
-    rows = [row for element in holder if plain(element.tag) == "records" for row in element]
-    check((name for row in rows for name in row.attrib), _RECORD_FIELDS, "attribute")
+    _check(path, (element.tag for element in outside), (), "element")
+    _check(path, (element.tag for element in holder), _ELEMENTS, "element")
+    parents = [holder, *(element for element in holder if plain(element.tag) in _PARENTS)]
+    leaves = [leaf for parent in parents for leaf in parent if plain(leaf.tag) not in _PARENTS]
+    _check(path, (inner.tag for leaf in leaves for inner in leaf), (), "element")
+    attributes: dict[tuple[str, ...], list[str]] = {}  # by the names that may stand there
+    for element in *parents, *leaves:
+        found = attributes.setdefault(_ATTRIBUTES.get(plain(element.tag), ()), [])
+        found += [name for name in element.attrib if not name.startswith("{")]  # as xsi:type does
+    for known, names in attributes.items():
+        _check(path, names, known, "attribute")
+    texts = (text for each in parents for text in (each.text, *(child.tail for child in each)))
+    if stray := "".join(filter(None, texts)).strip():
+        warn(f"{path}: the text {quote(stray)} is passed over, since it is no element's value")
     seen: set[tuple[str, str]] = set()
     for element in holder:
         tag = plain(element.tag)

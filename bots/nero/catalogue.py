@@ -11,7 +11,7 @@ from entrant.bots.games import Catalogue, Facts, Kind, ModelBot, ModelFile, Mode
 from entrant.bots.interface import Bot, BotConfig, Turn
 from entrant.bots.model import Model
 from entrant.bots.nero.agents import Agent, Context, NeatAgent, make_agent
-from entrant.bots.nero.team_file import USUAL_RULES, file_rules, load_team, save_team, team_json
+from entrant.bots.nero.team_file import USUAL_RULES, export_team, file_rules, load_team, team_json
 from entrant.bots.nero.teams import RtNeatTeam, Team
 from entrant.bots.settings import check_choices
 from entrant.bots.user import class_arguments, is_class_spec, load_user_bot, user_class
@@ -95,7 +95,7 @@ def _export(path: str, out: str, options: Options) -> None:
     team = load_team(path)
     if options:
         raise InputError("a NERO team takes no options")
-    save_team(out, team)
+    export_team(out, team)
 
 
 def _describe(file: ModelFile, options: Options) -> Facts:

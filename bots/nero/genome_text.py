@@ -18,8 +18,10 @@ _JOINED = re.compile(r"(\s*genomeend\s+-?[0-9]++)\s*(genomestart\s.*)", re.IGNOR
 _REMARKS = ("organism", "/*", "#", "<")  # the last starts OpenNERO's statistics
 _MAX_WORDS = 20  # that are told apart on a line
 
-RECORDS = ("genomestart", "trait", "node", "gene", "genomeend")
-Stray = tuple[int, str]  # a line that is passed over, and its number
+_FIELDS = {"genomestart": 1, "trait": 9, "node": 5, "gene": 8, "genomeend": 1}
+
+RECORDS = tuple(_FIELDS)
+Stray = tuple[int, str]  # a line's number, and what is passed over of it
 
 
 def parse_genomes(
@@ -32,6 +34,10 @@ def parse_genomes(
     for number, line in _numbered(lines):
         word, *fields = line.split(None, _MAX_WORDS) or [""]
         word = word.lower()
+        if len(fields) > _FIELDS.get(word, _MAX_WORDS):
+            rest = fields[_FIELDS.get(word, _MAX_WORDS) :]
+            if word == "gene" or rest[0].lower() in RECORDS:  # as when a line break is lost
+                on_stray((number, " ".join(rest)))
         try:
             if word == "genomestart" and opened is None:
                 opened, parts = (

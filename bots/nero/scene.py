@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
+from entrant.base.unread import hint
 from entrant.bots.nero.agents import Context, Turret
 from entrant.bots.nero.environment import Environment
 from entrant.bots.nero.teams import Team
@@ -46,7 +47,8 @@ class Scene(NamedTuple):
         """What can change while a world runs."""
         for name in self.weights:
             if name not in DIMENSIONS:
-                raise InputError(f"{quote(name)} is not a reward; they are {', '.join(DIMENSIONS)}")
+                known = ", ".join(DIMENSIONS) + hint(name, DIMENSIONS)
+                raise InputError(f"{quote(name)} is not a reward; they are {known}")
         world.set_weights([self.weights.get(name, 0) for name in DIMENSIONS])
         world.set_flag(self.flag)
         world.set_limits(hitpoints=self.hitpoints, lifetime=self.lifetime)

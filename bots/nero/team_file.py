@@ -20,6 +20,8 @@ from entrant.bots.nero.agents import (
     Context,
     NeatAgent,
     OnnxAgent,
+    RandomAgent,
+    Turret,
     is_built_in,
     make_agent,
 )
@@ -41,7 +43,7 @@ USUAL_RULES = 2015
 _TEXT_SUFFIXES = (".txt", ".pop")
 _RECORDS = (*RECORDS, "organism", "/*")
 _USERS_CLASS = "users_class"  # tells a user's agent from the built-in one of the same name
-_AGENT_KEYS = ("agent_ai", "args", "args_of", "memory", "genome", _USERS_CLASS)
+_AGENT_KEYS = ("agent_ai", "args", "args_of", "memory", _USERS_CLASS)
 _LONG_ARG = 1000  # characters, from which a repeated arg is written only once
 
 Json = dict[str, Any]
@@ -59,16 +61,21 @@ def load_team(
         own = _rules_of(fields)
         if own and rules and own != rules:
             raise InputError(f"this team is for the {own} rules, not for those of {rules}")
+        _warn_of_names(path, fields)  # first, since a misspelt kind makes its args wrong
         team = team_from_json(fields, Context(own or rules or USUAL_RULES, Random(seed)), owner)
-        _warn_of_unread(path, fields, team)
+        for number, (entry, agent) in enumerate(
+            zip(fields["agents"], team.agents, strict=False), 1
+        ):
+            _warn_of_unused(f"{path}: agent {number}", entry, agent)
     return team
 
 
-def _warn_of_unread(path: str, fields: Json, team: Team) -> None:
-    entries = fields["agents"][:TEAM_SIZE]
+def _warn_of_names(path: str, fields: Json) -> None:
+    entries = [entry for entry in fields["agents"][:TEAM_SIZE] if isinstance(entry, dict)]
+    _warn_of_surplus(path, len(fields["agents"]), "agents")
     warn_of_unknown(path, fields, ("team_ai", "agents", "entrant"))
     warn_of_unknown(f"{path}: entrant", fields.get("entrant", {}), ("version", "rules"))
-    keys = dict.fromkeys(key for entry in entries for key in entry)
+    keys = {k: None for each in entries for k in each if not isinstance(each[k], Genome)}
     warn_of_unknown(f"{path}: agents", keys, _AGENT_KEYS)
     if (name := _name(fields, "team_ai")) not in ("", Team.ai) and not TEAM_KINDS.find(name):
         nearest = hint(name, [Team.ai, *TEAM_KINDS.built_in])
@@ -77,17 +84,28 @@ def _warn_of_unread(path: str, fields: Json, team: Team) -> None:
         if name and not AGENT_KINDS.find(name):
             nearest = hint(name, AGENT_KINDS.built_in)
             warn(f"{path}: the unknown agent_ai {quote(name)} plays as 'neat'{nearest}")
-    for number, (entry, agent) in enumerate(zip(entries, team.agents, strict=False), 1):
-        args = entry.get("args")
-        if type(agent) is NeatAgent and args and all(type(arg) is str for arg in args):
+
+
+def _warn_of_surplus(path: str, found: int, things: str) -> None:
+    if found > TEAM_SIZE:
+        warn(f"{path}: only the first {TEAM_SIZE} of its {found:,} {things} play")
+
+
+def _warn_of_unused(place: str, entry: Json, agent: Agent) -> None:
+    if args := entry.get("args"):
+        if "args_of" in entry or type(agent) in (Turret, RandomAgent):
+            warn(f'{place}: its "args" are passed over')
+        elif type(agent) is NeatAgent:
             for stray in organism_strays(args)[:1]:
-                _warn_of_stray(f"{path}: agent {number}", stray)
+                _warn_of_stray(place, stray)
+    if entry.get("memory") is not None and type(agent).recall is Agent.recall:
+        warn(f'{place}: its "memory" is passed over, since {quote(agent.ai)} keeps none')
 
 
 def _warn_of_stray(place: str, stray: Stray) -> None:
     number, line = stray
     word = line.split(None, 1)[0]
-    cause = ", since it is in no genome" if word.lower() in RECORDS else hint(word, RECORDS)
+    cause = ", since it is no line of a genome" if word.lower() in RECORDS else hint(word, RECORDS)
     warn(f"{place}: line {number}: {quote(line.strip())} is passed over{cause}")
 
 
@@ -149,7 +167,7 @@ def _read_fields(path: str) -> Json:
 
 
 def _text_genomes(path: str, text: str) -> list[Genome]:
-    if "genomestart" not in text.lower():
+    if not (starts := text.lower().count("genomestart")):
         return []
     if text.count("\n") > MAX_TEAM_LINES:
         raise InputError(f"longer than the limit of {MAX_TEAM_LINES:,} lines")
@@ -163,6 +181,8 @@ def _text_genomes(path: str, text: str) -> list[Genome]:
     genomes = list(islice(parse_genomes(lines, on_stray), TEAM_SIZE))
     if (more := next(strays) - MAX_NAMED) > 0:
         warn(f"{path}: {more} more lines are passed over")
+    if len(genomes) == TEAM_SIZE:
+        _warn_of_surplus(path, starts, "genomes")
     return genomes
 
 
@@ -243,10 +263,9 @@ def team_json(team: Team) -> Json:
 
 def save_team(path: str, team: Team) -> None:
     """As JSON; as text if the name ends in .txt or .pop. A further .gz packs it."""
-    name = path.lower()
-    if name.endswith(".onnx"):
+    if path.lower().endswith(".onnx"):
         raise InputError(f"{path}: a team is saved as JSON or text, not as ONNX")
-    if name.removesuffix(".gz").endswith(_TEXT_SUFFIXES):
+    if _is_text(path):
         genomes = [agent.organism.genome for agent in team.agents if isinstance(agent, NeatAgent)]
         if len(genomes) < len(team.agents):
             raise InputError(f"{path}: the text form holds only neat agents; save it as .json")
@@ -254,6 +273,20 @@ def save_team(path: str, team: Team) -> None:
     else:
         text = json.dumps(team_json(team), indent=1)
     write_atomically(path, own_form(path, f"{text}\n"))
+
+
+def _is_text(path: str) -> bool:
+    return path.lower().removesuffix(".gz").endswith(_TEXT_SUFFIXES)
+
+
+def export_team(path: str, team: Team) -> None:
+    """Save a team, with a warning of what the text form cannot hold."""
+    save_team(path, team)
+    organisms = [agent.organism for agent in team.agents if isinstance(agent, NeatAgent)]
+    lost = [f"the team_ai {quote(team.ai)}"] * (team.ai != RtNeatTeam.ai)
+    lost += ["the genomes' fitness and age"] * any(each.fitness or each.age for each in organisms)
+    if lost and _is_text(path):
+        warn(f"{path}: leaves out {', '.join(lost)}")
 
 
 def clone_team(genome: Genome, context: Context) -> Team:

@@ -1,6 +1,7 @@
 """A model's reader uses each key, or names it."""
 
 import json
+import re
 from pathlib import Path
 from random import Random
 
@@ -98,6 +99,10 @@ def test_a_nets_unused_parts_are_named(saved):
     [
         (f"<Profile>{WEIGHTS}<EndMetricWeight/></Profile>", "did you mean 'EndMetricWeights'"),
         (f"<Profile>{WEIGHTS}<StartMetricWeights/></Profile>", "later 'StartMetricWeights' repl"),
+        (f'<GameAI GameType="Base+M">{WEIGHTS}</GameAI>', "attribute 'GameType' is passed over"),
+        (f"<Profile>{WEIGHTS}</Profile>".replace("Weight>3", 'Weight by="2">3'), "attribute 'by'"),
+        (f"<Profile>{WEIGHTS}</Profile>".replace("3", "3<End>4</End>"), "element 'End' is passed"),
+        (f"<Profile>{WEIGHTS}<EndMetricWeights>4</EndMetricWeights></Profile>", "the text '4'"),
         (f"<Engine><GameAI>{WEIGHTS}</GameAI><MetricWeights/></Engine>", "'MetricWeights' is pass"),
         (
             f"<Profile>{WEIGHTS}</Profile>".replace("Weights>", 'Weights Type="Base">', 1),
@@ -115,8 +120,15 @@ def test_a_nets_unused_parts_are_named(saved):
     ],
 )
 def test_a_profiles_unused_parts_are_named(saved, content, warning):
-    with pytest.warns(InputWarning, match=f"model: .*{warning}"):
+    with pytest.warns(InputWarning) as caught:
         load_model(saved(content))
+    assert re.search(f"model: .*{warning}", str(caught[0].message))
+
+
+def test_a_profiles_blocks_may_come_in_any_order(saved):
+    more = WEIGHTS.replace("Metric", "StartExpansion").replace("Spider", "Pillbug")
+    model = load_model(saved(f"<Profile>{more}{WEIGHTS}</Profile>"))
+    assert set(model["weights"]["default"]["start"]) == {"spider", "pillbug"}
 
 
 def test_other_programs_profiles_get_no_warning(hive_data):
@@ -155,6 +167,16 @@ def test_xml_is_said_to_lack_the_search_settings(saved, tmp_path, capsys):
             == 0
         )
         assert ('no place for the "search" settings' in capsys.readouterr().err) == warned
+
+
+@pytest.mark.parametrize(("dialect", "lost"), [("engine", "Name"), ("port", "MaxHelperThreads")])
+def test_a_dialect_names_the_fields_that_it_lacks(saved, tmp_path, capsys, dialect, lost):
+    path = saved(
+        f"<Profile><Name>a</Name><MaxHelperThreads>2</MaxHelperThreads>{WEIGHTS}</Profile>"
+    )
+    flags = ["-o", f"{tmp_path}/a.xml", f"--model-option=dialect={dialect}"]
+    assert main(["model", "convert", path, *flags]) == 0
+    assert capsys.readouterr().err.endswith(f"leaves out these fields of {path}: {lost}\n")
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -197,12 +219,31 @@ def test_a_model_past_a_limit_is_refused(saved, capsys, content, cause):
         ({"agents": [{}], "entrant": {"rule": 2011}}, "did you mean 'rules'"),
         ({"agents": [{"args": [genome(1).replace("gene ", "gnee ")]}]}, "agent 1: line 23: 'gnee"),
         (genome(1).replace("gene ", "gen "), "line 23: 'gen 0 3 .* did you mean 'gene'"),
-        (genome(1) + "\nnode 22 0 0 0", "line 25: 'node 22 0 0 0' is passed over, since it is in"),
+        (genome(1) + "\nnode 22 0 0 0", "line 25: 'node 22 0 0 0' is passed over, since it is no"),
+        (genome(1).replace("0 1 0 1", "0 1 0 1 gene 0 4 21"), "line 23: 'gene 0 4 21' is passed"),
+        ("\n".join(map(genome, range(52))), "only the first 50 of its 52 genomes play"),
+        ({"agents": [{"agent_ai": "turret"}] * 51}, "only the first 50 of its 51 agents play"),
+        ({"agents": [{"genome": genome(1)}]}, "the unknown key 'genome' is passed over"),
+        ({"agents": [{"agent_ai": "turret", "args": [3]}]}, 'agent 1: its "args" are passed over'),
+        ({"agents": [{"memory": "AAAA"}]}, 'agent 1: its "memory" is passed over'),
     ],
 )
 def test_a_teams_unused_parts_are_named(saved, team, warning):
     with pytest.warns(InputWarning, match=f"model: .*{warning}"):
         load_team(saved(team))
+
+
+def test_a_misspelt_kind_of_agent_is_named_before_its_args_are_refused(saved):
+    with pytest.warns(InputWarning, match="did you mean 'qlearning'"), pytest.raises(InputError):
+        load_team(saved({"agents": [{"agent_ai": "qlerning", "args": [0.5]}]}))
+
+
+def test_a_team_as_text_is_said_to_lack_its_other_fields(saved, tmp_path, capsys):
+    path = saved({"agents": [{"args": ["Organism #1 Fitness: 2 Time: 3", genome(1)]}]})
+    for name, warned in ("a.json.gz", False), ("a.txt", True):
+        assert main(["model", "convert", path, "-o", str(tmp_path / name)]) == 0
+        lost = "leaves out the team_ai 'none', the genomes' fitness and age"
+        assert (lost in capsys.readouterr().err) == warned
 
 
 def test_teams_that_were_joined_without_a_line_break(saved):
@@ -231,6 +272,8 @@ def test_numbers_may_be_text_in_plans_and_teams(saved):
     assert load_team(saved({"agents": [{}], "entrant": {"rules": "2011"}})).context.rules == 2011
     with pytest.raises(InputError, match=r"stage 1: it has 'tiks'.* did you mean 'ticks'"):
         read_plan(saved({"stages": [{"tiks": 1}]}))
+    with pytest.raises(InputError, match="did you mean 'hit_target'"):
+        read_plan(saved({"stages": [{"ticks": 1, "weights": {"hit_targets": 1}}]}))
 
 
 def test_parameters_and_leagues_name_what_they_pass_over(saved):
