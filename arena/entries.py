@@ -1,9 +1,12 @@
 """What a run's journal holds: its terms, and an entry for each finished game."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
 from hashlib import blake2b
-from typing import Any, NamedTuple, TypeVar
+from types import UnionType
+from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 from entrant.arena.fallbacks import moves_in
 from entrant.arena.referee import Outcome
@@ -12,6 +15,7 @@ from entrant.base.errors import quote
 from entrant.base.unread import hint
 
 LATE_SECONDS = 0.010  # a move this far over its time counts as late
+_HUGE = 1e300  # below it, a run's sums stay finite
 _SCORES_IN_ENDING = re.compile(r": [a-z]+ (-?[0-9]{1,18}(?:, -?[0-9]{1,18})*)$")
 
 
@@ -112,13 +116,36 @@ class MisfitError(ValueError):
 def from_line(kind: type[Parsed], fields: dict[str, Any]) -> Parsed:
     """Make what a line of a journal holds, or name the key that prevents it."""
     try:
-        return kind(**fields)
+        parsed = kind(**fields)
     except TypeError:
         for key in fields:
             if key not in kind._fields:
                 raise MisfitError(f"{quote(key)} is unknown{hint(key, kind._fields)}") from None
         missing = (key for key in kind._fields if key not in fields)
         raise MisfitError(f"'{next(missing, '')}' is missing") from None
+    for key, value in fields.items():
+        if not _checks(kind)[key](value):
+            raise MisfitError(f"'{key}' cannot be {quote(json.dumps(value))}")
+    return parsed
+
+
+@cache
+def _checks(kind: Any) -> dict[str, Callable[[Any], bool]]:
+    return {key: _check_for(each) for key, each in get_type_hints(kind).items()}
+
+
+def _check_for(kind: Any) -> Callable[[Any], bool]:
+    """Return a test of whether a JSON value is of this type."""
+    origin, inner = get_origin(kind), [_check_for(each) for each in get_args(kind) if each != ...]
+    if origin is UnionType:
+        return reduce(lambda one, other: lambda value: one(value) or other(value), inner)
+    if origin is dict:
+        return lambda value: isinstance(value, dict) and all(map(inner[1], value.values()))
+    if origin:
+        return lambda value: isinstance(value, list) and all(map(inner[0], value))
+    if kind is float:
+        return lambda value: isinstance(value, int | float) and abs(value) < _HUGE
+    return lambda value: isinstance(value, kind)
 
 
 def entry_for(fixture: Fixture, outcome: Outcome, terms: MatchConfig) -> Entry:
@@ -141,7 +168,7 @@ def entry_for(fixture: Fixture, outcome: Outcome, terms: MatchConfig) -> Entry:
         max_seconds=[round(max(each, default=0.0), 5) for each in times],
         fallbacks=[moves_in(outcome.fallbacks.get(seat, ())) for seat in seats],
         scores=outcome.scores,
-        traits=outcome.traits or None,
+        traits={key: str(value) for key, value in outcome.traits.items()} or None,
         moves_digest=_digest(played),
     )
 

@@ -71,6 +71,7 @@ def test_a_journal_that_an_editor_saved_or_that_repeats_a_game(tmp_path, whole):
         ('{"game":2,', "{game", "line 3 is damaged"),
         ('{"game":2,', '{"game":"2",', "line 3 has the wrong fields"),
         ('"version": 1', '"version": 9', "journal version '9'"),
+        ('"names": [', '"names": [7, ', "line 1 has the wrong fields: 'names' cannot be '[7, "),
         ("entrant-match", "other", "not a journal"),
     ],
 )
@@ -130,6 +131,7 @@ def test_a_terminal_gets_a_bar_in_which_names_stay_text():
     [
         ({"pionts": [1, 0]}, 2, "line 42 has the wrong fields: 'pionts' is unknown; did you mean"),
         ({"points": [0, 0, 1]}, 2, "line 42 has the wrong fields: 'points' has 3 items for 2"),
+        ({"points": [float("nan"), 1]}, 2, "'points' cannot be '[NaN, 1]'"),
         ({"points": [0.25, 0.75]}, 0, "line 42: game 1 has another result on an earlier line"),
         (None, 0, "line 42, the last, is damaged"),
     ],
