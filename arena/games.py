@@ -13,7 +13,7 @@ from entrant.arena.players import Player
 from entrant.arena.views.pages.replay_data import ReplayData
 from entrant.base import registry
 from entrant.base.errors import InputError, WrongGameError, naming, quote
-from entrant.base.files import Room, make_folder, read_unpacked_start, write_atomically
+from entrant.base.files import Room, make_folder, read_unpacked_start, rereadable, write_atomically
 from entrant.base.limits import MAX_FILE_BYTES
 from entrant.base.options import Option
 from entrant.base.registry import Part
@@ -68,6 +68,11 @@ BENCH = Part("bench", Bench, "entrant.arena.{}.bench", "benchmark")
 
 def replay_file(path: str) -> Sequence[Replay]:
     """Replay the file as the game whose format it is in. Its suffix only says whom to ask first."""
+    with rereadable(path):
+        return _replay_by_format(path)
+
+
+def _replay_by_format(path: str) -> Sequence[Replay]:
     readers = [REPLAY.of(game) for game in registry.GAMES.built_in]
     suffix, start = Path(path).suffix.lower(), read_unpacked_start(path)
     likely = [r.replay_file for r in readers if r.room and r.room(start) > MAX_FILE_BYTES]

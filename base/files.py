@@ -20,14 +20,16 @@ _MAX_LINKS = 40  # in a chain, as on Linux
 _STDOUT = 1
 START_BYTES = 1 << 20
 _MAX_LAYERS = 3  # of packing, as when a zstd replay is gzipped
-_ENCODINGS = ("utf-8", "windows-1252", "latin-1")  # after a byte-order mark; the last fits all
+
+_held: dict[FilePath, bytes] = {}  # what came through the pipes that are being read again
 
 
 @contextmanager
 def _opened(path: FilePath) -> Iterator[IO[bytes]]:
     try:
-        with open(path, "rb") as file:
-            yield file
+        with io.BytesIO(_held[path]) if path in _held else io.FileIO(path) as file:
+            file.name = ""  # xopen would trust a suffix above the content
+            yield io.BufferedReader(file)
     except InputError:
         raise
     except OSError as error:
@@ -69,9 +71,15 @@ def _name_of(codec: IO[bytes]) -> str:
     return "gzip" if "gzip" in name else name.removesuffix("file")
 
 
-def _nameless(file: IO[bytes]) -> IO[bytes]:
-    """Hide a file's suffix, which xopen would trust above its content."""
-    return open(file.fileno(), "rb", closefd=False)
+@contextmanager
+def rereadable(path: FilePath) -> Iterator[None]:
+    """Let a pipe be read more than once meanwhile, as a file can be."""
+    if not os.path.isfile(path):
+        _held[path] = read_stored(path)
+    try:
+        yield
+    finally:
+        _held.pop(path, None)
 
 
 def read_start(path: FilePath, count: int) -> bytes:
@@ -88,13 +96,13 @@ def read_stored(path: FilePath) -> bytes:
 
 def read_unpacked_start(path: FilePath) -> bytes:
     """Read as much of a file's content as a ``Room`` is shown."""
-    with _opened(path) as file, _unpacked(path, _nameless(file)) as stream:
+    with _opened(path) as file, _unpacked(path, file) as stream:
         return stream.read(START_BYTES)
 
 
 def read_bytes(path: FilePath, room: Room | None = None) -> bytes:
     """Read a file's content, unpacked if it is in gzip, bzip2, xz or zstd."""
-    with _opened(path) as file, _unpacked(path, _nameless(file)) as stream:
+    with _opened(path) as file, _unpacked(path, file) as stream:
         return _within_limit(path, stream, room)
 
 
@@ -105,7 +113,10 @@ def decode(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit
 
     getLogger("bs4.dammit").disabled = True  # it complains of an empty file
-    return _tidy(UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "")
+    found = UnicodeDammit(data, user_encodings=("utf-8", "latin-1"))
+    # As in a browser, Latin-1 stands for Windows-1252, whose five gaps would get it ruled out.
+    encoding = str(found.original_encoding).replace("latin-1", "cp1252")
+    return _tidy(found.markup.decode(encoding, "replace"))
 
 
 def _tidy(text: str) -> str:

@@ -3,8 +3,10 @@
 import copy
 import gzip
 import json
+import os
 import warnings
 from random import Random
+from threading import Thread
 
 import halite_games
 import kore_games
@@ -157,6 +159,15 @@ def test_a_record_is_the_same_however_it_was_saved(records, read, game):
         data = f"\n{text}\n\n".replace("\n", random.choice(["\r\n", "\r"])).encode(encoding)
         replay, said = read(random.choice([bytes, gzip.compress])(data))
         assert (replay.facts, replay.difference, said) == (facts, None, [])
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a FIFO")
+@pytest.mark.parametrize("game", GAMES)
+def test_a_record_may_come_through_a_pipe(records, read, game, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    data = gzip.compress(json.dumps(records[game]).encode())
+    Thread(target=pipe.write_bytes, args=[data], daemon=True).start()
+    assert replay_file(str(pipe))[0].facts == read(data)[0].facts
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -70,6 +70,7 @@ def test_an_empty_file_is_empty_text(caplog):
 
 def test_bytes_of_an_unknown_encoding_spoil_only_themselves():
     assert files.decode("[山田、]\n8,8".encode("shift_jis")).endswith("]\n8,8")
+    assert files.decode(b"\x93a\x94 \x81\x85") == "“a” \ufffd…"
 
 
 @pytest.mark.parametrize("read", [files.read_text, files.read_own])
