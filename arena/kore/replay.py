@@ -29,6 +29,8 @@ def replay_file(path: str) -> list[Replay]:
         if len(unseeded) == 1 or (unseeded and opening and difference and game.state.turn <= 1):
             difference = unseeded[0]
         names = (episode.get("info") or {}).get("TeamNames") or []
+        if not isinstance(names, list):
+            raise InputError("the field 'TeamNames' is not an array")
         players = {
             str(seat): {"name": names[seat] if seat < len(names) else None}
             | (_recorded_end(episode, seat) if difference else {"status": status, "reward": reward})
@@ -90,14 +92,15 @@ def _differences(episode: Json, game: Game) -> Iterator[str]:
             except IllegalMoveError as error:
                 yield f"{place}: {error}"
             ours = _keyed(game.state.observation())
-            yield from compare(
-                place, _keyed({"step": game.state.turn, **entry[0]["observation"]}), ours
-            )
+            shared = {"step": game.state.turn, **entry[0]["observation"]}
+            yield from compare(place, _keyed(shared), ours)
             yield from compare(f"{place}: players", len(entry), len(game.statuses))
             for seat, (each, before) in enumerate(
                 zip(entry, steps[max(index - 1, 0)], strict=True)
             ):
-                yield from _compare_seat(f"{place}: player {seat}", game, seat, each, before)
+                view = f"{place}: player {seat}"
+                yield from compare(view, _keyed(shared | each["observation"]), _keyed(shared))
+                yield from _compare_seat(view, game, seat, each, before)
     for key, ending in ("rewards", game.rewards), ("statuses", game.statuses):
         yield from compare(f"step {len(steps) - 1}: {key}", episode.get(key, ending), ending)
 

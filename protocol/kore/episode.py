@@ -8,6 +8,7 @@ from typing import Any
 
 from entrant.base.errors import InputError, WrongGameError, quote, reading
 from entrant.base.files import read_text
+from entrant.base.unread import warn
 from entrant.engines.kore.configuration import MAX_STEPS, PLAYER_COUNTS, complete
 from entrant.engines.kore.game import FAILURES, Game
 from entrant.engines.kore.state import State
@@ -96,7 +97,7 @@ def read_episode(path: str) -> Json:
     """Also from inside the wrappers of Kaggle's episode service, and from its HTML replays."""
     text = read_text(path, room)
     if _PAGE_START.match(text):
-        text = _page_data(text)
+        text = _page_data(path, text)
     if not _MARK.match(text):
         raise WrongGameError(f"{path}: not a Kore episode")
     entries = text.count('"observation') - 1  # the specification has the word too
@@ -117,10 +118,13 @@ def read_episode(path: str) -> Json:
     return episode
 
 
-def _page_data(page: str) -> str:
+def _page_data(path: str, page: str) -> str:
     """Return the JSON that a page gives to Kaggle's player, on the lines that it has there."""
     if not (found := _PAGE_DATA.search(page)):
         return ""
+    if later := _PAGE_DATA.search(page, found.end()):
+        line = page.count("\n", 0, later.start()) + 1
+        warn(f"{path}: line {line}: a second episode begins; only the first is read")
     data = page[found.end() :]
     if found["framed"]:  # as a notebook shows it, in an attribute
         data = data.replace("&quot;", '"')

@@ -45,6 +45,14 @@ def test_one_altered_number_fails_at_its_step(episode, tmp_path):
         assert found.startswith(f"step {path[0]}:"), path
 
 
+def test_a_second_players_copy_of_the_board_is_compared_too(episode, tmp_path):
+    copied = json.loads(json.dumps(episode))
+    copied["steps"][5][1]["observation"] |= observation_at(episode, 5, 1)
+    assert difference(tmp_path, json.dumps(copied).encode()) is None
+    changed = altered(copied, ("steps", 5, 1, "observation", "kore", 3))
+    assert difference(tmp_path, changed).startswith("step 5: player 1: kore: 3")
+
+
 def test_the_last_bit_counts(episode, tmp_path):
     path = "steps", 20, 0, "observation", "players", 0, 0
     changed = altered(episode, path, lambda bank: math.nextafter(bank, math.inf))
@@ -61,6 +69,7 @@ def test_another_game_or_a_damaged_episode_is_refused(episode, tmp_path):
         ({**episode, "name": "halite"}, "an episode of 'halite'"),
         ({**episode, "steps": [*episode["steps"][:3], [{}, {}]]}, "step 3: the field"),
         ({**episode, "steps": []}, "wrong form"),
+        ({**episode, "info": {"TeamNames": "ab"}}, "'TeamNames' is not an array"),
     ]:
         with pytest.raises(InputError, match=cause):
             difference(tmp_path, json.dumps(record).encode())
@@ -95,6 +104,8 @@ def test_the_episode_inside_kaggles_page_is_read(episode, tmp_path):
         done = entrant("replay", tmp_path / "game.html", "--verify", "--json")
         assert (done.returncode, done.stderr) == (0, "")
         assert json.loads(done.stdout)["games"] == [{**facts, "difference": None}]
+    (tmp_path / "game.html").write_text(f"{packed}\n{framed}", "utf-8")
+    assert "a second episode begins" in entrant("replay", tmp_path / "game.html").stderr
     line = page[: page.index('"steps"')].count("\n") + 1
     for text, cause in [
         (page.replace('"steps"', '"steps" 7', 1), f"line {line}: not valid JSON"),
