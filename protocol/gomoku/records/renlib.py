@@ -50,7 +50,8 @@ def _record(number: int, line: bytes) -> Record:
 def _lines(data: bytes) -> Iterator[bytes]:
     """Yield the points from the root to each leaf, with 0 for a pass."""
     at = start = len(_HEADER) if is_library(data) else 0
-    line, forks, nodes, moves, ended = bytearray(), [], 0, 0, True
+    line, last, forks = bytearray(), b"", list[int]()
+    nodes, moves, ended = 0, 0, True
     while at < len(data):
         if ended and at > start and not forks:
             raise InputError(f"byte {at}: the file goes on after its last line")
@@ -61,9 +62,11 @@ def _lines(data: bytes) -> Iterator[bytes]:
             forks.append(len(line))
         if not flags & _NO_MOVE and (cell or at > start):  # the first node may be the bare root
             line.append(cell)
-        if (ended := bool(flags & _ENDS_LINE)) and line:
+        # A node that only holds a label adds no line, unless its parent has no other.
+        label = flags & _NO_MOVE and (flags & _HAS_SIBLING or last.startswith(line))
+        if (ended := bool(flags & _ENDS_LINE)) and line and not label:
             moves += len(line)
-            yield bytes(line)
+            yield (last := bytes(line))
         at, nodes = after, nodes + 1
         if len(line) > MAX_NESTING or nodes > MAX_FILE_GAMES or moves > MAX_LIBRARY_MOVES:
             raise InputError(

@@ -209,7 +209,10 @@ def test_each_line_of_a_library_is_a_game(save):
         b"\x68\x81\0\1AB\0\0",  # with a label, and a sibling to come
         b"\x58\xc0",
         b"\x59\x60old\xff",
-        b"\x69\x40",
+        b"\x11\xc3\0\1A\0",  # a label on a point that is not played
+        b"\x69\x80",
+        b"\x12\x43\0\1B\0",
+        b"\x13\x43\0\1C\0",
     ]
     for header in LIBRARY, b"":
         games = read_records(save(header + b"".join(nodes), "g.lib"))
