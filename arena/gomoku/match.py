@@ -11,7 +11,7 @@ from entrant.arena.match_spec import MatchRules, MatchSpec, Setups
 from entrant.arena.players import Player
 from entrant.arena.referee import require_room
 from entrant.arena.submissions import PREFER_FLAG
-from entrant.base.errors import quote
+from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.base.options import (
     BadValueError,
@@ -62,7 +62,9 @@ class GomokuMatch(MatchRules):
 
     def setups(self, spec: MatchSpec) -> Setups:
         (size, rule, max_stones), path = _rules(spec), OPENINGS.of(spec.game_options)
-        book = read_book(path, size, rule, OPENING_MOVES.of(spec.game_options)) if path else []
+        if (length := OPENING_MOVES.of(spec.game_options)) and not path:
+            raise InputError("--opening-moves cuts the games of --openings, so give that too")
+        book = read_book(path, size, rule, length) if path else []
         require_room(max(map(len, book), default=MAX_STONES), max_stones)
         return partial(deal, book, size, rule, spec.seed)
 

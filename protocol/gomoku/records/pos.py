@@ -8,7 +8,7 @@ MAX_POS_BYTES = 256
 
 
 def is_pos(data: bytes) -> bool:
-    """Tell it from text, which by the length that a letter counts has repeated a character."""
+    """Check the count, and that no point repeats, as the characters of a text would."""
     return bool(data) and len(data) - 1 == len(set(data[1:])) == data[0]
 
 

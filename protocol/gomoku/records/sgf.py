@@ -104,7 +104,7 @@ class _Game:
         record.size = self._size
         return record
 
-    def _for_each(self, take: Callable[[str, str], object]) -> None:
+    def _for_each(self, take: Callable[[str, str], None]) -> None:
         for line, name, value in self._properties:
             self._line = line
             try:
@@ -125,7 +125,12 @@ class _Game:
 
     def _refuse_go(self) -> None:
         moves: list[Point | None] = []
-        self._for_each(lambda name, value: name in _COLOURS and moves.append(self._move(value)))
+
+        def collect(name: str, value: str) -> None:
+            if name in _COLOURS:
+                moves.append(self._move(value))
+
+        self._for_each(collect)
         if "SZ" not in self._terms:
             self._size = smallest_size([move for move in moves if move], (15, 19))
         if is_go(self._size, moves, self._terms):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from entrant.base.errors import InputError
 from entrant.base.unread import warn
 from entrant.engines.gomoku.board import SIZES
-from entrant.engines.gomoku.notation import LETTERS
+from entrant.engines.gomoku.notation import LETTERS, Point
 from entrant.protocol.gomoku.records.move_lists import write_move_lists
 from entrant.protocol.gomoku.records.pos import write_pos
 from entrant.protocol.gomoku.records.psq import write_psq
@@ -77,7 +77,7 @@ def _fitted(suffix: str, number: int, record: Record) -> Record:
     return replace(record, moves=points, milliseconds=times, set_up=(), first=0)
 
 
-def _on_board(points: list[tuple[int, int]], width: int, height: int) -> bool:
+def _on_board(points: list[Point], width: int, height: int) -> bool:
     return all(0 <= x < width and 0 <= y < height for x, y in points)
 
 

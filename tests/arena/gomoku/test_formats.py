@@ -76,6 +76,11 @@ def test_text_as_people_save_it_needs_no_suffix(save, name, encoding):
     assert read_record(save(untidy)).facts == read_record(save(FILES[name], name)).facts
 
 
+def test_opening_moves_alone_are_refused(run):
+    status, _, err = run("match", "gomoku", "random", "random", "--opening-moves", 4)
+    assert status == 2 and "--openings" in err
+
+
 @pytest.mark.slow
 def test_a_match_starts_from_a_record(run, save, tmp_path):
     flags = "--games", 2, "--openings", save(FILES["g.pos"], "g.pos"), "--opening-moves", 4

@@ -176,3 +176,13 @@ def test_fallbacks_lead_from_the_run_to_their_tracebacks(page, tmp_path):
     page.locator("#fallbacks details button").first.click()
     at_frame(page, 3)
     expect(page.locator("#fallbacks > div pre")).to_contain_text("KeyError: '<b>lost</b>'")
+
+
+def test_gomoku_set_up_stones_are_there_from_the_start(page, tmp_path):
+    pictures = []
+    for stones in "", "AB[cc:fc]AW[aa]":
+        page.goto(write_page(tmp_path, f"(;GM[4]{stones}PL[W];W[hh];B[gc])").as_uri())
+        pictures.append(at_frame(page, 0))
+    assert pictures[0] != pictures[1]
+    page.keyboard.press("End")
+    assert at_frame(page, 2) not in pictures
