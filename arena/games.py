@@ -74,7 +74,9 @@ def replay_file(path: str) -> Sequence[Replay]:
 
 def _replay_by_format(path: str) -> Sequence[Replay]:
     readers = [REPLAY.of(game) for game in registry.GAMES.built_in]
-    suffix, start = Path(path).suffix.lower(), read_unpacked_start(path)
+    suffix, start = Path(path).suffix.lower(), b""
+    with suppress(InputError):  # a binary record may only seem packed, so its reader decides
+        start = read_unpacked_start(path)
     likely = [r.replay_file for r in readers if r.room and r.room(start) > MAX_FILE_BYTES]
     likely += [each.replay_file for each in readers if suffix in each.formats]
     others = [each.replay_file for each in readers if suffix not in each.formats]

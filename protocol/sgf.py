@@ -6,20 +6,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from entrant.base.errors import InputError
-from entrant.base.files import decode
+from entrant.base.errors import InputError, quote
+from entrant.base.files import FilePath, decode
 from entrant.base.limits import MAX_COMMENT_CHARS, MAX_FILE_GAMES, MAX_NESTING
+from entrant.base.unread import warn
 
-_NAME = "[A-Za-z][A-Za-z0-9]*+"  # boardspace.net has digits in names, which the standard does not
+# The standard has no digits in names, but boardspace.net has P0 and Renju servers have 5A.
+_NAME = "(?:5A|[A-Za-z])[A-Za-z0-9]*+"
 _TOKEN = re.compile(
     rf"([\s;]++)|([()])|({_NAME})?\s*+\[([^\]\\]*+(?:\\.[^\]\\]*+)*+)(\])?"
     rf"|{_NAME}|[^\s;()\[A-Za-z]++",
     re.DOTALL,
 )
 _ESCAPE = re.compile(r"\\(?:\n|(.))")
-_CHARSET = re.compile(rb"(?<![a-z])CA\s*+\[\s*+([-\w]{1,40})\s*+\]", re.IGNORECASE)
+_CHARSET = re.compile(rb"(?<![a-z])CA\s*+\[\s*+([-\w ]{1,40}+)\s*+\]", re.IGNORECASE)
 # Only the first node of a game has these properties.
-_ROOT = re.compile(rb"(?=\(\s*+;[^;]{0,2000}?(?<![a-z])(?:GM|FF|CA|SZ)\[)", re.IGNORECASE)
+_ROOT = re.compile(rb"\((?=\s*+;[^;]{0,2000}?(?i:(?<![a-z])(?:GM|FF|CA|SZ))\[)")
 # Windows' editors write these supersets under the older names.
 _SUPERSETS = {"gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
 
@@ -32,23 +34,31 @@ class Token(NamedTuple):
     value: str | None  # without its escapes; None unless it is a value that is closed
 
 
-def decode_sgf(data: bytes) -> str:
+def decode_sgf(data: bytes, path: FilePath = "SGF") -> str:
     """Decode each game as its ``CA`` declares, since a character's second byte may be ``]``."""
     if data.count(b"(") > MAX_FILE_GAMES:
         raise InputError(f"more than the limit of {MAX_FILE_GAMES:,} games and variations")
     if data.startswith(codecs.BOM_UTF8) or data.isascii() or not _CHARSET.search(data):
         return decode(data)
-    return "".join(map(_decode_game, _ROOT.split(data)))
+    return "(".join(_decode_game(game, path) for game in _ROOT.split(data))
 
 
-def _decode_game(data: bytes) -> str:
+def _decode_game(data: bytes, path: FilePath) -> str:
     """A game that is not in the character set that it names is like one that names none."""
-    if declared := _CHARSET.search(data):
+    if (declared := _CHARSET.search(data)) and not _is_saved_again(data):
         with suppress(LookupError, ValueError):
             name = codecs.lookup(declared[1].decode()).name
             if declared[0].decode(name) == declared[0].decode():
-                return re.sub("\r\n?", "\n", data.decode(_SUPERSETS.get(name, name)))
+                return decode(data.decode(_SUPERSETS.get(name, name)).encode())
+        warn(f"{path}: cannot be decoded as {quote(declared[0].decode())}, so names may be garbled")
     return decode(data)
+
+
+def _is_saved_again(data: bytes) -> bool:
+    """Editors convert a file to UTF-8 and leave its CA. Characters of three bytes prove that."""
+    with suppress(UnicodeDecodeError):
+        return bool(re.search("[^\0-\u07ff]", data.decode()))
+    return False
 
 
 def tokens(text: str) -> Iterator[Token]:

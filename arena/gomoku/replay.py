@@ -17,6 +17,7 @@ from entrant.engines.gomoku.board import RULES, Board
 from entrant.engines.gomoku.notation import spell, spell_game
 from entrant.protocol.gomoku.records.reader import FORMATS, read_games
 from entrant.protocol.gomoku.records.record import Record
+from entrant.protocol.gomoku.records.rif import room
 from entrant.protocol.gomoku.records.writer import WRITTEN, write_records
 
 MAX_KEPT_GAMES = 1000
@@ -140,4 +141,4 @@ def _write(suffix: str, replays: Sequence[Replay], path: str) -> str | bytes:
 
 
 _WRITERS = {suffix: partial(_write, suffix) for suffix in WRITTEN}
-REPLAY = RecordReader(replay_file, (".sgf", ".psq"), FORMATS, _WRITERS)
+REPLAY = RecordReader(replay_file, (".sgf", ".psq"), FORMATS, _WRITERS, room)

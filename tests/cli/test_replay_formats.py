@@ -4,13 +4,17 @@ import pytest
 
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_COMMENT_CHARS, MAX_FILE_GAMES, MAX_NESTING
+from entrant.base.unread import InputWarning
 from entrant.protocol.sgf import decode_sgf, tokens
 
 
 @pytest.mark.parametrize("name", ["file", "file.pgn", "file.hlt"])
 @pytest.mark.parametrize(
     "content",
-    [b"", b"\x89PNG\r\n\x1a\n\0\0\xff\xd8", b"Dear all,\n", b"[1, 2]", b'{"a": 1}', b"(;GM[3])"],
+    [
+        *(b"", b"\x89PNG\r\n\x1a\n\0\0\xff\xd8", b"P6\n2 1\n255\n\0\xfe\1", b"Dear all,\n"),
+        *(b"[1, 2]", b'{"a": 1}', b"(;GM[3])", b"h1 { color: red }", b"1,2,3\n", b"1\n2\n3\n"),
+    ],
 )
 def test_an_unknown_file_gets_the_list_of_formats(run, tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
@@ -50,12 +54,22 @@ def values(data):
         ("windows-1251", "cp1251", "Белые"),
         ("GB2312", "utf-8-sig", "黑棋手"),  # saved again by a text editor
         ("GB2312", "utf-16", "黑棋手"),
-        ("UTF-16", "utf-8", "Černý"),
-        ("unheard-of", "utf-8", "Černý"),
+        ("GB2312", "utf-8", "黑棋手"),  # as declared, its last byte would swallow the bracket
+        ("GB2312", "gbk", "陆平"),  # which is valid UTF-8 by chance
+        ("Shift JIS", "cp932", "山田能"),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_sgf_is_decoded_as_it_declares(declared, codec, name):
     assert values(f"(;PB[{name}]CA[{declared}]\r\n;B[hh])".encode(codec)) == [name, "hh"]
+
+
+@pytest.mark.parametrize(
+    ("declared", "codec"), [("UTF-16", "utf-8"), ("unheard-of", "utf-8"), ("UTF-8", "cp1252")]
+)
+def test_a_character_set_that_does_not_fit_is_named(declared, codec):
+    with pytest.warns(InputWarning, match=f"cannot be decoded as 'CA.{declared}.'"):
+        assert values(f"(;CA[{declared}]PB[Zoë])".encode(codec)) == ["Zoë"]
 
 
 def test_each_game_of_a_collection_has_its_own_character_set():

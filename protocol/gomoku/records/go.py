@@ -9,13 +9,8 @@ from entrant.engines.gomoku.board import FIVE_MADE, Board
 from entrant.engines.gomoku.notation import Point, spell
 
 _GO_SIZES = ((9, 9), (13, 13), (19, 19))
-_GO_TERMS = {  # komi, handicap, territory, and a win by points
-    "KM": r".*[1-9]",
-    "HA": r"[2-9]",
-    "TB": "",
-    "TW": "",
-    "RE": r"(?i)[BW]\+(?!1$)[0-9]",
-}
+_COUNTED = {"TB": ".", "TW": ".", "RE": r"(?i)[BW]\+(?![01](\.0)?$)[0-9]"}  # territory, or a margin
+_EVENED = {"KM": r".*[1-9]", "HA": r"[2-9]"}  # komi, or a handicap
 
 
 def is_go(size: Point, moves: Sequence[Point | None], terms: Mapping[str, str]) -> bool:
@@ -25,12 +20,17 @@ def is_go(size: Point, moves: Sequence[Point | None], terms: Mapping[str, str]) 
         return True
     if _ends_with_a_five(size, stones):
         return False
-    scored = any(re.match(value, terms[name]) for name, value in _GO_TERMS.items() if name in terms)
+    counted, evened = (
+        any(re.match(value, terms.get(name, "")) for name, value in signs.items())
+        for signs in (_COUNTED, _EVENED)
+    )
+    if counted:
+        return True
     if size not in _GO_SIZES:  # editors made for Go write their komi in any game
-        return scored and moves[-2:] == [None, None]
+        return evened and moves[-2:] == [None, None]
     centre = size[0] // 2  # renju's first three stones lie around it, and Go's near the corners
     central = all(abs(x - centre) <= 2 and abs(y - centre) <= 2 for x, y in stones[:3])
-    return scored or None in moves or not stones or not central or size == _GO_SIZES[0]
+    return evened or None in moves or not stones or not central or size == _GO_SIZES[0]
 
 
 def _refills_a_capture(size: Point, stones: Sequence[Point]) -> bool:

@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from entrant.base.errors import InputError, naming, quote
-from entrant.base.limits import MAX_COMMENT_CHARS, MAX_FILE_GAMES
+from entrant.base.limits import MAX_COMMENT_CHARS, MAX_FILE_GAMES, MAX_GAME_PLIES
 from entrant.base.unread import hint
 from entrant.engines.gomoku.board import SIZES
 from entrant.engines.gomoku.notation import Point, parse_point, spell_game, split_points
@@ -14,38 +15,49 @@ from entrant.protocol.gomoku.records.lines import filled_lines
 from entrant.protocol.gomoku.records.record import DEFAULT_SIZE, Record, smallest_size
 from entrant.protocol.gomoku.rules import RULE_SPELLINGS
 
-_LETTERED = r'"?(?:1\.\s*+)?[a-z][0-9]'
-_NUMBERS = r"[-+]?[0-9]++[, \t]++[-+]?[0-9]"
-_START = re.compile(
-    rf'\s*+(?:#[^\n]*+\s*+)*+(?:{_LETTERED}|{_NUMBERS}|\{{[^\n]*?"moves"\s*+:\s*+")', re.IGNORECASE
+_MOVE_NUMBER = r"(?<!\w)([0-9]{1,4})\."
+_POINT = rf"(?:{_MOVE_NUMBER} *+)?[a-z][0-9]{{1,2}}+(?![0-9])[,; \t]*+"
+_PAIR = r"[-+]?[0-9]{1,2}+[, \t]++[-+]?[0-9]{1,2}+"
+_FIRST_LINES = (
+    rf'{_POINT}(?:{_POINT}|"?(?:\n|$))',
+    rf'(?:{_PAIR}(?![0-9])[, \t]*+)++"?(?:\n|$)',
+    r"-?[0-9]{1,2},-?[0-9]{1,2},? ++-?[0-9]",  # whatever follows
+    r'\{[^\n]*?"moves"\s*+:\s*+"',
 )
-_WIDE_BOARD = re.compile(r"[0-9]++,[0-9]++(?: [0-9]++,[0-9]++)*+")  # as ``spell_game`` writes it
+_START = re.compile(rf'\s*+(?:#[^\n]*+\s*+)*+"?(?:{"|".join(_FIRST_LINES)})', re.IGNORECASE)
+_FROM_THE_CORNER = re.compile(r"[0-9]++,[0-9]++(?: [0-9]++,[0-9]++)*+")  # as on a wide board
+_OFFSETS = re.compile(r"^[-+0-9, ]{0,999}?(?:[0-9], ++[0-9]++,|-[0-9])", re.MULTILINE)
 _SIDES = (15, 20, SIZES[-1])
 
 _misspelling = lru_cache(partial(hint, known=("rule", "size")))
 
 
 def is_move_list(text: str) -> bool:
-    return bool(_START.match(text))
+    return bool(_START.match(text)) and "\0" not in text
 
 
 def read_move_lists(text: str, size: Point | None) -> list[Record]:
     """Read openings for a board of this size, or without one, games that find their own."""
     if text.count("\n") > MAX_FILE_GAMES:
         raise InputError(f"more than the limit of {MAX_FILE_GAMES:,} lines")
-    records = []
-    for number, line in filled_lines(text):
-        if not line.startswith("#"):
-            with naming(f"line {number}"):
-                records.append(_read_line(Record(number), line, size))
-    return records if size else _as_games(records)
+    lines = (each for each in filled_lines(text) if not each[1].startswith("#"))
+    offsets, records = bool(size or _OFFSETS.search(text)), list[Record]()
+    one_game = not size  # until a line has other than one move
+    for number, line in lines:
+        with naming(f"line {number}"):
+            numbered = re.match(_MOVE_NUMBER, line)
+            if not (records and numbered and int(numbered[1]) > 1):
+                records.append(Record(number))
+            record = _read_line(records[-1], line, size, offsets)
+            one_game = one_game and len(record.moves) == 1 and not record.size
+            if one_game and len(records) > MAX_GAME_PLIES:
+                raise InputError(f"a game is longer than the limit of {MAX_GAME_PLIES:,} moves")
+    if one_game and records:
+        records = [replace(records[0], moves=[each.moves[0] for each in records])]
+    return records if size else _with_sizes(records)
 
 
-def _as_games(records: list[Record]) -> list[Record]:
-    if all(len(each.moves) == 1 and not each.size for each in records):  # a move on each line
-        for each in records[1:]:
-            records[0].add(each.moves[0])
-        del records[1:]
+def _with_sizes(records: list[Record]) -> list[Record]:
     for record in (each for each in records if not each.size):
         record.size = smallest_size(record.moves, _SIDES)
         if record.size != DEFAULT_SIZE:
@@ -54,13 +66,13 @@ def _as_games(records: list[Record]) -> list[Record]:
     return records
 
 
-def _read_line(record: Record, line: str, size: Point | None) -> Record:
+def _read_line(record: Record, line: str, size: Point | None, offsets: bool) -> Record:
     if len(line) > MAX_COMMENT_CHARS:
         raise InputError(f"longer than the limit of {MAX_COMMENT_CHARS:,} characters")
     line = _read_json(line, record) if line.startswith("{") else line.strip('"')
-    if re.match(f"[a-z]|{_LETTERED}", line, re.IGNORECASE):
-        moves = split_points(re.sub(r"[,;]|(?<!\w)[0-9]{1,4}\.", " ", line))
-    elif not size and _WIDE_BOARD.fullmatch(line):
+    if re.match(f"[a-z]|{_POINT}", line, re.IGNORECASE):
+        moves = split_points(re.sub(f"[,;]|{_MOVE_NUMBER}", " ", line))
+    elif not offsets and _FROM_THE_CORNER.fullmatch(line):
         moves = line.split()
     else:
         moves = _from_offsets(line, record.size or size or DEFAULT_SIZE)

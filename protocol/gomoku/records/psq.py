@@ -17,7 +17,10 @@ _HEADER = re.compile(
 )
 _VERDICT = re.compile(r"([012]) *+[,;\t] *+([a-z]{2}[^,;]*+)[,;]?", re.IGNORECASE)
 _CODE = re.compile(r"-?[0-9]++")
-_LIKE_A_MOVE = re.compile(r'-?[0-9]++ *+[,;\t]|[^,;"]?[,;] *+[0-9]|[0-9]++\W[0-9]++[,;]')
+_LIKE_A_MOVE = re.compile(
+    r'-?[0-9]++ *+[,;\t]|[^,;"]?[,;] *+[0-9]|[0-9]++\W[0-9]++[,;]|[^,"]*+,[0-9]++,[0-9]++$'
+    r"|[0-9]++\W++[0-9]++\W++[0-9]++$"
+)
 _WORD = re.compile(r"[^\W\d]{2}")
 _NO_LEAGUE = "gomoku"
 _LEAGUES = {_NO_LEAGUE: None, "fastgame": "freestyle", **{rule: rule for rule in RULES}}
@@ -41,13 +44,14 @@ def read_psq(text: str) -> Record:
         raise InputError(f"line {first}: {quote(line)} gives no size such as 15x15")
     record = Record(first, (int(header[1]), int(header[2])), may_continue=True)
     pass_over(title, record)
-    names = []
-    for number, line in read_moves(lines, record, origin=1):
-        if not record.result and (verdict := _VERDICT.fullmatch(line)):
-            _add_verdict(record, number, int(verdict[1]), verdict[2])
-        else:
-            names.append((number, line))
-    if len(names) == 2:  # the header's last number is the player who began
+    names = read_moves(lines, record, origin=1)
+    if verdicts := [(n, found) for n, line in names if (found := _VERDICT.fullmatch(line))]:
+        number, verdict = verdicts[-1]
+        _add_verdict(record, number, int(verdict[1]), verdict[2])
+        names.remove((number, verdict[0]))
+    # The judge always gives two names, so there they may look like anything.
+    if len(names) == 2 and (verdicts or not any(_LIKE_A_MOVE.match(name) for _, name in names)):
+        # The header's last number is the player who began.
         record.black, record.white = [name for _, name in names][:: -1 if header[3] == "1" else 1]
     else:
         pass_over(names, record)
@@ -69,9 +73,8 @@ def read_moves(lines: Iterable[Line], record: Record, origin: int) -> list[Line]
             record.milliseconds.append(int(move[4] or 0))
         elif line := line.removesuffix(2 * (separator or ",")):  # a spreadsheet fills its rows
             trailer.append((number, line))
-            damaged = _LIKE_A_MOVE.match(line) and not _VERDICT.fullmatch(line)
-            if damaged or len(trailer) > MAX_OTHER_LINES:
-                raise _no_move(*trailer[-1 if damaged else 0])
+            if len(trailer) > MAX_OTHER_LINES:
+                raise _no_move(*trailer[0])
     codes = [each for each in trailer if _CODE.fullmatch(each[1])]
     if len(codes) > 1:
         raise _no_move(*codes[0])
@@ -81,7 +84,7 @@ def read_moves(lines: Iterable[Line], record: Record, origin: int) -> list[Line]
 def pass_over(lines: list[Line], record: Record) -> None:
     """Warn of lines that mean nothing. One of digits is a damaged move."""
     for number, line in lines:
-        if re.search("[0-9]", line) and not _WORD.search(line):
+        if _LIKE_A_MOVE.match(line) or (re.search("[0-9]", line) and not _WORD.search(line)):
             raise _no_move(number, line)
         record.warnings += (f"line {number}: {quote(line)} is passed over",)
 

@@ -13,7 +13,7 @@ from entrant.protocol.gomoku.records.psq import is_psq, read_psq
 from entrant.protocol.gomoku.records.rec import is_rec, read_rec
 from entrant.protocol.gomoku.records.record import Record
 from entrant.protocol.gomoku.records.renlib import CENTRE, is_library, read_library
-from entrant.protocol.gomoku.records.rif import is_rif, read_rif
+from entrant.protocol.gomoku.records.rif import is_rif, read_rif, room
 from entrant.protocol.gomoku.records.sav import is_sav, read_sav
 from entrant.protocol.gomoku.records.sgf import is_gomoku_sgf, read_sgf
 from entrant.protocol.sgf import decode_sgf
@@ -38,7 +38,7 @@ def read_games(path: str) -> list[Record]:
 
 
 def read_openings(path: str, size: Point) -> list[Record]:
-    """Read games of any format. Offsets in a move list count from the centre of ``size``."""
+    """Read games of any format. Offsets, and a file that gives no size, are for this board."""
     return _read(path, size)
 
 
@@ -48,12 +48,12 @@ def _read(path: str, size: Point | None) -> list[Record]:
     if suffix == ".pos" and is_pos(data := read_start(path, MAX_POS_BYTES + 1)):
         kind: str | None = suffix
     else:
-        data = read_bytes(path)
+        data = read_bytes(path, room)
         kind = _format_of(data, suffix)
     if kind is None:
         raise WrongGameError(f"{path}: holds no opening or game of Gomoku: {', '.join(FORMATS)}")
     with naming(path):
-        records = parse(kind, data, size)
+        records = parse(kind, data, path, size)
         if not records:
             raise InputError("the file holds no game")
     warnings = (text for record in records for text in record.warnings)
@@ -73,15 +73,15 @@ def _format_of(data: bytes, suffix: str) -> str | None:
     return next((kind for kind, fits in _TEXTS.items() if fits(start)), suffix if damaged else None)
 
 
-def parse(kind: str, data: bytes, size: Point | None = None) -> list[Record]:
+def parse(kind: str, data: bytes, path: str, size: Point | None = None) -> list[Record]:
     """Read data that is in this one of the ``FORMATS``."""
     match kind:
         case ".psq":
             return [read_psq(decode(data))]
         case ".rec":
-            return [read_rec(decode(data))]
+            return [read_rec(decode(data), size)]
         case ".sgf":
-            return read_sgf(decode_sgf(data))
+            return read_sgf(decode_sgf(data, path))
         case ".sav":
             return [read_sav(decode(data))]
         case ".pos":

@@ -4,6 +4,7 @@ from itertools import islice
 
 from entrant.base.errors import InputError
 from entrant.engines.gomoku.board import SIZES
+from entrant.engines.gomoku.notation import Point
 from entrant.protocol.gomoku.records.lines import filled_lines
 from entrant.protocol.gomoku.records.psq import MOVE, move_lines, name_lines, pass_over, read_moves
 from entrant.protocol.gomoku.records.record import Record, smallest_size
@@ -16,7 +17,8 @@ def is_rec(text: str) -> bool:
     return [bool(move and move[4]) for move in moves] == [False, False, True]
 
 
-def read_rec(text: str) -> Record:
+def read_rec(text: str, size: Point | None) -> Record:
+    """Take the board of this size if the moves fit it."""
     lines = filled_lines(text)
     names = list(islice(lines, 2))
     record = Record(names[0][0] if names else 1, may_continue=True)
@@ -24,7 +26,8 @@ def read_rec(text: str) -> Record:
     if not record.moves or any(MOVE.fullmatch(name) for _, name in names):
         raise InputError(f"line {record.line}: expected two names, and then moves x,y,ms")
     record.black, record.white = (name.rstrip(",;") for _, name in names)
-    record.size = smallest_size(record.moves, _SIDES)
+    fits = size and all(x < size[0] and y < size[1] for x, y in record.moves)
+    record.size = size if fits else smallest_size(record.moves, _SIDES)
     return record
 
 

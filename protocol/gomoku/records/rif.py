@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from html import escape
+from itertools import islice
 from xml.parsers import expat
 
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_COMMENT_CHARS, MAX_FILE_GAMES, MAX_NESTING
+from entrant.base.unread import MAX_NAMED, hint
 from entrant.engines.gomoku.notation import LETTERS, spell_game
 from entrant.protocol.gomoku.records.record import (
     BLACK_WINS,
@@ -16,8 +19,24 @@ from entrant.protocol.gomoku.records.record import (
     Record,
 )
 
+MAX_DATABASE_BYTES = 256 << 20  # renju.net's own is near the usual limit on a file
+MAX_TAGS = 10 * MAX_FILE_GAMES
+
+_USED = {"rule", "black", "white", "bresult"}  # of a game's attributes
+_KNOWN = _USED | {
+    "id",
+    "publisher",
+    "tournament",
+    "round",
+    "btime",
+    "wtime",
+    "opening",
+    "alt",
+    "swap",
+}
 _RULES = {"1": "renju", "2": "standard"}  # by a rule's category; the rest of it is the opening
 _RESULTS = {"1": BLACK_WINS, "0": WHITE_WINS, "0.5": DRAW}
+_misspelling = lru_cache(partial(hint, known=_USED))
 _POINTS = {f"{letter}{y + 1}": (x, y) for x, letter in enumerate(LETTERS) for y in range(26)}
 
 
@@ -25,22 +44,31 @@ def is_rif(text: str) -> bool:
     return bool(re.match(r"\s*+<", text) and re.search(r"<database\b|<game\s[^<>]*bresult", text))
 
 
+def room(start: bytes) -> int:
+    return MAX_DATABASE_BYTES if b"<database" in start[:1000] else 0
+
+
 def read_rif(data: bytes) -> list[Record]:
-    if data.count(b"<game") - data.count(b"<games") > MAX_FILE_GAMES:
-        raise InputError(f"more than the limit of {MAX_FILE_GAMES:,} games")
+    if data.count(b"<game") - data.count(b"<games") > MAX_FILE_GAMES or data.count(b"<") > MAX_TAGS:
+        raise InputError(f"more than the limit of {MAX_FILE_GAMES:,} games or {MAX_TAGS:,} tags")
     database = _Database()
     try:
-        database.parser.Parse(data, True)
+        database.parser.Parse(_without_declaration(data), True)
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
         raise InputError(f"line {error.lineno}: not valid XML: {cause}") from None
     except InputError as error:
         raise InputError(f"line {database.parser.CurrentLineNumber}: {error}") from None
-    except (LookupError, ValueError):
-        raise InputError("line 1: its encoding is not supported; save it as UTF-8") from None
     if not database.games:
         raise InputError("the database holds no game")
     return database.finish()
+
+
+def _without_declaration(data: bytes) -> str:
+    """Decode it as declared, since expat knows no Chinese or Japanese encoding."""
+    from bs4.dammit import UnicodeDammit
+
+    return re.sub(r"<\?xml\b[^>]*+>", "", UnicodeDammit(data).unicode_markup or "", count=1)
 
 
 class _Database:
@@ -83,6 +111,8 @@ class _Database:
         game.black, game.white = fields.get("black"), fields.get("white")
         game.skipped = ("the tournaments, openings, swaps and notes",)
         self.games.append(game)
+        for name in islice((name for name in fields if name not in _KNOWN), MAX_NAMED):
+            self._warn(f"the unknown attribute {quote(name)} is passed over{_misspelling(name)}")
         result = fields.get("bresult", "").strip()
         game.result = _RESULTS.get(result.removesuffix(".0"))
         if result and not game.result:
@@ -97,6 +127,8 @@ class _Database:
             self._text += text
             if len(self._text) > MAX_COMMENT_CHARS:
                 raise InputError(f"moves go past the limit of {MAX_COMMENT_CHARS:,} characters")
+        elif self._path[-1] == "game" and text.strip():
+            self._warn(f"the text {quote(text.strip())} is passed over")
 
     def _close(self, tag: str) -> None:
         """One game that cannot be read must not cost the whole database."""
@@ -110,6 +142,9 @@ class _Database:
 
     def finish(self) -> list[Record]:
         for game in self.games:
+            if game.rule and game.rule not in self._rules:
+                cause = f"the rule {quote(game.rule)} is not listed as renju or gomoku"
+                game.warnings += (f"line {game.line}: {cause}",)
             game.rule = self._rules.get(game.rule)
             game.black, game.white = (self._players.get(n, n) for n in (game.black, game.white))
         return self.games

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from entrant.base.errors import InputError, naming, quote
+from entrant.engines.gomoku.board import SIZES
 from entrant.protocol.gomoku.records.lines import filled_lines
 from entrant.protocol.gomoku.records.record import Record
 
@@ -13,9 +14,9 @@ _HEADER = ("the board's height", "the board's width", "the number of moves")
 
 
 def is_sav(text: str) -> bool:
-    return [bool(_NUMBER.fullmatch(line)) for _, line in islice(filled_lines(text), 3)] == [
-        True
-    ] * 3
+    header = [_NUMBER.fullmatch(line) for _, line in islice(filled_lines(text), 3)]
+    numbers = [int(found[1]) for found in header if found]
+    return len(numbers) == 3 and numbers[0] in SIZES and numbers[1] in SIZES
 
 
 def read_sav(text: str) -> Record:

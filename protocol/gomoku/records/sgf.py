@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import product, zip_longest
 from string import ascii_letters
 
-from entrant.base.errors import InputError, printable, quote
+from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_COMMENT_CHARS, MAX_GAME_PLIES
 from entrant.base.unread import MAX_NAMED
 from entrant.engines.gomoku.board import FIVE_MADE
@@ -22,23 +22,25 @@ from entrant.protocol.gomoku.records.record import (
 from entrant.protocol.gomoku.rules import CONTINUOUS_BIT, RULE_CODES, RULE_SPELLINGS
 from entrant.protocol.sgf import tokens
 
-MAX_VALUES = 10 * MAX_GAME_PLIES  # on a game's main line
+MAX_VALUES = 5 * MAX_GAME_PLIES  # on a game's main line
 
 _GO, _GOMOKU = "1", ("4", "5")  # 4 is the standard's number, and 5 is ZJRenju's
 _COLOURS = ("B", "W")
 _RESULTS = {
+    r"0|([bw]\+)?d(raw.*)?|jigo|1/2-1/2|0\.5-0\.5|和.?": DRAW,  # Renju servers write B+Draw
     r"b(lack)?\s*(\+.*|w[io]n.*)?|1-0|黑.?胜": BLACK_WINS,
     r"w(hite)?\s*(\+.*|w[io]n.*)?|0-1|白.?胜": WHITE_WINS,
-    r"0|d(raw.*)?|jigo|1/2-1/2|0\.5-0\.5|和.?": DRAW,
     r"\??|void|\*": None,
 }
 _OF_THE_FILE = {"GM", "FF", "CA", "SZ", "AP", "ST"}
-# The standard's other properties: markup, notes on a move, clocks, and facts about a game.
+_SAID_ONCE = {"SZ", "RU", "PB", "PW", "RE"}
+# The standard's markup, notes, clocks and facts about a game; Renju's offered moves and swap.
 _SKIPPED = re.compile(
     "AN|AR|BL|BM|BR|BT|CP|CR|DD|DM|DO|DT|EV|FG|GB|GC|GN|GW|HA|HO|IT|KM|KO|LB|LN|MA|MN|N|OB|ON|OT|"
-    "OW|PC|PM|RO|SL|SO|SQ|TB|TM|TR|TW|UC|US|V|VW|WL|WR|WT"
+    "OW|PC|PM|RO|SL|SO|SQ|TB|TE|TM|TR|TW|UC|US|V|VW|WL|WR|WT|5A|SW"
 )
 _SWALLOWED_MOVE = re.compile(r";\s*+[BW]\[[a-z]{2}$")
+_UNWRITABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff]")
 
 Property = tuple[int, str, str]  # a line, a name and one value
 
@@ -83,11 +85,12 @@ def _main_lines(text: str) -> Iterator[tuple[Record, list[Property]]]:
 class _Game:
     def __init__(self, record: Record, properties: list[Property]) -> None:
         self._record, self._properties = record, properties
-        self._terms = {name: value.strip() for _, name, value in reversed(properties)}
+        self._terms = {name: value.strip() for _, name, value in properties}
         self._size = DEFAULT_SIZE
         self._set_up: dict[Point, int] = {}
         self._turn: int | None = None  # unknown after set-up stones, unless PL gives it
-        self._passed = False
+        self._passes = 0  # since the last stone
+        self._points_set = 0
         self._line = record.line
         self._warned: set[str] = set()
 
@@ -97,6 +100,8 @@ class _Game:
         if self._terms.get("GM") not in _GOMOKU:
             self._refuse_go()
         self._for_each(self._add)
+        if self._passes:
+            self._warn("the closing passes are left out")
         black, white = ([s for s in self._set_up.items() if s[1] == colour] for colour in (0, 1))
         record.set_up = tuple(s for pair in zip_longest(black, white) for s in pair if s)
         if not record.moves:
@@ -118,6 +123,8 @@ class _Game:
             raise InputError(f"this is SGF game {quote(value)}; Gomoku is 4")
         if _SWALLOWED_MOVE.search(value):
             raise InputError(f"{name} runs on into a move: it lacks a ], or CA is wrong")
+        if name in _SAID_ONCE and value != self._terms[name]:
+            self._warn(f"{name} is given twice; only the last one counts")
         if name == "SZ":
             if not (size := re.fullmatch(r"([0-9]{1,9})(?::([0-9]{1,9}))?", value)):
                 raise InputError(f"{quote(value)} is not a size")
@@ -125,14 +132,17 @@ class _Game:
 
     def _refuse_go(self) -> None:
         moves: list[Point | None] = []
+        given: list[Point] = []
 
         def collect(name: str, value: str) -> None:
             if name in _COLOURS:
                 moves.append(self._move(value))
+            elif name in ("AB", "AW") and value:
+                given.append(self._point(value[-2:]))
 
         self._for_each(collect)
         if "SZ" not in self._terms:
-            self._size = smallest_size([move for move in moves if move], (15, 19))
+            self._size = smallest_size([point for point in (*given, *moves) if point], (15, 19))
         if is_go(self._size, moves, self._terms):
             advice = "this looks like a game of Go; if it is Gomoku, give it GM[4]"
             raise InputError(f"line {self._record.line}: {advice}")
@@ -160,7 +170,7 @@ class _Game:
             record.white = value
         elif name == "RE":
             self._add_result(value)
-        elif name == "TE":
+        elif name == "TE" and value not in ("1", "2"):  # which are the standard's "good move"
             record.ending = value
             record.on_the_board = bool(re.search(rf"(^|win by ){FIVE_MADE}", value.lower()))
         elif _SKIPPED.fullmatch(name):
@@ -190,33 +200,42 @@ class _Game:
     def _add_move(self, colour: int, point: Point | None) -> None:
         record = self._record
         if point is None:
-            self._passed = True
-            self._warn("the closing passes are left out")
+            self._passes += 1
             return
-        number = len(record.moves) + 1
-        if self._passed:
-            raise InputError(f"move {number} is a pass, not a point; only the last moves may pass")
         if self._turn is None:
             self._turn = colour if self._set_up else 0
-        if colour != self._turn:
-            raise InputError(f"move {number} is not {_COLOURS[colour]}'s")
+        if self._passes and colour != self._turn:
+            self._start_again("a player passes")
+        elif colour != self._turn:
+            raise InputError(f"move {len(record.moves) + 1} is not {_COLOURS[colour]}'s")
         record.first = record.first if record.moves else colour
         record.add(point)
-        self._turn = 1 - colour
+        self._turn, self._passes = 1 - colour, 0
+
+    def _start_again(self, cause: str) -> None:
+        """Make set-up stones of the moves so far, since a record's colours take turns."""
+        record = self._record
+        if not record.moves:
+            return
+        self._warn(f"{cause}, so the moves before that count as set-up stones")
+        for at, point in enumerate(record.moves):
+            if point in self._set_up or point[0] >= self._size[0] or point[1] >= self._size[1]:
+                raise InputError(f"the earlier move {_spelt(point)} is taken or off the board")
+            self._set_up[point] = (record.first + at) % 2
+        record.moves, record.comments, self._turn = [], {}, None
 
     def _add_stones(self, name: str, value: str) -> None:
         """``aa:cc`` is a rectangle."""
-        record = self._record
         if not value:
             return
-        if record.moves:
-            self._warn(f"{name} changes the position, so the moves before it count as set-up")
-            self._set_up |= {p: (record.first + at) % 2 for at, p in enumerate(record.moves)}
-            record.moves, record.comments, self._turn = [], {}, None
+        self._start_again(f"{name} changes the position")
         first, _, last = value.partition(":")
         (left, top), (right, bottom) = self._point(first), self._point(last or first)
         if not (left <= right < self._size[0] and top <= bottom < self._size[1]):
             raise InputError(f"{name}[{value}] is off the board")
+        self._points_set += (right - left + 1) * (bottom - top + 1)
+        if self._points_set > MAX_GAME_PLIES:
+            raise InputError(f"a game sets up more than the limit of {MAX_GAME_PLIES:,} points")
         for point in product(range(left, right + 1), range(top, bottom + 1)):
             self._set_up.pop(point, None)
             if name != "AE":
@@ -270,4 +289,4 @@ def _spelt(point: Point) -> str:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"([\]\\])", r"\\\1", printable(text))
+    return re.sub(r"([\]\\])", r"\\\1", _UNWRITABLE.sub("?", text))

@@ -47,7 +47,7 @@ def write_records(suffix: str, records: Sequence[Record], path: str) -> str | by
         records = records[:1]
     fitted = [_fitted(suffix, number, record) for number, record in enumerate(records, 1)]
     content = kind.write(fitted)
-    copies = parse(suffix, content.encode() if isinstance(content, str) else content)
+    copies = parse(suffix, content.encode() if isinstance(content, str) else content, path)
     if [copy.points() for copy in copies] != [record.points() for record in records]:
         raise InputError(f"{suffix} cannot hold these games, but .sgf can")
     lost = [each for pair in zip(records, copies, strict=True) for each in _lost(*pair)]

@@ -10,7 +10,7 @@ from entrant.protocol.hive.records.record import Record
 from entrant.protocol.hive.records.sgf import read_sgf
 from entrant.protocol.sgf import decode_sgf
 
-_SGF = r"\(.*?GM\s*+\[\s*+27\s*+\]"
+_SGF = r"\(.{0,200000}?GM\s*+\[\s*+27\s*+\]"
 _PGN = r'\[\s*+\w++\s++"|1\.++\s*+[wb][a-z]|\{(?!\s*+")'
 _GAME_STRINGS = r'(?:#[^\n]*+\s*+)*+(?:"?base|\{[^\n]*?"(?:position"\s*+:|game"\s*+:\s*+"base))'
 

@@ -96,6 +96,10 @@ def test_a_match_starts_from_a_record(run, save, tmp_path):
         ("g", HEADER + "3,3,0\n4,4,10ms\n", "line 3: '4,4,10ms' is not a move"),
         ("g", HEADER + "3,3,0\n4\nA\nB\n-1\n", "line 3: '4' is not a move"),
         ("g", HEADER + "3,3,0\noops\n4,4,0\n", "line 3: 'oops' is not a move"),
+        ("g", HEADER + "3,3,0\n4 4 10\n5 5 10\n-1\n", "line 3: '4 4 10' is not a move"),
+        ("g", HEADER + "3,3,0\nll,4,10\nA\nB\n-1\n", "line 3: 'll,4,10' is not a move"),
+        ("g", "(;GM[4];B[zz];AB[aa])", "the earlier move .zz. is taken or off the board"),
+        ("g", "(;GM[4];B[aa];W[aa];B[];W[bb])", "the earlier move .aa. is taken"),
         ("g.rec", "one\n3,3,0\n4,4,0\n", "expected two names"),
         ("g.sav", "15\n15\n2\n7 7\n", "line 3: says 2 moves, but 1 follow"),
         ("g.sav", "15\n15\n1\n7 x\n", "line 4: '7 x' is not a row and a column"),
@@ -128,6 +132,10 @@ def test_damage_is_refused_with_its_place(save, name, content, cause):
         ("(;GM[4]RU[Rneju];B[cc])", "unknown rule 'Rneju'"),
         ("(;GM[4]RE[Black resigned];B[cc])", "unknown result"),
         ("(;GM[4];B[cc];W[];B[tt])", "closing passes"),
+        ("(;GM[4]SZ[15]SZ[19];B[cc])", "SZ is given twice"),
+        (RIF.format("c3").replace("bresult", "bresutl"), "'bresutl' .* did you mean 'bresult'"),
+        (RIF.format("c3</move>d4<move>"), "line 4: the text 'd4' is passed over"),
+        (RIF.format("c3").replace('rule="7"', 'rule="8"'), "the rule '8' is not listed"),
         ('{"moves": "c3", "rules": 4}', "did you mean 'rule'"),
         ("-5,-5", "offsets from the centre"),
     ],
@@ -143,6 +151,26 @@ def test_a_psq_from_a_spreadsheet_has_its_moves_read(run, save):
     text = HEADER + timed(POINTS, separator=";") + "A;;\nB;;\n-1;;\n1;Renju;\n"
     facts = read_record(save(text)).facts
     assert (facts["position"], facts["white"], facts["rule"]) == (GAME, "B", "renju")
+
+
+@pytest.mark.parametrize("name", ["1.2.3", "a,1", "2;b"])
+def test_any_name_may_stand_above_the_judges_result(save, name):
+    text = HEADER + timed(POINTS) + f"{name}\nB\n-1\n1,Renju\n"
+    assert read_record(save(text)).facts["black"] == name
+
+
+def test_a_renju_servers_game(save):
+    text = "(;GM[5]FF[4]SZ[15]KM[5.5]SW[NO]5A[gg][ii]RE[B+Draw];B[hh];W[hg]TE[1])"
+    facts = read_record(save(text)).facts
+    assert (facts["result"], facts["ending"], facts["position"]) == ("draw", None, "h8h7")
+
+
+@pytest.mark.parametrize("passing", ["W[]", "W[tt]"])
+def test_play_goes_on_after_a_pass(save, passing):
+    with pytest.warns(InputWarning, match="a player passes"):
+        game = read_record(save(f"(;GM[4]{MOVES.replace('W[dd]', passing)})"))
+    assert game.difference is None and game.facts["result"] == "black wins"
+    assert (game.facts["set_up_stones"], game.facts["moves"]) == (3, 5)
 
 
 def test_the_second_player_may_have_begun(save):
@@ -177,6 +205,8 @@ def test_an_unfinished_game_on_a_go_board(save):
     [
         "GM[1]SZ[19];B[pd];W[dp];B[qp];W[dd]",
         "FF[4];B[pd];W[dp]",
+        "GM[1]AB[qq][rq]AW[qr]",
+        "GM[1]SZ[11]RE[W+3.5];B[ff];W[cc]",
         "GM[1]SZ[9];B[ee];W[ce]",
         "GM[1]SZ[19]KM[7.5];B[jj];W[jh]",
         "GM[1]SZ[19]HA[2]AB[pd][dp];W[dd]",
@@ -192,6 +222,40 @@ def test_sgf_names_in_their_own_character_set(save):
     text = "(;GM[4]CA[Shift_JIS]PW[白]PB[能];B[hh](;W[ii])(;W[aa]))"
     facts = read_record(save(text.encode("cp932"))).facts
     assert (facts["black"], facts["white"], facts["position"]) == ("能", "白", "h8i9")
+
+
+def test_names_are_written_as_they_are(run, save, tmp_path):
+    assert run("replay", save("(;GM[4]PB[山田\u3000能];B[hh])"), "-o", tmp_path / "g.sgf")[0] == 0
+    assert read_record(tmp_path / "g.sgf").facts["black"] == "山田\u3000能"
+
+
+@pytest.mark.parametrize("encoding", ["GB2312", "Shift_JIS", "UTF-16"])
+def test_a_database_is_decoded_as_it_declares(save, encoding):
+    text = "\n" + FILES["g.rif"].replace("?>", f' encoding="{encoding}"?>').replace("Ö", "山田")
+    assert read_record(save(text.encode(encoding))).facts["black"] == "Engine 山田"
+
+
+def test_a_database_may_pass_the_usual_limit_on_a_file(save, monkeypatch):
+    monkeypatch.setattr("entrant.base.files.MAX_FILE_BYTES", 100)
+    assert read_book(save(FILES["g.rif"]), (15, 15), "standard", 2) == [POINTS[:2]]
+
+
+def test_a_book_of_games_leaves_out_those_that_give_no_opening(save):
+    games = "".join(f"<game><move>{m}</move></game>\n" for m in ("c2 c4 --", "", "h8 h8", "h8 --"))
+    with pytest.warns(InputWarning, match="line 2: the game has no move; games left out: 3 of 4"):
+        assert read_book(save(f"<database>{games}</database>"), (15, 15), "renju", 2) == [
+            POINTS[:2]
+        ]
+
+
+def test_a_rec_file_opens_a_game_on_any_board_that_holds_it(save):
+    assert read_book(save(FILES["g.rec"]), (15, 15), "renju", 3) == [POINTS[:3]]
+
+
+def test_offsets_are_offsets_on_every_line(save):
+    with pytest.warns(InputWarning, match="offsets"):
+        games = read_records(save("0,0\n0,0, 1,1\n"))
+    assert [game.facts["position"] for game in games] == ["h8", "h8i9"]
 
 
 def test_set_up_stones(run, save, tmp_path):
@@ -231,7 +295,16 @@ def test_a_database_gives_names_and_survives_one_bad_game(save):
 
 
 @pytest.mark.parametrize(
-    "text", ["1. c2 c4 2. d2", "C2, C4, D2", "c2\nc4\nd2\n", "2,1 2,3 3,1", "# note\nc2c4d2"]
+    "text",
+    [
+        "1. c2 c4 2. d2",
+        "1. c2 c4\n2. d2",
+        "1.c2\n2.c4\n3.d2",
+        "C2, C4, D2",
+        "c2\nc4\nd2\n",
+        "2,1 2,3 3,1",
+        "# note\nc2c4d2",
+    ],
 )
 def test_move_lists_as_people_type_them(save, text):
     assert [game.facts["position"] for game in read_records(save(text))] == ["c2c4d2"]
@@ -255,6 +328,8 @@ def test_a_pos_file_that_starts_as_gzip_does(save):
         ("g.sgf", lambda: "(;GM[4]" + ";B[hh];W[hh]" * (MAX_GAME_PLIES // 2 + 1) + ")"),
         ("g.sgf", lambda: "(;GM[4]" + f"C[{'x' * 999}]" * 101 + ")"),
         ("g.txt", lambda: "h8\n" * (MAX_FILE_GAMES + 1)),
+        ("g.txt", lambda: "h8\n" * (MAX_GAME_PLIES + 1)),
+        ("g.sgf", lambda: "(;GM[4]AB" + "[aa:oo]" * 100 + ")"),
         ("g.txt", lambda: "h8" * 50_001),
         ("g.rif", lambda: "<database>" + "<a>" * MAX_NESTING),
         ("g.rif", lambda: "<database>" + "<game/>" * (MAX_FILE_GAMES + 1)),

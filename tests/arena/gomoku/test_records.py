@@ -71,7 +71,7 @@ def test_a_record_that_breaks_the_rules(tmp_path, text, difference):
         (PSQ.replace("5,1,5", "5,"), "line 10: '5,' is not a move"),
         (SGF[:-9], "cut short"),
         (SGF.replace("W[ac]", "B[ac]"), "line 2: move 2 is not B's"),
-        (SGF.replace("W[ac]", "W[]"), "not a point"),
+        (SGF.replace("W[ac]", "W[a]"), "not a point"),
         (SGF.replace("RU[1]", "AB[zz]"), "off the board"),
     ],
 )
