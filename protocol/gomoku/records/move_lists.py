@@ -16,11 +16,12 @@ from entrant.protocol.gomoku.records.record import DEFAULT_SIZE, Record, smalles
 from entrant.protocol.gomoku.rules import RULE_SPELLINGS
 
 _MOVE_NUMBER = r"(?<!\w)([0-9]{1,4})\."
-_POINT = rf"(?:{_MOVE_NUMBER} *+)?[a-z][0-9]{{1,2}}+(?![0-9])[,; \t]*+"
-_PAIR = r"[-+]?[0-9]{1,2}+[, \t]++[-+]?[0-9]{1,2}+"
+_GAP = r"(?:[,;]|[^\S\n])"
+_POINT = rf"(?:{_MOVE_NUMBER} *+)?[a-z][0-9]{{1,2}}+(?![0-9]){_GAP}*+"
+_PAIR = rf"[-+]?[0-9]{{1,2}}+{_GAP}++[-+]?[0-9]{{1,2}}+"
 _FIRST_LINES = (
     rf'{_POINT}(?:{_POINT}|"?(?:\n|$))',
-    rf'(?:{_PAIR}(?![0-9])[, \t]*+)++"?(?:\n|$)',
+    rf'(?:{_PAIR}(?![0-9]){_GAP}*+)++"?(?:\n|$)',
     r"-?[0-9]{1,2},-?[0-9]{1,2},? ++-?[0-9]",  # whatever follows
     r'\{[^\n]*?"moves"\s*+:\s*+"',
 )
@@ -40,7 +41,7 @@ def read_move_lists(text: str, size: Point | None) -> list[Record]:
     """Read openings for a board of this size, or without one, games that find their own."""
     if text.count("\n") > MAX_FILE_GAMES:
         raise InputError(f"more than the limit of {MAX_FILE_GAMES:,} lines")
-    lines = (each for each in filled_lines(text) if not each[1].startswith("#"))
+    lines = (each for each in filled_lines(text) if not re.match("#|[,; ]++$", each[1]))
     offsets, records = bool(size or _OFFSETS.search(text)), list[Record]()
     one_game = not size  # until a line has other than one move
     for number, line in lines:

@@ -10,12 +10,14 @@ from entrant.protocol.gomoku.records.lines import Line, filled_lines
 from entrant.protocol.gomoku.records.record import BLACK_WINS, DRAW, WHITE_WINS, Record
 
 MAX_OTHER_LINES = 100  # before the moves, or after them
-MOVE = re.compile(r"(-?[0-9]{1,9}) *+([,;\t]) *+(-?[0-9]{1,9})(?: *+\2 *+(-?[0-9]{1,19})?)?")
+MOVE = re.compile(
+    r"(-?[0-9]{1,9})\s{0,40}([,;\t])\s*+(-?[0-9]{1,9})(?:\s{0,40}\2\s*+(-?[0-9]{1,19})?)?"
+)
 
 _HEADER = re.compile(
     r"piskvorky\s++([0-9]{1,9})\s*+x\s*+([0-9]{1,9})\b(?:\W++[0-9]++:[0-9]++\W++([01]))?", re.I
 )
-_VERDICT = re.compile(r"([012]) *+[,;\t] *+([a-z]{2}[^,;]*+)[,;]?", re.IGNORECASE)
+_VERDICT = re.compile(r"([012]) *+[,;\t]\s*+([a-z][^,;]*+)[,;]?", re.IGNORECASE)
 _CODE = re.compile(r"-?[0-9]++")
 _LIKE_A_MOVE = re.compile(
     r'-?[0-9]++ *+[,;\t]|[^,;"]?[,;] *+[0-9]|[0-9]++\W[0-9]++[,;]|[^,"]*+,[0-9]++,[0-9]++$'

@@ -173,6 +173,11 @@ def test_play_goes_on_after_a_pass(save, passing):
     assert (game.facts["set_up_stones"], game.facts["moves"]) == (3, 5)
 
 
+@pytest.mark.parametrize("separator", [",\t", "\xa0, ", "\t"])
+def test_any_blank_may_stand_in_a_psq_move(save, separator):
+    assert read_record(save(HEADER + timed(POINTS, 1, separator))).facts["position"] == GAME
+
+
 def test_the_second_player_may_have_begun(save):
     text = HEADER.replace(", 0", ", 1") + timed(POINTS) + "A\nB\n0\n"
     assert read_record(save(text)).facts["black"] == "B"
@@ -301,6 +306,8 @@ def test_a_database_gives_names_and_survives_one_bad_game(save):
         "1. c2 c4\n2. d2",
         "1.c2\n2.c4\n3.d2",
         "C2, C4, D2",
+        "c2,c4,d2\n,,\n",
+        "c2\xa0c4\td2",
         "c2\nc4\nd2\n",
         "2,1 2,3 3,1",
         "# note\nc2c4d2",
