@@ -7,6 +7,7 @@ MAX_NET_BYTES = 1 << 30
 MAX_JSON_NET_WEIGHTS = 24_000_000  # at 16 bits and in base64, they fit MAX_FILE_BYTES
 MAX_MODEL_VALUES = 1_000_000  # in JSON, where a whole tensor is one
 MAX_SETTINGS_VALUES = 10_000_000  # in other JSON that users write or keep, such as a team
+MAX_SETTINGS_CONTAINERS = 1_000_000  # of those values, lists and objects, which take most memory
 MAX_TEAM_LINES = 3_000_000
 MAX_XML_TAGS = 100_000
 MAX_XML_DEPTH = 100

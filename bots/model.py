@@ -55,7 +55,7 @@ def parse_model(text: str, path: str = "the model") -> Model:
         raise InputError("the JSON is nested too deeply or holds too long a number") from None
     if not isinstance(model, dict) or model.get("format") != FORMAT:
         raise WrongGameError(_NOT_A_MODEL)
-    model = formats.MODEL.upgrade(model)
+    model = formats.MODEL.upgrade(model) | {"version": formats.MODEL.version}  # which may be 1.0
     for key in ("game", "kind"):
         if not isinstance(model.get(key), str):
             raise InputError(f'the model names no "{key}"')

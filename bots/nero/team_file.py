@@ -208,17 +208,25 @@ def team_from_json(fields: Json, context: Context, owner: type[Agent] | None = N
         raise InputError("the team has no agents")
     for number, entry in enumerate(entries, 1):
         with reading(f"agent {number}"), showing_users_failures():
-            args = (
-                entries[entry["args_of"]]["args"] if "args_of" in entry else entry.get("args", [])
-            )
-            if not isinstance(args, list):
-                raise InputError('"args" must be a list')
-            agent = _add_agent(team, entry, args, owner)
+            agent = _add_agent(team, entry, _args(entry, entries), owner)
             if isinstance(entry.get("genome"), Genome) and isinstance(agent, NeatAgent):
                 agent.adopt(Organism(entry["genome"]))
             if entry.get("memory") is not None:
                 agent.recall(entry["memory"])
     return team
+
+
+def _args(entry: Json, entries: list[Json]) -> list[Any]:
+    args = entry.get("args", [])
+    if "args_of" in entry:
+        if entry["args_of"] not in range(-len(entries), len(entries)):
+            raise InputError(
+                f'"args_of" counts the agents from 0, so is not {quote(entry["args_of"])}'
+            )
+        args = entries[int(entry["args_of"])]["args"]
+    if not isinstance(args, list):
+        raise InputError('"args" must be a list')
+    return args
 
 
 def _add_agent(team: Team, entry: Json, args: list[Any], owner: type[Agent] | None) -> Agent:

@@ -201,6 +201,7 @@ def test_weights_pass_through_xml_unchanged(saved, tmp_path, capsys, seed, diale
         (lambda: "[" + "0," * MAX_MODEL_VALUES + "0]", "limit of 1,000,000 JSON values"),
         (lambda: '{"entrant-model": [' + "[]," * MAX_MODEL_VALUES, "limit of 1,000,000 JSON"),
         (lambda: '{"agents": [' + "[" * MAX_SETTINGS_VALUES, "limit of 10,000,000 JSON"),
+        (lambda: '{"agents": [' + "{}," * 1_000_000, "limit of 1,000,000 JSON lists and objects"),
         (lambda: "<Profile>" + "<a/>" * MAX_XML_TAGS, "limit of 100,000 XML tags"),
         (lambda: "<Profile>" + "<a>" * 200 + "</a>" * 200 + "</Profile>", "limit of 100 elements"),
     ],
@@ -246,6 +247,13 @@ def test_a_team_as_text_is_said_to_lack_its_other_fields(saved, tmp_path, capsys
         assert (lost in capsys.readouterr().err) == warned
 
 
+def test_an_agent_takes_the_args_of_one_that_exists(saved):
+    first = {"args": [genome(1, 0.75)]}
+    assert weights(load_team(saved({"agents": [first, {"args_of": 0.0}]}))) == [0.75, 0.75]
+    with pytest.raises(InputError, match='agent 2: "args_of" counts the agents from 0'):
+        load_team(saved({"agents": [first, {"args_of": 2}]}))
+
+
 def test_teams_that_were_joined_without_a_line_break(saved):
     assert weights(load_team(saved(genome(7, 0.5) + genome(8, -2.0))))[:3] == [0.5, -2, 0.5]
 
@@ -281,6 +289,8 @@ def test_parameters_and_leagues_name_what_they_pass_over(saved):
         assert read_parameters(saved('{"greed": 1.5, "greed": 2.5}'))["greed"].value == 2.5
     with pytest.raises(InputError, match="did you mean 'step'"):
         read_parameters(saved({"greed": {"value": 1, "steps": 1}}))
+    with pytest.raises(InputError, match="model: the file is empty"):
+        read_parameters(saved("\n"))
     leagues = {"renju": {"model": "a.json", "option": {}}}
     path = saved({"format": "entrant-leagues", "version": 1, "leagues": leagues}, "a.leagues")
     with pytest.warns(InputWarning, match="league 'renju': .* did you mean 'options'"):

@@ -14,6 +14,7 @@ from entrant.protocol.hive.records.record import (
     opens_with_queen,
     plain_move,
     require_few,
+    require_few_in_game,
     require_few_moves,
     state_named,
     stated_result,
@@ -27,7 +28,6 @@ _TOKEN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _PROPER_TAGS = {tag.lower(): tag for tag in ("White", "Black", "Date", "Termination")}
-MAX_MOVE_COMMENTS = 100_000
 _CHECKED_TAGS = 20  # of a game, for a misspelt GameType or Result
 
 
@@ -52,7 +52,7 @@ def read_pgn(text: str, path: FilePath = "PGN") -> list[Record]:
     require_few(text, "{", "comments")
     require_few(text, "[", "tags")
     games: list[_Game] = []
-    line, counted = 1, 0
+    line, counted, count = 1, 0, 0
     for token in _TOKEN.finditer(text):
         breaks, counted = text.count("\n", counted, token.start()), token.start()
         line += breaks
@@ -60,7 +60,9 @@ def read_pgn(text: str, path: FilePath = "PGN") -> list[Record]:
             continue
         if not games or (token["tag"] and games[-1].ends_before(token["tag"], breaks)):
             games.append(_Game(path, line))
+            count = 0
         try:
+            require_few_in_game(count := count + 1)
             if token["comment"]:
                 games[-1].add_comment(token["comment"][1:-1])
             elif token["tag"]:
@@ -96,10 +98,7 @@ class _Game:
             self._record.tags[_PROPER_TAGS.get(name.lower(), name)] = value
 
     def add_comment(self, text: str) -> None:
-        comments = self._comments[len(self._record.moves)]
-        if len(comments) >= MAX_MOVE_COMMENTS:
-            raise InputError(f"a move has more than the limit of {MAX_MOVE_COMMENTS:,} comments")
-        comments.append(text.strip())
+        self._comments[len(self._record.moves)].append(text.strip())
 
     def add_move(self, number: int) -> None:
         self._in_moves, moves = True, self._record.moves

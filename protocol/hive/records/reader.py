@@ -10,9 +10,14 @@ from entrant.protocol.hive.records.record import Record
 from entrant.protocol.hive.records.sgf import read_sgf
 from entrant.protocol.sgf import decode_sgf
 
-_SGF = r"\(.{0,200000}?GM\s*+\[\s*+27\s*+\]"
-_PGN = r'\[\s*+\w++\s++"|1\.++\s*+[wb][a-z]|\{(?!\s*+")'
-_GAME_STRINGS = r'(?:#[^\n]*+\s*+)*+(?:"?base|\{[^\n]*?"(?:position"\s*+:|game"\s*+:\s*+"base))'
+_NEAR = r"(?:[^\n]{0,200}+\n\s*+){0,5}?"  # lines before, so that a faulty start hides no format
+_SGF = r"[^(\[{]{0,2000}+\(.{0,200000}?GM\s*+\[\s*+27\s*+\]"
+_PGN = r'\[\s*+\w++\s++"|1\.++\s*+[wb][a-z]|\{(?!\s*+")|' + _NEAR + r"\[gametype\b"
+_GAME_STRINGS = (
+    r'(?:#[^\n]*+\s*+)*+(?:"?base|\{[^\n]*?"(?:position"\s*+:|game"\s*+:\s*+"base)|'
+    + _NEAR
+    + r"[^\n;{]{0,200}+;\w*+;(?:white|black)\[)"
+)
 
 
 def read_records(path: FilePath) -> list[Record]:

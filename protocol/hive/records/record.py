@@ -9,6 +9,7 @@ from entrant.base.limits import MAX_GAME_PLIES
 from entrant.engines.hive.board import Board
 
 MAX_ITEMS = 1_000_000  # in a file: comments or tags in PGN, or lines of GameStrings
+MAX_GAME_ITEMS = 150_000  # in a game: SGF's properties, or PGN's tags, words and comments
 RESULTS = ("WhiteWins", "BlackWins", "Draw")
 STATES = (*RESULTS, "InProgress", "NotStarted")
 # The last four are hivegame.com's, one of them misspelt.
@@ -66,6 +67,13 @@ def require_few(text: str, mark: str, things: str) -> None:
     """Refuse, unread, a file with too many of the things that have this mark."""
     if text.count(mark) > MAX_ITEMS:
         raise InputError(f"holds more than the limit of {MAX_ITEMS:,} {things}")
+
+
+def require_few_in_game(items: int) -> None:
+    if items > MAX_GAME_ITEMS:
+        raise InputError(
+            f"the game is over the limit of {MAX_GAME_ITEMS:,} items, such as comments"
+        )
 
 
 def require_few_moves(moves: Sequence[str]) -> None:

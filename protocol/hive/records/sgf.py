@@ -11,13 +11,13 @@ from entrant.engines.hive.board import Board, game_type_named
 from entrant.protocol.hive.records.record import (
     Record,
     opens_with_queen,
+    require_few_in_game,
     require_few_moves,
     state_named,
 )
 from entrant.protocol.notes import MoveNote
 from entrant.protocol.sgf import tokens
 
-MAX_GAME_TOKENS = 250_000  # in one game: properties, parentheses and stray words
 SIDE = 26  # of the site's board, which wraps around
 TAGS = {"DT": "Date", "EV": "Event", "PC": "Site", "RO": "Round"}
 WON_BY, DRAWN, RESIGNATION = "Game won by ", "The game is a draw", "resignation"
@@ -66,8 +66,7 @@ def read_sgf(text: str, path: FilePath = "SGF") -> list[Record]:
                 count = 0
             game, depth, in_variation = _Game(path, line), int(name == "GM"), False
         try:
-            if (count := count + 1) > MAX_GAME_TOKENS:
-                raise InputError(f"the game is over the limit of {MAX_GAME_TOKENS:,} items")
+            require_few_in_game(count := count + 1)
             if name in ("(", ")"):
                 depth = depth + 1 if name == "(" else max(depth - 1, 0)
                 in_variation |= name == ")"

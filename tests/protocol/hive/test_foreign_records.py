@@ -208,6 +208,7 @@ def test_games_without_moves_stay_apart(saved):
         (sgf(OPENING, HEAD + "P0[1 resing]"), "action 'resing' .* did you mean 'resign'"),
         (sgf(OPENING, HEAD + "RE[W+R]RE[B+R]"), "line 2: RE is given twice"),
         (f'{{"game": "Base", "game": "Base+L;;;{";".join(MOVES)}"}}', "'game' is given twice"),
+        ("From: a friend\n\n" + sgf(OPENING), "line 1: text that is no property"),
         (sgf(OPENING, HEAD + "well played"), "line 2: text that is no property"),
         (sgf(OPENING).replace("L 12", "L 11"), "line 5: 'L 11' is not the cell -bL"),
         ('[Reslut "1-0"]\n' + PGN, "'Reslut' has no effect; did you mean 'Result'"),
@@ -224,6 +225,9 @@ def test_what_is_passed_over_is_named(saved, text, warning):
     [
         (lambda: sgf(OPENING).replace("dropb bQ", "dorpb bQ"), "line 5: 'dorpb' is not an action"),
         (lambda: sgf(OPENING[:1]) + "P1[dropb bQ O 13 .])", "line 3: a move stands outside"),
+        (lambda: "My game\n\n" + PGN, "line 1: expected a tag or a numbered move, found 'My'"),
+        (lambda: PGN.replace('"', ""), "line 1: expected a tag"),
+        (lambda: "Bass;InProgress;Black[1];wA1", "line 1: 'Bass' is not a game type"),
         (lambda: "(;GM[27]SU[hive-ultimate])", "'hive-ultimate' is not Hive with"),
         (lambda: PGN + "{}" * (MAX_ITEMS + 1), "limit of 1,000,000 comments"),
         (lambda: "Base\n" * (MAX_ITEMS + 1), "limit of 1,000,000 lines"),
@@ -242,10 +246,12 @@ def test_a_move_may_have_very_many_comments(saved):
     (record,) = read_records(saved(PGN + "{so}\n" * 100_000))
     assert record.comments == {4: " ".join(["so"] * 100_000)}
     assert read_records(saved(write_sgf(record)))[0].comments == record.comments
-    with pytest.raises(InputError, match=r"line 100007: .* limit of 100,000 comments"):
+    with pytest.raises(
+        InputError, match=r"line 149995: .* limit of 150,000 items, such as comments"
+    ):
         read_records(saved(PGN + "{so}\n" * 200_000))
-    with pytest.raises(InputError, match="limit of 250,000 items"):
-        read_records(saved(HEAD + "C[so]" * 250_000 + ")"))
+    with pytest.raises(InputError, match="limit of 150,000 items"):
+        read_records(saved(HEAD + "C[so]" * 150_000 + ")"))
 
 
 @pytest.mark.parametrize("seed", range(12))
