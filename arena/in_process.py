@@ -37,9 +37,6 @@ def line_responder(game: str, config: BotConfig, warn: Warn) -> Responder:
 class InProcessEngine:
     """A Channel to a responder. It thinks during ``send``, under the usual watchdog."""
 
-    exit_status: int | None = None
-    own_death: str | None = None
-
     def __init__(self, make_responder: Callable[[Warn], Responder]) -> None:
         self._warnings: list[str] = []
         self._failures: list[Fallback] = []

@@ -71,6 +71,7 @@ class PlayerProcess:
         """
         self._binary = binary
         self.ours = False  # whether it is known to be our own engine or host
+        self.has_written = False  # to either stream
         self._mark = process_tree.new_mark()
         self.fallbacks = fallbacks or FallbackFile()
         self._scratch = os.path.join(gettempdir(), self._mark.lower().replace("_", "-"))
@@ -281,7 +282,7 @@ class PlayerProcess:
         rest = b""
         with stream:
             while not self._closed.is_set() and (data := os.read(stream.fileno(), _CHUNK_BYTES)):
-                arrived = now()
+                arrived, self.has_written = now(), True
                 *lines, rest = [data, b""] if self._binary else (rest + data).split(b"\n")
                 if len(rest) > MAX_LINE_BYTES:
                     lines, rest = [*lines, rest], b""
@@ -297,6 +298,7 @@ class PlayerProcess:
         with stream:
             while data := os.read(stream.fileno(), _CHUNK_BYTES):
                 with self._stderr_lock:
+                    self.has_written = True
                     self._stderr += data
                     self.stderr_total += len(data)
                     del self._stderr[: -self._stderr_bytes]

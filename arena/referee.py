@@ -112,17 +112,20 @@ class Seat(Generic[Client]):
     def raise_refusal(self, *, greeting: bool = False) -> None:
         """Raise the user's mistake, if that is why a player has given no first reply.
 
-        So it is when our own engine refuses to start, and when any player fails at its very first
-        start. Where a ``greeting`` was due, and not a move, a quiet exit is such a failure too.
+        So it is when our own engine refuses to start, and when any player ends at its very first
+        start with the status of bad usage, or with a complaint. Where a ``greeting`` was due, and
+        not a move, a complaint counts even with status 0.
         """
         player, process = self.player, self._process
-        if process is None or not (death := process.own_death):
+        if not isinstance(process, PlayerProcess) or not (death := process.own_death):
             return
-        refused = player.ours and process.exit_status == InputError.status
-        first = self._starts == 1 and not player.proven
-        if not (refused or (first and (greeting or process.exit_status))):
+        self.close()  # which reads all that it wrote
+        misused = process.exit_status == InputError.status
+        refused = player.ours and misused
+        complained = process.has_written and (greeting or process.exit_status)
+        has_started = self._starts > 1 or player.proven or process.fallbacks.greeted
+        if not refused and (has_started or not (misused or complained)):
             return
-        self.close()
         lines = self.take_stderr().splitlines()
         if refused and lines:
             cause = lines.pop().removeprefix("entrant: ")
@@ -159,8 +162,9 @@ class Seat(Generic[Client]):
         """Raise PeerError if the match is strict and the bot has failed. Call it after a reply."""
         if self.player.strict:
             self._gather(self._process)
-            if self._failures:
-                raise PeerError(f"{self._failures[0].summary()} (--strict allows no fallback)")
+            for failure in self._failures:
+                if failure.cause != GAME_OVER:  # which is of a game that has been decided
+                    raise PeerError(f"{failure.summary()} (--strict allows no fallback)")
 
     @property
     def _hosts_class(self) -> bool:
@@ -190,8 +194,26 @@ class Seat(Generic[Client]):
             else:
                 send_result(self._process, fields)
         except PeerError as error:
-            self.close(at_once=True)
-            self._failures.append(Fallback(GAME_OVER, 0, f"its engine {error}").capped())
+            self._fail_game_over(error)
+
+    def await_game_over(self, ask: Callable[[Client], object]) -> None:
+        """Let a command that runs our engine report on a ``game_over`` that it called itself.
+
+        ``ask`` is any question of the protocol, since the engine answers in order.
+        """
+        self._gather(self._process)
+        player = self.player
+        bots = (word.removeprefix("--bot=") for word in player.command)
+        may_host = not player.bot and (player.submission or any(map(is_class_spec, bots)))
+        if self._client and self.reports and may_host:
+            try:
+                ask(self._client)
+            except PeerError as error:
+                self._fail_game_over(error)
+
+    def _fail_game_over(self, error: PeerError) -> None:
+        self.close(at_once=True)
+        self._failures.append(Fallback(GAME_OVER, 0, f"its engine {error}").capped())
 
     def take_fallbacks(self) -> list[Fallback]:
         """Return the bot's failures since the last call. Call it between games."""

@@ -27,8 +27,10 @@ class Keywords(NamedTuple):
 
     def value(self, key: str, text: str) -> object:
         """Read an option's text, and hold it against the parameter's annotation."""
-        value = value_of(text)
-        kinds, wanted = _CHECKED.get(self.named.get(key, ""), ((), ""))
+        value, annotation = value_of(text), self.named.get(key, "").removesuffix(" | None")
+        if annotation == "str" and not isinstance(value, str | None):
+            return text
+        kinds, wanted = _CHECKED.get(annotation, ((), ""))
         if kinds and value is not None and type(value) not in kinds:
             raise InputError(f"{key} is {wanted}, not {quote(text)}")
         return value

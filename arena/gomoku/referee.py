@@ -14,6 +14,7 @@ from entrant.protocol.gomoku.client import FOREIGN_PAUSE_SECONDS, GomocupClient
 from entrant.protocol.gomoku.records.psq import write_psq
 from entrant.protocol.gomoku.records.record import BLACK_WINS, DRAW, WHITE_WINS, Record
 from entrant.protocol.gomoku.records.sgf import write_sgf
+from entrant.protocol.results import PATIENCE_SECONDS
 
 RESULTS = {0: BLACK_WINS, 1: WHITE_WINS, None: DRAW}  # by the winner's colour
 
@@ -48,6 +49,9 @@ class GomokuReferee(TurnBasedReferee[GomocupClient, Board]):
         board = Board(setup, size=self.size, rule=self.rule)
         record = Record(size=self.size, rule=self.rule, milliseconds=[0] * board.ply)
         played = self.play_out(board, seats, self.max_stones)
+        if board.over:  # an engine sees for itself only the end that its own move makes
+            last = seats[board.stones[-1][1]]
+            last.await_game_over(lambda client: client.ask(["ABOUT"], "name=.*", PATIENCE_SECONDS))
         for at, note in played.notes.items():
             record.milliseconds.append(max(round((note.seconds or 0) * 1000), 1))
             record.comments[at] = str(note)

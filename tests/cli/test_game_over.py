@@ -2,6 +2,7 @@
 
 import json
 import runpy
+import shlex
 import subprocess
 import sys
 
@@ -99,6 +100,14 @@ def test_a_failure_is_reported_and_costs_no_game(bot, tmp_path, name, words):
     assert [(each["cause"], words in each["message"]) for each in reports] == [
         ("game_over", True)
     ] * 2
+
+
+def test_a_command_shows_the_failure_in_its_own_game_and_strict_spares_it(bot, tmp_path):
+    player = shlex.join([*ENTRANT, "engine", "gomoku", f"--bot={bot}:Raises"])
+    options = {"time": 30, "setup": "a1a2b1b2c1c2d1d2", "out": tmp_path / "run"}
+    api.play_match("gomoku", [player, "default"], games=3, strict=True, **options)
+    games = [(each["warned"], any(each["forfeited"])) for each in journal(tmp_path / "run")]
+    assert games == [([True, False], False), ([False, False], False), ([True, False], False)]
 
 
 def test_a_bot_that_forfeits_is_not_told_of_its_fallbacks_five(bot, tmp_path):

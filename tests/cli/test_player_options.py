@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import subprocess
 import sys
 
 import pytest
@@ -16,6 +17,7 @@ from servers import listener
 
 from entrant import api
 from entrant.bots.interface import BotConfig
+from entrant.bots.keywords import arguments_for
 from entrant.build.making.bundle import Order
 from entrant.build.making.options import with_options
 from entrant.build.targets import target_for
@@ -295,3 +297,33 @@ def test_python_has_the_same_route(tmp_path):
     own = {"options": {"style": "bold"}, "env": {"COLOUR": "blue"}, "cwd": tmp_path}
     api.open_engine("gomoku", "noter.py:Noter", **own).close()
     assert seen == [[1, 2]] and made(tmp_path) == [[3, "plain", "red"], [0, "bold", "blue"]]
+
+
+def test_an_engine_refuses_a_keyword_that_its_class_lacks(tmp_path):
+    noter(tmp_path)
+    words = "engine", "hive", "--bot=noter.py:Noter", "--model-option=temprature=1"
+    done = subprocess.run([*ENTRANT, *words], cwd=tmp_path, input=b"", capture_output=True)
+    assert done.returncode == 2 and b"did you mean 'temperature'" in done.stderr
+
+
+def test_an_annotation_keeps_text_and_checks_a_number_that_may_be_none():
+    class Bot:
+        def __init__(self, book: str = "", tag: str | None = None, depth: int | None = None): ...
+
+    given = {"book": "2024", "tag": "null", "depth": "3"}
+    assert arguments_for(Bot, given) == {"book": "2024", "tag": None, "depth": 3}
+    with pytest.raises(api.InputError, match="depth is a whole number, not 'deep'"):
+        arguments_for(Bot, {"depth": "deep"})
+
+
+@pytest.mark.parametrize("game", ["kore", pytest.param("nero", marks=pytest.mark.slow)])
+def test_a_class_that_crashes_in_its_first_turn_forfeits(tmp_path, game):
+    code = NOTER.format("print('last words', flush=True) or os._exit(3)")
+    (tmp_path / "noter.py").write_text(code)
+    assert "Noter exited with status 3" in match(tmp_path, game, "noter.py:Noter", "random")
+
+
+@pytest.mark.parametrize("script", ["exit 2", "echo usage; exit 1", "echo no library >&2"])
+def test_any_complaint_in_place_of_a_greeting_stops_the_run(script):
+    done = entrant("match", "hive", "a=" + shlex.join(["sh", "-c", script]), "random")
+    assert done.returncode == 2 and "a cannot start" in done.stderr
