@@ -5,8 +5,9 @@ from typing import Any
 
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.bots.interface import BotConfig
-from entrant.engines.hive.board import GAME_TYPES, Board
+from entrant.engines.hive.board import GAME_TYPES, Board, game_string_fields
 from entrant.protocol.hive.endings import ending_of
+from entrant.protocol.hive.records.record import opens_with_queen
 from entrant.protocol.rpc.fields import SEED, Field
 from entrant.protocol.rpc.table import Question, TableMaker, TurnBasedTable, View, require_agreement
 
@@ -67,7 +68,8 @@ def position_of(state: Board) -> tuple[View, int]:
 
 
 def read_reported(text: str) -> Question:
-    return HiveTable(GAME_TYPES[0], repetition_draws=False).question_about(text, 0)
+    queen_first = opens_with_queen(game_string_fields(text)[3])
+    return HiveTable(GAME_TYPES[0], False, queen_first).question_about(text, 0)
 
 
 def state_of(position: Any, seat: int) -> Board:

@@ -123,6 +123,10 @@ def test_a_wrong_position_is_refused(run, bot):
         api.rerun(run[2], f"{bot}:Bot", "?" + run[1]["position"])
 
 
+def test_a_reported_position_may_open_with_a_queen():
+    assert api.rerun("hive", "random", "Base;InProgress;Black[1];wQ").startswith("b")
+
+
 @pytest.fixture
 def psq(tmp_path):
     (tmp_path / "game.psq").write_text(
