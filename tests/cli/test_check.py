@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from in_process import entrant
@@ -17,6 +18,12 @@ def check(game, engine, *flags):
 @pytest.mark.parametrize("game", TIMED)
 def test_our_engine_passes(game):
     assert check(game, "default") == (0, {})
+
+
+def test_the_example_knows_the_rules():
+    example = Path(__file__).parents[2] / "examples" / "gomoku_bot.py"
+    skipped = "about,start,bad-size,unknown,spelling,games,memory,end,end-of-input"
+    assert check("gomoku", f"{example}:Huddler", "--skip", skipped) == (0, {})
 
 
 def test_a_careless_hive_engine_fails():
