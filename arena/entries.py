@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hint
 from entrant.arena.fallbacks import moves_in
 from entrant.arena.referee import Outcome
 from entrant.arena.schedule import Fixture, Stage
-from entrant.base.errors import quote
+from entrant.base.errors import InputError, quote
 from entrant.base.unread import hint
 
 LATE_SECONDS = 0.010  # a move this far over its time counts as late
@@ -109,7 +109,7 @@ class Entry(NamedTuple):
 Parsed = TypeVar("Parsed", Entry, Extension, MatchConfig)
 
 
-class MisfitError(ValueError):
+class MisfitError(InputError):
     """Says what is wrong with a line of a journal, whose place only its reader knows."""
 
 

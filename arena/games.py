@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from traceback import clear_frames
 from typing import Any, NamedTuple
 
 from entrant.arena.match_spec import MatchSpec
@@ -14,7 +15,6 @@ from entrant.arena.views.pages.replay_data import ReplayData
 from entrant.base import registry
 from entrant.base.errors import InputError, WrongGameError, naming, quote
 from entrant.base.files import Room, make_folder, read_unpacked_start, rereadable, write_atomically
-from entrant.base.limits import MAX_FILE_BYTES
 from entrant.base.options import Option
 from entrant.base.registry import Part
 from entrant.protocol.plain.record import read_record
@@ -68,8 +68,11 @@ BENCH = Part("bench", Bench, "entrant.arena.{}.bench", "benchmark")
 
 def replay_file(path: str) -> Sequence[Replay]:
     """Replay the file as the game whose format it is in. Its suffix only says whom to ask first."""
-    with rereadable(path):
-        return _replay_by_format(path)
+    try:
+        with rereadable(path):
+            return _replay_by_format(path)
+    except MemoryError:
+        raise InputError(f"{path}: too large for the memory that is free") from None
 
 
 def _replay_by_format(path: str) -> Sequence[Replay]:
@@ -77,18 +80,18 @@ def _replay_by_format(path: str) -> Sequence[Replay]:
     suffix, start = Path(path).suffix.lower(), b""
     with suppress(InputError):  # a binary record may only seem packed, so its reader decides
         start = read_unpacked_start(path)
-    likely = [r.replay_file for r in readers if r.room and r.room(start) > MAX_FILE_BYTES]
-    likely += [each.replay_file for each in readers if suffix in each.formats]
-    others = [each.replay_file for each in readers if suffix not in each.formats]
+    order = [each.replay_file for each in readers if each.room and each.room(start)]
+    order += [each.replay_file for each in readers if suffix in each.formats]
+    order += [_replay_named_game]
+    order += [each.replay_file for each in sorted(readers, key=lambda r: suffix not in r.suffixes)]
     fault = None
     try:
-        for replay in [*likely, _replay_named_game, *others]:
+        for replay in dict.fromkeys(order):
             with suppress(WrongGameError):
                 return replay(path)
-    except MemoryError:
-        raise InputError(f"{path}: too large for the memory that is free") from None
     except InputError as error:
         fault = error  # a plug-in's game may share a format, such as SGF
+        clear_frames(error.__traceback__)  # which hold the whole file
     for game in REPLAY.games():
         if game not in registry.GAMES.built_in:
             with suppress(WrongGameError):

@@ -54,9 +54,9 @@ class RunFolder:
         """Blame the line that was read last for whatever does not fit."""
         try:
             yield
-        except InputError:
-            raise
         except _MISFITS as error:
+            if isinstance(error, InputError) and not isinstance(error, MisfitError):
+                raise
             where = f"{self.journal.path}: line {bookmark.number}"
             cause = f": {error}" if isinstance(error, MisfitError) else ""
             raise InputError(f"{where} has the wrong fields{cause}") from None

@@ -6,13 +6,13 @@ from typing import Any
 from zlib import crc32
 
 from entrant.arena.digests import Digests
-from entrant.arena.entries import Entry, Extension, MatchConfig
+from entrant.arena.entries import Entry, Extension, MatchConfig, MisfitError
 from entrant.arena.ratings import Ratings
 from entrant.arena.schedule import KNOCKOUT, LADDER, SCHEDULES, Fixture, Lineup, knockout
 from entrant.arena.scoreboard import Scoreboard
 from entrant.arena.sprt import Sprt
 from entrant.base.errors import InputError
-from entrant.base.limits import MAX_MATCH_GAMES
+from entrant.base.limits import MAX_MATCH_GAMES, MAX_MATCH_PLAYERS
 
 MAX_REPEATS_IN_A_ROW = 100  # groups; an SPRT that meets nothing new would never end
 NOTHING_NEW = "no new games"
@@ -20,9 +20,7 @@ NOTHING_NEW = "no new games"
 
 class Standings:
     def __init__(self, terms: MatchConfig) -> None:
-        if not 0 < terms.games <= MAX_MATCH_GAMES:
-            raise InputError(f"a run has 1 to {MAX_MATCH_GAMES} games, not {terms.games}")
-        self.terms = terms
+        self.terms = _within_limits(terms)
         self.games = self.duplicates = self.games_with_fallbacks = 0
         self.scoreboard = Scoreboard(terms.names)
         self.tallies = self.scoreboard.tallies
@@ -43,9 +41,9 @@ class Standings:
         """Take on more games, and any newcomers. One that is known already is ignored."""
         if extension in self.terms.extensions:
             return
-        if extension.games > MAX_MATCH_GAMES or extension.schedule not in SCHEDULES:
+        if extension.schedule not in SCHEDULES:
             raise ValueError("no such run")
-        self.terms = self.terms.extended(extension)
+        self.terms = _within_limits(self.terms.extended(extension))
         self._digests.reserve(2 * self.terms.games)
         for name in extension.names:
             self.scoreboard.add_player(name)
@@ -137,6 +135,14 @@ class Standings:
             *_, [(champion,)] = knockout(len(self.tallies), self.beats)
             results["champion"] = self.terms.names[champion]
         return results | last
+
+
+def _within_limits(terms: MatchConfig) -> MatchConfig:
+    if not 0 < terms.games <= MAX_MATCH_GAMES:
+        raise MisfitError(f"a run has 1 to {MAX_MATCH_GAMES} games, not {terms.games}")
+    if max(len(terms.names), terms.seats) > MAX_MATCH_PLAYERS:
+        raise MisfitError(f"a run has at most {MAX_MATCH_PLAYERS} players or seats")
+    return terms
 
 
 def _result_checksum(entry: Entry) -> int:

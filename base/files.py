@@ -116,7 +116,8 @@ def decode(data: bytes) -> str:
     found = UnicodeDammit(data, user_encodings=("utf-8", "latin-1"))
     # As in a browser, Latin-1 stands for Windows-1252, whose five gaps would get it ruled out.
     encoding = str(found.original_encoding).replace("latin-1", "cp1252")
-    return _tidy(found.markup.decode(encoding, "replace"))
+    data, found.unicode_markup = found.markup, None  # a large text is not held twice
+    return _tidy(data.decode(encoding, "replace"))
 
 
 def _tidy(text: str) -> str:

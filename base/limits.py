@@ -17,6 +17,7 @@ MAX_COMMENT_CHARS = 100_000  # on one move
 MAX_NESTING = 2_000  # of a record's variations or elements
 MAX_MOVE_CHARS = 40  # in a game that gives only its rules
 MAX_MATCH_GAMES = 1_000_000
+MAX_MATCH_PLAYERS = 2_000
 MAX_PROFILES = 10_000
 MAX_SECONDS = 366 * 24 * 3600.0
 MAX_JOBS = 1024

@@ -5,11 +5,13 @@ from itertools import chain
 from typing import Any
 
 from entrant.base.errors import InputError
-from entrant.base.files import parse_json
+from entrant.base.files import START_BYTES, Room, parse_json
 from entrant.base.unread import noting_repeats, warn_of_unknown
 
 FREE_CONTAINERS = 1_000_000  # lists and objects that any record may have
 CHARS_PER_CONTAINER = 8  # beyond those. The densest real record has about 10
+FREE_VALUES = 10_000_000
+CHARS_PER_VALUE = 8  # of the room that a long game has, for more values than those
 EACH = "*"  # stands for every key of an object whose keys are ids
 
 Keys = Mapping[str, "Keys | None"]  # with those of the objects inside, where they are accounted for
@@ -32,8 +34,12 @@ def whole_if_it_is(text: str) -> float:
     return int(number) if number.is_integer() else number
 
 
-def parse_record(path: str, text: str, parse_float: Callable[[str], float] = float) -> Any:
+def parse_record(
+    path: str, text: str, parse_float: Callable[[str], float] = float, room: Room | None = None
+) -> Any:
     """Parse a record, with a warning for a key that is given twice."""
+    stated = room(text[:START_BYTES].encode(errors="replace")) if room else 0
+    require_at_most(path, text.count(","), max(FREE_VALUES, stated // CHARS_PER_VALUE), "values")
     most = max(FREE_CONTAINERS, len(text) // CHARS_PER_CONTAINER)
     require_at_most(path, text.count("[") + text.count("{"), most, "lists and objects at its size")
     return parse_json(path, text, object_pairs_hook=noting_repeats(path), parse_float=parse_float)

@@ -121,22 +121,24 @@ def _turn_differences(place: str, frame: Json, recorder: Recorder) -> Iterator[s
 def _statistics_differences(replay: Json, recorder: Recorder) -> Iterator[str]:
     ours, theirs = recorder.statistics(), replay.get("game_statistics", {})
     engine, state, found = hlt.engine_of(replay), recorder.state, _by_player(ours)
-    same, players = engine >= (1, 2), state.players()
+    same, players, turns = engine >= (1, 2), state.players(), ours["number_turns"]
+    fell = any(player.last_turn_alive < turns for player in players)
+    price = state.constants["NEW_ENTITY_ENERGY_COST"]
+    # In every engine, players who last to the end with different banks rank by those.
+    clear = not fell and len({p.bank for p in players if p.ships or p.bank > price}) == len(players)
     for seat, recorded in _by_player(theirs).items():
         yield from compare("the end: player_id", seat, seat if seat in found else None)
         player = players[seat]
-        broke = not player.ships and player.bank <= state.constants["NEW_ENTITY_ENERGY_COST"]
+        broke = not player.ships and player.bank <= price
         if engine < (1, 1, 6) and broke and recorded.get("final_production") in (0, player.bank):
             del found[seat]["final_production"]  # whether it kept its bank hung on a table's order
         for key in recorded:
-            if key in found[seat] and (same or key in _OLD_STATISTICS):
+            if key in found[seat] and (same or key in _OLD_STATISTICS or (clear and key == "rank")):
                 yield from compare(
                     f"the end: player {seat}: {key}", recorded[key], found[seat][key]
                 )
     if "player_statistics" in theirs:
         yield from compare("the end: players", sorted(_by_player(theirs)), sorted(found))
-    turns = ours["number_turns"]
-    fell = any(player.last_turn_alive < turns for player in players)
     if not same and (turns <= state.constants["MAX_TURNS"] or fell):
         turns -= theirs.get("number_turns") == turns - 1  # they counted an early end's turns so
     yield from compare("the end: number_turns", theirs.get("number_turns", turns), turns)

@@ -22,7 +22,7 @@ FAILED_NAME = "(failed to initialize)"
 LAST_ENGINE = (1, 2, 2)
 _VERSION = re.compile(r"v?([0-9]+(?:\.[0-9]+){1,2})")
 _LATER_COMMITS = re.compile(r"\.[0-9]+\.g[0-9a-f]+$")  # as git describes a build between releases
-_MARK = re.compile(r'\s*\{.*?"(ENGINE_VERSION|GAME_CONSTANTS|full_frames)"', re.DOTALL)
+_MARK = re.compile(r'"(ENGINE_VERSION|GAME_CONSTANTS|full_frames)"')
 _TURNS = re.compile(rb'"MAX_TURNS"\s*:\s*([0-9]{1,9})')
 _SHIP_BYTES = 160  # on one turn: its place, its move and the cell that it digs
 
@@ -64,10 +64,10 @@ def room(start: bytes) -> int:
 
 def read_replay(path: str) -> Json:
     text = read_text(path, room)
-    if not _MARK.match(text):
+    if not (text.lstrip().startswith("{") and _MARK.search(text)):
         raise WrongGameError(f"{path}: not a Halite replay")
     require_at_most(path, text.count('"moves"') - 2, MAX_TURNS, "turns")
-    replay: Json = parse_record(path, text, whole_if_it_is)
+    replay: Json = parse_record(path, text, whole_if_it_is, room)
     warn_of_unknown_keys(path, _KEYS, [replay])
     return replay
 

@@ -4,6 +4,7 @@ import json
 import re
 import uuid
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from entrant.base.errors import InputError, WrongGameError, quote, reading
@@ -24,7 +25,9 @@ _HEADER = {
     "schema_version": 1,
 }
 _SHARED = ("step", "kore", "players")  # only player 0's observation holds these
-_MARK = re.compile(r'\s*\{.*?"(steps|replay|schema_version|specification)\\?"', re.DOTALL)
+_MARK = re.compile(r'"(steps|replay|schema_version|specification)\\?"')
+_STEP_START = re.compile(r"\[\s*\{")
+_OTHER_ARRAYS = 100  # of objects, outside the steps
 _PAGE_START = re.compile(r"\s*<")
 _PAGE_DATA = re.compile(r'window\.kaggle\s*=\s*(?=\{\s*(?:"|(?P<framed>&quot;)))')
 _PAGE_DATA_END = re.compile(r"\}(?:;[ \t]*\n|;? *window\.kaggle\.|;?\s*</script>)")
@@ -98,15 +101,15 @@ def read_episode(path: str) -> Json:
     text = read_text(path, room)
     if _PAGE_START.match(text):
         text = _page_data(path, text)
-    if not _MARK.match(text):
+    if not (text.lstrip().startswith("{") and _MARK.search(text)):
         raise WrongGameError(f"{path}: not a Kore episode")
-    entries = text.count('"observation') - 1  # the specification has the word too
-    require_at_most(path, entries // max(PLAYER_COUNTS), MAX_STEPS, "steps")
-    episode = parse_record(path, text)
+    starts = islice(_STEP_START.finditer(text), _OTHER_ARRAYS, _OTHER_ARRAYS + MAX_STEPS + 1)
+    require_at_most(path, len(list(starts)), MAX_STEPS, "steps")
+    episode = parse_record(path, text, room=room)
     for key in ("result", "replay", "environment"):
         if isinstance(episode, dict) and key in episode and "steps" not in episode:
             inner = episode[key]
-            episode = parse_record(path, inner) if isinstance(inner, str) else inner
+            episode = parse_record(path, inner, room=room) if isinstance(inner, str) else inner
     if not isinstance(episode, dict) or "steps" not in episode:
         raise WrongGameError(f"{path}: not a Kore episode")
     if episode.get("name", NAME) != NAME:

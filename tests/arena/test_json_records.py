@@ -205,6 +205,8 @@ def test_too_many_turns_are_refused(records, read, game, turn, count):
 def test_a_flood_of_lists_or_a_long_note_is_refused(records, read, monkeypatch):
     with pytest.raises(InputError, match="100,000 characters in a note"):
         read({**records["connect4"], "notes": ["x" * 100_001]})
+    with pytest.raises(InputError, match="10,000,000 values"):
+        read(b'{"full_frames": [' + b"," * 10_000_001)
     monkeypatch.setattr(json_records, "FREE_CONTAINERS", 0)
     idle = halite_games.play(halite_games.short_game(4, 2, 300), None, None, None, None)
     assert read(pack_replay(idle))[0].difference is None  # the densest that can be
@@ -214,7 +216,7 @@ def test_a_flood_of_lists_or_a_long_note_is_refused(records, read, monkeypatch):
 
 def test_a_long_game_may_pass_the_usual_size_but_padding_may_not(records, read, monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 2000)
-    monkeypatch.setattr("entrant.arena.games.MAX_FILE_BYTES", 2000)
+    monkeypatch.setattr(json_records, "FREE_VALUES", 200)
     for game in "halite", "kore":
         data = json.dumps(records[game], separators=(",", ":")).encode()
         assert len(data) > 2000 and read(gzip.compress(data))[0].difference is None

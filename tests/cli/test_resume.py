@@ -72,6 +72,11 @@ def test_a_journal_that_an_editor_saved_or_that_repeats_a_game(tmp_path, whole):
         ('{"game":2,', '{"game":"2",', "line 3 has the wrong fields"),
         ('"version": 1', '"version": 9', "journal version '9'"),
         ('"names": [', '"names": [7, ', "line 1 has the wrong fields: 'names' cannot be '[7, "),
+        (
+            '"seats": 2',
+            '"seats": 9999999',
+            "line 1 has the wrong fields: a run has at most 2000 players or seats",
+        ),
         ("entrant-match", "other", "not a journal"),
     ],
 )

@@ -115,3 +115,11 @@ def test_the_first_engines_ended_a_game_when_a_player_had_just_a_ships_price(tmp
     assert "ends before" in difference(tmp_path, pack_replay(replay | {"ENGINE_VERSION": "1.1"}))
     statistics["player_statistics"][0]["final_production"] = 7
     assert "final_production" in difference(tmp_path, pack_replay(replay))
+
+
+def test_an_old_engines_winner_must_have_the_most_halite(replay, tmp_path):
+    old = copy.deepcopy(replay) | {"ENGINE_VERSION": "1.1.6"}
+    assert difference(tmp_path, pack_replay(old)) is None
+    first, second = old["game_statistics"]["player_statistics"]
+    first["rank"], second["rank"] = second["rank"], first["rank"]
+    assert "player 0: rank" in difference(tmp_path, pack_replay(old))
