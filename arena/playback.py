@@ -162,7 +162,7 @@ class TurnPlayback(Playback[Driver]):
         return driver
 
     def begin(self, engine: Seat[Driver], seat: int, limits: Limits, allowance: float) -> None:
-        engine.client().new_game()
+        engine.client()
         engine.promise_result()  # and none is told, since the bot is not playing this game
 
     def contrast(

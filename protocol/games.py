@@ -32,12 +32,12 @@ class Driver(ABC):
     @abstractmethod
     def configure(self, options: Mapping[str, str]) -> None: ...
 
-    def new_game(self) -> None:  # noqa: B027
-        """Say that a game begins, if the protocol does not with its first position."""
-
     @abstractmethod
     def best_move(self, board: Any, limits: Limits, allowance: float) -> tuple[str, float]:
-        """Return the engine's move, and the seconds that it took, at most ``allowance``."""
+        """Return the engine's move, and the seconds that it took, at most ``allowance``.
+
+        A position that does not follow from the last one begins a new game.
+        """
 
     @abstractmethod
     def last_score(self) -> str | None:

@@ -30,7 +30,7 @@ class PlainReferee(TurnBasedReferee[LineDriver, Board]):
         return client
 
     def begin(self, seat: Seat[LineDriver], board: Board) -> None:
-        seat.client().ask("newgame")
+        seat.client().new_game()
 
     def ask(self, client: LineDriver, board: Board, clock: SeatClock) -> tuple[str, str | None]:
         move, seconds = client.best_move(board, clock.limits, clock.allowance)

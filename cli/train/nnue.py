@@ -7,7 +7,6 @@ from collections.abc import Callable
 from entrant.base.errors import InputError
 from entrant.base.options import whole_number
 from entrant.bots.games import catalogue
-from entrant.cli.arguments import stop_cleanly_on_sigterm
 from entrant.cli.train.arguments import add_device, add_run_arguments, run_options
 from entrant.engines.core.nnue import WIDTHS
 from entrant.training.networks import require_torch
@@ -43,10 +42,9 @@ def _train(args: Namespace, log: Callable[[str], None]) -> str:
     from entrant.training.nnue.generations import Plan, train
     from entrant.training.nnue.method import NNUE
 
-    stop_cleanly_on_sigterm()
     method = NNUE.of(args.game)
     plan = Plan(*(getattr(args, name) for name in Plan._fields))
-    teacher = str(args.teacher or catalogue(args.game).default_model)
+    teacher = args.teacher or catalogue(args.game).default_model
     if teacher is None:
         raise InputError(f"{args.game} has no shipped model; give --teacher")
     options = run_options(args)

@@ -25,6 +25,7 @@ class LineDriver(Driver):
     def __init__(self, game: str, channel: Channel, patience: float) -> None:
         self._game, self._channel, self.patience = game, channel, patience
         self._info = ""
+        self._known: list[str] | None = None  # the moves of the engine's game, once it has one
         hello = self.ask("hello")
         for word, wanted in ("protocol", str(PROTOCOL_VERSION)), ("game", game):
             if hello.get(word) != wanted:
@@ -41,11 +42,16 @@ class LineDriver(Driver):
 
     def new_game(self) -> None:
         self.ask("newgame")
+        self._known = []
 
     def best_move(self, board: Board, limits: Limits, allowance: float) -> tuple[str, float]:
+        """Begin a new game unless the position follows from the last one, and search."""
         if board.game != self._game:
             raise InputError(f"plays {self._game}, not {board.game}")
+        if self._known is None or board.history[: len(self._known)] != self._known:
+            self.new_game()
         self.ask(f"position {board}".rstrip())
+        self._known = board.history
         command = go_command(limits)
         reply, seconds = self.reply(command, self._channel.send(command), allowance)
         if not reply.get("bestmove"):

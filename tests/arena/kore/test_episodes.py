@@ -87,6 +87,8 @@ def test_the_layers_of_a_position_are_drawn(episode, tmp_path):
     assert len(list(ElementTree.parse(tmp_path / "l.svg").iterfind(".//{*}title"))) == 4 * 49
     assert "danger in 10 turns" in entrant("layers", "kore", tmp_path / "o.json").stdout
     assert entrant("layers", "kore", tmp_path / "e.json", "--step", 38).returncode == 2
+    flags_first = entrant("layers", "--turns", 10, "kore", tmp_path / "o.json")
+    assert "danger in 10 turns" in flags_first.stdout
 
 
 def test_the_episode_inside_kaggles_page_is_read(episode, tmp_path):

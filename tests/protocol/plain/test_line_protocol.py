@@ -119,6 +119,17 @@ def test_the_driver_sets_options_and_gets_moves_and_scores():
         driver.best_move(Board("connect4", "1 2 1 2 1 2 1"), Limits(nodes=9), 60)
 
 
+def test_the_driver_begins_a_game_at_each_position_that_does_not_follow_from_the_last():
+    said, respond = [], line_responder("connect4", BotConfig(), pytest.fail)
+    driver = drive(lambda warn: lambda data: said.append(data.decode().strip()) or respond(data))
+    for position in "", "1 2", "1 2", "1 3", "":
+        driver.best_move(Board("connect4", position), Limits(nodes=1), 60)
+    assert [line for line in said[2:] if not line.startswith("go")] == [
+        *("newgame", "position", "position 1 2", "position 1 2"),
+        *("newgame", "position 1 3", "newgame", "position"),
+    ]
+
+
 def test_the_driver_refuses_an_engine_of_another_game():
     with pytest.raises(InputError, match="'game noughts' in place of 'game connect4'"):
         drive(partial(line_responder, "noughts", BotConfig()))
@@ -126,7 +137,7 @@ def test_the_driver_refuses_an_engine_of_another_game():
 
 @pytest.mark.parametrize(("reply", "fault"), [("ok", "named no move"), ("bestmove 4", "no 'ok'")])
 def test_the_driver_passes_over_chatter_but_needs_a_whole_reply(reply, fault):
-    replies = {b"he": "welcome!\n\nprotocol 1\r\ngame  connect4\nok\r", b"po": "ok", b"go": reply}
-    driver = drive(lambda warn: lambda data: replies.get(data[:2], "").encode().split(b"\n"))
+    replies = {b"": "", b"he": "welcome!\n\nprotocol 1\r\ngame  connect4\nok\r", b"go": reply}
+    driver = drive(lambda warn: lambda data: replies.get(data[:2], "ok").encode().split(b"\n"))
     with pytest.raises(PeerError, match=fault):
         driver.best_move(Board("connect4"), Limits(1), 60)
