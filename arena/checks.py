@@ -88,3 +88,14 @@ def require(condition: object, fault: str) -> None:
 def require_exit(process: PlayerProcess, cause: str) -> str:
     require(process.exits_within(EXIT_SECONDS), f"still runs {EXIT_SECONDS:g} s after {cause}")
     return f"exits after {cause}"
+
+
+def exit_at_end_of_input(begin: Callable[[PlayerProcess, float], object]) -> Check:
+    """Make the check that an engine exits when its input ends, once ``begin`` has talked to it."""
+
+    def check(process: PlayerProcess, start: float) -> str:
+        begin(process, start)
+        process.end_input()
+        return require_exit(process, "the end of input")
+
+    return check

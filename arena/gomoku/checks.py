@@ -8,6 +8,7 @@ from entrant.arena.checks import (
     REPLY_SECONDS,
     Check,
     excuse_lateness,
+    exit_at_end_of_input,
     require,
     require_exit,
 )
@@ -131,12 +132,6 @@ def _end(process: PlayerProcess, start: float) -> str:
     return require_exit(process, "END")
 
 
-def _end_of_input(process: PlayerProcess, start: float) -> str:
-    _greet(process, start)
-    process.end_input()
-    return require_exit(process, "the end of input")
-
-
 # White threatens five at e3. Black can make six at d8, or a capped five at g8.
 _SIX = "a8a3b8b3c8c3e8d3f8o15"
 _CAPPED = "c8b8d8h8e8a3f8b3o1c3o5d3"
@@ -159,5 +154,5 @@ CHECKS: dict[str, Check] = {
     "time-left": _timed(Limits(30.0, left=1.0), 0.9),
     "memory": _memory,
     "end": _end,
-    "end-of-input": _end_of_input,
+    "end-of-input": exit_at_end_of_input(_greet),
 }

@@ -3,7 +3,7 @@
 import json
 import math
 
-from entrant.arena.checks import Check, require, require_exit
+from entrant.arena.checks import Check, exit_at_end_of_input, require
 from entrant.arena.process import PlayerProcess
 from entrant.bots.halite.sparring import GreedyBot
 from entrant.bots.interface import Turn
@@ -18,9 +18,9 @@ MEMORY_MB = 1024
 PIPE_BYTES = 1 << 16
 
 
-def _greet(process: PlayerProcess, start: float, opening: str) -> tuple[HaliteClient, str]:
+def _greet(process: PlayerProcess, start: float, opening: str = "") -> tuple[HaliteClient, str]:
     client = HaliteClient(process)
-    client.ask(opening)
+    client.ask(opening or opening_text(new_game(SEED, 2, (32, 32)), 0))
     return client, client.hear_name(start)
 
 
@@ -42,7 +42,7 @@ def _play(client: HaliteClient, state: State, seat: int, turns: float = math.inf
 
 
 def _name(process: PlayerProcess, start: float) -> str:
-    _, name = _greet(process, start, opening_text(new_game(SEED, 2, (32, 32)), 0))
+    _, name = _greet(process, start)
     spare = process.receive(process.send("") + 0.2)
     require(spare is None, "writes a second line, which would be taken for its first orders")
     return f"its name is {name}"
@@ -73,12 +73,6 @@ def _old_constants(process: PlayerProcess, start: float) -> str:
     return "takes the map's size from its header"
 
 
-def _end_of_input(process: PlayerProcess, start: float) -> str:
-    _greet(process, start, opening_text(new_game(SEED, 2, (32, 32)), 0))
-    process.end_input()
-    return require_exit(process, "the end of input")
-
-
 CHECKS: dict[str, Check] = {
     "name": _name,
     "duel": _game(2, 32),
@@ -86,5 +80,5 @@ CHECKS: dict[str, Check] = {
     "solo": _game(1, 40, 30),
     "prices": _game(2, 32, 60, NEW_ENTITY_ENERGY_COST=1700, DROPOFF_COST=6000),
     "old-constants": _old_constants,
-    "end-of-input": _end_of_input,
+    "end-of-input": exit_at_end_of_input(_greet),
 }

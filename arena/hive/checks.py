@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from functools import partial
 from random import Random
 
 from entrant.arena.checks import (
@@ -10,8 +11,8 @@ from entrant.arena.checks import (
     REPLY_SECONDS,
     Check,
     excuse_lateness,
+    exit_at_end_of_input,
     require,
-    require_exit,
 )
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import IllegalMoveError, quote
@@ -179,12 +180,6 @@ def _cancel(process: PlayerProcess, start: float) -> str:
     return "SIGINT ends the search with a move"
 
 
-def _end_of_input(process: PlayerProcess, start: float) -> str:
-    _greet(process, start, OPENING)
-    process.end_input()
-    return require_exit(process, "the end of input")
-
-
 CHECKS: dict[str, Check] = {
     "handshake": _handshake,
     "rules": _rules,
@@ -201,5 +196,5 @@ CHECKS: dict[str, Check] = {
     "time-fraction": _best_move("time 00:00:00.2", 0.2),
     "time-zero": _best_move("time 00:00:00", 0.1, may_overrun=True),
     **({} if sys.platform == "win32" else {"cancel": _cancel}),
-    "end-of-input": _end_of_input,
+    "end-of-input": exit_at_end_of_input(partial(_greet, game=OPENING)),
 }

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 
-from entrant.arena.checks import Check, require, require_exit
+from entrant.arena.checks import Check, exit_at_end_of_input, require
 from entrant.arena.process import PlayerProcess
 from entrant.base.errors import IllegalMoveError
 from entrant.bots.interface import Turn
@@ -53,16 +53,10 @@ def _sorted_text(state: State) -> str:
     return "\n".join(json.dumps(each, sort_keys=True) for each in fields)
 
 
-def _end_of_input(process: PlayerProcess, start: float) -> str:
-    _play(process, 2, 1)
-    process.end_input()
-    return require_exit(process, "the end of input")
-
-
 CHECKS: dict[str, Check] = {
     "start": _start,
     "duel": lambda process, start: _play(process, 2, 400),
     "four-players": lambda process, start: _play(process, 4, 40),
     "key-order": lambda process, start: _play(process, 2, 20, _sorted_text),
-    "end-of-input": _end_of_input,
+    "end-of-input": exit_at_end_of_input(lambda process, start: _play(process, 2, 1)),
 }

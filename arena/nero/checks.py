@@ -1,6 +1,8 @@
 """What ``entrant check nero`` asks of a player that works over pipes."""
 
-from entrant.arena.checks import REPLY_SECONDS, Check, require_exit
+from functools import partial
+
+from entrant.arena.checks import REPLY_SECONDS, Check, exit_at_end_of_input
 from entrant.arena.process import PlayerProcess
 from entrant.engines.nero.brains import RandomBrain
 from entrant.engines.nero.rules import BLUE, TEAM_SIZE
@@ -21,14 +23,8 @@ def _ticks(process: PlayerProcess, start: float, count: int, *, dead: int = 0) -
     return f"{count} ticks, the slowest after the first in {slowest:.3f} s"
 
 
-def _end_of_input(process: PlayerProcess, start: float) -> str:
-    _ticks(process, start, 1)
-    process.end_input()
-    return require_exit(process, "the end of input")
-
-
 CHECKS: dict[str, Check] = {
     "ticks": lambda process, start: _ticks(process, start, 100),
     "dead-units": lambda process, start: _ticks(process, start, 5, dead=TEAM_SIZE - 1),
-    "end-of-input": _end_of_input,
+    "end-of-input": exit_at_end_of_input(partial(_ticks, count=1)),
 }

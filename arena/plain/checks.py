@@ -9,6 +9,7 @@ from entrant.arena.checks import (
     REPLY_SECONDS,
     Check,
     excuse_lateness,
+    exit_at_end_of_input,
     require,
     require_exit,
 )
@@ -105,11 +106,6 @@ def _quit(client: LineDriver, process: PlayerProcess, board: Board) -> str:
     return require_exit(process, "quit")
 
 
-def _end_of_input(client: LineDriver, process: PlayerProcess, board: Board) -> str:
-    process.end_input()
-    return require_exit(process, "the end of input")
-
-
 _STEPS: dict[str, Step] = {
     "hello": _hello,
     "rules": _rules,
@@ -120,7 +116,6 @@ _STEPS: dict[str, Step] = {
     "time-zero": partial(_search, Limits(0.0)),
     "stop": _stop,
     "quit": _quit,
-    "end-of-input": _end_of_input,
 }
 
 
@@ -131,4 +126,5 @@ def _check(game: str, step: Step, process: PlayerProcess, start: float) -> str:
 
 
 def for_game(game: Game) -> dict[str, Check]:
-    return {name: partial(_check, game.name, step) for name, step in _STEPS.items()}
+    checks = {name: partial(_check, game.name, step) for name, step in _STEPS.items()}
+    return {**checks, "end-of-input": exit_at_end_of_input(partial(LineDriver, game.name))}

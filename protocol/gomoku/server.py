@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Iterator
 
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_LINE_BYTES
@@ -15,7 +14,7 @@ from entrant.protocol.gomoku.commands import Call, Session
 from entrant.protocol.gomoku.game import THEIRS
 from entrant.protocol.gomoku.settings import KEYS, info_number
 from entrant.protocol.gomoku.yixin import UNKNOWN_BLOCKS, YixinCommands
-from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
+from entrant.protocol.host.handler import Emit, Handler, Request, Urgency, Warn
 from entrant.protocol.host.player import GuardedPlayer
 
 _URGENT = {"yxstop": Urgency.STOP, "end": Urgency.QUIT}
@@ -24,7 +23,9 @@ _UNSEEN_LAUNCH = 1.5  # times the processor time so far: waiting for the disk do
 _MOVE_REQUESTS = ("begin", "turn", "board", "swap2board")
 
 
-class GomocupServer:
+class GomocupServer(Handler):
+    """It has no greeting, which c-gomoku-cli would take for the answer to ABOUT."""
+
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         self._launched: float | None = now() - _UNSEEN_LAUNCH * time.process_time()
         self._session = Session(config, warn)
@@ -33,12 +34,6 @@ class GomocupServer:
         self._commands = self._session.commands | yixin.commands
         self._block_commands = self._session.block_commands | yixin.block_commands
         self._block: Block | None = None
-
-    def greeting(self) -> list[str]:
-        return []  # c-gomoku-cli would take it for the answer to ABOUT
-
-    def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
-        return line_requests(lines)
 
     def urgency(self, line: str) -> Urgency:
         return _URGENT.get(line.lower(), Urgency.NONE)
@@ -104,8 +99,4 @@ class GomocupServer:
             self._launched = None
 
 
-def make_handler(config: BotConfig, warn: Warn) -> GomocupServer:
-    return GomocupServer(config, warn)
-
-
-SERVER = ServingEnd(make_handler, options=dict.fromkeys(KEYS, info_number), open_ended=True)
+SERVER = ServingEnd(GomocupServer, options=dict.fromkeys(KEYS, info_number), open_ended=True)

@@ -14,9 +14,7 @@ class UhpDriver(Driver):
 
     def __init__(self, channel: Channel, patience: float) -> None:
         self._client = UhpClient(channel, patience)
-        self._known: list[
-            str
-        ] = []  # the game type, the queen's rule and the moves that the engine holds
+        self._known: list[str] = []  # the engine's game type, queen's rule and moves
         self.name = self._client.id
 
     def configure(self, options: Mapping[str, str]) -> None:

@@ -1,14 +1,12 @@
 """The serving end of the Universal Hive Protocol."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from entrant.base.errors import IllegalMoveError, InputError, printable, quote
 from entrant.base.limits import MAX_LINE_BYTES
 from entrant.base.version import VERSION
-from entrant.bots.games import make_bot
 from entrant.bots.interface import BotConfig, GameResult, Progress
-from entrant.bots.user import is_class_spec
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.perft import MAX_PERFT_DEPTH, perft
 from entrant.protocol.games import ServingEnd
@@ -16,8 +14,8 @@ from entrant.protocol.hive.endings import ending_of
 from entrant.protocol.hive.help import HELP
 from entrant.protocol.hive.limits import parse_count, parse_limits
 from entrant.protocol.hive.settings import Settings, option_checks
-from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
-from entrant.protocol.host.player import GuardedPlayer
+from entrant.protocol.host.handler import Emit, Handler, Request, Urgency, Warn
+from entrant.protocol.host.player import guarded_bot
 from entrant.protocol.host.watchdog import off_main_thread
 from entrant.protocol.moves import checked_move, legal_part, place_on, result_on
 
@@ -35,13 +33,13 @@ class Call:
         self.emit = emit
 
 
-class UhpServer:
+class UhpServer(Handler):
     """A command either succeeds or leaves the game and the options as they were."""
 
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         self._warn = warn
         self._settings = Settings(config)
-        self.player = self._new_player(config)
+        self.player = guarded_bot("hive", config, self._warn)
         self._game: Board | None = None
         self._searched: tuple[int, int] | None = None  # the position of the last bestmove
         self._commands: dict[str, Callable[[Call], list[str]]] = {
@@ -50,9 +48,6 @@ class UhpServer:
 
     def greeting(self) -> list[str]:
         return self.handle(Request("info"), lambda line: None)
-
-    def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
-        return line_requests(lines)
 
     def urgency(self, line: str) -> Urgency:
         return _URGENT.get(line.lower(), Urgency.NONE)
@@ -84,10 +79,6 @@ class UhpServer:
         if self._game and self._game.over and self._searched:
             return result_on(self._game, self._searched[0] % 2, ending_of(self._game))
         return None
-
-    def _new_player(self, config: BotConfig) -> GuardedPlayer:
-        built_in = not is_class_spec(config.bot)
-        return GuardedPlayer(make_bot("hive", config), self._warn, built_in=built_in)
 
     def _current(self) -> Board:
         if self._game is None:
@@ -217,7 +208,7 @@ class UhpServer:
         option.set(text)
         if (config := self._settings.bot_config()) != old_config:
             try:
-                self.player = self._new_player(config)
+                self.player = guarded_bot("hive", config, self._warn)
             except InputError:
                 option.set(old_value)
                 raise
@@ -226,8 +217,4 @@ class UhpServer:
         return str(option)
 
 
-def make_handler(config: BotConfig, warn: Warn) -> UhpServer:
-    return UhpServer(config, warn)
-
-
-SERVER = ServingEnd(make_handler, options=option_checks())
+SERVER = ServingEnd(UhpServer, options=option_checks())

@@ -38,18 +38,24 @@ class Urgency(Enum):
 
 
 class Handler(Protocol):
-    """A protocol's serving end. It does no I/O: it is given lines and returns lines."""
+    """A protocol's serving end. It does no I/O: it is given lines and returns lines.
 
-    def greeting(self) -> list[str]: ...
+    A subclass needs only ``handle``, if it has no greeting and each line is an ordinary request.
+    """
+
+    def greeting(self) -> list[str]:
+        return []
 
     def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
         """Runs on the reading thread. None is a line that is too long.
 
         An InputError ends the engine, once the earlier requests are answered.
         """
+        return line_requests(lines)
 
     def urgency(self, line: str) -> Urgency:
         """Called on the reading thread, so it must not touch the game."""
+        return Urgency.NONE
 
     def handle(self, request: Request, emit: Emit) -> list[str]:
         """The reply. Lines that should not wait for the rest go to ``emit``."""

@@ -6,7 +6,9 @@ from contextlib import suppress
 from threading import Lock, Timer
 from typing import Any, TypeVar
 
-from entrant.bots.interface import Bot, GameResult, Progress, Turn, start_game
+from entrant.bots.games import make_bot
+from entrant.bots.interface import Bot, BotConfig, GameResult, Progress, Turn, start_game
+from entrant.bots.user import is_class_spec
 from entrant.engines.core.clock import Deadline, now
 from entrant.protocol.host.attempt import Attempt
 from entrant.protocol.host.fallbacks import (
@@ -188,6 +190,11 @@ class GuardedPlayer:
             timer.daemon = True
             timer.start()
         return answer
+
+
+def guarded_bot(game: str, config: BotConfig, warn: Warn) -> GuardedPlayer:
+    """Make a game's bot, and guard it."""
+    return GuardedPlayer(make_bot(game, config), warn, built_in=not is_class_spec(config.bot))
 
 
 def _lateness(attempt: Attempt, cause: str) -> Fallback:

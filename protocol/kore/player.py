@@ -1,11 +1,9 @@
 """A Kore bot kept to Kaggle's clock, and to orders that abort no episode."""
 
-from entrant.bots.games import make_bot
 from entrant.bots.interface import BotConfig
-from entrant.bots.user import is_class_spec
 from entrant.engines.kore.state import State
 from entrant.protocol.host.handler import Request, Warn
-from entrant.protocol.host.player import GuardedPlayer
+from entrant.protocol.host.player import guarded_bot
 from entrant.protocol.kore.lines import turn_text
 from entrant.protocol.limits import Limits
 
@@ -20,8 +18,8 @@ def turn_seconds(state: State) -> float:
 
 class KorePlayer:
     def __init__(self, config: BotConfig, warn: Warn) -> None:
-        self.built_in = not is_class_spec(config.bot)
-        self.player = GuardedPlayer(make_bot("kore", config), warn, built_in=self.built_in)
+        self.player = guarded_bot("kore", config, warn)
+        self.built_in = self.player.built_in
         self._last_step: int | None = None
 
     def act(self, state: State, request: Request) -> dict[str, str]:

@@ -6,18 +6,15 @@ from entrant.base.errors import InputError
 from entrant.bots.interface import BotConfig
 from entrant.engines.kore.state import State
 from entrant.protocol.games import ServingEnd
-from entrant.protocol.host.handler import Emit, Request, Urgency, Warn
+from entrant.protocol.host.handler import Emit, Handler, Request, Warn
 from entrant.protocol.kore.lines import read_turns, reply_text
 from entrant.protocol.kore.player import KorePlayer
 
 
-class KoreHandler:
+class KoreHandler(Handler):
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         self._player = KorePlayer(config, warn)
         self.player = self._player.player
-
-    def greeting(self) -> list[str]:
-        return []
 
     def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
         for number, request in read_turns(lines):
@@ -28,21 +25,11 @@ class KoreHandler:
             request.brief = self._player.built_in
             yield request
 
-    def urgency(self, line: str) -> Urgency:
-        return Urgency.NONE
-
     def handle(self, request: Request, emit: Emit) -> list[str]:
         return [reply_text(self._player.act(request.frame, request))]
 
     def game_result(self) -> None:
         """The protocol does not show a game's end."""
 
-    def idle(self) -> None:
-        pass
 
-
-def make_handler(config: BotConfig, warn: Warn) -> KoreHandler:
-    return KoreHandler(config, warn)
-
-
-SERVER = ServingEnd(make_handler, host="entrant.protocol.kore.host")
+SERVER = ServingEnd(KoreHandler, host="entrant.protocol.kore.host")

@@ -1,19 +1,17 @@
 """The serving end of the line protocol. docs/own-games.md defines it."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_LINE_BYTES
 from entrant.base.registry import Game
 from entrant.base.version import VERSION
-from entrant.bots.games import catalogue, make_bot
+from entrant.bots.games import catalogue
 from entrant.bots.interface import BotConfig, GameResult, Progress
-from entrant.bots.user import is_class_spec
 from entrant.engines.plain.board import Board
 from entrant.protocol.games import ServingEnd
-from entrant.protocol.host.handler import Emit, Request, Urgency, Warn, line_requests
-from entrant.protocol.host.player import GuardedPlayer
+from entrant.protocol.host.handler import Emit, Handler, Request, Urgency, Warn
+from entrant.protocol.host.player import guarded_bot
 from entrant.protocol.moves import BY_THE_RULES, checked_move, legal_part, place_on, result_on
 from entrant.protocol.plain.limits import parse_limits
 
@@ -24,7 +22,7 @@ USAGE = "hello, option NAME VALUE, newgame, position MOVE..., moves, show, go LI
 _URGENT = {"stop": Urgency.STOP, "quit": Urgency.QUIT}
 
 
-class LineServer:
+class LineServer(Handler):
     """A command either succeeds or leaves the game and the options as they were."""
 
     def __init__(self, game: str, config: BotConfig, warn: Warn) -> None:
@@ -33,17 +31,8 @@ class LineServer:
         self._side = 0  # for which the bot last moved
         self._set_up(config)
 
-    def greeting(self) -> list[str]:
-        return []
-
-    def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
-        return line_requests(lines)
-
     def urgency(self, line: str) -> Urgency:
         return _URGENT.get(line.lower(), Urgency.NONE)
-
-    def idle(self) -> None:
-        """It does not ponder."""
 
     def game_result(self) -> GameResult[Board] | None:
         return result_on(self._board, self._side, BY_THE_RULES) if self._board.over else None
@@ -85,8 +74,7 @@ class LineServer:
         return []
 
     def _set_up(self, config: BotConfig) -> None:
-        bot, built_in = make_bot(self._game, config), not is_class_spec(config.bot)
-        self._config, self.player = config, GuardedPlayer(bot, self._warn, built_in=built_in)
+        self._config, self.player = config, guarded_bot(self._game, config, self._warn)
 
     def _hello(self) -> list[str]:
         config, bots = self._config, catalogue(self._game)

@@ -12,7 +12,7 @@ from entrant.bots.games import catalogue, make_bot
 from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
 from entrant.protocol.rpc.fields import Field, Fields, read_fields
-from entrant.protocol.rpc.table import TABLE, Table, table_kind
+from entrant.protocol.rpc.table import TABLE, Table
 
 
 class BotRegistry:
@@ -49,11 +49,11 @@ class BotRegistry:
         if not is_class_spec(config.bot):  # a user's module is loaded, and seeded, only once
             config = config._replace(seed=options["seed"])
         with redact_paths(config):
-            return table_kind(game).open_table(options, config), config
+            return TABLE.of(game).open_table(options, config), config
 
     def _game(self, name: Any) -> str:
         if isinstance(name, str) and name not in self._added and name in GAMES:
-            table_kind(name)  # which says why it is not served
+            TABLE.of(name)  # which says why it is not served
         return str(Field(None, (str,), list(self._added)).read("a game", name))
 
     def _bots(self, game: str) -> dict[str, BotConfig]:
@@ -64,7 +64,7 @@ class BotRegistry:
     def _fields(self, game: str) -> Fields:
         names = list(self._bots(game))
         shared = {"bot": Field(names[0], (str,), names), "level": Field(self._base.level, (str,))}
-        return {**table_kind(game).options, **shared}
+        return {**TABLE.of(game).options, **shared}
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from entrant.protocol.host.addresses import find_token
 from entrant.protocol.host.fallbacks import RAISED, Fallback, reporter
 from entrant.protocol.results import PATIENCE_SECONDS, result_fields
 from entrant.protocol.rpc.client import Client, RemoteError
-from entrant.protocol.rpc.table import table_kind
+from entrant.protocol.rpc.table import TABLE
 from entrant.protocol.rpc.url import parse_url
 
 TRAVEL_SHARE = 0.1  # of a turn's time, kept for the network
@@ -29,7 +29,7 @@ class RemoteBot:
 
     def __init__(self, model: str) -> None:
         game, _, url = model.partition(" ")
-        self._game, self._kind = game, table_kind(game)
+        self._game, self._kind = game, TABLE.of(game)
         self._address, options = parse_url(url)
         self._played = self._new_game = False
         try:

@@ -163,7 +163,3 @@ class TableMaker(NamedTuple):
 
 
 TABLE = Part("table", TableMaker, "entrant.protocol.{}.table", "table for the server")
-
-
-def table_kind(game: str) -> TableMaker:
-    return TABLE.of(game)

@@ -12,7 +12,7 @@ from servers import listener
 from entrant.base.registry import GAMES
 from entrant.protocol.rpc.client import RemoteError
 from entrant.protocol.rpc.session import METHODS
-from entrant.protocol.rpc.table import table_kind
+from entrant.protocol.rpc.table import TABLE
 from entrant.protocol.rpc.wire import Code
 
 SMALL = {"halite": {"size": 8}, "kore": {"configuration": {"size": 7}}, "nero": {"bot": "random"}}
@@ -109,7 +109,7 @@ def test_wrongly_typed_calls(client, game, method, params, at_a_table):
 @settings(max_examples=150)
 @given(games, st.data())
 def test_wrong_options_and_limits(client, game, data):
-    options = [*table_kind(game).options, "bot", "level"]
+    options = [*TABLE.of(game).options, "bot", "level"]
     given = data.draw(st.dictionaries(st.sampled_from(options), values, max_size=2))
     exercise(client, attempt(client, "open", game, {**SMALL.get(game, {}), **given}))
     table = client.call("open", game, SMALL.get(game))
