@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from entrant.base.errors import InputError
 from entrant.bots.model import Model, new_model, pack_tensor
 from entrant.bots.nnue import KIND, Layout
-from entrant.bots.onnx_net import OnnxNet, graph_of, one_line
+from entrant.bots.onnx_net import OnnxNet, graph_of, trying
 
 # In score units, of which 200 are a logit. Rounding the int8 layer makes most of the difference.
 MAX_MEAN_ERROR, MAX_ERROR = 8, 40
@@ -46,10 +46,8 @@ def from_onnx(net: OnnxNet, form: Form) -> Model:
 
 def differences(model: Model, net: OnnxNet, form: Form) -> NDArray[np.float64]:
     scores = np.array(form.integer_scores(model), np.float64)
-    try:
+    with trying("it does not run"):
         return np.abs(scores - np.array(form.exact_scores(net), np.float64))
-    except Exception as error:  # onnxruntime's errors share no narrower base
-        raise InputError(f"it does not run: {one_line(error)}") from None
 
 
 def _quantised(weights: Mapping[str, NDArray[Any]], form: Form) -> Model:

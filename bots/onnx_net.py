@@ -1,7 +1,8 @@
 """Runs an ONNX file. Import this module late: numpy and onnxruntime take 150 ms to load."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -97,6 +98,17 @@ def probes(shape: Sequence[int]) -> list[NDArray[np.float32]]:
     """
     odd = (np.indices(shape).sum(axis=0) % 2).astype(np.float32)
     return [odd / 2, (1 - odd) / 2]
+
+
+@contextmanager
+def trying(fault: str) -> Iterator[None]:
+    """Around a net's first runs, which also warm it. An error of onnxruntime follows ``fault``."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise InputError(f"{fault}: {one_line(error)}") from None
 
 
 def not_finite(path: str) -> InputError:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from entrant.base.errors import InputError, WrongGameError, reading
+from entrant.base.errors import WrongGameError, reading
 from entrant.bots.gomoku.conventions import CONVENTIONS, name_planes, planes_asked, require_size
 from entrant.bots.gomoku.probe import PROBE_SIZE
-from entrant.bots.onnx_net import OnnxNet, one_line
+from entrant.bots.onnx_net import OnnxNet, trying
 from entrant.engines.gomoku.board import SIZES, Board
 from entrant.engines.gomoku.notation import Point
 
@@ -59,10 +59,8 @@ class PolicyNet:
     def check_size(self, size: Point) -> None:
         require_size(self.net.path, self.size, size)
         if size != self._proven_size:
-            try:
+            with trying(self._misfit):
                 self(self.planes.encode(Board(size=size)), size, 0)
-            except Exception as error:
-                raise InputError(f"{self._misfit}: {one_line(error)}") from None
             self._proven_size = size
 
     def arrange(self, planes: NDArray[Any]) -> NDArray[Any]:

@@ -20,7 +20,7 @@ from entrant.bots.halite.features import (
     planes,
 )
 from entrant.bots.interface import BotConfig, Turn
-from entrant.bots.onnx_net import OnnxNet, Shape, not_finite, one_line, probes
+from entrant.bots.onnx_net import OnnxNet, Shape, not_finite, probes, trying
 from entrant.bots.planner_model import json_form
 from entrant.engines.halite.planner import safe_orders
 from entrant.engines.halite.state import State
@@ -66,14 +66,10 @@ class PolicyBot:
         free = not any(isinstance(size, int) for size in ordered[0][-3:-1])
         if self.conventions["padding"] == "none" and not free:
             raise InputError(f"{path}: padding=none needs free sides, found {ordered[0]}")
-        try:  # which also warms it, before the clock runs
+        with trying(f"{path}: the net does not run"):
             trials = zip(probes(board), probes([GLOBALS]), strict=True)
             if max(self._run(*inputs).max() for inputs in trials) == -np.inf:
                 raise not_finite(path)
-        except InputError:
-            raise
-        except Exception as error:  # onnxruntime's errors share no narrower base
-            raise InputError(f"{path}: the net does not run: {one_line(error)}") from None
 
     def choose(self, state: State, turn: Turn, /) -> str:
         logits = self.logits(state)

@@ -10,7 +10,7 @@ from entrant.bots.hive.search_bot import SearchBot
 from entrant.bots.hive.settings import SETTINGS, WITHOUT_MARGINS
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model
-from entrant.bots.onnx_net import OnnxNet, one_line
+from entrant.bots.onnx_net import OnnxNet, trying
 from entrant.bots.settings import values_of, with_defaults
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.callback import FEATURES, CallbackEvaluator
@@ -33,10 +33,8 @@ class ValueNet:
         self._level = 0.5 if self.conventions["output"] == "probability" else 0.0
         self._shape = [1] * (len(inputs[0]) - 1) + [FEATURES]
         self.evaluator = CallbackEvaluator(self._value, self.conventions["view"] == "mover")
-        try:
-            self.evaluator.evaluate(Board())  # also warms the session before the first move
-        except Exception as error:
-            raise InputError(f"{misfit}: {one_line(error)}") from None
+        with trying(misfit):
+            self.evaluator.evaluate(Board())
 
     def _value(self, features: bytes) -> float:
         (output,) = self.net.run(np.frombuffer(features, np.float32).reshape(self._shape))

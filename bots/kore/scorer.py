@@ -5,7 +5,7 @@ import numpy as np
 from entrant.base.errors import InputError, WrongGameError
 from entrant.bots.games import Facts, ModelFile, Options
 from entrant.bots.kore.planner_bot import PLANNER, planner_bot
-from entrant.bots.onnx_net import OnnxNet, not_finite, one_line, probes
+from entrant.bots.onnx_net import OnnxNet, not_finite, probes, trying
 from entrant.engines.kore.planner import FEATURES
 
 _LOWEST = float(np.finfo(np.float32).min)  # the score that stands for minus infinity
@@ -20,13 +20,9 @@ class NetScorer:
         self._one_by_one = isinstance(shapes[0][0], int)
         if self._one_by_one and shapes[0][0] != 1:
             raise InputError(f"{path}: expected a free N or 1 in [N, {FEATURES}], found {shapes}")
-        try:  # which also warms it, before the clock runs
+        with trying(f"{path}: the net does not run"):
             if max(self([row.tolist() for row in probes([FEATURES])])) <= _LOWEST:
                 raise not_finite(path)
-        except InputError:
-            raise
-        except Exception as error:  # onnxruntime's errors share no narrower base
-            raise InputError(f"{path}: the net does not run: {one_line(error)}") from None
 
     def __call__(self, rows: list[list[float]]) -> list[float]:
         table, scores = np.array(rows, np.float32), []

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from entrant.base.errors import InputError, WrongGameError
-from entrant.bots.onnx_net import OnnxNet, not_finite, one_line, probes
+from entrant.bots.onnx_net import OnnxNet, not_finite, probes, trying
 from entrant.engines.nero.rules import RULES, SENSORS
 
 
@@ -27,12 +27,8 @@ class Policy:
             raise WrongGameError(misfit)
         self._shape = [1] * (len(shape) - 1) + [-1]
         self._bias = [0.5] * (shape[-1] != SENSORS)
-        try:  # which also warms it
+        with trying(misfit):
             count = max(len(self.outputs(row.tolist())) for row in probes([SENSORS]))
-        except InputError:
-            raise
-        except Exception as error:  # onnxruntime's errors share no narrower base
-            raise InputError(f"{misfit}: {one_line(error)}") from None
         years = [year for year, rules in RULES.items() if rules.outputs == count]
         if not years:
             raise InputError(misfit)
