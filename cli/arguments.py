@@ -2,8 +2,8 @@
 
 import re
 import signal
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
-from collections.abc import Iterable, Sequence
+from argparse import ArgumentParser, RawDescriptionHelpFormatter, _ActionsContainer
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn
 
 from entrant.base.errors import InputError
@@ -59,6 +59,19 @@ def add_options(parser: ArgumentParser, options: Iterable[Option[Any]]) -> None:
             help=option.summary,
             **more,
         )
+
+
+def add_number(
+    parser: _ActionsContainer,
+    flag: str,
+    parse: Callable[[str], float],
+    default: float,
+    meaning: str,
+    metavar: str = "N",
+) -> None:
+    """Add a flag that takes a number, and whose help ends with its default."""
+    summary = f"{meaning} (default {default:.10g})"
+    parser.add_argument(flag, type=parse, default=default, metavar=metavar, help=summary)
 
 
 def add_seed(parser: ArgumentParser) -> None:

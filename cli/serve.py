@@ -13,7 +13,7 @@ from entrant.base.options import key_value, seconds, whole_number
 from entrant.bots.games import file_stem
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_token_arguments
-from entrant.cli.arguments import add_seed
+from entrant.cli.arguments import add_number, add_seed
 from entrant.cli.ending import exiting, loading_bots
 from entrant.cli.main import INTERRUPTED
 from entrant.protocol.host.addresses import (
@@ -78,34 +78,16 @@ def _add_arguments(parser: ArgumentParser) -> None:
         help="for the --model or --bot before it",
     )
     add("--threads", type=whole_number(1, MAX_THREADS), default=1, metavar="N", help="a search")
-    add(
-        "--hash",
-        type=whole_number(1, MAX_HASH_MB),
-        default=BotConfig().hash_mb,
-        metavar="MB",
-        help="for each table that thinks",
-    )
+    megabytes = whole_number(1, MAX_HASH_MB)
+    add_number(parser, "--hash", megabytes, BotConfig().hash_mb, "for each table that thinks", "MB")
     add("--log", metavar="FILE", help="append all warnings to this file")
     add_seed(parser)
-    add, usual = parser.add_argument_group("limits").add_argument, Bounds()
-    count = whole_number(1, 10**6)
-    for name in "clients", "tables", "searches":
-        scope = "at once" if name == "clients" else "for each client"
-        value = getattr(usual, name)
-        add(
-            f"--max-{name}",
-            type=count,
-            default=value,
-            metavar="N",
-            help=f"{scope} (default {value})",
-        )
-    add(
-        "--max-seconds",
-        type=seconds,
-        default=usual.seconds,
-        metavar="S",
-        help=f"for a search (default {usual.seconds:g})",
-    )
+    limit = partial(add_number, parser.add_argument_group("limits"))
+    usual, count = Bounds(), whole_number(1, 10**6)
+    limit("--max-clients", count, usual.clients, "at once")
+    limit("--max-tables", count, usual.tables, "for each client")
+    limit("--max-searches", count, usual.searches, "for each client")
+    limit("--max-seconds", seconds, usual.seconds, "for a search", "S")
 
 
 def _offer(flag: str, text: str) -> tuple[str, str, str]:

@@ -8,18 +8,13 @@ from entrant.arena import bench
 from entrant.arena.games import BENCH
 from entrant.arena.planning import plan_run
 from entrant.base.options import whole_number
-from entrant.cli.arguments import add_json
+from entrant.cli.arguments import add_json, add_number
 from entrant.cli.match.arguments import warn
 
 
 def add_arena_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--games", type=whole_number(4), default=200, help="to play (default 200)")
-    parser.add_argument(
-        "--journal",
-        type=whole_number(10, 10**6),
-        default=100_000,
-        help="its games (default 100000)",
-    )
+    add_number(parser, "--games", whole_number(4), 200, "to play")
+    add_number(parser, "--journal", whole_number(10, 10**6), 100_000, "its games")
     add_json(parser)
     parser.set_defaults(measure=bench_arena)
 

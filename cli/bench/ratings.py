@@ -9,7 +9,7 @@ from entrant.arena.schedule import KNOCKOUT, LADDER, SCHEDULES
 from entrant.base.errors import quote
 from entrant.base.limits import MAX_MATCH_GAMES
 from entrant.base.options import BadValueError, one_of, whole_number
-from entrant.cli.arguments import add_json, add_seed
+from entrant.cli.arguments import add_json, add_number, add_seed
 
 _REGIME = "SCHEDULE,SEATS,PLAYERS,SPREAD,GAMES[,LUCK]"
 
@@ -24,13 +24,7 @@ def add_ratings_arguments(parser: ArgumentParser) -> None:
         metavar=_REGIME,
         help=f"in place of the usual ones. LUCK is one of {', '.join(LUCKS)}",
     )
-    add(
-        "--intervals",
-        type=whole_number(1),
-        default=1000,
-        metavar="N",
-        help="to check in each regime (default 1000)",
-    )
+    add_number(parser, "--intervals", whole_number(1), 1000, "to check in each regime")
     add(
         "--newcomers",
         type=whole_number(2),
@@ -38,13 +32,8 @@ def add_ratings_arguments(parser: ArgumentParser) -> None:
         help="instead, rate so many newcomers by a ladder and by a gauntlet",
     )
     add("--seats", type=one_of((2, 4)), default=2, help="in the newcomers' games (default 2)")
-    add(
-        "--field-games",
-        type=whole_number(400, MAX_MATCH_GAMES // 2),
-        default=3800,
-        metavar="N",
-        help="that the newcomers' field has played (default 3800)",
-    )
+    field_games = whole_number(400, MAX_MATCH_GAMES // 2)
+    add_number(parser, "--field-games", field_games, 3800, "that the newcomers' field has played")
     add_seed(parser)
     add_json(parser)
     parser.set_defaults(measure=bench_ratings)

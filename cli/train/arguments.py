@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from entrant.base.errors import quote
-from entrant.base.options import seconds
+from entrant.base.options import seconds, whole_number
 from entrant.cli.arguments import add_seed
 from entrant.cli.match.arguments import add_worker_arguments
 from entrant.training.run import Options
@@ -33,6 +33,14 @@ def add_device(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--device", default="auto", help="cpu, cuda or mps (default: a GPU if there is one)"
     )
+
+
+def add_length(
+    parser: ArgumentParser, flag: str, usual: int, least: int = 1, most: int = 10**9
+) -> None:
+    """Add the flag that says how long a run lasts, which ``run_length`` reads."""
+    summary = f"in all (default {usual}, or as many as fit --minutes)"
+    parser.add_argument(flag, type=whole_number(least, most), metavar="N", help=summary)
 
 
 def run_length(given: int | None, usual: int, minutes: float | None) -> int | None:

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from entrant.base.options import whole_number
-from entrant.cli.train.arguments import add_run_arguments, run_length, run_options
+from entrant.cli.arguments import add_number
+from entrant.cli.train.arguments import add_length, add_run_arguments, run_length, run_options
 
 DEFAULT_GENERATIONS = 8
 
@@ -12,15 +13,9 @@ DEFAULT_GENERATIONS = 8
 def add_fit(add_method: Callable[..., ArgumentParser]) -> None:
     """Add ``fit``, for a game that has the part ``FIT``."""
     parser = add_method("fit", help="fit the evaluation tables to self-play")
-    add = parser.add_argument
-    add(
-        "--generations",
-        type=whole_number(1),
-        metavar="N",
-        help=f"default {DEFAULT_GENERATIONS}, or as many as fit --minutes",
-    )
-    add("--games", type=whole_number(1), default=2000, metavar="N", help="per generation")
-    add("--nodes", type=whole_number(100), default=3000, metavar="N", help="per move")
+    add_length(parser, "--generations", DEFAULT_GENERATIONS)
+    add_number(parser, "--games", whole_number(1), 2000, "per generation")
+    add_number(parser, "--nodes", whole_number(100), 3000, "per move")
     add_run_arguments(parser)
     parser.set_defaults(train=_fit)
 

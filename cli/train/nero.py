@@ -9,7 +9,7 @@ from entrant.base.options import key_value, whole_number
 from entrant.bots.nero.catalogue import common_rules
 from entrant.cli.arguments import add_options
 from entrant.cli.train import Training
-from entrant.cli.train.arguments import add_run_arguments, run_length, run_options
+from entrant.cli.train.arguments import add_length, add_run_arguments, run_length, run_options
 from entrant.engines.nero.rules import TEAM_SIZE
 from entrant.training.nero import battles, plans, staged
 from entrant.training.nero.runs import BEST
@@ -27,7 +27,7 @@ def _add_methods(parser: ArgumentParser) -> None:
         "--pool", nargs="+", default=[], metavar="TEAM", help="battle these (default: itself)"
     )
     add_options(parser, [YEAR])
-    add("--generations", type=whole_number(1), metavar="N", help=f"default {DEFAULT_GENERATIONS}")
+    add_length(parser, "--generations", DEFAULT_GENERATIONS)
     add("--population", type=whole_number(2, 10_000), metavar="N", help="default 50")
     add("--battles", type=whole_number(1, 1000), metavar="N", help="a genome (default 6)")
     add(

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from entrant.base.errors import InputError
 from entrant.base.options import whole_number
 from entrant.bots.games import catalogue
+from entrant.cli.arguments import add_number
 from entrant.cli.train.arguments import add_device, add_run_arguments, run_options
 from entrant.engines.core.nnue import WIDTHS
 from entrant.training.networks import require_torch
@@ -30,8 +31,7 @@ def add_nnue_parser(add_method: Callable[..., ArgumentParser]) -> None:
     add("--teacher", metavar="FILE", help="the first champion (default: the shipped model)")
     add("--width", type=int, choices=WIDTHS, default=64, metavar="N", help="default 64")
     for name, (default, meaning) in _COUNTS.items():
-        flag, text = f"--{name.replace('_', '-')}", f"{meaning} (default {default})"
-        add(flag, type=whole_number(1, 10**7), default=default, metavar="N", help=text)
+        add_number(parser, f"--{name.replace('_', '-')}", whole_number(1, 10**7), default, meaning)
     add_device(parser)
     parser.set_defaults(train=_train)
 

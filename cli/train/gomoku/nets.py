@@ -2,12 +2,20 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from entrant.base.errors import quote
 from entrant.base.options import real_number, whole_number
-from entrant.cli.train.arguments import add_device, add_run_arguments, run_length, run_options
+from entrant.cli.arguments import add_number
+from entrant.cli.train.arguments import (
+    add_device,
+    add_length,
+    add_run_arguments,
+    run_length,
+    run_options,
+)
 from entrant.engines.gomoku.board import RULES, SIZES
 from entrant.training.networks import require_torch
 
@@ -30,21 +38,11 @@ def _widths(text: str) -> list[int]:
 
 def _flags(parser: ArgumentParser, rule: Callable[[str], str]) -> Callable[..., None]:
     """Add the flags of both methods, and return an adder of more."""
-
-    def add(flag: str, kind: Callable[[str], Any], default: object, meaning: str) -> None:
-        metavar = "N" if isinstance(default, int | float) else None
-        note = f"{meaning} (default {default})"
-        parser.add_argument(flag, type=kind, default=default, metavar=metavar, help=note)
-
     add_run_arguments(parser)
-    add("--rule", rule, RULES[0], ", ".join(RULES))
+    rules = f"{', '.join(RULES)} (default {RULES[0]})"
+    parser.add_argument("--rule", type=rule, default=RULES[0], help=rules)
     add_device(parser)
-    return add
-
-
-def _add_length(parser: ArgumentParser, flag: str, usual: int, meaning: str) -> None:
-    note = f"{meaning} (default {usual}, or as many as fit --minutes)"
-    parser.add_argument(flag, type=_COUNT, metavar="N", help=note)
+    return partial(add_number, parser)
 
 
 def add_dqn(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
@@ -58,8 +56,13 @@ def add_dqn(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
         action="store_true",
         help=f"default to --size {PUBLISHED_SIZE} --hidden {PUBLISHED_HIDDEN[0]}",
     )
-    _add_length(parser, "--steps", DQN_STEPS, "moves of the learner, in all")
-    add("--train-every", whole_number(1, 10**6), 4000, "steps")
+    add_length(parser, "--steps", DQN_STEPS)
+    add(
+        "--train-every",
+        whole_number(1, 10**6),
+        4000,
+        "steps, which are moves of the learner",
+    )
     add("--refresh-every", _COUNT, 40_000, "steps between new opponents, and tests")
     add("--discount", _SHARE, 0.95, "for each step before the result")
     add("--epsilon", _SHARE, 0.1, "the share of random moves")
@@ -83,7 +86,7 @@ def add_alphazero(parser: ArgumentParser, rule: Callable[[str], str]) -> None:
         default="lines",
         help="the stones and the shapes on their lines (the default), or the stones alone",
     )
-    _add_length(parser, "--rounds", ROUNDS, "in all")
+    add_length(parser, "--rounds", ROUNDS)
     add("--teacher-rounds", whole_number(0), 16, "the first rounds learn from the default bot")
     add("--teacher-games", whole_number(1, 10**6), 250, "in such a round")
     add("--teacher-nodes", whole_number(100), 2000, "per move")

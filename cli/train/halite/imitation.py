@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from entrant.arena.halite.match import MATCH
@@ -9,9 +10,16 @@ from entrant.arena.players import parse_players
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_MATCH_GAMES, MAX_THREADS
 from entrant.base.options import whole_number
-from entrant.cli.arguments import add_seed
+from entrant.cli.arguments import add_number, add_seed
 from entrant.cli.match.arguments import add_game_arguments, spec_of
-from entrant.cli.train.arguments import add_device, add_minutes, add_out, run_length, run_options
+from entrant.cli.train.arguments import (
+    add_device,
+    add_length,
+    add_minutes,
+    add_out,
+    run_length,
+    run_options,
+)
 from entrant.training.networks import require_torch
 
 DEFAULT_GAMES, DEFAULT_STEPS = 100, 10_000  # unless --minutes is the limit
@@ -32,8 +40,7 @@ def _add_gather(parser: ArgumentParser) -> None:
     add("--player", metavar="NAME", help="whom to learn from in replays (default: each winner)")
     add("--against", nargs="+", metavar="PLAYER", help="the expert's rivals (default: itself)")
     add("--student", metavar="PLAYER", help="plays, while the expert says what it would have done")
-    text = f"for the expert (default {DEFAULT_GAMES}, or as many as fit --minutes)"
-    add("--games", type=whole_number(1, MAX_MATCH_GAMES), metavar="N", help=text)
+    add_length(parser, "--games", DEFAULT_GAMES, most=MAX_MATCH_GAMES)
     add_out(parser)
     add_minutes(parser)
     add_game_arguments(parser, "halite")
@@ -44,15 +51,11 @@ def _add_imitate(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("data", type=Path, nargs="+", metavar="EXAMPLES", help="folders that gather made")
     add_out(parser)
-    text = f"in all (default {DEFAULT_STEPS}, or as many as fit --minutes)"
-    add("--steps", type=whole_number(0), metavar="N", help=text)
-    for flag, least, most, usual, meaning in [
-        ("--width", 1, 256, 16, "channels at the top; each level doubles them"),
-        ("--levels", 1, 6, 3, "how often the map is halved"),
-        ("--batch", 1, 1024, 16, "turns in a step"),
-    ]:
-        text = f"{meaning} (default {usual})"
-        add(flag, type=whole_number(least, most), default=usual, metavar="N", help=text)
+    add_length(parser, "--steps", DEFAULT_STEPS, least=0)
+    number = partial(add_number, parser)
+    number("--width", whole_number(1, 256), 16, "channels at the top; each level doubles them")
+    number("--levels", whole_number(1, 6), 3, "how often the map is halved")
+    number("--batch", whole_number(1, 1024), 16, "turns in a step")
     add("--rate", type=float, default=0.003, help="the highest learning rate (default 0.003)")
     add_device(parser)
     threads = whole_number(1, MAX_THREADS)

@@ -5,6 +5,7 @@ import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -16,9 +17,9 @@ from entrant.base.files import write_atomically
 from entrant.base.limits import MAX_GAME_PLIES, MAX_MATCH_GAMES, MAX_PROFILES
 from entrant.base.options import real_number, seconds, whole_number
 from entrant.bots.hive.weights import PROFILE_KINDS
-from entrant.cli.arguments import add_json, add_seed
+from entrant.cli.arguments import add_json, add_number, add_seed
 from entrant.cli.match.arguments import add_worker_arguments
-from entrant.cli.train.arguments import add_minutes, run_length, run_options
+from entrant.cli.train.arguments import add_length, add_minutes, run_length, run_options
 from entrant.engines.hive.board import game_type_named
 from entrant.training.hive import breeding, lifecycle, reports
 from entrant.training.hive.contests import Competition, OutOfTimeError, Rules
@@ -60,23 +61,12 @@ def add_profile_methods(add_method: Callable[..., ArgumentParser]) -> None:
 
 def _add_game_arguments(parser: ArgumentParser, usual: Rules = BATTLE_RULES) -> None:
     add = parser.add_argument
-    add(
-        "--games",
-        type=whole_number(1, MAX_MATCH_GAMES),
-        default=usual.games,
-        metavar="N",
-        help="between two profiles (default %(default)s)",
-    )
+    add_number(parser, "--games", whole_number(1, MAX_MATCH_GAMES), usual.games, "for each pair")
     add("--depth", type=whole_number(1), metavar="N", help=f"per move (default {usual.depth})")
     add("--nodes", type=whole_number(1), metavar="N", help="per move")
     add("--time", type=seconds, metavar="SECONDS", help="per move")
-    add(
-        "--max-moves",
-        type=whole_number(RANDOM_PLIES + 1, MAX_GAME_PLIES),
-        default=usual.max_moves,
-        metavar="N",
-        help="in a game, counting both sides' (default %(default)s)",
-    )
+    moves = whole_number(RANDOM_PLIES + 1, MAX_GAME_PLIES)
+    add_number(parser, "--max-moves", moves, usual.max_moves, "in a game, counting both sides'")
     add(
         "--draws",
         choices=("even", "pressure"),
@@ -97,28 +87,10 @@ def _rules(args: Namespace, usual: Rules = BATTLE_RULES) -> Rules:
 
 
 def _add_variation(parser: ArgumentParser, usual: Variation) -> None:
-    share = real_number(0, 2)
-    parser.add_argument(
-        "--fuzz",
-        type=share,
-        default=usual.fuzz,
-        metavar="F",
-        help="original: each mean is multiplied by 1-F to 1+F (default %(default)s)",
-    )
-    parser.add_argument(
-        "--mutations",
-        type=whole_number(0, 10_000),
-        default=usual.mutations,
-        metavar="N",
-        help="extended: how often a weight is moved by 1 to 10 (default %(default)s)",
-    )
-    parser.add_argument(
-        "--spread",
-        type=share,
-        default=usual.spread,
-        metavar="S",
-        help="both: how far whole bugs and metrics are then rescaled (default %(default)s)",
-    )
+    add, share, count = partial(add_number, parser), real_number(0, 2), whole_number(0, 10_000)
+    add("--fuzz", share, usual.fuzz, "original: each mean is multiplied by 1-F to 1+F", "F")
+    add("--mutations", count, usual.mutations, "extended: how often a weight is moved by 1 to 10")
+    add("--spread", share, usual.spread, "both: how far whole bugs and metrics are rescaled", "S")
 
 
 def _variation(args: Namespace) -> Variation:
@@ -138,13 +110,7 @@ def _listing(args: Namespace, profiles: Sequence[Profile], **more: object) -> st
 
 def _add_generate(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "--count",
-        type=_COUNT,
-        default=lifecycle.POPULATION,
-        metavar="N",
-        help="default %(default)s",
-    )
+    add_number(parser, "--count", _COUNT, lifecycle.POPULATION, "of profiles")
     add("--kind", choices=PROFILE_KINDS, default="original", help="default original")
     add("--format", choices=("json", "mzinga", "port"), default="json", help="or a program's XML")
     add_seed(parser)
@@ -327,12 +293,7 @@ def _mate(args: Namespace, log: Log) -> str:
 def _add_lifecycle(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, metavar="DIR", help="new, or a run to go on with (FOLDER/lifecycle)")
-    add(
-        "--generations",
-        type=whole_number(1),
-        metavar="N",
-        help=f"default {DEFAULT_GENERATIONS}, or as many as fit --minutes",
-    )
+    add_length(parser, "--generations", DEFAULT_GENERATIONS)
     add("--kind", choices=PROFILE_KINDS, help="of the profiles that fill an empty folder")
     add(
         "--population",
@@ -342,13 +303,7 @@ def _add_lifecycle(parser: ArgumentParser) -> None:
     )
     add("--keep", type=whole_number(2, MAX_PROFILES), metavar="N", help="default: a quarter")
     add("--contest", choices=("battle-royale", "tournament"), default="battle-royale")
-    add(
-        "--opponents",
-        type=_COUNT,
-        default=LIFECYCLE_OPPONENTS,
-        metavar="N",
-        help="for each profile in a battle royale (default %(default)s)",
-    )
+    add_number(parser, "--opponents", _COUNT, LIFECYCLE_OPPONENTS, "for each in a battle royale")
     add(
         "--warm-up",
         type=whole_number(0),
