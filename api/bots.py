@@ -8,13 +8,14 @@ from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.base.options import checked_value, integer, text_of, whole_number
 from entrant.bots import games
 from entrant.bots.interface import Bot, BotConfig, start_game
+from entrant.bots.user import config_of
 from entrant.protocol.rpc.fields import read_fields
 from entrant.protocol.rpc.table import TABLE
 
 
 def make_bot(
     game: str,
-    bot: str = "default",
+    bot: str | type[Any] = "default",
     *,
     model: str | os.PathLike[str] | None = None,
     model_options: Mapping[str, object] | None = None,
@@ -25,9 +26,9 @@ def make_bot(
 ) -> Bot[Any, Any]:
     """Make a bot in this process, ready for its first game.
 
-    ``bot`` is a built-in name, ``file.py:Class`` or ``package.module:Class``. The keywords are the
-    flags of ``entrant engine``, and ``hash_mb`` is in megabytes. Raises InputError for a bot or a
-    model that does not fit. A class gets ``model_options`` as its keyword arguments.
+    ``bot`` is a built-in name, a class, ``file.py:Class`` or ``package.module:Class``. The keywords
+    are the flags of ``entrant engine``, and ``hash_mb`` is in megabytes. Raises InputError for a
+    bot or a model that does not fit. A class gets ``model_options`` as its keyword arguments.
     A search goes on until a limit of its ``Turn``, so give it one:
 
     >>> from entrant.api import Turn
@@ -35,14 +36,10 @@ def make_bot(
     >>> make_bot("gomoku").choose(board, Turn(seconds=0.5))
     '11,7'
     """
-    config = BotConfig(
-        bot,
-        None if model is None else os.fspath(model),
-        {key: text_of(value) for key, value in (model_options or {}).items()},
-        checked_value("seed", integer, seed),
-        checked_value("threads", whole_number(1, MAX_THREADS), threads),
-        checked_value("hash_mb", whole_number(1, MAX_HASH_MB), hash_mb),
-        level.capitalize(),
+    config = checked_config(bot, model, model_options, seed)._replace(
+        threads=checked_value("threads", whole_number(1, MAX_THREADS), threads),
+        hash_mb=checked_value("hash_mb", whole_number(1, MAX_HASH_MB), hash_mb),
+        level=str(level).capitalize(),
     )
     made = games.make_bot(game, config)
     start_game(made)
@@ -62,3 +59,18 @@ def new_game(game: str, **options: object) -> Any:
     plain = {key: list(each) if isinstance(each, tuple) else each for key, each in options.items()}
     given = read_fields(plain, maker.options, f"options of {game}")
     return maker.open_table(given, BotConfig()).question(0).state
+
+
+def checked_config(
+    bot: object,
+    model: str | os.PathLike[str] | None,
+    model_options: Mapping[str, object] | None,
+    seed: int,
+) -> BotConfig:
+    """Describe a bot that is named, or given as a class or an object, by values from Python."""
+    named = isinstance(bot, str | os.PathLike)
+    return (BotConfig(str(bot)) if named else config_of(bot))._replace(
+        model=None if model is None else os.fspath(model),
+        model_options={key: text_of(value) for key, value in (model_options or {}).items()},
+        seed=checked_value("seed", integer, seed),
+    )

@@ -8,13 +8,13 @@ from copy import deepcopy
 from functools import partial
 from typing import Any, NamedTuple
 
+from entrant.api.bots import checked_config
 from entrant.arena.games import replay_file
 from entrant.arena.match_spec import MATCH
 from entrant.base.errors import InputError, printable, reading
-from entrant.base.options import checked_value, integer, seconds, text_of, whole_number
+from entrant.base.options import checked_value, seconds, whole_number
 from entrant.bots.games import make_bot
 from entrant.bots.interface import Bot, BotConfig, Turn, start_game
-from entrant.bots.user import config_of
 from entrant.protocol.rpc.table import TABLE
 
 
@@ -72,12 +72,7 @@ def rerun(
         depth=checked_value("depth", whole_number(0), depth),
         nodes=checked_value("nodes", whole_number(0), nodes),
     )
-    config = (BotConfig(bot) if isinstance(bot, str) else config_of(bot))._replace(
-        model=None if model is None else os.fspath(model),
-        model_options={key: text_of(value) for key, value in (model_options or {}).items()},
-        seed=checked_value("seed", integer, seed),
-    )
-    player = case.make_bot(config)
+    player = case.make_bot(checked_config(bot, model, model_options, seed))
     try:
         start_game(player)
         for name, state in case.earlier.items():

@@ -16,6 +16,8 @@ from entrant.base.variables import PARAMETERS_VARIABLE
 from entrant.bots import user_files
 from entrant.bots.interface import Bot, BotConfig
 
+_HELD = "in_process:"  # before the name of a class that is given as an object
+
 loaded_modules: list[ModuleType | None] = []  # None for one that failed
 _folders: list[str] = []  # of the bots loaded so far
 _bots: WeakValueDictionary[int, Any] = WeakValueDictionary()  # by id, since not all can be hashed
@@ -28,7 +30,7 @@ def is_class_spec(spec: str) -> bool:
 def config_of(source: object) -> BotConfig:
     """Describe a class or a bot that this process holds, for an engine in this process."""
     kind = source if isinstance(source, type) else type(source)
-    return BotConfig(f"in_process:{kind.__name__}", source=source)
+    return BotConfig(_HELD + kind.__name__, source=source)
 
 
 def user_class(config: BotConfig) -> Any:
@@ -73,7 +75,8 @@ def load_user_bot(config: BotConfig) -> Bot[Any, Any]:
                 **class_arguments(bot, config) | ({"model": config.model} if config.model else {})
             )
     if not callable(getattr(bot, "choose", None)):
-        raise InputError(f"{config.bot}: a bot needs a method choose(state, turn)")
+        name = config.bot.removeprefix(_HELD)
+        raise InputError(f"{name}: a bot needs a method choose(state, turn)")
     with suppress(TypeError):  # its class has __slots__
         _bots[id(bot)] = bot
     return cast(Bot[Any, Any], bot)

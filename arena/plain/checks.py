@@ -121,6 +121,7 @@ _STEPS: dict[str, Step] = {
 
 def _check(game: str, step: Step, process: PlayerProcess, start: float) -> str:
     client = LineDriver(game, process, start)
+    client.new_game()
     client.patience = REPLY_SECONDS
     return step(client, process, Board(game))
 

@@ -58,7 +58,7 @@ class LineServer(Handler):
                 self._set_up(self._config._replace(model_options=options))
             case ["newgame"]:
                 self._board = Board(self._game)
-                self.player.new_game(request)
+                self._begin(request)
             case ["position", *moves]:
                 self._board = self._board_after(moves)
             case ["moves"]:
@@ -75,6 +75,11 @@ class LineServer(Handler):
 
     def _set_up(self, config: BotConfig) -> None:
         self._config, self.player = config, guarded_bot(self._game, config, self._warn)
+        self._begun = False
+
+    def _begin(self, request: Request) -> None:
+        self.player.new_game(request)
+        self._begun = True
 
     def _hello(self) -> list[str]:
         config, bots = self._config, catalogue(self._game)
@@ -100,6 +105,8 @@ class LineServer(Handler):
         if board.over:
             raise InputError("the game is over")
         self._side = board.to_move
+        if not (self._begun or self.player.built_in):  # a class is told of its first game too
+            self._begin(Request(""))
 
         def show(found: Progress) -> None:
             if line := " ".join(legal_part(board, found.line)):

@@ -173,6 +173,36 @@ def test_the_api_drives_its_engine_and_seats_a_bot():
     assert api.play_match("connect4", players, games=2, nodes=60)["players"][0]["wins"] == 2
 
 
+COUNTING = """
+class Counting:
+    def __init__(self, first=0):
+        self.first = first
+
+    def new_game(self):
+        self.moves = 0
+
+    def choose(self, board, turn):
+        self.moves += 1
+        return board.legal_moves()[self.first + self.moves]
+"""
+
+
+def test_a_class_hears_of_a_new_game_before_any_search(tmp_path):
+    (tmp_path / "counting.py").write_text(COUNTING)
+    bot = f"--bot={tmp_path / 'counting.py'}:Counting"
+    lines = "go depth 1\ngo depth 1\noption first 3\ngo depth 1\n"
+    done = entrant("engine", "connect4", bot, stdin=lines)
+    assert re.findall(r"bestmove (.)", done.stdout) == ["2", "3", "5"] and not done.stderr
+
+
+def test_make_bot_takes_a_class():
+    exec(COUNTING, names := {})
+    bot = api.make_bot("connect4", names["Counting"], model_options={"first": 2})
+    assert bot.choose(api.new_game("connect4"), api.Turn()) == "4"
+    with pytest.raises(api.InputError, match=r"^list: a bot needs a method choose"):
+        api.make_bot("connect4", ["default"])
+
+
 def play(game, lines, *flags):
     done = entrant("play", game, "--nodes=30", *flags, stdin="\n".join(lines))
     assert (done.returncode, done.stderr) == (0, "")
