@@ -68,7 +68,7 @@ def checked_config(
     seed: int,
 ) -> BotConfig:
     """Describe a bot that is named, or given as a class or an object, by values from Python."""
-    named = isinstance(bot, str | os.PathLike)
+    named = bot is None or isinstance(bot, str | os.PathLike)
     return (BotConfig(str(bot)) if named else config_of(bot))._replace(
         model=None if model is None else os.fspath(model),
         model_options={key: text_of(value) for key, value in (model_options or {}).items()},

@@ -212,8 +212,8 @@ def _texts(values: Mapping[str, object]) -> dict[str, str]:
 
 
 def _limits(limit: Limit) -> Limits:
-    if limit == Limit():
-        raise InputError("a search needs a time, a depth or a number of nodes")
+    if not isinstance(limit, Limit) or limit == Limit():
+        raise InputError("a search needs a time, a depth or a number of nodes, in a Limit")
     count = whole_number(1, 10**15)
     return Limits(
         math.inf if limit.time is None else checked_value("time", seconds, limit.time),

@@ -5,7 +5,7 @@ import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 
-from entrant.base.errors import InputError, printable, quote
+from entrant.base.errors import InputError, printable, quote, showing_users_failures
 from entrant.base.files import write_atomically
 from entrant.base.options import key_value, lone_key_value
 from entrant.base.registry import GAMES
@@ -71,7 +71,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         runtime=args.python_runtime,
     )
     stop_cleanly_on_sigterm()
-    packed = make_bundle(with_options(order, dict(args.option), _log), _log)
+    with showing_users_failures():  # as of a plug-in's contest
+        packed = make_bundle(with_options(order, dict(args.option), _log), _log)
     write_atomically(args.output, packed)
     limit = f" of the {limit_text(target.most_bytes)} allowed" if target.most_bytes else ""
     print(printable(f"{args.output}: {size_text(len(packed))}{limit}"))

@@ -7,7 +7,13 @@ from collections.abc import Collection, Iterator
 from entrant.arena.checks import Finding, checks_of, run_checks
 from entrant.arena.player_options import equip
 from entrant.arena.players import parse_spec
-from entrant.base.errors import CheckFailedError, InputError, printable, quote
+from entrant.base.errors import (
+    CheckFailedError,
+    InputError,
+    printable,
+    quote,
+    showing_users_failures,
+)
 from entrant.base.options import seconds
 from entrant.base.registry import GAMES
 from entrant.build.targets import CONTESTS, is_bundle, target_for
@@ -101,4 +107,5 @@ def _of_bundle(args: Namespace) -> Iterator[Finding]:
         entry=args.entry,
         sandbox=args.sandbox,
     )
-    return check_bundle(request)
+    with showing_users_failures():  # as of a plug-in's contest
+        yield from check_bundle(request)

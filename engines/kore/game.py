@@ -22,10 +22,13 @@ class Game:
         self.statuses = [ACTIVE] * len(self.rewards)
         self._episode_steps = state.configuration["episodeSteps"]
 
-    def __copy__(self) -> "Game":
+    def copy(self) -> "Game":
+        """Return the same episode, which plays on by itself."""
         from copy import deepcopy  # not at the top, since engines must start fast
 
         return deepcopy(self)
+
+    __copy__ = copy
 
     @property
     def over(self) -> bool:

@@ -95,6 +95,7 @@ def test_a_mistake_leaves_the_engine_usable():
             (lambda: engine.configure({"a": "1\nexit"}), "control character"),
             (lambda: engine.play(api.new_game("gomoku"), BRIEF), "a board of hive"),
             (lambda: engine.play(board, api.Limit()), "needs a time"),
+            (lambda: engine.play(board, 0.1), "in a Limit"),
             (lambda: engine.play(board, api.Limit(depth=0)), "depth: '0'"),
         ]:
             with pytest.raises(api.InputError, match=cause):

@@ -23,6 +23,14 @@ class Cup(Target):
     def set_up(self, python, root):
         yield Finding("authors", (root / "AUTHORS").is_file(), "the judges want a file AUTHORS")
 
+class Faulty(Target):
+    def script_pattern(self):
+        return {}["pattern"]
+
+    def dry_run_launch(self, python, root):
+        return {}["launch"]
+
+FAULTY = Faulty("faulty", "nero", LINUX, script="player.py")
 CUP = Cup("cup", "halite", LINUX, TAR, script="player.py", most_bytes=MB)
 ODD = Target("odd", "nero", "plan9")
 ANY = Target("any", None, LINUX, script="player.py")
@@ -56,6 +64,7 @@ BUNDLE = Drop()
 cup = cup:CUP
 any = cup:ANY
 odd = cup:ODD
+faulty = cup:FAULTY
 torn = torn:CUP
 other = cup:NIM
 [entrant.games]
@@ -120,6 +129,14 @@ def test_another_packages_game_is_packed_and_plays_where_it_is_not_installed(tmp
 def test_a_mistake_or_a_broken_plug_in_gets_one_line(plugged, arguments, cause):
     done = run(*arguments.split(), **plugged)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1) and cause in done.stderr
+
+
+@pytest.mark.parametrize("words", ["check nero a.zip", "bundle nero --bot random -o b.zip"])
+def test_an_error_in_a_contests_method_is_no_verdict_on_the_entry(tmp_path, plugged, words):
+    archive(tmp_path / "a.zip", {"player.py": b""})
+    done = run(*words.split(), "--target=faulty", **plugged)
+    last = done.stderr.splitlines()[-1]
+    assert done.returncode == 2 and "cup.py: line" in last and "KeyError" in last
 
 
 def test_the_check_of_a_command_loads_no_contest_and_no_other_game(plugged):
