@@ -18,6 +18,7 @@ from entrant.protocol.moves import TurnBoard, checked_move
 from entrant.protocol.notes import parse_note
 
 Client = TypeVar("Client")
+Reply = TypeVar("Reply")
 
 START_SECONDS = 30.0
 MARGIN_SECONDS = 1.0  # for an engine that searches for all the time that it is told
@@ -88,9 +89,22 @@ class Playback(ABC, Generic[Client]):
         on_fallback: Callable[[Fallback], None] = lambda failure: None,
     ) -> Iterator[Mismatch]:
         """Yield each turn on which the player differs. Raises CheckFailedError if it forfeits."""
+        limits = limits or Limits(min(self.usual_limits().seconds, allowance))
+        replies = self.replies(self.contrast, player, seat, allowance, limits, on_fallback)
+        return (Mismatch(shown.number, *both) for shown, both in replies if both[0] != both[1])
+
+    def replies(
+        self,
+        ask: Callable[[Client, Shown, Limits, float], Reply],
+        player: Player,
+        seat: int,
+        allowance: float,
+        limits: Limits,
+        on_fallback: Callable[[Fallback], None],
+    ) -> Iterator[tuple[Shown, Reply]]:
+        """Start the player, and yield what ``ask`` gets from it wherever the seat chose."""
         if not 0 <= seat < self.seats:
             raise InputError(f"the game's seats are 0 to {self.seats - 1}")
-        limits = limits or Limits(min(self.usual_limits().seconds, allowance))
         engine, number = Seat(self.prepared(player, limits), cast(Referee[Client], self)), None
         replied = False
         try:
@@ -101,12 +115,11 @@ class Playback(ABC, Generic[Client]):
                 if first:
                     self.begin(engine, seat, limits, max(allowance, START_SECONDS))
                 waited = max(allowance, START_SECONDS * first)
-                recorded, answered = self.contrast(engine.client(), shown, limits, waited)
+                reply = ask(engine.client(), shown, limits, waited)
                 replied = True
                 for failure in engine.take_fallbacks():
                     on_fallback(failure)
-                if recorded != answered:
-                    yield Mismatch(shown.number, recorded, answered)
+                yield shown, reply
             if number is None:
                 raise InputError(f"the record has no {self.unit} that seat {seat} chose")
             engine.close()

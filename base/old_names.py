@@ -21,6 +21,7 @@ OLD_NAMES: dict[str, str] = {
     "arena.gomoku.film": "arena.gomoku.replay_data",
     "arena.gomoku.film:make_film": "make_replay_data",
     "arena.gomoku.referee:MOVE_CAP": "arena.turns:MOVE_CAP",
+    "arena.halite.feed:START_SECONDS": "arena.playback:START_SECONDS",
     "arena.halite.film": "arena.halite.replay_data",
     "arena.halite.film:make_film": "make_replay_data",
     "arena.halite.result:Shelf": "OutputFolder",

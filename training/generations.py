@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from entrant.base.files import read_text, write_atomically
 from entrant.base.registry import Part
 from entrant.bots.model import new_model, pack_tensor, save_model
-from entrant.training.run import Chart, Options, Run, load_arrays, open_run, save_arrays
+from entrant.training.run import Chart, Options, Run, joined, load_arrays, open_run, save_arrays
 
 GAMES_PER_TASK = 20
 MAX_WINDOW = 4  # a model learns from the later half of the generations, and at most this many
@@ -64,7 +64,7 @@ def run_generations(method: Method, options: Options, plan: Plan, generations: i
                 _play(method, run, plan, generation)
             oldest = max(generation // 2, generation - MAX_WINDOW) + 1
             window = range(oldest, generation + 1)
-            samples = _join([load_arrays(_samples_path(folder, n)) for n in window])
+            samples = joined([load_arrays(_samples_path(folder, n)) for n in window])
             tables, losses = method.fit(samples, run.seed + generation)
             origin = f"entrant train {method.game} fit --generations {generation} {flags}"
             save(generation, tables, origin)
@@ -84,10 +84,6 @@ def _samples_path(folder: Path, generation: int) -> Path:
     return folder / f"positions-{generation}.npz"
 
 
-def _join(batches: Sequence[Arrays]) -> dict[str, Any]:
-    return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
-
-
 def _play(method: Method, run: Run, plan: Plan, generation: int) -> None:
     seeds = [f"{run.seed}/{generation}/{game}" for game in range(plan.games)]
     tasks = [tuple(seeds[i : i + GAMES_PER_TASK]) for i in range(0, len(seeds), GAMES_PER_TASK)]
@@ -96,7 +92,7 @@ def _play(method: Method, run: Run, plan: Plan, generation: int) -> None:
     for task, batch in run.pool.as_finished(play, tasks, ahead=1):
         batches[task] = batch
         run.display.say(f"playing: {len(batches) / len(tasks):.0%}", [])
-    save_arrays(_samples_path(run.folder, generation), _join([batches[task] for task in tasks]))
+    save_arrays(_samples_path(run.folder, generation), joined([batches[task] for task in tasks]))
 
 
 def _play_batch(play: Play, model: str, nodes: int, seeds: Sequence[str]) -> Arrays:

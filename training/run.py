@@ -185,6 +185,13 @@ def _claim(journal: Journal, kind: str, settings: Json) -> None:
         path.unlink()
 
 
+def joined(parts: Sequence[Arrays]) -> dict[str, "NDArray[Any]"]:
+    """Join the arrays of each name along their first axis."""
+    import numpy as np
+
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
 def save_arrays(path: Path, arrays: Arrays) -> None:
     import numpy as np
 

@@ -6,12 +6,10 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from entrant.arena.launch import start_process
 from entrant.arena.playback import Mismatch, Playback, Shown, only_in_each
 from entrant.arena.players import Player
 from entrant.arena.referee import Seat
-from entrant.base.errors import CheckFailedError, InputError
-from entrant.protocol.channel import Channel, PeerError
+from entrant.protocol.channel import Channel
 from entrant.protocol.halite import hlt
 from entrant.protocol.halite.client import HaliteClient
 from entrant.protocol.halite.frames import FrameReader, opening_text, turn_text
@@ -20,7 +18,6 @@ from entrant.protocol.halite.server import checked_orders
 from entrant.protocol.host.fallbacks import Report
 from entrant.protocol.limits import Limits
 
-START_SECONDS = 30.0
 _ORDER = re.compile(r"([mc])\s*(\d{1,18})\s*([nsewo]?)|(\S)")
 
 
@@ -39,34 +36,13 @@ def answers(
     on_fallback: Report = lambda failure: None,
 ) -> Iterator[Answer]:
     """The game goes on as recorded, whatever the bot says, until that seat's ejection."""
-    state = hlt.first_state(replay)
-    seats = len(state.players())
-    if seat >= seats:
-        raise InputError(f"the game's seats are 0 to {seats - 1}")
-    process = start_process(player)
-    try:
-        client = HaliteClient(process)
-        client.ask(opening_text(state, seat))
-        client.hear_name(max(allowance, START_SECONDS))
-        for frame in replay["full_frames"][1:-1]:
-            orders = hlt.recorded_orders(frame, seats)
-            if (recorded := orders[seat]) is None:
-                break
-            client.ask(turn_text(state))
-            answer = Answer(state.turn, recorded, *client.hear(allowance))
-            for failure in process.take_fallbacks():
-                on_fallback(failure)
-            yield answer
-            state.step(orders, hlt.recorded_spawn_order(frame, seats))
-    except PeerError as error:
-        process.close(at_once=True)
-        words = process.take_stderr().strip().rpartition("\n")[2]
-        if player.ours and process.exit_status == InputError.status:
-            raise InputError(words.removeprefix("entrant: ")) from None
-        ending = f"; stderr ends: {words[:200]}" if words else ""
-        raise CheckFailedError(f"turn {state.turn}: {player.name} {error}{ending}") from None
-    finally:
-        process.close(at_once=True)
+
+    def ask(client: HaliteClient, shown: Shown, limits: Limits, waited: float) -> Answer:
+        client.ask(shown.frame)
+        return Answer(shown.number, shown.recorded, *client.hear(waited))
+
+    replies = HalitePlayback(replay).replies(ask, player, seat, allowance, Limits(), on_fallback)
+    return (answer for _, answer in replies)
 
 
 def departures(replay: Json, player: Player, seat: int, allowance: float) -> Iterator[Mismatch]:

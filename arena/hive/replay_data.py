@@ -5,13 +5,13 @@ from functools import partial
 
 from entrant.arena.views.pages.replay_data import Analyst, ReplayData, Side, score_chart, verdict
 from entrant.arena.views.pages.turn_charts import annotate
+from entrant.bots.hive.api import neighbours
 from entrant.bots.hive.scores import spell_score
 from entrant.engines.hive.board import Board
 from entrant.protocol.hive.records.record import Record
 from entrant.protocol.notes import parse_note
 
 _ROLES = ("White", "Black")
-_NEIGHBOURS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 
 
 def make_replay_data(record: Record, last: Board, state: str, ending: str | None) -> ReplayData:
@@ -43,7 +43,7 @@ def make_replay_data(record: Record, last: Board, state: str, ending: str | None
 
 def _crowd(stacks: dict[tuple[int, int], list[str]], queen: str) -> int:
     homes = (cell for cell, stack in stacks.items() if queen in stack)
-    return sum((q + dq, r + dr) in stacks for q, r in homes for dq, dr in _NEIGHBOURS)
+    return sum(cell in stacks for home in homes for cell in neighbours(home))
 
 
 def _boards(record: Record, moves: list[str]) -> Iterator[Board]:

@@ -11,12 +11,12 @@ from torch.nn import functional
 
 from entrant.base.errors import reading
 from entrant.engines.gomoku.planes import LINE_PLANES, Planes
-from entrant.training.gomoku.examples import SYMMETRIES, Examples, Rows, Variant, joined
+from entrant.training.gomoku.examples import SYMMETRIES, Examples, Rows, Variant
 from entrant.training.gomoku.net_games import Match, self_play, spread, teacher_games
 from entrant.training.gomoku.nets import ResidualNet, publish, require_playable
-from entrant.training.networks.checkpoint import restore_parts, save_parts
+from entrant.training.networks.checkpoint import Parts, restore_parts, save_parts
 from entrant.training.networks.device import start_torch
-from entrant.training.run import Chart, Options, Run, load_arrays, open_run, save_arrays
+from entrant.training.run import Chart, Options, Run, joined, load_arrays, open_run, save_arrays
 
 CHART = Chart("round", [["policy loss"], ["value loss"], ["gate score"]])
 PLANE_SETS = {
@@ -71,7 +71,7 @@ class Trainer:
         self.net = plan.new_net().to(device)
         self.mean, self.best = copy.deepcopy(self.net), copy.deepcopy(self.net)
         self.optimiser = torch.optim.AdamW(self.net.parameters(), weight_decay=WEIGHT_DECAY)
-        self.parts: dict[str, torch.nn.Module | torch.optim.Optimizer] = {
+        self.parts: Parts = {
             "net": self.net,
             "mean": self.mean,
             "best": self.best,

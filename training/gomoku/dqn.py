@@ -8,12 +8,12 @@ import numpy as np
 import torch
 
 from entrant.base.errors import reading
-from entrant.training.gomoku.examples import SYMMETRIES, Rows, Variant, joined, symmetries
+from entrant.training.gomoku.examples import SYMMETRIES, Rows, Variant, symmetries
 from entrant.training.gomoku.net_games import Match, QPlay, spread
 from entrant.training.gomoku.nets import DenseNet, publish, require_playable
-from entrant.training.networks.checkpoint import restore_parts, save_parts
+from entrant.training.networks.checkpoint import Parts, restore_parts, save_parts
 from entrant.training.networks.device import start_torch
-from entrant.training.run import Chart, Options, Run, open_run
+from entrant.training.run import Chart, Options, Run, joined, open_run
 
 CHART = Chart("step", [["loss"], ["against untrained", "against tree search"]])
 SHARES = 16  # in which a round's steps are dealt to the workers
@@ -59,11 +59,7 @@ class Learner:
         self.net = plan.new_net().to(device)
         self.frozen = copy.deepcopy(self.net)
         self.optimiser = torch.optim.Adam(self.net.parameters(), plan.learning_rate)
-        self.parts: dict[str, torch.nn.Module | torch.optim.Optimizer] = {
-            "net": self.net,
-            "frozen": self.frozen,
-            "optimiser": self.optimiser,
-        }
+        self.parts: Parts = {"net": self.net, "frozen": self.frozen, "optimiser": self.optimiser}
         with reading(str(run.checkpoint)):
             self.rounds = int(run.state.get("rounds", 0))
         self.untrained = publish(self.net, run.folder / "untrained", self.origin(0))

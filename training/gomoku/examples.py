@@ -11,6 +11,7 @@ from entrant.bots.gomoku.policy_bot import cell_of
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import spell
 from entrant.engines.gomoku.planes import Planes
+from entrant.training.run import joined
 
 SYMMETRIES = 8
 POLICY_MOVES = 12  # the most visited ones; the rest have next to no visits
@@ -64,10 +65,6 @@ def game_rows(moves: Sequence[str], lessons: Sequence[SearchTarget], side: int) 
         rows["shares"][row, : len(best)] = shares / shares.sum()
         rows["chance"][row] = target.chance
     return rows
-
-
-def joined(parts: Sequence[Rows]) -> Rows:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 class Examples:

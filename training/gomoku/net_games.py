@@ -21,9 +21,10 @@ from entrant.engines.core.clock import Deadline
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.policy_value import NetworkPolicyValue, PolicyValue
 from entrant.engines.gomoku.tree import Tree
-from entrant.training.gomoku.examples import Rows, SearchTarget, Variant, encode, game_rows, joined
+from entrant.training.gomoku.examples import Rows, SearchTarget, Variant, encode, game_rows
 from entrant.training.gomoku.selfplay import OPENING_MARGIN, TD_LAMBDA, play_on, take_back
 from entrant.training.labels import td_lambda_returns
+from entrant.training.run import joined
 
 Result = TypeVar("Result")
 

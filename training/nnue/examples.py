@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from entrant.training import run
 from entrant.training.run import Arrays
 
 # Arrays with a row for each position, so that those of several files join end to end. The rows
@@ -19,5 +20,5 @@ class Positions(NamedTuple):
 
 
 def joined(files: Sequence[Examples]) -> Positions:
-    examples = {name: np.concatenate([each[name] for each in files]) for name in files[0]}
+    examples = run.joined(files)
     return Positions(examples, np.flatnonzero(examples["kept"]))
