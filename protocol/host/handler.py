@@ -62,3 +62,4 @@ class Handler(Protocol):
 
     def idle(self) -> None:
         """No request is waiting. Must return at once."""
+        return

@@ -41,6 +41,13 @@ def test_a_copied_game_plays_on_alike_and_apart(duplicate):
     assert play(twin, 30) == expected
 
 
+def test_a_game_has_a_copy_method_as_every_state_does():
+    game = middle_game()
+    twin, before = game.copy(), view(game)
+    play(game, 3)
+    assert view(twin) == before != view(game)
+
+
 @each_way
 def test_a_copied_board_plays_on_alike_and_apart(duplicate):
     state = middle_game().state
