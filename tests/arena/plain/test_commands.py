@@ -15,7 +15,9 @@ from plug_ins import EXAMPLE
 from servers import listener, play_out
 
 from entrant import api
+from entrant.arena.in_process import line_responder
 from entrant.arena.plain.match import deal
+from entrant.bots.interface import BotConfig
 from entrant.bots.plain.tree_bot import SETTINGS
 from entrant.engines.plain.board import Board
 
@@ -189,10 +191,10 @@ class Counting:
 
 def test_a_class_hears_of_a_new_game_before_any_search(tmp_path):
     (tmp_path / "counting.py").write_text(COUNTING)
-    bot = f"--bot={tmp_path / 'counting.py'}:Counting"
-    lines = "go depth 1\ngo depth 1\noption first 3\ngo depth 1\n"
-    done = entrant("engine", "connect4", bot, stdin=lines)
-    assert re.findall(r"bestmove (.)", done.stdout) == ["2", "3", "5"] and not done.stderr
+    config = BotConfig(f"{tmp_path / 'counting.py'}:Counting")
+    respond = line_responder("connect4", config, pytest.fail)
+    replies = b" ".join(respond(b"go depth 1\ngo depth 1\noption first 3\ngo depth 1"))
+    assert re.findall(rb"bestmove (.)", replies) == [b"2", b"3", b"5"]
 
 
 def test_make_bot_takes_a_class():
