@@ -81,8 +81,9 @@ class Worker:
 
     def blamed(self, error: Exception) -> Exception:
         """Name this worker in a task's error, and show paths as the client has them."""
+        root = rf"{re.escape(self._folder)}.runs.{self._run}.\w+"
+        error.__notes__ = [re.sub(root, "", note) for note in getattr(error, "__notes__", [])]
         if isinstance(error, EntrantError) and error.args:
-            root = rf"{re.escape(self._folder)}.runs.{self._run}.\w+"
             error.args = (f"{self.label}: {re.sub(root, '', str(error.args[0]))}", *error.args[1:])
         elif isinstance(error, OSError) and error.strerror:
             error.strerror += f", on {self.label}"

@@ -179,6 +179,10 @@ def test_fallbacks_and_whole_logs_come_back(here, remotely):
     assert "KeyError: 'lost'" in failures.read_text()
     assert log.read_text().count("first words") > 1
     assert json.loads(remotely(*match, "--strict").stdout)["players"][0]["forfeits"] == 2
+    write("params.json", '{"care": {"value": 0.0, "step": 1}}')
+    flags = "--player=bot.py:Faulty", "--params=params.json", "--out=tuned", "--size=9"
+    done = remotely("train", "gomoku", "tune", *flags, "--iterations=1")
+    assert done.returncode == 2 and f'File "{here}/bot.py", line 3' in done.stderr, done.stderr
 
 
 def test_a_program_that_a_worker_cannot_start_forfeits_nothing(here, remotely, monkeypatch):
