@@ -62,6 +62,14 @@ class MatchConfig(NamedTuple):
     def stages(self) -> tuple[Stage, ...]:
         return *self.earlier, Stage(len(self.names), self.games, self.schedule)
 
+    def digests(self) -> dict[str, dict[str, str]]:
+        """Give each player's ``files``, but for one that entered a run of the first release."""
+        files = dict(self.files or {})
+        for extension in self.extensions:
+            files |= extension.files
+        first = self.stages()[0].players if self.files is None else 0
+        return {name: files.get(name, {}) for name in self.names[first:]}
+
     def extended(self, extension: Extension) -> "MatchConfig":
         if not self.games + 1 == extension.first <= extension.games:
             raise ValueError("it does not follow on from the run's last game")

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from entrant.arena.player_files import lies_in
 from entrant.arena.players import Player
 
 MAX_LISTED_FILES = 1000  # for all the players; a folder that would pass it has one digest
@@ -29,6 +30,18 @@ def changed_files(earlier: Mapping[str, Mapping[str, str]], run_folder: Path) ->
         for path, digest in digests.items():
             if _digest(path, run_folder) != digest:
                 yield _warning(name, f"{path} has changed since {name} entered the run")
+
+
+def other_files(players: Sequence[Player], earlier: Fingerprints) -> Iterator[str]:
+    """Yield a warning for each file that a player has gained or lost, as by ``ENTRANT_PARAMS``."""
+    for player in (each for each in players if each.name in earlier):
+        name, before = player.name, earlier[player.name]
+        for path in filter(os.path.isfile, player.files):
+            if not any(lies_in(path, each) for each in before):
+                yield _warning(name, f"{name} now uses {path}, which it did not at first")
+        for path in filter(os.path.exists, before):
+            if not any(lies_in(path, each) for each in player.files):
+                yield _warning(name, f"{name} no longer uses {path}")
 
 
 def newer_files(players: Sequence[Player], run_folder: Path, moment: float) -> Iterator[str]:

@@ -11,6 +11,7 @@ from entrant.arena.entries import Entry
 from entrant.arena.run_reader import RunReader
 from entrant.arena.scoreboard import Scoreboard
 from entrant.base.errors import InputError, quote
+from entrant.base.unread import warn
 
 UNKNOWN = "unknown"  # the value of a trait that a game lacks
 _FIRST_DIGESTS = 1 << 15
@@ -78,6 +79,7 @@ class League:
                 self._enrol(run.standings.terms.names)
         if self._whole:  # a run of objects tells its game only once it has played
             self._require_one_game()
+            self._warn_of_namesakes()
         if self._by is not None and self._traits and self._by not in self._traits:
             keys = ", ".join(self._traits)
             raise InputError(f"--by {quote(self._by)}: these games can be split by {keys}")
@@ -112,6 +114,19 @@ class League:
         if len(folders) > 1:
             runs = ", ".join(f"{folder} is {game}" for game, folder in folders.items())
             raise InputError(f"runs of different games have no common scale: {runs}")
+
+    def _warn_of_namesakes(self) -> None:
+        """Two versions of a bot have one name unless they were given their own."""
+        first: dict[str, tuple[Path, set[str]]] = {}
+        for run in self._runs:
+            with run.faults():
+                for name, files in run.standings.terms.digests().items():
+                    folder, known = first.setdefault(name, (run.folder.path, set(files.values())))
+                    if known != set(files.values()):
+                        warn(
+                            f"{name} has other files in {run.folder.path} than in {folder}; "
+                            "the games of both are pooled under that name"
+                        )
 
     def _enrol(self, names: Iterable[str]) -> None:
         for name in names:

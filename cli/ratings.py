@@ -1,6 +1,7 @@
 """``entrant ratings``."""
 
 import json
+import shutil
 import sys
 import time
 from argparse import ArgumentParser, Namespace
@@ -70,7 +71,8 @@ def _watch(args: Namespace) -> None:
     with open_screen() as draw:
         while not league.finished:
             if progress != shown and not args.json:
-                draw(_text(league.summary()))
+                width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+                draw(_text(league.summary(), width))
             try:
                 time.sleep(POLL_SECONDS)
             except KeyboardInterrupt:
@@ -100,5 +102,5 @@ def show(results: dict[str, object], as_json: bool) -> None:
     print(json.dumps(results) if as_json else _text(results))
 
 
-def _text(results: dict[str, object]) -> str:
-    return split_tables(results) if "splits" in results else standings_table(results)
+def _text(results: dict[str, object], width: int | None = None) -> str:
+    return (split_tables if "splits" in results else standings_table)(results, width=width)

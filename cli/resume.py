@@ -7,7 +7,7 @@ from pathlib import Path
 from entrant.arena.entries import Entry, Extension, MatchConfig
 from entrant.arena.executors import open_pool
 from entrant.arena.extending import plan_extension, unevenness
-from entrant.arena.fingerprints import changed_files, fingerprints, newer_files
+from entrant.arena.fingerprints import changed_files, fingerprints, newer_files, other_files
 from entrant.arena.match import Run, admit_newcomers
 from entrant.arena.match_spec import MatchSpec
 from entrant.arena.planning import PLAYER_FLAGS, plan_run
@@ -88,6 +88,7 @@ def _prepare(
     match = plan_run(spec, warn, before.arguments, standings.terms)
     old, new = match.players[: len(before.names)], match.players[len(before.names) :]
     warnings = unevenness(match.terms, bool(extension))
+    warnings += other_files(old, before.digests())
     if before.files is None:
         warnings += newer_files(old, folder.path, folder.journal.path.stat().st_mtime)
     if extension and new:
@@ -116,6 +117,5 @@ def _admit(args: Namespace, match: Run, standings: Standings, folder: RunFolder)
 
 
 def _warn_of_changes(terms: MatchConfig, folder: RunFolder) -> None:
-    for files in terms.files or {}, *(extension.files for extension in terms.extensions):
-        for text in changed_files(files, folder.path):
-            warn(printable(text))
+    for text in changed_files(terms.digests(), folder.path):
+        warn(printable(text))

@@ -77,4 +77,4 @@ def open_screen() -> Iterator[Callable[[str], None]]:
     from rich.text import Text
 
     with Live(auto_refresh=False, transient=True, redirect_stdout=False) as live:
-        yield lambda text: live.update(Text(text, no_wrap=True, overflow="crop"), refresh=True)
+        yield lambda text: live.update(Text(text), refresh=True)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from statistics import fmean
 from typing import Any
 
+from rich.cells import cell_len
+
 from entrant.arena.views.rating_notes import rating_notes
 from entrant.base.errors import printable
 
@@ -12,30 +14,36 @@ Rows = list[list[str]]
 
 _CROSSTABLE_COLUMNS = 12
 _ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
-_COUNTS = ("wins", "draws", "losses", "forfeits", "fallbacks", "duplicates", "games")
+_FAULTS = ("forfeits", "fallbacks", "duplicates")
+_COUNTS = ("wins", "draws", "losses", *_FAULTS, "games")
 
 
-def standings_table(results: Results, *, idle: bool = True) -> str:
+def standings_table(results: Results, *, idle: bool = True, width: int | None = None) -> str:
     """Lay out the ranked table, the placings, the crosstable and the notes.
 
-    ``idle`` is whether to list the players who have no games.
+    ``idle`` is whether to list the players who have no games. To fit a ``width``, the ranked table
+    loses the columns that say least.
     """
     ranked = [p for p in ranking(results) if idle or results["players"][p]["games"]]
     players = [results["players"][player] for player in ranked]
-    blocks = [_main_table(players), _placings(players), *_crosstable(results, ranked)]
+    blocks = [
+        _fitted(_main_table(players), width),
+        _placings(players),
+        *_crosstable(results, ranked),
+    ]
     tables = ["\n".join(_aligned(rows)) for rows in blocks if rows]
     gap = "\n\n" if tables[1:] else "\n"
     return gap.join([*tables, "\n".join(standings_notes(results))])
 
 
-def split_tables(results: Results) -> str:
+def split_tables(results: Results, *, width: int | None = None) -> str:
     """Lay out a table for each value of the key that the games are split by, and one for all."""
     parts = [
         f"== {printable(results['by'])} {printable(value)} ==\n"
-        + standings_table({**part, "finished": True}, idle=False)
+        + standings_table({**part, "finished": True}, idle=False, width=width)
         for value, part in results["splits"].items()
     ]
-    return "\n\n".join([*parts, f"== all games ==\n{standings_table(results)}"])
+    return "\n\n".join([*parts, f"== all games ==\n{standings_table(results, width=width)}"])
 
 
 def ranking(results: Results) -> list[int]:
@@ -65,6 +73,16 @@ def _main_table(players: list[Results]) -> Rows:
                 f"{player['max_seconds'] * 1000:.1f}",
             ]
         )
+    return rows
+
+
+def _fitted(rows: Rows, width: int | None) -> Rows:
+    columns = {title: cells for title, *cells in zip(*rows, strict=True)}
+    faultless = [title for title in _FAULTS if set(columns[title]) == {"0"}]
+    for title in [*faultless, "max ms", "mean ms", "Elo (95%)", "draws", "losses", "wins"]:
+        if width and len(_aligned(rows)[0]) > width:
+            at = rows[0].index(title)
+            rows = [row[:at] + row[at + 1 :] for row in rows]
     return rows
 
 
@@ -116,16 +134,18 @@ def _meetings(ahead: int, level: int, behind: int) -> str:
 
 
 def _aligned(rows: Rows) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    """A name's characters may be twice as wide as others."""
+    first, *widths = (max(map(cell_len, column)) for column in zip(*rows, strict=True))
     return [
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+        "  ".join([name + " " * (first - cell_len(name)), *map(str.rjust, cells, widths)])
+        for name, *cells in rows
     ]
 
 
 def standings_notes(results: Mapping[str, Any]) -> list[str]:
     """The lines under the table."""
     endings = ", ".join(f"{reason} {count}" for reason, count in results["endings"].items())
-    lines = [f"games: {results['games']} ({endings or 'none finished'})"]
+    lines = [printable(f"games: {results['games']} ({endings or 'none finished'})")]
     if sprt := results.get("sprt"):
         lines += _sprt_lines(sprt, printable(results["players"][0]["name"]), results.get("pairs"))
     if "champion" in results:

@@ -147,6 +147,17 @@ def test_a_changed_file_is_named(tmp_path, first_release):
         assert entrant("resume", folder).stderr == ""
 
 
+@pytest.mark.parametrize(("first", "words"), [(True, "no longer uses"), (False, "now uses")])
+def test_parameters_that_only_part_of_a_run_has_are_named(tmp_path, first, words):
+    (tmp_path / "bot.py").write_text(BOT)
+    (tuned := tmp_path / "tuned.json").write_text("{}")
+    match = "match", "gomoku", "bot.py:Bot", "random", *QUICK, "--games=1", "--out=run"
+    given = {**os.environ, "ENTRANT_PARAMS": str(tuned)}
+    results(*match, cwd=tmp_path, env=given if first else None)
+    done = entrant("resume", "run", "--games=2", cwd=tmp_path, env=None if first else given)
+    assert f"warning: Bot {words} {tuned}" in done.stderr and done.stderr.count("warning") == 1
+
+
 @pytest.mark.slow
 def test_a_replaced_model_of_a_newcomer_is_named(run, tmp_path):
     model = tmp_path / "net.json"

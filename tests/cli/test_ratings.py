@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import sys
 
@@ -89,6 +90,25 @@ def test_the_same_games_are_duplicates_whatever_the_order_of_the_players(tmp_pat
     assert results["connected"] == [["a", "b"], ["c", "d"]]
     other = write_run(tmp_path / "other", "ab", 2, game="hive")
     assert "ab is gomoku, " in refusal(tmp_path / "ab", other)
+
+
+def test_a_name_that_has_other_files_in_another_run_is_warned_of(tmp_path):
+    for run, path, digest in ("a", "v1.py", "1"), ("b", "moved.py", "1"), ("c", "v1.py", "2"):
+        stored = write_run(tmp_path / run, ["Bot", "default"], 2) / "journal.jsonl"
+        header, _, games = stored.read_text().partition("\n")
+        header = json.loads(header) | {"files": {"Bot": {path: digest}}}
+        stored.write_text(f"{json.dumps(header)}\n{games}")
+    done = entrant("ratings", "a", "b", "c", cwd=tmp_path)
+    assert done.returncode == 0 and done.stderr.count("\n") == 1
+    assert "warning: Bot has other files in c than in a;" in done.stderr
+
+
+def test_columns_line_up_after_wide_and_combining_characters(tmp_path):
+    names = {"黑方黑方": 8, "e\u0301": 1, "plain": 5}
+    table = entrant("ratings", write_run(tmp_path, list(names), 6)).stdout
+    for name, cells in names.items():
+        table = table.replace(name, "x" * cells)
+    assert len(set(map(len, table.splitlines()[:4]))) == 1
 
 
 def test_what_cannot_be_rated_is_refused_in_one_line(tmp_path):
@@ -192,10 +212,11 @@ def test_a_terminal_is_redrawn_and_keeps_the_table_after_an_interrupt(tmp_path):
         while shown.count(text) < times:
             shown += os.read(ours, 1 << 16)
 
-    environment = {**os.environ, "TERM": "xterm", "COLUMNS": "160"}
+    environment = {**os.environ, "TERM": "xterm", "COLUMNS": "80"}
     with Run([*ENTRANT, "ratings", tmp_path, "--watch"], stdout=theirs, env=environment) as watcher:
         os.close(theirs)
         read_until(b"games: 2")
+        assert re.search(rb"player .* rating \(95%\).*\n\[red\] .*\+/-", shown), shown
         append(tmp_path, rest.splitlines(keepends=True)[0])
         read_until(b"games: 3")
         watcher.terminate()
