@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from typing import Any
@@ -15,7 +15,7 @@ from entrant.arena.confinement import confine
 from entrant.arena.in_process import line_responder
 from entrant.arena.launch import start_process
 from entrant.arena.player_files import command_files, python_sources
-from entrant.arena.players import Player, in_terms_of_options
+from entrant.arena.players import Player, in_terms_of_options, parse_spec, split_name
 from entrant.arena.submissions import manifest_of
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
@@ -59,6 +59,27 @@ def equip(game: str, players: Sequence[Player], warn: Warn, *, sandbox: bool = F
         give_options(game, player, options, warn)
         if not options:  # or else its model has just been read
             _warn_of_model(game, player.bot)
+
+
+def lone_player(
+    game: str,
+    text: str,
+    warn: Warn,
+    *,
+    seed: int = 0,
+    option: Iterable[tuple[str, str]] | None = None,
+    env: Iterable[tuple[str, str]] | None = None,
+    folder: str | None = None,
+    memory_mb: int = 0,
+    sandbox: bool = False,
+) -> Player:
+    """Make ready the ``[NAME=]SPEC`` of a command that has only one player."""
+    name, spec = split_name(text)
+    player = parse_spec(game, str(spec), seed, folder)
+    player.name, player.memory_mb = name or player.name, memory_mb
+    player.options, player.variables = dict(option or ()), dict(env or ())
+    equip(game, [player], warn, sandbox=sandbox)
+    return player
 
 
 def _warn_of_model(game: str, config: BotConfig | None) -> None:
@@ -118,7 +139,7 @@ def _give_to_bot(
         return
     player.options |= rest if SERVER.of(game).open_ended else {}
     for key in rest:
-        nearest = hint(key, [*known, *SERVER.of(game).options])
+        nearest = hint(key, dict.fromkeys([*known, *SERVER.of(game).options]))
         warn(f"{player.name} has no option {quote(key)}, so it is ignored{nearest}")
 
 

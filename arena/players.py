@@ -140,7 +140,8 @@ def _parse_spec(game: str, spec: str, seed: int, folder: str) -> Player:
     if is_url(spec):
         return _remote_player(game, spec, seed, engine)
     # A command line may end in a class or a model too, but its first word is then a program.
-    whole = " " not in spec or os.path.isfile(spec) or os.path.isfile(spec.rpartition(":")[0])
+    file = spec.rpartition(":")[0] if is_class_spec(spec) else spec
+    whole = " " not in spec or os.path.isfile(file)
     if spec in bots or (whole and is_class_spec(spec)):
         name, command = spec.rpartition(":")[2], [*engine, f"--bot={spec}"]
         files = [] if spec in bots else class_files(spec, folder)
@@ -176,8 +177,7 @@ def _submission_player(game: str, spec: str, *, whole: bool) -> Player | None:
         or (os.path.isdir(spec) and not shutil.which(spec))
         or (os.path.isfile(spec) and os.path.basename(spec) in submissions_of(game).scripts)
     ):
-        if _bot_classes(spec) and isinstance(statements(Path(spec))[-1], ast.ClassDef):
-            raise InputError(_advice(game, [spec]))  # as a script, it would do nothing
+        refuse_bare_class(spec)
         require_entry(game, path)
         program = [RUNNER, game, path, *SERVER.of(game).pipe_flags]
     else:
@@ -187,15 +187,20 @@ def _submission_player(game: str, spec: str, *, whole: bool) -> Player | None:
     return Player(name, command, ours=hosted, proven=hosted, submission=path, files=[path])
 
 
+def refuse_bare_class(path: str) -> None:
+    """Raise InputError for a file that ends in a bot's class, and as a script would do nothing."""
+    if (classes := _bot_classes(path)) and isinstance(statements(Path(path))[-1], ast.ClassDef):
+        raise InputError(f"{path}: name its class too, as in {path}:{classes[0]}")
+
+
 def _advice(game: str, words: list[str]) -> str:
     """Say what to write in place of a command whose program cannot be run."""
     first, bots = words[0], catalogue(game).bots
     if words[1:] and (first in bots or is_class_spec(first) or _is_model(game, first)):
         pairs = re.findall(r"--(?:model-option[ =])?([\w-]+)[ =]([^-\s]\S*)", " ".join(words[1:]))
         flags = " ".join(f"--option a:{key}={value}" for key, value in pairs or [("KEY", "VALUE")])
-        return (
-            f"{quote(first)} takes no flags of its own; write {shlex.quote(f'a={first}')} {flags}"
-        )
+        player = shlex.quote(f"a={first}")
+        return f"{quote(first)} takes no flags of its own; in a match, write {player} {flags}"
     if first.lower().endswith(".py") and os.path.isfile(first):
         return (
             f"{first}: name its class too, as in {first}:{[*_bot_classes(first), 'Class'][0]}; "

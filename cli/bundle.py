@@ -5,6 +5,7 @@ import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 
+from entrant.arena.players import refuse_bare_class
 from entrant.base.errors import InputError, printable, quote, showing_users_failures
 from entrant.base.files import write_atomically
 from entrant.base.options import key_value, lone_key_value
@@ -52,6 +53,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     BUNDLE.of(args.game)  # that the game has none is told before any lesser mistake
     target = target_for(args.game, args.target)
     _require_output(args.output, target.suffix)
+    refuse_bare_class(args.bot)
     if args.level != defaults.level and target.script and len(CATALOGUE.of(args.game).levels) < 2:
         raise InputError(f"the bots of {args.game} have no levels")
     if (args.python or args.without) and not target.script:

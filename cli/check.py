@@ -5,8 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterator
 
 from entrant.arena.checks import Finding, checks_of, run_checks
-from entrant.arena.player_options import equip
-from entrant.arena.players import parse_spec
+from entrant.arena.player_options import lone_player
 from entrant.base.errors import (
     CheckFailedError,
     InputError,
@@ -18,7 +17,7 @@ from entrant.base.options import seconds
 from entrant.base.registry import GAMES
 from entrant.build.targets import CONTESTS, is_bundle, target_for
 from entrant.cli.arguments import add_json, stop_cleanly_on_sigterm
-from entrant.cli.match.arguments import warn
+from entrant.cli.match.arguments import add_player_arguments, warn
 
 MARKS = {True: "ok  ", False: "FAIL", None: "skip"}
 
@@ -31,6 +30,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add("--start-time", type=seconds, default=10.0, help="for a command to start (default 10 s)")
     add("--sandbox", action="store_true", help="run it under bubblewrap, away from your files")
     add_json(parser)
+    add_player_arguments(parser.add_argument_group("for a command").add_argument)
     add = parser.add_argument_group("for a bundle, which is a .zip or a .tar.gz").add_argument
     add(
         "--target",
@@ -85,14 +85,18 @@ def _of_command(args: Namespace) -> Iterator[Finding]:
         raise InputError("--target, --time, --entry, --python and --with are only for a bundle")
     skipped = _skipped(args, checks_of(args.game))
     checks = {name: check for name, check in checks_of(args.game).items() if name not in skipped}
-    player = parse_spec(args.game, args.engine)
-    equip(args.game, [player], warn, sandbox=args.sandbox)
+    flags = {name: getattr(args, name) for name in ("option", "env", "folder", "sandbox")}
+    player = lone_player(args.game, args.engine, warn, **flags)
+    for key in player.options:
+        raise InputError(f"{quote(key)} is set through the game's protocol, which checks drive")
     return run_checks(checks, player, args.start_time)
 
 
 def _of_bundle(args: Namespace) -> Iterator[Finding]:
     from entrant.build.checking.check import Request, check_bundle, check_names
 
+    if args.option or args.env or args.folder:
+        raise InputError("a bundle is checked as it is, without --option, --env or --folder")
     if args.python and args.lent:
         raise InputError("--with lends to this Python; install the package in that of --python")
     request = Request(

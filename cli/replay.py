@@ -9,7 +9,7 @@ from pathlib import Path
 from entrant.arena.fallbacks import account_of, moves_in
 from entrant.arena.games import Replay, replay_file, write_games
 from entrant.arena.playback import Mismatch, TurnPlayback
-from entrant.arena.players import parse_spec
+from entrant.arena.player_options import lone_player
 from entrant.arena.run_folder import entry_of, fallbacks_of, fallbacks_path
 from entrant.arena.views.pages.page import require_page_path, save_page
 from entrant.arena.views.pages.replay_page import replay_page
@@ -17,6 +17,7 @@ from entrant.arena.views.tables import fact_list
 from entrant.base.errors import CheckFailedError, InputError, printable
 from entrant.base.options import integer, seconds, whole_number
 from entrant.cli.arguments import add_json, stop_cleanly_on_sigterm
+from entrant.cli.match.arguments import add_player_arguments, warn
 from entrant.protocol.host.fallbacks import Fallback, Report
 from entrant.protocol.limits import Limits
 
@@ -40,6 +41,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add("--depth", type=whole_number(1), default=0, metavar="N", help="per move")
     add("--nodes", type=whole_number(1), default=0, metavar="N", help="per move")
     add("--seed", type=integer, default=0, metavar="N", help="for a bot that our engine hosts")
+    add_player_arguments(add)
     add_json(parser)
     args = parser.parse_args(arguments)
     if args.html:
@@ -123,7 +125,8 @@ def _feed(args: Namespace, replay: Replay) -> None:
 
 def _departures(args: Namespace, replay: Replay, on_fallback: Report) -> Iterator[Mismatch]:
     game, playback = str(replay.facts["game"]), replay.playback
-    player = parse_spec(game, args.feed, args.seed)
+    flags = {name: getattr(args, name) for name in ("seed", "option", "env", "folder")}
+    player = lone_player(game, args.feed, warn, **flags)
     allowance = ALLOWED_SECONDS if args.time is None else args.time
     if playback is None:
         if replay.feed is None:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from entrant.arena.executors import open_pool
 from entrant.arena.journal import Journal
 from entrant.arena.match_spec import MATCH, MatchSpec
-from entrant.arena.player_options import equip
-from entrant.arena.players import parse_spec
+from entrant.arena.player_options import lone_player
+from entrant.arena.players import split_name
 from entrant.arena.views.curves import curves_svg
 from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError
@@ -105,7 +105,7 @@ def run_tuning(
 def _player_target(spec: TuningSpec, player: str) -> TuningTarget:
     if not spec.params:
         raise InputError("--player needs --params")
-    if player in catalogue(spec.match.game).bots:
+    if split_name(player)[1] in catalogue(spec.match.game).bots:
         raise InputError("a built-in bot is tuned through its model; leave out --player")
     parameters = read_parameters(spec.params)
     return TuningTarget(parameters, _trials(spec, player, parameters, {}))
@@ -117,10 +117,17 @@ def _trials(
     match, options = spec.match, options | dict(spec.option or ())
     for name in parameters.keys() & options.keys():
         raise InputError(f"{name} is tuned, so --option cannot fix it")
-    base = parse_spec(match.game, player, match.seed, spec.folder)
-    base.memory_mb, base.variables, base.options = match.memory, dict(spec.env or ()), options
+    base = lone_player(
+        match.game,
+        player,
+        spec.warn,
+        seed=match.seed,
+        option=options.items(),
+        env=spec.env,
+        folder=spec.folder,
+        memory_mb=match.memory,
+    )
     base.proven = True  # some values may keep it from starting; if all do, the tuner stops
-    equip(match.game, [base], spec.warn)
     referee = MATCH.of(match.game).referee(match, match.time_control(), [base])
     first = {name: each.as_given(each.value) for name, each in parameters.items()}
     return refereed(referee, variants_of(match.game, base, first, referee, spec.warn))

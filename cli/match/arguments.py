@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
 
 from entrant.arena.match import Run
@@ -9,11 +10,12 @@ from entrant.arena.match_spec import MATCH, MatchSpec
 from entrant.arena.planning import plan_run
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_JOBS
-from entrant.base.options import whole_number
+from entrant.base.options import lone_key_value, whole_number
 from entrant.cli.arguments import add_json, add_options, take_game
 
 _ENGINE_FLAGS = {
     "--model-option": "KEY=VALUE",
+    "--model": "model=FILE",
     "--level": "level=LEVEL",
     "--threads": "threads=N",
     "--hash": "hash=MB",
@@ -53,6 +55,13 @@ def add_game_arguments(parser: ArgumentParser, game: str) -> None:
 
 def spec_of(args: Namespace) -> MatchSpec:
     return MatchSpec.of(args.game, (), vars(args))
+
+
+def add_player_arguments(add: Callable[..., object]) -> None:
+    """Add the flags that set up the player of a command that has only one."""
+    for flag, summary in ("--option", "a setting of the player"), ("--env", "a variable for it"):
+        add(flag, type=lone_key_value, action="append", metavar="KEY=VALUE", help=summary)
+    add("--folder", metavar="DIR", help="where the player runs")
 
 
 def add_worker_arguments(parser: ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from entrant.base.options import lone_key_value, whole_number
-from entrant.cli.match.arguments import add_game_arguments, spec_of, warn
+from entrant.base.options import whole_number
+from entrant.cli.match.arguments import add_game_arguments, add_player_arguments, spec_of, warn
 from entrant.cli.train.arguments import add_minutes, add_out, run_options
 from entrant.training.tuning import TargetMaker, TuningSpec, default_bot_target, run_tuning
 
@@ -25,9 +25,7 @@ def add_tune(
     tuned.add_argument("--model", metavar="FILE", help="a JSON model (default: the shipped one)")
     tuned.add_argument("--player", metavar="SPEC", help="any player, as in a match")
     add("--params", metavar="FILE", help="the numbers to tune (default: the model's settings)")
-    for flag, summary in ("--option", "a fixed setting"), ("--env", "an environment variable"):
-        add(flag, type=lone_key_value, action="append", metavar="KEY=VALUE", help=summary)
-    add("--folder", metavar="DIR", help="where the player runs")
+    add_player_arguments(add)
     add("--iterations", type=whole_number(1), default=1000, metavar="N", help="default 1000")
     add("--rate", type=float, default=0.05, help="how far a result moves a number (default 0.05)")
     add_game_arguments(parser, game_parser.get_default("game"))

@@ -16,6 +16,7 @@ from processes import lines_in, script
 from servers import listener
 
 from entrant import api
+from entrant.arena.checks import checks_of
 from entrant.bots.interface import BotConfig
 from entrant.bots.keywords import arguments_for
 from entrant.build.making.bundle import Order
@@ -178,6 +179,8 @@ def test_a_resumed_run_keeps_its_settings_and_a_newcomer_has_its_own(tmp_path):
         (["a=default", "--env=a:ENTRANT_PARAMS=absent.json"], "absent.json: No such file"),
         (["default", "--model-option", "view=mover"], "write --option NAME:KEY=VALUE"),
         (["default --level Easy"], "write a=default --option a:level=Easy"),
+        (["noter.py:Noter --model n.onnx"], "write a=noter.py:Noter --option a:model=n.onnx"),
+        (["default", "--model", "n.onnx"], "write --option NAME:model=FILE"),
         (["noter.py"], "name its class too, as in noter.py:Noter"),
     ],
 )
@@ -327,3 +330,28 @@ def test_a_class_that_crashes_in_its_first_turn_forfeits(tmp_path, game):
 def test_any_complaint_in_place_of_a_greeting_stops_the_run(script):
     done = entrant("match", "hive", "a=" + shlex.join(["sh", "-c", script]), "random")
     assert done.returncode == 2 and "a cannot start" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["check", "replay"])
+def test_a_lone_player_is_set_up_as_in_a_match(tmp_path, command):
+    noter(tmp_path / "bots")
+    (tmp_path / "game.psq").write_text("Piskvorky 15x15, 11:11, 0\n8,8,9\n")
+    others = ",".join(checks_of("gomoku").keys() - {"start"})
+    words = ["gomoku", "--skip", others] if command == "check" else ["game.psq", "--feed"]
+    flags = "--option=a:temperature=2", "--env=COLOUR=red", "--folder=bots"
+    done = entrant(command, *words, "a=noter.py:Noter", *flags, cwd=tmp_path)
+    assert done.returncode == 0 and made(tmp_path / "bots") == [[2, "plain", "red"]]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("check hive default --option Ponder=True", "'Ponder' is set through the game's protocol"),
+        ("check halite bot.zip --env A=1", "checked as it is"),
+        ("bundle halite --target halite --bot noter.py -o bot.zip", "as in noter.py:Noter"),
+    ],
+)
+def test_other_commands_refuse_what_they_would_pass_over(tmp_path, words, cause):
+    noter(tmp_path)
+    done = entrant(*words.split(), cwd=tmp_path)
+    assert done.returncode == 2 and cause in done.stderr
