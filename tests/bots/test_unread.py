@@ -2,10 +2,12 @@
 
 import json
 import re
+import warnings
 from pathlib import Path
 from random import Random
 
 import pytest
+from altering import damaged
 
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_MODEL_VALUES, MAX_SETTINGS_VALUES, MAX_XML_TAGS
@@ -265,6 +267,30 @@ def test_a_saved_team_loads_as_it_was(saved, tmp_path, suffix):
     team = load_team(saved("\n/* next */\n".join(genome(*each) for each in enumerate(given, 1))))
     save_team(f"{tmp_path}/out{suffix}", team)
     assert weights(load_team(f"{tmp_path}/out{suffix}")) == given
+
+
+@pytest.mark.parametrize(
+    ("read", "text"),
+    [
+        (load_model, f"<Profile><Name>a</Name>{WEIGHTS}</Profile>"),
+        (load_model, json.dumps(new_model("hive", "original", "", weights={"Base": {"end": {}}}))),
+        (load_team, genome(1)),
+        (load_team, json.dumps({"agents": [{"agent_ai": "qlearning", "args": [0.5, 1, 0, 3]}]})),
+        (read_plan, json.dumps({"stages": [{"ticks": 5, "weights": {"hit_target": 1}}]})),
+        (read_parameters, json.dumps({"greed": {"value": 1, "max": 4}})),
+    ],
+    ids=["profile", "model", "genome", "team", "plan", "parameters"],
+)
+def test_a_damaged_file_is_read_or_refused_by_name(saved, read, text):
+    warnings.simplefilter("ignore", InputWarning)
+    random, refusals = Random(1), []
+    for _ in range(150):
+        try:
+            read(path := saved(damaged(text, random)))
+        except InputError as error:
+            refusals.append(str(error))
+    assert 0 < len(refusals) < 150
+    assert all(each.startswith(f"{path}: ") and "\n" not in each for each in refusals)
 
 
 def test_numbers_may_be_text_in_plans_and_teams(saved):

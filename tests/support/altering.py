@@ -1,6 +1,9 @@
-"""Changes one number in a JSON record."""
+"""Changes one number in a JSON record, or one word in any text."""
 
 import json
+import re
+
+ODD_WORDS = ("", "-1", "1e999", "9" * 30, "²", "null", "[]", "\0", "\n", *'(){}<>"\\;')
 
 
 def numbers(value, path=()):
@@ -21,3 +24,10 @@ def altered(record, path, change=lambda number: number + 1):
     text = json.dumps(record)
     place[path[-1]] = before
     return text.encode()
+
+
+def damaged(text, random):
+    """The text with a word or a run of marks replaced, by another of its own or by an odd one."""
+    parts = re.split(r"(\w+)", text)
+    parts[random.randrange(len(parts))] = random.choice(random.choice([parts, ODD_WORDS]))
+    return "".join(parts)

@@ -3,13 +3,16 @@
 import json
 import pickle
 import sys
+import warnings
 from random import Random
 
 import pytest
+from altering import damaged
 from hive_games import midgame
 
 from entrant.arena.games import replay_file
 from entrant.arena.hive.openings import read_positions
+from entrant.arena.hive.replay import REPLAY
 from entrant.base.errors import IllegalMoveError, InputError
 from entrant.base.limits import MAX_GAME_PLIES
 from entrant.base.unread import InputWarning
@@ -276,6 +279,26 @@ def test_games_pass_through_every_format(saved, tmp_path, seed):
     assert main(["replay", paths[-1], "-o", str(tmp_path / "c.txt")]) == 0
     again = replay_file(str(tmp_path / "c.txt"))
     assert [(x.state.history, x.difference) for x in again] == [(x.moves, None) for x in records]
+
+
+@pytest.mark.parametrize(
+    "text", [PGN, sgf(OPENING), "Base+L;;White[3];" + ";".join(MOVES)], ids=["pgn", "sgf", "txt"]
+)
+def test_a_damaged_record_is_refused_or_can_be_written_again(saved, text):
+    warnings.simplefilter("ignore", InputWarning)
+    random, ends = Random(1), set()
+    for _ in range(300):
+        try:
+            replays = REPLAY.replay_file(saved(damaged(text, random)))
+            copy = REPLAY.writers[random.choice(list(REPLAY.writers))](replays, "copy")
+        except InputError as error:
+            assert "\n" not in str(error)
+            ends.add("refused")
+            continue
+        again = REPLAY.replay_file(saved(copy))
+        assert [x.state.hash for x in again] == [x.state.normalised().hash for x in replays]
+        ends.add("read")
+    assert ends == {"read", "refused"}
 
 
 def test_a_resignation_is_kept_or_named_as_lost(saved, tmp_path, capsys):
