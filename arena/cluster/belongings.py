@@ -1,5 +1,6 @@
 """Chooses the files that go to the workers with a player."""
 
+import ast
 import mmap
 import os
 import re
@@ -13,7 +14,7 @@ from typing import NamedTuple
 
 from entrant.arena.cluster.relocation import PYTHON, SEPARATORS, below_root, moved
 from entrant.arena.confinement import is_shared
-from entrant.arena.player_files import class_files, command_files, lies_in
+from entrant.arena.player_files import class_files, command_files, lies_in, statements
 from entrant.arena.players import Player
 from entrant.base.errors import InputError
 from entrant.bots.user import is_class_spec
@@ -69,6 +70,9 @@ def files_of(belongings: Belongings) -> Iterator[tuple[str, str]]:
             raise InputError(f"{source}: {cause}")
         yield from _walk(place, source, belongings.follows_links)
         yield from ((path, path) for path in _onnx_weights(source))
+    for _, source in belongings.named if belongings.follows_links else ():
+        for path in _quoted_files(source, belongings.folder):
+            yield from ((each, each) for each in (path, *_onnx_weights(path)))
 
 
 def _words(player: Player) -> list[str]:
@@ -104,6 +108,17 @@ def _installed_modules(player: Player, folder: str) -> Iterator[tuple[str, str]]
             yield os.path.join(folder, os.path.basename(source)), source
         elif player.ours:
             raise InputError(f"{spec}: there is no module {top}")
+
+
+def _quoted_files(source: str, folder: str) -> Iterator[str]:
+    """Yield the files below a player's folder whose relative paths its Python file spells out."""
+    code = statements(Path(source)) if source.endswith(".py") else []
+    for node in (node for statement in code for node in ast.walk(statement)):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            text = Path(node.value)
+            inside = not text.anchor and not any(part.startswith(".") for part in text.parts)
+            if inside and os.path.isfile(path := Path(folder, text)) and os.access(path, os.R_OK):
+                yield str(path)
 
 
 def _onnx_weights(path: str) -> Iterator[str]:

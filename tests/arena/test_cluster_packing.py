@@ -54,6 +54,17 @@ def test_a_bots_folder_goes_but_for_what_is_no_data(send):
     assert send(parse_spec("gomoku", "bot/bot.py:Bot"))[1] == {"bot.py", "book", "linked"}
 
 
+@pytest.mark.parametrize("sandboxed", [False, True])
+def test_the_files_that_a_bots_code_quotes_go_too(send, here, sandboxed):
+    make("models/book", "models/unused", "./near", ".env", "../above", "absolute")
+    texts = ["./near", "models", ".env", "../above", f"{here}/absolute", "", "\0", "x" * 5000]
+    make("bot/bot.py", text=f"import helper\n{texts}")
+    make("bot/helper.py", text="def load():\n    return open('models/book')")
+    player = parse_spec("gomoku", "bot/bot.py:Bot")
+    player.sandboxed = sandboxed
+    assert send(player)[1] - {"bot.py", "helper.py"} == (set() if sandboxed else {"book", "near"})
+
+
 @pytest.mark.parametrize("folder", ["..", "../Downloads"])
 @pytest.mark.parametrize("spec", ["{0}/bot.py:Bot", "env {0}/bot.py --logs={0}"])
 def test_a_home_is_not_sent_whole(send, folder, spec):
