@@ -17,7 +17,7 @@ from entrant.base.errors import InputError, WrongGameError, naming, quote
 from entrant.base.files import Room, make_folder, read_unpacked_start, rereadable, write_atomically
 from entrant.base.options import Option
 from entrant.base.registry import Part
-from entrant.protocol.plain.record import read_record
+from entrant.protocol.plain.record import Record, read_record
 
 
 class Replay(NamedTuple):
@@ -100,12 +100,17 @@ def _replay_by_format(path: str) -> Sequence[Replay]:
 
 
 def _replay_named_game(path: str) -> Sequence[Replay]:
-    game = read_record(path).game
-    if game not in registry.GAMES:
-        raise InputError(f"{path}: a record of {quote(game)}, a game that is not installed")
-    if not registry.GAMES[game].rules:
-        raise InputError(f"{path}: {game} has no records in this format")
-    return REPLAY.of(game).replay_file(path)
+    return REPLAY.of(plain_record(path).game).replay_file(path)
+
+
+def plain_record(path: str) -> Record:
+    """Read the record of an installed game that gives only its rules."""
+    record = read_record(path)
+    if record.game not in registry.GAMES:
+        raise InputError(f"{path}: a record of {quote(record.game)}, a game that is not installed")
+    if not registry.GAMES[record.game].rules:
+        raise InputError(f"{path}: {record.game} has no records in this format")
+    return record
 
 
 def _formats() -> str:

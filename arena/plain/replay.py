@@ -2,20 +2,20 @@
 
 from functools import partial
 
-from entrant.arena.games import RecordReader, Replay
+from entrant.arena.games import RecordReader, Replay, plain_record
 from entrant.arena.playback import TurnPlayback, opening_length
 from entrant.arena.views.pages.replay_data import ReplayData, Side, verdict
 from entrant.arena.views.pages.turn_charts import annotate
 from entrant.base.errors import IllegalMoveError, quote
 from entrant.engines.plain.board import RESULTS, Board
 from entrant.protocol.notes import parse_note
-from entrant.protocol.plain.record import SUFFIX, Record, read_record
+from entrant.protocol.plain.record import SUFFIX, Record
 
 ROLES = ("First", "Second")
 
 
 def replay_file(path: str) -> list[Replay]:
-    record = read_record(path)
+    record = plain_record(path)
     board = Board(record.game)
     try:
         for move in record.moves:
