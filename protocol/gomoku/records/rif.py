@@ -21,6 +21,7 @@ from entrant.protocol.gomoku.records.record import (
 
 MAX_DATABASE_BYTES = 256 << 20  # renju.net's own is near the usual limit on a file
 MAX_TAGS = 10 * MAX_FILE_GAMES
+MAX_TAG_BYTES = 10 * MAX_COMMENT_CHARS  # with the text that follows it
 
 _USED = {"rule", "black", "white", "bresult"}  # of a game's attributes
 _KNOWN = _USED | {
@@ -51,6 +52,11 @@ def room(start: bytes) -> int:
 def read_rif(data: bytes) -> list[Record]:
     if data.count(b"<game") - data.count(b"<games") > MAX_FILE_GAMES or data.count(b"<") > MAX_TAGS:
         raise InputError(f"more than the limit of {MAX_FILE_GAMES:,} games or {MAX_TAGS:,} tags")
+    if long := re.search(rb"<[^<]{%d}" % MAX_TAG_BYTES, data):
+        line = data.count(b"\n", 0, long.start()) + 1
+        raise InputError(
+            f"line {line}: a tag and its text pass the limit of {MAX_TAG_BYTES:,} bytes"
+        )
     database = _Database()
     try:
         database.parser.Parse(_without_declaration(data), True)

@@ -338,6 +338,7 @@ def test_a_pos_file_that_starts_as_gzip_does(save):
         ("g.txt", lambda: "h8\n" * (MAX_GAME_PLIES + 1)),
         ("g.sgf", lambda: "(;GM[4]AB" + "[aa:oo]" * 100 + ")"),
         ("g.txt", lambda: "h8" * 50_001),
+        ("g.rif", lambda: "<database><info>" + "x" * 1_000_000),
         ("g.rif", lambda: "<database>" + "<a>" * MAX_NESTING),
         ("g.rif", lambda: "<database>" + "<game/>" * (MAX_FILE_GAMES + 1)),
         ("g.lib", lambda: LIBRARY + b"\x78\0" * (MAX_NESTING + 1)),
