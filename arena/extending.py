@@ -50,7 +50,7 @@ def plan_extension(
 
 
 def unevenness(terms: MatchConfig, extended: bool) -> list[str]:
-    """Return any warning that the games still to be played will not treat all players alike."""
+    """Return any warning that the run's games will not treat all players alike."""
     if terms.schedule in (KNOCKOUT, LADDER) or terms.games == 1:
         return []
     if not terms.balanced and min(terms.seats, terms.stages()[0].players) > 2:

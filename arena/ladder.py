@@ -39,14 +39,18 @@ class _Slot(NamedTuple):
 
 
 def ladder_groups(
-    standings: Standings, setups: Mapping[int, Setups], used: int = 0
+    standings: Standings,
+    setups: Mapping[int, Setups],
+    used: int = 0,
+    neighbours: Neighbours | None = None,
 ) -> Iterator[list[Fixture]]:
     """Yield every group of a run's ladder, picking those of which no game has been played.
 
-    ``setups`` has an item for each number of seats, and ``used`` counts those that the run played
-    before it became a ladder. Draw a group only when a worker is free for it.
+    ``setups`` has an item for each number of seats. ``used`` counts those that the run played
+    before it became a ladder, and ``neighbours`` says how it sat then. Draw a group only when a
+    worker is free for it.
     """
-    neighbours, design = Neighbours(), _Design(standings)
+    neighbours, design = neighbours or Neighbours(), _Design(standings)
     alone: Counter[int] = Counter()  # how often each has met copies of one rival
     fitted_for, refit_at = None, 0
     for slot in _slots(standings.terms.stages(), setups, used):

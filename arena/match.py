@@ -14,6 +14,7 @@ from entrant.arena.referee import Outcome, Referee
 from entrant.arena.rounds import Rounds
 from entrant.arena.run_folder import RunFolder
 from entrant.arena.schedule import Fixture
+from entrant.arena.seating import Neighbours
 from entrant.arena.standings import Standings
 from entrant.arena.worker import GameBatch, play_batch
 
@@ -106,15 +107,18 @@ def _rounds(run: Run, standings: Standings) -> Iterator[Iterator[list[Fixture]]]
 
 def _league(run: Run, standings: Standings) -> Iterator[list[Fixture]]:
     terms = run.terms
-    rounds = Rounds(terms.seats, terms.balanced, run.setups)
+    rounds, neighbours = Rounds(terms.seats, terms.balanced, run.setups), Neighbours()
     for stage in terms.stages():
         if stage.schedule != schedule.LADDER:
-            yield from rounds.deal(stage)
+            for group in rounds.deal(stage):
+                if terms.schedule == schedule.LADDER and group[0].number == group[0].group:
+                    neighbours.add(group[0].players)
+                yield group
     if terms.schedule == schedule.LADDER:
         from entrant.arena.ladder import ladder_groups  # numpy is slow to load
 
         setups = {terms.seats: run.setups} | {each.seats: deal for each, deal in run.smaller}
-        yield from ladder_groups(standings, setups, math.ceil(rounds.dealt))
+        yield from ladder_groups(standings, setups, math.ceil(rounds.dealt), neighbours)
 
 
 def _grouped(fixtures: Iterable[Fixture]) -> Iterator[list[Fixture]]:

@@ -19,7 +19,9 @@ class _Cohort:
     def __init__(self, pairings: Sequence[Lineup], balanced: bool, setups: Iterator[str]) -> None:
         self.has_copies = len(set(pairings[0])) < len(pairings[0])
         self._round_games = len(pairings) * len(pairings[0])
-        self._lineups = balanced_lineups(pairings) if balanced else cycle(pairings)
+        self.balanced = balanced  # which takes effect at the next round
+        self._rotating, self._even = cycle(pairings), balanced_lineups(pairings)
+        self._lineups: Iterator[Lineup] = self._rotating
         self._setups = setups
         self._games, self._group, self._setup = 0, 0, ""
         self._owed: list[Lineup] = []  # the rest of a group that the run's total cut short
@@ -32,6 +34,7 @@ class _Cohort:
         """Return up to ``most`` games of one group, numbered from ``first``."""
         if self._games % self._round_games == 0:
             self._setup = next(self._setups)
+            self._lineups = self._even if self.balanced else self._rotating
         if not self._owed:
             self._group, self._owed = first, rotations(next(self._lineups))
         games, self._owed = self._owed[:most], self._owed[most:]
@@ -40,7 +43,7 @@ class _Cohort:
 
 
 class Rounds:
-    """Without ``balanced``, the first players' line-ups only rotate, as in the first release."""
+    """Without ``balanced``, the first stage's line-ups only rotate, as in the first release."""
 
     def __init__(self, seats: int, balanced: bool, setups: Setups) -> None:
         self._seats, self._balanced, self._setups = seats, balanced, setups
@@ -54,6 +57,8 @@ class Rounds:
 
     def deal(self, stage: Stage) -> Iterator[list[Fixture]]:
         """Yield the groups of the run's next stage. Its newcomers catch up before others go on."""
+        for cohort in self._cohorts:
+            cohort.balanced = True
         joining = stage.players > self._players
         if joining:
             self._admit(stage)

@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import count, cycle
+from math import perm
 from random import Random
 from statistics import fmean, linear_regression
 
@@ -148,6 +149,22 @@ def test_a_grown_run_has_the_games_of_one_that_began_so(schedule, seats, players
     assert Counter(tuple(e.players) for e in entries) == Counter(tuple(e.players) for e in whole)
     met = [Counter((e.setup, *sorted(e.players)) for e in each) for each in (entries, whole)]
     assert met[0] == met[1]
+
+
+@pytest.mark.parametrize("games", [4, 8, 12, 20])
+def test_four_players_take_every_order_though_their_run_becomes_a_ladder(games):
+    standings = begin(range(4), 4, games, "round-robin")
+    entries = play(standings) + grow(standings, games=24, schedule="ladder")
+    assert len({tuple(entry.players) for entry in entries}) == 24
+
+
+@pytest.mark.parametrize(("players", "games", "rotated"), [(4, 10, 12), (5, 24, 40)])
+def test_the_rounds_added_to_a_run_that_only_rotated_take_every_order(players, games, rotated):
+    standings = Standings(MatchConfig(list(map(str, range(players))), 4, games, "round-robin"))
+    orders = perm(players, 4)
+    entries = play(standings) + grow(standings, games=rotated + orders)
+    assert all(e.players == sorted(e.players) for e in entries[:rotated:4])
+    assert len({tuple(entry.players) for entry in entries[rotated:]}) == orders
 
 
 def test_copies_leave_when_there_are_players_enough():
