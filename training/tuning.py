@@ -12,12 +12,13 @@ from entrant.arena.executors import open_pool
 from entrant.arena.journal import Journal
 from entrant.arena.match_spec import MATCH, MatchSpec
 from entrant.arena.player_options import lone_player
-from entrant.arena.players import split_name
+from entrant.arena.players import Player, parse_spec, split_name
 from entrant.arena.views.curves import curves_svg
 from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError
 from entrant.base.files import write_atomically
 from entrant.bots.games import catalogue
+from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model, save_model
 from entrant.bots.settings import values_of
 from entrant.protocol.host.handler import Warn
@@ -82,8 +83,9 @@ def run_tuning(
     in_workers = not spec.player and own_target is not default_bot_target
     if in_workers and (spec.option or spec.env or spec.folder):
         raise InputError(f"in {match.game}, --option, --env and --folder need --player")
-    target = _player_target(spec, spec.player) if spec.player else own_target(spec)
-    setups = MATCH.of(match.game).setups(match)()
+    fitted = spec if in_workers else _fitted(spec)
+    target = _player_target(fitted, spec.player) if spec.player else own_target(fitted)
+    setups = MATCH.of(match.game).setups(fitted.match)()
     seconds = math.inf if options.minutes is None else 60 * options.minutes
     tuning = Tuning(
         target.parameters, target.contest, setups, iterations, spec.rate, match.seed, seconds
@@ -100,6 +102,14 @@ def run_tuning(
         model["origin"] = f"{model.get('origin')}; settings by {credit}"
     save_model(folder / "model.json", model)
     return folder / "model.json"
+
+
+def _fitted(spec: TuningSpec) -> TuningSpec:
+    """Take what a match would from the player, such as the size of its net."""
+    game, player = spec.match.game, Player("", [], ours=True, bot=BotConfig(model=spec.model))
+    if spec.player:
+        player = parse_spec(game, str(split_name(spec.player)[1]), folder=spec.folder)
+    return spec._replace(match=MATCH.of(game).fitted(spec.match, [player]))
 
 
 def _player_target(spec: TuningSpec, player: str) -> TuningTarget:

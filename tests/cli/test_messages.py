@@ -57,6 +57,15 @@ def test_a_match_takes_the_size_of_its_net(tmp_path):
     assert "SZ[8]" in (tmp_path / "run" / "game-0001.sgf").read_text()
 
 
+@pytest.mark.slow
+def test_tuning_takes_the_size_of_its_net(tmp_path):
+    net = plane_net(tmp_path / "net.onnx", [1, 1, 0], size=(8, 8))
+    (tmp_path / "p.json").write_text('{"temperature": 5}')
+    flags = "--params=p.json", "--nodes=2", "--iterations=1", "--out=run"
+    done = entrant("train", "gomoku", "tune", "--player", net, *flags, cwd=tmp_path)
+    assert done.returncode == 0 and "forfeit" not in done.stderr, done.stderr
+
+
 def test_bestmove_keeps_to_the_depth_that_the_search_has(start_engine):
     engine = start_engine()
     engine.ask("newgame")
