@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, TYPE_CHECKING, Any
@@ -108,16 +109,14 @@ def read_bytes(path: FilePath, room: Room | None = None) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    from logging import getLogger
-
     from bs4.dammit import UnicodeDammit
 
-    getLogger("bs4.dammit").disabled = True  # it complains of an empty file
-    found = UnicodeDammit(data, user_encodings=("utf-8", "latin-1"))
+    # It is shown whole pairs of bytes, so that an empty or a cut file in UTF-16 counts as that.
+    shown = data.ljust(max(4, len(data) + len(data) % 2))
+    encoding = UnicodeDammit(shown, user_encodings=("utf-8", "latin-1")).original_encoding
     # As in a browser, Latin-1 stands for Windows-1252, whose five gaps would get it ruled out.
-    encoding = str(found.original_encoding).replace("latin-1", "cp1252")
-    data, found.unicode_markup = found.markup, None  # a large text is not held twice
-    return _tidy(data.decode(encoding, "replace"))
+    codec = str(encoding).replace("latin-1", "cp1252")
+    return _tidy(data.removeprefix(BOM_UTF8).decode(codec, "replace"))
 
 
 def _tidy(text: str) -> str:

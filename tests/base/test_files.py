@@ -65,12 +65,14 @@ def test_any_text_comes_back_however_it_is_saved_packed_and_named(tmp_path):
 
 
 def test_an_empty_file_is_empty_text(caplog):
-    assert (files.decode(b""), files.decode(b"\xef\xbb\xbf"), caplog.text) == ("", "", "")
+    assert {files.decode("".encode(name)) for name in ("utf-8", "utf-8-sig", "utf-16")} == {""}
+    assert not caplog.text
 
 
 def test_bytes_of_an_unknown_encoding_spoil_only_themselves():
     assert files.decode("[山田、]\n8,8".encode("shift_jis")).endswith("]\n8,8")
     assert files.decode(b"\x93a\x94 \x81\x85") == "“a” \ufffd…"
+    assert files.decode("Zoë!".encode("utf-16")[:-1]) == "Zoë\ufffd"
 
 
 @pytest.mark.parametrize("read", [files.read_text, files.read_own])
