@@ -1,5 +1,6 @@
 """Parses the JSON records of games within limits, and accounts for their keys."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import Any
@@ -12,6 +13,7 @@ FREE_CONTAINERS = 1_000_000  # lists and objects that any record may have
 CHARS_PER_CONTAINER = 8  # beyond those. The densest real record has about 10
 FREE_VALUES = 10_000_000
 CHARS_PER_VALUE = 8  # of the room that a long game has, for more values than those
+_OBJECT_START = re.compile(r"\s*(?:\{|/[/*]|```)")
 EACH = "*"  # stands for every key of an object whose keys are ids
 
 Keys = Mapping[str, "Keys | None"]  # with those of the objects inside, where they are accounted for
@@ -20,6 +22,11 @@ Keys = Mapping[str, "Keys | None"]  # with those of the objects inside, where th
 def keys(names: Iterable[str] | str = (), /, **inner: Keys) -> Keys:
     """Describe an object, or a list of objects, by its keys. A string holds them between spaces."""
     return {**dict.fromkeys(names.split() if isinstance(names, str) else names), **inner}
+
+
+def starts_as_object(text: str) -> bool:
+    """Tell whether it is meant as a JSON object, though a comment or a code fence may spoil it."""
+    return bool(_OBJECT_START.match(text))
 
 
 def require_at_most(path: str, count: int, limit: int, things: str) -> None:

@@ -13,6 +13,7 @@ from entrant.protocol.json_records import (
     keys,
     parse_record,
     require_at_most,
+    starts_as_object,
     warn_of_unknown_keys,
     whole_if_it_is,
 )
@@ -64,7 +65,7 @@ def room(start: bytes) -> int:
 
 def read_replay(path: str) -> Json:
     text = read_text(path, room)
-    if not (text.lstrip().startswith("{") and _MARK.search(text)):
+    if not (starts_as_object(text) and _MARK.search(text)):
         raise WrongGameError(f"{path}: not a Halite replay")
     require_at_most(path, text.count('"moves"') - 2, MAX_TURNS, "turns")
     replay: Json = parse_record(path, text, whole_if_it_is, room)

@@ -13,7 +13,13 @@ from entrant.base.unread import warn
 from entrant.engines.kore.configuration import MAX_STEPS, PLAYER_COUNTS, complete
 from entrant.engines.kore.game import FAILURES, Game
 from entrant.engines.kore.state import State
-from entrant.protocol.json_records import keys, parse_record, require_at_most, warn_of_unknown_keys
+from entrant.protocol.json_records import (
+    keys,
+    parse_record,
+    require_at_most,
+    starts_as_object,
+    warn_of_unknown_keys,
+)
 from entrant.protocol.notes import NOTES_KEY, NOTES_KEYS, GameNotes
 
 NAME = "kore_fleets"
@@ -101,7 +107,7 @@ def read_episode(path: str) -> Json:
     text = read_text(path, room)
     if _PAGE_START.match(text):
         text = _page_data(path, text)
-    if not (text.lstrip().startswith("{") and _MARK.search(text)):
+    if not (starts_as_object(text) and _MARK.search(text)):
         raise WrongGameError(f"{path}: not a Kore episode")
     starts = islice(_STEP_START.finditer(text), _OTHER_ARRAYS, _OTHER_ARRAYS + MAX_STEPS + 1)
     require_at_most(path, len(list(starts)), MAX_STEPS, "steps")

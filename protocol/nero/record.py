@@ -16,6 +16,7 @@ from entrant.protocol.json_records import (
     keys,
     parse_record,
     require_at_most,
+    starts_as_object,
     warn_of_unknown_keys,
     whole_if_it_is,
 )
@@ -71,7 +72,7 @@ def record_text(header: Json, ticks: list[Json]) -> str:
 def read_record(path: str) -> Json:
     text = read_text(path)
     record = None
-    if text.lstrip().startswith("{") and f'"{FORMAT}"' in text:
+    if starts_as_object(text) and f'"{FORMAT}"' in text:
         require_at_most(path, text.count('"centre"') - len(SIDES), MAX_TICKS, "ticks")
         record = parse_record(path, text, whole_if_it_is)
     if not isinstance(record, dict) or record.get("format") != FORMAT:

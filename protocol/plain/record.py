@@ -10,7 +10,7 @@ from entrant.base.errors import InputError, WrongGameError, reading
 from entrant.base.files import read_text
 from entrant.base.limits import MAX_COMMENT_CHARS, MAX_GAME_PLIES, MAX_MOVE_CHARS
 from entrant.base.unread import warn, warn_of_unknown
-from entrant.protocol.json_records import parse_record, require_at_most
+from entrant.protocol.json_records import parse_record, require_at_most, starts_as_object
 
 FORMAT = "entrant-game"
 SUFFIX = ".json"
@@ -41,7 +41,7 @@ def read_record(path: str) -> Record:
     """Read a record of any game. Raises WrongGameError for a file in another format."""
     text = read_text(path)
     fields = None
-    if text.lstrip().startswith("{") and _MARK.search(text):
+    if starts_as_object(text) and _MARK.search(text):
         require_at_most(path, text.count('"') // 2, _MAX_STRINGS, "strings")
         fields = parse_record(path, text)
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:

@@ -127,6 +127,13 @@ def test_a_key_that_is_given_twice_is_named(records, read, game):
     assert f"'{TURNS[game]}' is given twice" in read(text.encode())[1][0]
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_a_comment_or_a_fence_is_a_fault_in_the_json(records, read, game):
+    for line in "// my game", "```json":
+        with pytest.raises(InputError, match="line 1: not valid JSON"):
+            read(f"{line}\n{json.dumps(records[game])}".encode())
+
+
 def test_a_misspelt_key_gets_the_nearest_known_one(records, read):
     _, said = read({**records["connect4"], "reslut": "0-1", "players": list("abc"), "forfeit": 2})
     assert "'reslut' is passed over; did you mean 'result'?" in said[0]
