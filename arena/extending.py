@@ -10,7 +10,7 @@ from entrant.arena.planning import cycle_games, newcomers_of
 from entrant.arena.rounds import games_for_newcomers
 from entrant.arena.schedule import KNOCKOUT, LADDER
 from entrant.arena.standings import Standings
-from entrant.base.errors import InputError, quote
+from entrant.base.errors import InputError, naming, quote
 from entrant.base.limits import MAX_MATCH_GAMES
 
 
@@ -32,10 +32,11 @@ def plan_extension(
         if not arguments or (interrupted and terms.extensions[-1].arguments == arguments):
             return None
     _require_growable(standings, spec, bool(arguments), schedule)
-    newcomers = newcomers_of(spec, len(terms.names), arguments) if arguments else []
+    with naming("--add"):
+        newcomers = newcomers_of(spec, len(terms.names), arguments) if arguments else []
     names = [player.name for player in newcomers]
     for name in set(names) & set(terms.names):
-        raise InputError(f"the run has a player named {quote(name)}; add this one as NAME=SPEC")
+        raise InputError(f"the run has a player named {quote(name)}; --add takes a new NAME=SPEC")
     if games is None and names:
         games = terms.games + _games_for(terms, len(names), schedule)
     if games is None or games <= terms.games:

@@ -62,6 +62,8 @@ def _watch(args: Namespace) -> None:
     """Show the tables whenever they change. JSON is printed once, at the end."""
     stop_cleanly_on_sigterm()
     for path in (RunFolder(folder).journal.path for folder in args.folders):
+        if path.parent.is_file():  # which will never hold a run
+            break
         if not path.exists():
             print(printable(f"waiting for {path}"), file=sys.stderr, flush=True)
         while not path.exists():

@@ -85,7 +85,7 @@ def test_a_run_of_the_first_release_gains_a_player_from_elsewhere_and_then_games
         (["--add", "c=random", "--games", 5], "at least 6"),
         (["--add", "c=no-such-program"], "is not a bot"),
         (["--add", "c=random", "--add", "d=absent.json"], "absent.json"),
-        (["--add", "c=random", "--option", "a:x=1"], "no player is named 'a'"),
+        (["--add", "c=random", "--option", "a:x=1"], "--add: no player is named 'a'"),
         (["--option", "a:x=1"], "only for a player that --add brings"),
         (["--schedule", "ladder"], "--games must be more"),
     ],

@@ -118,6 +118,7 @@ def test_what_cannot_be_rated_is_refused_in_one_line(tmp_path):
     assert "can be split by size, rule, seats" in refusal(run, "--by", "colour")
     assert "one run" in refusal(run, other, "--html", tmp_path / "page.html")
     assert "journal.jsonl" in refusal(run, tmp_path / "nowhere")
+    assert "journal.jsonl" in refusal(run / "journal.jsonl", "--watch")
     append(run, cut_short(run, 3).replace(b'"moves_digest"', b'"traits":7,"moves_digest"'))
     path = run / "journal.jsonl"
     path.write_bytes(path.read_bytes().replace(b'"traits":null,', b""))
