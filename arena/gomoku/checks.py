@@ -21,7 +21,7 @@ from entrant.protocol.gomoku.client import FOREIGN_PAUSE_SECONDS, GomocupClient
 from entrant.protocol.limits import Limits
 
 QUIET = "h8i9c3h9"
-BRIEF = Limits(0.3)
+BRIEF, HASTY = Limits(0.3), Limits(0.1, depth=1)
 MEMORY_MB = 350
 _ANY_REPLY = r"(?!MESSAGE|DEBUG).+"
 
@@ -95,6 +95,27 @@ def _games(process: PlayerProcess, start: float) -> str:
     return "legal moves after BEGIN, TURN and BOARD, in two games"
 
 
+def _long_game(process: PlayerProcess, start: float) -> str:
+    """The rival never makes five, and the crowded boards serve for an engine that wins early."""
+    client, size = _greet(process, start, limits=HASTY)
+    points, asked = [(x, y) for y in range(size[1]) for x in range(size[0])], 0
+    # In this tiling, no line has more than two stones of a colour in a row.
+    sides = [[(x, y) for x, y in points if (x // 2 + y) % 2 == side] for side in (0, 1)]
+    tiling = [spell(point) for pair in zip(*sides, strict=False) for point in pair]
+    for stones, turns in (0, 36), (61, 6), (150, 6):
+        client.start(size, "freestyle", HASTY, {})
+        board = Board(" ".join(tiling[:stones]), size=size)
+        for _ in range(turns):
+            board.play(_move(client, board)[0])
+            asked += 1
+            replies = [] if board.over else [board.obvious_move(), *board.legal_moves()]
+            if not (reply := next((each for each in replies if not board.winning_run(each)), None)):
+                break
+            board.play(reply)
+    excuse_lateness(process)
+    return f"{asked} legal moves, on boards of up to {board.ply} stones"
+
+
 def _position(rule: str, moves: str, wanted: str | None, purpose: str) -> Check:
     def check(process: PlayerProcess, start: float) -> str:
         client, size = _greet(process, start, rule)
@@ -143,6 +164,7 @@ CHECKS: dict[str, Check] = {
     "unknown": _unknown,
     "spelling": _spelling,
     "games": _games,
+    "long-game": _long_game,
     "five": _position("freestyle", "a1a3b1b3c1c3d1d3", "e1", "make five rather than block"),
     "block": _position("freestyle", "a1a3c1b3e1c3g1d3", "e3", "block a four"),
     "freestyle": _position("freestyle", _SIX, "d8", "win with six"),

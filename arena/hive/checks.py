@@ -26,6 +26,7 @@ OPENING = "Base;InProgress;White[3];wG1;bG1 wG1-;wQ -wG1;bQ bG1-"
 SHUFFLE = ["wQ \\wG1", "bQ bG1/", "wQ -wG1", "bQ bG1-"]
 EXPANSIONS = ("Mosquito", "Ladybug", "Pillbug")
 RULE_GAMES, RULE_PLIES = 6, 80
+LONG_PLIES = 64
 _OPTION = r"[^;]+;(bool;(True|False);(True|False)|(int|double)(;[-+.\deE]+){4}|enum(;[^;]*){3,})"
 
 
@@ -169,6 +170,17 @@ def _best_move(limit: str, seconds: float, *, may_overrun: bool = False) -> Chec
     return check
 
 
+def _long_game(process: PlayerProcess, start: float) -> str:
+    """The game's own moves are random, so that it lasts whoever is asked."""
+    client, board, random = _greet(process, start, "Base"), Board("Base"), Random(0)
+    while board.ply < LONG_PLIES:
+        lines, _ = client.timed("bestmove depth 1", REPLY_SECONDS if board.ply else start)
+        _legal(board, ["".join(lines[-1:]).partition(";")[0]])
+        board.play(move := random.choice(sorted(board.legal_moves())))
+        client.play(move)
+    return f"a legal move in each of {LONG_PLIES} positions"
+
+
 def _cancel(process: PlayerProcess, start: float) -> str:
     client = _greet(process, start, OPENING)
     sent = process.send("bestmove time 00:01:00")
@@ -192,6 +204,7 @@ CHECKS: dict[str, Check] = {
     "repetition": _repetition,
     "finished-game": _finished,
     "depth": _best_move("depth 2", REPLY_SECONDS),
+    "long-game": _long_game,
     "time": _best_move("time 00:00:01", 1.0),
     "time-fraction": _best_move("time 00:00:00.2", 0.2),
     "time-zero": _best_move("time 00:00:00", 0.1, may_overrun=True),

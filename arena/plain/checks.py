@@ -94,6 +94,16 @@ def _search(limits: Limits, client: LineDriver, process: PlayerProcess, board: B
     return f"a legal move in {seconds:.3f} s"
 
 
+def _long_game(client: LineDriver, process: PlayerProcess, board: Board) -> str:
+    """The game's own moves are random, so that it lasts whoever is asked."""
+    random = Random(0)
+    while not board.over and board.ply < RULE_PLIES:
+        _require_legal(board, client.best_move(board, Limits(0.05, depth=1), UNTIMED_SECONDS)[0])
+        board.play(random.choice(board.legal_moves()))
+    excuse_lateness(process)
+    return f"a legal move in each of {board.ply} positions"
+
+
 def _stop(client: LineDriver, process: PlayerProcess, board: Board) -> str:
     sent = process.send("go time 60\nstop")
     _require_legal(board, client.reply("stop", sent, REPLY_SECONDS)[0].get("bestmove"))
@@ -112,6 +122,7 @@ _STEPS: dict[str, Step] = {
     "errors": _errors,
     "depth": partial(_search, Limits(depth=1)),
     "nodes": partial(_search, Limits(nodes=20)),
+    "long-game": _long_game,
     "time": partial(_search, Limits(0.3)),
     "time-zero": partial(_search, Limits(0.0)),
     "stop": _stop,

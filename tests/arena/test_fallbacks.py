@@ -216,10 +216,13 @@ def test_a_remote_failure_is_reported_as_a_local_one(tmp_path):
     [
         ("gomoku", "Always", "five", "raise KeyError"),
         ("kore", "AfterThirty", "four-players", '{}["late"]'),
+        ("gomoku", "AfterThirty", "long-game", '{}["late"]'),
+        ("hive", "AfterThirty", "long-game", '{}["late"]'),
         pytest.param("hive", "Always", "depth", "raise KeyError", marks=slow),
         pytest.param("halite", "Second", "solo", "return 1 / 0", marks=slow),
         pytest.param("nero", "BrokenAgent", "dead-units", "sensors[99]", marks=slow),
         pytest.param("connect4", "Always", "depth", "raise KeyError", marks=slow),
+        pytest.param("connect4", "Second", "long-game", "return 1 / 0", marks=slow),
         pytest.param("gomoku", "Sleeps", "games", "in fail", marks=slow),
     ],
 )

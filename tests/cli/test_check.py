@@ -22,7 +22,7 @@ def test_our_engine_passes(game):
 
 def test_the_example_knows_the_rules():
     example = Path(__file__).parents[2] / "examples" / "gomoku_bot.py"
-    skipped = "about,start,bad-size,unknown,spelling,games,memory,end,end-of-input"
+    skipped = "about,start,bad-size,unknown,spelling,games,long-game,memory,end,end-of-input"
     assert check("gomoku", f"{example}:Huddler", "--skip", skipped) == (0, {})
 
 

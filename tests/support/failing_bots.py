@@ -87,7 +87,8 @@ class Talker:
 
 class AfterThirty:
     def choose(self, state, turn):
-        return {}["late"] if state.turn > 30 else {}
+        late = (state.ply if hasattr(state, "ply") else state.turn) > 30
+        return {}["late"] if late else idle(state)
 
 
 class BrokenAgent(Agent):

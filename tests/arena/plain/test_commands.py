@@ -113,7 +113,7 @@ def test_an_engine_that_cheats_forfeits_and_fails_its_checks(tmp_path):
 
 def test_our_engine_passes_the_checks():
     done = entrant("check", "boxes", "default", "--skip=time,time-zero")
-    assert (done.returncode, done.stdout.count("ok  ")) == (0, 8), done.stdout
+    assert (done.returncode, done.stdout.count("ok  ")) == (0, 9), done.stdout
 
 
 @pytest.mark.parametrize(
