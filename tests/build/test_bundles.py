@@ -7,6 +7,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryFile
 from zipfile import ZipFile
 
 import pytest
@@ -50,6 +51,15 @@ TIMED = "time,time-fraction,time-zero"  # no test may depend on the machine's sp
 
 def only(league):
     return "--skip", ",".join({*LEAGUES, "forbidden-defence"} - {league}), "--time", 0.2
+
+
+def run_on_windows(program, asked):
+    """Return the exit status and stdout. Wine's services might inherit a pipe and keep it open."""
+    with windows() as (wine, variables), TemporaryFile() as out:
+        env = os.environ | variables
+        done = subprocess.run([*wine, program], input=asked, stdout=out, env=env, timeout=120)
+        out.seek(0)
+        return done.returncode, out.read()
 
 
 @pytest.fixture(scope="session")
@@ -149,10 +159,8 @@ def test_a_damaged_gomocup_bundle_fails_and_leaves_a_log(gomocup, tmp_path, lost
     path = archive(tmp_path / "a.zip", files)
     assert cause in check("gomoku", path)[1]["fastgame"]
     unpack(str(path), str(tmp_path / "entry"))
-    with windows() as (wine, variables):
-        command = [*wine, tmp_path / "entry" / "pbrain-mine.exe"]
-        done = subprocess.run(command, input=b"", capture_output=True, env=os.environ | variables)
-    assert done.returncode and cause in (tmp_path / "entry" / "startup.log").read_text()
+    status, _ = run_on_windows(tmp_path / "entry" / "pbrain-mine.exe", b"")
+    assert status and cause in (tmp_path / "entry" / "startup.log").read_text()
 
 
 @needs_wine
@@ -185,14 +193,10 @@ def test_a_net_from_plain_pytorch_plays_its_league_within_the_limit(tmp_path):
     assert not failed and passed["standard"].endswith("(five)")
     # The other size is left to the default bot, which says so.
     unpack(str(path), str(tmp_path / "entry"))
-    with windows() as (wine, variables):
-        command = [*wine, tmp_path / "entry" / "pbrain-entrant.exe"]
-        for side, fits in (15, True), (20, False):
-            asked = f"START {side}\nINFO max_node 20\nTURN 7,7\n".encode()
-            done = subprocess.run(
-                command, input=asked, capture_output=True, env=os.environ | variables
-            )
-            assert (b"no model" not in done.stdout, b"ERROR" in done.stdout) == (fits, False)
+    for side, fits in (15, True), (20, False):
+        asked = f"START {side}\nINFO max_node 20\nTURN 7,7\n".encode()
+        _, said = run_on_windows(tmp_path / "entry" / "pbrain-entrant.exe", asked)
+        assert (b"no model" not in said, b"ERROR" in said) == (fits, False)
 
 
 def test_only_the_chosen_bots_model_is_packed(gomocup, tmp_path):
