@@ -16,6 +16,7 @@ ARCHIVE_SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
 RUNNER = "entrant.arena.submission_runner"  # a module that runs as a program
 PREFER_FLAG = "--prefer="
 MANIFESTS = ("_bundle/bundle.json", "app/_bundle/bundle.json")  # where our bundles have theirs
+_ASIDES = (".", "__MACOSX", "README", "LICENSE", "LICENCE")  # may lie beside a packed folder
 
 
 class Entry(NamedTuple):
@@ -102,7 +103,7 @@ def find_entry(game: str, path: str, root: Path, preferred: Sequence[str]) -> En
         return Entry(root / os.path.basename(path), [sys.executable])
     with naming(path):
         while (entry := submissions.entry(root, preferred)) is None:
-            inner = [p for p in root.iterdir() if p.name != "__MACOSX" and p.name[0] != "."]
+            inner = [p for p in root.iterdir() if not p.name.upper().startswith(_ASIDES)]
             if len(inner) != 1 or not inner[0].is_dir() or inner[0].is_symlink():
                 raise InputError(f"it holds no {submissions.wanted}")
             root = inner[0]

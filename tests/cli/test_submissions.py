@@ -32,7 +32,8 @@ def forfeits(folder, *words):
 
 def test_a_gomocup_zip_plays_with_the_program_for_the_rule_and_its_data(tmp_path):
     files = {"pbrain-a": "#!/bin/sh\nexit 1", "pbrain-a_renju": BRAIN, "fault.txt": "none"}
-    archive(tmp_path / "Rival 2.zip", {f"Rival/{name}": text for name, text in files.items()})
+    files = {f"Rival/{name}": text for name, text in files.items()}
+    archive(tmp_path / "Rival 2.zip", files | {"ReadMe.txt": "", "__MACOSX/._Rival": ""})
     words = "gomoku", "Rival 2.zip", "random", "--rule=renju", "--max-moves=12"
     assert forfeits(tmp_path, *words) == {"Rival 2": 0, "random": 0}
 
