@@ -87,11 +87,11 @@ class CompiledCells:
 
     @property
     def sums(self) -> Tensor:
-        sums: Tensor = _Step.apply(self._activate, self._table)  # type: ignore[no-untyped-call]
+        sums: Tensor = _Step.apply(self._activate, self._table)  # type: ignore[no-untyped-call, unused-ignore]
         return sums
 
     def move_loss(self, weights: Tensor, replies: Tensor) -> Tensor:
-        loss: Tensor = _Step.apply(self._judge, weights, replies)  # type: ignore[no-untyped-call]
+        loss: Tensor = _Step.apply(self._judge, weights, replies)  # type: ignore[no-untyped-call, unused-ignore]
         return loss
 
     def _each(self, work: Callable[[CellLayer, slice], Result]) -> list[Result]:

@@ -49,7 +49,7 @@ class Bags:
         self.by_row = lists(bags, uses, None if shares is None else shares[order])
 
     def sums(self, table: Tensor) -> Tensor:
-        result: Tensor = _Sum.apply(table, self)  # type: ignore[no-untyped-call]
+        result: Tensor = _Sum.apply(table, self)  # type: ignore[no-untyped-call, unused-ignore]
         return result
 
 
