@@ -151,8 +151,8 @@ def _check_for(kind: Any) -> Callable[[Any], bool]:
         return lambda value: isinstance(value, dict) and all(map(inner[1], value.values()))
     if origin:
         return lambda value: isinstance(value, list) and all(map(inner[0], value))
-    if kind is float:
-        return lambda value: isinstance(value, int | float) and abs(value) < _HUGE
+    if kind in (int, float):
+        return lambda value: isinstance(value, (int, kind)) and abs(value) < _HUGE
     return lambda value: isinstance(value, kind)
 
 

@@ -137,6 +137,7 @@ def test_a_terminal_gets_a_bar_in_which_names_stay_text():
         ({"pionts": [1, 0]}, 2, "line 42 has the wrong fields: 'pionts' is unknown; did you mean"),
         ({"points": [0, 0, 1]}, 2, "line 42 has the wrong fields: 'points' has 3 items for 2"),
         ({"points": [float("nan"), 1]}, 2, "'points' cannot be '[NaN, 1]'"),
+        ({"moves": [10**400, 1]}, 2, "'moves' cannot be '[1000"),
         ({"points": [0.25, 0.75]}, 0, "line 42: game 1 has another result on an earlier line"),
         (None, 0, "line 42, the last, is damaged"),
     ],
