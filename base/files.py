@@ -20,6 +20,7 @@ Room = Callable[[bytes], int]  # from a file's start, a higher limit on its size
 _MAX_LINKS = 40  # in a chain, as on Linux
 _STDOUT = 1
 START_BYTES = 1 << 20
+_CHUNK_BYTES = 4 << 20  # one holds any shipped model
 _MAX_LAYERS = 3  # of packing, as when a zstd replay is gzipped
 
 _held: dict[FilePath, bytes] = {}  # what came through the pipes that are being read again
@@ -40,14 +41,14 @@ def _opened(path: FilePath) -> Iterator[IO[bytes]]:
 
 
 def _within_limit(path: FilePath, stream: IO[bytes], room: Room | None = None) -> bytes:
-    content = io.BytesIO()
-    chunk = stream.read(START_BYTES)
-    limit = max(MAX_FILE_BYTES, min(room(chunk), MAX_RECORD_BYTES) if room else 0)
-    while content.write(chunk):
-        if content.tell() > limit:
-            raise InputError(f"{path}: larger than the limit of {limit >> 20} MB")
-        chunk = stream.read(START_BYTES)
-    return content.getvalue()
+    first = stream.read(_CHUNK_BYTES)
+    limit = max(MAX_FILE_BYTES, min(room(first[:START_BYTES]), MAX_RECORD_BYTES) if room else 0)
+    content = io.BytesIO(first)  # which copies nothing unless more is written
+    while content.seek(0, io.SEEK_END) <= limit:
+        if not (chunk := stream.read(_CHUNK_BYTES)):
+            return content.getvalue()
+        content.write(chunk)
+    raise InputError(f"{path}: larger than the limit of {limit >> 20} MB")
 
 
 @contextmanager
@@ -112,7 +113,7 @@ def decode(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit
 
     # It is shown whole pairs of bytes, so that an empty or a cut file in UTF-16 counts as that.
-    shown = data.ljust(max(4, len(data) + len(data) % 2))
+    shown = data.ljust(max(6, len(data) + len(data) % 2))
     encoding = UnicodeDammit(shown, user_encodings=("utf-8", "latin-1")).original_encoding
     # As in a browser, Latin-1 stands for Windows-1252, whose five gaps would get it ruled out.
     codec = str(encoding).replace("latin-1", "cp1252")

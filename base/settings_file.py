@@ -7,10 +7,13 @@ from entrant.base.files import parse_json, read_own
 from entrant.base.limits import MAX_SETTINGS_CONTAINERS, MAX_SETTINGS_VALUES
 from entrant.base.unread import noting_repeats
 
+_BLOCK = 1 << 15  # most blocks of a net have no mark, and a search is far quicker than a count
+
 
 def require_few_values(text: str, limit: int, marks: str = ",[{", things: str = "values") -> None:
     """Refuse JSON that would be slow to parse. The marks that start a value count even in text."""
-    if len(text) > limit and sum(map(text.count, marks)) > limit:
+    blocks = (text[at : at + _BLOCK] for at in range(0, len(text), _BLOCK))
+    if sum(block.count(mark) for block in blocks for mark in marks if mark in block) > limit:
         raise InputError(f"holds more than the limit of {limit:,} JSON {things}")
 
 
