@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from functools import reduce
 from hashlib import blake2b
 from types import UnionType
 from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
@@ -132,14 +132,9 @@ def from_line(kind: type[Parsed], fields: dict[str, Any]) -> Parsed:
         missing = (key for key in kind._fields if key not in fields)
         raise MisfitError(f"'{next(missing, '')}' is missing") from None
     for key, value in fields.items():
-        if not _checks(kind)[key](value):
+        if not _CHECKS[kind][key](value):
             raise MisfitError(f"'{key}' cannot be {quote(json.dumps(value))}")
     return parsed
-
-
-@cache
-def _checks(kind: Any) -> dict[str, Callable[[Any], bool]]:
-    return {key: _check_for(each) for key, each in get_type_hints(kind).items()}
 
 
 def _check_for(kind: Any) -> Callable[[Any], bool]:
@@ -154,6 +149,12 @@ def _check_for(kind: Any) -> Callable[[Any], bool]:
     if kind in (int, float):
         return lambda value: isinstance(value, (int, kind)) and abs(value) < _HUGE
     return lambda value: isinstance(value, kind)
+
+
+_CHECKS = {
+    kind: {key: _check_for(each) for key, each in get_type_hints(kind).items()}
+    for kind in (Entry, Extension, MatchConfig)
+}
 
 
 def entry_for(fixture: Fixture, outcome: Outcome, terms: MatchConfig) -> Entry:
