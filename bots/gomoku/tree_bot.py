@@ -15,6 +15,7 @@ from entrant.engines.gomoku.tree import Tree
 
 SIMULATIONS_PER_DEPTH = 200  # what a limit on depth means to a search that has none
 FIRST_BATCH = 8
+SPARE_SIMULATIONS = 1
 SUREST_VALUE = 0.999
 
 
@@ -53,16 +54,18 @@ class TreeBot:
 
     def choose(self, board: Board, turn: Turn, /) -> str:
         self.check_size(board.size)
-        due = now() + turn.aim
+        began = now()
         choices, winning_plies = self._tree.start(board)
         if winning_plies:
             turn.report(Progress(0, WIN_SCORE - winning_plies, list(self.visits()), 0))
         depths = [SIMULATIONS_PER_DEPTH * depth for depth in (turn.depth, self._max_depth)]
         limit = min(filter(None, [turn.nodes, *depths, 2**62]))
         done = 0
-        while choices > 1 and done < limit and turn.seconds_left > 0 and now() < due:
-            grown = self._tree.grow(turn.deadline, min(FIRST_BATCH + done // 4, limit - done))
-            if not grown:
+        while choices > 1 and (spent := now() - began) < turn.aim:
+            # A large net's simulation cannot be cut short, so none starts that might end late.
+            fitting = turn.seconds_left * (done + 1) / max(spent, 1e-9) - SPARE_SIMULATIONS
+            batch = int(min(FIRST_BATCH + done // 4, limit - done, fitting))
+            if batch < 1 or not (grown := self._tree.grow(turn.deadline, batch)):
                 break
             done += grown
             self._report(turn, done)

@@ -49,8 +49,8 @@ LEAGUES = ["fastgame", "freestyle-20", "freestyle-15", "standard", "renju", "car
 TIMED = "time,time-fraction,time-zero"  # no test may depend on the machine's speed
 
 
-def only(league):
-    return "--skip", ",".join({*LEAGUES, "forbidden-defence"} - {league}), "--time", 0.2
+def only(league, seconds=0.2):
+    return "--skip", ",".join({*LEAGUES, "forbidden-defence"} - {league}), "--time", seconds
 
 
 def run_on_windows(program, asked):
@@ -189,7 +189,7 @@ def test_a_net_from_plain_pytorch_plays_its_league_within_the_limit(tmp_path):
     assert net.stat().st_size > 2.5 * MB
     path = bundle(tmp_path / "a.zip", "gomoku", "gomocup", "--model", net)
     assert path.stat().st_size <= 8 * MB and not any("onnxruntime" in n for n in contents(path))
-    passed, failed = check("gomoku", path, *only("standard"))
+    passed, failed = check("gomoku", path, *only("standard", 1))
     assert not failed and passed["standard"].endswith("(five)")
     # The other size is left to the default bot, which says so.
     unpack(str(path), str(tmp_path / "entry"))

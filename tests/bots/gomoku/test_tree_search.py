@@ -81,6 +81,21 @@ def test_the_tree_is_reused_and_a_full_one_is_thinned():
     assert sum(bot.visits().values()) == 10
 
 
+@pytest.mark.parametrize(("seconds", "simulations"), [(1.5, 0), (3.5, 2)])
+def test_no_simulation_starts_that_would_end_late(monkeypatch, seconds, simulations):
+    bot, board = tree_bot(), Board("h8")
+    started = []
+
+    def now():  # the root's evaluation and each simulation take a second
+        started.append(True)
+        return 1 + sum(bot.visits().values()) if started[1:] else 0
+
+    monkeypatch.setattr("entrant.bots.gomoku.tree_bot.now", now)
+    monkeypatch.setattr(Turn, "seconds_left", property(lambda _: 1 + seconds - now()))
+    board.play(bot.choose(board, Turn()))
+    assert sum(bot.visits().values()) == simulations
+
+
 def test_a_temperature_samples_moves_by_their_visits():
     bot, board = tree_bot(temperature="100"), Board("h8")
     bot.choose(board, Turn(nodes=3000))
