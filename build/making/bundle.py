@@ -18,7 +18,7 @@ from entrant.bots.user import is_class_spec
 from entrant.build.games import BUNDLE
 from entrant.build.making import packages
 from entrant.build.making.archive import largest, pack
-from entrant.build.making.bytecode import THIS_PYTHON, to_bytecode
+from entrant.build.making.bytecode import THIS_PYTHON, to_bytecode, without_prose
 from entrant.build.making.dry_run import dry_run
 from entrant.build.making.imports import Import, imports_in, top
 from entrant.build.making.own_files import OwnFiles, own_files, own_licence, successors
@@ -191,7 +191,10 @@ class _Maker:
     def _add_entrant(self, own: OwnFiles) -> None:
         if not own.files:
             return
-        files = own.files
+        files = {
+            name: without_prose(data) if name.endswith(".py") else data
+            for name, data in own.files.items()
+        }
         if self._runtime and not self._target.script:
             files = to_bytecode(files, self._runtime.version)
         for name, data in files.items():
