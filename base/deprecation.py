@@ -14,14 +14,17 @@ from typing import Any
 from entrant.base.old_names import OLD_NAMES
 
 _PREFIX = "entrant."
-_MODULES = {_PREFIX + old.partition(":")[0] for old in OLD_NAMES}
+_MODULES: dict[str, list[str]] = {}  # the old names inside each; a moved module's own is empty
 _patched: dict[tuple[str, str], tuple[Any, str, Any]] = {}  # by old name: the new, and its value
 
 
 def install() -> None:
     """Add the import hook. The first import of any layer calls this."""
+    for old in OLD_NAMES:
+        module, _, name = old.partition(":")
+        _MODULES.setdefault(_PREFIX + module, []).append(name)
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder())
-    for name in _MODULES.intersection(sys.modules):  # the one whose first lines brought us here
+    for name in _MODULES.keys() & sys.modules:  # the one whose first lines brought us here
         sys.modules[name].__class__ = _Module
 
 
@@ -71,9 +74,8 @@ class _Module(ModuleType):
     def __getattr__(self, name: str) -> Any:
         module = self.__name__.removeprefix(_PREFIX)
         if name == "__all__" and ":" not in OLD_NAMES.get(module, ":"):
-            old = [key.partition(":")[2] for key in OLD_NAMES if key.startswith(f"{module}:")]
-            names = [*old, *dir(import_module(_PREFIX + OLD_NAMES[module]))]
-            return [each for each in names if not each.startswith("_")]
+            names = [*_MODULES[self.__name__], *dir(import_module(_PREFIX + OLD_NAMES[module]))]
+            return [each for each in names if each and not each.startswith("_")]
         if (place := _new_place(module, name)) is None:
             raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
         place, _, parameters = place.rstrip(")").partition("(")
@@ -162,10 +164,10 @@ class _Loader:
         else:
             _warn(name, OLD_NAMES[name])
         members: dict[str, dict[str, str]] = {}
-        for old in [key for key in OLD_NAMES if key.startswith(f"{name}:")]:
-            kind, _, member = old.partition(":")[2].partition(".")
+        for old in _MODULES[module.__name__]:
+            kind, _, member = old.partition(".")
             if member:
-                members.setdefault(kind, {})[member] = OLD_NAMES[old]
+                members.setdefault(kind, {})[member] = OLD_NAMES[f"{name}:{old}"]
         for kind, renamed in members.items():
             _rename_members(getattr(module, kind), renamed)
         module.__class__ = _Module
