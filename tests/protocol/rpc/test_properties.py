@@ -1,6 +1,7 @@
 """Whatever a client sends, the server answers or closes that connection, and keeps serving."""
 
 import socket
+from functools import cache
 
 import msgpack
 import pytest
@@ -118,12 +119,22 @@ def test_wrong_options_and_limits(client, game, data):
     client.call("close", table)
 
 
+@cache
+def first_turns(client, game):
+    """The bots think once, since their moves depend on the clock and what is drawn must not."""
+    table, turns = client.call("open", game, SMALL.get(game)), []
+    for _ in range(2):
+        turns.append([client.call("think", table, {"seat": seat})["action"] for seat in range(2)])
+        client.call("play", table, turns[-1])
+    client.call("close", table)
+    return turns
+
+
 @settings(max_examples=200)
 @given(st.sampled_from(["halite", "kore", "nero"]), st.data())
 def test_damaged_positions_and_actions(client, game, data):
     table = client.call("open", game, SMALL.get(game))
-    for _ in range(2):
-        actions = [client.call("think", table, {"seat": seat})["action"] for seat in range(2)]
+    for actions in first_turns(client, game):
         state = client.call("play", table, actions)
     position = damaged(data, state["sensors"][0] if game == "nero" else state)
     attempt(client, "think", table, {"position": position})
