@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from entrant.arena.ratings import ELO_PER_LOGIT, UNKNOWN_ELO
+from entrant.arena.ratings import ELO_PER_LOGIT
 from entrant.arena.schedule import LADDER, Fixture, Setups, Stage
 from entrant.arena.seating import Lineup, Neighbours, orders, rotations
 from entrant.arena.standings import Standings
@@ -24,6 +24,7 @@ REFIT_GROWTH = 1 / 8  # the ratings are fitted anew when a stage's games have gr
 # Open groups are picked as if rating gaps were this share of what they seem. Otherwise a gap that
 # luck has widened is never played again, and the whole scale stretches.
 TEMPER = 0.5
+UNKNOWN_ELO = 400.0  # the deviation of a rating of which the games say nothing
 _TIE_BREAK = 1e-6
 
 

@@ -8,7 +8,6 @@ from entrant.arena.elo import Z_95
 from entrant.arena.shrinkage import Shrinkage
 
 ELO_PER_LOGIT = 400 / math.log(10)
-UNKNOWN_ELO = 400.0  # the deviation of an island's level, of which its games say nothing
 
 
 class Ratings(NamedTuple):
@@ -23,15 +22,6 @@ class Ratings(NamedTuple):
         if [player] in self.islands:
             return None
         return Z_95 * math.sqrt(self.covariance[player][player])
-
-    def full_covariance(self) -> list[list[float]]:
-        """Add the doubt about each island's level, so that any two players can be compared."""
-        full = [list(row) for row in self.covariance]
-        for island in self.islands if len(self.islands) > 1 else ():
-            for a in island:
-                for b in island:
-                    full[a][b] += UNKNOWN_ELO**2
-        return full
 
 
 def rate(comparisons: Comparisons, players: int) -> Ratings:
