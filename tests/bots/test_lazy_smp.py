@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -44,6 +45,10 @@ def test_a_forked_process_gets_helpers_of_its_own():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's limit on address space")
+@pytest.mark.skipif(
+    os.environ.get("ENTRANT_CHECKED") == "1",
+    reason="the address sanitizer cannot start under that limit",
+)
 @pytest.mark.parametrize(
     ("game", "script", "move"),
     [
