@@ -7,7 +7,6 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryFile
 from zipfile import ZipFile
 
 import pytest
@@ -54,12 +53,20 @@ def only(league, seconds=0.2):
 
 
 def run_on_windows(program, asked):
-    """Return the exit status and stdout. Wine's services might inherit a pipe and keep it open."""
-    with windows() as (wine, variables), TemporaryFile() as out:
-        env = os.environ | variables
-        done = subprocess.run([*wine, program], input=asked, stdout=out, env=env, timeout=120)
-        out.seek(0)
-        return done.returncode, out.read()
+    """Return the exit status and a short stdout.
+
+    It awaits the process and not the end of the pipes, which wine's services may have inherited.
+    """
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with (
+        windows() as (wine, variables),
+        subprocess.Popen([*wine, program], env=os.environ | variables, **pipes) as process,
+    ):
+        process.stdin.write(asked)
+        process.stdin.close()
+        status = process.wait()
+        os.set_blocking(process.stdout.fileno(), False)
+        return status, process.stdout.read() or b""
 
 
 @pytest.fixture(scope="session")
