@@ -96,7 +96,21 @@ cdef inline float _welcome(const Search* s, int site, int turn) noexcept nogil:
     )
 
 
-cdef inline void _keep(Search* s, const Log* log, const Route* route, int site) noexcept nogil:
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define ENTRANT_INLINED_VOID __attribute__((always_inline)) void
+    #else
+    #define ENTRANT_INLINED_VOID void
+    #endif
+    """
+    ctypedef void inlined_void "ENTRANT_INLINED_VOID"
+
+
+# GCC would leave this as a call, which slows the planner by 8%.
+cdef inline inlined_void _keep(
+    Search* s, const Log* log, const Route* route, int site
+) noexcept nogil:
     cdef const PlannerState* p = s.p
     cdef int chars = route_chars(route, False)
     cdef float key = log.fresh + (1 - s.rate) * log.again, welcome
