@@ -92,7 +92,7 @@ def run_tuning(
     )
     journal = Journal(folder, "tuning")
     with journal.locked():
-        _claim(journal, _header(spec, tuning))
+        _claim(journal, _header(fitted, tuning))
         values = _tune(match.game, tuning, options, journal)
     write_atomically(folder / "params.json", json.dumps(values, indent=1) + "\n")
     if target.model_with is None:

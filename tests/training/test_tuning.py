@@ -86,6 +86,12 @@ def test_anyones_bot_is_tuned_and_a_run_is_extended(tmp_path):
     assert "other settings: size" in entrant(*command, "--size", 10, cwd=tmp_path).stderr
 
 
+def test_a_journal_holds_the_size_that_was_played_as_version_1_does(tmp_path):
+    entrant("train", "gomoku", "tune", "--out=run", "--nodes=20", "--minutes=0", cwd=tmp_path)
+    header = (tmp_path / "run" / "journal.jsonl").read_text().splitlines()[0]
+    assert json.loads(header)["size"] == "(15, 15)"
+
+
 @pytest.mark.parametrize(("game", "jobs"), [("hive", 2), ("gomoku", 1)])
 def test_a_tuned_model_loads(tmp_path, game, jobs):
     flags = ["--out", tmp_path, "--iterations", jobs, "--nodes", 200, "--max-moves", 40, "-j", jobs]
