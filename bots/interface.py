@@ -20,6 +20,8 @@ class Progress(NamedTuple):
     line: list[str]
     nodes: int
     rank: int = 0  # how many better moves there are, when several lines are asked for
+    win_rate: float | None = None  # the mover's expected score from 0 to 1; a draw is a half
+    win_in: int = 0  # plies to a proven end: positive if the mover wins, negative if it loses
 
 
 class Turn:
@@ -29,6 +31,10 @@ class Turn:
     later moves. ``lines`` is how many of the best moves an analyst wants reported. ``seconds`` sets
     the deadline that far from now, as in ``bot.choose(board, Turn(seconds=0.5))``. ``warn`` tells
     the user something, in the engine's log.
+
+    The built-in searches also heed ``moves``, the only moves to search (any, if it is empty), and
+    call ``watch(move, stage)`` as they begin a move (``"searching"``), finish it (``"searched"``)
+    or prove that it loses (``"lost"``).
     """
 
     def __init__(
@@ -42,6 +48,8 @@ class Turn:
         report: Callable[[Progress], None] = lambda progress: None,
         seconds: float | None = None,
         warn: Callable[[str], None] = warnings.warn,
+        moves: Sequence[str] = (),
+        watch: Callable[[str, str], None] | None = None,
     ) -> None:
         self.deadline = deadline or Deadline()
         if seconds is not None:
@@ -52,6 +60,8 @@ class Turn:
         self.lines = lines
         self.report = report
         self.warn = warn
+        self.moves = moves
+        self.watch = watch
 
     @property
     def seconds_left(self) -> float:

@@ -1,5 +1,7 @@
 """The bot that searches by alpha-beta, with any evaluation."""
 
+import copy
+import math
 from collections.abc import Callable
 
 from entrant.bots.gomoku.scores import is_proven
@@ -9,7 +11,7 @@ from entrant.bots.lazy_smp import helped_by, make_searchers
 from entrant.engines.core.clock import Deadline, now
 from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.gomoku.board import Board
-from entrant.engines.gomoku.evaluator import Evaluator
+from entrant.engines.gomoku.evaluator import WIN_SCORE, Evaluator
 from entrant.engines.gomoku.search import MAX_DEPTH, Searcher
 
 DEPTHS_AFTER_A_PROOF = 2  # in which to find a faster win or a longer defence
@@ -52,6 +54,26 @@ class SearchBot:
         return self.analyse(board, turn).line[0]
 
     def analyse(self, board: Board, turn: Turn) -> Progress:
+        return self.best_lines(board, turn)[0]
+
+    def best_lines(self, board: Board, turn: Turn) -> list[Progress]:
+        """Search within the turn's limits, and return the lines asked for, the best first."""
+        lines: dict[int, Progress] = {}
+
+        def report(found: Progress) -> None:
+            plies = WIN_SCORE - abs(found.score)
+            win_in = 0 if plies > 500 else plies if found.score > 0 else -plies
+            rate = 0.5 + 0.5 * math.tanh(found.score / 400)
+            lines[found.rank] = found._replace(win_rate=rate, win_in=win_in)
+            turn.report(lines[found.rank])
+
+        inner = copy.copy(turn)
+        inner.report = report
+        best = self._analyse(board, inner)
+        lines[0] = lines.get(0, best)._replace(depth=best.depth, nodes=best.nodes)
+        return list(lines.values())
+
+    def _analyse(self, board: Board, turn: Turn) -> Progress:
         """Search within the turn's limits, reporting each line at each depth, and the result."""
         last = min(turn.depth or MAX_DEPTH, self._max_depth)
 

@@ -1,5 +1,7 @@
 """The bot that searches, with any evaluation."""
 
+import copy
+import math
 from collections.abc import Callable
 
 from entrant.bots.hive.settings import LEVELS
@@ -9,7 +11,7 @@ from entrant.engines.core.clock import Deadline
 from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.evaluator import Evaluator
-from entrant.engines.hive.search import MAX_DEPTH, Searcher, SharedState
+from entrant.engines.hive.search import MAX_DEPTH, WIN_SCORE, Searcher, SharedState
 
 EvaluatorFor = Callable[[str], Evaluator]  # by game type
 
@@ -45,6 +47,26 @@ class SearchBot:
         return self.analyse(board, turn).line[0]
 
     def analyse(self, board: Board, turn: Turn) -> Progress:
+        return self.best_lines(board, turn)[0]
+
+    def best_lines(self, board: Board, turn: Turn) -> list[Progress]:
+        """Search within the turn's limits, and return the lines asked for, the best first."""
+        lines: dict[int, Progress] = {}
+
+        def report(found: Progress) -> None:
+            plies = WIN_SCORE - abs(found.score)
+            win_in = 0 if plies > 500 else plies if found.score > 0 else -plies
+            rate = 0.5 + 0.5 * math.tanh(found.score / 400)
+            lines[found.rank] = found._replace(win_rate=rate, win_in=win_in)
+            turn.report(lines[found.rank])
+
+        inner = copy.copy(turn)
+        inner.report = report
+        best = self._analyse(board, inner)
+        lines[0] = lines.get(0, best)._replace(depth=best.depth, nodes=best.nodes)
+        return list(lines.values())
+
+    def _analyse(self, board: Board, turn: Turn) -> Progress:
         """Search within the turn's limits. The result is reported too, if it is news."""
         evaluator = self._evaluator_for(board.game_type)
         main, *others = self._searchers

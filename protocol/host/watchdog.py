@@ -93,8 +93,11 @@ class BotCall:
 
     def _report(self, progress: Progress) -> None:
         # Checked here, on the bot's thread, so that a malformed report is the bot's own failure.
-        depth, score, line, nodes, rank = Progress(*progress)
+        depth, score, line, nodes, rank, win_rate, win_in = Progress(*progress)
         checked = Progress(int(depth), int(score), list(map(str, line)), int(nodes), int(rank))
+        if win_rate is not None and not 0 <= (win_rate := float(win_rate)) <= 1:
+            raise ValueError(f"a win rate is from 0 to 1, not {win_rate}")
+        checked = checked._replace(win_rate=win_rate, win_in=int(win_in))
         if checked.rank == 0:
             self.latest = checked
         if self._on_progress and not self.abandoned:
