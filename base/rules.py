@@ -1,7 +1,7 @@
-"""What the author of a turn-based game writes. docs/own-games.md explains it."""
+"""What the author of a turn-based game writes, and the board that the rest of entrant uses."""
 
 from collections.abc import Iterable
-from typing import Protocol
+from typing import Protocol, Self
 
 
 class Rules(Protocol):
@@ -23,3 +23,22 @@ class Rules(Protocol):
 
     def __str__(self) -> str:
         """Draw the position as text, on any number of lines."""
+
+
+class TurnBoard(Protocol):
+    """Holds a turn-based game, whether it is compiled or made from ``Rules``."""
+
+    @property
+    def over(self) -> bool: ...
+    @property
+    def winner(self) -> int | None: ...
+    @property
+    def to_move(self) -> int: ...
+    @property
+    def ply(self) -> int: ...
+    @property
+    def history(self) -> list[str]: ...
+    def copy(self) -> Self: ...
+    def legal_moves(self) -> list[str]: ...
+    def canonical(self, move: str) -> str: ...
+    def play(self, move: str) -> None: ...

@@ -1,29 +1,13 @@
 """What a bot of a turn-based game says, checked against the board."""
 
 from contextlib import suppress
-from typing import Any, Protocol, Self
+from typing import Any
 
 from entrant.base.errors import IllegalMoveError, quote
+from entrant.base.rules import TurnBoard as TurnBoard
 from entrant.bots.interface import GameResult, points_for, result_for
 
 BY_THE_RULES = "by the rules"  # why a game ended, if it tells no more
-
-
-class TurnBoard(Protocol):
-    @property
-    def over(self) -> bool: ...
-    @property
-    def winner(self) -> int | None: ...
-    @property
-    def to_move(self) -> int: ...
-    @property
-    def ply(self) -> int: ...
-    @property
-    def history(self) -> list[str]: ...
-    def copy(self) -> Self: ...
-    def legal_moves(self) -> list[str]: ...
-    def canonical(self, move: str) -> str: ...
-    def play(self, move: str) -> None: ...
 
 
 def checked_move(board: TurnBoard, move: Any) -> str:

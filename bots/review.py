@@ -1,0 +1,170 @@
+"""Reviews a game: how much of the win rate each move lost, and which move was better.
+
+The review runs from the last move to the first. A move is worth what the position after it proved
+to be worth, so a threat that the search sees only later is still charged to the move that allowed
+it. A move that seems clearly better is first tried in the same way, by a search after it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from entrant.base.rules import TurnBoard
+from entrant.bots.analyst import Analyst, backed_up, merit, played, win_rate
+from entrant.bots.interface import Progress
+
+INACCURACY, MISTAKE, BLUNDER, MISSED_WIN = "inaccuracy", "mistake", "blunder", "missed win"
+MARKS = (INACCURACY, MISTAKE, BLUNDER, MISSED_WIN)
+LEAST_LOSS = {BLUNDER: 0.2, MISTAKE: 0.1, INACCURACY: 0.05}
+SHORT_WIN_PLIES = 5  # to pass over so short a win is a missed win, however good the position stays
+MAX_TRIED_MOVES = 4  # in a position, beside the one that was played
+MAX_LINE_PLIES = 12  # but a proven line is given whole
+HALVING_LOSS = 0.15  # of a move's accuracy
+
+
+class MoveReview(NamedTuple):
+    """Judges one move.
+
+    ``ply`` counts from 1, and ``seat`` from 0. ``win_rate`` is the mover's before the move and
+    ``loss`` is how much of that the move lost, both from 0 to 1. ``mark`` is None, "inaccuracy",
+    "mistake", "blunder" or "missed win". ``line`` starts with the ``best`` move, and
+    ``played_line`` with the one that was ``played``. ``win_in`` and ``played_win_in`` are their
+    plies to a proven end: positive if the mover wins, negative if it loses, and otherwise 0.
+    """
+
+    ply: int
+    played: str
+    best: str
+    win_rate: float
+    loss: float
+    mark: str | None
+    line: list[str]
+    seat: int = 0
+    win_in: int = 0
+    played_line: Sequence[str] = ()
+    played_win_in: int = 0
+
+
+def review_moves(analyst: Analyst, board: TurnBoard, moves: Iterable[str]) -> Iterator[MoveReview]:
+    """Judge the moves that follow a position, from the last to the first, until a ``cut``."""
+    return GameReviewer(analyst, board, moves).reviews()
+
+
+class GameReviewer:
+    """Reviews one game, and remembers its searches so that other threads can run them ahead."""
+
+    def __init__(
+        self,
+        analyst: Analyst,
+        board: TurnBoard,
+        moves: Iterable[str],
+        end: TurnBoard | None = None,
+    ) -> None:
+        """``end`` stands for the last position, if a claim such as a repetition finished it."""
+        self._analyst = analyst
+        self._boards = [board.copy()]
+        for move in moves:
+            self._boards.append(played(self._boards[-1], move))
+        self._boards[-1] = end or self._boards[-1]
+        self._judged = cache(lambda at: analyst.judge(self._boards[at]))
+        self._tried = cache(self._try)
+        self._best_of_rest = cache(self._search_rest)
+
+    def searches_ahead(self) -> tuple[list[Callable[[], object]], list[Callable[[], object]]]:
+        """Return most of the work in two stages. Within a stage, the order does not matter."""
+
+        def step(at: int) -> Callable[[], object]:
+            return lambda: self._best(at, self._played(at, self._judged(at + 1)))
+
+        def search(at: int) -> Callable[[], object]:
+            return lambda: self._judged(at)
+
+        count = len(self._boards)
+        return [search(at) for at in range(count)], [step(at) for at in range(count - 1)]
+
+    def reviews(self) -> Iterator[MoveReview]:
+        """Yield the moves from the last to the first. A ``cut`` of the analyst ends that early."""
+        last = len(self._boards) - 1
+        if not last:
+            return
+        best = self._judged(last)
+        for at in reversed(range(last)):
+            made = self._played(at, best)
+            best = self._best(at, made)
+            if self._analyst.stopped:
+                return
+            yield _review(at + 1, self._boards[at].to_move, made, best)
+
+    def _played(self, at: int, reply: Progress) -> Progress:
+        return _shortened(backed_up(self._boards[at], self._boards[at + 1], reply))
+
+    def _best(self, at: int, made: Progress) -> Progress:
+        """Return the best line, which may be that of the move that was ``made``."""
+        best, tried = made, made.line[:1]
+        hope: Progress | None = self._judged(at)  # no move that is left to try seems better
+        while hope and merit(hope) > merit(best):
+            clear = win_rate(hope) - win_rate(best) >= LEAST_LOSS[INACCURACY] or best.win_in < 0
+            if hope.line[0] in tried:
+                if not clear:
+                    break
+                hope = self._best_of_rest(at, frozenset(tried))
+            elif hope.win_in or not clear:
+                return _shortened(hope)
+            elif len(tried) > MAX_TRIED_MOVES:
+                break
+            else:
+                tried = [*tried, hope.line[0]]
+                best = max(best, self._tried(at, hope.line[0]), key=merit)
+        proven = best.win_in > 0 or not hope or hope.win_in < 0  # a loss, only if all moves lose
+        return best if proven else best._replace(win_in=0)
+
+    def _try(self, at: int, move: str) -> Progress:
+        after = played(self._boards[at], move)
+        return _shortened(backed_up(self._boards[at], after, self._analyst.judge(after)))
+
+    def _search_rest(self, at: int, tried: frozenset[str]) -> Progress | None:
+        rest = [move for move in self._boards[at].legal_moves() if move not in tried]
+        return self._analyst.best_lines(self._boards[at], moves=rest)[0] if rest else None
+
+
+def _shortened(line: Progress) -> Progress:
+    return line if line.win_in else line._replace(line=line.line[:MAX_LINE_PLIES])
+
+
+def _review(ply: int, seat: int, made: Progress, best: Progress) -> MoveReview:
+    rate = round(win_rate(best), 4)
+    loss = max(round(rate - round(win_rate(made), 4), 4), 0.0)
+    mark = next((mark for mark, least in LEAST_LOSS.items() if loss >= least), None)
+    if best.win_in > 0 and not made.win_in and (mark or best.win_in <= SHORT_WIN_PLIES):
+        mark = MISSED_WIN
+    return MoveReview(
+        ply,
+        made.line[0],
+        best.line[0],
+        rate,
+        loss,
+        mark,
+        best.line,
+        seat,
+        best.win_in,
+        made.line,
+        made.win_in,
+    )
+
+
+def accuracy(moves: Iterable[MoveReview]) -> float | None:
+    """Score one side's moves from 0 to 1. A move scores 1, halved for each 0.15 that it lost."""
+    scores = [0.5 ** (move.loss / HALVING_LOSS) for move in moves]
+    return round(fmean(scores), 4) if scores else None
+
+
+def side_summary(moves: Iterable[MoveReview], seat: int) -> dict[str, Any]:
+    """Sum up one side's play in plain values."""
+    own = [move for move in moves if move.seat == seat]
+    return {
+        "moves": len(own),
+        "accuracy": accuracy(own),
+        "mean_loss": round(fmean(move.loss for move in own), 4) if own else None,
+        "marks": {mark: sum(move.mark == mark for move in own) for mark in MARKS},
+    }
