@@ -102,6 +102,12 @@ class Entry(NamedTuple):
     scores: list[float] | None = None  # the game's own, where it keeps one
     traits: dict[str, str] | None = None  # what tables can be split by, such as the board's size
     moves_digest: str | None = None  # equal for the same moves, whoever made them
+    figures: dict[str, list[float | None]] | None = None  # the referee's own, about each seat
+    void: bool = False  # the referee failed, so the game counts for nobody
+
+    def line(self) -> dict[str, Any]:
+        """Give the journal's line, which has the rarer keys only where they say something."""
+        return {k: v for k, v in self._asdict().items() if v or k not in ("figures", "void")}
 
     def game_scores(self) -> list[float] | None:
         """The first release's journals have them only in the ending, as ``cause: unit 5, 3``."""
@@ -179,6 +185,8 @@ def entry_for(fixture: Fixture, outcome: Outcome, terms: MatchConfig) -> Entry:
         scores=outcome.scores,
         traits={key: str(value) for key, value in outcome.traits.items()} or None,
         moves_digest=_digest(played),
+        figures=outcome.figures or None,
+        void=outcome.void,
     )
 
 

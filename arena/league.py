@@ -1,6 +1,5 @@
 """The tables of one run or of several on one scale, whole and split by a trait of the games."""
 
-import re
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from pathlib import Path
@@ -10,10 +9,11 @@ from entrant.arena.digests import Digests
 from entrant.arena.entries import Entry
 from entrant.arena.run_reader import RunReader
 from entrant.arena.scoreboard import Scoreboard
+from entrant.arena.splitting import MAX_TABLES, Split
+from entrant.arena.splitting import UNKNOWN as UNKNOWN
 from entrant.base.errors import InputError, quote
 from entrant.base.unread import warn
 
-UNKNOWN = "unknown"  # the value of a trait that a game lacks
 _FIRST_DIGESTS = 1 << 15
 
 
@@ -56,7 +56,7 @@ class League:
         for number, folder in enumerate(folders):
             if any(folder.samefile(other) for other in folders[:number]):
                 raise InputError(f"{folder}: that run is named twice")
-        self._by = by
+        self._by = None if by is None else Split.parse(by)
         self._numbers: dict[str, int] = {}
         self._whole = _Pool(()) if folders[1:] else None  # one run has its own standings
         self._splits: dict[str, _Pool] = {}
@@ -80,9 +80,9 @@ class League:
         if self._whole:  # a run of objects tells its game only once it has played
             self._require_one_game()
             self._warn_of_namesakes()
-        if self._by is not None and self._traits and self._by not in self._traits:
+        if self._by is not None and self._traits and self._by.key not in self._traits:
             keys = ", ".join(self._traits)
-            raise InputError(f"--by {quote(self._by)}: these games can be split by {keys}")
+            raise InputError(f"--by {quote(self._by.key)}: these games can be split by {keys}")
         standings = [run.standings for run in self._runs]
         return sum(each.games for each in standings), sum(each.terms.games for each in standings)
 
@@ -100,8 +100,8 @@ class League:
         else:
             results = self._runs[0].standings.summary()
         if self._by is not None:
-            values = sorted(self._splits, key=_natural_order)
-            results["by"] = self._by
+            values = sorted(self._splits, key=self._by.order)
+            results["by"] = self._by.key
             results["splits"] = {v: self._splits[v].summary(self.finished) for v in values}
         return results
 
@@ -148,12 +148,11 @@ class League:
         if self._by is not None:
             traits = run.traits(entry)
             self._traits.update(dict.fromkeys(traits))
-            value = str(traits.get(self._by, UNKNOWN))
-            if value not in self._splits:
+            if (value := self._by.table_of(traits)) not in self._splits:
+                if len(self._splits) == MAX_TABLES:
+                    raise InputError(
+                        f"--by {quote(self._by.key)} makes over {MAX_TABLES} tables; "
+                        "to cut a number into ranges, write --by KEY:N,N"
+                    )
                 self._splits[value] = _Pool(self._numbers)
             self._splits[value].add(entry)
-
-
-def _natural_order(value: str) -> str:
-    """Put 9x9 before 15x15."""
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), value)

@@ -16,6 +16,7 @@ from entrant.arena.run_folder import RunFolder
 from entrant.arena.schedule import Fixture
 from entrant.arena.seating import Neighbours
 from entrant.arena.standings import Standings
+from entrant.arena.voids import VoidWatch, referee_error
 from entrant.arena.worker import GameBatch, play_batch
 
 
@@ -41,6 +42,21 @@ def play_run(
         return
     keep_apart(run.players, folder.path if folder else None)
     pool.expect(run.players)
+    watch = VoidWatch(judged=standings.scoreboard.games > 0)
+    for fixture, outcome in _played(run, standings, pool):
+        entry = entry_for(fixture, outcome, standings.terms)
+        _save(watch.add(entry, outcome), folder)
+        standings.add(entry)
+        report(entry, outcome)
+        if standings.stopped:
+            break
+        watch.check()
+    watch.check(ended=True)
+    _save(watch.held, folder)
+
+
+def _played(run: Run, standings: Standings, pool: Pool) -> Iterator[tuple[Fixture, Outcome]]:
+    """Yield each game as it finishes. Add it to the standings before asking for the next."""
     # A ladder's choice is the better for being late, and at -j 1 then depends on no timing.
     ahead = 0 if run.terms.schedule == schedule.LADDER else pool.slots
     for groups in _rounds(run, standings):
@@ -49,9 +65,7 @@ def play_run(
             for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
                 for player in fixture.players:  # so that a new worker's first start is no first
                     run.players[player].proven = True
-                report(_record(fixture, outcome, standings, folder), outcome)
-                if standings.stopped:
-                    return
+                yield fixture, outcome
 
 
 def admit_newcomers(
@@ -74,20 +88,22 @@ def admit_newcomers(
             if not (waiting := waiting.difference(group[0].players)):
                 break
     finished = list(pool.as_finished(play_batch, _batches(run, trials, pool.remote)))
+    tried = [outcome for _, outcomes in finished for outcome in outcomes]
+    if tried and all(outcome.void for outcome in tried):
+        raise referee_error("every first game of a newcomer, so none was added", tried[-1])
     folder.save_extension(extension)
     for batch, outcomes in finished:
         for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
-            report(_record(fixture, outcome, standings, folder), outcome)
+            entry = entry_for(fixture, outcome, standings.terms)
+            folder.save_game(entry, outcome)
+            standings.add(entry)
+            report(entry, outcome)
 
 
-def _record(
-    fixture: Fixture, outcome: Outcome, standings: Standings, folder: RunFolder | None
-) -> Entry:
-    entry = entry_for(fixture, outcome, standings.terms)
+def _save(games: Iterable[tuple[Entry, Outcome]], folder: RunFolder | None) -> None:
     if folder:
-        folder.save_game(entry, outcome)
-    standings.add(entry)
-    return entry
+        for entry, outcome in games:
+            folder.save_game(entry, outcome)
 
 
 def _rounds(run: Run, standings: Standings) -> Iterator[Iterator[list[Fixture]]]:

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 
 from entrant.arena.confinement import confine
 from entrant.arena.in_process import line_responder
-from entrant.arena.launch import start_process
+from entrant.arena.launch import start_process, takes_in_command
 from entrant.arena.player_files import command_files, python_sources
 from entrant.arena.players import Player, in_terms_of_options, parse_spec, split_name
 from entrant.arena.submissions import manifest_of
@@ -111,6 +111,8 @@ def _settle_parameters(player: Player) -> None:
         player.variables[OWN_PARAMETERS_VARIABLE] = "1"
         if built_in:
             player.options = {key: text_of(each) for key, each in values.items()} | player.options
+        elif any(takes_in_command(player, key) for key in values):
+            player.parameters = values
     if not built_in and (path := own or os.environ.get(PARAMETERS_VARIABLE)):
         player.variables[PARAMETERS_VARIABLE] = os.path.abspath(path)
 
@@ -263,13 +265,17 @@ def _give_to_our_protocol(game: str, player: Player, options: Options) -> Option
 
 def _give_to_program(game: str, player: Player, options: Options, warn: Warn) -> None:
     """A command or a bundle that is our engine takes flags, and itself refuses a wrong one."""
+    if placed := {key: text for key, text in options.items() if takes_in_command(player, key)}:
+        usual = player.parameters or given_parameters(player.variables.get(PARAMETERS_VARIABLE))
+        player.parameters = {**usual, **{key: value_of(text) for key, text in placed.items()}}
+        options = {key: text for key, text in options.items() if key not in placed}
     manifest = manifest_of(player.submission) if player.submission else {}
     packed = manifest.get("parameters")
     if isinstance(packed, dict) and OWN_PARAMETERS_VARIABLE not in player.variables:
         player.parameters = packed | dict(player.parameters or {})
     words = "\n".join(player.command)
     ours = not manifest.get("script") if manifest else _OUR_ENGINE.search(words)
-    if ours:
+    if ours := ours and SERVER.exists(game):
         options = _give_to_our_protocol(game, player, options)
     bots = [str(manifest.get("bot")), *(word.removeprefix("--bot=") for word in player.command)]
     if ours and not player.ours and not any(map(is_class_spec, bots)):  # a host takes no flags

@@ -37,6 +37,15 @@ class Outcome:
     reporting: set[int] = field(default_factory=set)  # seats whose engines report their fallbacks
     scores: list[float] | None = None  # the game's own, where it keeps one
     traits: dict[str, str] = field(default_factory=dict)  # by which tables can be split
+    figures: dict[str, list[float | None]] = field(default_factory=dict)  # averaged by player
+    void: bool = False  # the referee failed, as ``reason`` says, and the game counts for nobody
+    referee_said: Sequence[str] = ()  # the last lines of a referee that is a program
+
+    @classmethod
+    def voided(cls, seats: int, reason: str, said: Sequence[str] = ()) -> "Outcome":
+        """Describe a game that its referee failed to judge."""
+        times: list[list[float]] = [[] for _ in range(seats)]
+        return cls([0.0] * seats, reason, {}, times, "", void=True, referee_said=said)
 
     def stderr_tail(self, seat: int) -> list[str]:
         lines = self.stderr.get(seat, "").splitlines()[-_LINES_SHOWN:]

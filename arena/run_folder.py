@@ -79,7 +79,7 @@ class RunFolder:
             write_atomically(fallbacks_path(stem), _fallback_lines(entry, outcome), durable=False)
         else:  # that of an earlier try at this game, which a crash kept out of the journal
             fallbacks_path(stem).unlink(missing_ok=True)
-        self.journal.append(entry._asdict())
+        self.journal.append(entry.line())
 
     def save_extension(self, extension: Extension) -> None:
         self.journal.append({"extension": extension._asdict()})
@@ -98,6 +98,8 @@ def take_line(standings: Standings, fields: Line, place: str = "the journal") ->
     for key, value in fields.items():
         if isinstance(value, list) and len(value) != len(entry.players):
             raise MisfitError(f"'{key}' has {len(value)} items for {len(entry.players)} players")
+    if any(len(each) != len(entry.players) for each in (entry.figures or {}).values()):
+        raise MisfitError("'figures' lacks an item for each player")
     standings.add(entry)
     if not standings.agrees_with(entry):
         warn(f"{place}: game {entry.game} has another result on an earlier line, which counts")

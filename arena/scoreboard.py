@@ -23,6 +23,7 @@ class Tally:
         self.counts: Counter[str] = Counter()
         self.placings: Counter[int] = Counter()  # from 1, in games of more than two seats
         self.points = self.game_score = self.seconds = self.max_seconds = 0.0
+        self.figures: dict[str, tuple[float, int]] = {}  # the sum of each, and its count
 
     def add(self, entry: Entry, seat: int, duplicate: bool) -> None:
         points, best, counts = entry.points[seat], max(entry.points), self.counts
@@ -42,6 +43,10 @@ class Tally:
         self.points += points
         self.seconds += entry.seconds[seat]
         self.max_seconds = max(self.max_seconds, entry.max_seconds[seat])
+        for name, values in (entry.figures or {}).items():
+            if (value := values[seat]) is not None:
+                total, count = self.figures.get(name, (0.0, 0))
+                self.figures[name] = total + value, count + 1
 
     def summary(self, rating: float | None = None) -> dict[str, Any]:
         elo, games = estimate(self.samples), self.counts["games"]
@@ -65,7 +70,7 @@ class Scoreboard:
     """Give it each game, and then each whole group that does not repeat an earlier one."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self.games = self.duplicates = 0
+        self.games = self.duplicates = self.void_games = 0
         self.tallies: list[Tally] = []
         # How often the row finished ahead of, level with and behind the column.
         self.crosstable: list[list[list[int]]] = []
@@ -83,6 +88,9 @@ class Scoreboard:
         self.crosstable.append([[0, 0, 0] for _ in self.tallies])
 
     def add_game(self, entry: Entry, duplicate: bool) -> None:
+        if entry.void:
+            self.void_games += 1
+            return
         self.games += 1
         self.duplicates += duplicate
         self._seats = max(self._seats, len(entry.players))
@@ -103,9 +111,12 @@ class Scoreboard:
             self._loose.setdefault(entry.group, []).append(entry)
 
     def add_group(self, group: Sequence[Entry], repeat: bool) -> None:
-        """Games on one setup are not independent, so a group is one sample; a repeat is none."""
+        """Games on one setup are not independent, so a group is one sample; a repeat is none.
+
+        Nor is a group with a void game, since the rest of it favours whoever had the better seat.
+        """
         self._loose.pop(group[0].group, None)
-        if not repeat:
+        if not repeat and not any(entry.void for entry in group):
             add_group(self._comparisons, group)
             seats = [pair for e in group for pair in zip(e.players, e.points, strict=True)]
             for player in set(group[0].players):
@@ -131,6 +142,7 @@ class Scoreboard:
             "version": formats.RESULTS.version,
             "games": self.games,
             "duplicates": self.duplicates,
+            "void_games": self.void_games,
             "finished": finished,
             "players": [self._row(player, ratings) for player in range(len(self.tallies))],
             "endings": dict(sorted(self._endings.items())),
@@ -145,10 +157,12 @@ class Scoreboard:
         tally, rating, error = self.tallies[player], ratings.elo[player], ratings.error(player)
         interval = None if error is None else [round(rating - error, 1), round(rating + error, 1)]
         places, scored = range(1, self._seats + 1), tally.counts["scored_games"]
+        means = {name: total / count for name, (total, count) in tally.figures.items()}
         return {
             **tally.summary(None if error is None else rating),
             "rating_error": None if error is None else round(error, 1),
             "rating_interval": interval,
             "placings": [tally.placings[place] for place in places] if self._seats > 2 else None,
             "mean_game_score": round(tally.game_score / scored, 1) if scored else None,
+            **({"figures": means} if means else {}),
         }

@@ -21,7 +21,8 @@ NOTHING_NEW = "no new games"
 class Standings:
     def __init__(self, terms: MatchConfig) -> None:
         self.terms = _within_limits(terms)
-        self.games = self.duplicates = self.games_with_fallbacks = 0
+        self.games = 0  # with the void ones, which the scoreboard counts apart
+        self.duplicates = self.games_with_fallbacks = 0
         self.scoreboard = Scoreboard(terms.names)
         self.tallies = self.scoreboard.tallies
         self.sprt = Sprt(**terms.sprt) if terms.sprt else None  # type: ignore[arg-type]
@@ -82,7 +83,7 @@ class Standings:
             return
         self._fixtures[entry.game] = _checksum(entry.setup, entry.players)
         self._results[entry.game] = _result_checksum(entry)
-        duplicate = not self._digests.add(int(entry.digest, 16))
+        duplicate = not entry.void and not self._digests.add(int(entry.digest, 16))
         self.games += 1
         self.duplicates += duplicate
         self.games_with_fallbacks += any(entry.warned)
@@ -110,6 +111,9 @@ class Standings:
         self._groups[entry.group] = self._lineup_numbers[lineup]
 
     def _add_group(self, group: list[Entry]) -> None:
+        if any(entry.void for entry in group):
+            self.scoreboard.add_group(group, repeat=False)
+            return
         repeat = not self._digests.add(1 + sum(int(entry.digest, 16) for entry in group))
         self._repeats_in_a_row = self._repeats_in_a_row + 1 if repeat else 0
         self.scoreboard.add_group(group, repeat)

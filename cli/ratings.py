@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from entrant.arena.entries import Entry
+from entrant.arena.games import REPLAY
 from entrant.arena.league import League
 from entrant.arena.run_folder import RunFolder
 from entrant.arena.standings import Standings
@@ -18,6 +19,7 @@ from entrant.arena.views.tables import split_tables, standings_table
 from entrant.base.errors import printable
 from entrant.base.limits import MAX_JOBS, MAX_MATCH_GAMES
 from entrant.base.options import whole_number
+from entrant.base.registry import GAMES
 from entrant.cli.arguments import add_json, stop_cleanly_on_sigterm
 
 POLL_SECONDS = 0.5
@@ -26,7 +28,12 @@ POLL_SECONDS = 0.5
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add = parser.add_argument
     add("folders", type=Path, nargs="+", metavar="DIR", help="the --out of a match, or of several")
-    add("--by", metavar="KEY", help="a table for each size, rule, variant or number of seats")
+    add(
+        "--by",
+        metavar="KEY",
+        help="a table for each size, rule, number of seats or figure of the referee's; "
+        "KEY:N,N cuts a number into ranges",
+    )
     add("--watch", action="store_true", help="follow the run until it has finished")
     add("--html", type=Path, metavar="OUT", help="write them as a page, with a replay of each game")
     add(
@@ -89,7 +96,9 @@ def _write_pages(args: Namespace, folder: RunFolder) -> Standings:
     require_page_path(args.html, folder.journal.path)
     entries: list[Entry] = []
     standings = folder.read_standings(entries)
-    pages, written = game_pages(folder, entries, args.html, args.replays), []
+    game = next(iter(standings.terms.arguments or ()), None)
+    unrecorded = game is not None and game in GAMES and not REPLAY.exists(game)
+    pages, written = game_pages(folder, entries, args.html, 0 if unrecorded else args.replays), []
     with open_display(0, len(pages)) as display:
         for done, (page, fault) in enumerate(write_game_pages(pages, args.jobs), 1):
             warnings = [f"entrant: warning: no replay: {fault}"] if fault else []

@@ -10,6 +10,7 @@ from entrant.arena.players import Player
 from entrant.arena.referee import Outcome, Referee
 from entrant.arena.schedule import fixtures
 from entrant.arena.seating import orders
+from entrant.arena.voids import referee_error
 from entrant.arena.worker import GameBatch, play_batch
 from entrant.base.errors import InputError
 from entrant.training.spsa import TrialMaker, TrialResult, Values
@@ -34,13 +35,18 @@ def refereed(referee: Referee[Any], player_with: Callable[[Values], Player]) -> 
 
 def _play_trial(batch: GameBatch) -> TrialResult:
     outcomes = play_batch(batch)
+    for outcome in (each for each in outcomes if each.void):  # the rest favour one side's seats
+        lines = (f"  void: {outcome.reason}", *(f"  referee: {s}" for s in outcome.referee_said))
+        error = referee_error("one iteration after another", outcome)
+        return TrialResult(0.0, lines, outcome.reason, error)
     points: tuple[list[float], list[float]] = [], []
     faults = _lateness(batch, outcomes)
     for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
         for side, earned in zip(fixture.players, outcome.points, strict=True):
             points[side].append(earned)
         for seat in outcome.forfeits:
-            faults += [f"  {line}" for line in [outcome.reason, *outcome.stderr_tail(seat)]]
+            lines = (outcome.reason, *outcome.stderr_tail(seat), *outcome.referee_said)
+            faults += [f"  {line}" for line in lines]
     void = outcomes[-1].reason if all(outcome.forfeits for outcome in outcomes) else None
     return TrialResult(fmean(points[0]) - fmean(points[1]), tuple(faults), void)
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from entrant.arena.executors import Pool
 from entrant.arena.journal import Journal
+from entrant.arena.voids import MAX_SPOILT_GROUPS
 from entrant.base.errors import InputError
 from entrant.bots.model import Model
 from entrant.engines.core.clock import now
@@ -20,7 +21,7 @@ from entrant.training.parameters import Parameter
 
 # Spall's exponents for the decay of the gain and of the steps, and his damping of early gains.
 GAIN_DECAY, STEP_DECAY, DAMPING = 0.602, 0.101, 0.1
-MAX_VOID_TRIALS = 5  # in a row, each with a forfeit in every game
+MAX_VOID_TRIALS = 5  # in a row, each with a void game or a forfeit in every game
 
 Values = dict[str, float]
 
@@ -29,6 +30,7 @@ class TrialResult(NamedTuple):
     lead: float  # from -1 to 1: how much better the first perturbation did
     faults: tuple[str, ...] = ()  # lines for the user
     void: str | None = None  # why the games taught nothing, if they did not
+    error: InputError | None = None  # what to raise if that goes on, unless forfeits are why
 
 
 # Makes an iteration's games from its number, its setup and the two perturbations. What it returns
@@ -69,6 +71,8 @@ def tune(
     """Go on from the journal's last entry, and return the values at the end."""
     ((done, values),) = deque(value_history(tuning, journal), maxlen=1)
     total, failures, until = tuning.iterations, 0, now() + tuning.seconds
+    judged = done > 0  # whether the referee has been seen to work
+    result = TrialResult(0.0)
 
     def trials() -> Iterator[_Trial]:
         for number, setup in islice(enumerate(tuning.setups, 1), done, total):
@@ -91,12 +95,17 @@ def tune(
         for name, step in delta.items():
             values[name] = tuning.parameters[name].clamp(values[name] + gain * step)
         failures = failures + 1 if result.void else 0
-        if failures == MAX_VOID_TRIALS:
-            raise InputError(f"every game is forfeited; the last was a {result.void}")
+        judged = judged or not result.error
+        if failures >= (MAX_SPOILT_GROUPS if judged and result.error else MAX_VOID_TRIALS):
+            raise result.error or InputError(
+                f"every game is forfeited; the last was a {result.void}"
+            )
         if not failures:  # else it taught nothing, and the next run plays it again
             done += 1
             journal.append({"iteration": done, "values": values})
         report(done, _given(tuning, values), result)
+    if result.error and not judged:
+        raise result.error
     return _given(tuning, values)
 
 

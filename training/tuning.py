@@ -17,7 +17,7 @@ from entrant.arena.views.curves import curves_svg
 from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError
 from entrant.base.files import write_atomically
-from entrant.bots.games import catalogue
+from entrant.bots.games import CATALOGUE, catalogue
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model, save_model
 from entrant.bots.settings import values_of
@@ -115,7 +115,8 @@ def _fitted(spec: TuningSpec) -> TuningSpec:
 def _player_target(spec: TuningSpec, player: str) -> TuningTarget:
     if not spec.params:
         raise InputError("--player needs --params")
-    if split_name(player)[1] in catalogue(spec.match.game).bots:
+    game = spec.match.game
+    if CATALOGUE.exists(game) and split_name(player)[1] in catalogue(game).bots:
         raise InputError("a built-in bot is tuned through its model; leave out --player")
     parameters = read_parameters(spec.params)
     return TuningTarget(parameters, _trials(spec, player, parameters, {}))

@@ -14,11 +14,14 @@ _TRACEBACK_LINES, _LINE_CHARS = 8, 300
 
 
 def describe_game(entry: Entry, outcome: Outcome, config: MatchConfig) -> list[str]:
-    """Give its result on one line. Any further lines are about a forfeit or a fallback."""
+    """Give its result on one line. Any further lines are about a fault in it."""
     names = [config.names[player] for player in entry.players]
     scores = ", ".join(f"{n} {points:.3g}" for n, points in zip(names, entry.points, strict=True))
     of_all = "" if config.sprt else f" of {config.games}"
-    lines = [f"game {entry.game}{of_all}: {scores} ({entry.ending})"]
+    result = f"void for {', '.join(names)}" if entry.void else scores
+    lines = [f"game {entry.game}{of_all}: {result} ({entry.ending})"]
+    if entry.void or outcome.forfeits:
+        lines += [f"  referee: {line}" for line in outcome.referee_said]
     for seat, name in enumerate(names):
         if failures := outcome.fallbacks.get(seat):
             lines += [f"  {name}: {line}" for line in _failure_lines(failures, entry, seat)]
@@ -27,7 +30,7 @@ def describe_game(entry: Entry, outcome: Outcome, config: MatchConfig) -> list[s
         )
         if (entry.forfeited[seat] or entry.warned[seat]) and not explained:
             lines += [f"  {name}: {line}" for line in outcome.stderr_tail(seat)]
-    if outcome.forfeits and config.arguments:
+    if (outcome.forfeits or entry.void) and config.arguments:
         lines.append(f"  to repeat it: {_repeat_command(entry, config)}")
     return lines
 

@@ -29,6 +29,7 @@ def standings_table(results: Results, *, idle: bool = True, width: int | None = 
     blocks = [
         _fitted(_main_table(players), width),
         _placings(players),
+        _figures(players),
         *_crosstable(results, ranked),
     ]
     tables = ["\n".join(_aligned(rows)) for rows in blocks if rows]
@@ -111,6 +112,17 @@ def _placings(players: list[Results]) -> Rows:
     return rows
 
 
+def _figures(players: list[Results]) -> Rows:
+    """Give the mean of each figure that the referee reports about a seat."""
+    means = [player.get("figures", {}) for player in players]
+    names = list(dict.fromkeys(name for each in means for name in each))
+    rows = [["mean of", *map(printable, names)]]
+    for player, own in zip(players, means, strict=True):
+        cells = (f"{own[name]:.6g}" if name in own else "-" for name in names)
+        rows.append([printable(player["name"]), *cells])
+    return rows if names else []
+
+
 def _crosstable(results: Results, ranked: list[int]) -> list[Rows]:
     """Give the row's points against the column, out of their meetings, some columns at a time."""
     table, players = results.get("crosstable"), results["players"]
@@ -146,6 +158,8 @@ def standings_notes(results: Mapping[str, Any]) -> list[str]:
     """The lines under the table."""
     endings = ", ".join(f"{reason} {count}" for reason, count in results["endings"].items())
     lines = [printable(f"games: {results['games']} ({endings or 'none finished'})")]
+    if void := results.get("void_games"):
+        lines.append(f"void games: {void} more, in which the referee failed; they count for nobody")
     if sprt := results.get("sprt"):
         lines += _sprt_lines(sprt, printable(results["players"][0]["name"]), results.get("pairs"))
     if "champion" in results:

@@ -13,6 +13,7 @@ from entrant.arena.run_folder import RunFolder
 from entrant.arena.standings import Standings
 from entrant.arena.views.game_lines import command_line, describe_game
 from entrant.arena.views.progress import open_display
+from entrant.arena.voids import RefereeError
 from entrant.base.errors import InputError, printable
 from entrant.cli.arguments import stop_cleanly_on_sigterm
 from entrant.cli.match.arguments import parse_match, warn
@@ -49,17 +50,17 @@ def play(args: Namespace, match: Run, standings: Standings, folder: RunFolder | 
                 display.step(standings.games, _status(standings), lines, notable=len(lines) > 1)
 
             play_run(match, standings, pool, folder, report)
-    except (KeyboardInterrupt, InputError, OSError):
-        if folder:  # the journal may be a game ahead of the standings
-            standings = folder.read_standings()
-        if standings.games:
-            results = standings.summary()
-            show(results, args.json)
-            if folder:
-                with suppress(InputError):
-                    folder.save_results(results)
-                hint = command_line(["resume", str(folder.path)])
-                print(printable(f"to go on: {hint}"), file=sys.stderr)
+    except (KeyboardInterrupt, InputError, OSError) as error:
+        # The journal may be a game ahead of the standings, and lacks the last void games.
+        saved = folder.read_standings() if folder else standings
+        shown = standings if isinstance(error, RefereeError) else saved
+        if shown.games:
+            show(shown.summary(), args.json)
+        if folder and saved.games:
+            with suppress(InputError):
+                folder.save_results(saved.summary())
+            hint = command_line(["resume", str(folder.path)])
+            print(printable(f"to go on: {hint}"), file=sys.stderr)
         raise
     results = standings.summary()
     show(results, args.json)

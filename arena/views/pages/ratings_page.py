@@ -31,7 +31,8 @@ class GamePage(NamedTuple):
 
 def game_pages(folder: RunFolder, entries: list[Entry], home: Path, most: int) -> list[GamePage]:
     """They go in a folder beside the page. Forfeits come first, then fallbacks, then late games."""
-    chosen = sorted(entries, key=lambda e: (any(e.forfeited), any(e.warned), e.game), reverse=True)
+    judged = (entry for entry in entries if not entry.void)
+    chosen = sorted(judged, key=lambda e: (any(e.forfeited), any(e.warned), e.game), reverse=True)
     shelf = home.with_name(f"{home.stem}-games")
     return [
         GamePage(entry, folder.record_of(entry), shelf / f"game-{entry.game:04}.html", home)
@@ -78,6 +79,7 @@ def ratings_page(
         games = [
             [e.game, e.players, e.points, e.forfeited, str(e.ending), _failed(e), links.get(e.game)]
             for e in sorted(entries, key=lambda entry: entry.game)
+            if not e.void
         ]
         data: dict[str, object] = {
             "name": name,
