@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import dropwhile, islice
 
+from entrant.arena.gomoku.frames import forbidden_points
 from entrant.arena.gomoku.playback import five_of, positions
 from entrant.arena.views.pages.replay_data import Analyst, ReplayData, Side, verdict
 from entrant.arena.views.pages.turn_charts import annotate
@@ -31,7 +32,7 @@ def make_replay_data(record: Record, last: Board, result: str, ending: str | Non
         "first": record.first,
         "run": five_of(last),
         "fives": [(at, run) for at, run in enumerate(map(five_of, boards())) if run],
-        "forbidden": [board.forbidden() for board in boards()],
+        "forbidden": [forbidden_points(board) for board in boards()],
         "refused": record.moves[len(points)] if len(points) < len(record.moves) else None,
     }
     replay_data = ReplayData(

@@ -27,7 +27,7 @@ from entrant.engines.gomoku.position cimport (
     shape_at,
 )
 from entrant.engines.gomoku.renju cimport is_forbidden
-from entrant.engines.gomoku.shapes cimport BLACK_STONE, EMPTY, FIVE, WALL, WINNING_RUN
+from entrant.engines.gomoku.shapes cimport BANNED, BLACK_STONE, EMPTY, FIVE, WALL, WINNING_RUN
 from entrant.engines.gomoku.threats cimport (
     UNFORCED,
     allowed_only,
@@ -280,6 +280,30 @@ cdef class Board:
         cdef Move cells[<int>MAX_MOVES]
         cdef int count = open_cells(self.position, True, cells)
         return [point_of(c) for c in cells[:count] if is_forbidden(self.position, c, BLACK)]
+
+    def why_forbidden(self, move not None):
+        """Say why renju forbids an empty point to black; None if it does not.
+
+        The reason is "overline", "double four" or "double three".
+
+        >>> Board("g8a1i8a3h7a5h9a7", rule="renju").why_forbidden("h8")
+        'double three'
+        """
+        cdef Position* p = self.position
+        cdef Move cell = self.cell_of(parse_point(move))
+        cdef int direction, stride, first, last
+        if not is_forbidden(p, cell, BLACK):
+            return None
+        for direction in range(4):
+            stride = GEOMETRY.strides[direction]
+            first = last = 0
+            while p.contents[cell + (first - 1) * stride] == BLACK_STONE:
+                first -= 1
+            while p.contents[cell + (last + 1) * stride] == BLACK_STONE:
+                last += 1
+            if last - first >= 5:
+                return "overline"
+        return "double four" if p.threats[BLACK][cell] == BANNED else "double three"
 
     def winning_run(self, move not None):
         """List the points of the first line that this move would complete; none if it would not.

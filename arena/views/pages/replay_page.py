@@ -20,7 +20,7 @@ from entrant.protocol.host.fallbacks import GAME_OVER, HOOKS, Fallback
 
 MAX_ANALYSED_GAMES = 50  # of a file
 MAX_LOG_CHARS = 20_000  # from the end of each
-_SCRIPTS = ("paint.js", "stage.js", "playback.js", "charts.js", "panels.js")
+_SCRIPTS = ("paint.js", "overlays.js", "stage.js", "playback.js", "charts.js", "panels.js")
 _ESCAPES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # a terminal's colours
 
 

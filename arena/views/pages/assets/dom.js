@@ -1,6 +1,6 @@
 // The page's data, and the making of elements. Users' text only ever becomes a text node.
 
-const DATA = JSON.parse(document.getElementById("data").textContent);
+const DATA = JSON.parse(byId("data")?.textContent ?? "null");
 
 function byId(id) {
   return document.getElementById(id);

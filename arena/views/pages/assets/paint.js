@@ -1,12 +1,26 @@
-// Small tools for the boards. Each file in boards/ defines `makeBoard(scene, replayData)`, which gives:
+// Small tools for the boards. A game's script in boards/ puts an object in BOARDS. Its function
+// `replay(scene, replayData)` gives:
 //   pace             frames a second, at normal speed
 //   legend           what the marks mean
 //   colours          of the sides, if not SIDE_COLOURS
-//   draw(view, at)   paints the frame `at`, which is fractional between two frames, and returns
-//                    any words for what lies under `view.pointer`
+//   draw(view, at, overlays)   paints the frame `at`, which is fractional between two frames, and
+//                    returns any words for what lies under `view.pointer`
+// A turn-based game also has `drawPosition`, which overlays.js describes.
 
+const BOARDS = {};
 const SIDE_COLOURS = ["#2f86f0", "#ea4d3d", "#1fa65a", "#b565e8"];
 const TURN = 2 * Math.PI;
+
+/** Clears a canvas, and makes it sharp at its present size. `pointer` is { x, y } or null. */
+function viewOf(canvas, pointer = null, dark = matchMedia("(prefers-color-scheme: dark)").matches) {
+  const { clientWidth: width, clientHeight: height } = canvas;
+  canvas.width = Math.round(width * devicePixelRatio); // which also resets its state
+  canvas.height = Math.round(height * devicePixelRatio);
+  const pen = canvas.getContext("2d");
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.lineCap = pen.lineJoin = "round";
+  return { pen, width, height, dark, pointer };
+}
 
 function mix(from, to, share) {
   return from + (to - from) * share;
@@ -96,7 +110,7 @@ function shade(stops, share) {
 
 /**
  * Centres a grid of square cells in the view, moves the origin to its corner and clips to it.
- * Gives the side of a cell, and the place of the pointer in cells if it is on the grid.
+ * Gives the side of a cell, that corner, and the place of the pointer in cells if it is on the grid.
  */
 function enterGrid(view, columns, rows) {
   const { pen, width, height, pointer } = view;
@@ -107,7 +121,7 @@ function enterGrid(view, columns, rows) {
   box(pen, 0, 0, cell * columns, cell * rows, 6);
   pen.clip();
   const [x, y] = pointer ? [(pointer.x - left) / cell, (pointer.y - top) / cell] : [-1, -1];
-  return { cell, pointed: x >= 0 && y >= 0 && x < columns && y < rows ? { x, y } : null };
+  return { cell, left, top, pointed: x >= 0 && y >= 0 && x < columns && y < rows ? { x, y } : null };
 }
 
 function gridLines(pen, columns, rows, cell, colour) {

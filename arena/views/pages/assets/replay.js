@@ -11,7 +11,7 @@ const playback = new Playback(
 async function openGame(index, number) {
   picker.selectedIndex = index;
   const replayData = DATA.games[index];
-  const board = makeBoard(await unpack(replayData.scene), replayData);
+  const board = (BOARDS[replayData.game] ?? BOARDS.plain).replay(await unpack(replayData.scene), replayData);
   if (picker.selectedIndex !== index) return; // another was chosen meanwhile
   const colours = board.colours ?? SIDE_COLOURS;
   const seek = (frame) => playback.seek(frame);

@@ -26,17 +26,9 @@ class Stage {
   }
 
   #paint() {
-    const canvas = this.#canvas;
-    const { clientWidth: width, clientHeight: height } = canvas;
-    if (!this.#shown || !width || !height) return;
+    if (!this.#shown || !this.#canvas.clientWidth || !this.#canvas.clientHeight) return;
     const { board, at, remark } = this.#shown;
-    canvas.width = Math.round(width * devicePixelRatio); // which also clears it and its state
-    canvas.height = Math.round(height * devicePixelRatio);
-    const pen = canvas.getContext("2d");
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.lineCap = pen.lineJoin = "round";
-    const view = { pen, width, height, dark: this.#dark.matches, pointer: this.#pointer };
-    const words = board.draw(view, at);
+    const words = board.draw(viewOf(this.#canvas, this.#pointer), at, {});
     this.#caption.textContent = words || remark || board.legend;
     this.#caption.classList.toggle("pointed", Boolean(words || remark));
   }

@@ -1,7 +1,10 @@
 // Gomoku: numbered stones on a wooden board. Row 1 is at the top, as in Piskvork.
+// overlays.js describes `drawPosition`. A spot is a point such as "7,7". A frame has `size`, `fives`,
+// `stones` as [x, y, colour, number or 0], and `forbidden` as [x, y, reason].
 
 const MARGIN = 1.15; // in cells, from the edge of the wood to the first line
 const ALARM = "#e0281e";
+const STONE_NAMES = ["black", "white", "a dead stone"];
 
 function columnName(x, columns) {
   return columns > 26 ? String(x + 1) : String.fromCharCode(97 + x);
@@ -35,52 +38,107 @@ function drawGoban(pen, [columns, rows], cell, dark) {
   for (const [x, y] of stars) disc(pen, x * cell, y * cell, cell * 0.09, lines);
 }
 
-function drawStone(pen, x, y, radius, white) {
+function drawStone(pen, x, y, radius, colour) {
+  const [light, shadow] = [["#5d6168", "#0b0c0e"], ["#ffffff", "#d2d0c9"], ["#b0a898", "#857d6e"]][colour];
   const sheen = pen.createRadialGradient(x - radius / 3, y - radius / 2.5, 0, x, y, radius * 1.1);
-  sheen.addColorStop(0, white ? "#ffffff" : "#5d6168");
-  sheen.addColorStop(1, white ? "#d2d0c9" : "#0b0c0e");
+  sheen.addColorStop(0, light);
+  sheen.addColorStop(1, shadow);
   disc(pen, x + radius * 0.07, y + radius * 0.12, radius, "#00000040");
   disc(pen, x, y, radius, sheen);
 }
 
-function makeBoard(scene) {
-  const [columns, rows] = scene.size;
-  const isWhite = (index) => (scene.first + index) % 2 === 1;
-  return {
-    pace: 1.5,
-    colours: ["#6f7ff0", "#c98a12"],
-    legend: "The last move is ringed in red, and a winning line in green. A red cross is forbidden.",
-    draw(view, at) {
-      const { pen } = view;
-      const { next, phase } = between(at);
-      const { cell, pointed } = enterGrid(view, columns - 1 + 2 * MARGIN, rows - 1 + 2 * MARGIN);
-      const place = ([x, y]) => [x * cell, y * cell];
-      const stones = scene.stones.slice(0, next);
-      const ended = at === scene.stones.length;
-      pen.translate(MARGIN * cell, MARGIN * cell);
-      drawGoban(pen, scene.size, cell, view.dark);
-      for (const [made, run] of scene.fives) {
-        if (at >= made) line(pen, run.map(place), "#12a150", cell * 1.14);
-      }
-      for (const [point, colour] of scene.given) drawStone(pen, ...place(point), cell * 0.47, colour);
-      stones.forEach((point, index) => {
-        const [x, y] = place(point);
-        const [white, newest] = [isWhite(index), index === next - 1];
-        pen.globalAlpha = newest ? phase : 1;
-        drawStone(pen, x, y, cell * 0.47, white);
-        if (newest) disc(pen, x, y, cell * 0.42, null, ALARM, cell * 0.1);
-        const size = cell * (index < 99 ? 0.42 : 0.34);
-        if (size >= 6) label(pen, index + 1, x, y + size / 16, size, white ? "#33363b" : "#e9ebee");
-      });
-      pen.globalAlpha = 1;
-      const barred = [...scene.forbidden[next], ...(ended && scene.refused ? [scene.refused] : [])];
-      for (const point of barred) cross(pen, ...place(point), cell * 0.22, ALARM, cell * 0.1);
+function drawNumberedStone(pen, [x, y, colour, number], cell, ring) {
+  drawStone(pen, x * cell, y * cell, cell * 0.47, colour);
+  if (ring) disc(pen, x * cell, y * cell, cell * 0.42, null, ring, cell * 0.1);
+  const size = cell * (number < 100 ? 0.42 : 0.34);
+  if (number && size >= 6) label(pen, number, x * cell, y * cell + size / 16, size, colour ? "#33363b" : "#e9ebee");
+}
 
-      const [x, y] = [pointed?.x, pointed?.y].map((far) => Math.round(far - MARGIN));
-      if (!(x >= 0 && y >= 0 && x < columns && y < rows)) return null;
-      const index = stones.findIndex((point) => point[0] === x && point[1] === y);
-      const stone = index < 0 ? "" : `: ${isWhite(index) ? "white" : "black"}, move ${index + 1}`;
-      return `${columns > 26 ? "" : `${columnName(x, columns)}${y + 1} `}(${x + 0},${y + 0})${stone}`;
+function drawGomokuOverlays(pen, cell, newest, overlays) {
+  const { selected, targets = [], cursor, ghost, candidates = [], line: steps = [], mark, better } = overlays;
+  const place = (spot) => spotCoordinates(spot).map((far) => far * cell);
+  for (const spot of targets) disc(pen, ...place(spot), cell * 0.14, `${BEST}b0`);
+  steps.forEach(({ to, side }, at) => {
+    drawNumberedStone(pen, [...spotCoordinates(to), side, at + 1], cell, at ? OTHER : BEST);
+  });
+  if (!steps.length) {
+    candidates.forEach(({ step, winRate }, rank) => {
+      badge(pen, spellWinRate(winRate), ...place(step.to), cell * 0.45, rank ? OTHER : BEST);
+    });
+    if (better) disc(pen, ...place(better.to), cell * 0.4, `${BEST}55`, BEST, cell * 0.12);
+    if (mark && newest) drawMark(pen, mark, (newest[0] + 0.42) * cell, (newest[1] - 0.42) * cell, Math.max(cell * 0.3, 7));
+  }
+  if (ghost) {
+    pen.globalAlpha = 0.5;
+    drawStone(pen, ...place(ghost.to), cell * 0.47, ghost.side);
+    pen.globalAlpha = 1;
+  }
+  if (selected) disc(pen, ...place(selected), cell * 0.5, null, BEST, cell * 0.1);
+  if (cursor) box(pen, ...place(cursor).map((far) => far - cell / 2), cell, cell, cell / 6, null, FOCUS, 3);
+}
+
+function gomokuLayout({ size: [columns, rows], stones, forbidden }, cell, left, top) {
+  return {
+    spots: Array.from({ length: columns * rows }, (_, at) => `${at % columns},${Math.floor(at / columns)}`),
+    spotAt(across, down) {
+      const [x, y] = [across - left, down - top].map((far) => Math.round(far / cell));
+      return x >= 0 && y >= 0 && x < columns && y < rows ? `${x},${y}` : null;
+    },
+    placeOf(spot) {
+      const [x, y] = spotCoordinates(spot);
+      return { x: left + x * cell, y: top + y * cell, radius: cell / 2 };
+    },
+    describe(spot) {
+      const [x, y] = spotCoordinates(spot);
+      const [stone, ban] = [stones, forbidden].map((list) => list.find((each) => each[0] === x && each[1] === y));
+      const facts = [stone && STONE_NAMES[stone[2]], stone?.[3] && `move ${stone[3]}`, ban && `forbidden (${ban[2]})`];
+      const name = `${columns > 26 ? "" : `${columnName(x, columns)}${y + 1} `}(${spot})`;
+      return facts.some(Boolean) ? `${name}: ${facts.filter(Boolean).join(", ")}` : name;
     },
   };
 }
+
+/** The last stone fades in as `phase` goes to 1. */
+function drawGomokuPosition(view, frame, overlays = {}, phase = 1) {
+  const { pen } = view;
+  const [columns, rows] = frame.size;
+  const { cell, left, top } = enterGrid(view, columns - 1 + 2 * MARGIN, rows - 1 + 2 * MARGIN);
+  const place = ([x, y]) => [x * cell, y * cell];
+  const newest = frame.stones.findLast((stone) => stone[3]);
+  const previewing = overlays.line?.length;
+  pen.translate(MARGIN * cell, MARGIN * cell);
+  drawGoban(pen, frame.size, cell, view.dark);
+  for (const run of frame.fives) line(pen, run.map(place), "#12a150", cell * 1.14);
+  for (const stone of frame.stones) {
+    pen.globalAlpha = stone === newest ? phase : 1;
+    if (previewing) drawStone(pen, ...place(stone), cell * 0.47, stone[2]);
+    else drawNumberedStone(pen, stone, cell, stone === newest && ALARM);
+  }
+  pen.globalAlpha = 1;
+  if (!previewing) for (const point of frame.forbidden) cross(pen, ...place(point), cell * 0.22, ALARM, cell * 0.1);
+  drawGomokuOverlays(pen, cell, newest, overlays);
+  return gomokuLayout(frame, cell, left + MARGIN * cell, top + MARGIN * cell);
+}
+
+function gomokuReplay(scene) {
+  const given = scene.given.map(([point, colour]) => [...point, colour, 0]);
+  const played = scene.stones.map((point, index) => [...point, (scene.first + index) % 2, index + 1]);
+  const refused = scene.refused ? [[...scene.refused, "the record's next move is illegal"]] : [];
+  return {
+    pace: 1.5,
+    colours: BOARDS.gomoku.colours,
+    legend: "The last move is ringed in red, and a winning line in green. A red cross is forbidden.",
+    draw(view, at, overlays) {
+      const { next, phase } = between(at);
+      const frame = {
+        size: scene.size,
+        stones: [...given, ...played.slice(0, next)],
+        fives: scene.fives.filter(([made]) => at >= made).map(([, run]) => run),
+        forbidden: [...scene.forbidden[next], ...(at === played.length ? refused : [])],
+      };
+      return pointedWords(view, drawGomokuPosition(view, frame, overlays, phase));
+    },
+  };
+}
+
+BOARDS.gomoku = { colours: ["#6f7ff0", "#c98a12"], drawPosition: drawGomokuPosition, replay: gomokuReplay };

@@ -68,7 +68,7 @@ function drawWreck(pen, x, y, cell, age) {
   pen.globalAlpha = 1;
 }
 
-function makeBoard(scene, replayData) {
+function haliteReplay(scene, replayData) {
   const [columns, rows] = scene.size;
   const fieldAt = haliteField(scene);
   const ports = [
@@ -113,3 +113,5 @@ function makeBoard(scene, replayData) {
     },
   };
 }
+
+BOARDS.halite = { replay: haliteReplay };

@@ -80,7 +80,7 @@ function drawFleet(pen, [x, y], cell, fleet, outline) {
   label(pen, fleet.ships, x, y + cell / 50, radius * (fleet.ships < 100 ? 1.15 : 0.92), "#fff");
 }
 
-function makeBoard(scene, replayData) {
+function koreReplay(scene, replayData) {
   const { size } = scene;
   return {
     pace: 5,
@@ -114,3 +114,5 @@ function makeBoard(scene, replayData) {
     },
   };
 }
+
+BOARDS.kore = { replay: koreReplay };

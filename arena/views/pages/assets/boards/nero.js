@@ -81,7 +81,7 @@ function drawInset(pen, scene, [left, bottom, side], dark) {
   box(pen, left, bottom, side, side, 0, `${colour}30`, colour, 8);
 }
 
-function makeBoard(scene, replayData) {
+function neroReplay(scene, replayData) {
   const views = neroViews(scene);
   return {
     pace: 15,
@@ -121,3 +121,5 @@ function makeBoard(scene, replayData) {
     },
   };
 }
+
+BOARDS.nero = { replay: neroReplay };

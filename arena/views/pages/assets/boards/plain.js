@@ -3,7 +3,7 @@
 const LINE_HEIGHT = 1.25; // in font sizes
 const MAX_FONT_SIZE = 44;
 
-function makeBoard(scene, replayData) {
+function plainReplay(scene, replayData) {
   const texts = scene.pictures ?? [];
   const pictures = texts.map((text) => text.split("\n"));
   const rows = pictures.reduce((most, lines) => Math.max(most, lines.length), 1);
@@ -28,3 +28,5 @@ function makeBoard(scene, replayData) {
     },
   };
 }
+
+BOARDS.plain = { replay: plainReplay };
