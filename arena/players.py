@@ -6,17 +6,18 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from entrant.arena.in_process import Responder, line_responder
 from entrant.arena.player_files import class_files, command_files, imported_siblings, statements
 from entrant.arena.process import STDERR_TAIL_BYTES
 from entrant.arena.submissions import MANIFESTS, RUNNER, is_archive, require_entry, submissions_of
 from entrant.base.errors import InputError, quote
+from entrant.base.registry import Part
 from entrant.bots.games import catalogue, file_stem
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.user import config_of, is_class_spec
@@ -55,6 +56,15 @@ class Player:
     hidden: list[str] = field(default_factory=list)
     proven: bool = False  # it is known to start, so that a death at its start is a forfeit
 
+
+class PlayerMaker(NamedTuple):
+    """A game's own reading of a SPEC, for a game whose players are not bots or engines of ours."""
+
+    parse: Callable[[str, str], Player]  # from the SPEC and the folder in which it runs
+    names: Collection[str] = ()  # of its built-in players, which no file hides
+
+
+PLAYERS = Part("players", PlayerMaker, "entrant.arena.{}.players", "players of its own")
 
 # SPEC as on the command line, or a bot or its class; with a name, as NAME=SPEC or as a pair.
 PlayerSpec = str | os.PathLike[str] | tuple[str, object] | Bot[Any, Any] | type[Any]
@@ -98,6 +108,8 @@ def split_name(player: PlayerSpec) -> tuple[str | None, object]:
 
 def in_process_player(game: str, bot: object) -> Player:
     """Seat a bot, or a new one of a class, in the referee's own process."""
+    if PLAYERS.exists(game):
+        raise InputError(f"a player of {game} runs in a process of its own, so give it as text")
     config = config_of(bot)
     engine = partial(line_responder, game, config)
     return Player(config.bot.rpartition(":")[2], [], ours=True, bot=config, in_process=engine)
@@ -108,10 +120,17 @@ def parse_spec(game: str, spec: str, seed: int = 0, folder: str | None = None) -
     here = os.path.abspath(folder or os.curdir)
     if folder is not None and not os.path.isdir(folder):
         raise InputError(f"{folder}: no such folder")
-    if folder and spec not in catalogue(game).bots:
+    if folder and spec not in built_in_players(game):
         spec = _located(spec, here)
+    if PLAYERS.exists(game):
+        return placed(PLAYERS.of(game).parse(spec, here), folder)
     player = placed(_parse_spec(game, spec, seed, here), folder)
     return replace(player, binary=bool(SERVER.of(game).pipe_flags))
+
+
+def built_in_players(game: str) -> Collection[str]:
+    """Name the players that come with a game."""
+    return PLAYERS.of(game).names if PLAYERS.exists(game) else catalogue(game).bots
 
 
 def placed(player: Player, folder: str | None) -> Player:

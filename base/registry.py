@@ -5,7 +5,7 @@ part is imported when it is first needed, so an engine loads nothing of any othe
 """
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import redirect_stdout
 from importlib import import_module, util
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -26,6 +26,9 @@ class Game(NamedTuple):
     a ``package`` of parts, or both::
 
         GAME = Game("connect4", "Connect Four", rules=ConnectFour)
+
+    A ``family`` is no game itself, but stands for every ``NAME:MEMBER``. The ``for_game`` of each
+    part gets the member, and raises InputError if there is none of that name.
     """
 
     name: str  # as on the command line, and as the entry point is named
@@ -33,6 +36,12 @@ class Game(NamedTuple):
     turn_based: bool = True  # otherwise all its seats act at once
     rules: Callable[[], Rules] | None = None  # makes the start of a game written in plain Python
     package: str | None = None  # has a module for each part, named as the part is
+    family: bool = False
+
+    @property
+    def member(self) -> str:
+        """What follows the family's name, if the game is a member of one."""
+        return self.name.partition(":")[2]
 
 
 class Registry(Generic[Entry]):
@@ -77,9 +86,13 @@ class Registry(Generic[Entry]):
 
         return {point.name: point for point in entry_points(group=self.group)}
 
+    def _known(self) -> Iterable[str]:
+        return self
+
     def _load(self, name: str) -> Entry:
         if (point := self._entry_points().get(name)) is None:
-            raise InputError(f"{quote(name)} is not a {self._noun}; they are {', '.join(self)}")
+            known = ", ".join(self._known())
+            raise InputError(f"{quote(name)} is not a {self._noun}; they are {known}")
         entry = _from_plug_in(name, point.load)
         if not isinstance(entry, self._kind) or getattr(entry, "name", None) != name:
             expected = f"a {self._kind.__name__} named {quote(name)}"
@@ -87,29 +100,72 @@ class Registry(Generic[Entry]):
         return entry
 
 
-def _from_plug_in(name: str, load: Callable[[], Any]) -> Any:
+class Games(Registry[Game]):
+    """Also knows families, and the games that come with entrant but have another's rules."""
+
+    def __init__(self, built_in: Sequence[Game], hosted: Sequence[Game]) -> None:
+        super().__init__("game", "entrant.games", Game, {game.name: game for game in built_in})
+        self.hosted = {game.name: game for game in hosted}
+
+    def __contains__(self, name: object) -> bool:
+        stem = entry_name(name) if isinstance(name, str) else name
+        return stem in self.hosted or super().__contains__(stem)
+
+    def __iter__(self) -> Iterator[str]:
+        """Yield the names of the games and of plug-ins' families. No hosted one is among them."""
+        return (name for name in super().__iter__() if name not in self.hosted)
+
+    def __getitem__(self, name: str) -> Game:
+        stem, colon, member = name.partition(":")
+        entry = self.hosted.get(stem) or super().__getitem__(stem if stem in self else name)
+        if not colon:
+            return entry
+        if not entry.family:
+            raise InputError(f"{quote(name)} is not a game, since {stem} is no family of games")
+        if not member.replace("_", "").replace("-", "").replace(".", "").isalnum():
+            raise InputError(f"{quote(name)} is not a game; write {stem}:NAME")
+        return entry._replace(name=name, title=f"{entry.title}: {member}", family=False)
+
+    def is_ours(self, name: str) -> bool:
+        """Tell whether a game comes with entrant, and not from a plug-in."""
+        return name in self.built_in or entry_name(name) in self.hosted
+
+    def _known(self) -> Iterable[str]:
+        return [*self, *(spelt(game) for game in self.hosted.values())]
+
+
+def entry_name(game: str) -> str:
+    """Return the name under which a game is registered: its own, or its family's."""
+    return game.partition(":")[0]
+
+
+def spelt(game: Game) -> str:
+    """Write a game's name as a list of choices would."""
+    return f"{game.name}:NAME" if game.family else game.name
+
+
+def _from_plug_in(name: str, load: Callable[[], Any], *, may_refuse: bool = False) -> Any:
     try:
         with redirect_stdout(sys.stderr):  # stdout may be a protocol's, or hold JSON
             return load()
     except (Exception, SystemExit) as error:
+        if may_refuse and isinstance(error, InputError):
+            raise
         cause = printable(f"{type(error).__name__}: {error}")
         raise InputError(f"the plug-in for {name} is broken: {cause}") from error
 
 
-GAMES = Registry(
-    "game",
-    "entrant.games",
-    Game,
-    {
-        game.name: game
-        for game in (
-            Game("hive", "Hive"),
-            Game("gomoku", "Gomoku"),
-            Game("halite", "Halite III", turn_based=False),
-            Game("kore", "Kore 2022", turn_based=False),
-            Game("nero", "NERO", turn_based=False),
-        )
-    },
+GAMES = Games(
+    built_in=[
+        Game("hive", "Hive"),
+        Game("gomoku", "Gomoku"),
+        Game("halite", "Halite III", turn_based=False),
+        Game("kore", "Kore 2022", turn_based=False),
+        Game("nero", "NERO", turn_based=False),
+    ],
+    hosted=[
+        Game("kaggle", "Kaggle", turn_based=False, family=True),
+    ],
 )
 
 # build/targets.py makes the registry of contests, as their contract belongs to that layer.
@@ -119,9 +175,9 @@ CONTEST_NAMES = ("gomocup", "kaggle", "halite", "windows", "linux")
 class Part(Generic[Contract]):
     """Loads what one layer needs of a game, as an instance of ``contract``.
 
-    A built-in game has it in the module ``home``, with the game's name filled in. A plug-in has it
-    in ``PACKAGE.NAME``, or else gets the one in the folder ``plain`` if it has ``rules``. That
-    module holds the part as ``NAME`` in capitals, or makes it with a function ``for_game(game)``.
+    A game of ours has it in the module ``home``, with its name or its family's filled in. A plug-in
+    has it in ``PACKAGE.NAME``, or else gets the one in the folder ``plain`` if it has ``rules``.
+    That module holds the part as ``NAME`` in capitals, or makes it with ``for_game(game)``.
     """
 
     def __init__(self, name: str, contract: Callable[..., Contract], home: str, lack: str) -> None:
@@ -133,7 +189,25 @@ class Part(Generic[Contract]):
 
     def of(self, game: str) -> Contract:
         """Return the game's part. Raises InputError if it has none, or its plug-in is broken."""
-        if (entry := GAMES[game]) not in self._loaded:
+        if (entry := GAMES[game]).family:
+            raise InputError(f"{game} is a family of games; name one, as in {spelt(entry)}")
+        return self._of(entry)
+
+    def of_families(self) -> Iterator[Contract]:
+        """Yield this part of each family, for a part that is the same in all its members."""
+        for entry in (*GAMES.hosted.values(), *GAMES.working()):
+            try:
+                yield from [self._of(entry)] if entry.family else []
+            except InputError:
+                continue
+
+    def choices(self) -> list[str]:
+        """List what a command that needs this part takes: the games, and then the families."""
+        others = (*GAMES.hosted.values(), *(each for each in GAMES.working() if each.family))
+        return [*self.games(), *(spelt(each) for each in others if self._module(each))]
+
+    def _of(self, entry: Game) -> Contract:
+        if entry not in self._loaded:
             self._loaded[entry] = self._load(entry)
         return self._loaded[entry]
 
@@ -151,8 +225,8 @@ class Part(Generic[Contract]):
                 continue
 
     def _module(self, game: Game) -> str | None:
-        if game.name in GAMES.built_in:
-            return _present(self._home.format(game.name))
+        if GAMES.is_ours(game.name):
+            return _present(self._home.format(entry_name(game.name)))
         own = f"{game.package}.{self.name}"
         if game.package and _from_plug_in(game.name, lambda: util.find_spec(own)):
             return own
@@ -170,9 +244,9 @@ class Part(Generic[Contract]):
                 raise TypeError(f"the part in {name} is not a {self._contract.__name__}")
             return part
 
-        if game.name in GAMES.built_in:
+        if GAMES.is_ours(game.name):
             return load()
-        loaded: Contract = _from_plug_in(game.name, load)
+        loaded: Contract = _from_plug_in(game.name, load, may_refuse=bool(game.member))
         return loaded
 
 

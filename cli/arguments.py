@@ -95,6 +95,7 @@ def take_game(
         if len(names) == 1 and {*names, "-h", "--help"}.intersection(arguments):
             at = [*arguments, *names].index(names[0])
             return take_game(parser, [*names, *arguments[:at], *arguments[at + 1 :]], part, others)
+        names = [*part.choices(), *others]
         parser.usage = f"%(prog)s [-h] {{{','.join(names)}}} ..."
         parser.epilog = f"The flags follow the game, and this lists them: {page}"
         parser.parse_known_args(arguments[:1])  # which shows the help, if that is asked for

@@ -20,7 +20,7 @@ from entrant.arena.cluster.cache import Cache
 from entrant.arena.cluster.relocation import settled
 from entrant.arena.players import Player
 from entrant.base.errors import EntrantError, RunError
-from entrant.base.registry import GAMES
+from entrant.base.registry import GAMES, entry_name
 from entrant.base.version import VERSION
 
 _PLAYED = ".played"  # marks a tree whose player has finished a task on this worker
@@ -99,7 +99,7 @@ def plug_in_digest(game: str) -> str | None:
         return None
     GAMES[game]  # which raises if it is broken
     digest = hashlib.sha256()
-    for point in list(metadata.entry_points(group=GAMES.group, name=game))[:1]:
+    for point in list(metadata.entry_points(group=GAMES.group, name=entry_name(game)))[:1]:
         spec = util.find_spec(point.module.partition(".")[0])
         assert spec is not None
         folders = map(Path, spec.submodule_search_locations or [])

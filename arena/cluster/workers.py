@@ -43,7 +43,7 @@ class Worker:
             return f"it has entrant {version}, but the run has {VERSION}"
         if await self._look_up(f"{remote.__name__}:__name__") is None:
             return f"its entrant {version} is older than this one, or lacks a dependency"
-        if game and game not in GAMES.built_in:
+        if game and not GAMES.is_ours(game):
             if (theirs := await self._call(remote.plug_in_digest, game)) is None:
                 return f"the plug-in for {game} is not installed there"
             if theirs != remote.plug_in_digest(game):
