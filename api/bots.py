@@ -8,6 +8,7 @@ from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.base.options import checked_value, integer, text_of, whole_number
 from entrant.bots import games
 from entrant.bots.interface import Bot, BotConfig, start_game
+from entrant.bots.strength import parse_strength
 from entrant.bots.user import config_of
 from entrant.protocol.rpc.fields import read_fields
 from entrant.protocol.rpc.table import TABLE
@@ -20,7 +21,8 @@ def make_bot(
     model: str | os.PathLike[str] | None = None,
     model_options: Mapping[str, object] | None = None,
     level: str = "Max",
-    seed: int = 0,
+    strength: int | None = None,
+    seed: int | None = None,
     threads: int = 1,
     hash_mb: int = 32,
 ) -> Bot[Any, Any]:
@@ -29,6 +31,9 @@ def make_bot(
     ``bot`` is a built-in name, a class, ``file.py:Class`` or ``package.module:Class``. The keywords
     are the flags of ``entrant engine``, and ``hash_mb`` is in megabytes. Raises InputError for a
     bot or a model that does not fit. A class gets ``model_options`` as its keyword arguments.
+    A ``strength`` from 0 to 100 takes the place of the ``level``. No ``seed`` is the seed 0, except
+    that a bot below full strength then varies its games.
+
     A search goes on until a limit of its ``Turn``, so give it one:
 
     >>> from entrant.api import Turn
@@ -36,10 +41,12 @@ def make_bot(
     >>> make_bot("gomoku").choose(board, Turn(seconds=0.5))
     '11,7'
     """
-    config = checked_config(bot, model, model_options, seed)._replace(
+    config = checked_config(bot, model, model_options, 0 if seed is None else seed)._replace(
         threads=checked_value("threads", whole_number(1, MAX_THREADS), threads),
         hash_mb=checked_value("hash_mb", whole_number(1, MAX_HASH_MB), hash_mb),
         level=str(level).capitalize(),
+        strength=None if strength is None else checked_value("strength", parse_strength, strength),
+        varies=seed is None,
     )
     made = games.make_bot(game, config)
     start_game(made)

@@ -25,6 +25,7 @@ from entrant.bots.games import catalogue, make_bot
 from entrant.bots.interface import BotConfig
 from entrant.bots.keywords import Keywords, hint, keywords_of, value_of
 from entrant.bots.model import is_onnx
+from entrant.bots.strength import parse_strength
 from entrant.bots.user import is_class_spec
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
@@ -35,8 +36,12 @@ from entrant.protocol.rpc.url import REMOTE_BOT, SCHEME, parse_url
 Options = Mapping[str, str]
 
 # The flags of ``entrant engine`` that are options too, each with its field of a BotConfig.
-CONTROLS = {"level": "level", "threads": "threads", "hash": "hash_mb"}
-_MOST = {"threads": MAX_THREADS, "hash": MAX_HASH_MB}
+CONTROLS = {"level": "level", "strength": "strength", "threads": "threads", "hash": "hash_mb"}
+_NUMBERS = {
+    "strength": parse_strength,
+    "threads": whole_number(1, MAX_THREADS),
+    "hash": whole_number(1, MAX_HASH_MB),
+}
 _LOAD_SECONDS = 120.0  # for a class's module
 # Matches a command that runs ``entrant engine``, by that name or another, with a word on each line.
 _OUR_ENGINE = re.compile(
@@ -167,7 +172,7 @@ def _give_to_built_in(
             config = config._replace(level=text.capitalize())
             make_bot(game, config._replace(threads=1, hash_mb=1))
         else:
-            number: Any = checked_value(key, whole_number(1, _MOST[name]), text)
+            number: Any = checked_value(key, _NUMBERS[name], text)
             config = config._replace(**{CONTROLS[name]: number})
     _set_bot(game, player, config)
     return rest, [*controls, *known]

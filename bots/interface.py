@@ -118,6 +118,7 @@ class BotConfig(NamedTuple):
     for_client: bool = False  # on a socket, and so not to be given any file that it names
     source: object = None  # a user's class or bot that this process holds; ``bot`` then names it
     strength: int | None = None  # from 0 to 100; None leaves it to ``level``
+    varies: bool = False  # whether a weakened bot leaves its mistakes to chance, not to ``seed``
 
 
 def start_game(bot: object) -> None:

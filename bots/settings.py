@@ -8,6 +8,7 @@ from entrant.base.errors import InputError, quote
 from entrant.base.unread import hint
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model, section
+from entrant.bots.strength import FULL_STRENGTH, is_weakened
 
 MAX_SETTING = 10_000
 
@@ -100,9 +101,13 @@ def _number(value: object, whole: bool) -> float:
 def check_choices(
     config: BotConfig, game: str, bots: Collection[str], levels: Collection[str]
 ) -> None:
-    """Refuse a bot or a level that the game lacks."""
+    """Refuse a bot, a level or a strength that the game lacks."""
     if config.bot not in bots:
         known = ", ".join(bots)
         raise InputError(f"{quote(config.bot)} is not a {game} bot; use {known} or FILE.py:CLASS")
     if config.level not in levels:
         raise InputError(f"{quote(config.level)} is not a level; they are {', '.join(levels)}")
+    if config.strength is not None and not 0 <= config.strength <= FULL_STRENGTH:
+        raise InputError(f"a strength is from 0 to {FULL_STRENGTH}, not {config.strength}")
+    if len(levels) < 2 and is_weakened(config):
+        raise InputError(f"the bots of {game} have no levels, and play only at full strength")

@@ -15,6 +15,7 @@ from entrant.base.errors import InputError
 from entrant.base.variables import PARAMETERS_VARIABLE
 from entrant.bots import user_files
 from entrant.bots.interface import Bot, BotConfig
+from entrant.bots.strength import is_weakened
 
 _HELD = "in_process:"  # before the name of a class that is given as an object
 
@@ -35,8 +36,8 @@ def config_of(source: object) -> BotConfig:
 
 def user_class(config: BotConfig) -> Any:
     """Its module is loaded once, after the shared random generators are seeded."""
-    if config.level != BotConfig().level:
-        raise InputError("--level is only for built-in bots")
+    if is_weakened(config):
+        raise InputError("--level and --strength are only for built-in bots")
     return _load_class(config.bot, config.seed) if config.source is None else config.source
 
 

@@ -12,11 +12,13 @@ from entrant.base.options import key_value, lone_key_value
 from entrant.base.registry import GAMES
 from entrant.bots.games import CATALOGUE
 from entrant.bots.interface import BotConfig
+from entrant.bots.strength import is_weakened
 from entrant.build.games import BUNDLE
 from entrant.build.making.bundle import Order, make_bundle
 from entrant.build.making.options import with_options
 from entrant.build.targets import CONTESTS, TAR, limit_text, size_text, target_for
-from entrant.cli.arguments import add_seed, stop_cleanly_on_sigterm
+from entrant.cli.arguments import stop_cleanly_on_sigterm
+from entrant.cli.strength import add_strength, with_strength
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
@@ -42,8 +44,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     )
     add_many("--model-option", "KEY=VALUE", "as for entrant engine", type=key_value)
     add_many("--option", "KEY=VALUE", "a setting of the bot, as in a match", type=lone_key_value)
-    add("--level", default=defaults.level, type=str.capitalize, help="a named strength level")
-    add_seed(parser)
+    add_strength(parser)
     add_many("--include", "PATH", "pack this file or folder too")
     add_many("--require", "PACKAGE", "pack this too, written as for pip")
     add_many("--without", "PACKAGE", "leave this to the target environment")
@@ -54,7 +55,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     target = target_for(args.game, args.target)
     _require_output(args.output, target.suffix)
     refuse_bare_class(args.bot)
-    if args.level != defaults.level and target.script and len(CATALOGUE.of(args.game).levels) < 2:
+    config = with_strength(BotConfig(args.bot, None, dict(args.model_option)), args)
+    if is_weakened(config) and target.script and len(CATALOGUE.of(args.game).levels) < 2:
         raise InputError(f"the bots of {args.game} have no levels")
     if (args.python or args.without) and not target.script:
         raise InputError("--python and --without are for a contest with its own Python")
@@ -64,7 +66,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         output=args.output,
         program="entrant.cli.main",
         name=args.name,
-        config=BotConfig(args.bot, None, dict(args.model_option), args.seed, level=args.level),
+        config=config._replace(varies=False),
+        seeded=args.seed is not None,
         models=args.model,
         includes=args.include,
         requirements=args.require,

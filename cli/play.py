@@ -15,7 +15,8 @@ from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_THREADS
 from entrant.base.options import key_value, seconds, whole_number
 from entrant.bots.interface import BotConfig
-from entrant.cli.arguments import add_options, add_seed, take_game
+from entrant.cli.arguments import add_options, take_game
+from entrant.cli.strength import add_strength, with_strength
 from entrant.protocol.limits import Limits
 
 MOVE_SECONDS = 1.0
@@ -51,13 +52,12 @@ def _add_arguments(parser: ArgumentParser, sides: tuple[str, str]) -> None:
     add("--bot", help="a built-in name, FILE.py:CLASS or MODULE:CLASS")
     add("--model", metavar="FILE", help="alone, it picks the bot that fits the file")
     add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
-    add("--level", default=usual.level, type=str.capitalize, help="Beginner to Max (default Max)")
+    add_strength(parser)
     add("--side", type=str.lower, choices=sides, help="yours (default: the one to move)")
     add("--time", type=seconds, metavar="SECONDS", help=f"per move (default {MOVE_SECONDS:g})")
     add("--depth", type=whole_number(1), default=0, metavar="N", help="per move")
     add("--nodes", type=whole_number(1), default=0, metavar="N", help="per move")
     add("--threads", type=whole_number(1, MAX_THREADS), default=usual.threads, metavar="N")
-    add_seed(parser)
 
 
 def _config(args: Namespace) -> BotConfig:
@@ -66,14 +66,13 @@ def _config(args: Namespace) -> BotConfig:
         raise InputError(f"{quote(args.player)} is a program; play takes a bot or a model")
     if args.player and (args.model if named.model else args.bot):
         raise InputError(f"the opponent is named twice: leave out {quote(args.player)} or its flag")
-    return BotConfig(
+    config = BotConfig(
         bot=args.bot or named.bot,
         model=args.model or named.model,
         model_options=dict(args.model_option),
-        seed=args.seed,
         threads=args.threads,
-        level=args.level,
     )
+    return with_strength(config, args)
 
 
 def _converse(session: Session) -> None:

@@ -13,9 +13,10 @@ from entrant.base.options import key_value, seconds, whole_number
 from entrant.bots.games import file_stem
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_token_arguments
-from entrant.cli.arguments import add_number, add_seed
+from entrant.cli.arguments import add_number
 from entrant.cli.ending import exiting, loading_bots
 from entrant.cli.main import INTERRUPTED
+from entrant.cli.strength import add_optional_seed, with_seed
 from entrant.protocol.host.addresses import (
     LOOPBACK,
     address_of,
@@ -81,7 +82,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     megabytes = whole_number(1, MAX_HASH_MB)
     add_number(parser, "--hash", megabytes, BotConfig().hash_mb, "for each table that thinks", "MB")
     add("--log", metavar="FILE", help="append all warnings to this file")
-    add_seed(parser)
+    add_optional_seed(parser)
     limit = partial(add_number, parser.add_argument_group("limits"))
     usual, count = Bounds(), whole_number(1, 10**6)
     limit("--max-clients", count, usual.clients, "at once")
@@ -95,7 +96,7 @@ def _offer(flag: str, text: str) -> tuple[str, str, str]:
 
 
 def _offers(args: Namespace) -> BotRegistry:
-    offers = BotRegistry(BotConfig(seed=args.seed, threads=args.threads, hash_mb=args.hash))
+    offers = BotRegistry(with_seed(BotConfig(threads=args.threads, hash_mb=args.hash), args))
     wanted: list[tuple[str, str, str, dict[str, str]]] = []
     for flag, key, value in args.offers:
         if flag != "option":

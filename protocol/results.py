@@ -81,6 +81,9 @@ class ResultHandler:
     def greeting(self) -> list[str]:
         return self._handler.greeting()
 
+    def preset(self, name: str, text: str) -> None:
+        self._handler.preset(name, text)
+
     def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
         """A notice comes only between two of the protocol's own requests."""
         first: deque[str | None] = deque()

@@ -62,6 +62,7 @@ class Order(NamedTuple):
     pythons: Sequence[str] = ()
     runtime: str | None = None
     parameters: Mapping[str, object] | None = None  # what its bot finds through ENTRANT_PARAMS
+    seeded: bool = False  # whether the seed is packed even if it is 0, so that games do not vary
 
 
 def make_bundle(order: Order, log: Log) -> bytes:
@@ -127,8 +128,8 @@ class _Maker:
             raise InputError(f"{quote(spec)} is not a bot ({', '.join(bots)}), a class or a folder")
         if bot.script and (order.models or order.config._replace(bot="default") != BotConfig()):
             raise InputError(
-                f"{spec} is a whole program, which takes no --model, --model-option, --level or "
-                "--seed; --include adds a file"
+                f"{spec} is a whole program, which takes no --model, --model-option, --level, "
+                "--strength or --seed; --include adds a file"
             )
         return bot
 
@@ -157,7 +158,7 @@ class _Maker:
         changed = {
             flag: getattr(config, key)
             for flag, key in {"seed": "seed", **CONTROLS}.items()
-            if getattr(config, key) != getattr(BotConfig(), key)
+            if getattr(config, key) != getattr(BotConfig(), key) or (order.seeded and key == "seed")
         }
         if order.parameters is not None:
             changed["parameters"] = order.parameters
@@ -169,6 +170,7 @@ class _Maker:
             "game": order.game,
             "target": target.name,
             "name": order.name,
+            "executable": self._executable(),
             "program": order.program,
             "bot": bot.spec,
             "model": config.model,
@@ -179,6 +181,10 @@ class _Maker:
             "host": host,
             "pythons": [],
         }
+
+    def _executable(self) -> str:
+        stem = re.sub(f"(?i)^{re.escape(self._bundling.prefix)}", "", self._order.name)
+        return self._bundling.executable.format(stem)
 
     def _asked_packages(self) -> Files:
         """For the dry run: those of ``--require``, unless plain names that are installed."""
@@ -257,9 +263,7 @@ class _Maker:
         whole = (bot.files or order.requirements) and not target.most_bytes
         files = runtime.files(seen, None if whole else imports, natives)
         self._parts[RUNTIME_PART] = under("runtime", files)
-        stem = re.sub(f"(?i)^{re.escape(self._bundling.prefix)}", "", order.name)
-        name = self._bundling.executable.format(stem)
-        name += ".exe" if target.system == WINDOWS else ""
+        name = self._executable() + (".exe" if target.system == WINDOWS else "")
         self._parts["start-up files"][name] = self._compiler().launcher(runtime)
         if target.in_folder:
             folder = f"{order.name}-{order.game}"

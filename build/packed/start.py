@@ -21,7 +21,7 @@ STANDALONE = os.path.abspath(sys.prefix) == RUNTIME
 LOG = "startup.log"
 INTERRUPTED = 130
 KEPT_CHARS = 10_000
-ENGINE_FLAGS = ("seed", "level", "threads", "hash")
+ENGINE_FLAGS = ("seed", "level", "strength", "threads", "hash")
 PATH_FLAGS = ("--log", "--model")
 
 
@@ -109,11 +109,20 @@ def with_absolute_paths(words: list[str]) -> list[str]:
     return [os.path.abspath(word) if flag in PATH_FLAGS else word for flag, word in pairs]
 
 
+def flags_of_copy(manifest: dict[str, Any]) -> list[str]:
+    """Read the level from the executable's name, if a player has added one to it."""
+    from entrant.bots.strength import flags_in_name
+
+    path = sys.executable if sys.platform == "win32" else os.path.realpath("/proc/self/exe")
+    return flags_in_name(os.path.basename(path), manifest.get("executable", ""))
+
+
 def run_engine(manifest: dict[str, Any]) -> None:
     flags = [f"--{name}={manifest[name]}" for name in ENGINE_FLAGS if name in manifest]
     flags += [f"--model-option={key}={value}" for key, value in manifest["model_options"].items()]
     flags += [f"--bot={bot_spec(manifest)}"] if manifest["bot"] != "default" else []
     flags += [f"--model={own_path(manifest['model'])}"] if manifest["model"] else []
+    flags += flags_of_copy(manifest) if STANDALONE else []
     given = [word for word in sys.argv[1:] if word != "--force-utf8"]  # some GUIs add it
     if ":" in manifest["bot"]:
         given = with_absolute_paths(given)

@@ -6,11 +6,12 @@ from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.base.options import key_value, whole_number
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_listen_arguments
-from entrant.cli.arguments import add_seed, take_game
+from entrant.cli.arguments import take_game
 from entrant.cli.commands import ENGINE
 from entrant.cli.ending import exiting, loading_bots
+from entrant.cli.strength import add_strength, with_strength
 from entrant.protocol.games import make_handler
-from entrant.protocol.host.loop import EngineLoop
+from entrant.protocol.host.loop import FINISH_FLAG, EngineLoop
 from entrant.protocol.host.streams import Log, Stdio
 
 
@@ -25,11 +26,19 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add("--bot", default=defaults.bot, help="a built-in name, FILE.py:CLASS or MODULE:CLASS")
     add("--model", metavar="FILE", help="alone, it picks the bot that fits the file")
     add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
-    add("--level", default=defaults.level, type=str.capitalize, help="a named strength level")
+    add_strength(parser)
     add("--threads", type=whole_number(1, MAX_THREADS), default=defaults.threads, metavar="N")
     add("--hash", type=whole_number(1, MAX_HASH_MB), default=defaults.hash_mb, metavar="MB")
     add("--log", metavar="FILE", help="append all traffic and warnings to this file")
-    add_seed(parser)
+    add(
+        "--option",
+        type=key_value,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="start with this value for one of the protocol's options",
+    )
+    add(FINISH_FLAG, action="store_true", help="let searches reach their limits after input ends")
     add_listen_arguments(parser)
     args = parser.parse_args(arguments)
     if ENGINE.exists(args.game):
@@ -45,12 +54,13 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         seed=args.seed,
         threads=args.threads,
         hash_mb=args.hash,
-        level=args.level,
         for_client=args.for_client,
     )
     stdio = Stdio()  # before the bot is loaded, since loading may print
     log = Log(args.log)
     with loading_bots(log):
-        handler = make_handler(args.game, config, log.warn)
+        handler = make_handler(args.game, with_strength(config, args), log.warn)
+        for name, text in args.option:
+            handler.preset(name, text)
     with exiting(log):
-        EngineLoop(handler, stdio, log).run()
+        EngineLoop(handler, stdio, log, finish_searches=args.finish_searches).run()

@@ -17,6 +17,7 @@ _ENGINE_FLAGS = {
     "--model-option": "KEY=VALUE",
     "--model": "model=FILE",
     "--level": "level=LEVEL",
+    "--strength": "strength=N",
     "--threads": "threads=N",
     "--hash": "hash=MB",
 }

@@ -83,7 +83,9 @@ class Leagues:
 
     def __init__(self, config: BotConfig) -> None:
         self._configs = league_configs(config)
-        self._plain = BotConfig(seed=config.seed, level=config.level)
+        self._plain = BotConfig(
+            seed=config.seed, level=config.level, strength=config.strength, varies=config.varies
+        )
         self._unfit: set[tuple[str | None, Point]] = set()
         self._load(next(iter(self._configs.values()), config))
         if is_class_spec(config.bot):

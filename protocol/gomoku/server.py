@@ -35,6 +35,13 @@ class GomocupServer(Handler):
         self._block_commands = self._session.block_commands | yixin.block_commands
         self._block: Block | None = None
 
+    def preset(self, name: str, text: str) -> None:
+        if name.lower() not in KEYS:
+            raise InputError(f"{quote(name)} is not a key of INFO; they are {', '.join(KEYS)}")
+        self.handle(Request(f"INFO {name} {text}"), lambda line: None)
+        for complaint in self._session.settings.complaints():
+            raise InputError(complaint.removesuffix(", and was ignored"))
+
     def urgency(self, line: str) -> Urgency:
         return _URGENT.get(line.lower(), Urgency.NONE)
 
@@ -99,4 +106,5 @@ class GomocupServer(Handler):
             self._launched = None
 
 
-SERVER = ServingEnd(GomocupServer, options=dict.fromkeys(KEYS, info_number), open_ended=True)
+_OPTIONS = {key: info_number for key in KEYS if key != "strength"}  # which a match sets as a flag
+SERVER = ServingEnd(GomocupServer, options=_OPTIONS, open_ended=True)

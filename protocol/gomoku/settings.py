@@ -7,12 +7,14 @@ import sys
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.bots.interface import BotConfig
+from entrant.bots.strength import FULL_STRENGTH, strength_of, with_gui_strength
 from entrant.protocol.gomoku.leagues import league_configs
 from entrant.protocol.gomoku.rules import CONTINUOUS_BIT, MAX_RULE_CODE, RENJU_BIT, rule_named
 
 KEYS = (
     *("timeout_turn", "timeout_match", "time_left", "time_increment", "max_memory", "rule"),
     *("max_depth", "max_node", "hash_size", "thread_num", "pondering", "show_detail", "nbestsym"),
+    "strength",
 )
 # The memory of a process without its hash table, with room to spare.
 PROCESS_MB, THREAD_MB, ONNX_MB = 28, 2, 50
@@ -69,6 +71,12 @@ class Settings:
     def _rule_code(self) -> int:
         code = self.count("rule")
         return RENJU_BIT if self.yixin and code == CONTINUOUS_BIT else code
+
+    @property
+    def strength(self) -> int:
+        """As told; but 100, which Yixin-Board sends unasked, leaves the engine's own flags."""
+        told = with_gui_strength(self._config, self.told.get("strength", FULL_STRENGTH))
+        return strength_of(self._config if told.strength is None else told)
 
     def bot_config(self) -> BotConfig:
         threads = min(self.count("thread_num") or self._config.threads, MAX_THREADS)

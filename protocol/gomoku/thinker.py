@@ -120,6 +120,8 @@ class Thinker:
 
     def _follow_settings(self, emit: Emit) -> None:
         complaints = self._settings.complaints()
+        if self._built_in and hasattr(self._bot, "strength"):
+            self._bot.strength = self._settings.strength
         config, resize = self._settings.bot_config(), getattr(self._bot, "resize", None)
         if self._built_in and resize and config != self._config:
             self._config = config  # even if it fails, so that it is not tried at every move

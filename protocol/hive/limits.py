@@ -29,6 +29,8 @@ def parse_limits(text: str) -> Limits:
     if "clock" in given:
         clock, increment = parse_seconds(given.pop("clock")), given.pop("increment", "0")
         seconds = min(seconds, share_of(clock, parse_seconds(increment)))
+    if given.get("depth") == "0":  # MzingaViewer offers it, and means a move at a glance
+        given["depth"] = "1"
     most = {"depth": MAX_DEPTH, "nodes": 10**18}
     counts = {key: parse_count(given.pop(key), key, 1, most[key]) for key in most if key in given}
     if given:

@@ -1,12 +1,24 @@
 """UHP's typed options."""
 
 from collections.abc import Sequence
+from typing import Generic, TypeVar
 
 from entrant.base.errors import InputError, quote
 from entrant.protocol.hive.limits import parse_count
 
+Value = TypeVar("Value")
 
-class BoolOption:
+
+class _Option(Generic[Value]):
+    value: Value
+    _default: Value
+
+    def make_default(self) -> None:
+        """Let a GUI's reset return to the present value."""
+        self._default = self.value
+
+
+class BoolOption(_Option[bool]):
     def __init__(self, name: str, default: bool) -> None:
         self.name = name
         self.value = self._default = default
@@ -20,7 +32,7 @@ class BoolOption:
         self.value = text.lower() == "true"
 
 
-class IntOption:
+class IntOption(_Option[int]):
     def __init__(self, name: str, default: int, least: int, most: int) -> None:
         self.name = name
         self.value = self._default = default
@@ -33,7 +45,7 @@ class IntOption:
         self.value = parse_count(text, self.name, self._least, self._most)
 
 
-class EnumOption:
+class EnumOption(_Option[str]):
     """With ``open_ended``, any value is taken, and is listed among the choices while it is set."""
 
     def __init__(

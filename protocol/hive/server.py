@@ -49,6 +49,13 @@ class UhpServer(Handler):
     def greeting(self) -> list[str]:
         return self.handle(Request("info"), lambda line: None)
 
+    def preset(self, name: str, text: str) -> None:
+        known = [option.name for option in self._settings.all]
+        if name.lower() not in map(str.lower, known):
+            raise InputError(f"{quote(name)} is not an option; they are {', '.join(known)}")
+        self._set_option(name, text)
+        self._settings.named(name).make_default()
+
     def urgency(self, line: str) -> Urgency:
         return _URGENT.get(line.lower(), Urgency.NONE)
 

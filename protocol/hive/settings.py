@@ -5,8 +5,8 @@ from collections.abc import Callable
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
 from entrant.bots.hive.catalogue import CATALOGUE
-from entrant.bots.hive.settings import LEVELS
 from entrant.bots.interface import BotConfig
+from entrant.bots.strength import FULL_STRENGTH, LEVELS, with_gui_strength
 from entrant.bots.user import is_class_spec
 from entrant.protocol.hive.options import BoolOption, EnumOption, IntOption, Option
 
@@ -18,6 +18,8 @@ class Settings:
         self._start = config
         self._start_name = printable(config.model or config.bot).replace(";", "?")
         self.level = EnumOption("Level", config.level, list(LEVELS))
+        strength = FULL_STRENGTH if config.strength is None else config.strength
+        self.strength = IntOption("Strength", strength, 0, FULL_STRENGTH)
         self.model = EnumOption(
             "Model", self._start_name, CATALOGUE.bots, open_ended=not config.for_client
         )
@@ -38,6 +40,7 @@ class Settings:
             self.repetition_draws,
             self.overhead_ms,
             self.queen_first,
+            self.strength,
         ]
 
     def named(self, name: str) -> Option:
@@ -49,18 +52,18 @@ class Settings:
     def bot_config(self) -> BotConfig:
         config = self._start
         if self.model.value in CATALOGUE.bots and self.model.value != self._start_name:
-            config = BotConfig(bot=self.model.value, seed=config.seed)
+            config = BotConfig(bot=self.model.value, seed=config.seed, varies=config.varies)
         elif self.model.value != self._start_name:
-            config = BotConfig(model=self.model.value, seed=config.seed)
+            config = BotConfig(model=self.model.value, seed=config.seed, varies=config.varies)
         elif is_class_spec(config.bot):  # the search options mean nothing to a user's class
             return config
-        return config._replace(
+        return with_gui_strength(config, self.strength.value)._replace(
             level=self.level.value, threads=self.threads.value, hash_mb=self.hash_mb.value
         )
 
 
 def option_checks() -> dict[str, Callable[[str], object]]:
-    """Give what checks each option, but for the two that a match sets as the engine's flags."""
+    """Give what checks each option, but for those that a match sets as the engine's flags."""
     settings = Settings(BotConfig())
-    flags = settings.level, settings.threads
+    flags = settings.level, settings.strength, settings.threads
     return {option.name.lower(): option.set for option in settings.all if option not in flags}

@@ -1,9 +1,11 @@
 """The contract between the engine loop and a game's protocol."""
 
+import math
 from collections.abc import Callable, Iterator
 from enum import Enum
 from typing import Any, Protocol
 
+from entrant.base.errors import InputError, quote
 from entrant.engines.core.clock import Deadline, now
 
 Warn = Callable[[str], None]
@@ -22,6 +24,20 @@ class Request:
         self.brief = False
         self.arrived = now()
         self.deadline = Deadline()
+        self.search_due = -math.inf  # when its search would end by the clock, if it has one
+        self._endless = False
+        self._last_moment = math.inf
+
+    def begin_search(self, due: float, *, limited: bool) -> None:
+        """Note a search that ends at ``due``. Unless ``limited``, nothing ends it but a cancel."""
+        self.search_due, self._endless = due, not limited
+        self.deadline.cut(due if limited else self._last_moment)
+
+    def cut_if_endless(self, end: float) -> None:
+        """Cut a search that has no limit, whether it has begun or is yet to."""
+        self._last_moment = end
+        if self._endless:
+            self.deadline.cut(end)
 
 
 def line_requests(lines: Iterator[str | None]) -> Iterator[Request]:
@@ -45,6 +61,10 @@ class Handler(Protocol):
 
     def greeting(self) -> list[str]:
         return []
+
+    def preset(self, name: str, text: str) -> None:
+        """Set one of the protocol's options before any request, or raise InputError."""
+        raise InputError(f"this game's protocol has no options, so none named {quote(name)}")
 
     def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
         """Runs on the reading thread. None is a line that is too long.

@@ -14,6 +14,7 @@ from entrant.protocol.host.handler import Handler, Request, Urgency
 from entrant.protocol.host.streams import INTERRUPT_LINE, Log, Stdio
 
 LAST_SEARCH_SECONDS = 0.5  # what all searches together get after the end of input
+FINISH_FLAG = "--finish-searches"
 # How long a busy Python bot may keep the watchdog and the reader waiting for the interpreter.
 SWITCH_SECONDS = 0.0005
 _OVERTAKE_SECONDS = 0.01  # by how much a signal may beat the line that was sent just before it
@@ -24,7 +25,12 @@ class _NoListenerError(Exception):
 
 
 class EngineLoop:
-    def __init__(self, handler: Handler, stdio: Stdio, log: Log) -> None:
+    def __init__(
+        self, handler: Handler, stdio: Stdio, log: Log, *, finish_searches: bool = False
+    ) -> None:
+        """With ``finish_searches``, the end of input cuts only the searches that have no limit."""
+        self._finish_searches = finish_searches
+        self._last_moment = math.inf  # at which the end of input cuts searches, until that is told
         self._handler = handler
         self._stdio = stdio
         self._log = log
@@ -48,12 +54,20 @@ class EngineLoop:
                 reply = self._handler.handle(request, lambda line: self._send([line]))
                 self._unanswered.popleft()
                 self._send(reply)
+                self._tell_if_cut(request)
                 if request.brief:
                     self._brief_answered.release()
                 if self._inbox.empty():
                     self._handler.idle()
         if self._unreadable:
             raise self._unreadable
+
+    def _tell_if_cut(self, request: Request) -> None:
+        if self._last_moment < min(now(), request.search_due):
+            self._last_moment = math.inf
+            self._log.tell(
+                f"the input ended, so a search was cut short; {FINISH_FLAG} lets it reach its limit"
+            )
 
     def _send(self, lines: list[str]) -> None:
         try:
@@ -81,8 +95,16 @@ class EngineLoop:
         except Exception as error:
             self._unreadable = error
         finally:
-            self._cut_searches(now() + LAST_SEARCH_SECONDS)
+            self._wind_up(now() + LAST_SEARCH_SECONDS)
             self._inbox.put(None)
+
+    def _wind_up(self, end: float) -> None:
+        if self._finish_searches:
+            for request in self._unanswered.copy():
+                request.cut_if_endless(end)
+        else:
+            self._last_moment = end
+            self._cut_searches(end)
 
     def _lines(self) -> Iterator[str | None]:
         with suppress(OSError):  # an input that cannot be read has ended

@@ -118,7 +118,8 @@ class GuardedPlayer:
         start = max(request.arrived, self._last_finish)  # queued searches each get their time
         reserve = min(reserve, limits.seconds / 5)
         due = start + limits.seconds
-        request.deadline.cut(due - reserve)
+        limited = bool(limits.depth or limits.nodes) or due < math.inf
+        request.begin_search(due - reserve, limited=limited)
         self._has_played = True
         asked = self._bot if stand_in is None else stand_in
         attempt = Attempt(lambda turn: asked.choose(state, turn))

@@ -10,6 +10,7 @@ from entrant.base.errors import InputError, quote
 from entrant.base.registry import GAMES
 from entrant.bots.games import catalogue, make_bot
 from entrant.bots.interface import BotConfig
+from entrant.bots.strength import FULL_STRENGTH
 from entrant.bots.user import is_class_spec
 from entrant.protocol.rpc.fields import Field, Fields, read_fields
 from entrant.protocol.rpc.table import TABLE, Table
@@ -45,7 +46,11 @@ class BotRegistry:
     def open(self, game: Any, given: Any) -> tuple[Table, BotConfig]:
         game = self._game("" if game is None else game)
         options = read_fields(given, self._fields(game), f"options of {game}")
-        config = self._bots(game)[options["bot"]]._replace(level=options["level"].capitalize())
+        config = self._bots(game)[options["bot"]]._replace(
+            level=options["level"].capitalize(),
+            strength=options["strength"],
+            varies=self._base.varies and (not given or given.get("seed") is None),
+        )
         if not is_class_spec(config.bot):  # a user's module is loaded, and seeded, only once
             config = config._replace(seed=options["seed"])
         with redact_paths(config):
@@ -63,7 +68,11 @@ class BotRegistry:
 
     def _fields(self, game: str) -> Fields:
         names = list(self._bots(game))
-        shared = {"bot": Field(names[0], (str,), names), "level": Field(self._base.level, (str,))}
+        shared = {
+            "bot": Field(names[0], (str,), names),
+            "level": Field(self._base.level, (str,)),
+            "strength": Field(None, (int,), range(FULL_STRENGTH + 1)),
+        }
         return {**TABLE.of(game).options, **shared}
 
 

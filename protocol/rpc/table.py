@@ -152,7 +152,7 @@ def require_agreement(options: Mapping[str, Any], fields: Fields, name: str, fou
 class TableMaker(NamedTuple):
     """A game's part in the server."""
 
-    options: Fields  # beside ``bot`` and ``level``
+    options: Fields  # beside ``bot``, ``level`` and ``strength``
     open_table: Callable[[Mapping[str, Any], BotConfig], Table]
     # For the driving end: what a bot is shown, as the position and the seat of ``think``.
     position_of: Callable[[Any], tuple[Any, int]]

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from entrant.bots.interface import BotConfig, GameResult, Progress
+from entrant.bots.strength import is_weakened
 from entrant.bots.user import is_class_spec
 from entrant.engines.core.clock import now
 from entrant.protocol.host.fallbacks import Fallback, reporting_to
@@ -43,7 +44,7 @@ class TableBots:
         self._failures: list[list[Fallback]] = [[] for _ in range(table.bot_count)]  # not yet told
         self._sides: dict[int, int] = {}  # for which each bot thought last
         self._turns = [asyncio.Lock() for _ in range(table.bot_count)]
-        if is_class_spec(config.bot) or config.model or config.level != BotConfig().level:
+        if is_class_spec(config.bot) or config.model or is_weakened(config):
             for index in range(table.bot_count):
                 with reporting_to(self._failures[index].append):
                     self._player(index)

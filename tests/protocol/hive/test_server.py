@@ -72,7 +72,7 @@ def test_a_forced_pass():
         ("newgame Base+X", "err"),
         ("newgame Base;InProgress;White[2];wS1;bS1 wS1", "err move 2, 'bS1 wS1'"),
         ("bestmove", "err bestmove takes"),
-        ("bestmove depth 0", "err"),
+        ("bestmove depth -1", "err"),
         ("bestmove time soon", "err"),
         ("validmoves zz", "err 'zz' is not a piece"),
         ("perft 99", "err"),
