@@ -178,7 +178,7 @@ class UhpServer(Handler):
         return legal_part(self._current(), self._last_search().line)
 
     def _stats(self, call: Call) -> list[str]:
-        depth, score, _, nodes, _ = self._last_search()
+        depth, score, _, nodes = self._last_search()[:4]
         return [f"depth {depth} score {score} nodes {nodes} seconds {self.player.seconds:.3f}"]
 
     def _board(self, call: Call) -> list[str]:
