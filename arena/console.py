@@ -1,13 +1,19 @@
-"""A person's game against a bot, in typed lines and drawn boards. It does no I/O of its own."""
+"""A person's game against a bot, in typed lines and drawn boards."""
 
+import os
+import shutil
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Protocol
+from itertools import count
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from entrant.arena.views.styled import Styled
+from entrant.arena.views.styled import Styled, wrapped
 from entrant.base.errors import InputError, printable
+from entrant.base.files import write_atomically
 from entrant.base.options import Option
 from entrant.base.registry import Part
-from entrant.bots.interface import BotConfig
+from entrant.bots.games import file_stem
+from entrant.bots.interface import BotConfig, points_for, result_for
+from entrant.bots.strength import is_weakened
 from entrant.bots.user import is_class_spec
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.host.player import GuardedPlayer
@@ -15,14 +21,30 @@ from entrant.protocol.limits import Limits
 from entrant.protocol.rpc.table import TurnBasedTable
 
 RESERVE_SECONDS = 0.005
+RESIGNATION = "resignation"
 COMMANDS = """\
-hint    what the default bot would play
+rules   how the game is played
+hint    what the default bot would play at full strength
 undo    take back your last move
 moves   list your moves
 board   draw the board again
 new     start again
 swap    change sides
+save    write the game to a file; or name one, as in: save mine{}
+resign  give up this game
 quit    leave (or Ctrl+D)"""
+UNITS = """\
+After a bot's move, depth is how many moves it looked ahead, counting both sides'. The score and \
+the win rate are that side's own: 0 and 50% are even, and more is better. +M5 is a forced win \
+within 5 such moves, and -M4 a forced loss."""
+_ROWS_BESIDE_THE_BOARD = 3  # the bot's move, a remark and the prompt
+_GLUE = "\N{NO-BREAK SPACE}"
+
+
+def room() -> tuple[int, int]:
+    """Return the columns and the rows that a board may take. Without a terminal, 80x24 is meant."""
+    columns, rows = shutil.get_terminal_size()
+    return columns, rows - _ROWS_BESIDE_THE_BOARD
 
 
 class Console(Protocol):
@@ -44,6 +66,32 @@ class Console(Protocol):
 
     def ending(self) -> str:
         """Why the game is over."""
+
+
+@runtime_checkable
+class Explaining(Protocol):
+    """What a Console adds, to teach its game."""
+
+    goal: str  # one sentence
+
+    def rules(self) -> str: ...
+
+
+class Players(NamedTuple):
+    """What a record holds beside the board."""
+
+    names: tuple[str, str]  # in the order of play
+    resigned: int | None  # the side that did
+
+
+@runtime_checkable
+class Recording(Protocol):
+    """What a Console adds, to save its game."""
+
+    suffixes: tuple[str, ...]  # the usual one first
+
+    def record(self, players: Players, path: str) -> str | bytes:
+        """Return the content for a file whose name ends in one of the ``suffixes``."""
 
 
 class ConsoleMaker(NamedTuple):
@@ -70,6 +118,9 @@ class Session:
         self._table, self._board = console.table, console.table.board
         self._first_ply = self._board.ply
         self._person = 0
+        self._resigned: int | None = None  # the side that did
+        self._saved: set[str] = set()  # the files that may be written again
+        self._rival_name = _name_of(config)
         self._rival, self._coach = (
             GuardedPlayer(self._table.make_bot(each), warn, built_in=not is_class_spec(each.bot))
             for each in (config, BotConfig(seed=config.seed, threads=config.threads))
@@ -83,33 +134,44 @@ class Session:
             "board": self._draw,
             "new": self._new,
             "swap": self._swap,
+            "rules": self._rules,
+            "resign": self._resign,
         }
 
     @property
     def prompt(self) -> str:
-        return "undo, new or quit> " if self._table.over else f"{self._side(self._person)}> "
+        over = self._table.over or self._resigned is not None
+        return "undo, new, save or quit> " if over else f"{self._side(self._person)}> "
 
     def begin(self, person: int) -> None:
         self._person = person
-        self._say(f"You are {self._side(person)}. {self._console.how_to_move}")
-        self._say(f"Commands: {', '.join(line.split()[0] for line in COMMANDS.splitlines())}, help")
+        goal = f" {self._console.goal}" if isinstance(self._console, Explaining) else ""
+        self._say(f"You are {self._side(person)}.{goal} {self._console.how_to_move}")
+        self._say(f"Commands: help, {', '.join(line.split()[0] for line in COMMANDS.splitlines())}")
         self._new()
 
     def answer(self, line: str) -> bool:
         """Whether the person plays on."""
         line = line.strip().strip("\ufeff")
         command = "" if line in self._table.legal() else line.lower()  # a move may be named swap
-        if command in ("quit", "exit", "resign"):
+        if command in ("quit", "exit"):
             return False
         try:
-            if line:
+            if command.split()[:1] == ["save"]:
+                self._save(line[len("save") :].strip())
+            elif line:
                 self._commands.get(command, lambda: self._move(line))()
         except InputError as error:
             self._say(printable(str(error)), "red")
         return True
 
-    def _move(self, line: str) -> None:
+    def _require_unfinished(self) -> None:
         self._table.require_unfinished()
+        if self._resigned is not None:
+            raise InputError("the game is over, since you resigned")
+
+    def _move(self, line: str) -> None:
+        self._require_unfinished()
         meant = self._console.read(line)
         if isinstance(meant, str):
             self._table.play(meant)
@@ -118,7 +180,9 @@ class Session:
             self._show(meant)
 
     def _reply(self) -> None:
-        while not self._table.over and self._board.to_move != self._person:
+        while (
+            not self._table.over and self._resigned is None and self._board.to_move != self._person
+        ):
             move, remark = self._think(self._rival)
             self._table.play(move)
             self._say(f"{self._side(1 - self._person)} plays {self._console.spell(move)}{remark}")
@@ -138,23 +202,31 @@ class Session:
         )
         if not (found := player.progress):
             return move, ""
-        return move, f"  (depth {found.depth}, score {self._console.spell_score(found.score)})"
+        rate = "" if found.win_rate is None else f", win rate {found.win_rate:.0%}"
+        score = self._console.spell_score(found.score)
+        return move, f"  (depth {found.depth}, score {score}{rate})"
 
     def _draw(self) -> None:
         self._show(self._console.draw())
-        if self._table.over:
+        if self._resigned is not None:
+            self._say(f"{self._side(self._resigned)} resigned.", "bold")
+        elif self._table.over:
             results = {None: "A draw", self._person: "You win", 1 - self._person: "You lose"}
             self._say(f"{results[self._board.winner]}: {self._console.ending()}.", "bold")
         elif self._table.legal() == ["pass"]:
             self._say("You have no move: type pass.")
 
     def _hint(self) -> None:
-        self._table.require_unfinished()
+        self._require_unfinished()
         move, remark = self._think(self._coach)
         self._show(self._console.draw(hint=move))
         self._say(f"Hint: {self._console.spell(move)}{remark}", "green")
 
     def _undo(self) -> None:
+        if self._resigned is not None:
+            self._resigned = None
+            self._reply()
+            return
         earlier = self._board.copy()
         while earlier.ply > self._first_ply:
             earlier.undo()
@@ -165,10 +237,12 @@ class Session:
         raise InputError("you have no move to take back")
 
     def _moves(self) -> None:
-        self._table.require_unfinished()
-        self._say("; ".join(map(self._console.spell, self._table.legal())))
+        self._require_unfinished()
+        moves = [self._console.spell(move).replace(" ", _GLUE) for move in self._table.legal()]
+        self._say(("; " if _GLUE in "".join(moves) else " ").join(moves))
 
     def _new(self) -> None:
+        self._resigned = None
         if self._board.ply > self._first_ply:
             self._board.undo(self._board.ply - self._first_ply)
         self._rival.new_game(Request(""))
@@ -179,11 +253,50 @@ class Session:
         self._say(f"You are {self._side(self._person)}.")
         self._reply()
 
+    def _resign(self) -> None:
+        self._require_unfinished()
+        self._resigned, winner = self._person, 1 - self._person
+        self._say(f"You lose: you resigned, so {self._side(winner)} wins.", "bold")
+        if self._rival.awaits_result:
+            result = result_for(winner, points_for(winner), RESIGNATION, self._board.copy())
+            self._rival.game_over(result)
+
+    def _save(self, name: str) -> None:
+        """Write the game's record. No file is replaced but one that this session wrote."""
+        if not isinstance(self._console, Recording):
+            raise InputError("this game has no format to save in")
+        suffixes = self._console.suffixes
+        numbered = (f"{self._table.game}-{number}{suffixes[0]}" for number in count(1))
+        path = os.path.expanduser(name.strip("\"'"))
+        path = path or next(each for each in numbered if not os.path.lexists(each))
+        path += "" if os.path.splitext(path)[1] else suffixes[0]
+        if not path.isprintable() or os.path.splitext(path)[1].lower() not in suffixes:
+            raise InputError(f"{path}: give a name that ends in {', '.join(suffixes)}")
+        if os.path.lexists(path) and os.path.abspath(path) not in self._saved:
+            raise InputError(f"{path} exists already; give another name")
+        names = (self._rival_name, "Human") if self._person else ("Human", self._rival_name)
+        write_atomically(path, self._console.record(Players(names, self._resigned), path))
+        self._saved.add(os.path.abspath(path))
+        self._say(f"Saved as {path}, which entrant replay and entrant analyse read.")
+
+    def _rules(self) -> None:
+        if not isinstance(self._console, Explaining):
+            raise InputError("this game has no text of its rules; moves lists what is legal")
+        self._say(self._console.rules())
+
     def _help(self) -> None:
-        self._say(f"{self._console.how_to_move}\n{COMMANDS}")
+        suffix = self._console.suffixes[0] if isinstance(self._console, Recording) else ""
+        self._say(f"{self._console.how_to_move}\n{COMMANDS.format(suffix)}\n{UNITS}")
 
     def _side(self, colour: int) -> str:
         return self._console.sides[colour]
 
     def _say(self, text: str, style: str = "") -> None:
-        self._show([(f"{text}\n", style)])
+        self._show([(wrapped(text, room()[0]).replace(_GLUE, " ") + "\n", style)])
+
+
+def _name_of(config: BotConfig) -> str:
+    name = file_stem(config.model) if config.model else config.bot.rpartition(":")[2]
+    name = "entrant" if name == BotConfig().bot else name
+    level = config.level if config.strength is None else f"strength {config.strength}"
+    return f"{name} ({level})" if is_weakened(config) else name

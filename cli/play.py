@@ -51,13 +51,37 @@ def _add_arguments(parser: ArgumentParser, sides: tuple[str, str]) -> None:
     add("player", nargs="?", metavar="BOT-OR-MODEL", help="your opponent (default: default)")
     add("--bot", help="a built-in name, FILE.py:CLASS or MODULE:CLASS")
     add("--model", metavar="FILE", help="alone, it picks the bot that fits the file")
-    add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
+    add(
+        "--model-option",
+        type=key_value,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="as for entrant engine",
+    )
     add_strength(parser)
     add("--side", type=str.lower, choices=sides, help="yours (default: the one to move)")
-    add("--time", type=seconds, metavar="SECONDS", help=f"per move (default {MOVE_SECONDS:g})")
-    add("--depth", type=whole_number(1), default=0, metavar="N", help="per move")
-    add("--nodes", type=whole_number(1), default=0, metavar="N", help="per move")
-    add("--threads", type=whole_number(1, MAX_THREADS), default=usual.threads, metavar="N")
+    add(
+        "--time",
+        type=seconds,
+        metavar="SECONDS",
+        help=f"the bot's, a move (default {MOVE_SECONDS:g})",
+    )
+    add(
+        "--depth",
+        type=whole_number(1),
+        default=0,
+        metavar="N",
+        help="moves to look ahead, of both sides",
+    )
+    add("--nodes", type=whole_number(1), default=0, metavar="N", help="positions to search a move")
+    add(
+        "--threads",
+        type=whole_number(1, MAX_THREADS),
+        default=usual.threads,
+        metavar="N",
+        help="of the search (default 1)",
+    )
 
 
 def _config(args: Namespace) -> BotConfig:

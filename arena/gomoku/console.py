@@ -1,9 +1,10 @@
 """Gomoku at the terminal."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
-from entrant.arena.console import ConsoleMaker
+from entrant.arena.console import RESIGNATION, ConsoleMaker, Players
 from entrant.arena.gomoku.match import RULE, SIZE
 from entrant.arena.views.gomoku_board import draw_grid
 from entrant.arena.views.styled import Styled
@@ -14,18 +15,39 @@ from entrant.bots.gomoku.sizes import fitting_size
 from entrant.bots.interface import BotConfig
 from entrant.engines.gomoku.board import FIVE_MADE, Board
 from entrant.engines.gomoku.notation import LETTERS, Point, parse_point, spell, spell_game
+from entrant.protocol.gomoku.records.record import BLACK_WINS, DRAW, WHITE_WINS, Record
+from entrant.protocol.gomoku.records.writer import WRITTEN, write_records
 from entrant.protocol.gomoku.table import GomokuTable
 from entrant.protocol.rpc.table import TurnBasedTable
+
+_GOALS = {
+    "freestyle": "Five or more in a row wins.",
+    "standard": "Exactly five in a row wins.",
+    "renju": "Five in a row wins, but Black may not play the points marked !.",
+    "caro": "Exactly five in a row wins, unless enemy stones touch both ends.",
+    "caro-overlines": "Six in a row wins, and so do five unless enemy stones touch both ends.",
+}
+_RULES = """\
+The sides take turns to put a stone on any empty point, and Black begins. A row may run across, \
+down or diagonally. A full board is a draw.
+Block a three that is open at both ends, or it becomes a four that you cannot stop.
+A point is its column and its row, as on the board's edge, where rows count from the top. \
+Brackets mark the last move."""
+_RENJU = """\
+Black may not make six in a row, two fours at once or two open threes at once, unless the move \
+also makes five. White may, and wins with six too."""
 
 
 class GomokuConsole:
     sides = ("Black (X)", "White (O)")
+    suffixes = tuple(WRITTEN)
 
     def __init__(self, position: str, size: Point, rule: str) -> None:
         self.table: TurnBasedTable[Board] = GomokuTable(position, size, rule)
         self._board = self.table.board
         middle = self.spell(spell((size[0] // 2, size[1] // 2)))
         self.how_to_move = f"Type a point, such as {middle}."
+        self.goal = _GOALS[self._board.rule]
 
     def draw(self, hint: str | None = None) -> Styled:
         last = self._board.last_move
@@ -57,6 +79,19 @@ class GomokuConsole:
 
     def ending(self) -> str:
         return str(self._board.ending)
+
+    def rules(self) -> str:
+        return "\n".join([self.goal, *[_RENJU] * (self._board.rule == "renju"), _RULES])
+
+    def record(self, players: Players, path: str) -> str | bytes:
+        board, moves = self._board, [point for point, _ in self._board.stones]
+        record = Record(size=board.size, rule=board.rule, moves=moves, ending=board.ending)
+        record.black, record.white = players.names
+        if players.resigned is not None:
+            record.result, record.ending = (WHITE_WINS, BLACK_WINS)[players.resigned], RESIGNATION
+        elif board.over:
+            record.result = {0: BLACK_WINS, 1: WHITE_WINS, None: DRAW}[board.winner]
+        return write_records(os.path.splitext(path)[1].lower(), [record], path)
 
 
 _POSITION = Option("position", str, "", "to go on from, such as h8h7i9", "MOVES")

@@ -1,21 +1,45 @@
 """Hive at the terminal. A piece's name shows where it can go, and a number then chooses."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
-from entrant.arena.console import ConsoleMaker
-from entrant.arena.views.hive_board import Cell, draw_hexagons
-from entrant.arena.views.styled import Styled
+from entrant.arena.console import RESIGNATION, ConsoleMaker, Players, room
+from entrant.arena.views.hive_board import Cell, pictures
+from entrant.arena.views.styled import Styled, extent, wrapped
 from entrant.base.errors import IllegalMoveError, InputError, quote
 from entrant.base.options import Option
 from entrant.bots.hive.scores import spell_score
 from entrant.bots.interface import BotConfig
 from entrant.engines.hive.board import Board, game_type_named
+from entrant.protocol.hive.endings import ending_of
+from entrant.protocol.hive.records.pgn import write_pgn
+from entrant.protocol.hive.records.record import RESULTS, Record
+from entrant.protocol.hive.records.sgf_writer import write_sgf
 from entrant.protocol.hive.table import HiveTable
 from entrant.protocol.rpc.table import TurnBasedTable
 
 _PIECE = re.compile(r"([wb]?)([qsbgamlp])([1-3]?)")
+_RULES = """\
+You win when all six cells round the enemy queen are filled, by pieces of either colour.
+On a turn, place a piece or move one. After the first turn, a new piece may touch only your own. \
+Place your queen on your second, third or fourth turn; until then nothing of yours moves.
+The hive must stay in one piece, even during a move. A piece that slides must fit through each \
+gap, and a covered piece cannot move. The third repetition of a position is a draw.
+Q queen        slides one cell
+A ant          slides any distance round the hive
+S spider       slides exactly three cells
+G grasshopper  jumps in a straight line over a row of pieces
+B beetle       steps one cell, and may climb on top of the hive"""
+_EXPANSIONS = {
+    "M": "M mosquito     moves like any bug that it touches, and like a beetle on top",
+    "L": "L ladybug      goes two cells over the hive, and then one down",
+    "P": "P pillbug      slides one cell, or lifts a neighbour to another cell beside it",
+}
+_NOTATION = """\
+wA1 is White's first ant. In a move, - / or \\ shows the side: wA1 -bQ is left of bQ, bQ/ is above \
+it to the right, and bQ alone is on top."""
 
 
 class HiveConsole:
@@ -24,6 +48,9 @@ class HiveConsole:
         "Type a piece, such as A1, to see where it can go, and then the number of a cell. "
         "Or type a whole move, such as wA1 -bQ."
     )
+
+    goal = "Surround the enemy queen to win."
+    suffixes: tuple[str, ...] = (".pgn", ".sgf")
 
     def __init__(self, position: str) -> None:
         self.table: TurnBasedTable[Board] = HiveTable(position, repetition_draws=True)
@@ -51,7 +78,8 @@ class HiveConsole:
         self._chosen = str(self._board), piece
         listing = "  ".join(f"({n}) {move.partition(' ')[2]}" for n, move in enumerate(moves, 1))
         marks = {self._cell(move): str(number) for number, move in enumerate(moves, 1)}
-        return [*self._draw(marks), (f"{piece} can go to: {listing}\n", "green")]
+        brief = f"{piece} can go to the numbered cells; type a number from 1 to {len(moves)}."
+        return self._draw(marks, (f"{piece} can go to: {listing}", brief))
 
     def spell(self, move: str) -> str:
         return move
@@ -65,6 +93,19 @@ class HiveConsole:
         if self._board.occurrences >= 3:
             return "the position has come up three times"
         return "both queens are surrounded" if self._board.over else "the limit on moves is reached"
+
+    def rules(self) -> str:
+        added = [_EXPANSIONS[letter] for letter in self._board.game_type.partition("+")[2]]
+        return "\n".join([_RULES, *added, _NOTATION])
+
+    def record(self, players: Players, path: str) -> str:
+        board, (white, black) = self._board, players.names
+        record = Record(1, board.game_type, board.history, tags={"White": white, "Black": black})
+        if players.resigned is not None:
+            record.state, record.tags["Termination"] = RESULTS[1 - players.resigned], RESIGNATION
+        elif board.over:
+            record.state, record.tags["Termination"] = board.state, ending_of(board)
+        return (write_sgf if path.lower().endswith(".sgf") else write_pgn)(record)
 
     def _piece(self, word: str) -> str:
         """The colour may be left out, and so may the number of the next bug in hand."""
@@ -91,10 +132,17 @@ class HiveConsole:
     def _cell(self, move: str) -> Cell:
         return self._board.destination(move) or (0, 0)
 
-    def _draw(self, marks: dict[Cell, str]) -> Styled:
+    def _draw(self, marks: dict[Cell, str], captions: Sequence[str] = ()) -> Styled:
+        """Take the largest picture that fits the screen, with the first caption that then does."""
         moved = [move.split()[0] for move in self._board.history[-1:]]
         cells = (cell for cell, stack in self._board.stacks().items() if stack[-1] in moved)
-        return draw_hexagons(self._board, next(cells, None), marks)
+        columns, rows = room()
+        below = [[(wrapped(text, columns) + "\n", "green")] for text in captions] or [[]]
+        for picture, caption in product(pictures(self._board, next(cells, None), marks), below):
+            width, height = extent(picture + caption)
+            if width <= columns and height <= rows:
+                break
+        return picture + caption
 
 
 _VARIANT = Option("variant", str, "", "such as Base+MLP (default Base)", "TYPE")

@@ -1,11 +1,12 @@
 """A game that gives only its rules, at the terminal."""
 
-from entrant.arena.console import ConsoleMaker
+from entrant.arena.console import RESIGNATION, ConsoleMaker, Players
 from entrant.arena.views.styled import Styled
 from entrant.base.errors import IllegalMoveError
 from entrant.base.options import Option
 from entrant.base.registry import Game
-from entrant.engines.plain.board import Board
+from entrant.engines.plain.board import RESULTS, Board
+from entrant.protocol.plain.record import SUFFIX, Record, record_text
 from entrant.protocol.plain.table import PlainTable
 from entrant.protocol.rpc.table import TurnBasedTable
 
@@ -14,6 +15,7 @@ _POSITION = Option("position", str, "", "to go on from: moves, with spaces betwe
 
 class PlainConsole:
     sides = ("First", "Second")
+    suffixes: tuple[str, ...] = (SUFFIX,)
 
     def __init__(self, game: str, position: str) -> None:
         self.table: TurnBasedTable[Board] = PlainTable(game, position)
@@ -37,6 +39,14 @@ class PlainConsole:
 
     def ending(self) -> str:
         return f"the result is {self.table.board.result()}"
+
+    def record(self, players: Players, path: str) -> str:
+        board = self.table.board
+        record = Record(self.table.game, board.history, players.names, board.result())
+        if players.resigned is not None:
+            result = RESULTS[1 - players.resigned]
+            record = record._replace(result=result, ending=RESIGNATION, forfeit=players.resigned)
+        return record_text(record)
 
 
 def for_game(game: Game) -> ConsoleMaker:

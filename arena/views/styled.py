@@ -1,8 +1,23 @@
 """Text with styles, which only a terminal shows."""
 
 from collections.abc import Iterator
+from textwrap import fill
 
 Styled = list[tuple[str, str]]  # pieces of text, each with a style as rich names it
+
+
+def extent(styled: Styled) -> tuple[int, int]:
+    """Return the columns and the rows that the text takes."""
+    lines = "".join(text for text, _ in styled).splitlines()
+    return max(map(len, lines), default=0), len(lines)
+
+
+def wrapped(text: str, columns: int) -> str:
+    """Break long lines between words."""
+    return "\n".join(
+        fill(line, columns, break_on_hyphens=False, break_long_words=False)
+        for line in text.split("\n")
+    )
 
 
 class Canvas:

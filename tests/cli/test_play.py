@@ -1,3 +1,7 @@
+import os
+import re
+from random import Random
+
 import pytest
 from hive_games import FOUR_PIECES
 from in_process import run
@@ -67,3 +71,80 @@ def test_a_users_bot_that_fails_is_stood_in_for(tmp_path):
     (tmp_path / "bad.py").write_text("class Bad:\n    def choose(self, b, t): return 'x'\n")
     status, out, err = run("play", "hive", tmp_path / "bad.py:Bad", "--side", "black")
     assert status == 0 and "White plays w" in out and "refused" in err
+
+
+def screens(out):
+    """Split the output at the prompts, each of which takes a row too."""
+    return [screen.splitlines() for screen in re.split(r"(?m)^.*> \n", out)[:-1]]
+
+
+def assert_fits(out):
+    for lines in screens(out):
+        assert len(lines) < 24 and max(map(len, lines), default=0) <= 80, "\n".join(lines)
+
+
+@pytest.fixture(autouse=True)
+def small_terminal(monkeypatch, tmp_path):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("LINES", "24")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_target_in_a_large_hive_is_on_the_screen(seed):
+    board, random = Board("Base+MLP"), Random(seed)
+    while board.ply < 20 + 10 * seed:
+        board.play(random.choice(board.legal_moves()))
+        if board.over:
+            board.undo()
+    pieces = list(dict.fromkeys(move.split()[0] for move in board.legal_moves()))
+    out, _ = play("hive", [*pieces, "board", "hint"], "--position", board)
+    assert_fits(out[out.index("> \n") - len("White") :])
+    for piece, lines in zip(pieces, screens(out)[1:], strict=False):
+        picture = "\n".join(lines).partition(f"{piece} can go to")[0]
+        numbers = re.findall(r"(?<![\w^])\d+|(?<=:)\d+", picture)
+        assert sorted(map(int, numbers)) == list(range(1, len(board.legal_moves(piece)) + 1))
+        assert all(stack[-1] in picture for stack in board.stacks().values())
+
+
+@pytest.mark.parametrize(
+    ("game", "flags", "words"),
+    [
+        ("hive", ["--variant=Base+MLP", "--side=black"], ["Surround", "grasshopper", "pillbug"]),
+        ("gomoku", ["--rule=renju", "--side=white"], ["Five in a row wins", "two fours"]),
+    ],
+)
+def test_the_rules_and_the_units_are_explained_within_the_screen(game, flags, words):
+    out, _ = play(game, ["rules", "help", "moves"], *flags)
+    assert_fits(out)
+    assert all(word in " ".join(out.split()) for word in [*words, "+M5 is a forced win"])
+
+
+@pytest.mark.parametrize(
+    ("game", "move", "name", "result"),
+    [
+        ("hive", "wS1", "", "BlackWins"),
+        ("hive", "wS1", "My Game.SGF", "BlackWins"),
+        ("gomoku", "h8", "", "white wins"),
+    ],
+)
+def test_a_resigned_game_is_lost_and_saved(game, move, name, result, tmp_path):
+    out, _ = play(game, [move, "resign", "hint", f"Save {name}"], "--level=easy")
+    assert "You lose: you resigned" in out and "the game is over" in out
+    (saved,) = tmp_path.iterdir()
+    status, told, err = run("replay", saved, "--verify")
+    assert (status, err) == (0, "") and result in told and "entrant (Easy)" in told
+
+
+def test_undo_and_new_take_a_resignation_back():
+    assert len(play("gomoku", ["a1", "resign", "undo", "a9"], "--size", 9)[1]) == 8
+    assert play("gomoku", ["a1", "resign", "new", "a9"], "--size", 9)[1][:-2] == "a9"
+
+
+def test_save_replaces_only_its_own_files(tmp_path):
+    (tmp_path / "gomoku-1.sgf").write_text("mine")
+    names = "", "gomoku-1", "a.doc", "no/a.sgf", "b", "b.sgf"
+    out, _ = play("gomoku", ["h8", *(f"save {name}" for name in names)])
+    assert sorted(os.listdir()) == ["b.sgf", "gomoku-1.sgf", "gomoku-2.sgf"]
+    assert (tmp_path / "gomoku-1.sgf").read_text() == "mine" and out.count("Saved as") == 3
+    assert all(cause in out for cause in ("exists already", "ends in .sgf", "cannot write"))
