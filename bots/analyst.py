@@ -116,6 +116,8 @@ class Analyst:
         finally:
             with self._lock:
                 self._running.remove(deadline)
+        if limits.get("moves") and lines[0].line[0] not in limits["moves"]:
+            raise InputError("this bot cannot analyse, since it does not keep to the given moves")
         if lines[0].win_rate is None:
             raise InputError("this bot cannot analyse, since its model gives no win rates")
         return lines
