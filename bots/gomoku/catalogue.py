@@ -20,6 +20,7 @@ from entrant.bots.model import (
     warn_of_unknown_keys,
 )
 from entrant.bots.settings import Setting, keeping, model_settings, values_of
+from entrant.bots.win_rates import WinRates
 from entrant.engines.gomoku.board import Board
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def bot_of_model(model: Model, config: BotConfig, name: str = "the model") -> "S
     with naming(name):
         require_kind(model, "gomoku", list(SETTINGS_BY_KIND))
     settings = values_of(_settings(model), config.model_options)
-    return SearchBot(_evaluators(name, model), settings, config)
+    return SearchBot(_evaluators(name, model), settings, config, WinRates(200))
 
 
 def make_search_bot(config: BotConfig) -> "SearchBot":

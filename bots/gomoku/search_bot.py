@@ -1,46 +1,50 @@
 """The bot that searches by alpha-beta, with any evaluation."""
 
-import copy
-import math
 from collections.abc import Callable
 
-from entrant.bots.gomoku.scores import is_proven
+from entrant.bots.deepening import WIN_SCORE, Line, Root
+from entrant.bots.driver import SearchDriver
 from entrant.bots.gomoku.settings import LEVELS
-from entrant.bots.interface import BotConfig, Progress, Turn
-from entrant.bots.lazy_smp import helped_by, make_searchers
-from entrant.engines.core.clock import Deadline, now
+from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.lazy_smp import make_searchers
+from entrant.bots.win_rates import WinRates
+from entrant.engines.core.clock import Deadline
 from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.gomoku.board import Board
-from entrant.engines.gomoku.evaluator import WIN_SCORE, Evaluator
+from entrant.engines.gomoku.endings import defences, fastest_win, win_by_all_fours
+from entrant.engines.gomoku.evaluator import Evaluator
 from entrant.engines.gomoku.search import MAX_DEPTH, Searcher
 
 DEPTHS_AFTER_A_PROOF = 2  # in which to find a faster win or a longer defence
 FIRST_THREAT_NODES = 500  # but at most a sixth of a limit on nodes
-# No depth starts after this share of the turn's aim: the first if the last depth changed little.
-CALM_SHARE, TROUBLED_SHARE = 0.6, 1.5
-TROUBLING_DROP = 40
+# The search by all fours starts with so many nodes, and starts afresh with a share of the search's.
+FIRST_FOUR_NODES, NODES_PER_FOUR_NODE, MAX_FOUR_NODES = 2000, 100, 16_000
+SHORTENING_NODES = 300  # to look for a faster win at a step of a line
 
 
-class SearchBot:
-    controls = ("level", "threads", "hash")  # the flags of ``entrant engine`` that it heeds
+class SearchBot(SearchDriver[Board, Searcher]):
+    _staggered = True
 
     def __init__(
-        self, new_evaluator: Callable[[], Evaluator], settings: dict[str, int], config: BotConfig
+        self,
+        new_evaluator: Callable[[], Evaluator],
+        settings: dict[str, int],
+        config: BotConfig,
+        win_rates: WinRates | None = None,
     ) -> None:
         self._max_depth = LEVELS[config.level] or MAX_DEPTH
         self.weakened = self._max_depth < MAX_DEPTH
         self._proves = settings["threat_share"] > 0 and not self.weakened
         self._new_evaluator = new_evaluator
         self._settings = settings
+        self._win_rates = win_rates or WinRates()
         self.resize(config.threads, config.hash_mb)
 
     def resize(self, threads: int, hash_mb: int) -> None:
         self._hashes = TranspositionTable(hash_mb)
         self._used = False
         self._threads = 1 if self.weakened else threads
-        self._searchers = make_searchers(
-            lambda: Searcher(self._hashes, self._new_evaluator(), self._settings), self._threads
-        )
+        self._searchers = make_searchers(self._new_searcher, self._threads)
 
     def new_game(self) -> None:
         # An unused table stays untouched: a manager may yet announce too little memory for it.
@@ -50,92 +54,63 @@ class SearchBot:
                 searcher.clear()
         self._used = False
 
-    def choose(self, board: Board, turn: Turn, /) -> str:
-        return self.analyse(board, turn).line[0]
+    def fastest_win(
+        self, board: Board, within: int, deadline: Deadline, searched: int
+    ) -> tuple[int, str] | None:
+        return fastest_win(board, self._hashes, within, SHORTENING_NODES)
 
-    def analyse(self, board: Board, turn: Turn) -> Progress:
-        return self.best_lines(board, turn)[0]
+    def defences(self, board: Board) -> list[tuple[int, str]]:
+        return defences(board, self._hashes)
 
-    def best_lines(self, board: Board, turn: Turn) -> list[Progress]:
-        """Search within the turn's limits, and return the lines asked for, the best first."""
-        lines: dict[int, Progress] = {}
-
-        def report(found: Progress) -> None:
-            plies = WIN_SCORE - abs(found.score)
-            win_in = 0 if plies > 500 else plies if found.score > 0 else -plies
-            rate = 0.5 + 0.5 * math.tanh(found.score / 400)
-            lines[found.rank] = found._replace(win_rate=rate, win_in=win_in)
-            turn.report(lines[found.rank])
-
-        inner = copy.copy(turn)
-        inner.report = report
-        best = self._analyse(board, inner)
-        lines[0] = lines.get(0, best)._replace(depth=best.depth, nodes=best.nodes)
-        return list(lines.values())
-
-    def _analyse(self, board: Board, turn: Turn) -> Progress:
-        """Search within the turn's limits, reporting each line at each depth, and the result."""
-        last = min(turn.depth or MAX_DEPTH, self._max_depth)
-
-        def assist(searcher: Searcher, number: int, deadline: Deadline) -> None:
-            _, score, _ = searcher.start(board, deadline)
-            for depth in range(1 + number % 2, last + 1):  # so that they do not walk in step
-                found = searcher.deepen(depth, 0, score)
-                if searcher.spent or not found:
-                    return
-                score = found[0]
-
+    def _start(self, searcher: Searcher, board: Board, limits: Turn, helper: int) -> Root:
         self._used = True
-        self._hashes.start_search()
-        with helped_by(self._searchers[1:], assist, turn, self._threads):
-            choices, score, line = self._searchers[0].start(board, turn.deadline, turn.nodes)
-            first = Progress(0, score, line, 0)
-            if min(turn.lines, choices) > 1:
-                return self._best_lines(first, min(turn.lines, choices), turn, last)
-            return self._best_line(first, turn, 1 if choices == 1 else last)
+        return _Root(searcher, board, limits.deadline, limits.nodes, self._proves)
 
-    def _nodes(self) -> int:
-        return sum(searcher.nodes for searcher in self._searchers)
+    def _new_searcher(self) -> Searcher:
+        return Searcher(self._hashes, self._new_evaluator(), self._settings)
 
-    def _best_line(self, best: Progress, turn: Turn, last: int) -> Progress:
-        started, searcher = now(), self._searchers[0]
-        threat_nodes = min(FIRST_THREAT_NODES, turn.nodes // 6 or FIRST_THREAT_NODES)
-        proofs = 0
-        reported = None
-        for depth in range(1, 1 if is_proven(best.score) else last + 1):
-            before = best
-            if self._proves and not proofs and (win := searcher.prove(threat_nodes)):
-                best = Progress(depth, *win, self._nodes())
-            found = searcher.deepen(depth, 0, best.score)
-            # A proven win gives way only to a faster one.
-            if found and not (is_proven(best.score) and best.score > max(found[0], 0)):
-                best = Progress(depth, *found, self._nodes())
-            if best is not before:
-                turn.report(reported := best)
-            proofs = proofs + 1 if is_proven(best.score) else 0
-            calm = best.line[0] == before.line[0] and best.score > before.score - TROUBLING_DROP
-            due = started + turn.aim * (CALM_SHARE if calm else TROUBLED_SHARE)
-            if searcher.spent or proofs > DEPTHS_AFTER_A_PROOF or now() > due:
-                break
-        best = best._replace(nodes=self._nodes())
-        if best != reported:
-            turn.report(best)
-        return best
+    def _variant(self, board: Board) -> str:
+        return board.rule
 
-    def _best_lines(self, first: Progress, count: int, turn: Turn, last: int) -> Progress:
-        """Only whole depths count, so that the lines are comparable."""
-        searcher, lines = self._searchers[0], [first] * count
-        for depth in range(1, last + 1):
-            found = []
-            for rank, earlier in enumerate(lines):
-                line = searcher.deepen(depth, rank, earlier.score)
-                if searcher.spent or not line:
-                    return lines[0]
-                found.append(line)
-            found.sort(key=lambda line: -line[0])
-            lines = [Progress(depth, *line, self._nodes(), rank) for rank, line in enumerate(found)]
-            for progress in lines:
-                turn.report(progress)
-            if all(is_proven(progress.score) for progress in lines):
-                break
-        return lines[0]
+    def _candidates(self, board: Board, root: Root) -> list[str]:
+        """On an empty board the search knows only the centre, and an analyst wants more."""
+        return root.searcher.moves() if board.stones else board.legal_moves()
+
+
+class _Root:
+    proves_first = True
+
+    def __init__(
+        self, searcher: Searcher, board: Board, deadline: Deadline, nodes: int, proves: bool
+    ) -> None:
+        self.searcher = searcher
+        self.choices, score, moves = searcher.start(board, deadline)
+        self.first = Line(0, score, moves)
+        self._board, self._proves = board, proves
+        self._threat_nodes = min(FIRST_THREAT_NODES, nodes // 6 or FIRST_THREAT_NODES)
+        self._four_nodes = 0
+
+    def deepen(self, depth: int, guess: int) -> Line | None:
+        found = self.searcher.deepen(depth, 0, guess)
+        return Line(depth, *found) if found else None
+
+    def prove(self, depth: int, best: Line) -> Line | None:
+        if not self._proves or best.proven:
+            return None
+        found = self.searcher.prove(self._threat_nodes) or self._win_by_all_fours()
+        return Line(depth, *found) if found else None
+
+    def settled(self, line: Line, depth: int, proofs: int) -> bool:
+        return proofs > DEPTHS_AFTER_A_PROOF
+
+    def _win_by_all_fours(self) -> tuple[int, list[str]] | None:
+        """Try the fours that build nothing too, as when renju forbids the last block."""
+        share = self.searcher.nodes // NODES_PER_FOUR_NODE
+        nodes = min(max(share, FIRST_FOUR_NODES), MAX_FOUR_NODES)
+        if nodes < 2 * self._four_nodes:
+            return None
+        self._four_nodes = nodes
+        found = win_by_all_fours(self._board.copy(), nodes)
+        if found and found[1] in self.searcher.moves():
+            return WIN_SCORE - found[0], [found[1]]
+        return None

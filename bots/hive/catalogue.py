@@ -12,13 +12,14 @@ from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, evaluators, warn_of_
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model, is_onnx, parse_model, require_kind, tensor_facts
 from entrant.bots.settings import Setting, keeping, model_settings, values_of
+from entrant.bots.win_rates import WinRates
 from entrant.engines.hive.evaluator import Evaluator
 
 
 def bot_of_model(model: Model, config: BotConfig, name: str = "the model") -> SearchBot:
     """Make the search for a JSON model that is in memory. ``name`` is for error messages."""
     settings = values_of(_settings(model), config.model_options)
-    return SearchBot(_evaluators(name, model).__getitem__, settings, config)
+    return SearchBot(_evaluators(name, model).__getitem__, settings, config, WinRates(200))
 
 
 def make_search_bot(config: BotConfig) -> SearchBot:

@@ -1,34 +1,46 @@
 """The bot that searches, with any evaluation."""
 
-import copy
-import math
 from collections.abc import Callable
 
+from entrant.bots.deepening import WIN_SCORE, Line, Root
+from entrant.bots.driver import SearchDriver
 from entrant.bots.hive.settings import LEVELS
-from entrant.bots.interface import BotConfig, Progress, Turn
-from entrant.bots.lazy_smp import helped_by, make_searchers
+from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.lazy_smp import make_searchers
+from entrant.bots.win_rates import WinRates
 from entrant.engines.core.clock import Deadline
 from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.hive.board import Board
+from entrant.engines.hive.endings import defences, fastest_win
 from entrant.engines.hive.evaluator import Evaluator
-from entrant.engines.hive.search import MAX_DEPTH, WIN_SCORE, Searcher, SharedState
+from entrant.engines.hive.search import MAX_DEPTH, PLIES_TO_SETTLE, Searcher, SharedState
 
 EvaluatorFor = Callable[[str], Evaluator]  # by game type
 
+LEAST_SHORTENING_NODES = 3000  # to look for a faster win at a step of a line; or a share:
+NODES_PER_SHORTENING_NODE = 20
 
-class SearchBot:
+
+class SearchBot(SearchDriver[Board, Searcher]):
     """Alpha-beta search. Extra threads search the same position and share what they find."""
 
-    controls = ("level", "threads", "hash")  # the flags of ``entrant engine`` that it heeds
+    _staggered = False  # they defer each other's moves instead
 
     def __init__(
-        self, evaluator_for: EvaluatorFor, settings: dict[str, int], config: BotConfig
+        self,
+        evaluator_for: EvaluatorFor,
+        settings: dict[str, int],
+        config: BotConfig,
+        win_rates: WinRates | None = None,
     ) -> None:
         self._evaluator_for = evaluator_for
+        self._settings = settings
+        self._win_rates = win_rates or WinRates()
         self._seed = config.seed % 2**64
-        self._level = LEVELS[config.level]
+        level = LEVELS[config.level]
+        self._max_depth, self._noise = level.depth or MAX_DEPTH, level.noise
         self._hashes = TranspositionTable(config.hash_mb)
-        self._threads = 1 if self._level.depth else config.threads  # more would lift a weak level
+        self._threads = 1 if level.depth else config.threads  # more would lift a weak level
         shared = SharedState()
         self._searchers = make_searchers(
             lambda: Searcher(self._hashes, settings, shared), self._threads
@@ -43,58 +55,46 @@ class SearchBot:
         self.new_game()
         return self._searchers[0], self._evaluator_for(game_type), self._hashes
 
-    def choose(self, board: Board, turn: Turn, /) -> str:
-        return self.analyse(board, turn).line[0]
+    def fastest_win(
+        self, board: Board, within: int, deadline: Deadline, searched: int
+    ) -> tuple[int, str] | None:
+        nodes = max(LEAST_SHORTENING_NODES, searched // NODES_PER_SHORTENING_NODE)
+        return fastest_win(board, self._hashes, self._noise, within, deadline, nodes)
 
-    def analyse(self, board: Board, turn: Turn) -> Progress:
-        return self.best_lines(board, turn)[0]
+    def defences(self, board: Board) -> list[tuple[int, str]]:
+        return defences(board, self._hashes, self._noise)
 
-    def best_lines(self, board: Board, turn: Turn) -> list[Progress]:
-        """Search within the turn's limits, and return the lines asked for, the best first."""
-        lines: dict[int, Progress] = {}
-
-        def report(found: Progress) -> None:
-            plies = WIN_SCORE - abs(found.score)
-            win_in = 0 if plies > 500 else plies if found.score > 0 else -plies
-            rate = 0.5 + 0.5 * math.tanh(found.score / 400)
-            lines[found.rank] = found._replace(win_rate=rate, win_in=win_in)
-            turn.report(lines[found.rank])
-
-        inner = copy.copy(turn)
-        inner.report = report
-        best = self._analyse(board, inner)
-        lines[0] = lines.get(0, best)._replace(depth=best.depth, nodes=best.nodes)
-        return list(lines.values())
-
-    def _analyse(self, board: Board, turn: Turn) -> Progress:
-        """Search within the turn's limits. The result is reported too, if it is news."""
+    def _start(self, searcher: Searcher, board: Board, limits: Turn, helper: int) -> Root:
         evaluator = self._evaluator_for(board.game_type)
-        main, *others = self._searchers
-        depth = min(turn.depth or MAX_DEPTH, self._level.depth or MAX_DEPTH)
-        reported = None
+        noise, seed = (0, helper) if helper else (self._noise, self._seed)
+        start = searcher.start(board, evaluator, limits.deadline, 0, noise, seed)
+        return _Root(searcher, start, limits.depth)
 
-        def report(depth: int, score: int, line: list[str]) -> Progress:
-            nonlocal reported
-            progress = Progress(depth, score, line, sum(s.nodes for s in self._searchers))
-            if reported != progress[:3]:
-                reported = progress[:3]
-                turn.report(progress)
-            return progress
+    def _new_searcher(self) -> Searcher:
+        return Searcher(self._hashes, self._settings)
 
-        def assist(searcher: Searcher, number: int, helped: Deadline) -> None:
-            searcher.search(board, evaluator, helped, depth=depth, helper=True, seed=number)
+    def _variant(self, board: Board) -> str:
+        return board.game_type
 
-        self._hashes.start_search()
-        with helped_by(others, assist, turn, self._threads):
-            return report(
-                *main.search(
-                    board,
-                    evaluator,
-                    turn.deadline,
-                    depth=depth,
-                    nodes=turn.nodes,
-                    noise=self._level.noise,
-                    seed=self._seed,
-                    report=report,
-                )
-            )
+
+class _Root:
+    proves_first = False
+
+    def __init__(self, searcher: Searcher, start: tuple[int, int, list[str]], last: int) -> None:
+        self.searcher = searcher
+        self.choices, self.first = start[0], Line(0, *start[1:])
+        self._last = last
+        self._fastest = WIN_SCORE  # the score of the fastest win, once the prover has found it
+
+    def deepen(self, depth: int, guess: int) -> Line | None:
+        found = self.searcher.deepen(depth, guess)
+        return Line(depth - self.searcher.spent, *found) if found else None
+
+    def prove(self, depth: int, best: Line) -> Line | None:
+        if not (found := self.searcher.prove(depth, self._last)):
+            return None
+        self._fastest = found[0]
+        return Line(depth, *found)
+
+    def settled(self, line: Line, depth: int, proofs: int) -> bool:
+        return line.score >= self._fastest or WIN_SCORE - abs(line.score) + PLIES_TO_SETTLE <= depth

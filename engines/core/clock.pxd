@@ -31,6 +31,12 @@ cdef inline void start_limits(
     limits.stopped = False
 
 
+cdef inline void limit_nodes(SearchLimits* limits, uint64_t max_nodes) noexcept nogil:
+    """Change the limit on the nodes of a search that has begun."""
+    limits.max_nodes = max_nodes
+    limits.next_check = min(limits.next_check, max_nodes)
+
+
 cdef inline bint count_node(SearchLimits* limits) noexcept nogil:
     """Count one node, or return False if a limit forbids it."""
     if limits.nodes >= limits.next_check:

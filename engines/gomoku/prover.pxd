@@ -1,6 +1,6 @@
 # Threat-space search: proofs of wins by fours alone (VCF), and by fours and threes (VCT). Each
 # search returns the plies up to the five, or 0 for no proof; a proof answers every defence.
-# Only search.pyx uses it, and compiles it in.
+# search.pyx and endings.pyx compile it in.
 
 from libc.stdint cimport uint64_t
 

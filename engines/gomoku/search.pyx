@@ -7,7 +7,13 @@ from libc.stdlib cimport abs, free
 from libc.string cimport memcpy, memset
 
 from entrant.engines.core.aspiration cimport AspirationWindow, aspiration_window, widened
-from entrant.engines.core.clock cimport Deadline, SearchLimits, count_node, start_limits
+from entrant.engines.core.clock cimport (
+    Deadline,
+    SearchLimits,
+    count_node,
+    limit_nodes,
+    start_limits,
+)
 from entrant.engines.core.platform cimport prefetch
 from entrant.engines.core.transposition cimport (
     EXACT,
@@ -19,6 +25,7 @@ from entrant.engines.core.transposition cimport (
     probe,
     store,
 )
+from entrant.engines.core.watch cimport LOST, SEARCHED, SEARCHING, Stage, tell_watcher
 from entrant.engines.gomoku.board cimport Board, spell_cell
 from entrant.engines.gomoku.evaluator cimport POLICY_UNIT, PROVEN, WIN, Evaluator
 from entrant.engines.gomoku.history cimport (
@@ -141,6 +148,10 @@ cdef class Searcher:
     cdef int root_count
     cdef int pv_index  # MultiPV: the root moves before this one lead better PVs
     cdef int root_score
+    cdef dict codes  # the legal root moves by their spelling, once they are needed
+    cdef bint watched
+    cdef object watch
+    cdef object watch_error
     cdef float logarithms[64]
     cdef HistoryTables histories[2]
     cdef Frame frames[MAX_PLY + 2]
@@ -185,6 +196,8 @@ cdef class Searcher:
         self.root_count = board.choices(False, self.root_moves)
         copy_position(self.position, board.position)
         self.deadline = deadline
+        self.codes = None
+        self.tell(None)
         start_limits(&self.limits, deadline, nodes or UINT64_MAX, CLOCK_STRIDE)
         self.threat_nodes = self.threat_depth = self.pv_index = 0
         self.rank(self.root_moves, self.root_count, root.ranked)
@@ -195,6 +208,32 @@ cdef class Searcher:
         else:
             self.lead_with(win, WIN - quick_win_check(self.position))
         return self.root_count, self.root_score, self.pv()
+
+    def limit(self, uint64_t nodes):
+        """Change the limit on nodes, which count from ``start``. Zero is no limit."""
+        limit_nodes(&self.limits, nodes or UINT64_MAX)
+
+    def tell(self, watch):
+        """Until the next ``start``, call ``watch(move, stage)`` before and after each root move."""
+        self.watch = watch
+        self.watched = watch is not None
+
+    def moves(self):
+        """List the root's moves."""
+        return [spell_cell(cell) for cell in self.root_moves[:self.root_count]]
+
+    def restrict(self, list moves not None):
+        """Make these distinct legal moves the root's. The first is searched first."""
+        cdef Move cells[<int>MAX_MOVES]
+        cdef int count
+        if self.deadline is None or not 0 < len(moves) <= <int>MAX_MOVES:
+            raise ValueError("there is no search, or no move for it")
+        if self.codes is None:
+            count = open_cells(self.position, True, cells)
+            self.codes = {spell_cell(cell): cell for cell in cells[:count]}
+        for count, move in enumerate(moves):
+            self.root_moves[count] = self.codes[move]
+        self.root_count = len(moves)
 
     def deepen(self, int depth, int rank, int guess):
         """Search the best move after the ``rank`` best, to ``depth`` plies, for its score and PV.
@@ -217,6 +256,9 @@ cdef class Searcher:
                 )
                 if self.limits.stopped or not widened(&window, score, 2):
                     break
+        if self.watch_error is not None:
+            error, self.watch_error = self.watch_error, None
+            raise error
         return (self.root_score, self.pv()) if self.frames[0].pv_length else None
 
     def prove(self, uint64_t least_nodes=0):
@@ -246,6 +288,12 @@ cdef class Searcher:
 
     cdef list pv(self):
         return [spell_cell(cell) for cell in self.frames[0].pv[:self.frames[0].pv_length]]
+
+    cdef void announce(self, Move move, Stage stage) noexcept nogil:
+        if not self.limits.stopped:
+            with gil:
+                name = spell_cell(move)
+                self.watch_error = tell_watcher(self.watch, name, stage, &self.limits)
 
     cdef void lead_with(self, Move move, int score) noexcept nogil:
         self.frames[1].pv_length = 0
@@ -472,7 +520,11 @@ cdef class Searcher:
                 if tried and best > -PROVEN:
                     reduction = self.reduction_for(move, depth, tried, gap, slack)
                     reduction = min(reduction - pv_node * DEPTH_PER_PLY, depth - 2 * DEPTH_PER_PLY)
+                if ply == 0 and self.watched:
+                    self.announce(move, SEARCHING)
                 score = self.try_move(move, alpha, beta, depth, reduction, tried == 0, ply)
+                if ply == 0 and self.watched:
+                    self.announce(move, LOST if score <= -PROVEN else SEARCHED)
                 if self.limits.stopped:
                     return 0
                 best = max(best, score)

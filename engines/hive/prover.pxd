@@ -1,4 +1,4 @@
-# An exhaustive search for short wins. Only search.pyx uses it, and compiles it in.
+# An exhaustive search for short wins. search.pyx and endings.pyx compile it in.
 #
 # The main search prunes and reduces, so it may overlook a quiet win or prefer a longer one. This
 # one tries everything, and stays cheap because the last ply rarely needs its moves generated.
@@ -6,8 +6,11 @@
 from libc.stdint cimport uint64_t
 
 from entrant.engines.core.clock cimport SearchLimits, count_node
+from entrant.engines.core.rng cimport scramble
+from entrant.engines.hive.board cimport Board
 from entrant.engines.hive.grid cimport FULL_RING, GRID, distance
 from entrant.engines.hive.movegen cimport generate
+from entrant.engines.hive.ordering cimport MAX_PLY
 from entrant.engines.hive.position cimport (
     MAX_MOVES,
     NO_MOVE,
@@ -31,6 +34,8 @@ from entrant.engines.hive.position cimport (
 
 
 cdef enum:
+    WIN = 30000  # less the plies that it takes
+    PROVEN = WIN - 2 * MAX_PLY
     MAX_PROOF_MOVES = 3
     MAX_REPEATED = 64
 
@@ -43,6 +48,22 @@ cdef struct Proof:
     const Repeated* repeated
     SearchLimits* limits
     Move refutations[MAX_PROOF_MOVES]  # killers: the last defence that held, by the moves left
+
+
+cdef inline uint64_t salt_for(int noise, int contemptuous_colour) noexcept nogil:
+    """Keep the scores of searches with other noise or draw values apart, in the TT."""
+    return scramble(2 * noise + contemptuous_colour)
+
+
+cdef inline int find_repeated(Board board, Repeated* repeated) except -1:
+    seen = {board.position.layout}
+    repeated.count = 0
+    for layout in reversed(board.layouts):
+        if layout in seen and repeated.count < MAX_REPEATED:
+            repeated.layouts[repeated.count] = layout
+            repeated.count += 1
+        seen.add(layout)
+    return 0
 
 
 cdef inline bint is_repeated(const Repeated* repeated, uint64_t layout) noexcept nogil:

@@ -3,10 +3,16 @@
 cimport cython
 from libc.math cimport log
 from libc.stdint cimport UINT64_MAX, int32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memmove, memset
 
 from entrant.engines.core.aspiration cimport AspirationWindow, aspiration_window, widened
-from entrant.engines.core.clock cimport Deadline, SearchLimits, count_node, start_limits
+from entrant.engines.core.clock cimport (
+    Deadline,
+    SearchLimits,
+    count_node,
+    limit_nodes,
+    start_limits,
+)
 from entrant.engines.core.platform cimport atomic_load, atomic_store, prefetch
 from entrant.engines.core.rng cimport scramble
 from entrant.engines.core.transposition cimport (
@@ -19,6 +25,7 @@ from entrant.engines.core.transposition cimport (
     probe,
     store,
 )
+from entrant.engines.core.watch cimport LOST, SEARCHED, SEARCHING, Stage, tell_watcher
 from entrant.engines.hive.board cimport Board
 from entrant.engines.hive.evaluator cimport MAX_EVALUATION, Evaluator
 from entrant.engines.hive.grid cimport GRID
@@ -53,26 +60,29 @@ from entrant.engines.hive.position cimport (
 )
 from entrant.engines.hive.prover cimport (
     MAX_PROOF_MOVES,
-    MAX_REPEATED,
+    PROVEN,
+    WIN,
     Repeated,
+    find_repeated,
     forced_win,
     is_repeated,
+    salt_for,
     winning_move,
 )
 
 cdef enum:
-    WIN = 30000  # less the plies that it takes
-    PROVEN = WIN - 2 * MAX_PLY
     EARLY_MOVES = 4  # the TT move, two killers and the counter-move
     MAX_MALUS_MOVES = 32  # the most moves of a node that get a history malus
     MAX_DEFERRED = 32
     ABDADA_SLOTS = 1024
     MIN_ABDADA_DEPTH = 2  # a shallower search ends too soon to be worth marking
+    SETTLING_PLIES = 4  # for which reductions can hide a faster win or a longer defence
     QUEENS_PLACED = 8  # plies
     FIRST_PROOF_NODES = 100_000  # a proof that fails costs about a fifth of this
 
 WIN_SCORE = WIN
 MAX_DEPTH = MAX_PLY - 4
+PLIES_TO_SETTLE = SETTLING_PLIES
 
 # docs/hive-search.md explains each setting. Zero turns a technique off.
 cdef struct Settings:
@@ -129,7 +139,7 @@ cdef class SharedState:
 
 @cython.final
 cdef class Searcher:
-    """Iterative deepening with principal-variation search."""
+    """Principal-variation search. The caller deepens, or else ``search`` does."""
 
     cdef TranspositionTable tt
     cdef SharedState shared
@@ -143,6 +153,16 @@ cdef class Searcher:
     cdef uint64_t seed
     cdef uint64_t salt  # keeps scores of searches with other draw values or noise apart
     cdef int root_score
+    cdef Deadline deadline
+    cdef Move root_moves[MAX_MOVES]
+    cdef int root_count
+    cdef bint restricted  # to the root moves, which are then searched in their order
+    cdef bint improved  # whether this depth has given the root a PV
+    cdef uint64_t proof_due  # the nodes at which to try the exhaustive search
+    cdef dict codes  # the legal root moves by their spelling, once they are needed
+    cdef bint watched
+    cdef object watch
+    cdef object watch_error
     cdef int32_t reductions[MAX_PLY][64]  # in hundredths of a ply
     cdef Frame frames[MAX_PLY + 2]
     cdef HistoryTables* histories
@@ -195,69 +215,174 @@ cdef class Searcher:
         """
         cdef int last = min(depth or MAX_DEPTH, MAX_DEPTH)
         cdef int reached = 0
-        cdef int choices = self.prepare(board, evaluator, noise, seed)
-        cdef uint64_t proof_due = UINT64_MAX if helper or noise else FIRST_PROOF_NODES
         cdef bint proven = False
-        start_limits(&self.limits, deadline, nodes or UINT64_MAX, evaluator.clock_stride)
+        self.start(board, evaluator, deadline, nodes, noise, seed)
         while reached < last and not proven:
-            depth = reached + 1
-            with nogil:
-                self.search_root(depth)
-            evaluator.raise_any_failure()
+            self.search_depth(reached + 1, self.root_score)
             if self.limits.stopped:
                 break
-            reached = depth
-            if proof_due != UINT64_MAX and (
-                self.limits.nodes >= proof_due or reached == last or self.root_score >= PROVEN
-            ):
-                with nogil:
-                    proven = self.prove(min((last + 1) // 2, MAX_PROOF_MOVES), reached == last,
-                                        &proof_due)
+            reached += 1
+            proven = not helper and self.prove(reached, last) is not None
             if report is not None:
                 report(reached, self.root_score, self.pv())
-            # Reductions can hide a faster win or a longer defence for a few more plies.
-            if WIN - abs(self.root_score) + 4 <= reached or choices == 1:
+            if WIN - abs(self.root_score) + SETTLING_PLIES <= reached or self.root_count == 1:
                 break
         return reached, self.root_score, self.pv()
 
-    cdef int prepare(self, Board board, Evaluator evaluator, int noise, uint64_t seed) except -1:
-        """Set up the root with a legal move already chosen. Return the number of moves."""
+    def start(
+        self,
+        Board board not None,
+        Evaluator evaluator not None,
+        Deadline deadline not None,
+        uint64_t nodes=0,
+        int noise=0,
+        uint64_t seed=0,
+    ):
+        """Set up the root. Return its number of moves, and a score and PV without search."""
         cdef Frame* root = self.frames
-        cdef int count
         if board.over:
             raise ValueError("the game is over")
         self.position = board.position
         self.evaluator = evaluator.for_one_thread()
+        self.deadline = deadline
+        start_limits(&self.limits, deadline, nodes or UINT64_MAX, evaluator.clock_stride)
         self.noise = noise
         self.seed = seed
         self.root_colour = mover(&self.position)
-        self.salt = scramble(2 * noise + (self.root_colour if self.settings.contempt else 0))
+        self.salt = salt_for(noise, self.root_colour if self.settings.contempt else 0)
         self.root_score = 0
-        self.repeated.count = 0
-        seen = {self.position.layout}
-        for layout in reversed(board.layouts):
-            if layout in seen and self.repeated.count < MAX_REPEATED:
-                self.repeated.layouts[self.repeated.count] = layout
-                self.repeated.count += 1
-            seen.add(layout)
+        self.proof_due = UINT64_MAX if noise else <uint64_t>FIRST_PROOF_NODES
+        self.restricted = False
+        self.codes = None
+        self.tell(None)
+        find_repeated(board, &self.repeated)
         memset(self.killers, 0, sizeof(self.killers))
-        count = generate(&self.position, root.moves)
+        self.root_count = generate(&self.position, self.root_moves)
         root.pv[0] = winning_move(&self.position)
         if root.pv[0] == NO_MOVE:
-            root.pv[0] = root.moves[scramble(seed) % count]
+            root.pv[0] = self.root_moves[scramble(seed) % self.root_count]
         root.pv_length = 1
-        return count
+        return self.root_count, self.root_score, self.pv()
 
-    cdef void search_root(self, int depth) noexcept nogil:
+    @property
+    def spent(self):
+        """Whether the deadline or the limit on nodes has ended the search."""
+        return self.limits.stopped
+
+    def limit(self, uint64_t nodes):
+        """Change the limit on nodes, which count from ``start``. Zero is no limit."""
+        limit_nodes(&self.limits, nodes or UINT64_MAX)
+
+    def tell(self, watch):
+        """Until the next ``start``, call ``watch(move, stage)`` before and after each root move."""
+        self.watch = watch
+        self.watched = watch is not None
+
+    def moves(self):
+        """List the root's moves."""
+        return [spell(&self.position, move) for move in self.root_moves[:self.root_count]]
+
+    def restrict(self, list moves not None):
+        """Make these distinct legal moves the root's, to be searched in this order."""
+        cdef int i
+        if self.deadline is None or not 0 < len(moves) <= <int>MAX_MOVES:
+            raise ValueError("there is no search, or no move for it")
+        if self.codes is None:
+            self.codes = {name: self.root_moves[i] for i, name in enumerate(self.moves())}
+        for i, move in enumerate(moves):
+            self.root_moves[i] = self.codes[move]
+        self.root_count = len(moves)
+        self.restricted = True
+
+    def deepen(self, int depth, int guess):
+        """Search to ``depth`` plies, for a score and a PV. Returns None if a limit came first.
+
+        ``guess`` is the last score, round which the aspiration window lies.
+        """
+        if self.deadline is None or not 0 < depth <= MAX_DEPTH:
+            raise ValueError("there is no search, or no such depth")
+        self.search_depth(depth, guess)
+        return (self.root_score, self.pv()) if self.improved else None
+
+    def prove(self, int depth, int last):
+        """After a depth, look for the fastest short win, if that is due. Return it, or None.
+
+        ``last`` is the limit on depth, which the win keeps to.
+        """
+        cdef bint proven = False
+        if self.deadline is not None and self.proof_due != UINT64_MAX and (
+            self.limits.nodes >= self.proof_due or depth == last or self.root_score >= PROVEN
+        ):
+            with nogil:
+                proven = self.find_short_win(min((last + 1) // 2, MAX_PROOF_MOVES), depth == last)
+        return (self.root_score, self.pv()) if proven else None
+
+    cdef int search_depth(self, int depth, int guess) except -1:
+        self.improved = False
+        with nogil:
+            self.search_root(depth, guess)
+        self.evaluator.raise_any_failure()
+        if self.watch_error is not None:
+            error, self.watch_error = self.watch_error, None
+            raise error
+        return 0
+
+    cdef void search_root(self, int depth, int guess) noexcept nogil:
         """Search one depth, in aspiration windows."""
         cdef AspirationWindow window = aspiration_window(
-            self.root_score, self.settings.aspiration, depth, WIN, PROVEN
+            guess, self.settings.aspiration, depth, WIN, PROVEN
         )
         cdef int score
         while True:
-            score = self.negamax(window.alpha, window.beta, depth, 0)
+            if self.restricted:
+                score = self.search_root_moves(window.alpha, window.beta, depth)
+            else:
+                score = self.negamax(window.alpha, window.beta, depth, 0)
             if self.limits.stopped or not widened(&window, score, 3):
                 return
+
+    cdef int search_root_moves(self, int alpha, int beta, int depth) noexcept nogil:
+        """Search a restricted root. Its score is not the position's, so the TT does not get it."""
+        cdef int best = -WIN
+        cdef int tried, score, reduction
+        cdef Move move
+        self.frames[0].layout = self.position.layout
+        for tried in range(self.root_count):
+            move, reduction = self.root_moves[tried], 0
+            if depth >= 3 and best > -PROVEN:
+                reduction = (self.reductions[depth][min(tried + 1, 63)] + 50) // 100 - 1
+                reduction = min(reduction, depth - 2)
+            if not count_node(&self.limits):
+                return 0
+            score = self.try_root_move(move, alpha, beta, depth, reduction, tried == 0)
+            if self.limits.stopped:
+                return 0
+            best = max(best, score)
+            if score > alpha:
+                alpha = score
+                self.update_pv(move, score, 0)
+                memmove(self.root_moves + 1, self.root_moves, tried * sizeof(Move))
+                self.root_moves[0] = move
+                if score >= beta:
+                    break
+        return best
+
+    cdef int try_root_move(
+        self, Move move, int alpha, int beta, int depth, int reduction, bint first
+    ) noexcept nogil:
+        cdef int score
+        if self.watched:
+            self.announce(move, SEARCHING)
+        score = self.try_move(move, alpha, beta, depth, reduction, first, 0)
+        if self.watched:
+            self.announce(move, LOST if score <= -PROVEN else SEARCHED)
+        return score
+
+    cdef void announce(self, Move move, Stage stage) noexcept nogil:
+        if not self.limits.stopped:
+            with gil:
+                name = spell(&self.position, move)
+                self.watch_error = tell_watcher(self.watch, name, stage, &self.limits)
 
     cdef list pv(self):
         cdef Position position = self.position
@@ -268,10 +393,10 @@ cdef class Searcher:
             make_move(&position, move)
         return pv
 
-    cdef bint prove(self, int max_moves, bint to_the_end, uint64_t* due) noexcept nogil:
+    cdef bint find_short_win(self, int max_moves, bint to_the_end) noexcept nogil:
         """Look for the fastest short win, and make it the root's move.
 
-        A proof that outgrows the search so far is dropped, and ``due`` says when to try again.
+        A proof that outgrows the search so far is dropped, and is tried again later.
         """
         cdef SearchLimits limits = self.limits
         cdef Move move = NO_MOVE
@@ -283,8 +408,8 @@ cdef class Searcher:
             own_moves += 1
             move = forced_win(&self.position, own_moves, &self.repeated, &limits)
         self.limits.nodes = limits.nodes
-        due[0] = 2 * limits.nodes if limits.stopped else UINT64_MAX
-        if move == NO_MOVE:
+        self.proof_due = 2 * limits.nodes if limits.stopped else UINT64_MAX
+        if index_of(self.root_moves, self.root_count, move) == self.root_count:
             return False
         if self.root_score < WIN - (2 * own_moves - 1):
             self.root_score = WIN - (2 * own_moves - 1)
@@ -470,8 +595,12 @@ cdef class Searcher:
                 deferrals += 1
                 score = -WIN
             else:
-                if count_node(&self.limits):
+                if not count_node(&self.limits):
+                    pass
+                elif ply:
                     score = self.try_move(move, alpha, beta, depth, reduction, tried == 0, ply)
+                else:
+                    score = self.try_root_move(move, alpha, beta, depth, reduction, tried == 0)
                 if move_key:
                     atomic_store(&self.shared.abdada_table[move_key % ABDADA_SLOTS], 0)
             if self.limits.stopped:
@@ -526,6 +655,7 @@ cdef class Searcher:
         frame.pv_length = frame[1].pv_length + 1
         if ply == 0:
             self.root_score = score
+            self.improved = True
 
     cdef inline void update_histories(
         self, Move move, Move previous, const Move* failed, int failures, int depth, int ply

@@ -1,0 +1,191 @@
+"""The driver of the alpha-beta bots: threads, limits, the best lines, and what is reported."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from math import inf
+from typing import Generic, TypeVar
+
+from entrant.bots.deepening import (
+    PROVEN_SCORE,
+    WIN_SCORE,
+    Line,
+    Root,
+    Searcher,
+    deepen,
+    deepen_several,
+    glance,
+)
+from entrant.bots.interface import Progress, Turn
+from entrant.bots.lazy_smp import helped_by
+from entrant.bots.whole_lines import Board, Endings, whole_line
+from entrant.bots.win_rates import WinRates
+from entrant.engines.core.clock import Deadline, now
+from entrant.engines.core.transposition import TranspositionTable
+
+GameSearcher = TypeVar("GameSearcher", bound=Searcher)
+
+GRACE_SECONDS = 0.002  # past the deadline, in which to play out a proof that came at the very end
+
+
+class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
+    """Drives a game's compiled search. Extra threads search the same position and share the TT."""
+
+    controls = ("level", "threads", "hash")  # the flags of ``entrant engine`` that it heeds
+
+    _hashes: TranspositionTable
+    _searchers: list[GameSearcher]
+    _threads: int  # that were asked for
+    _max_depth: int
+    _win_rates: WinRates
+    _staggered: bool  # whether every other thread skips the first depth, so as not to walk in step
+
+    def choose(self, board: Board, turn: Turn, /) -> str:
+        return self.analyse(board, turn).line[0]
+
+    def analyse(self, board: Board, turn: Turn) -> Progress:
+        """Search for the move to play, and return its line. A forced move takes no time."""
+        return self._search(board, turn, hurry=True)[0]
+
+    def best_lines(self, board: Board, turn: Turn) -> list[Progress]:
+        """Search to the turn's limits, and return its ``lines`` best moves, the best first.
+
+        Even a forced move is searched for its score. With ``moves`` or several lines, every move
+        gets a search of one ply, whatever the limit on nodes.
+        """
+        return self._search(board, turn, hurry=False)
+
+    def prove_again(self, board: Board, deadline: Deadline, nodes: int) -> tuple[Line | None, int]:
+        """Search beside the main search, for the mover's win. Return it and the nodes used."""
+        limits = Turn(deadline, depth=self._max_depth, nodes=nodes)
+        root = self._start(self._new_searcher(), board, limits, 0)
+        root.searcher.limit(nodes)
+        lines = deepen(root, root.first, range(1, self._max_depth + 1), inf)
+        found = root.first if root.first.won else next((line for line in lines if line.won), None)
+        return found, root.searcher.nodes
+
+    @abstractmethod
+    def _start(self, searcher: GameSearcher, board: Board, limits: Turn, helper: int) -> Root:
+        """Start on a position. The driver keeps the limits. The main thread is helper 0."""
+
+    @abstractmethod
+    def _new_searcher(self) -> GameSearcher: ...
+
+    @abstractmethod
+    def _variant(self, board: Board) -> str:
+        """Name the rules that the board's win rates depend on."""
+
+    def _candidates(self, board: Board, root: Root) -> list[str]:
+        """List the moves among which several lines are sought."""
+        return root.searcher.moves()
+
+    def _search(self, board: Board, turn: Turn, hurry: bool) -> list[Progress]:
+        last = min(turn.depth or self._max_depth, self._max_depth)
+        only = list(dict.fromkeys(map(board.canonical, turn.moves)))
+
+        def assist(searcher: GameSearcher, number: int, deadline: Deadline) -> None:
+            root = self._start(searcher, board, Turn(deadline, depth=last), number)
+            if only:
+                searcher.restrict(only)
+            score = root.first.score
+            for depth in range(1 + number % 2 * self._staggered, last + 1):
+                if not (found := root.deepen(depth, score)) or searcher.spent:
+                    return
+                score = found.score
+
+        self._hashes.start_search()
+        with helped_by(self._searchers[1:], assist, turn, self._threads):
+            limits = Turn(turn.deadline, depth=last, nodes=turn.nodes)
+            root = self._start(self._searchers[0], board, limits, 0)
+            root.searcher.tell(turn.watch)
+            moves = only or (self._candidates(board, root) if turn.lines > 1 else [])
+            if not only and len(moves) == 1:
+                moves = []
+            if hurry and not moves and root.choices == 1:
+                last = 1
+            reporter = _Reporter(self, board, turn, any_defence=not moves)
+            for lines in _deepening(root, moves, turn, last):
+                reporter.report(lines)
+            return reporter.finish()
+
+
+def _deepening(root: Root, moves: Sequence[str], turn: Turn, last: int) -> Iterator[list[Line]]:
+    """Yield the best lines as they change. Without ``moves``, the game's root chooses its own."""
+    lines = glance(root, moves) if moves else [root.first]
+    lines = lines or [Line(0, 0, [moves[0]])]
+    root.searcher.limit(turn.nodes)
+    depths = range(2 if moves else 1, last + 1)
+    if min(turn.lines, len(lines)) > 1:
+        yield from deepen_several(root, lines, turn.lines, depths, turn.aim)
+        return
+    yield lines[:1]
+    if moves:
+        root.searcher.restrict([line.moves[0] for line in lines])
+    if moves or not root.first.proven:
+        yield from ([line] for line in deepen(root, lines[0], depths, turn.aim))
+
+
+class _Reporter(Generic[Board, GameSearcher]):
+    """Turns a search's lines into progress, with win rates and with every proof played out."""
+
+    def __init__(
+        self, bot: SearchDriver[Board, GameSearcher], board: Board, turn: Turn, any_defence: bool
+    ) -> None:
+        self._bot, self._board, self._turn, self._any_defence = bot, board, turn, any_defence
+        self._whole: dict[tuple[str, int], Line | None] = {}  # by first move and score
+        self._lines: list[Line] = []
+        self._reported: list[Progress] = []
+
+    def report(self, lines: list[Line]) -> None:
+        """Report the lines if they are news. One from no search at all can wait for the end."""
+        if lines != self._lines:
+            self._lines = lines
+            if lines[0].depth:
+                self._send(self._progress())
+
+    def finish(self) -> list[Progress]:
+        """Return the result. Several lines are not reported again only for their nodes."""
+        result = self._progress()
+        before = self._reported
+        if len(result) > 1:
+            before = [progress._replace(nodes=result[0].nodes) for progress in before]
+        if result != before:
+            self._send(result)
+        return result
+
+    def _send(self, result: list[Progress]) -> None:
+        self._reported = result
+        for progress in result:
+            self._turn.report(progress)
+
+    def _progress(self) -> list[Progress]:
+        nodes = sum(searcher.nodes for searcher in self._bot._searchers)
+        variant = self._bot._variant(self._board)
+        lines = [self._played_out(line, nodes) if line.proven else line for line in self._lines]
+        result = []
+        for rank, line in enumerate(sorted(lines, key=lambda line: -line.score)):
+            win_in = (WIN_SCORE - abs(line.score)) * (line.won - line.lost)
+            if abs(line.score) >= PROVEN_SCORE - 1:
+                rate: float | None = float(line.score > 0)
+            else:
+                rate = self._bot._win_rates.of(variant, line.score, self._board, nodes)
+            result.append(Progress(line.depth, line.score, line.moves, nodes, rank, rate, win_in))
+        return result
+
+    def _played_out(self, line: Line, nodes: int) -> Line:
+        """A proof that cannot be played out is not announced: it gets the greatest other score."""
+        key = line.moves[0], line.score
+        if key not in self._whole:
+            deadline = self._turn.deadline if self._turn.seconds_left else self._grace
+            whole = whole_line(
+                self._bot, self._board, line, deadline, nodes, any_defence=self._any_defence
+            )
+            if whole or deadline.seconds_left > 0:
+                self._whole[key] = whole
+        if whole := self._whole.get(key):
+            return whole._replace(depth=line.depth)
+        return line._replace(score=(PROVEN_SCORE - 1) * (line.won - line.lost))
+
+    @cached_property
+    def _grace(self) -> Deadline:
+        return Deadline(now() + GRACE_SECONDS)

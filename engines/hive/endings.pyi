@@ -1,0 +1,13 @@
+from entrant.engines.core.clock import Deadline
+from entrant.engines.core.transposition import TranspositionTable
+from entrant.engines.hive.board import Board
+
+def fastest_win(
+    board: Board,
+    hashes: TranspositionTable,
+    noise: int,
+    within: int,
+    deadline: Deadline,
+    nodes: int,
+) -> tuple[int, str] | None: ...
+def defences(board: Board, hashes: TranspositionTable, noise: int) -> list[tuple[int, str]]: ...
