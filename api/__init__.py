@@ -23,16 +23,21 @@ from entrant.base.rules import Rules
 from entrant.bots.interface import Bot, GameResult, Progress, Turn
 
 if TYPE_CHECKING:
+    from entrant.api.analysis import analyse, holding_moves, review_game, review_games
     from entrant.api.bots import make_bot, new_game
     from entrant.api.debugging import rerun
     from entrant.api.engines import Engine, Limit, PlayResult, open_engine
     from entrant.api.listing import GameInfo, games
     from entrant.api.matches import play_match
     from entrant.api.records import Record, read_record, read_records
+    from entrant.arena.review import GameReview
+    from entrant.bots.review import MoveReview
 else:
     # A plug-in imports this package at each start of its engine, so the arena is loaded on demand.
     def __getattr__(name: str) -> object:
-        modules = "bots", "engines", "matches", "records", "listing", "debugging"
+        if home := {"GameReview": "arena.review", "MoveReview": "bots.review"}.get(name):
+            return getattr(import_module(f"entrant.{home}"), name)
+        modules = "bots", "engines", "matches", "records", "analysis", "listing", "debugging"
         for module in modules * (name in __all__):
             found = getattr(import_module(f"{__name__}.{module}"), name, None)
             if getattr(found, "__module__", None) == f"{__name__}.{module}":
@@ -53,9 +58,11 @@ __all__ = [
     "Game",
     "GameInfo",
     "GameResult",
+    "GameReview",
     "IllegalMoveError",
     "InputError",
     "Limit",
+    "MoveReview",
     "PlayResult",
     "Progress",
     "Record",
@@ -63,7 +70,9 @@ __all__ = [
     "RulesError",
     "RunError",
     "Turn",
+    "analyse",
     "games",
+    "holding_moves",
     "make_bot",
     "new_game",
     "open_engine",
@@ -71,4 +80,6 @@ __all__ = [
     "read_record",
     "read_records",
     "rerun",
+    "review_game",
+    "review_games",
 ]

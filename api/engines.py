@@ -101,11 +101,10 @@ class Engine:
         Raises EngineError if the move is illegal, or later than the limit's time and the margin.
         A fallback that stood in for the engine's bot is a warning on the logger ``entrant``.
         """
-        if not isinstance(board, self._end.board):
-            raise InputError(f"expected a board of {self._game}; new_game makes one")
+        require_board(self._game, self._end.board, board)
         if board.over:
             raise InputError("the game is over in that position")
-        limits = _limits(limit)
+        limits = checked_limits(limit)
         allowance = SeatClock(Clock(limits, self._margin, 0)).allowance
         with self._talking() as process:
             named, spent = self._driver.best_move(board, limits, allowance)
@@ -211,7 +210,14 @@ def _texts(values: Mapping[str, object]) -> dict[str, str]:
     return texts
 
 
-def _limits(limit: Limit) -> Limits:
+def require_board(game: str, kind: type[Any], board: object) -> None:
+    """Raise InputError unless this is one of the game's boards."""
+    if not isinstance(board, kind):
+        raise InputError(f"expected a board of {game}; new_game makes one")
+
+
+def checked_limits(limit: Limit) -> Limits:
+    """Raise InputError unless a user's limit would end a search, and return its inner form."""
     if not isinstance(limit, Limit) or limit == Limit():
         raise InputError("a search needs a time, a depth or a number of nodes, in a Limit")
     count = whole_number(1, 10**15)

@@ -6,6 +6,7 @@ from entrant.arena.checks import CHECKS
 from entrant.arena.console import CONSOLE
 from entrant.arena.games import BENCH, REPLAY
 from entrant.arena.match_spec import MATCH
+from entrant.arena.review import REVIEW
 from entrant.base.errors import InputError
 from entrant.base.registry import GAMES, Part
 from entrant.bots.games import CATALOGUE
@@ -18,6 +19,7 @@ _FEATURES: dict[str, Part[Any]] = {
     "match": MATCH,
     "check": CHECKS,
     "replay": REPLAY,
+    "analyse": REVIEW,
     "serve": TABLE,
     "play": CONSOLE,
     "bench": BENCH,

@@ -156,6 +156,10 @@ class TurnPlayback(Playback[Driver]):
         """The first ``opening`` moves were not the players' own."""
         self.game, self._start, self._moves, self._opening = game, start, moves, opening
 
+    def course(self) -> tuple[TurnBoard, list[str], int]:
+        """Return the start, the recorded moves, and how many of those the opening set."""
+        return self._start(), self._moves, self._opening
+
     def positions(self, seat: int) -> Iterator[Shown]:
         board = self._start()
         for at, move in enumerate([*self._moves, None]):

@@ -46,9 +46,11 @@ class MoveReview(NamedTuple):
     played_win_in: int = 0
 
 
-def review_moves(analyst: Analyst, board: TurnBoard, moves: Iterable[str]) -> Iterator[MoveReview]:
+def review_moves(
+    analyst: Analyst, board: TurnBoard, moves: Iterable[str], end: TurnBoard | None = None
+) -> Iterator[MoveReview]:
     """Judge the moves that follow a position, from the last to the first, until a ``cut``."""
-    return GameReviewer(analyst, board, moves).reviews()
+    return GameReviewer(analyst, board, moves, end).reviews()
 
 
 class GameReviewer:

@@ -25,11 +25,13 @@ COMMANDS = {
     "check": "test any engine against its game's protocol, or a bundle against its contest",
     "referee": "stand in for a contest's own referee, with its flags",
     "replay": "summarise a game record, or verify it against the rules",
+    "analyse": "review a game for its mistakes, or study one position",
     "layers": "draw what a planner sees in a position",
     "bench": "measure speed on a fixed workload",
     "train": "make a model",
     "model": "inspect or convert a model file",
 }
+SPELLINGS = {"analyze": "analyse"}
 INTERRUPTED = 130
 OUTPUT_CLOSED = 141  # as shells report a program that SIGPIPE ended
 
@@ -84,6 +86,7 @@ def _finish(told: str, status: int) -> int:
 
 
 def _dispatch(arguments: list[str]) -> None:
+    arguments[:1] = [SPELLINGS.get(name, name) for name in arguments[:1]]
     if not arguments or arguments[0] not in COMMANDS:
         listing = "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items())
         top = Parser(prog="entrant", epilog=f"commands:\n{listing}")

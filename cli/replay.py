@@ -46,21 +46,16 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     args = parser.parse_args(arguments)
     if args.html:
         require_page_path(args.html, Path(args.file))
-    replays = replay_file(args.file)
-    if args.game:
-        if args.game > len(replays):
-            raise InputError(f"{args.file}: has no game {args.game}; its last is {len(replays)}")
-        replays = [replays[args.game - 1]]
+    replays = chosen_replays(args.file, args.game)
     if args.out:
-        if args.out.exists() and args.out.samefile(args.file):
-            raise InputError(f"{args.out}: is the file that is read; give -o another name")
+        require_other_file(args.out, args.file)
         write_games(args.out, replays)
         print(printable(f"wrote {args.out}"), file=sys.stderr)
     if args.html:
         path = Path(args.file)
         save_page(args.html, replay_page(path, replays, entry=entry_of(path)))
         print(printable(f"wrote {args.html}"), file=sys.stderr)
-    _warn_of_fallbacks(Path(args.file))
+    warn_of_fallbacks(Path(args.file))
     if args.feed:
         _feed(args, replays[0])
         return
@@ -71,6 +66,19 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         if args.verify:  # or silence would pass for a verdict
             raise InputError(f"{args.file}: the output was closed before the verdict") from None
         raise
+
+
+def chosen_replays(file: str, number: int | None) -> Sequence[Replay]:
+    """Replay all the games of a file, or only the one with this number, from 1."""
+    replays = replay_file(file)
+    if number and number > len(replays):
+        raise InputError(f"{file}: has no game {number}; its last is {len(replays)}")
+    return [replays[number - 1]] if number else replays
+
+
+def require_other_file(out: Path, file: str) -> None:
+    if out.exists() and out.samefile(file):
+        raise InputError(f"{out}: is the file that is read; give -o another name")
 
 
 def _report(args: Namespace, replays: Sequence[Replay]) -> None:
@@ -87,7 +95,7 @@ def _report(args: Namespace, replays: Sequence[Replay]) -> None:
         print(f"verified: {len(replays)} of {len(replays)} games follow the rules")
 
 
-def _warn_of_fallbacks(record: Path) -> None:
+def warn_of_fallbacks(record: Path) -> None:
     for seat, failures in fallbacks_of(record).items():
         text = f"the bot in seat {seat + 1} (from 1) {account_of(failures[0])}"
         text += f"; fallback moves: {moves_in(failures)}; see {fallbacks_path(record)}"

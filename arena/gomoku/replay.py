@@ -52,17 +52,17 @@ class _Replays(Sequence[Replay]):
 def _best_replay(record: Record) -> Replay:
     """Hold a file that names no rule to the first that its moves fit. Try continuous play last."""
     rules, ordinary = [record.rule] if record.rule else RULES, replace(record, may_continue=False)
-    first = _replay(ordinary, rules[0])
+    first = replay_under(ordinary, rules[0])
     if not first.difference:
         return first
-    others = (_replay(ordinary, rule) for rule in rules[1:])
+    others = (replay_under(ordinary, rule) for rule in rules[1:])
     if fitting := next((each for each in others if not each.difference), None):
         return fitting
     played_on = first.state.over and first.state.ply < len(record.points())
-    return _replay(record, rules[0]) if record.may_continue and played_on else first
+    return replay_under(record, rules[0]) if record.may_continue and played_on else first
 
 
-def _replay(record: Record, rule: str) -> Replay:
+def replay_under(record: Record, rule: str) -> Replay:
     assert record.size
     winners: list[int | None] = []  # of each position
     try:

@@ -1,6 +1,6 @@
 """Results as plain text."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from statistics import fmean
 from typing import Any
 
@@ -146,12 +146,18 @@ def _meetings(ahead: int, level: int, behind: int) -> str:
 
 
 def _aligned(rows: Rows) -> list[str]:
-    """A name's characters may be twice as wide as others."""
-    first, *widths = (max(map(cell_len, column)) for column in zip(*rows, strict=True))
-    return [
-        "  ".join([name + " " * (first - cell_len(name)), *map(str.rjust, cells, widths)])
-        for name, *cells in rows
-    ]
+    return aligned_left(rows, right=range(1, len(rows[0]))).split("\n")
+
+
+def aligned_left(rows: Rows, right: Collection[int] = ()) -> str:
+    """Pad the cells into columns. A name's characters may be twice as wide as others."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        padding = " " * (widths[column] - cell_len(cell))
+        return padding + cell if column in right else cell + padding
+
+    return "\n".join("  ".join(map(padded, range(len(row)), row)).rstrip() for row in rows)
 
 
 def standings_notes(results: Mapping[str, Any]) -> list[str]:

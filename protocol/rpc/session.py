@@ -2,7 +2,7 @@
 
 import asyncio
 import traceback
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from itertools import count
@@ -10,16 +10,19 @@ from types import CoroutineType
 from typing import Any, NamedTuple
 
 from entrant.base.errors import InputError, quote
-from entrant.bots.interface import Progress
+from entrant.base.limits import MAX_LINES
+from entrant.bots.analyst import Analyst
+from entrant.bots.review import MoveReview
 from entrant.engines.core.clock import now
 from entrant.protocol.host.addresses import is_token
 from entrant.protocol.host.handler import Request, Warn
 from entrant.protocol.limits import Limits
 from entrant.protocol.results import read_result
+from entrant.protocol.rpc.analysis import review, study
 from entrant.protocol.rpc.bot_registry import BotRegistry
 from entrant.protocol.rpc.fields import Field, read_fields
 from entrant.protocol.rpc.outbox import Outbox
-from entrant.protocol.rpc.table import Table
+from entrant.protocol.rpc.table import Table, TurnBasedTable
 from entrant.protocol.rpc.table_bots import TableBots, progress_facts
 from entrant.protocol.rpc.threads import in_thread
 from entrant.protocol.rpc.wire import (
@@ -43,6 +46,8 @@ METHODS = {
     "legal": (("table",), 1),
     "play": (("table", "action"), 2),
     "think": (("table", "limits"), 1),
+    "analyse": (("table", "limits"), 1),
+    "review": (("table", "limits"), 1),
     "game_over": (("table", "result", "seat"), 2),
     "stop": (("table",), 1),
     "close": (("table",), 1),
@@ -54,6 +59,12 @@ _LIMITS = {
     "seat": Field(0, (int,), range(4)),
     "new_game": Field(False, (bool,)),
     "position": Field(None, (str, dict, list)),
+}
+_REVIEW_LIMITS = {name: _LIMITS[name] for name in ("seconds", "depth", "nodes", "position")}
+_STUDY_LIMITS = _REVIEW_LIMITS | {
+    "lines": Field(1, (int,), range(1, MAX_LINES + 1)),
+    "moves": Field(None, (list,)),
+    "holds": Field(False, (bool,)),
 }
 
 
@@ -202,21 +213,14 @@ class Session:
         fields = read_fields(given, _LIMITS, "limits")
         limits = Limits(self._seconds(fields), fields["depth"], fields["nodes"])
         seat = fields["seat"]
-        if len(self._searches) >= (most := self._context.bounds.searches):
-            raise LimitError(f"you have {most} searches under way, which is the limit")
+        self._require_room()
         if fields["position"] is None:
             table.require_unfinished()
             Field(0, (int,), range(table.seats)).read("seat", seat)
             ask = partial(lambda question: question, table.question(seat))
         else:
             ask = partial(table.question_about, fields["position"], seat)
-        loop = asyncio.get_running_loop()
-
-        def on_progress(progress: Progress) -> None:
-            message = [NOTIFICATION, "progress", [number, progress_facts(progress)]]
-            with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(self._outbox.offer, message)
-
+        on_progress = self._notifier("progress", number, progress_facts)
         search = asyncio.create_task(
             bots.think(request, seat, ask, limits, on_progress, fields["new_game"])
         )
@@ -224,6 +228,54 @@ class Session:
         bots.searches.add(request)
         search.add_done_callback(lambda _: bots.searches.discard(request))
         return search
+
+    def _analyse(self, number: Any, given: Any = None) -> Awaitable[dict[str, Any]]:
+        fields = read_fields(given, _STUDY_LIMITS, "limits")
+        if fields["holds"] and (fields["moves"] or fields["lines"] > 1):
+            raise InputError("holds tries every move, so it takes neither lines nor moves")
+        on_progress = self._notifier("progress", number, progress_facts)
+        return self._analysis(
+            number, fields, partial(study, fields=fields, on_progress=on_progress)
+        )
+
+    def _review(self, number: Any, given: Any = None) -> Awaitable[dict[str, Any]]:
+        fields = read_fields(given, _REVIEW_LIMITS, "limits")
+        on_move = self._notifier("reviewed", number, MoveReview._asdict)
+        return self._analysis(number, fields, partial(review, on_move=on_move))
+
+    def _analysis(
+        self, number: Any, fields: dict[str, Any], work: Callable[[Analyst, Any], dict[str, Any]]
+    ) -> Awaitable[dict[str, Any]]:
+        table, bots = self._seated(number)
+        if not isinstance(table, TurnBasedTable):
+            raise InputError(f"{table.game} has no analysis, since its seats act at once")
+        limits = Limits(self._seconds(fields), fields["depth"], fields["nodes"])
+        self._require_room()
+        own, other = table.board.copy(), fields["position"]
+        search = bots.analyse(
+            limits,
+            self._context.bounds.seconds,
+            lambda analyst: work(analyst, own if other is None else table.read_position(other)),
+        )
+        self._searches.add(search)
+        return search
+
+    def _require_room(self) -> None:
+        if len(self._searches) >= (most := self._context.bounds.searches):
+            raise LimitError(f"you have {most} searches under way, which is the limit")
+
+    def _notifier(
+        self, name: str, number: int, describe: Callable[[Any], object]
+    ) -> Callable[[Any], None]:
+        """Return a function with which any thread may tell the client news of a table."""
+        loop = asyncio.get_running_loop()
+
+        def notify(news: Any) -> None:
+            message = [NOTIFICATION, name, [number, describe(news)]]
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(self._outbox.offer, message)
+
+        return notify
 
     def _seconds(self, fields: dict[str, Any]) -> float:
         most, seconds = self._context.bounds.seconds, fields["seconds"]

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from entrant.base.errors import InputError
+from entrant.bots.analyst import Analyst
 from entrant.bots.interface import BotConfig, GameResult, Progress
 from entrant.bots.strength import is_weakened
 from entrant.bots.user import is_class_spec
@@ -24,8 +26,16 @@ _MOST = 2**63 - 1
 def progress_facts(progress: Progress) -> dict[str, Any]:
     """A user's bot may report numbers that msgpack cannot hold."""
     numbers = {"depth": progress.depth, "score": progress.score, "nodes": progress.nodes}
-    held = {name: max(-_MOST, min(number, _MOST)) for name, number in numbers.items()}
-    return {**held, "line": progress.line}
+    held = {name: _held(number) for name, number in numbers.items()}
+    facts = {**held, "line": progress.line}
+    if isinstance(progress.win_rate, float):  # of a search that knows them
+        ranks = {"win_in": progress.win_in, "rank": progress.rank}
+        facts |= {"win_rate": progress.win_rate} | {k: _held(v) for k, v in ranks.items()}
+    return facts
+
+
+def _held(number: int) -> int:
+    return max(-_MOST, min(number, _MOST))
 
 
 class TableBots:
@@ -37,6 +47,7 @@ class TableBots:
 
     def __init__(self, table: Table, config: BotConfig, warn: Warn) -> None:
         self.searches: set[Request] = set()  # running or waiting
+        self._analysts: set[Analyst] = set()  # likewise
         self._table = table
         self._config = config
         self._warn = warn
@@ -52,6 +63,32 @@ class TableBots:
     def cut(self, end: float) -> None:
         for request in self.searches:
             request.deadline.cut(end)
+        for analyst in self._analysts:
+            analyst.cut(end)
+
+    def analyse(
+        self, limits: Limits, seconds: float, work: Callable[[Analyst], dict[str, Any]]
+    ) -> "asyncio.Task[dict[str, Any]]":
+        """Run work with the table's bot at full strength, for at most so many seconds in all."""
+        if is_class_spec(self._config.bot):
+            raise InputError("only a built-in bot analyses; open a table with one")
+        config = self._config._replace(level=BotConfig().level, strength=None)
+        analyst = Analyst(
+            partial(self._table.make_bot, config),
+            seconds=limits.seconds,
+            depth=limits.depth,
+            nodes=limits.nodes,
+        )
+
+        def timed() -> dict[str, Any]:
+            analyst.cut(now() + seconds)
+            with redact_paths(config):
+                return work(analyst)
+
+        task = asyncio.create_task(self._in_turn(0, timed))
+        self._analysts.add(analyst)
+        task.add_done_callback(lambda _: self._analysts.discard(analyst))
+        return task
 
     async def think(
         self,

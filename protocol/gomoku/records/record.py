@@ -30,6 +30,9 @@ class Record:
     fault: str | None = None  # why the rest of its moves could not be read
     warnings: tuple[str, ...] = ()  # of what was guessed or not understood, each with its place
     skipped: tuple[str, ...] = ()  # what its format has and a record does not, such as variations
+    # What a review adds, by move from 1. Only SGF writes them, and no reader keeps them.
+    variations: dict[int, list[Point]] = field(default_factory=dict)  # lines in a move's place
+    judgements: dict[int, str] = field(default_factory=dict)  # properties, such as BM[1]
 
     def add(self, point: Point) -> None:
         """Add a move, within the limit."""

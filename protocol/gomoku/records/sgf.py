@@ -277,11 +277,22 @@ def write_sgf(record: Record) -> str:
         at: "C[{}]".format("\n".join(map(_escaped, text.split("\n"))))
         for at, text in record.comments.items()
     }
+
+    def node(number: int, point: Point) -> str:
+        return f";{_COLOURS[(record.first + number - 1) % 2]}{_spelt(point)}"
+
     moves = "".join(
-        f";{_COLOURS[(record.first + at) % 2]}{_spelt(point)}{comments.get(at + 1, '')}"
-        for at, point in enumerate(record.moves)
+        "(" * (number in record.variations)
+        + node(number, point)
+        + record.judgements.get(number, "")
+        + comments.get(number, "")
+        for number, point in enumerate(record.moves, 1)
     )
-    return f"(;{head}{comments.get(0, '')}\n{moves})\n"
+    variations = "".join(  # each follows the rest of the game, which is its elder sibling
+        ")\n({})".format("".join(node(*each) for each in enumerate(line, number)))
+        for number, line in sorted(record.variations.items(), reverse=True)
+    )
+    return f"(;{head}{comments.get(0, '')}\n{moves}{variations})\n"
 
 
 def _spelt(point: Point) -> str:

@@ -70,7 +70,10 @@ def _fitted(suffix: str, number: int, record: Record) -> Record:
     times = _times(record)
     if suffix == ".sgf":
         notes = {at: str(MoveNote(ms / 1000)) for at, ms in enumerate(times, 1) if ms > 0}
-        return replace(record, comments=notes | record.comments)
+        for at, text in record.comments.items():
+            untimed = at in notes and parse_note(text).seconds is None
+            notes[at] = f"{notes[at]} {text}" if untimed else text
+        return replace(record, comments=notes)
     if not record.alternates():
         raise InputError(f"game {number}: only .sgf can hold stones that were not played in turn")
     times = [0] * len(record.set_up) + times
