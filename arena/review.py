@@ -23,13 +23,12 @@ class GameReview(NamedTuple):
 
     ``moves`` has a ``MoveReview`` for each move, in the order of play. ``sides`` has, for each
     seat, its ``side`` and ``name``, its ``accuracy`` from 0 to 1, its ``mean_loss``, and the counts
-    of its ``moves`` and ``marks``. Those leave out the ``opening`` moves that a referee set.
+    of its ``moves`` and ``marks``.
     """
 
     game: str
     moves: list[MoveReview]
     sides: list[dict[str, Any]]
-    opening: int = 0
 
 
 def _as_recorded(replay: Replay, variant: str | None, size: tuple[int, int] | None) -> Replay:
@@ -96,12 +95,13 @@ def reviewing(
             for number, _ in enumerate(pool.map(lambda search: search(), stage)):
                 if number < len(played.moves):
                     advance()
-        moves = pool.submit(lambda: list(reviewer.reviews())).result()[::-1]
+        found = pool.submit(lambda: list(reviewer.reviews())).result()
+        moves = [move._replace(opening=move.ply <= played.opening) for move in reversed(found)]
         sides = [
-            {"side": side, "name": played.names[seat]} | side_summary(moves[played.opening :], seat)
+            {"side": side, "name": played.names[seat]} | side_summary(moves, seat)
             for seat, side in enumerate(REVIEW.of(played.game).sides)
         ]
-        return GameReview(played.game, moves, sides, played.opening)
+        return GameReview(played.game, moves, sides)
 
     pool = ThreadPoolExecutor(jobs)
     try:

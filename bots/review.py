@@ -30,7 +30,8 @@ class MoveReview(NamedTuple):
     ``loss`` is how much of that the move lost, both from 0 to 1. ``mark`` is None, "inaccuracy",
     "mistake", "blunder" or "missed win". ``line`` starts with the ``best`` move, and
     ``played_line`` with the one that was ``played``. ``win_in`` and ``played_win_in`` are their
-    plies to a proven end: positive if the mover wins, negative if it loses, and otherwise 0.
+    plies to a proven end: positive if the mover wins, negative if it loses, and otherwise 0. A move
+    of an ``opening`` that a referee set does not count towards its side's accuracy.
     """
 
     ply: int
@@ -44,6 +45,7 @@ class MoveReview(NamedTuple):
     win_in: int = 0
     played_line: Sequence[str] = ()
     played_win_in: int = 0
+    opening: bool = False
 
 
 def review_moves(
@@ -157,13 +159,13 @@ def _review(ply: int, seat: int, made: Progress, best: Progress) -> MoveReview:
 
 def accuracy(moves: Iterable[MoveReview]) -> float | None:
     """Score one side's moves from 0 to 1. A move scores 1, halved for each 0.15 that it lost."""
-    scores = [0.5 ** (move.loss / HALVING_LOSS) for move in moves]
+    scores = [0.5 ** (move.loss / HALVING_LOSS) for move in moves if not move.opening]
     return round(fmean(scores), 4) if scores else None
 
 
 def side_summary(moves: Iterable[MoveReview], seat: int) -> dict[str, Any]:
     """Sum up one side's play in plain values."""
-    own = [move for move in moves if move.seat == seat]
+    own = [move for move in moves if move.seat == seat and not move.opening]
     return {
         "moves": len(own),
         "accuracy": accuracy(own),

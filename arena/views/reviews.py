@@ -16,7 +16,7 @@ def review_table(review: GameReview) -> str:
     """Lay out a row for each move, and then one for each side."""
     part = REVIEW.of(review.game)
     moves = [["ply", "side", "played", "win rate", "lost", "mark", "better"]]
-    moves += [_move_row(move, part, move.ply <= review.opening) for move in review.moves]
+    moves += [_move_row(move, part) for move in review.moves]
     sides = [["side", "player", "accuracy", *_PLURALS.values()]]
     sides += [
         [
@@ -30,14 +30,14 @@ def review_table(review: GameReview) -> str:
     return f"{aligned_left(moves, right=(0, 3, 4))}\n\n{aligned_left(sides, right=range(2, 7))}"
 
 
-def _move_row(move: MoveReview, part: Reviewing, set_by_referee: bool) -> list[str]:
+def _move_row(move: MoveReview, part: Reviewing) -> list[str]:
     return [
         str(move.ply),
         part.sides[move.seat],
         part.spell(move.played),
         _outlook(move.win_rate, move.win_in),
         f"{move.loss:.0%}" * (move.loss >= 0.005),
-        " ".join(filter(None, [move.mark, "(opening)" * set_by_referee])),
+        " ".join(filter(None, [move.mark, "(opening)" * move.opening])),
         part.line(move.line) if move.mark else "",
     ]
 
