@@ -19,7 +19,7 @@ def server():
 
 @pytest.fixture
 def client(server):
-    client = server.connect()
+    client = server.client()
     client.heard = []
     client.on_notification = lambda method, params: client.heard.append((method, params[1]))
     yield client
