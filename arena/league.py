@@ -100,7 +100,8 @@ class League:
         else:
             results = self._runs[0].standings.summary()
         if self._by is not None:
-            values = sorted(self._splits, key=self._by.order)
+            played = (value for value, pool in self._splits.items() if pool.scoreboard.games)
+            values = sorted(played, key=self._by.order)
             results["by"] = self._by.key
             results["splits"] = {v: self._splits[v].summary(self.finished) for v in values}
         return results

@@ -55,6 +55,7 @@ class Player:
     sandboxed: bool = False  # then it sees its ``files``, but for those that are ``hidden``
     hidden: list[str] = field(default_factory=list)
     proven: bool = False  # it is known to start, so that a death at its start is a forfeit
+    text: str = ""  # its SPEC as typed, for a referee that starts the players itself
 
 
 class PlayerMaker(NamedTuple):
@@ -170,7 +171,7 @@ def _parse_spec(game: str, spec: str, seed: int, folder: str) -> Player:
     if whole and _is_model(game, spec):
         bot, files = BotConfig(model=os.path.abspath(spec)), [os.path.abspath(spec)]
         return Player(file_stem(spec), [*engine, f"--model={spec}"], True, bot=bot, files=files)
-    command = [spec] if os.path.isfile(spec) else _split(spec)
+    command = [spec] if os.path.isfile(spec) else split_command(spec)
     if not shutil.which(command[0]) or (folder != os.getcwd() and os.path.dirname(command[0])):
         places = os.path.join(folder, command[0]), os.path.abspath(command[0])
         found = [path for path in places if os.access(path, os.X_OK) and os.path.isfile(path)]
@@ -285,7 +286,8 @@ def _submission_name(game: str, path: str) -> str:
     return os.path.basename(folder) if usual else name.partition(".")[0] or name
 
 
-def _split(spec: str) -> list[str]:
+def split_command(spec: str) -> list[str]:
+    """Split a command into words as a shell would, but expand nothing."""
     try:
         words = shlex.split(spec.replace("\\", "\\\\") if sys.platform == "win32" else spec)
     except ValueError as error:

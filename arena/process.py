@@ -72,6 +72,7 @@ class PlayerProcess:
         self._binary = binary
         self.ours = False  # whether it is known to be our own engine or host
         self.has_written = False  # to either stream
+        self.output_ended = False  # and all of it has been received
         self._mark = process_tree.new_mark()
         self.fallbacks = fallbacks or FallbackFile()
         self._scratch = os.path.join(gettempdir(), self._mark.lower().replace("_", "-"))
@@ -164,7 +165,7 @@ class PlayerProcess:
     @property
     def own_death(self) -> str | None:
         """Say how the process ended, if it has, and not because we ended it for a fault."""
-        return None if self._fault or self.exit_status is None else self._describe_exit()
+        return None if self._fault or self.exit_status is None else self.how_it_ended()
 
     def resident_bytes(self) -> int:
         return process_tree.resident_bytes(process_tree.members(self._process.pid, self._mark))
@@ -179,7 +180,7 @@ class PlayerProcess:
             self._process.stdin.write(data)
             self._process.stdin.flush()
         except (OSError, ValueError):
-            raise PeerError(self._describe_exit()) from None
+            raise PeerError(self.how_it_ended()) from None
         finally:
             self._writing_since = math.inf
         return sent
@@ -197,7 +198,8 @@ class PlayerProcess:
                 return None
             if not lines:
                 self._chunks.put((lines, self._arrived))  # the end stays the end
-                raise PeerError(self._describe_exit())
+                self.output_ended = True
+                raise PeerError(self.how_it_ended())
             self._lines.extend(lines)
         data = self._lines.popleft()
         if len(data) > MAX_LINE_BYTES:
@@ -253,7 +255,7 @@ class PlayerProcess:
             self._process.kill()
         process_tree.end(self._process.pid, self._mark)
 
-    def _describe_exit(self) -> str:
+    def how_it_ended(self) -> str:
         self.exits_within(_EXIT_SECONDS)
         status = self.exit_status
         if self._fault or status is None:

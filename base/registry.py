@@ -165,11 +165,12 @@ GAMES = Games(
     ],
     hosted=[
         Game("kaggle", "Kaggle", turn_based=False, family=True),
+        Game("custom", "Any game with a referee command", turn_based=False),
     ],
 )
 
 # build/targets.py makes the registry of contests, as their contract belongs to that layer.
-CONTEST_NAMES = ("gomocup", "kaggle", "halite", "windows", "linux")
+CONTEST_NAMES = ("gomocup", "kaggle", "halite", "windows", "linux", "single-file")
 
 
 class Part(Generic[Contract]):

@@ -13,10 +13,11 @@ from typing import NamedTuple
 from entrant.arena.checks import Finding
 from entrant.base.errors import InputError
 from entrant.base.registry import CONTEST_NAMES, GAMES, Registry
+from entrant.protocol.games import SERVER
 
 MB, MIB = 10**6, 1 << 20
 WINDOWS, LINUX = "windows", "linux"
-ZIP, TAR = ".zip", ".tar.gz"
+ZIP, TAR, SOURCE = ".zip", ".tar.gz", ".py"
 SUFFIXES = (ZIP, TAR, ".tgz", ".tar")
 OURS = "_bundle"  # the folder, beside the user's files, that holds everything else
 MANIFEST = f"{OURS}/bundle.json"
@@ -44,7 +45,7 @@ class Target(NamedTuple):
     name: str  # in lower case, as the entry point is named
     game: str | None  # None takes any
     system: str  # WINDOWS or LINUX
-    suffix: str = ZIP  # or TAR
+    suffix: str = ZIP  # or TAR; or SOURCE, with a ``join`` of its own
     script: str | None = None  # what the contest's own Python runs; without it, ours is packed
     in_folder: bool = False  # everything lies in one folder, not at the archive's root
     most_bytes: int = 0  # 0 is no limit
@@ -56,7 +57,18 @@ class Target(NamedTuple):
 
     def takes(self, game: str) -> bool:
         """Tell whether this contest is for the game."""
-        return self.game in (None, game)
+        return self.game == game if self.game else SERVER.exists(game)
+
+    def join(
+        self,
+        bot: str,
+        includes: Sequence[str],
+        options: Mapping[str, str],
+        output: str,
+        log: Callable[[str], None],
+    ) -> bytes:
+        """Make the entry of a contest that takes one source file, from the flags of these names."""
+        raise NotImplementedError
 
     def leave_out(
         self, packages: Sequence[str], taken: Collection[str], log: Callable[[str], None]
@@ -105,7 +117,7 @@ class _BuiltIn(Mapping[str, Target]):
     def __getitem__(self, name: str) -> Target:
         if name not in self:
             raise KeyError(name)
-        target: Target = import_module(f"entrant.build.contests.{name}").TARGET
+        target: Target = import_module(f"entrant.build.contests.{name.replace('-', '_')}").TARGET
         return target
 
     def __iter__(self) -> Iterator[str]:
@@ -121,14 +133,16 @@ CONTESTS = Registry("contest", "entrant.contests", Target, _BuiltIn())
 def target_for(game: str, name: str) -> Target:
     """Return the named contest. Raises InputError if it is broken, or for another game."""
     target = CONTESTS[name]
-    if target.system not in (WINDOWS, LINUX) or target.suffix not in (ZIP, TAR):
+    if target.system not in (WINDOWS, LINUX) or target.suffix not in (ZIP, TAR, SOURCE):
         raise InputError(
             f"the plug-in for {name} is broken: its system must be {WINDOWS} or {LINUX}, "
             f"and its suffix {ZIP} or {TAR}"
         )
     if not target.takes(game):
         fitting = ", ".join(each.name for each in CONTESTS.working() if each.takes(game))
-        raise InputError(f"the target {name} is for {target.game}; {game} takes {fitting}")
+        raise InputError(
+            f"the target {name} is for {target.game or 'our engines'}; {game} takes {fitting}"
+        )
     return target
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from entrant.arena.players import refuse_bare_class
 from entrant.base.errors import InputError, printable, quote, showing_users_failures
@@ -16,9 +16,21 @@ from entrant.bots.strength import is_weakened
 from entrant.build.games import BUNDLE
 from entrant.build.making.bundle import Order, make_bundle
 from entrant.build.making.options import with_options
-from entrant.build.targets import CONTESTS, TAR, limit_text, size_text, target_for
+from entrant.build.targets import (
+    CONTESTS,
+    MB,
+    MIB,
+    SOURCE,
+    TAR,
+    Target,
+    limit_text,
+    size_text,
+    target_for,
+)
 from entrant.cli.arguments import stop_cleanly_on_sigterm
 from entrant.cli.strength import add_strength, with_strength
+
+_SOURCE_FLAGS = ("game", "target", "output", "bot", "include", "option", "max_size")
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
@@ -50,10 +62,17 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add_many("--without", "PACKAGE", "leave this to the target environment")
     add_many("--python", "3.N", "pack packages for this Python of the contest's", type=_python)
     add("--python-runtime", metavar="DIR", help="pack this Python, and fetch none")
+    add(
+        "--max-size", type=_size, metavar="BYTES", help="refuse more (default: the contest's limit)"
+    )
     args = parser.parse_args(arguments)
     BUNDLE.of(args.game)  # that the game has none is told before any lesser mistake
     target = target_for(args.game, args.target)
     _require_output(args.output, target.suffix)
+    target = target._replace(most_bytes=args.max_size or target.most_bytes)
+    if target.suffix == SOURCE:
+        _join(parser, args, target)
+        return
     refuse_bare_class(args.bot)
     config = with_strength(BotConfig(args.bot, None, dict(args.model_option)), args)
     if is_weakened(config) and target.script and len(CATALOGUE.of(args.game).levels) < 2:
@@ -81,6 +100,28 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     write_atomically(args.output, packed)
     limit = f" of the {limit_text(target.most_bytes)} allowed" if target.most_bytes else ""
     print(printable(f"{args.output}: {size_text(len(packed))}{limit}"))
+
+
+def _join(parser: ArgumentParser, args: Namespace, target: Target) -> None:
+    """Make an entry that is one source file."""
+    for name, value in vars(args).items():
+        if name not in _SOURCE_FLAGS and value != parser.get_default(name):
+            raise InputError(f"--{name.replace('_', '-')} has no meaning for {target.name}")
+    if args.bot == parser.get_default("bot"):
+        raise InputError(f"{target.name} needs the bot's first file, as in --bot main.py")
+    stop_cleanly_on_sigterm()
+    joined = target.join(args.bot, args.include, dict(args.option), args.output, _log)
+    write_atomically(args.output, joined)
+    limit = f" of the {target.most_bytes:,} allowed" if target.most_bytes else ""
+    print(printable(f"{args.output}: {len(joined):,} bytes{limit}"))
+
+
+def _size(text: str) -> int:
+    units = {"": 1, "k": 1000, "kb": 1000, "kib": 1024, "m": MB, "mb": MB, "mib": MIB}
+    found = re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]+)?) ?([a-z]*)", text.lower())
+    if not found or (size := int(float(found[1]) * units.get(found[2], 0))) < 1:
+        raise ArgumentTypeError(f"{quote(text)} is not a size such as 100000, 100kB or 8MB")
+    return size
 
 
 def _log(text: str) -> None:

@@ -63,6 +63,8 @@ def ranking(results: Results) -> list[int]:
 def _main_table(players: list[Results]) -> Rows:
     rows = [["player", *_COUNTS, "score", "Elo (95%)", "rating (95%)", "mean ms", "max ms"]]
     for player in players:
+        untimed = player["games"] and not player.get("moves", 1)  # as under an outside referee
+        times = (player[key] * 1000 for key in ("mean_seconds", "max_seconds"))
         rows.append(
             [
                 printable(player["name"]),
@@ -70,8 +72,7 @@ def _main_table(players: list[Results]) -> Rows:
                 "-" if player["score"] is None else f"{player['score']:.1%}",
                 _estimate(player["elo"], player["elo_error"]) or "no estimate",
                 _estimate(player["rating"], player.get("rating_error")) or "-",
-                f"{player['mean_seconds'] * 1000:.1f}",
-                f"{player['max_seconds'] * 1000:.1f}",
+                *("-" if untimed else f"{time:.1f}" for time in times),
             ]
         )
     return rows

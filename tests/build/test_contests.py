@@ -85,7 +85,11 @@ def plugged(tmp_path):
 def test_each_built_in_contest_has_its_name_and_a_game_with_bundles():
     for name, target in CONTESTS.built_in.items():
         games = [game for game in GAMES.built_in if target.takes(game)]
-        assert target.name == name and games and all(BUNDLE.of(g).check_games(None) for g in games)
+        assert target.name == name
+        if target.suffix == ".py":  # which tries its file itself
+            assert BUNDLE.exists(target.game)
+        else:
+            assert games and all(BUNDLE.of(game).check_games(None) for game in games)
     assert (contest_of("kore"), contest_of("hive")) == (CONTESTS["kaggle"], None)
 
 

@@ -1,0 +1,1 @@
+"""Any game that has a referee command."""

@@ -1,0 +1,135 @@
+"""The part in matches of a game that is known only by its referee's command."""
+
+import math
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from glob import escape, glob
+from typing import Any
+
+from entrant.arena.clock import Clock
+from entrant.arena.custom.players import find_program, is_command
+from entrant.arena.custom.referee import CommandReferee
+from entrant.arena.custom.relay import RelayReferee
+from entrant.arena.custom.starters import has_own_setting
+from entrant.arena.match_spec import MatchRules, MatchSpec, Setups
+from entrant.arena.player_files import command_files
+from entrant.arena.players import Player, placed, split_command
+from entrant.arena.process import FULL_LOG_BYTES, STDERR_TAIL_BYTES
+from entrant.arena.seeds import checked_seed, map_seeds
+from entrant.base.errors import InputError, naming, quote
+from entrant.base.options import Option, seconds, switch
+from entrant.base.unread import warn
+from entrant.protocol.custom import command
+
+MAX_SEED = 2**31 - 1  # which every language's int holds
+_REFEREE = (
+    "the command that plays one game and prints its result, with {players} or {p1}, {p2}, "
+    "and {seed}; with no player in it, it is run as cg-brutaltester would run it"
+)
+_TIMEOUT = "a game that takes longer is void (default 300)"
+_OLD_MODE = "the referee speaks cg-brutaltester's old protocol, as with its -o"
+REFEREE = Option[str | None]("referee", str, None, _REFEREE, "COMMAND")
+TIMEOUT = Option("referee_timeout", seconds, 300.0, _TIMEOUT, "SECONDS")
+OLD_MODE = Option("old_mode", switch, False, _OLD_MODE)
+
+
+class CustomMatch(MatchRules):
+    seats = (2, 1, *range(3, 11))
+    move_seconds = math.inf
+    options = (REFEREE, TIMEOUT, OLD_MODE)
+
+    def playing_options(self) -> list[Option[Any]]:
+        """Leave out the limits on a player, since the referee keeps those."""
+        usual = {option.name: option for option in super().playing_options()}
+        per_move = Option("time", seconds, None, "per move, for the referee's {time}", "SECONDS")
+        seats = Option("seats", usual["seats"].parse, 2, "in a game: 1 to 10 (default 2)", "N")
+        return [per_move, seats, usual["seed"]]
+
+    def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> CommandReferee:
+        if not (text := (REFEREE.of(spec.game_options) or "").strip()):
+            example = "--referee 'python play_game.py {seed} {players}'"
+            raise InputError(f"{spec.game} needs a referee's command, as in {example}")
+        if not (timeout := TIMEOUT.of(spec.game_options)):
+            raise InputError("--referee-timeout must be above 0")
+        old_mode = OLD_MODE.of(spec.game_options)
+        with naming("--referee"):
+            words = [text] if os.path.isfile(text) else split_command(text)
+            if not old_mode:
+                words = command.completed(words, spec.seats)
+                _check_placeholders(words, spec)
+            elif command.placeholders(words):
+                raise InputError("with --old-mode it has no placeholders")
+            program = _program(words, players)
+        for player in players:
+            _check_player(player, words, must_start=old_mode)
+        kind = RelayReferee if old_mode else CommandReferee
+        return kind(program, spec.seats, timeout, spec.time)
+
+    def setups(self, spec: MatchSpec) -> Setups:
+        return partial(_seeds, spec.seed)
+
+    def check_setup(self, spec: MatchSpec, setup: str) -> str:
+        return checked_seed(setup, 2**63 - 1)
+
+
+def _seeds(run_seed: int) -> Iterator[str]:
+    return map(str, map_seeds(run_seed, MAX_SEED))
+
+
+def _check_placeholders(words: Sequence[str], spec: MatchSpec) -> None:
+    named = command.placeholders(words)
+    if command.TIME in named and spec.time is None:
+        raise InputError("it has {time}, so --time is needed")
+    if command.TIME not in named and spec.time is not None:
+        warn("--time is ignored, since --referee has no {time}; --referee-timeout limits a game")
+    if command.SEED not in named:
+        warn("--referee has no {seed}, so the games of a pair may be on different maps")
+
+
+def _program(words: list[str], players: Sequence[Player]) -> Player:
+    """Describe the referee. Its files include those of players that only it can start."""
+    here = os.getcwd()
+    if not (path := find_program(words[0], here)):
+        raise InputError(f"{quote(words[0])} is not a program that can be run{_advice(words[0])}")
+    words = [path if os.path.dirname(words[0]) else words[0], *words[1:]]
+    named = [player for player in players if not _is_started(player, words)]
+    paths = [word for p in named for word in command.filled(words, [p.text] * 10, {})]
+    files = command_files([*words, *paths], here)
+    full = any(player.full_log for player in players)
+    program = placed(Player("the referee", words, ours=False, files=files), None)
+    return replace(program, stderr_bytes=FULL_LOG_BYTES if full else STDERR_TAIL_BYTES)
+
+
+def _is_started(player: Player, words: Sequence[str]) -> bool:
+    """Tell whether the referee is handed a command for the player, and not a name or a file."""
+    return is_command(player) and command.takes_bare_players(words)
+
+
+def _check_player(player: Player, words: Sequence[str], *, must_start: bool) -> None:
+    if _is_started(player, words):
+        return
+    first = player.text if os.path.exists(player.text) else split_command(player.text)[0]
+    bare = command.takes_bare_players(words)
+    if not bare:
+        player.ours, fault = True, f"--referee takes {player.name} as a part of a longer word"
+    else:
+        fault = f"{quote(first)} is not a program that can be run{_advice(first)}"
+    if has_own_setting(player, os.getcwd()):
+        raise InputError(f"only a command has settings, a folder or a sandbox, and {fault}")
+    if must_start or (bare and os.path.dirname(first) and not glob(f"{escape(first)}*")):
+        raise InputError(fault)
+    if bare:
+        warn(f"{fault}; the referee gets it as it stands")
+
+
+def _advice(word: str) -> str:
+    runners = {".py": "python ", ".jar": "java -jar ", ".js": "node ", ".sh": "sh "}
+    if not os.path.isfile(word):
+        return ""
+    runner = runners.get(os.path.splitext(word)[1].lower(), "./" * os.access(word, os.X_OK))
+    return f" (write {quote(runner + word)})" if runner else ""
+
+
+MATCH = CustomMatch()

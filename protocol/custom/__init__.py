@@ -1,0 +1,1 @@
+"""What a referee command is told, and what it prints."""
