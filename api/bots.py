@@ -11,7 +11,7 @@ from entrant.bots.interface import Bot, BotConfig, start_game
 from entrant.bots.strength import parse_strength
 from entrant.bots.user import config_of
 from entrant.protocol.rpc.fields import read_fields
-from entrant.protocol.rpc.table import TABLE
+from entrant.protocol.rpc.table import TABLE, TurnBasedTable
 
 
 def make_bot(
@@ -65,7 +65,8 @@ def new_game(game: str, **options: object) -> Any:
     maker = TABLE.of(game)
     plain = {key: list(each) if isinstance(each, tuple) else each for key, each in options.items()}
     given = read_fields(plain, maker.options, f"options of {game}")
-    return maker.open_table(given, BotConfig()).question(0).state
+    table = maker.open_table(given, BotConfig())
+    return table.board if isinstance(table, TurnBasedTable) else table.question(0).state
 
 
 def checked_config(

@@ -18,6 +18,9 @@ INACCURACY, MISTAKE, BLUNDER, MISSED_WIN = "inaccuracy", "mistake", "blunder", "
 MARKS = (INACCURACY, MISTAKE, BLUNDER, MISSED_WIN)
 LEAST_LOSS = {BLUNDER: 0.2, MISTAKE: 0.1, INACCURACY: 0.05}
 SHORT_WIN_PLIES = 5  # to pass over so short a win is a missed win, however good the position stays
+# To allow a forced loss is a grade worse, unless the position was hopeless and the loss is long:
+# every lost game has a move at which the end first comes into the search's sight.
+HOPELESS, SHORT_LOSS_PLIES = 0.01, 10
 MAX_TRIED_MOVES = 4  # in a position, beside the one that was played
 MAX_LINE_PLIES = 12  # but a proven line is given whole
 HALVING_LOSS = 0.15  # of a move's accuracy
@@ -139,22 +142,28 @@ def _shortened(line: Progress) -> Progress:
 def _review(ply: int, seat: int, made: Progress, best: Progress) -> MoveReview:
     rate = round(win_rate(best), 4)
     loss = max(round(rate - round(win_rate(made), 4), 4), 0.0)
-    mark = next((mark for mark, least in LEAST_LOSS.items() if loss >= least), None)
-    if best.win_in > 0 and not made.win_in and (mark or best.win_in <= SHORT_WIN_PLIES):
-        mark = MISSED_WIN
     return MoveReview(
         ply,
         made.line[0],
         best.line[0],
         rate,
         loss,
-        mark,
+        _mark(made, best, loss),
         best.line,
         seat,
         best.win_in,
         made.line,
         made.win_in,
     )
+
+
+def _mark(made: Progress, best: Progress, loss: float) -> str | None:
+    grade = sum(loss >= least for least in LEAST_LOSS.values())
+    if best.win_in > 0 and not made.win_in and (grade or best.win_in <= SHORT_WIN_PLIES):
+        return MISSED_WIN
+    if made.win_in < 0 <= best.win_in and (loss >= HOPELESS or -made.win_in <= SHORT_LOSS_PLIES):
+        grade += 1
+    return (None, INACCURACY, MISTAKE, BLUNDER, BLUNDER)[grade]
 
 
 def accuracy(moves: Iterable[MoveReview]) -> float | None:

@@ -82,7 +82,13 @@ def test_a_move_that_proves_better_than_the_searchs_choice_is_the_best():
 
 def test_a_position_is_proven_lost_only_if_every_move_is():
     (move,) = scripted({"a": 0.02, "b": 0.01, "c": 0.01, "aa": 1, "ba": 0.99}, "a")
-    assert (move.played_win_in, move.win_in, move.best, move.mark) == (-8, 0, "b", None)
+    assert (move.played_win_in, move.win_in, move.best, move.mark) == (-8, 0, "b", "inaccuracy")
+
+
+def test_a_forced_loss_is_a_grade_worse():
+    poor = dict.fromkeys("abc", 0.07)
+    assert scripted(poor | {"aa": 0.9999, "ba": 0.93}, "a")[0].mark == "inaccuracy"
+    assert scripted(poor | {"aa": 1, "ba": 0.93}, "a")[0].mark == "mistake"
 
 
 def test_a_missed_win_that_also_loses_is_a_blunder():

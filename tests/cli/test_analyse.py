@@ -88,9 +88,9 @@ def test_a_hive_game_is_annotated(tmp_path, suffix):
 
 def test_a_rule_can_be_given_for_a_record_that_names_none(tmp_path):
     (path := tmp_path / "game.txt").write_text("h8a1i8a3j9a5j10a7j8")
-    assert analysed(path)["games"][0]["moves"][-1]["mark"] is None
+    assert analysed(path)["games"][0]["moves"][-1]["played_win_in"] != -1
     (game,) = analysed(path, "--rule", "Renju")["games"]
-    assert (game["rule"], game["moves"][-1]["mark"]) == ("renju", "blunder")
+    assert (game["rule"], game["moves"][-1]["played_win_in"]) == ("renju", -1)
 
 
 def test_a_game_that_breaks_the_rules_is_reviewed_up_to_there(tmp_path):
