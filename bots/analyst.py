@@ -170,7 +170,7 @@ def line_facts(line: Progress) -> dict[str, Any]:
 
 
 def _holding(lines: dict[str, Progress]) -> list[Progress]:
-    holding = sorted((line for line in lines.values() if line.win_in >= 0), key=merit, reverse=True)
+    holding = sorted((line for line in lines.values() if win_rate(line)), key=merit, reverse=True)
     return [line._replace(rank=rank) for rank, line in enumerate(holding)]
 
 
