@@ -12,7 +12,8 @@ from entrant.base.registry import GAMES
 ROOT = Path(__file__).parents[1]
 LAYERS = ["cli", "api", "ui", "build", "training", "arena", "protocol", "bots", "engines", "base"]
 SUFFIXES = (".py", ".pyi", ".pyx", ".pxd", ".h", ".c", ".js", ".css", ".html")
-NAMES = [*GAMES.built_in, "connect4", "custom", "gomocup", "kaggle", "uhp", "pbrain"]
+NAMES = [*GAMES.built_in, "connect4", "gomocup", "kaggle", "uhp", "pbrain"]
+NAMES += ["custom(?![a-z_])", "single[-_]file", "codingame", "psyleague", "brutaltester"]
 NAME = re.compile(rf"(?<![a-z])(?:{'|'.join(NAMES)})", re.IGNORECASE)
 # The registry, and what keeps the old names working.
 EXEMPT = ("registry.py", "old_names.py", "legacy.py")
