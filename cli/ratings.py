@@ -13,7 +13,12 @@ from entrant.arena.league import League
 from entrant.arena.run_folder import RunFolder
 from entrant.arena.standings import Standings
 from entrant.arena.views.pages.page import require_page_path, save_page
-from entrant.arena.views.pages.ratings_page import game_pages, ratings_page, write_game_pages
+from entrant.arena.views.pages.ratings_page import (
+    game_pages,
+    ratings_page,
+    remove_other_pages,
+    write_game_pages,
+)
 from entrant.arena.views.progress import open_display, open_screen
 from entrant.arena.views.tables import split_tables, standings_table
 from entrant.base.errors import printable
@@ -105,6 +110,7 @@ def _write_pages(args: Namespace, folder: RunFolder) -> Standings:
             display.step(done, "replays", warnings, notable=bool(fault))
             written += [] if fault else [page]
     save_page(args.html, ratings_page(folder, standings, entries, written))
+    remove_other_pages(args.html, written)
     print(printable(f"wrote {args.html}, with {len(written)} replays"), file=sys.stderr)
     return standings
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import dropwhile, islice
 
-from entrant.arena.gomoku.frames import forbidden_points
+from entrant.arena.gomoku.frames import forbidden_points, steps_of
 from entrant.arena.gomoku.playback import five_of, positions
 from entrant.arena.views.pages.replay_data import Analyst, ReplayData, Side, verdict
 from entrant.arena.views.pages.turn_charts import annotate
@@ -44,7 +44,7 @@ def make_replay_data(record: Record, last: Board, result: str, ending: str | Non
         scene,
         charts=[],
         moves=[spell_game([point]) for point in points],
-        analyst=Analyst(boards, spell_score),
+        analyst=Analyst(boards, spell_score, steps_of),
     )
     timed = dropwhile(lambda move: move[1] == 0, enumerate(record.milliseconds, 1))  # the opening
     notes = {at: MoveNote(max(milliseconds, 0) / 1000) for at, milliseconds in timed}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from entrant.arena.hive.frames import steps_of
 from entrant.arena.views.pages.replay_data import Analyst, ReplayData, Side, score_chart, verdict
 from entrant.arena.views.pages.turn_charts import annotate
 from entrant.bots.hive.api import neighbours
@@ -35,7 +36,7 @@ def make_replay_data(record: Record, last: Board, state: str, ending: str | None
         {"hands": hands, "landings": landings},
         [score_chart("Pieces around its queen", crowds, "around queen")],
         moves=moves,
-        analyst=Analyst(partial(_boards, record, moves), spell_score),
+        analyst=Analyst(partial(_boards, record, moves), spell_score, steps_of),
     )
     annotate(replay_data, {at: parse_note(text) for at, text in record.comments.items()}, ending)
     return replay_data

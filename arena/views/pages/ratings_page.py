@@ -1,6 +1,7 @@
 """A run's page: its ratings, its crosstable, and links to a replay page for each game."""
 
 import os
+import re
 from collections.abc import Iterator
 from hashlib import blake2b
 from pathlib import Path
@@ -19,6 +20,8 @@ from entrant.base.errors import InputError, reading
 from entrant.base.files import read_start
 from entrant.base.version import VERSION
 
+_STAMP = re.compile(rb'data-stamp="[0-9a-f]{32}"')
+
 
 class GamePage(NamedTuple):
     """One to be written."""
@@ -33,7 +36,7 @@ def game_pages(folder: RunFolder, entries: list[Entry], home: Path, most: int) -
     """They go in a folder beside the page. Forfeits come first, then fallbacks, then late games."""
     judged = (entry for entry in entries if not entry.void)
     chosen = sorted(judged, key=lambda e: (any(e.forfeited), any(e.warned), e.game), reverse=True)
-    shelf = home.with_name(f"{home.stem}-games")
+    shelf = _shelf(home)
     return [
         GamePage(entry, folder.record_of(entry), shelf / f"game-{entry.game:04}.html", home)
         for entry in chosen[:most]
@@ -65,6 +68,19 @@ def _write_game_page(page: GamePage) -> str | None:
         return str(error)
     save_page(page.path, text)
     return None
+
+
+def remove_other_pages(home: Path, kept: list[GamePage]) -> None:
+    """Delete the games' pages that were written for ``home`` and that it no longer links."""
+    paths = {page.path for page in kept}
+    for path in _shelf(home).glob("game-*.html"):
+        named = re.fullmatch(r"game-[0-9]+", path.stem) and path.is_file()
+        if named and path not in paths and _STAMP.search(read_start(path, STAMP_BYTES)):
+            path.unlink()
+
+
+def _shelf(home: Path) -> Path:
+    return home.with_name(f"{home.stem}-games")
 
 
 def ratings_page(

@@ -24,7 +24,7 @@ class Side(NamedTuple):
 class Chart(NamedTuple):
     title: str
     series: Sequence[Sequence[Value]]  # by side, then by frame
-    unit: str = ""  # "s" for seconds
+    unit: str = ""  # "s" for seconds, and "%" for the two sides' win rates
     card: str = ""  # its label in each side's card, if it is shown there too
     signed: bool = False  # whether 0 is level, and belongs in the middle
 
@@ -34,11 +34,22 @@ class Notice(NamedTuple):
     text: str  # names its place, as in "turn 7"
 
 
+class Event(NamedTuple):
+    """A moment that the reader can jump to."""
+
+    kind: str  # such as "collision" or "blunder"
+    frame: int
+    text: str
+    point: tuple[int, int] | None = None  # its column and row
+    pieces: Sequence[str] = ()  # the ids of those that took part
+
+
 class Analyst(NamedTuple):
     """What a turn-based game needs to have its positions scored by our own bot."""
 
     boards: Callable[[], Iterable[Any]]  # one for each frame
     spell_score: Callable[[int], str]
+    steps_of: Callable[[Any, Sequence[str]], list[dict[str, Any]]] | None = None  # of a line
 
 
 @dataclass
@@ -57,6 +68,12 @@ class ReplayData:
     remarks: dict[int, str] = field(default_factory=dict)  # by frame
     logs: dict[int, Path] = field(default_factory=dict)  # by seat: where another referee puts them
     analyst: Analyst | None = None
+    events: list[Event] = field(default_factory=list)
+    places: Sequence[int | None] = ()  # by seat, from 1
+    explanation: str = ""  # of the result
+    statistics: dict[str, list[str]] = field(default_factory=dict)  # by name, then by seat
+    review: list[dict[str, Any]] = field(default_factory=list)  # of each move
+    accuracy: list[dict[str, Any]] = field(default_factory=list)  # by seat
 
     def frame_of(self, notice: Notice) -> int:
         """The first frame at or after the place that it names; the last if it names none."""

@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,15 +12,18 @@ from entrant.arena.games import Replay
 from entrant.arena.run_folder import fallbacks_of, log_path
 from entrant.arena.views.pages.page import board_scripts, packed, page_text
 from entrant.arena.views.pages.replay_data import DIFFERENCE, DOUBT, FORFEIT, Notice, ReplayData
+from entrant.arena.views.pages.review import add_review
 from entrant.arena.views.pages.turn_charts import analysis
 from entrant.base.errors import InputError, reading
 from entrant.base.files import read_text
 from entrant.base.registry import GAMES
+from entrant.bots.review import MoveReview
 from entrant.protocol.host.fallbacks import GAME_OVER, HOOKS, Fallback
 
 MAX_ANALYSED_GAMES = 50  # of a file
 MAX_LOG_CHARS = 20_000  # from the end of each
 _SCRIPTS = ("paint.js", "overlays.js", "stage.js", "playback.js", "charts.js", "panels.js")
+_FOLLOWERS = ("events.js", "review.js", "tracker.js")
 _ESCAPES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # a terminal's colours
 
 
@@ -31,12 +34,19 @@ def replay_page(
     entry: Entry | None = None,
     home: str | None = None,
     stamp: str = "",
+    reviews: Sequence[Iterable[MoveReview]] | None = None,
 ) -> str:
-    """``entry`` is the game in its run's journal, and ``home`` a link to that run's page."""
+    """``entry`` is the game in its run's journal, and ``home`` a link to that run's page.
+
+    ``reviews`` has the reviewed moves of each game, from which the page also takes each side's
+    accuracy. Without it, a turn-based game gets a quick review.
+    """
     with reading(str(path)):
         pages = [_with_notices(replay, entry) for replay in replays]
-        for replay_data in pages[:MAX_ANALYSED_GAMES]:
-            if replay_data.analyst:
+        for at, replay_data in enumerate(pages):
+            if replay_data.analyst and reviews is not None:
+                replay_data.charts.insert(0, add_review(replay_data, reviews[at], "Win rate"))
+            elif replay_data.analyst and at < MAX_ANALYSED_GAMES:
                 replay_data.charts.insert(0, analysis(replay_data, replay_data.analyst))
         games = [
             _data(replay_data, each.facts, path)
@@ -45,7 +55,8 @@ def replay_page(
         names = " vs ".join(side.name for side in pages[0].sides)
         title = f"{names if len(pages) == 1 else path.name} - {pages[0].game}"
         data: dict[str, object] = {"file": path.name, "home": home, "games": games}
-        return page_text("replay", title, data, [*_SCRIPTS, *board_scripts(pages[0].game)], stamp)
+        scripts = [*_SCRIPTS, *_FOLLOWERS, *board_scripts(pages[0].game)]
+        return page_text("replay", title, data, scripts, stamp)
 
 
 def _with_notices(replay: Replay, entry: Entry | None) -> ReplayData:
@@ -70,6 +81,12 @@ def _data(replay_data: ReplayData, facts: Mapping[str, object], path: Path) -> d
         "sides": [side._asdict() for side in replay_data.sides],
         "result": replay_data.result,
         "notices": [{**n._asdict(), "frame": replay_data.frame_of(n)} for n in replay_data.notices],
+        "explanation": replay_data.explanation,
+        "places": replay_data.places,
+        "statistics": list(replay_data.statistics.items()),
+        "events": [event._asdict() for event in replay_data.events],
+        "review": replay_data.review,
+        "accuracy": replay_data.accuracy,
         "fallbacks": _fallbacks(replay_data, path),
         "charts": [chart._asdict() for chart in replay_data.charts],
         "moves": replay_data.moves,

@@ -46,7 +46,7 @@ def annotate(
     if any(score is not None for side in scores for score in side):
         title = f"Each side's evaluation, for {replay_data.sides[0].role}"
         replay_data.charts.insert(0, Chart(title, scores, signed=True))
-        replay_data.analyst = None
+        _end_with_result(scores, [side.won for side in replay_data.sides])
     seconds = [[note.seconds for note in side] for side in own]
     replay_data.charts += clock_charts(
         seconds, replay_data.unit, [[note.left for note in side] for side in own]
@@ -70,6 +70,13 @@ def analysis(replay_data: ReplayData, analyst: Analyst) -> Chart:
     return Chart(
         f"Quick evaluation by entrant, for {replay_data.sides[0].role}", [scores], signed=True
     )
+
+
+def _end_with_result(scores: list[list[Value]], won: Sequence[bool]) -> None:
+    """Replace the last evaluations of a decided game, since the loser's may still claim a win."""
+    for series in scores:
+        if any(won) and any(score is not None for score in series):
+            series[-1] = "+M0" if won[0] else "-M0"
 
 
 @cache

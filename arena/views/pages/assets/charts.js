@@ -2,7 +2,8 @@
 
 function spellValue(value, unit) {
   if (value === null) return "–";
-  if (typeof value === "string") return value;
+  if (typeof value === "string") return { "+M0": "won", "-M0": "lost" }[value] ?? value;
+  if (unit === "%") return `${Math.round(value)}%`;
   return unit === "s" ? spellSeconds(value) : value.toLocaleString("en");
 }
 
@@ -18,12 +19,14 @@ function tinted(made, colour) {
 }
 
 function rangeOf(chart) {
+  if (chart.unit === "%") return [0, 100];
   const numbers = chart.series.flat().filter((value) => typeof value === "number");
   const most = numbers.reduce((high, value) => Math.max(high, Math.abs(value)), 0) || 1;
   return [chart.signed ? -most : numbers.reduce((low, value) => Math.min(low, value), 0), most];
 }
 
-function plotLines(chart, colours, [least, most]) {
+/** Two win rates share one line, with each side's colour on its share. A proven result is a thick bar. */
+function plotLines(chart, colours, [least, most], review) {
   const svg = (tag, attributes) => {
     const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
     for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
@@ -36,10 +39,21 @@ function plotLines(chart, colours, [least, most]) {
   };
   const plot = svg("svg", { viewBox: `0 0 ${end} 1`, preserveAspectRatio: "none" });
   plot.append(svg("path", { class: "rule", d: [0, 0.5, 1].map((y) => `M0,${y}H${end}`).join("") }));
-  chart.series.forEach((series, side) => {
-    const points = series.flatMap((value, at) => (value === null ? [] : `${at},${height(value)}`));
-    const path = { d: `M${points.join("L")}h0`, class: points.length === 1 ? "dot" : "" };
-    if (points.length) plot.append(tinted(svg("path", path), colours[side]));
+  const draw = (d, style, colour) => d && plot.append(tinted(svg("path", { d, class: style }), colour));
+  const shares = chart.unit === "%";
+  (shares ? chart.series.slice(0, 1) : chart.series).forEach((series, side) => {
+    const known = series.flatMap((value, at) => (value === null ? [] : at));
+    if (!known.length) return;
+    const point = (at) => `${at},${height(series[at])}`;
+    const path = `M${known.map(point).join("L")}`;
+    if (shares) [1, 0].forEach((edge, seat) => draw(`${path}V${edge}H${known[0]}Z`, "share", colours[seat]));
+    draw(`${path}h0`, known.length === 1 ? "dot" : "", shares ? "var(--text)" : colours[side]);
+    for (const [winner, sign] of ["+", "-"].entries()) {
+      const proven = (at) => typeof series[at] === "string" && (series[at][0] === "-") === (sign === "-");
+      const bars = known.map((at, index) => (proven(at) ? `${proven(known[index - 1]) ? "L" : "M"}${point(at)}h0` : ""));
+      draw(bars.join(""), "proven", colours[shares ? winner : side]);
+    }
+    for (const { ply, mark } of shares ? review : []) if (mark) draw(`M${point(ply)}h0`, "marked", MARKS[mark].colour);
   });
   return plot;
 }
@@ -50,13 +64,16 @@ function makeChart(chart, replayData, sideColours, seek) {
   const [least, most] = rangeOf(chart);
   const end = Math.max(replayData.numbers.length - 1, 1);
   const readings = chart.series.map((_, side) => tinted(element("output", { ariaLive: "off" }), colours[side]));
+  const [top, bottom] = chart.unit === "%"
+    ? replayData.sides.map(({ role }) => `${role} wins`)
+    : [spellValue(most, chart.unit), least && spellValue(least, chart.unit)];
   const cursor = element("i");
   const plot = element(
     "div",
     { className: "plot" },
-    plotLines(chart, colours, [least, most]),
-    element("span", { className: "most" }, spellValue(most, chart.unit)),
-    least ? element("span", { className: "least" }, spellValue(least, chart.unit)) : "",
+    plotLines(chart, colours, [least, most], replayData.review),
+    element("span", { className: "most" }, top),
+    bottom ? element("span", { className: "least" }, bottom) : "",
     cursor,
   );
   const scrub = (event) => {

@@ -12,9 +12,30 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/** A name, kept apart so that its writing direction cannot reorder the words around it. */
-function nameOf(player) {
-  return element("bdi", { title: player.name }, player.name);
+/** How many characters of a name it shares, from the start, with the name that is most like it. */
+function sharedLength(letters) {
+  const players = DATA?.players ?? DATA?.games?.flatMap(({ sides }) => sides) ?? [];
+  const lengths = [...new Set(players.map(({ name }) => name))].map((name) => {
+    const others = [...name];
+    const differs = letters.findIndex((letter, at) => letter !== others[at]);
+    return differs < 0 && others.length > letters.length ? letters.length : differs;
+  });
+  return Math.max(0, ...lengths);
+}
+
+const nameParts = new Map();
+
+/**
+ * A name, kept apart so that its writing direction cannot reorder the words around it.
+ * If room is short, the start that it shares with another name is cut first.
+ */
+function nameOf({ name }) {
+  if (!nameParts.has(name)) {
+    const letters = [...name];
+    const shared = sharedLength(letters);
+    nameParts.set(name, shared < 8 ? [name] : [letters.slice(0, shared - 3).join(""), letters.slice(shared - 3).join("")]);
+  }
+  return element("bdi", { className: "name", title: name }, ...nameParts.get(name).map((part) => element("span", {}, part)));
 }
 
 /** Undoes `packed` in page.py. */

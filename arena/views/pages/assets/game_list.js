@@ -21,12 +21,18 @@ function outcomesOf({ points, forfeited }, seat) {
   return [points.filter((each) => each === best).length > 1 ? "draw" : "win"];
 }
 
+/** Against one opponent, as the crosstable counts it: who finished ahead of whom. */
+function outcomesAgainst({ points, forfeited }, seat, other) {
+  return [["loss", "draw", "win"][Math.sign(points[seat] - points[other]) + 1], ...(forfeited[seat] ? ["forfeit"] : [])];
+}
+
 function fits(game, { player, opponent, outcome }) {
   const seated = (wanted, seat) => !wanted || game.players[seat] === wanted - 1;
-  return game.players.some((_, seat) =>
-    seated(player, seat)
-    && (!opponent || game.players.some((_, other) => other !== seat && seated(opponent, other)))
-    && (!outcome || (outcome === "fallback" ? seat in game.fallbacks : outcomesOf(game, seat).includes(outcome))));
+  const seats = [...game.players.keys()];
+  const ends = (seat, outcomes) => !outcome || (outcome === "fallback" ? seat in game.fallbacks : outcomes.includes(outcome));
+  return seats.some((seat) => seated(player, seat) && (opponent
+    ? seats.some((other) => other !== seat && seated(opponent, other) && ends(seat, outcomesAgainst(game, seat, other)))
+    : ends(seat, outcomesOf(game, seat))));
 }
 
 /** A bot may fail with no move counted: in new_game, or in a run of an earlier release. */
@@ -38,13 +44,14 @@ function fallbackNote({ fallbacks }, seat) {
 
 function gameRow(game) {
   const title = `Game ${game.number}`;
+  const way = location.hash.length > 1 ? `#${new URLSearchParams({ list: location.hash.slice(1) })}` : ""; // back to this list
   const seats = game.players.map((player, seat) => {
     const className = outcomesOf(game, seat).includes("win") ? "ahead" : "";
     const points = element("small", {}, String(Number(game.points[seat].toFixed(2))));
     return element("td", { className }, nameOf(DATA.players[player]), points, fallbackNote(game, seat));
   });
   return [
-    element("td", {}, game.link ? element("a", { href: game.link }, title) : title),
+    element("td", {}, game.link ? element("a", { href: game.link + way }, title) : title),
     ...seats,
     element("td", { className: game.forfeited.includes(true) ? "bad" : "" }, game.ending),
   ];

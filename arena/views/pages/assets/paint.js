@@ -5,10 +5,12 @@
 //   colours          of the sides, if not SIDE_COLOURS
 //   draw(view, at, overlays)   paints the frame `at`, which is fractional between two frames, and
 //                    returns any words for what lies under `view.pointer`
+//   grid, pieces     if it can be zoomed, and its pieces selected: see stage.js and tracker.js
 // A turn-based game also has `drawPosition`, which overlays.js describes.
 
 const BOARDS = {};
 const SIDE_COLOURS = ["#2f86f0", "#ea4d3d", "#1fa65a", "#b565e8"];
+const TRAIL_FRAMES = 60; // of a selected piece
 const TURN = 2 * Math.PI;
 
 /** Clears a canvas, and makes it sharp at its present size. `pointer` is { x, y } or null. */
@@ -109,19 +111,43 @@ function shade(stops, share) {
 }
 
 /**
- * Centres a grid of square cells in the view, moves the origin to its corner and clips to it.
+ * Centres a grid of square cells in the view, moves the origin to its corner and clips to it. A
+ * view with a `zoom` keeps its `centre`, in cells, as near the middle as the grid's edges allow.
  * Gives the side of a cell, that corner, and the place of the pointer in cells if it is on the grid.
  */
 function enterGrid(view, columns, rows) {
-  const { pen, width, height, pointer } = view;
-  const cell = Math.min(width / columns, height / rows);
-  const left = Math.round((width - cell * columns) / 2);
-  const top = Math.round((height - cell * rows) / 2);
+  const { pen, width, height, pointer, zoom = 1, centre = [0, 0] } = view;
+  const cell = zoom * Math.min(width / columns, height / rows);
+  const start = (room, cells, middle) => {
+    const spare = room - cell * cells;
+    return Math.round(spare >= 0 ? spare / 2 : clamp(room / 2 - cell * middle, spare, 0));
+  };
+  const [left, top] = [start(width, columns, centre[0]), start(height, rows, centre[1])];
   pen.translate(left, top);
   box(pen, 0, 0, cell * columns, cell * rows, 6);
   pen.clip();
   const [x, y] = pointer ? [(pointer.x - left) / cell, (pointer.y - top) / cell] : [-1, -1];
-  return { cell, left, top, pointed: x >= 0 && y >= 0 && x < columns && y < rows ? { x, y } : null };
+  view.placed = { cell, left, top, pointed: x >= 0 && y >= 0 && x < columns && y < rows ? { x, y } : null };
+  return view.placed;
+}
+
+/** The path of a selected piece over a grid that wraps, and a ring where it is or was last. */
+function drawSelection(view, grid, cell, { place, trail, gone }) {
+  const { pen, dark } = view;
+  const [colour, halo] = dark ? ["#fff", "#000"] : ["#14171b", "#fff"];
+  const centre = (point) => point.map((far) => (far + 0.5) * cell);
+  const halfway = (from, to) => from.map((far, axis) => far + wrappedStep(far, to[axis], grid[axis]) / 2);
+  const recent = trail.slice(-TRAIL_FRAMES);
+  recent.slice(1).forEach((to, at) => {
+    pen.globalAlpha = mix(0.85, 0.15, (recent.length - 2 - at) / TRAIL_FRAMES);
+    for (const [end, other] of [[recent[at], to], [to, recent[at]]]) {
+      if (end !== recent.at(-1)) line(pen, [end, halfway(end, other)].map(centre), colour, clamp(cell / 10, 1.5, 3));
+    }
+  });
+  pen.globalAlpha = 1;
+  if (gone) pen.setLineDash([5, 6]);
+  for (const style of [[halo, 5], [colour, 2.5]]) disc(pen, ...centre(place), Math.max(cell * 0.8, 9), null, ...style);
+  pen.setLineDash([]);
 }
 
 function gridLines(pen, columns, rows, cell, colour) {

@@ -5,10 +5,10 @@ const NOTICE_TITLES = { forfeit: "Forfeit", difference: "The record breaks the r
 function showHeading(replayData) {
   const versus = () => element("span", { className: "quiet" }, " vs ");
   byId("title").replaceChildren(...replayData.sides.flatMap((side) => [versus(), nameOf(side)]).slice(1));
-  byId("result").title = byId("result").textContent = `${replayData.title} · ${replayData.result}`;
+  byId("result").textContent = [replayData.title, replayData.result, replayData.explanation].filter(Boolean).join(" · ");
   const facts = [["file", DATA.file], ...replayData.facts];
   byId("facts").replaceChildren(
-    ...facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),
+    ...facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", value.length > 100 ? { tabIndex: 0 } : {}, value)]),
   );
 }
 
@@ -17,13 +17,7 @@ function showNotices(replayData, seek) {
     const properties = { className: `notice ${kind}`, title: "Go there", onclick: () => seek(frame) };
     return element("button", properties, element("b", {}, NOTICE_TITLES[kind]), text);
   });
-  const marks = [...replayData.fallbacks, ...replayData.notices].map(({ kind = "fallback", frame }) => {
-    const mark = element("i", { className: kind });
-    mark.style.left = `${(100 * frame) / Math.max(replayData.numbers.length - 1, 1)}%`;
-    return mark;
-  });
   byId("notices").replaceChildren(...buttons);
-  byId("marks").replaceChildren(...marks);
 }
 
 /** Lists each side's fallbacks, and shows those of the present frame. */
@@ -50,9 +44,34 @@ function showLogs(replayData) {
   const open = replayData.notices.some(({ kind }) => kind === "forfeit");
   const logs = replayData.logs.flatMap((text, side) => {
     const title = element("summary", {}, "Log of ", nameOf(replayData.sides[side]));
-    return text ? element("details", { className: "panel", open }, title, element("pre", {}, text)) : [];
+    return text ? element("details", { className: "panel", open }, title, element("pre", { tabIndex: 0 }, text)) : [];
   });
   byId("logs").replaceChildren(...logs);
+}
+
+function showStatistics({ statistics, sides }) {
+  const row = (heading, cells) => element("tr", {}, element("th", { scope: "row" }, heading), ...cells);
+  byId("statistics").hidden = !statistics.length;
+  byId("figures").replaceChildren(...(statistics.length ? [
+    row("player", sides.map((side) => element("th", { scope: "col" }, nameOf(side)))),
+    ...statistics.map(([name, values]) => row(name, values.map((value) => element("td", {}, value)))),
+  ] : []));
+}
+
+function markBadge(mark, ...more) {
+  return toned(element("b", { className: "mark", title: capitalised(mark) }, MARKS[mark].sign, ...more), mark);
+}
+
+/** The words for a side's place, and the badges that count its marked moves. */
+function standingOf({ sides, places, accuracy }, seat) {
+  const place = places[seat] && sides.length > 2 ? (["1st", "2nd", "3rd"][places[seat] - 1] ?? `${places[seat]}th`) : "";
+  const marks = Object.entries(accuracy[seat]?.marks ?? {}).filter(([, count]) => count);
+  const share = accuracy[seat]?.accuracy ?? null;
+  return {
+    place: sides[seat].won ? element("span", { className: "won" }, "winner") : element("span", { className: "place" }, place),
+    accuracy: share === null ? null : element("span", { className: "accuracy" }, `${Math.round(100 * share)}%`),
+    marks: element("span", {}, ...marks.map(([mark, count]) => markBadge(mark, ` ${count}`))),
+  };
 }
 
 function showSides(replayData, colours) {
@@ -60,11 +79,13 @@ function showSides(replayData, colours) {
   const figures = replayData.sides.map(() => charts.map(() => element("span")));
   const row = (name, value) => element("p", {}, element("span", { className: "quiet" }, name), value);
   const cards = replayData.sides.map((side, seat) => {
+    const { place, accuracy, marks } = standingOf(replayData, seat);
     const card = element(
       "div",
       { className: "side panel" },
       nameOf(side),
-      row(side.role, element("span", { className: "won" }, side.won ? "winner" : "")),
+      row(side.role, place),
+      ...(accuracy ? [row("accuracy", accuracy), element("p", {}, marks)] : []),
       ...charts.map((chart, at) => row(chart.card, figures[seat][at])),
     );
     return tinted(card, colours[seat]);
@@ -90,10 +111,11 @@ function showCharts(replayData, colours, seek) {
 function showMoves(replayData, seek) {
   const list = byId("moves");
   const stoodIn = new Set(replayData.fallbacks.map(({ move }) => move));
+  const marks = new Map(replayData.review.map(({ ply, mark }) => [ply, mark]));
   const buttons = replayData.moves.map((move, at) => {
     const properties = { tabIndex: -1, onclick: () => seek(at + 1) };
     if (stoodIn.has(at + 1)) Object.assign(properties, { className: "fallback", title: "A fallback" });
-    return element("button", properties, element("span", {}, `${at + 1}.`), move);
+    return element("button", properties, element("span", {}, `${at + 1}.`), move, marks.get(at + 1) ? markBadge(marks.get(at + 1)) : "");
   });
   list.replaceChildren(...buttons);
   return (frame) => {

@@ -14,9 +14,11 @@ class Playback {
   #calm = matchMedia("(prefers-reduced-motion: reduce)");
   #onFrame;
   #onPaint;
+  #keys;
 
-  /** `onFrame` gets each whole frame, and `onPaint` also the fractions between them. */
-  constructor(onFrame, onPaint) {
+  /** `onFrame` gets each whole frame, and `onPaint` also the fractions between them. `keys` has more actions. */
+  constructor(onFrame, onPaint, keys) {
+    this.#keys = keys;
     this.#onFrame = onFrame;
     this.#onPaint = onPaint;
     byId("first").onclick = () => this.seek(0);
@@ -44,6 +46,10 @@ class Playback {
     if (!this.#playing && this.frame === this.#end) this.#go(0);
     this.#wait = 0;
     this.#setPlaying(!this.#playing);
+    this.#animate();
+  }
+
+  repaint() {
     this.#animate();
   }
 
@@ -86,8 +92,9 @@ class Playback {
 
   #press(event) {
     const { key, target } = event;
-    const taken = key === " " && target.matches("select, summary");
-    if (taken || event.ctrlKey || event.metaKey || event.altKey) return;
+    const taken = target.matches(key === " " ? "button, select, summary, #find" : "#find");
+    const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+    if (taken || chord) return;
     const step = event.shiftKey ? STRIDE : 1;
     const speed = byId("speed");
     const hasten = (by) => (speed.selectedIndex = clamp(speed.selectedIndex + by, 0, speed.length - 1));
@@ -102,10 +109,10 @@ class Playback {
       "-": () => hasten(-1),
       "+": () => hasten(1),
       "=": () => hasten(1),
+      ...this.#keys,
     }[key];
     if (!action) return;
     event.preventDefault();
-    if (key === " " && target.matches("button")) target.blur(); // or its release would click that
     action();
   }
 }
