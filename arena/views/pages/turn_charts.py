@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
+from itertools import takewhile
 from typing import Any
 
 from entrant.arena.views.pages.replay_data import (
@@ -14,8 +15,11 @@ from entrant.arena.views.pages.replay_data import (
     Value,
     clock_charts,
 )
+from entrant.arena.views.pages.review import add_review
+from entrant.bots.analyst import Analyst as Searcher
 from entrant.bots.games import make_bot
-from entrant.bots.interface import Bot, BotConfig, Progress, Turn, start_game
+from entrant.bots.interface import Bot, BotConfig
+from entrant.bots.review import INACCURACY, MoveReview, review_moves
 from entrant.protocol.notes import MoveNote
 
 ANALYSIS_NODES = 1000  # for each position
@@ -57,19 +61,20 @@ def annotate(
 
 
 def analysis(replay_data: ReplayData, analyst: Analyst) -> Chart:
-    """A short search of each position, for a record that gives no evaluations."""
-    bot = _bot(replay_data.game)
-    start_game(bot)
-    scores: list[Value] = [None] * len(replay_data.numbers)
-    for at, board in zip(range(MAX_ANALYSED_MOVES), analyst.boards(), strict=False):
-        reports: list[Progress] = []
-        if not board.over:
-            bot.choose(board.copy(), Turn(nodes=ANALYSIS_NODES, report=reports.append))
-        if reports:
-            scores[at] = _value(analyst.spell_score(reports[-1].score), board.to_move)
-    return Chart(
-        f"Quick evaluation by entrant, for {replay_data.sides[0].role}", [scores], signed=True
-    )
+    """Review the game with short searches, up to its first end, and chart the win rates."""
+    start = next(iter(analyst.boards())).copy()
+    going = takewhile(lambda board: not board.over, analyst.boards())
+    moves = [move for move, _ in zip(replay_data.moves[:MAX_ANALYSED_MOVES], going, strict=False)]
+    searcher = Searcher(partial(_bot, replay_data.game), nodes=ANALYSIS_NODES)
+    reviewed = map(_without_slight_mark, review_moves(searcher, start, moves))
+    chart = add_review(replay_data, reviewed, "Win rate, by a quick review")
+    replay_data.accuracy = [side | {"accuracy": None} for side in replay_data.accuracy]
+    return chart
+
+
+def _without_slight_mark(move: MoveReview) -> MoveReview:
+    """So short a search cannot tell an inaccuracy from noise, unless it proves a loss."""
+    return move._replace(mark=None) if move.mark == INACCURACY and not move.played_win_in else move
 
 
 def _end_with_result(scores: list[list[Value]], won: Sequence[bool]) -> None:

@@ -68,7 +68,10 @@ def test_gomoku_shows_its_winning_line_and_our_bot_sees_it_coming(tmp_path):
     assert film["scene"]["run"] == [[n, n] for n in range(3, 8)]
     assert film["scene"]["stones"] == [list(point) for point in FIVE]
     assert film["result"] == f"{HOSTILE[0]} wins: five"
-    assert film["charts"]["Quick evaluation by entrant, for Black"][0][8] == "+M1"
+    assert [side[8:] for side in film["charts"]["Win rate, by a quick review"]] == [
+        ["+M1", "+M0"],
+        ["-M1", "-M0"],
+    ]
 
 
 def test_halite_frames_are_the_game_after_each_turn(tmp_path):
