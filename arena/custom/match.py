@@ -24,6 +24,8 @@ from entrant.base.unread import warn
 from entrant.protocol.custom import command
 
 MAX_SEED = 2**31 - 1  # which every language's int holds
+# Without this, CodinGame's engine hangs on Java 16 and later. Java 8 ignores the variable.
+_JAVA_VARIABLE, _JAVA_OPENS = "JDK_JAVA_OPTIONS", "--add-opens=java.base/java.lang=ALL-UNNAMED"
 _REFEREE = (
     "the command that plays one game and prints its result, with {players} or {p1}, {p2}, "
     "and {seed}; with no player in it, it is run as cg-brutaltester would run it"
@@ -99,6 +101,8 @@ def _program(words: list[str], players: Sequence[Player]) -> Player:
     files = command_files([*words, *paths], here)
     full = any(player.full_log for player in players)
     program = placed(Player("the referee", words, ours=False, files=files), None)
+    if _JAVA_VARIABLE not in os.environ:
+        program.variables[_JAVA_VARIABLE] = _JAVA_OPENS
     return replace(program, stderr_bytes=FULL_LOG_BYTES if full else STDERR_TAIL_BYTES)
 
 

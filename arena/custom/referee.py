@@ -93,7 +93,7 @@ def timed_out(seconds: float) -> str:
 
 
 def last_lines(text: str) -> list[str]:
-    return [line[:_CHARS_SHOWN] for line in text.strip().splitlines()[-_LINES_SHOWN:]]
+    return [line[:_CHARS_SHOWN] for line in text.strip().expandtabs(4).splitlines()[-_LINES_SHOWN:]]
 
 
 def outcome_of(verdict: Verdict, players: Sequence[Player], transcript: str, said: str) -> Outcome:

@@ -143,6 +143,15 @@ def test_a_player_has_its_own_options_variables_and_folder():
     assert "warning" not in done.stderr
 
 
+def test_java_is_told_to_let_codingames_engine_start(monkeypatch):
+    monkeypatch.delenv("JDK_JAVA_OPTIONS", raising=False)
+    Path("java.sh").write_text('echo "$JDK_JAVA_OPTIONS"; echo 1 0')
+    play_match("custom", DUEL, 1, referee="sh java.sh", out="run")
+    assert (
+        "\n--add-opens=java.base/java.lang=ALL-UNNAMED\n" in Path("run/game-0001.log").read_text()
+    )
+
+
 def test_a_sandboxed_player_does_not_see_the_users_files():
     require_bubblewrap()
     Path("secret").write_text("9")
