@@ -55,6 +55,8 @@ class CustomMatch(MatchRules):
             raise InputError(f"{spec.game} needs a referee's command, as in {example}")
         if not (timeout := TIMEOUT.of(spec.game_options)):
             raise InputError("--referee-timeout must be above 0")
+        if spec.sprt and spec.seats == 1:
+            raise InputError("--sprt compares rivals, so it needs at least 2 seats")
         old_mode = OLD_MODE.of(spec.game_options)
         with naming("--referee"):
             words = [text] if os.path.isfile(text) else split_command(text)

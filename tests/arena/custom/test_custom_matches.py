@@ -186,6 +186,7 @@ def test_a_player_that_is_no_command_cannot_be_tuned():
     [
         (DUEL, "needs a referee's command"),
         (("--referee=referee.py {players}", *DUEL), "write 'python referee.py'"),
+        (("--referee=echo {players}", "--seats=1", "--sprt=0,5", *DUEL), "at least 2 seats"),
         (("--referee=echo {players} {time}", *DUEL), "--time is needed"),
         (("--referee=echo {players}", "./absent", "true"), "'./absent' is not a program"),
         (("--referee=echo b/{players}", "--env=a:K=1", "a=true", "true"), "only a command has"),
