@@ -153,6 +153,10 @@ class MatchRules(ABC):
         """Settle the options that were left open and that the players' models decide."""
         return spec
 
+    def doubt(self, player: Player) -> str | None:
+        """Say why a player's model may be read wrongly, if there is a sign of that."""
+        return None
+
     def shared_options(self) -> list[Option[Any]]:
         """List the options that every game has, each of which is a field of MatchSpec."""
         dialect = f"how the player NAME takes its clock: {', '.join(self.dialects)}"

@@ -163,6 +163,9 @@ def players_of(spec: MatchSpec, warn: Warn = warnings.warn) -> list[Player]:
             raise InputError(f"{player.name} plays in this process, so it has no folder or env")
         player.variables, player.options = variables[player.name], options[player.name]
     equip(spec.game, players, warn, sandbox=spec.sandbox)
+    for player in players:
+        if doubt := MATCH.of(spec.game).doubt(player):
+            warn(f"{player.name}: {doubt}")
     dialects = MATCH.of(spec.game).dialects
     for name, dialect in spec.dialect:
         if dialect not in dialects:

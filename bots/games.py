@@ -14,6 +14,8 @@ from entrant.bots.user import is_class_spec, load_user_bot
 
 Options = Mapping[str, str]  # as given by --model-option
 Facts = dict[str, object]
+# Among the facts: the options under which a net works, and whether it plays only with them.
+FOUND_OPTIONS, NEEDS_OPTIONS = "found_options", "needs_options"
 Exporter = Callable[[str, str, Options], None]  # takes the file to read and the file to write
 
 
@@ -47,6 +49,8 @@ class Kind(NamedTuple):
     load: Callable[[ModelFile, Options], Model]  # gives its JSON form, with the options kept in it
     settings: Callable[[ModelFile, str], Mapping[str, Setting]] = lambda file, bot: {}
     conventions: Collection[str] = ()  # the options that say how to read such a model
+    # Says why a model that loads may still be read wrongly, for a match to warn of.
+    doubt: Callable[[ModelFile, Options], str | None] = lambda file, options: None
 
 
 class Catalogue:
@@ -104,6 +108,15 @@ class Catalogue:
         file = self._open(path)
         kind = self._kind(file)
         return {**kind.describe(file, options or {}), "bots": list(kind.bots)}
+
+    def conventions(self, path: str) -> Collection[str]:
+        """List the options that say how to read a model."""
+        return self._kind(self._open(path)).conventions
+
+    def doubt(self, path: str, options: Options) -> str | None:
+        """Say why a model may be read wrongly under these options, if there is a sign of that."""
+        file = self._open(path)
+        return self._kind(file).doubt(file, options)
 
     def settings(self, model: str | None = None, bot: str = "default") -> dict[str, Setting]:
         """Return a bot's settings. Their defaults are those of the model file that it plays."""

@@ -7,6 +7,7 @@ import os
 import sys
 from array import array
 from collections.abc import Iterable, Sequence
+from itertools import permutations
 from typing import Any
 
 from entrant.base import formats
@@ -76,6 +77,10 @@ def warn_of_unknown_keys(path: str, model: Model, keys: Iterable[str]) -> None:
     if isinstance(tensors := model.get("tensors"), dict):
         found = (key for each in tensors.values() if isinstance(each, dict) for key in each)
         warn_of_unknown(f"{path}: tensors", dict.fromkeys(found), _TENSOR_KEYS)
+
+
+# The orders that a net's head of three numbers may have, the usual one first.
+OUTCOMES = tuple(map(",".join, permutations(("win", "draw", "loss"))))
 
 
 def is_onnx(path: str) -> bool:

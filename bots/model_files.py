@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from entrant.base.errors import EntrantError, InputError, WrongGameError, printable, quote
-from entrant.base.files import read_own
+from entrant.base.files import make_folder, read_own
 from entrant.base.registry import GAMES
-from entrant.bots.games import CATALOGUE, Options, catalogue
+from entrant.base.unread import warn
+from entrant.bots.games import CATALOGUE, FOUND_OPTIONS, NEEDS_OPTIONS, Facts, Options, catalogue
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import FORMAT, is_onnx, parse_model, save_model
 
@@ -25,7 +26,8 @@ def describe(path: str, options: Options) -> dict[str, object]:
         facts = catalogue(game).describe_model(path, options)
         facts |= {key: value for key, value in options.items() if key in facts}
         candidates: Any = facts.pop("bots")
-        refusals = {bot: _refusal(game, BotConfig(bot, path, options)) for bot in candidates}
+        working = _with_found(options, facts) if facts.get(NEEDS_OPTIONS) else options
+        refusals = {bot: _refusal(game, BotConfig(bot, path, working)) for bot in candidates}
         if bots := [bot for bot, refusal in refusals.items() if not refusal]:
             return {"game": game, "kind": facts["kind"], "bots": bots, **facts}
         raise InputError(next(iter(refusals.values())))
@@ -33,13 +35,23 @@ def describe(path: str, options: Options) -> dict[str, object]:
     return _for_its_game(path, attempt)
 
 
-def convert(path: str, out: Path, options: Options) -> None:
-    """Write a model in the format that the suffix of ``out`` names."""
+def convert(path: str, out: Path, options: Options, *, detect: bool = False) -> None:
+    """Write a model in the format that the suffix of ``out`` names.
+
+    With ``detect``, an ONNX net also gets the options that ``describe`` finds for it. One that
+    plays only with them always does.
+    """
+    given = options
+    if detect and not is_onnx(path):
+        raise InputError(f"{path}: only an ONNX net's options can be detected")
 
     def attempt(game: str) -> None:
-        exports = catalogue(game).exports
+        exports, options = catalogue(game).exports, given
         if is_onnx(path):  # only its description tells whether a net is this game's
-            catalogue(game).describe_model(path, options)
+            options = _settled(path, given, catalogue(game).describe_model(path, given), detect)
+            if out.suffix.lower() == ".onnx":
+                _label(game, path, out, options)
+                return
         if export := exports.get(out.suffix.lower()):
             export(path, str(out), options)
             return
@@ -50,6 +62,39 @@ def convert(path: str, out: Path, options: Options) -> None:
         save_model(out, model)
 
     _for_its_game(path, attempt)
+
+
+def _with_found(options: Options, facts: Facts) -> dict[str, str]:
+    found: Any = facts.get(FOUND_OPTIONS, {})
+    return {**found, **options}
+
+
+def _settled(path: str, given: Options, facts: Facts, detect: bool) -> Options:
+    """Choose the options to convert a net with, and tell the user of any that were found."""
+    working = _with_found(given, facts)
+    found = " ".join(f"{key}={value}" for key, value in working.items() if key not in given)
+    if found and (detect or facts.get(NEEDS_OPTIONS)):
+        warn(f"{path}: is converted with the options that were found for it: {found}")
+        return working
+    if found:
+        warn(f"{path}: seems to need {found}; --detect converts it with them")
+    elif detect and "warning" in facts:
+        raise InputError(f"{path}: no options were found under which it works")
+    return given
+
+
+def _label(game: str, path: str, out: Path, options: Options) -> None:
+    """Write a net again, with the options in its metadata."""
+    from entrant.bots.onnx_net import save_with_metadata
+
+    if refusal := _refusal(game, BotConfig(model=path, model_options=options)):
+        raise InputError(refusal)
+    conventions = catalogue(game).conventions(path)
+    if others := [key for key in options if key not in conventions]:
+        held = ", ".join(conventions) or "no options"
+        raise InputError(f"{out}: cannot hold {quote(others[0])}; this kind of net holds {held}")
+    make_folder(out.parent)
+    save_with_metadata(path, out, {"game": game, **options})
 
 
 def usual_output(path: str) -> Path:

@@ -28,6 +28,9 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     converter.add_argument(
         "-o", "--out", type=Path, help="its suffix is the format (default: to or from JSON)"
     )
+    converter.add_argument(
+        "--detect", action="store_true", help="use the options that model info finds for the net"
+    )
     lister = actions.add_parser("settings", help="list the numbers that --model-option can change")
     lister.add_argument("game", metavar="GAME")
     lister.add_argument("--bot", default="default", help="a built-in bot (default: default)")
@@ -70,5 +73,5 @@ def _convert(args: Namespace) -> None:
     out = args.out or usual_output(args.file)
     if not args.out and out.exists():
         raise InputError(f"{out}: exists already; name the output with -o")
-    convert(args.file, out, dict(args.model_option))
+    convert(args.file, out, dict(args.model_option), detect=args.detect)
     print(out)

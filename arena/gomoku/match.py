@@ -1,6 +1,7 @@
 """Gomoku's part in matches."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -20,7 +21,9 @@ from entrant.base.options import (
     whole_number,
 )
 from entrant.bots.gomoku.balance import MAX_STONES
+from entrant.bots.gomoku.catalogue import CATALOGUE
 from entrant.bots.gomoku.sizes import USUAL_SIDE, fitting_size
+from entrant.bots.user import is_class_spec
 from entrant.engines.gomoku.board import RULES, SIZES, Board
 from entrant.engines.gomoku.notation import Point
 from entrant.protocol.gomoku.rules import RULE_CODES
@@ -59,6 +62,13 @@ class GomokuMatch(MatchRules):
     def fitted(self, spec: MatchSpec, players: Sequence[Player]) -> MatchSpec:
         size = SIZE.of(spec.game_options) or fitting_size(p.bot for p in players if p.bot)
         return replace(spec, game_options={**spec.game_options, SIZE.name: size})
+
+    def doubt(self, player: Player) -> str | None:
+        config = player.bot
+        if config and config.model and not is_class_spec(config.bot):
+            with suppress(InputError):  # whoever starts the bot reports that
+                return CATALOGUE.doubt(config.model, config.model_options)
+        return None
 
     def setups(self, spec: MatchSpec) -> Setups:
         (size, rule, max_stones), path = _rules(spec), OPENINGS.of(spec.game_options)

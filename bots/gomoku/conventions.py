@@ -3,16 +3,29 @@
 from collections.abc import Mapping
 
 from entrant.base.errors import InputError, quote
-from entrant.bots.model import is_onnx
+from entrant.bots.model import OUTCOMES, is_onnx
 from entrant.engines.gomoku.notation import Point
 from entrant.engines.gomoku.planes import PLANES, Planes
 
 CONVENTIONS = {
     "view": ("black", "mover"),
     "output": ("probabilities", "logits"),
-    "value": ("mover", "black"),
+    "value": ("mover", "black", "waiter"),
 }
-OPTIONS = (*CONVENTIONS, "planes")
+# As ``notation.mirrored`` numbers them: the columns or rows are reversed, and then transposed.
+MIRRORS = (
+    *("none", "columns", "rows", "both"),
+    *("transposed", "columns_transposed", "rows_transposed", "both_transposed"),
+)
+# Conversion works these into a JSON net's weights.
+ONNX_CONVENTIONS = {
+    "layout": ("planes_first", "planes_last"),
+    "mirror": MIRRORS,
+    "range": ("-1..1", "0..1"),
+    "outcomes": OUTCOMES,
+}
+ONNX_OPTIONS = (*ONNX_CONVENTIONS, "policy_output", "value_output")
+OPTIONS = (*CONVENTIONS, "planes", *ONNX_OPTIONS)
 
 
 def convention(key: str, *sources: Mapping[str, object]) -> str:
@@ -30,7 +43,8 @@ def name_planes(given: str | None, view: str, count: int) -> Planes:
     if not given and count not in (2, 3):
         raise InputError(
             f"shapes cannot tell what its {count} planes hold; "
-            f"name them from {', '.join(PLANES)} with --model-option planes=A,B"
+            f"name them from {', '.join(PLANES)} with --model-option planes=A,B, "
+            "which entrant model info tries to find"
         )
     if len(names) != count or not set(names) <= set(PLANES):
         raise InputError(

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from random import Random
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,12 +17,18 @@ from entrant.bots.gomoku.settings import MCTS
 from entrant.bots.model import Model, new_model
 from entrant.bots.onnx_net import graph_of
 from entrant.bots.settings import checked_settings
+from entrant.bots.value_heads import are_probabilities, worths
+from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point
 from entrant.engines.gomoku.policy_value import CallbackPolicyValue, NetworkPolicyValue
+
+if TYPE_CHECKING:
+    import onnx
 
 OTHER_SIZE = (9, 12)  # on which a net of free size must agree too
 CHECKED_POSITIONS = 6
 TOLERANCE = 5e-3  # of a value, and of the total difference between two policies
+TOLERANCES = {32: TOLERANCE, 16: 0.04, 8: 0.25}  # by the fewest bits in which the net computes
 
 
 def from_onnx(path: str, options: Mapping[str, str]) -> Model:
@@ -34,7 +41,8 @@ def from_onnx(path: str, options: Mapping[str, str]) -> Model:
         settings = checked_settings(settings_among(options), MCTS)
         origin = net.net.metadata.get("origin", f"converted from {os.path.basename(path)}")
         with np.errstate(all="ignore"):  # a number that is not finite is refused below
-            fields = _fields(net)
+            fields = _fields(net, graph := graph_of(path))
+        tolerance = _tolerance(graph)
         model = new_model(
             "gomoku",
             "network",
@@ -45,33 +53,55 @@ def from_onnx(path: str, options: Mapping[str, str]) -> Model:
             search=settings,
             **fields,
         )
-        if not net.size and _plays_any_size(net, model):
+        if not net.size and _plays_any_size(net, model, tolerance):
             return model
         size = net.size or PROBE_SIZE
         model["size"] = list(size)
-        if not _agree(net, policy_value_net(model), size):
+        if not _agree(net, policy_value_net(model), size, tolerance):
             raise InputError("cannot convert it: the result would differ from onnxruntime's")
     return model
 
 
-def _fields(net: PolicyNet) -> Model:
-    graph = graph_of(net.net.path)
-    from entrant.bots.gomoku.onnx_operators import trace
+def _fields(net: PolicyNet, graph: "onnx.ModelProto") -> Model:
+    from entrant.bots.gomoku.onnx_graph import trace
 
     (width, height), count = net.size or PROBE_SIZE, len(net.planes.names)
     builder = ViewBuilder(count, (width, height))
-    places = np.arange(height * width * count).reshape(height, width, count)
-    outputs = trace(graph, builder, View(0, net.arrange(places)))
+    places = net.arrange(np.arange(height * width * count).reshape(height, width, count))
+    planes = View(0, np.repeat(places, net.net.batch or 1, axis=0))
+    chosen = [at for at in (net.policy_output, net.value_output) if at is not None]
+    outputs = trace(graph, builder, planes, [net.net.output_names[at] for at in chosen])
     views = [each if isinstance(each, View) else _constant(builder, each) for each in outputs]
-    *values, policy = sorted(views, key=lambda view: view.places.size)
+    policy, *values = (
+        view._replace(places=np.split(view.places.ravel(), net.net.batch or 1)[0]) for view in views
+    )
     try:
-        if any(value.after for value in values):
-            raise UnsupportedError("a value that comes from a softmax")
-        value = builder.in_order(values[0]).layer if values else None
+        value = _value_layer(net, builder, values[0]) if values else None
         fields = builder.fields(_policy_layer(builder, policy), value)
     except UnsupportedError as error:
         raise InputError(f"cannot convert its outputs: {error}") from None
     return {"softmax": bool(policy.after), **fields}
+
+
+def _value_layer(net: PolicyNet, builder: ViewBuilder, head: View) -> int:
+    """Make a layer of one number from -1 to 1, as ``value_of`` does."""
+    if head.after:
+        raise UnsupportedError(f"a value that comes from a {head.after} over other numbers too")
+    if head.places.size > 1:
+        board = Board(size=net.size or PROBE_SIZE)
+        sample = net.outputs(net.planes.encode(board), board.size)[net.value_output or 0]
+        chances = head if are_probabilities(sample) else builder.softmax(head, 0)
+        head = builder.linear(chances, worths(net.reading["outcomes"], head.places.size)[:, None])
+    elif net.reading["range"] == "0..1":
+        head = builder.affine(head, 2, -1)
+    return builder.in_order(head).layer
+
+
+def _tolerance(graph: "onnx.ModelProto") -> float:
+    """Allow for the rounding that onnxruntime does in the net's own types, and we do not."""
+    from entrant.bots.gomoku.onnx_graph import least_bits
+
+    return TOLERANCES[least_bits(graph)]
 
 
 def _constant(builder: ViewBuilder, values: np.ndarray) -> View:
@@ -88,17 +118,17 @@ def _policy_layer(builder: ViewBuilder, view: View) -> int:
     return builder.in_order(view).layer
 
 
-def _plays_any_size(net: PolicyNet, model: Model) -> bool:
+def _plays_any_size(net: PolicyNet, model: Model, tolerance: float) -> bool:
     """A free size may be free in name alone, as when a dense layer follows."""
     try:
         converted = policy_value_net(model)
         net.check_size(OTHER_SIZE)
     except InputError:
         return False
-    return _agree(net, converted, PROBE_SIZE) and _agree(net, converted, OTHER_SIZE)
+    return all(_agree(net, converted, size, tolerance) for size in (PROBE_SIZE, OTHER_SIZE))
 
 
-def _agree(net: PolicyNet, converted: NetworkPolicyValue, size: Point) -> bool:
+def _agree(net: PolicyNet, converted: NetworkPolicyValue, size: Point, tolerance: float) -> bool:
     random, original = Random(0), CallbackPolicyValue(net, net.planes)
     for number in range(CHECKED_POSITIONS):
         board = random_position(size, number * size[0] * size[1] // 20 + number, random)
@@ -110,8 +140,9 @@ def _agree(net: PolicyNet, converted: NetworkPolicyValue, size: Point) -> bool:
         priors = np.exp(logits - logits.max(axis=1, keepdims=True))
         priors /= priors.sum(axis=1, keepdims=True)
         values = [value or 0.0 for _, value in answers]
-        if np.abs(priors[0] - priors[1]).sum() > TOLERANCE or not np.isclose(
-            values[0], values[1], TOLERANCE, TOLERANCE
-        ):
+        alike = np.abs(priors[0] - priors[1]).sum() <= tolerance
+        if tolerance > TOLERANCE:  # rounding can break a tie between two sharp peaks
+            alike |= np.ptp(logits[0] - logits[1]) <= tolerance * np.ptp(logits[0]) / 3
+        if not (alike and np.isclose(values[0], values[1], tolerance, tolerance)):
             return False
     return True

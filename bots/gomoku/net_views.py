@@ -4,6 +4,7 @@ A view says, for each element of a tensor, where in a layer it lies. Reshaping, 
 slicing therefore cost nothing: they rearrange the view, and the next weights absorb the order.
 """
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +18,15 @@ class UnsupportedError(Exception):
     """A use of an operator that the compiled nets have no layer for. The message says which."""
 
 
+class LayoutError(UnsupportedError):
+    """An earlier operator has moved a tensor's cells in a way that a convolution cannot follow."""
+
+
 class View(NamedTuple):
     layer: int
     places: Array  # cell * channels + channel, in the tensor's shape
     after: str = ""  # "Softmax" or "LogSoftmax", which only an output may have had
+    never_positive: bool = False
 
 
 class ViewBuilder(NetBuilder):
@@ -113,6 +119,26 @@ class ViewBuilder(NetBuilder):
         result = self.add(operation, *layers)
         return self.at(result, mapped[0] if mapped else 0, order.reshape(places[0].shape))
 
+    def softmax(self, view: View, axis: int, logarithm: bool = False) -> View:
+        """Over a few numbers. Each chance is the sigmoid of its lead over all the others."""
+        rolled = (np.roll(view.places, step, axis) for step in range(1, view.places.shape[axis]))
+        rest, *others = (View(view.layer, places) for places in rolled)
+        for other in others:  # log(e^a + e^b) is a + softplus(b - a)
+            rest = self.combine("add", rest, self.apply("softplus", self.subtract(other, rest)))
+        if logarithm:
+            return self.affine(self.apply("softplus", self.subtract(rest, view)), -1, 0)
+        return self.apply("sigmoid", self.subtract(view, rest))
+
+    def subtract(self, first: View, second: View) -> View:
+        return self.combine("add", first, self.affine(second, -1, 0))
+
+    def clip(self, view: View, least: float | None, most: float | None) -> View:
+        for sign, bound in (1, least), (-1, most):
+            if bound is not None and abs(bound) < 1e4:  # adding more would round the rest away
+                excess = self.apply("relu", self.affine(view, sign, -sign * bound))
+                view = self.affine(excess, sign, bound)
+        return view
+
     def concatenate(self, views: list[View], axis: int) -> View:
         if not all(self.layers[view.layer].spatial for view in views):
             views = [self._flat(view) for view in views]
@@ -139,6 +165,7 @@ class ViewBuilder(NetBuilder):
         """``kernel`` is ``[inputs, height, width, outputs]``, and ``pads`` are in ONNX's order.
 
         A convolution with too little padding is made over the whole board, and viewed in part.
+        Over a mirror image of the board, it is made with the mirrored kernel.
         """
         cells, channels = self.locate(view)
         if not self.layers[view.layer].spatial and view.places.shape[2:] == kernel.shape[1:3] == (
@@ -147,21 +174,29 @@ class ViewBuilder(NetBuilder):
         ):
             row = self.linear(View(view.layer, view.places.reshape(1, -1)), kernel[:, 0, 0])
             return View(row.layer, row.places[..., None, None])
-        top, left = divmod(int(cells.flat[0]), self.grid.shape[1])
-        part = self.grid[top : top + cells.shape[2], left : left + cells.shape[3]]
-        if (
-            (len(cells), *part.shape) != (1, *cells.shape[2:])
-            or (cells != part).any()
-            or np.ptp(channels, (2, 3)).any()
-        ):
-            raise UnsupportedError("on a tensor that is not laid out as the board")
+        if len(cells) != 1 or np.ptp(cells, 1).any() or np.ptp(channels, (2, 3)).any():
+            raise LayoutError("on a tensor that is not laid out as the board")
+        for down, across, swapped in product((1, -1), (1, -1), (False, True)):
+            turn = (slice(None, None, down), slice(None, None, across))
+            part = cells[0, 0][turn].T if swapped else cells[0, 0][turn]
+            top, left = divmod(int(part[0, 0]), self.grid.shape[1])
+            if np.array_equal(part, self.grid[top:, left:][: len(part), : part.shape[1]]):
+                break
+        else:
+            raise LayoutError("on a tensor that is not laid out as the board")
+        kernel, sides = kernel[:, *turn], [pads[::2][::down], pads[1::2][::across]]
+        if swapped:
+            kernel, sides = kernel.swapaxes(1, 2), sides[::-1]
         if any(pads) and part.size < self.cells:
             raise UnsupportedError("with padding, after one without")
-        margins, kept = zip(*map(_centring, kernel.shape[1:3], pads[:2], pads[2:]), strict=True)
+        margins, kept = zip(
+            *map(_centring, kernel.shape[1:3], *zip(*sides, strict=True)), strict=True
+        )
         weights = self.spread(view.layer, channels[0, :, 0, 0], kernel).transpose(1, 2, 0, 3)
         weights = np.pad(weights, [*margins, (0, 0), (0, 0)])
         layer = self.weigh(view.layer, weights, np.zeros(kernel.shape[3]))
-        return self.at(layer, part[kept], np.arange(kernel.shape[3]).reshape(1, -1, 1, 1))
+        result = (part[kept].T if swapped else part[kept])[turn]
+        return self.at(layer, result, np.arange(kernel.shape[3]).reshape(1, -1, 1, 1))
 
     def _flat(self, view: View) -> View:
         return View(self.flatten(view.layer), view.places)

@@ -1,13 +1,15 @@
 """A policy-value net, in JSON or ONNX, made ready to play and to describe."""
 
 import math
+import shlex
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from entrant.base.errors import naming
-from entrant.bots.games import Facts, Kind, ModelFile, Options
+from entrant.base.errors import InputError, naming
+from entrant.bots.games import FOUND_OPTIONS, NEEDS_OPTIONS, Facts, Kind, ModelFile, Options
 from entrant.bots.gomoku.conventions import (
+    ONNX_CONVENTIONS,
     OPTIONS,
     convention,
     refuse_json_options,
@@ -26,6 +28,8 @@ from entrant.engines.gomoku.policy_value import CallbackPolicyValue, NetworkPoli
 
 if TYPE_CHECKING:
     from entrant.bots.onnx_net import OnnxNet
+
+FLAG = "--model-option"
 
 
 class Net(NamedTuple):
@@ -76,7 +80,11 @@ def onnx_net(path: str, options: Mapping[str, str], opened: "OnnxNet | None" = N
         **net.net.shapes(),
         "planes": list(net.planes.names),
         **net.conventions,
+        **{key: value for key, value in net.reading.items() if value != ONNX_CONVENTIONS[key][0]},
     }
+    if len(names := net.net.output_names) > 2:
+        facts["policy_output"] = names[net.policy_output]
+        facts["value_output"] = None if net.value_output is None else names[net.value_output]
     return Net(CallbackPolicyValue(net, net.planes), net.size, net.check_size, facts)
 
 
@@ -102,12 +110,51 @@ def _bot(file: ModelFile, config: BotConfig) -> PolicyBot | TreeBot:
 
 
 def _describe(file: ModelFile, options: Options) -> Facts:
-    net = _net(file, options)
+    found = _found_options(file, options)
+    try:
+        net, needed = _net(file, options), False
+    except InputError:
+        if not found:
+            raise
+        net, needed = _net(file, found | dict(options)), True
     facts: Facts = {"game": "gomoku", "kind": "onnx", **net.facts}
     if file.kind != "onnx":
         facts = {**header_facts(file.content), **net.facts, "search": values_of(_settings(file))}
     with naming(file.path):
-        return facts | net.probe()
+        facts |= net.probe()
+    if list(found) == ["output"] and "warning" not in facts:  # which changes no first choice
+        facts[FOUND_OPTIONS] = found
+    elif found:
+        wins = _net(file, found | dict(options)).probe()["one_move_wins"]
+        flags = shlex.join(word for pair in found.items() for word in (FLAG, "=".join(pair)))
+        lack = "plays only once its planes are named" if needed else "is read wrongly as it is"
+        facts["warning"] = (
+            f"the net {lack}. It finds {wins} one-move wins with {flags}. To write them into "
+            "the file, run entrant model convert with --detect and -o NAME.onnx"
+        )
+        if found.get("planes", "").count(",") > 1:
+            facts["note"] = "the probe sees little of planes beside the stones, so check those"
+        facts |= {FOUND_OPTIONS: found, NEEDS_OPTIONS: needed or None}
+    return facts
+
+
+def _found_options(file: ModelFile, options: Options) -> dict[str, str]:
+    if file.kind != "onnx":
+        return {}
+    from entrant.bots.gomoku.detection import find_options
+
+    return find_options(file.content, options)
+
+
+def _doubt(file: ModelFile, options: Options) -> str | None:
+    with naming(file.path):
+        facts = _net(file, options).probe()
+    if "warning" not in facts:
+        return None
+    return (
+        f"its net finds only {facts['one_move_wins']} one-move wins. Unless it is weak, it is fed "
+        "the wrong planes, and entrant model info may find the right options"
+    )
 
 
 def _load(file: ModelFile, options: Options) -> Model:
@@ -120,4 +167,4 @@ def _load(file: ModelFile, options: Options) -> Model:
     return dict(file.content)
 
 
-KIND = Kind({"mcts": _bot, "policy": _bot}, _describe, _load, _settings, OPTIONS)
+KIND = Kind({"mcts": _bot, "policy": _bot}, _describe, _load, _settings, OPTIONS, _doubt)

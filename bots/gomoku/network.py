@@ -7,7 +7,7 @@ from typing import Any
 
 from entrant.base.errors import InputError, quote, reading
 from entrant.base.unread import warn_of_unknown
-from entrant.bots.gomoku.conventions import convention, name_planes, planes_asked
+from entrant.bots.gomoku.conventions import ONNX_OPTIONS, convention, name_planes, planes_asked
 from entrant.bots.model import Model, section, unpack_tensor
 from entrant.engines.gomoku.board import SIZES
 from entrant.engines.gomoku.network import OPERATIONS, Network
@@ -25,6 +25,8 @@ def policy_value_net(
     model: Model, options: Mapping[str, str] = {}, *, portable: bool = False
 ) -> NetworkPolicyValue:
     """For the kinds ``network`` and ``dense``. ``options`` overrule the model's conventions."""
+    if given := [key for key in ONNX_OPTIONS if key in options]:
+        raise InputError(f"the option {given[0]} is for an ONNX net; convert that with it")
     if model["kind"] == "dense":
         return _dense_net(model, options, portable)
     network = Network(_planes(model, options), _size(model), portable)
@@ -36,10 +38,14 @@ def policy_value_net(
         with reading(f"layer {number}"):
             _append(network, layer, tensors, number)
     with reading("policy_layer and value_layer"):
+        value = model.get("value_layer")
+        if value is not None and convention("value", options, model) == "waiter":
+            network.append("scale", [value], weights=array("f", [-1]), biases=array("f", [0]))
+            value = len(layers) + 1
         return NetworkPolicyValue(
             network,
             model["policy_layer"],
-            model.get("value_layer"),
+            value,
             convention("output", options, model) == "probabilities" and not model.get("softmax"),
             convention("value", options, model) == "black",
         )

@@ -1,4 +1,4 @@
-"""Follows an ONNX graph, and adds the layers that each operator needs."""
+"""Adds the layers of a JSON net that each ONNX operator needs."""
 
 import math
 from collections.abc import Callable
@@ -7,19 +7,13 @@ from typing import Any
 
 import numpy as np
 import onnx
-from onnx.reference import ReferenceEvaluator
 
-from entrant.base.errors import InputError, printable, quote
 from entrant.bots.gomoku.net_builder import Array
 from entrant.bots.gomoku.net_views import UnsupportedError, View, ViewBuilder
 
-# These only move elements about, so they can be run on a view's places.
-REARRANGING = (
-    *("Expand", "Flatten", "Gather", "Reshape", "Slice", "Split"),
-    *("Squeeze", "Tile", "Transpose", "Unsqueeze"),
-)
-MEASURING = ("Shape", "Size")
 FLOAT_TYPES = (onnx.TensorProto.FLOAT, onnx.TensorProto.DOUBLE, onnx.TensorProto.FLOAT16)
+
+MAX_OUTCOMES = 8  # a softmax over no more numbers is a value head's, and is worked out
 
 Tensor = View | Array
 
@@ -43,70 +37,13 @@ class Call:
         found = self.operands[index] if index < len(self.operands) else None
         if isinstance(found, View):
             raise UnsupportedError("with weights that depend on the board")
+        if isinstance(found, np.ndarray) and found.dtype == np.float16:
+            return found.astype(np.float32)
         return default if found is None else found
 
     def per_channel(self, values: Array) -> Array:
         """Shaped to broadcast along the second axis."""
         return np.reshape(values, (-1, *[1] * (self.view.places.ndim - 2)))
-
-
-def trace(model: onnx.ModelProto, net: ViewBuilder, planes: View) -> list[Tensor]:
-    """The graph's outputs. Whatever does not depend on the board is worked out here and now."""
-    graph = model.graph
-    opsets = {opset.domain: opset.version for opset in model.opset_import}
-    known: dict[str, Any] = {t.name: onnx.numpy_helper.to_array(t) for t in graph.initializer}
-    (source,) = [each.name for each in graph.input if each.name not in known]
-    _name_the_unknown(graph, source)
-    known[source] = planes
-    for node in graph.node:
-        try:
-            operands = [known[name] if name else None for name in node.input]
-            results = _results(Call(net, node, operands), node, opsets)
-        except (UnsupportedError, ValueError, LookupError, TypeError) as error:  # or numpy's
-            how = error if isinstance(error, UnsupportedError) else "with these operands"
-            place = f" (node {quote(node.name)})" if node.name else ""
-            raise InputError(f"cannot convert the operator {node.op_type} {how}{place}") from None
-        known.update(zip(node.output, results, strict=False))
-    return [known[output.name] for output in graph.output]
-
-
-def _name_the_unknown(graph: onnx.GraphProto, source: str) -> None:
-    varying, unknown = {source}, []
-    for node in graph.node:
-        nested = any(each.HasField("g") for each in node.attribute)
-        if nested or (varying & set(node.input) and node.op_type not in MEASURING):
-            varying.update(filter(None, node.output))
-            if node.domain not in ("", "ai.onnx") or node.op_type not in (*OPERATORS, *REARRANGING):
-                unknown.append(printable(".".join(filter(None, [node.domain, node.op_type]))))
-    if unknown := list(dict.fromkeys(unknown)):
-        raise InputError(
-            f"cannot convert the operator{'s' * (len(unknown) > 1)} {', '.join(unknown)}"
-        )
-
-
-def _results(call: Call, node: onnx.NodeProto, opsets: dict[str, int]) -> list[Tensor]:
-    views = [each for each in call.operands if isinstance(each, View)]
-    if views and call.name not in (*REARRANGING, *MEASURING):
-        if any(view.after for view in views) and call.name not in (
-            "Identity",
-            "Cast",
-            "Exp",
-            "Log",
-        ):
-            raise UnsupportedError("after a softmax")
-        return [OPERATORS[call.name](call)]
-    feed = {
-        name: each.places if isinstance(each, View) else each
-        for name, each in zip(node.input, call.operands, strict=True)
-        if name
-    }
-    try:
-        results: Any = ReferenceEvaluator(node, opsets=opsets).run(None, feed)
-    except Exception:  # its errors share no narrower base
-        raise UnsupportedError("with these operands") from None
-    if not views or call.name in MEASURING:
-        return list(results)
-    return [call.view._replace(places=np.asarray(places)) for places in results]
 
 
 def _conv(call: Call) -> View:
@@ -150,7 +87,7 @@ def _sum(sign: int, call: Call) -> View:
         return call.net.affine(first, 1, sign * second)
     if not isinstance(first, View):
         return call.net.affine(second, sign, first)
-    return call.net.combine("add", first, second if sign > 0 else call.net.affine(second, -1, 0))
+    return call.net.combine("add", first, second) if sign > 0 else call.net.subtract(first, second)
 
 
 def _multiply(call: Call) -> View:
@@ -173,12 +110,14 @@ def _elu(call: Call) -> View:
 
 
 def _clip(call: Call) -> View:
-    net, view = call.net, call.view
-    for sign, index, name in ((1, 1, "min"), (-1, 2, "max")):
-        bound = call.constant(index, call.attributes.get(name))
-        if bound is not None and abs(bound) < 1e4:  # adding a larger one would round the rest away
-            view = net.affine(net.apply("relu", net.affine(view, sign, -sign * bound)), sign, bound)
-    return view
+    get = call.attributes.get
+    return call.net.clip(call.view, call.constant(1, get("min")), call.constant(2, get("max")))
+
+
+def _hard_sigmoid(call: Call) -> View:
+    get, usual = call.attributes.get, 1 / 6 if call.name == "HardSwish" else 0.2
+    gate = call.net.clip(call.net.affine(call.view, get("alpha", usual), get("beta", 0.5)), 0, 1)
+    return call.net.combine("multiply", call.view, gate) if call.name == "HardSwish" else gate
 
 
 def _gelu(call: Call) -> View:
@@ -212,11 +151,17 @@ def _reduce(operation: str, call: Call) -> View:
 
 
 def _softmax(call: Call) -> View:
-    """The search takes the softmax itself, so the logits are kept."""
+    """The search takes a policy's softmax itself, so its logits are kept."""
+    if 1 < call.view.places.size <= MAX_OUTCOMES:
+        logarithm = call.name == "LogSoftmax"
+        result = call.net.softmax(call.view, call.attributes.get("axis", -1), logarithm)
+        return result._replace(never_positive=logarithm)
     return call.view._replace(after=call.name)
 
 
 def _undo(before: str, after: str, call: Call) -> View:
+    if call.name == "Exp" and call.view.never_positive:  # where elu(x) is e^x - 1
+        return call.net.affine(call.net.apply("elu", call.view), 1, 1)
     if call.view.after != before:
         raise UnsupportedError(f"except after {before}")
     return call.view._replace(after=after)
@@ -226,6 +171,28 @@ def _cast(call: Call) -> View:
     if call.attributes["to"] not in FLOAT_TYPES:
         raise UnsupportedError("to a type that is not floating-point")
     return call.view
+
+
+def _quantise(call: Call) -> View:
+    """The numbers are not rounded, but the limits of their type stay: they may stand for a ReLU."""
+    zero = call.constant(2, np.zeros((), np.uint8))
+    if zero.dtype.kind not in "iu" or zero.size != 1:
+        raise UnsupportedError("other than to whole numbers on one scale")
+    scaled = call.net.affine(call.view, 1 / call.constant(1).item(), zero.item())
+    return call.net.clip(scaled, np.iinfo(zero.dtype).min, np.iinfo(zero.dtype).max)
+
+
+def _dequantise(call: Call) -> View:
+    scale = call.constant(1).item()
+    return call.net.affine(call.view, scale, -scale * np.asarray(call.constant(2, 0)).item())
+
+
+def _on_integers(operator: Callable[[Call], View], call: Call) -> View:
+    weights, zero = call.constant(1).astype(np.float32), np.asarray(call.constant(3, 0))
+    zero = zero.reshape(-1, 1, 1, 1) if weights.ndim == 4 else zero
+    view = call.net.affine(call.view, 1, -np.asarray(call.constant(2, 0), np.float32))
+    call.operands = [view, weights - zero]
+    return operator(call)
 
 
 def _activation(call: Call) -> View:
@@ -248,6 +215,8 @@ OPERATORS: dict[str, Callable[[Call], View]] = {
     "PRelu": _leaky,
     "Elu": _elu,
     "Clip": _clip,
+    "HardSigmoid": _hard_sigmoid,
+    "HardSwish": _hard_sigmoid,
     "Gelu": _gelu,
     "Mish": _mish,
     **dict.fromkeys(
@@ -259,5 +228,10 @@ OPERATORS: dict[str, Callable[[Call], View]] = {
     "Exp": partial(_undo, "LogSoftmax", "Softmax"),
     "Log": partial(_undo, "Softmax", "LogSoftmax"),
     "Cast": _cast,
+    "QuantizeLinear": _quantise,
+    "DequantizeLinear": _dequantise,
+    "DynamicQuantizeLinear": lambda call: call.view,  # with the scale 1, and no rounding
+    "ConvInteger": partial(_on_integers, _conv),
+    "MatMulInteger": partial(_on_integers, _product),
     **dict.fromkeys(["Identity", "Dropout"], lambda call: call.view),
 }

@@ -17,16 +17,14 @@ class NetScorer:
         shapes = self.net.input_shapes
         if len(shapes) != 1 or len(shapes[0]) != 2 or shapes[0][1] != FEATURES:
             raise WrongGameError(f"{path}: expected Kore's input [N, {FEATURES}], found {shapes}")
-        self._one_by_one = isinstance(shapes[0][0], int)
-        if self._one_by_one and shapes[0][0] != 1:
-            raise InputError(f"{path}: expected a free N or 1 in [N, {FEATURES}], found {shapes}")
+        self._rows = shapes[0][0] if isinstance(shapes[0][0], int) else 0  # in a fixed batch
         with trying(f"{path}: the net does not run"):
             if max(self([row.tolist() for row in probes([FEATURES])])) <= _LOWEST:
                 raise not_finite(path)
 
     def __call__(self, rows: list[list[float]]) -> list[float]:
         table, scores = np.array(rows, np.float32), []
-        for batch in table[:, None] if self._one_by_one else [table]:
+        for batch in np.split(table, range(0, len(table), self._rows or len(table) or 1)[1:]):
             output = self.net.run(batch)[0]
             if output.size != len(batch):
                 found = self.net.output_shapes[0]

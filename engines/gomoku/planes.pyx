@@ -26,7 +26,10 @@ cdef enum:
     BLACK_TO_MOVE
     LAST
     FIRST_OF_LINES
-    KINDS = 25
+    WHITE_TO_MOVE = 25
+    LAST_BUT_ONE
+    ZEROS
+    KINDS
 
 _GRADES = "ones closed_twos open_twos closed_threes open_threes closed_fours open_fours fives"
 STONE_PLANES = (
@@ -34,7 +37,7 @@ STONE_PLANES = (
 )
 # On how many of its four lines a stone on the cell would make such a shape.
 LINE_PLANES = tuple(f"{side}_{grade}" for side in ("mover", "waiter") for grade in _GRADES.split())
-PLANES = STONE_PLANES + LINE_PLANES
+PLANES = STONE_PLANES + LINE_PLANES + ("white_to_move", "last_but_one", "zeros")
 
 cdef int GRADE_OF_SHAPE[<int>SHAPES]
 GRADE_OF_SHAPE[:] = [UNGRADED, UNGRADED, UNGRADED, 0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 6, 7]
@@ -54,6 +57,8 @@ cdef inline void describe(const Position* p, Move cell, int8_t* facts) noexcept 
     facts[ONES] = 1
     facts[BLACK_TO_MOVE] = p.mover == BLACK
     facts[LAST] = cell == last_move(p, 0)
+    facts[WHITE_TO_MOVE] = p.mover != BLACK
+    facts[LAST_BUT_ONE] = cell == last_move(p, 1)
     for side in range(2):
         for direction in range(4):
             grade = GRADE_OF_SHAPE[shape_at(p, cell, p.mover ^ side, direction)]

@@ -3,77 +3,21 @@
 import json
 import subprocess
 import sys
-from random import Random
 
 import numpy as np
-import onnx
 import pytest
 from in_process import entrant
-from onnx import TensorProto, helper, numpy_helper
+from onnx_graphs import Graph, assert_same_answers, seer
 from onnx_nets import linear_net, plane_net
 
 from entrant.base.errors import InputError
 from entrant.bots.games import make_bot
 from entrant.bots.gomoku.catalogue import CATALOGUE, NET_MODEL, load_model
 from entrant.bots.gomoku.convert import from_onnx
-from entrant.bots.gomoku.nets import onnx_net
-from entrant.bots.gomoku.network import policy_value_net
-from entrant.bots.gomoku.probe import random_position
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.model import save_model
 from entrant.engines.gomoku.board import RULES, Board
 from entrant.engines.gomoku.planes import PLANES, Planes
-
-
-class Graph:
-    """Each call adds a node, and gives the name of its output. A tuple is a shape of weights."""
-
-    def __init__(self, *shape):
-        self.shape, self.nodes, self.weights = shape, [], []
-        self.random = np.random.default_rng(0)
-
-    def __call__(self, operator, *operands, **attributes):
-        name = f"node{len(self.nodes)}"
-        self.nodes.append(
-            helper.make_node(operator, map(self.name, operands), [name], **attributes)
-        )
-        return name
-
-    def name(self, operand):
-        if isinstance(operand, str):
-            return operand
-        if isinstance(operand, tuple):
-            operand = self.random.normal(0, 2 / np.sqrt(np.prod(operand) / 4), operand)
-        values = np.array(operand)
-        values = values.astype(np.float32) if values.dtype.kind == "f" else values
-        self.weights.append(numpy_helper.from_array(values, f"weights{len(self.weights)}"))
-        return self.weights[-1].name
-
-    def conv(self, source, inputs, outputs, side=3):
-        return self("Conv", source, (outputs, inputs, side, side), (outputs,), pads=[side // 2] * 4)
-
-    def save(self, path, *outputs):
-        source = helper.make_tensor_value_info("x", TensorProto.FLOAT, self.shape)
-        ends = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
-        graph = helper.make_graph(self.nodes, "net", [source], ends, self.weights)
-        opsets = [helper.make_opsetid("", 20)]
-        onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=9), path)
-        return str(path)
-
-
-def assert_same_answers(path, size, options=None):
-    model, original = from_onnx(path, options or {}), onnx_net(path, options or {}).guide
-    for stones in (5, 12):
-        board = random_position(size, stones, Random(stones))
-        (logits, value), (wanted, worth) = (
-            policy_value_net(model).judge(board),
-            original.judge(board),
-        )
-        likely = np.array(wanted) > max(wanted) - 10
-        assert np.ptp(np.subtract(logits, wanted)[likely]) < 2e-3
-        assert value == pytest.approx(worth, abs=2e-3)
-        assert policy_value_net(model, portable=True).judge(board) == (logits, value)
-    return model
 
 
 @pytest.mark.parametrize("channels", [5, 16, 24, 32, 44])
@@ -125,6 +69,7 @@ def test_a_large_dense_net_that_masks_its_policy(tmp_path):
     [
         (lambda g: g("Cos", g("Sin", g("Sin", "x"))), "the operators Sin, Cos$"),
         (lambda g: g("MaxPool", "x", kernel_shape=[3, 3], pads=[1] * 4), "MaxPool other than"),
+        (lambda g: g("Gather", "x", [1, 0, 2, 3, 4], axis=2), "operator Gather before a Conv"),
         (lambda g: g("Relu", g("Softmax", "x")), "Relu after a softmax"),
         (lambda g: g("Div", "x", g("Sigmoid", "x")), "Div with weights that depend"),
     ],
@@ -154,15 +99,10 @@ print(bot.choose(Board("c3f2a9"), Turn(nodes=1)), {{"numpy", "onnxruntime"}} & s
 def test_the_probe_warns_of_a_wrong_plane_order(tmp_path):
     net = plane_net(tmp_path / "net.onnx", [9, 0])
     g = Graph(1, 3, 15, 15)
-    lines = np.zeros((20, 3, 9, 9))
-    for number, (dx, dy) in enumerate([(1, 0), (0, 1), (1, 1), (1, -1)] * 5):
-        for step in range(-(number // 4), 5 - number // 4):
-            lines[number, 0, 4 + step * dy, 4 + step * dx] = 1
-    fours = g("Relu", g("Conv", "x", lines, np.full(20, -3.0), pads=[4] * 4))
-    seer = g.save(tmp_path / "seer.onnx", g("Conv", fours, np.ones((1, 20, 1, 1))))
-    save_model(converted := tmp_path / "seer.json", from_onnx(seer, {}))
-    for path in (seer, str(converted)):
-        assert "plane order" in CATALOGUE.describe_model(path)["warning"]
+    seeing = g.save(tmp_path / "seer.onnx", seer(g, "x", 3))
+    save_model(converted := tmp_path / "seer.json", from_onnx(seeing, {}))
+    for path in (seeing, str(converted)):
+        assert "plane" in CATALOGUE.describe_model(path)["warning"]
         assert (
             CATALOGUE.describe_model(path, {"planes": "waiter,mover,empty"})["one_move_wins"]
             == "0 of 64"
