@@ -65,7 +65,8 @@ def review_file(args: Namespace, analyst_for: Callable[[str], Analyst]) -> None:
         _print(args, pairs)
     finally:  # a reader that has gone, such as head, must not cost the files
         if args.html:
-            page = replay_page(path, replays, entry=entry_of(path), reviews=reviews)
+            moves = [review.moves for review in reviews]
+            page = replay_page(path, replays, entry=entry_of(path), reviews=moves)
             save_page(args.html, page)
             print(printable(f"wrote {args.html}"), file=sys.stderr)
         if args.out:
