@@ -27,6 +27,8 @@ from entrant.bots.onnx_net import OnnxNet, trying
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point, spell
 
+Names = tuple[str, ...]
+
 MAX_SEARCHED_PLANES = 12
 FIRST_LOOK = 8  # positions, on which most candidates already fail
 GAME_POSITIONS, GAME_PLIES = 64, 24
@@ -36,15 +38,13 @@ CLEAR_VALUE_GAIN = 0.15
 LEAST_SHARE = 0.4  # of wins, below which nothing is said to work
 STONES = (("mover", "waiter"), ("black", "white"))
 # What nets have beside the stones, the most usual first.
-FURTHER = {
+FURTHER: dict[int, list[Names]] = {
     0: [()],
     1: [("empty",), ("black_to_move",), ("last",), ("white_to_move",), ("ones",)],
     2: [("last", "black_to_move"), ("empty", "black_to_move"), ("empty", "last")],
     3: [("empty", "last", "black_to_move"), ("empty", "last", "ones")],
 }
 OTHER_PLANES = ("empty", "last", "black_to_move", "white_to_move", "ones", "zeros", "signed")
-
-Names = tuple[str, ...]
 
 
 class Trial(NamedTuple):

@@ -52,7 +52,7 @@ class Layout:
         if len(readings) > 1 and not asked:  # the policy has a number for each cell
             with trying(self.misfit):
                 sizes = {each.size for each in net.run(np.zeros([1, *shape[1:]], np.float32))}
-            fitting = {
+            fitting: dict[str, tuple[int, Point | None]] = {
                 name: (count, size)
                 for name, (count, size) in readings.items()
                 if size and sizes & {math.prod(size), math.prod(size) + 1}
