@@ -95,7 +95,7 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
 
         self._hashes.start_search()
         with helped_by(self._searchers[1:], assist, turn, self._threads):
-            limits = Turn(turn.deadline, depth=last, nodes=turn.nodes)
+            limits = Turn(turn.deadline, depth=last, nodes=turn.nodes, aim=turn.aim)
             root = self._start(self._searchers[0], board, limits, 0)
             root.searcher.tell(turn.watch)
             moves = only or (self._candidates(board, root) if turn.lines > 1 else [])
@@ -168,7 +168,7 @@ class _Reporter(Generic[Board, GameSearcher]):
             if abs(line.score) >= PROVEN_SCORE - 1:
                 rate: float | None = float(line.score > 0)
             else:
-                rate = self._bot._win_rates.of(variant, line.score, self._board, nodes)
+                rate = self._bot._win_rates.of(variant, line.score, self._board)
             result.append(Progress(line.depth, line.score, line.moves, nodes, rank, rate, win_in))
         return result
 

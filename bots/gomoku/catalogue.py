@@ -20,16 +20,16 @@ from entrant.bots.model import (
     warn_of_unknown_keys,
 )
 from entrant.bots.settings import Setting, keeping, model_settings, values_of
-from entrant.bots.win_rates import WinRates
-from entrant.engines.gomoku.board import Board
+from entrant.bots.win_rates import win_rates_of
+from entrant.engines.gomoku.board import RULES, Board
 
 if TYPE_CHECKING:
     from entrant.bots.gomoku.search_bot import SearchBot
     from entrant.bots.gomoku.tensors import Evaluators
 
 _KEYS = {  # beside the header, "tensors" and "search"
-    "nnue": ("width",),
-    "patterns": (),
+    "nnue": ("width", "win_rates"),
+    "patterns": ("win_rates",),
     "network": (
         *("layers", "policy_layer", "value_layer", "softmax"),
         *("size", "planes", "view", "output", "value"),
@@ -49,8 +49,9 @@ def bot_of_model(model: Model, config: BotConfig, name: str = "the model") -> "S
 
     with naming(name):
         require_kind(model, "gomoku", list(SETTINGS_BY_KIND))
+        win_rates = win_rates_of(model, RULES, trained=True)
     settings = values_of(_settings(model), config.model_options)
-    return SearchBot(_evaluators(name, model), settings, config, WinRates(200))
+    return SearchBot(_evaluators(name, model), settings, config, win_rates)
 
 
 def make_search_bot(config: BotConfig) -> "SearchBot":
@@ -74,6 +75,7 @@ def _read(path: str) -> ModelFile:
         require_kind(model, "gomoku", KINDS)
         warn_of_unknown_keys(path, model, ("tensors", "search", *_KEYS[model["kind"]]))
         _settings(model)
+        win_rates_of(model, RULES, trained=True)
     return ModelFile(path, model["kind"], model)
 
 

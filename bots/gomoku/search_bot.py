@@ -19,6 +19,8 @@ DEPTHS_AFTER_A_PROOF = 2  # in which to find a faster win or a longer defence
 FIRST_THREAT_NODES = 500  # but at most a sixth of a limit on nodes
 # The search by all fours starts with so many nodes, and starts afresh with a share of the search's.
 FIRST_FOUR_NODES, NODES_PER_FOUR_NODE, MAX_FOUR_NODES = 2000, 100, 16_000
+# A forced move may start a win by threats, which gets a few hundredths of the time.
+FORCED_NODES_PER_SECOND, MAX_FORCED_NODES = 100_000, 100_000
 SHORTENING_NODES = 300  # to look for a faster win at a step of a line
 
 
@@ -64,7 +66,7 @@ class SearchBot(SearchDriver[Board, Searcher]):
 
     def _start(self, searcher: Searcher, board: Board, limits: Turn, helper: int) -> Root:
         self._used = True
-        return _Root(searcher, board, limits.deadline, limits.nodes, self._proves)
+        return _Root(searcher, board, limits, self._proves)
 
     def _new_searcher(self) -> Searcher:
         return Searcher(self._hashes, self._new_evaluator(), self._settings)
@@ -80,14 +82,16 @@ class SearchBot(SearchDriver[Board, Searcher]):
 class _Root:
     proves_first = True
 
-    def __init__(
-        self, searcher: Searcher, board: Board, deadline: Deadline, nodes: int, proves: bool
-    ) -> None:
+    def __init__(self, searcher: Searcher, board: Board, limits: Turn, proves: bool) -> None:
         self.searcher = searcher
-        self.choices, score, moves = searcher.start(board, deadline)
+        self.choices, score, moves = searcher.start(board, limits.deadline)
         self.first = Line(0, score, moves)
         self._board, self._proves = board, proves
-        self._threat_nodes = min(FIRST_THREAT_NODES, nodes // 6 or FIRST_THREAT_NODES)
+        self._threat_nodes = min(FIRST_THREAT_NODES, limits.nodes // 6 or FIRST_THREAT_NODES)
+        if self.choices == 1:  # the move is played at once, so this is the only look ahead
+            affordable = FORCED_NODES_PER_SECOND * min(limits.seconds_left, limits.aim)
+            share = limits.nodes // 4 if limits.nodes else MAX_FORCED_NODES
+            self._threat_nodes = int(max(min(affordable, share, MAX_FORCED_NODES), 1))
         self._four_nodes = 0
 
     def deepen(self, depth: int, guess: int) -> Line | None:

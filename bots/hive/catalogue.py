@@ -12,14 +12,17 @@ from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, evaluators, warn_of_
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model, is_onnx, parse_model, require_kind, tensor_facts
 from entrant.bots.settings import Setting, keeping, model_settings, values_of
-from entrant.bots.win_rates import WinRates
+from entrant.bots.win_rates import WinRates, win_rates_of
+from entrant.engines.hive.board import GAME_TYPES
 from entrant.engines.hive.evaluator import Evaluator
 
 
 def bot_of_model(model: Model, config: BotConfig, name: str = "the model") -> SearchBot:
     """Make the search for a JSON model that is in memory. ``name`` is for error messages."""
     settings = values_of(_settings(model), config.model_options)
-    return SearchBot(_evaluators(name, model).__getitem__, settings, config, WinRates(200))
+    with naming(name):
+        win_rates = _win_rates(model)
+    return SearchBot(_evaluators(name, model).__getitem__, settings, config, win_rates)
 
 
 def make_search_bot(config: BotConfig) -> SearchBot:
@@ -54,11 +57,16 @@ def _read(path: str) -> ModelFile:
         require_kind(model, "hive", KINDS)
         warn_of_unread(path, model)
         _settings(model)
+        _win_rates(model)
     return ModelFile(path, model["kind"], model)
 
 
 def _settings(model: Model) -> dict[str, Setting]:
     return model_settings(model, SETTINGS, SETTINGS_BY_KIND.get(model["kind"], WITHOUT_MARGINS))
+
+
+def _win_rates(model: Model) -> WinRates:
+    return win_rates_of(model, GAME_TYPES, trained=model["kind"] not in PROFILE_KINDS)
 
 
 def _evaluators(path: str, model: Model) -> dict[str, Evaluator]:
@@ -68,7 +76,8 @@ def _evaluators(path: str, model: Model) -> dict[str, Evaluator]:
 
 def _search(file: ModelFile, config: BotConfig) -> SearchBot:
     kind = config.bot if config.bot in PROFILE_KINDS else file.kind  # either reads any profile
-    return bot_of_model({**file.content, "kind": kind}, config, file.path)
+    curves = file.content.get("win_rates", {}) if kind == file.kind else {}  # of other scores
+    return bot_of_model({**file.content, "kind": kind, "win_rates": curves}, config, file.path)
 
 
 def _load(file: ModelFile, options: Options) -> Model:

@@ -35,7 +35,7 @@ _KEYS = {
 
 def warn_of_unread(path: str, model: Model) -> None:
     """Warn of what the model's kind has no use for."""
-    warn_of_unknown_keys(path, model, ("search", *_KEYS[model["kind"]]))
+    warn_of_unknown_keys(path, model, ("search", "win_rates", *_KEYS[model["kind"]]))
     with suppress(AttributeError):  # misshapen weights are refused when they are used
         if model["kind"] == "original" and has_extended_weights(model.get("weights", {})):
             warn(f'{path}: the kind "original" passes over its weights for extended metrics')

@@ -38,7 +38,8 @@ from entrant.engines.gomoku.threats cimport (
 
 cdef enum:
     FAILURE_SLOTS = 2048
-    NODES_FOR_FOURS = 2000
+    NODES_FOR_FOURS = 1000
+    SHORTENING_FACTOR = 5  # a win by fours is rare, so making it shorter may cost more
 
 cdef struct Solver:
     Position* position
@@ -119,6 +120,7 @@ cdef int shortest_by_fours(Position* p, int within, int nodes, Move* move) noexc
     cdef int plies
     solver.position, solver.least_threat, solver.nodes_left = p, FOUR, nodes
     plies = solve(&solver, within)
+    solver.nodes_left = SHORTENING_FACTOR * nodes
     while plies:
         shortest, move[0] = plies, solver.move
         plies = solve(&solver, plies - 2)

@@ -1,5 +1,6 @@
 """Monte Carlo tree search with UCT and random playouts, which also proves wins (MCTS-Solver)."""
 
+from collections.abc import Sequence
 from math import log, sqrt
 from random import Random
 
@@ -34,11 +35,29 @@ class Node:
 
     def pv(self) -> list[str]:
         """List this move and the best ones below it: the principal variation."""
+        if self.proven in (_WIN, _LOSS):
+            return self._ending()
         line, node = [self.move], self
         while node.children:
             node = max(node.children, key=Node.rank)
             line.append(node.move)
         return line
+
+    def win_rate(self) -> float:
+        """Return the expected result. One more visit counts as a draw, so few claim little."""
+        return (self.total + _DRAW) / (self.visits + 1) if self.proven is None else self.proven
+
+    def win_in(self) -> int:
+        """Count the plies of a proven win, or minus those of a proven loss; or else return 0."""
+        sign = (self.proven == _WIN) - (self.proven == _LOSS)
+        return sign and sign * len(self._ending())
+
+    def _ending(self) -> list[str]:
+        """Follow a proof to the end of the game: the fastest win against the longest defence."""
+        wins = [child._ending() for child in self.children if child.proven == _WIN]
+        if wins:
+            return [self.move, *min(wins, key=len)]
+        return [self.move, *max((child._ending() for child in self.children), key=len, default=[])]
 
 
 class TreeSearch:
@@ -54,20 +73,27 @@ class TreeSearch:
         playout_plies: int,
         max_depth: int,
         max_nodes: int,
+        moves: Sequence[str] = (),
     ) -> None:
+        """``moves`` are the only ones to search, if any are given."""
         self._board, self._deadline, self._random = board, deadline, random
         self._exploration, self._playout_plies = exploration, playout_plies
         self._max_depth, self._room = max_depth, max_nodes
         self._blunders: dict[str, bool] = {}  # by root move: whether it loses at once
         self._killer = ""  # the last reply that won
         self._root = root = Node("", 1 - board.to_move)
-        moves = board.legal_moves()
+        moves = moves or board.legal_moves()
         root.untried = []
         root.children = [Node(move, board.to_move) for move in random.sample(moves, len(moves))]
         for child in root.children:  # so that a win in one is never missed
             if deadline.seconds_left > 0 and self._wins(board, child.move):
                 child.proven, root.proven = _WIN, _LOSS
                 break
+
+    @property
+    def proven(self) -> bool:
+        """Whether the result under perfect play is known."""
+        return self._root.proven is not None
 
     @property
     def settled(self) -> bool:
@@ -145,6 +171,8 @@ class TreeSearch:
                     return False
                 if blunder := self._wins(after, reply):
                     self._killer = reply
+                    child.children = [Node(reply, after.to_move)]
+                    child.children[0].proven = _WIN
                     break
             self._blunders[child.move] = blunder
             if blunder:

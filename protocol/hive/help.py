@@ -20,6 +20,10 @@ HELP = {
     ],
     "stop": ["stop: end the search now and answer with the best move so far, as Ctrl+C does"],
     "pv": ["pv: the line that the last bestmove expects, a move per line"],
+    "lines": [
+        "lines: the best lines of the last bestmove, as many as the option MultiPV asks for",
+        "  Each is MOVE;DEPTH;SCORE;LINE... and then its win rate, such as ';winrate 0.625'.",
+    ],
     "stats": ["stats: the depth, score, nodes and seconds of the last bestmove"],
     "board": ["board: each stack as q,r=PIECES from the bottom up, then both hands"],
     "perft": ["perft N: the number of move sequences of each length up to N"],

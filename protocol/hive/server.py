@@ -21,7 +21,7 @@ from entrant.protocol.moves import checked_move, legal_part, place_on, result_on
 
 MAX_SPARE_SECONDS = 0.05  # a long search meets more of a busy machine's pauses
 _URGENT = {"stop": Urgency.STOP, "exit": Urgency.QUIT}
-_WITHOUT_ARGUMENTS = ("info", "pass", "stop", "pv", "stats", "board", "exit")
+_WITHOUT_ARGUMENTS = ("info", "pass", "stop", "pv", "lines", "stats", "board", "exit")
 
 
 class Call:
@@ -42,6 +42,7 @@ class UhpServer(Handler):
         self.player = guarded_bot("hive", config, self._warn)
         self._game: Board | None = None
         self._searched: tuple[int, int] | None = None  # the position of the last bestmove
+        self._best_lines: list[Progress] = []  # of that search, by rank
         self._commands: dict[str, Callable[[Call], list[str]]] = {
             name: getattr(self, f"_{name}") for name in HELP
         }
@@ -148,12 +149,17 @@ class UhpServer(Handler):
 
     def _bestmove(self, call: Call) -> list[str]:
         board = self._unfinished()
+        limits = parse_limits(call.arguments)._replace(lines=self._settings.multi_pv.value)
+        reports = self._settings.report.value or limits.lines > 1
+        with_rate = self._settings.report_win_rate.value
+        best_lines: list[Progress] = []
 
         def show(progress: Progress) -> None:
-            if line := legal_part(board, progress.line):
-                call.emit(f"{line[0]};{progress.depth};{progress.score};{';'.join(line)}")
+            same = limits.lines == 1 and [line[:3] for line in best_lines] == [progress[:3]]
+            best_lines[progress.rank :] = [progress]
+            if reports and not same and (text := _spell_line(board, progress, with_rate)):
+                call.emit(text)
 
-        limits = parse_limits(call.arguments)
         spare = min(limits.seconds / 100, MAX_SPARE_SECONDS)
         move = self.player.decide(
             board.copy(),
@@ -162,10 +168,10 @@ class UhpServer(Handler):
             reserve=self._settings.overhead_ms.value / 1000 + spare,
             fallback=board.legal_moves()[0],
             check=partial(checked_move, board),
-            on_progress=show if self._settings.report.value else None,
+            on_progress=show if reports else None,
             place=partial(place_on, board),
         )
-        self._searched = (board.ply, board.hash)
+        self._searched, self._best_lines = (board.ply, board.hash), best_lines
         return [move]
 
     def _stop(self, call: Call) -> list[str]:
@@ -176,6 +182,10 @@ class UhpServer(Handler):
 
     def _pv(self, call: Call) -> list[str]:
         return legal_part(self._current(), self._last_search().line)
+
+    def _lines(self, call: Call) -> list[str]:
+        lines = [self._last_search(), *self._best_lines[1:]]
+        return list(filter(None, (_spell_line(self._current(), line, True) for line in lines)))
 
     def _stats(self, call: Call) -> list[str]:
         depth, score, _, nodes = self._last_search()[:4]
@@ -222,6 +232,15 @@ class UhpServer(Handler):
         if self._game:
             self._game.repetition_draws = self._settings.repetition_draws.value
         return str(option)
+
+
+def _spell_line(board: Board, progress: Progress, with_rate: bool) -> str:
+    """Write Mzinga's ``move;depth;score;line...``, or nothing if the move is illegal."""
+    line = legal_part(board, progress.line)
+    fields = [*line[:1], str(progress.depth), str(progress.score), *line]
+    if with_rate and progress.win_rate is not None:
+        fields.append(f"winrate {progress.win_rate:.3f}")
+    return ";".join(fields) if line else ""
 
 
 SERVER = ServingEnd(UhpServer, options=option_checks())

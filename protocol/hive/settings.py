@@ -10,6 +10,8 @@ from entrant.bots.strength import FULL_STRENGTH, LEVELS, with_gui_strength
 from entrant.bots.user import is_class_spec
 from entrant.protocol.hive.options import BoolOption, EnumOption, IntOption, Option
 
+MAX_LINES = 1000  # more than any position has moves
+
 
 class Settings:
     """The defaults are those of the command line, so that a GUI's reset returns to them."""
@@ -30,6 +32,8 @@ class Settings:
         self.repetition_draws = BoolOption("RepetitionDraw", False)
         self.queen_first = BoolOption("QueenFirst", False)
         self.overhead_ms = IntOption("MoveOverheadMs", 5, 0, 10_000)
+        self.multi_pv = IntOption("MultiPV", 1, 1, MAX_LINES)
+        self.report_win_rate = BoolOption("ReportWinRate", False)
         self.all: list[Option] = [
             self.level,
             self.model,
@@ -41,6 +45,8 @@ class Settings:
             self.overhead_ms,
             self.queen_first,
             self.strength,
+            self.multi_pv,
+            self.report_win_rate,
         ]
 
     def named(self, name: str) -> Option:

@@ -7,6 +7,7 @@ from entrant.cli.train.fit import add_fit
 from entrant.cli.train.hive.profiles import add_profile_methods
 from entrant.cli.train.nnue import add_nnue_parser
 from entrant.cli.train.tune import add_tune
+from entrant.cli.train.win_rates import add_calibration
 
 
 def _add_methods(parser: ArgumentParser) -> None:
@@ -14,6 +15,7 @@ def _add_methods(parser: ArgumentParser) -> None:
     add_fit(add_method)
     add_nnue_parser(add_method)
     add_profile_methods(add_method)
+    add_calibration(add_method)
 
 
 TRAINING = Training(_add_methods)

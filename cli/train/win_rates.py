@@ -1,0 +1,111 @@
+"""``entrant train GAME calibrate`` and ``entrant train GAME check-win-rates``."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from entrant.base.errors import InputError, quote
+from entrant.base.limits import MAX_JOBS
+from entrant.base.options import whole_number
+from entrant.cli.arguments import add_json, add_number, add_seed
+
+if TYPE_CHECKING:
+    from entrant.training.self_play_scores import Sample
+
+Log = Callable[[str], None]
+MAX_GAMES = 1_000_000
+LOGGED_GAMES = 100  # between two lines of progress, where there is no bar
+
+
+def add_calibration(add_method: Callable[..., ArgumentParser]) -> None:
+    """Add both methods, for a game that has the part ``CALIBRATION``."""
+    parser = add_method("calibrate", help="fit a model's win rates to its self-play")
+    _add_self_play(parser)
+    summary = "the JSON model to write, with its new curves"
+    parser.add_argument("-o", "--out", type=Path, required=True, metavar="FILE", help=summary)
+    parser.set_defaults(train=_calibrate)
+    parser = add_method("check-win-rates", help="compare a model's win rates with new self-play")
+    _add_self_play(parser)
+    add_json(parser)
+    parser.set_defaults(train=_check)
+
+
+def _add_self_play(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="FILE", help="a model (default: the shipped one)")
+    summary = "Gomoku's rules or Hive's game types (default: all rules, or Base and Base+MLP)"
+    parser.add_argument("--variants", nargs="+", metavar="NAME", help=summary)
+    add_number(parser, "--games", whole_number(1, MAX_GAMES), 1000, "of each variant")
+    add_number(parser, "--nodes", whole_number(100), 2000, "per move")
+    add_seed(parser)
+    jobs, summary = whole_number(1, MAX_JOBS), "games at a time (default 1)"
+    parser.add_argument("-j", "--jobs", type=jobs, default=1, metavar="N", help=summary)
+
+
+def _calibrate(args: Namespace, log: Log) -> str:
+    from entrant.bots.games import CATALOGUE
+    from entrant.bots.model import save_model
+    from entrant.bots.win_rates import KEY
+    from entrant.training.win_rates import fit_curve  # numpy is slow to load
+
+    if args.out.suffix.lower() != ".json" or not args.out.parent.is_dir() or args.out.is_dir():
+        raise InputError(f"{args.out}: expected a .json file in a folder that exists")
+    model = CATALOGUE.of(args.game).load_model(_model_path(args))
+    curves = {}
+    for variant, games in _self_play(args).items():
+        curves[variant] = fit_curve(variant, games)._asdict()
+        log(f"{variant}: {json.dumps(curves[variant])}")
+    save_model(args.out, {**model, KEY: {**model.get(KEY, {}), **curves}})
+    return str(args.out)
+
+
+def _check(args: Namespace, log: Log) -> str:
+    from entrant.training.win_rates import tenths
+
+    games = [game for played in _self_play(args).values() for game in played]
+    found = tenths(games)
+    gap = round(max((abs(row.predicted - row.actual) for row in found), default=0), 4)
+    if args.json:
+        rows = [row._asdict() for row in found]
+        return json.dumps({"games": len(games), "tenths": rows, "largest_gap": gap})
+    lines = [f"{'win rate':>8}  {'positions':>9}  {'games':>7}  {'predicted':>9}  {'actual':>6}"]
+    for row in found:
+        span = f"{100 * row.start:.0f}-{row.start + 0.1:.0%}"
+        counts = f"{row.positions:>9}  {row.games:>7}"
+        lines.append(f"{span:>8}  {counts}  {row.predicted:>9.1%}  {row.actual:>6.1%}")
+    return "\n".join([*lines, f"{len(games)} games; the largest gap is {100 * gap:.1f} points"])
+
+
+def _model_path(args: Namespace) -> str:
+    from entrant.training.self_play_scores import CALIBRATION
+
+    return str(args.model or CALIBRATION.of(args.game).default_model)
+
+
+def _self_play(args: Namespace) -> dict[str, list[list["Sample"]]]:
+    from entrant.arena.executors import open_pool
+    from entrant.arena.views.progress import open_display
+    from entrant.bots.interface import BotConfig
+    from entrant.training.self_play_scores import CALIBRATION
+    from entrant.training.win_rates import SelfPlay, play
+
+    calibration = CALIBRATION.of(args.game)
+    known = {name.lower(): name for name in calibration.variants}
+    for name in args.variants or ():
+        if name.lower() not in known:
+            raise InputError(
+                f"{quote(name)} is not a variant; they are {', '.join(known.values())}"
+            )
+    names = args.variants or calibration.usual_variants
+    variants = list(dict.fromkeys(known[name.lower()] for name in names))
+    calibration.make_bot(BotConfig(model=_model_path(args), hash_mb=1))  # refuses a misfit at once
+    stream = f"{args.method} {args.seed}"
+    plan = SelfPlay(args.game, _model_path(args), variants, args.games, args.nodes, stream)
+    total = len(variants) * args.games
+    with open_pool(args.jobs) as pool, open_display(0, total) as display:
+
+        def advance(done: int) -> None:
+            display.step(done, "", [] if done % LOGGED_GAMES else [f"{done} of {total} games"])
+
+        return play(plan, pool, advance)

@@ -1,0 +1,108 @@
+"""Fits the curves that turn a model's scores into win rates, and checks them on other games."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from entrant.arena.executors import Pool
+from entrant.base.errors import InputError
+from entrant.bots.win_rates import NO_FADE, Curve
+from entrant.training.self_play_scores import Sample, play_games
+
+BATCH_GAMES = 10
+FADES = (*np.geomspace(20, 400, 27), NO_FADE)
+NEWTON_STEPS = 8
+Floats = NDArray[np.float64]
+
+
+class SelfPlay(NamedTuple):
+    """Says which games to play. Two with different ``stream`` names share no game."""
+
+    game: str
+    model: str
+    variants: Sequence[str]
+    games: int  # of each variant
+    nodes: int
+    stream: str
+
+
+class Tenth(NamedTuple):
+    """Sums up the positions whose win rates lie in one tenth of the range."""
+
+    start: float
+    positions: int
+    games: int
+    predicted: float
+    actual: float
+
+
+def play(
+    plan: SelfPlay, pool: Pool, advance: Callable[[int], None]
+) -> dict[str, list[list[Sample]]]:
+    """Play each variant's games. The result is the same with any number of workers."""
+    tasks = []
+    for variant in plan.variants:
+        random = Random(f"{plan.stream} {variant}")
+        seeds = tuple(random.getrandbits(63) for _ in range(plan.games))
+        tasks += [
+            (variant, seeds[at : at + BATCH_GAMES]) for at in range(0, plan.games, BATCH_GAMES)
+        ]
+    batches = {}
+    for task, batch in pool.as_finished(partial(_play_batch, plan), tasks, ahead=1):
+        batches[task] = batch
+        advance(sum(map(len, batches.values())))
+    return {
+        variant: [game for task in tasks if task[0] == variant for game in batches[task]]
+        for variant in plan.variants
+    }
+
+
+def _play_batch(plan: SelfPlay, task: tuple[str, Sequence[int]]) -> list[list[Sample]]:
+    return play_games(plan.game, plan.model, task[0], plan.nodes, task[1])
+
+
+def fit_curve(variant: str, games: Sequence[Sequence[Sample]]) -> Curve:
+    """Find the likeliest curve: by logistic regression for each fade, and then the best fade."""
+    rows = [(s.score, 1 - 2 * s.mover, s.ply, s.result) for game in games for s in game]
+    scores, sides, plies, results = np.array(rows, np.float64).reshape(-1, 4).T
+    unit = float(np.abs(scores).mean()) if scores.any() else 1.0
+    inputs = np.stack([scores / unit, sides], axis=1)
+    fits = [(*_regress(inputs / (1 + (plies / f) ** 2)[:, None], results), f) for f in FADES]
+    _, (slope, edge), fade = min(fits, key=lambda fit: fit[0])
+    if slope < 1e-3:
+        raise InputError(
+            f"in these {variant} games a higher score did not win more; play more games"
+        )
+    return Curve(*(float(f"{each:.4g}") for each in (unit / slope, fade, unit * edge / slope)))
+
+
+def _regress(inputs: Floats, results: Floats) -> tuple[float, Floats]:
+    """Return the loss and the weights, by Newton's method. A slight prior keeps them finite."""
+    weights, prior = np.zeros(inputs.shape[1]), np.eye(inputs.shape[1])
+    for _ in range(NEWTON_STEPS):
+        rates = 0.5 + 0.5 * np.tanh(inputs @ weights / 2)
+        curvature = (inputs.T * rates * (1 - rates)) @ inputs + prior
+        weights += np.linalg.solve(curvature, inputs.T @ (results - rates) - weights)
+    logits = inputs @ weights
+    return float(np.sum(np.logaddexp(0, logits) - results * logits)), weights
+
+
+def tenths(games: Sequence[Sequence[Sample]]) -> list[Tenth]:
+    """Compare the win rates with the results, in each tenth that has any position."""
+    groups: dict[int, list[tuple[int, float, float]]] = {}
+    for number, game in enumerate(games):
+        for sample in game:
+            if sample.win_rate is None:
+                raise InputError("this model gives no win rates; calibrate it first")
+            tenth = min(int(10 * sample.win_rate), 9)
+            groups.setdefault(tenth, []).append((number, sample.win_rate, sample.result))
+    found = []
+    for tenth, rows in sorted(groups.items()):
+        numbers, rates, results = zip(*rows, strict=True)
+        means = (round(sum(values) / len(rows), 4) for values in (rates, results))
+        found.append(Tenth(tenth / 10, len(rows), len(set(numbers)), *means))
+    return found
