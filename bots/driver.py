@@ -16,7 +16,7 @@ from entrant.bots.deepening import (
     deepen_several,
     glance,
 )
-from entrant.bots.interface import Progress, Turn
+from entrant.bots.interface import Progress, Turn, ignore
 from entrant.bots.lazy_smp import helped_by
 from entrant.bots.whole_lines import Board, Endings, whole_line
 from entrant.bots.win_rates import WinRates
@@ -140,7 +140,9 @@ class _Reporter(Generic[Board, GameSearcher]):
         """Report the lines if they are news. One from no search at all can wait for the end."""
         if lines != self._lines:
             self._lines = lines
-            if lines[0].depth:
+            # A proof is played out at once, before the search overwrites it in the TT.
+            wanted = self._turn.report is not ignore or lines[0].proven or lines[-1].proven
+            if lines[0].depth and wanted:
                 self._send(self._progress())
 
     def finish(self) -> list[Progress]:

@@ -24,6 +24,10 @@ class Progress(NamedTuple):
     win_in: int = 0  # plies to a proven end: positive if the mover wins, negative if it loses
 
 
+def ignore(progress: Progress) -> None:
+    """Take a report and do nothing with it."""
+
+
 class Turn:
     """Holds the limits on one decision. A ``depth`` or ``nodes`` of 0 is no limit.
 
@@ -45,7 +49,7 @@ class Turn:
         nodes: int = 0,
         aim: float = math.inf,
         lines: int = 1,
-        report: Callable[[Progress], None] = lambda progress: None,
+        report: Callable[[Progress], None] = ignore,
         seconds: float | None = None,
         warn: Callable[[str], None] = warnings.warn,
         moves: Sequence[str] = (),

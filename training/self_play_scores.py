@@ -9,6 +9,7 @@ from entrant.bots.driver import SearchDriver
 from entrant.bots.interface import BotConfig, Turn, points_for
 
 HASH_MB = 4
+MAX_GAMES = 1_000_000  # of a variant
 
 
 class Calibration(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from entrant.arena.executors import Pool
 from entrant.base.errors import InputError
 from entrant.bots.win_rates import NO_FADE, Curve
-from entrant.training.self_play_scores import Sample, play_games
+from entrant.training.self_play_scores import MAX_GAMES, Sample, play_games
 
 BATCH_GAMES = 10
 FADES = (*np.geomspace(20, 400, 27), NO_FADE)
@@ -20,14 +19,15 @@ Floats = NDArray[np.float64]
 
 
 class SelfPlay(NamedTuple):
-    """Says which games to play. Two with different ``stream`` names share no game."""
+    """Says which games to play. Whatever its seed, a check plays none that a calibration does."""
 
     game: str
     model: str
     variants: Sequence[str]
     games: int  # of each variant
     nodes: int
-    stream: str
+    seed: int
+    checking: bool
 
 
 class Tenth(NamedTuple):
@@ -44,13 +44,9 @@ def play(
     plan: SelfPlay, pool: Pool, advance: Callable[[int], None]
 ) -> dict[str, list[list[Sample]]]:
     """Play each variant's games. The result is the same with any number of workers."""
-    tasks = []
-    for variant in plan.variants:
-        random = Random(f"{plan.stream} {variant}")
-        seeds = tuple(random.getrandbits(63) for _ in range(plan.games))
-        tasks += [
-            (variant, seeds[at : at + BATCH_GAMES]) for at in range(0, plan.games, BATCH_GAMES)
-        ]
+    first = MAX_GAMES * (2 * (plan.seed % 2**32) + 1 + plan.checking)
+    seeds, starts = range(first, first + plan.games), range(0, plan.games, BATCH_GAMES)
+    tasks = [(name, seeds[at : at + BATCH_GAMES]) for name in plan.variants for at in starts]
     batches = {}
     for task, batch in pool.as_finished(partial(_play_batch, plan), tasks, ahead=1):
         batches[task] = batch

@@ -4,18 +4,20 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from entrant.arena.executors import open_pool
+from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_JOBS
 from entrant.base.options import whole_number
+from entrant.bots.games import CATALOGUE
+from entrant.bots.interface import BotConfig
+from entrant.bots.model import save_model
+from entrant.bots.win_rates import KEY
 from entrant.cli.arguments import add_json, add_number, add_seed
-
-if TYPE_CHECKING:
-    from entrant.training.self_play_scores import Sample
+from entrant.training.self_play_scores import CALIBRATION, MAX_GAMES, Sample
 
 Log = Callable[[str], None]
-MAX_GAMES = 1_000_000
 LOGGED_GAMES = 100  # between two lines of progress, where there is no bar
 
 
@@ -44,9 +46,6 @@ def _add_self_play(parser: ArgumentParser) -> None:
 
 
 def _calibrate(args: Namespace, log: Log) -> str:
-    from entrant.bots.games import CATALOGUE
-    from entrant.bots.model import save_model
-    from entrant.bots.win_rates import KEY
     from entrant.training.win_rates import fit_curve  # numpy is slow to load
 
     if args.out.suffix.lower() != ".json" or not args.out.parent.is_dir() or args.out.is_dir():
@@ -78,16 +77,10 @@ def _check(args: Namespace, log: Log) -> str:
 
 
 def _model_path(args: Namespace) -> str:
-    from entrant.training.self_play_scores import CALIBRATION
-
     return str(args.model or CALIBRATION.of(args.game).default_model)
 
 
-def _self_play(args: Namespace) -> dict[str, list[list["Sample"]]]:
-    from entrant.arena.executors import open_pool
-    from entrant.arena.views.progress import open_display
-    from entrant.bots.interface import BotConfig
-    from entrant.training.self_play_scores import CALIBRATION
+def _self_play(args: Namespace) -> dict[str, list[list[Sample]]]:
     from entrant.training.win_rates import SelfPlay, play
 
     calibration = CALIBRATION.of(args.game)
@@ -100,8 +93,10 @@ def _self_play(args: Namespace) -> dict[str, list[list["Sample"]]]:
     names = args.variants or calibration.usual_variants
     variants = list(dict.fromkeys(known[name.lower()] for name in names))
     calibration.make_bot(BotConfig(model=_model_path(args), hash_mb=1))  # refuses a misfit at once
-    stream = f"{args.method} {args.seed}"
-    plan = SelfPlay(args.game, _model_path(args), variants, args.games, args.nodes, stream)
+    checking = args.train is _check
+    plan = SelfPlay(
+        args.game, _model_path(args), variants, args.games, args.nodes, args.seed, checking
+    )
     total = len(variants) * args.games
     with open_pool(args.jobs) as pool, open_display(0, total) as display:
 
