@@ -7,7 +7,6 @@ from math import inf
 from typing import Generic, TypeVar
 
 from entrant.bots.deepening import (
-    PROVEN_SCORE,
     WIN_SCORE,
     Line,
     Root,
@@ -18,8 +17,7 @@ from entrant.bots.deepening import (
 )
 from entrant.bots.interface import Progress, Turn, ignore
 from entrant.bots.lazy_smp import helped_by
-from entrant.bots.whole_lines import Board, Endings, whole_line
-from entrant.bots.win_rates import WinRates
+from entrant.bots.whole_lines import UNANNOUNCED_SCORE, Board, Endings, whole_line
 from entrant.engines.core.clock import Deadline, now
 from entrant.engines.core.transposition import TranspositionTable
 
@@ -37,7 +35,6 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
     _searchers: list[GameSearcher]
     _threads: int  # that were asked for
     _max_depth: int
-    _win_rates: WinRates
     _staggered: bool  # whether every other thread skips the first depth, so as not to walk in step
 
     def choose(self, board: Board, turn: Turn, /) -> str:
@@ -72,8 +69,8 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
     def _new_searcher(self) -> GameSearcher: ...
 
     @abstractmethod
-    def _variant(self, board: Board) -> str:
-        """Name the rules that the board's win rates depend on."""
+    def win_rate(self, board: Board, score: int) -> float | None:
+        """Give the mover's expected result for an unproven score, if the model's scale is known."""
 
     def _candidates(self, board: Board, root: Root) -> list[str]:
         """List the moves among which several lines are sought."""
@@ -162,15 +159,14 @@ class _Reporter(Generic[Board, GameSearcher]):
 
     def _progress(self) -> list[Progress]:
         nodes = sum(searcher.nodes for searcher in self._bot._searchers)
-        variant = self._bot._variant(self._board)
         lines = [self._played_out(line, nodes) if line.proven else line for line in self._lines]
         result = []
         for rank, line in enumerate(sorted(lines, key=lambda line: -line.score)):
             win_in = (WIN_SCORE - abs(line.score)) * (line.won - line.lost)
-            if abs(line.score) >= PROVEN_SCORE - 1:
+            if abs(line.score) >= UNANNOUNCED_SCORE:
                 rate: float | None = float(line.score > 0)
             else:
-                rate = self._bot._win_rates.of(variant, line.score, self._board)
+                rate = self._bot.win_rate(self._board, line.score)
             result.append(Progress(line.depth, line.score, line.moves, nodes, rank, rate, win_in))
         return result
 
@@ -186,7 +182,7 @@ class _Reporter(Generic[Board, GameSearcher]):
                 self._whole[key] = whole
         if whole := self._whole.get(key):
             return whole._replace(depth=line.depth)
-        return line._replace(score=(PROVEN_SCORE - 1) * (line.won - line.lost))
+        return line._replace(score=UNANNOUNCED_SCORE * (line.won - line.lost))
 
     @cached_property
     def _grace(self) -> Deadline:

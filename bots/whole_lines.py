@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from typing import Generic, Protocol, TypeVar
 
 from entrant.base.rules import TurnBoard
-from entrant.bots.deepening import WIN_SCORE, Line
+from entrant.bots.deepening import PROVEN_SCORE, WIN_SCORE, Line
 from entrant.engines.core.clock import Deadline
 
+UNANNOUNCED_SCORE = PROVEN_SCORE - 1  # of a proof that could not be played out
 MAX_LINE_PLIES = 200
 # Other defences are tried for so many of the winner's moves, and one more for so many nodes.
 LEAST_STEPS, NODES_PER_STEP = 40, 5000

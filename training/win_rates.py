@@ -13,7 +13,9 @@ from entrant.bots.win_rates import NO_FADE, Curve
 from entrant.training.self_play_scores import MAX_GAMES, Sample, play_games
 
 BATCH_GAMES = 10
-FADES = (*np.geomspace(20, 400, 27), NO_FADE)
+POWERS = (0.7, 0.85, 1.0, 1.1, 1.2, 1.3, 1.45, 1.6)
+FADES = (20, 30, 40, 50, 60, 70, 80, 100, 120, 150, 200, 300, NO_FADE)
+LEAST_SLOPE = 0.001
 NEWTON_STEPS = 8
 Floats = NDArray[np.float64]
 
@@ -62,18 +64,21 @@ def _play_batch(plan: SelfPlay, task: tuple[str, Sequence[int]]) -> list[list[Sa
 
 
 def fit_curve(variant: str, games: Sequence[Sequence[Sample]]) -> Curve:
-    """Find the likeliest curve: by logistic regression for each fade, and then the best fade."""
+    """Find the likeliest curve, by a logistic regression for each power and each fade."""
     rows = [(s.score, 1 - 2 * s.mover, s.ply, s.result) for game in games for s in game]
     scores, sides, plies, results = np.array(rows, np.float64).reshape(-1, 4).T
     unit = float(np.abs(scores).mean()) if scores.any() else 1.0
-    inputs = np.stack([scores / unit, sides], axis=1)
-    fits = [(*_regress(inputs / (1 + (plies / f) ** 2)[:, None], results), f) for f in FADES]
-    _, (slope, edge), fade = min(fits, key=lambda fit: fit[0])
-    if slope < 1e-3:
-        raise InputError(
-            f"in these {variant} games a higher score did not win more; play more games"
-        )
-    return Curve(*(float(f"{each:.4g}") for each in (unit / slope, fade, unit * edge / slope)))
+    fits = []
+    for power in POWERS:
+        shaped = np.sign(scores) * np.abs(scores / unit) ** power
+        inputs = np.stack([shaped, sides, np.ones_like(sides)])
+        for fade in FADES:
+            fits.append((*_regress((inputs / (1 + (plies / fade) ** 2)).T, results), power, fade))
+    _, (slope, edge, tempo), power, fade = min(fits, key=lambda fit: fit[0])
+    if slope < LEAST_SLOPE:
+        raise InputError(f"in these {variant} games a higher score won no more; play more games")
+    scale = float(f"{unit / slope ** (1 / power):.4g}")
+    return Curve(scale, fade, power, round(float(edge), 3), round(float(tempo), 3))
 
 
 def _regress(inputs: Floats, results: Floats) -> tuple[float, Floats]:

@@ -1,6 +1,7 @@
 """The bot that searches by alpha-beta, with any evaluation."""
 
 from collections.abc import Callable
+from math import prod
 
 from entrant.bots.deepening import WIN_SCORE, Line, Root
 from entrant.bots.driver import SearchDriver
@@ -21,6 +22,7 @@ FIRST_THREAT_NODES = 500  # but at most a sixth of a limit on nodes
 FIRST_FOUR_NODES, NODES_PER_FOUR_NODE, MAX_FOUR_NODES = 2000, 100, 16_000
 # A forced move may start a win by threats, which gets a few hundredths of the time.
 FORCED_NODES_PER_SECOND, MAX_FORCED_NODES = 100_000, 100_000
+CALIBRATED_SIDE = 15  # of the board on which win rates are calibrated
 SHORTENING_NODES = 300  # to look for a faster win at a step of a line
 
 
@@ -71,8 +73,9 @@ class SearchBot(SearchDriver[Board, Searcher]):
     def _new_searcher(self) -> Searcher:
         return Searcher(self._hashes, self._new_evaluator(), self._settings)
 
-    def _variant(self, board: Board) -> str:
-        return board.rule
+    def win_rate(self, board: Board, score: int) -> float | None:
+        ply = board.ply * CALIBRATED_SIDE**2 / prod(board.size)  # at which that board is as full
+        return self._win_rates.of(board.rule, score, ply, board.to_move)
 
     def _candidates(self, board: Board, root: Root) -> list[str]:
         """On an empty board the search knows only the centre, and an analyst wants more."""

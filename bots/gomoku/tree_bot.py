@@ -4,10 +4,14 @@ import math
 from collections.abc import Callable
 from random import Random
 
+from entrant.bots.deepening import Line
 from entrant.bots.gomoku.settings import LEVELS
 from entrant.bots.interface import BotConfig, Progress, Turn
-from entrant.engines.core.clock import now
+from entrant.bots.whole_lines import UNANNOUNCED_SCORE, whole_line
+from entrant.engines.core.clock import Deadline, now
+from entrant.engines.core.transposition import TranspositionTable
 from entrant.engines.gomoku.board import Board
+from entrant.engines.gomoku.endings import defences, fastest_win
 from entrant.engines.gomoku.evaluator import SCORE_PER_LOGIT, WIN_SCORE
 from entrant.engines.gomoku.notation import Point
 from entrant.engines.gomoku.policy_value import PolicyValue
@@ -57,7 +61,7 @@ class TreeBot:
         began = now()
         choices, winning_plies = self._tree.start(board)
         if winning_plies:
-            turn.report(Progress(0, WIN_SCORE - winning_plies, list(self.visits()), 0))
+            turn.report(_plain_win(board, Line(0, WIN_SCORE - winning_plies, [*self.visits()])))
         depths = [SIMULATIONS_PER_DEPTH * depth for depth in (turn.depth, self._max_depth)]
         limit = min(filter(None, [turn.nodes, *depths, 2**62]))
         done = 0
@@ -80,6 +84,29 @@ class TreeBot:
         for rank, (move, _, value) in enumerate(self._tree.choices()[: turn.lines]):
             logit = 2 * math.atanh(max(-SUREST_VALUE, min(value, SUREST_VALUE)))
             line = self._tree.line(move)
-            turn.report(
-                Progress(len(line), round(SCORE_PER_LOGIT * logit), line, simulations, rank)
-            )
+            score, win_rate = round(SCORE_PER_LOGIT * logit), 0.5 + 0.5 * math.tanh(logit / 2)
+            turn.report(Progress(len(line), score, line, simulations, rank, win_rate))
+
+
+class _PlainEndings:
+    """Plays out a win that the threats on the board show, which needs no search's table."""
+
+    def __init__(self) -> None:
+        self._hashes = TranspositionTable(1)
+
+    def fastest_win(
+        self, board: Board, within: int, deadline: Deadline, searched: int
+    ) -> tuple[int, str] | None:
+        return fastest_win(board, self._hashes, within, 0)
+
+    def defences(self, board: Board) -> list[tuple[int, str]]:
+        return defences(board, self._hashes)
+
+    def prove_again(self, board: Board, deadline: Deadline, nodes: int) -> tuple[Line | None, int]:
+        return None, 0
+
+
+def _plain_win(board: Board, win: Line) -> Progress:
+    whole = whole_line(_PlainEndings(), board, win, Deadline(), 0)  # of five plies at most
+    score, line = (whole.score, whole.moves) if whole else (UNANNOUNCED_SCORE, win.moves)
+    return Progress(0, score, line, 0, win_rate=1.0, win_in=len(line) if whole else 0)

@@ -73,8 +73,8 @@ class SearchBot(SearchDriver[Board, Searcher]):
     def _new_searcher(self) -> Searcher:
         return Searcher(self._hashes, self._settings)
 
-    def _variant(self, board: Board) -> str:
-        return board.game_type
+    def win_rate(self, board: Board, score: int) -> float | None:
+        return self._win_rates.of(board.game_type, score, board.ply, board.to_move)
 
 
 class _Root:

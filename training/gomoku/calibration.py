@@ -3,10 +3,9 @@
 from entrant.arena.gomoku.match import RENJU_DRAW_STONES
 from entrant.arena.gomoku.openings import deal
 from entrant.bots.gomoku.catalogue import DEFAULT_MODEL, make_search_bot
+from entrant.bots.gomoku.search_bot import CALIBRATED_SIDE as SIDE
 from entrant.engines.gomoku.board import RULES, Board
 from entrant.training.self_play_scores import Calibration
-
-SIDE = 15
 
 CALIBRATION = Calibration(
     variants=RULES,
