@@ -128,22 +128,29 @@ def deepen_several(
 
 
 def _one_depth(root: Root, lines: list[Line], count: int, depth: int) -> list[Line]:
-    """Search enough moves to know the ``count`` best. A lost move is not searched again."""
+    """Search enough moves to know the ``count`` best. A lost move is not searched again.
+
+    The leaders are searched one by one. Then the best of the rest is sought, until it is no leader.
+    """
     won = [line for line in lines if line.won][:count]
-    left = {line.moves[0]: line.score for line in lines if not line.proven}
-    wanted = min(max(count - len(won), 1), len(left))
-    # To pick the best of the rest again and again pays only if most moves can be passed over.
-    one_by_one = 2 * wanted >= len(left)
-    asked = [{line.moves[0]: line.score} for line in won]
-    asked += [{move: score} for move, score in left.items()] if one_by_one else [left] * wanted
-    found = []
-    for guesses in asked:
-        root.searcher.restrict(list(guesses))
-        line = root.deepen(depth, next(iter(guesses.values())))
+    unproven = [line for line in lines if not line.proven]
+    leaders = count - len(won) if 2 * count < len(unproven) else len(unproven)
+    found: list[Line] = []
+
+    def search(moves: list[Line]) -> Line | None:
+        root.searcher.restrict([line.moves[0] for line in moves])
+        line = root.deepen(depth, moves[0].score)
         if root.searcher.spent or not line:
-            break
+            return None
         found.append(line)
-        del guesses[line.moves[0]]
+        return line
+
+    if all(search([line]) for line in (*won, *unproven[:leaders])):
+        rest = unproven[leaders:]
+        while rest and (best := search(rest)):
+            rest = [line for line in rest if line.moves[0] != best.moves[0]]
+            if sum(line.score >= best.score for line in _updated(won, found)) >= count:
+                break
     return found
 
 

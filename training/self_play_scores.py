@@ -18,7 +18,6 @@ class Calibration(NamedTuple):
     variants: Sequence[str]
     usual_variants: Sequence[str]
     make_bot: Callable[[BotConfig], SearchDriver[Any, Any]]
-    default_model: str
     opening: Callable[[str, int], TurnBoard]  # by variant and seed
     max_plies: Callable[[str], int]  # after which a game of the variant is a draw
 

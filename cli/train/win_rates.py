@@ -77,7 +77,7 @@ def _check(args: Namespace, log: Log) -> str:
 
 
 def _model_path(args: Namespace) -> str:
-    return str(args.model or CALIBRATION.of(args.game).default_model)
+    return str(args.model or CATALOGUE.of(args.game).default_model)
 
 
 def _self_play(args: Namespace) -> dict[str, list[list[Sample]]]:

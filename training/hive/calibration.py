@@ -2,7 +2,7 @@
 
 from entrant.arena.hive.match import MAX_MOVES
 from entrant.arena.hive.openings import deal, opening_board
-from entrant.bots.hive.catalogue import DEFAULT_MODEL, make_search_bot
+from entrant.bots.hive.catalogue import make_search_bot
 from entrant.engines.hive.board import GAME_TYPES
 from entrant.training.self_play_scores import Calibration
 
@@ -10,7 +10,6 @@ CALIBRATION = Calibration(
     variants=GAME_TYPES,
     usual_variants=("Base", "Base+MLP"),
     make_bot=make_search_bot,
-    default_model=DEFAULT_MODEL,
     opening=lambda variant, seed: opening_board(next(deal([], [variant], seed))),
     max_plies=lambda variant: MAX_MOVES.default,
 )

@@ -1,4 +1,4 @@
-from functools import cache
+from functools import cache, reduce
 from random import Random
 
 import pytest
@@ -117,3 +117,25 @@ def test_a_search_that_runs_out_of_time_plays_what_it_has_found():
 def test_a_bad_setting_is_refused():
     with pytest.raises(InputError, match="exploration is a number"):
         make_bot("connect4", BotConfig(model_options={"exploration": "-1"}))
+
+
+def test_best_lines_have_win_rates_and_whole_proofs():
+    bot, random, distances = make_bot("noughts", BotConfig()), Random(3), set()
+    for _ in range(12):
+        board = Board("noughts")
+        for _ in range(4):
+            board.play(random.choice(board.legal_moves()))
+        lines = bot.best_lines(board.copy(), Turn(nodes=2000, lines=9))
+        assert sorted(line.line[0] for line in lines) == sorted(board.legal_moves())
+        assert [line.score for line in lines] == sorted((x.score for x in lines), reverse=True)
+        for line in lines:
+            distances.add(line.win_in)
+            end = reduce(after, line.line, board)
+            if line.win_in:
+                assert (len(line.line), end.winner) == (abs(line.win_in), int(line.win_in < 0))
+                assert line.win_rate == (line.win_in > 0)
+            else:
+                assert 0 < line.win_rate < 1
+        (only,) = bot.best_lines(board.copy(), Turn(nodes=2000, moves=lines[-1].line[:1]))
+        assert only.line[0] == lines[-1].line[0] and only.win_in * lines[-1].win_in >= 0
+    assert {1, 3, 0, -2} <= distances

@@ -17,14 +17,16 @@ def test_every_forbidden_set(gomoku_cases):
         assert set(board.forbidden()) == set(map(parse_point, case["forbidden"])), case["id"]
 
 
-def test_forced_wins_are_found(gomoku_cases):
+def test_forced_wins_are_found_and_played_out(gomoku_cases):
     cases, bot, found = gomoku_cases("forced_wins"), search_bot(), 0
     for case in cases:
         board = Board(case["moves"], size=case["size"], rule=rule_named(case["rule"]))
-        if case["must_block"]:
-            for _ in range(2):
-                board.play(bot.choose(board, Turn(nodes=100_000)))
-        found += bot.analyse(board, Turn(nodes=400_000)).score >= PROVEN_SCORE
+        bot.new_game()
+        best, mover = bot.analyse(board, Turn(nodes=2_000_000)), board.to_move
+        for move in best.line:
+            board.play(board.canonical(move))
+        assert (board.winner, best.win_in) == (mover, len(best.line)), case["id"]
+        found += best.score >= PROVEN_SCORE
     assert found == len(cases) == 137
 
 

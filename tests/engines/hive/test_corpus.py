@@ -54,3 +54,7 @@ def test_wins(hive_cases):
         found = bot.analyse(board, Turn(nodes=1_000_000))
         assert cell(board, found.line[0]) in case["cells"]
         assert found.score == WIN_SCORE - (2 * case["win_in"] - 1)
+        mover = board.to_move
+        for move in found.line:
+            board.play(move)
+        assert (board.winner, len(found.line)) == (mover, 2 * case["win_in"] - 1)

@@ -183,6 +183,23 @@ def test_intermediate_moves_give_depth_score_and_line():
     assert Board(";".join([str(board), *line])).ply == board.ply + 4
 
 
+def test_multi_pv_reports_several_lines_at_each_depth():
+    board = midgame("Base+MLP", 1)
+    uhp = Dialogue(board)
+    assert uhp.ask("options set MultiPV 3") == ["MultiPV;int;3;1;1;1000"]
+    *steps, move = uhp.ask("bestmove depth 3")
+    fields = [step.split(";") for step in steps]
+    assert [each[1] for each in fields] == list("111222333")
+    assert fields[-3][0] == move and len({each[0] for each in fields[-3:]}) == 3
+    for _, _, _, *line in fields:
+        assert Board(";".join([str(board), *line])).ply > board.ply
+    texts, rates = zip(*(line.split(";winrate ") for line in uhp.ask("lines")), strict=True)
+    assert list(texts) == steps[-3:]
+    assert 1 > float(rates[0]) >= float(rates[1]) >= float(rates[2]) > 0
+    uhp.ask("options set ReportWinRate True")
+    assert uhp.ask("bestmove depth 1")[:-1] == uhp.ask("lines")
+
+
 def test_perft():
     uhp = Dialogue("Base")
     assert uhp.ask("perft 2") == ["perft(0) = 1", "perft(1) = 4", "perft(2) = 96"]
