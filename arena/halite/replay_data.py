@@ -2,8 +2,15 @@
 
 from pathlib import Path
 
+from entrant.arena.halite.highlights import (
+    events_of,
+    stated_statistics,
+    statistics_table,
+    tie_breaks,
+)
 from entrant.arena.views.pages.replay_data import (
     FORFEIT,
+    Event,
     Notice,
     ReplayData,
     Side,
@@ -25,19 +32,27 @@ _UNKNOWN_FAULT = "crashed, or gave a late or illegal answer; the replay does not
 def make_replay_data(path: str, replay: Json, ranks: list[int | None]) -> ReplayData:
     first, recorded = hlt.first_state(replay), replay["full_frames"]
     seats = range(len(first.players()))
+    names = [str(player["name"]) for player in hlt.players_of(replay)]
+    sides = [Side(names[s], f"Player {s}", ranks[s] == 1) for s in seats]
+    ports = {player.shipyard: seat for seat, player in enumerate(first.players())}
     frames: list[Json] = []
     notices: list[Notice] = []
+    events: list[Event] = []
     with as_far_as_readable(notices):
         for turn in range(len(recorded) - 1):
             with reading(f"turn {turn}"):
-                frames.append(_frame(recorded[turn], recorded[turn + 1], seats))
-    names = [str(player["name"]) for player in hlt.players_of(replay)]
-    sides = [Side(names[s], f"Player {s}", ranks[s] == 1) for s in seats]
+                frame = _frame(recorded[turn], recorded[turn + 1], seats)
+                events += list(events_of(turn, recorded[turn], sides, ports))
+            frames.append(frame)
+    banks, statistics = (
+        [frame.pop("banks") for frame in frames],
+        stated_statistics(replay, len(seats)),
+    )
     notes = notes_in(replay)
     forfeits = {**_ejections(replay, sides, len(frames)), **notes.forfeits}
     notices += [Notice(FORFEIT, cause) for cause in forfeits.values()]
     charts = [
-        score_chart("Halite in the bank", [frame.pop("banks") for frame in frames], "halite"),
+        score_chart("Halite in the bank", banks, "halite"),
         score_chart("Ships", [[len(s) // 5 for s in frame["ships"]] for frame in frames], "ships"),
         *clock_charts(seconds_by_frame(notes.seconds, len(seats), len(frames)), "turn"),
     ]
@@ -50,7 +65,19 @@ def make_replay_data(path: str, replay: Json, ranks: list[int | None]) -> Replay
     }
     result, logs = verdict(sides, "No winner"), _error_logs(Path(path), seats)
     return ReplayData(
-        "halite", "turn", range(len(frames)), sides, result, scene, charts, notices, logs=logs
+        "halite",
+        "turn",
+        range(len(frames)),
+        sides,
+        result,
+        scene,
+        charts,
+        notices,
+        logs=logs,
+        events=events,
+        places=[rank if isinstance(rank, int) else None for rank in ranks],
+        explanation=tie_breaks(sides, ranks, statistics, banks),
+        statistics=statistics_table(statistics),
     )
 
 

@@ -1,7 +1,9 @@
 """A Kore episode for the replay page, as its record tells it."""
 
+from entrant.arena.kore.highlights import events_of
 from entrant.arena.views.pages.replay_data import (
     FORFEIT,
+    Event,
     Notice,
     ReplayData,
     Side,
@@ -33,7 +35,9 @@ def make_replay_data(episode: Json) -> ReplayData:
     seats, given = range(len(first.banks())), info.get("TeamNames") or []
     names = [str(given[s]) if s < len(given) and given[s] else f"Player {s}" for s in seats]
     routes, notes = _Routes(), notes_in(info)
-    frames, banks, ships, overages = [], [], [], []
+    frames, banks, ships, overages, yards = [], [], [], [], []
+    sides, before = [Side(names[s], f"Player {s}") for s in seats], first
+    events: list[Event] = []
     failures: dict[int, tuple[int, str]] = {}
     notices: list[Notice] = []
     with as_far_as_readable(notices):
@@ -47,12 +51,19 @@ def make_replay_data(episode: Json) -> ReplayData:
                 if len(state.banks()) != len(seats):
                     raise InputError("the number of players changes")
                 whole = [round(bank) for bank in state.banks()]
-                frames.append(_frame(state, routes))
+                frame = _frame(state, routes)
+                if step:
+                    actions = episodes.actions_at(episode, step)
+                    events += list(events_of(step, before, actions, state, sides, [*failures]))
+            frames.append(frame)
+            before = state
+            yards.append([len(state.shipyards(s)) for s in seats])
             banks.append(whole)
             ships.append([count for _, _, count in state.forces()])
             overages.append(clocks)
-    winners = _winners(episode["steps"][len(frames) - 1])
-    sides = [Side(names[s], f"Player {s}", winners == [s]) for s in seats]
+    places = _places(episode["steps"][len(frames) - 1])
+    winners = [seat for seat, place in enumerate(places) if place == 1]
+    sides = [side._replace(won=winners == [seat]) for seat, side in enumerate(sides)]
     forfeits = {
         seat: f"forfeit at step {step}: {called(sides, seat)} {_FAULTS[status]} ({status})"
         for seat, (step, status) in failures.items()
@@ -62,6 +73,7 @@ def make_replay_data(episode: Json) -> ReplayData:
     charts = [
         score_chart("Kore in the bank", banks, "kore"),
         score_chart("Ships", ships, "ships"),
+        score_chart("Shipyards", yards, "shipyards"),
         *clock_charts(seconds, "step"),
     ]
     if not notes.seconds or overages[0] != overages[-1]:
@@ -73,15 +85,30 @@ def make_replay_data(episode: Json) -> ReplayData:
         "frames": frames,
     }
     result = verdict(sides, "Draw" if winners else "No result")
-    return ReplayData("kore", "step", range(len(frames)), sides, result, scene, charts, notices)
+    return ReplayData(
+        "kore",
+        "step",
+        range(len(frames)),
+        sides,
+        result,
+        scene,
+        charts,
+        notices,
+        events=events,
+        places=places,
+    )
 
 
-def _winners(last: list[Json]) -> list[int]:
+def _places(last: list[Json]) -> list[int | None]:
+    """Rank the players by their rewards. One that failed has none, nor has an unfinished game."""
     if any(each.get("status") == ACTIVE for each in last):
         return []
     rewards = [each.get("reward") for each in last]
     scored = [reward for reward in rewards if isinstance(reward, int | float)]
-    return [seat for seat, reward in enumerate(rewards) if scored and reward == max(scored)]
+    return [
+        1 + sum(other > reward for other in scored) if isinstance(reward, int | float) else None
+        for reward in rewards
+    ]
 
 
 def _frame(state: State, routes: "_Routes") -> Json:

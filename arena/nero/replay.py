@@ -10,6 +10,7 @@ from entrant.arena.nero.feed import NeroPlayback
 from entrant.arena.nero.replay_data import make_replay_data
 from entrant.arena.views.nero_field import draw_field
 from entrant.base.errors import reading
+from entrant.bots.nero.battle import ending_of, survivors
 from entrant.bots.nero.environment import winner
 from entrant.engines.nero.world import World
 from entrant.protocol.nero.record import (
@@ -34,7 +35,11 @@ def replay_file(path: str) -> list[Replay]:
             facts[colour] = told = {"name": record["names"][side]}
             with suppress(LookupError, TypeError):  # past a difference it may be nonsense
                 told |= {"alive": standing["alive"][side], "damage_taken": standing["damage"][side]}
+            if not difference:
+                told["alive"] = survivors(world, side)
         facts["winner"] = record["winner"] or "neither"
+        if not difference:
+            facts["ending"] = "forfeit" if record["forfeits"] else ending_of(world)
     return [
         Replay(
             facts,

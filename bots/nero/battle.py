@@ -7,7 +7,7 @@ from entrant.base.errors import IllegalMoveError, quote
 from entrant.bots.nero.environment import winner
 from entrant.bots.nero.team_file import USUAL_RULES
 from entrant.engines.nero.brains import Brain
-from entrant.engines.nero.rules import BLUE, RED, RULES, TEAM_SIZE
+from entrant.engines.nero.rules import BLUE, RED, RULES, TEAM_SIZE, is_standing
 from entrant.engines.nero.world import World
 
 STAND_STILL = [0.5, 0.5, 0.0, 0.0]
@@ -36,10 +36,17 @@ def sensors_of(world: World, side: int) -> Rows:
     return [world.sense(unit.id) if unit.alive else [] for unit in world.units(side)]
 
 
+def survivors(world: World, side: int) -> int:
+    """Count a side's units that have not been shot dead."""
+    return sum(map(is_standing, world.units(side)))
+
+
 def ending_of(world: World) -> str:
-    """Say why a battle is over, with the damage."""
+    """Say why a battle is over, with the damage that decides it."""
     damage = ", ".join(str(world.standing(side)[1]) for side in (BLUE, RED))
-    return f"{'wiped out' if world.over else 'tick limit'}: damage taken {damage}"
+    wiped_out = any(world.units(side) and not survivors(world, side) for side in (BLUE, RED))
+    reason = "wiped out" if wiped_out else "lifetime ran out" if world.over else "tick limit"
+    return f"{reason}: damage taken {damage} (less wins)"
 
 
 class Battle:

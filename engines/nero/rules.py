@@ -37,6 +37,11 @@ class Unit(NamedTuple):
     alive: bool
 
 
+def is_standing(unit: Unit) -> bool:
+    """Whether a unit of a battle has not been shot dead, though its lifetime may have run out."""
+    return unit.alive or unit.damage < HITPOINTS
+
+
 class Life(NamedTuple):
     """A unit's life so far, with its mean reward and the mean of each part of that."""
 

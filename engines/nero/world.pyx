@@ -62,6 +62,8 @@ cdef class World:
     cdef Body last_lives[<int>ALL]
     cdef float tape[<int>ALL * <int>OUTPUTS]
     cdef int tape_count
+    cdef int shots[<int>ALL][2]  # that hit on the last tick: the ids of the shooter and the target
+    cdef int shot_count
 
     def __init__(self, rules=2015, seed=0, *, bint battle=False):
         cdef Field* f = &self.field
@@ -273,7 +275,10 @@ cdef class World:
                 self.tape_count += 1
             outputs[i] = min(outputs[i], 1) if outputs[i] >= 0 else 0
         if b.steps or b.fixed:
-            act(f, b, outputs, aimed, uniform(&f.random))
+            aimed = act(f, b, outputs, aimed, uniform(&f.random))
+            if aimed:
+                self.shots[self.shot_count][0], self.shots[self.shot_count][1] = b.id, aimed.id
+                self.shot_count += 1
         else:
             face(b, next_random(&f.random) % 360)
         b.steps += b.steps < 2_000_000_000
@@ -283,7 +288,7 @@ cdef class World:
         cdef const Field* f = &self.field
         cdef Body* b
         cdef int i
-        self.ended_count = self.tape_count = 0
+        self.ended_count = self.tape_count = self.shot_count = 0
         self.ticks += 1
         self._find_centres()
         for i in range(self.body_count):
@@ -306,6 +311,10 @@ cdef class World:
     def recorded(self):
         """Return the outputs of the last recorded tick, in the order in which the units acted."""
         return [output for output in self.tape[:self.tape_count]]
+
+    def hits(self):
+        """List the ids of the shooter and the target, for each shot that hit on the last tick."""
+        return [(self.shots[i][0], self.shots[i][1]) for i in range(self.shot_count)]
 
     def replay(self, outputs):
         """Play a tick with these outputs in place of the brains'; False if their count is wrong."""

@@ -108,3 +108,16 @@ def write_run(folder, games, names=(*HOSTILE, "c")):
     (folder / "game-0002-seat-1.log").write_text(f"\x1b[31m{HOSTILE[0]}\n", encoding="utf-8")
     (folder / "journal.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
     return folder
+
+
+def kore_fights():
+    """Two fleets meet at (5, 17) on step 2, and the shipyard at (10, 10) falls on step 3."""
+    at = kore_games.cell
+    yards = [(0, at(18, 2), 0, 0), (1, at(10, 10), 5, 0), (1, at(18, 18), 0, 0)]
+    fleets = [
+        (0, at(3, 3), 0, 30, kore_games.EAST, ""),
+        (1, at(3, 7), 0, 12, kore_games.WEST, ""),
+        (0, at(10, 7), 0, 20, kore_games.EAST, ""),
+        (0, at(16, 2), 0, 4, kore_games.SOUTH, ""),
+    ]
+    return kore_games.play(kore_games.board(yards, fleets, step=0), None, None, steps=6)[1]

@@ -68,6 +68,7 @@ class ReplayData:
     remarks: dict[int, str] = field(default_factory=dict)  # by frame
     logs: dict[int, Path] = field(default_factory=dict)  # by seat: where another referee puts them
     analyst: Analyst | None = None
+    opening: int = 0  # moves that were set for the players
     events: list[Event] = field(default_factory=list)
     places: Sequence[int | None] = ()  # by seat, from 1
     explanation: str = ""  # of the result

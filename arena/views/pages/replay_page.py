@@ -9,6 +9,7 @@ from pathlib import Path
 
 from entrant.arena.entries import Entry
 from entrant.arena.games import Replay
+from entrant.arena.playback import TurnPlayback
 from entrant.arena.run_folder import fallbacks_of, log_path
 from entrant.arena.views.pages.page import board_scripts, packed, page_text
 from entrant.arena.views.pages.replay_data import DIFFERENCE, DOUBT, FORFEIT, Notice, ReplayData
@@ -42,7 +43,7 @@ def replay_page(
     accuracy. Without it, a turn-based game gets a quick review.
     """
     with reading(str(path)):
-        pages = [_with_notices(replay, entry) for replay in replays]
+        pages = [_completed(replay, entry) for replay in replays]
         for at, replay_data in enumerate(pages):
             if replay_data.analyst and reviews is not None:
                 replay_data.charts.insert(0, add_review(replay_data, reviews[at], "Win rate"))
@@ -59,8 +60,10 @@ def replay_page(
         return page_text("replay", title, data, scripts, stamp)
 
 
-def _with_notices(replay: Replay, entry: Entry | None) -> ReplayData:
+def _completed(replay: Replay, entry: Entry | None) -> ReplayData:
     replay_data = replay.film()
+    if isinstance(replay.playback, TurnPlayback):
+        replay_data.opening = replay.playback.course()[2]
     if entry and any(entry.forfeited):
         causes = re.split("; (?=forfeit at )", entry.ending)
         others = [notice for notice in replay_data.notices if notice.kind != FORFEIT]

@@ -46,5 +46,5 @@ def _account(replay_data: ReplayData, move: MoveReview) -> str:
 
     before = spell(move.win_rate, move.win_in)
     after = spell(move.win_rate - move.loss, move.played_win_in)
-    name = called(replay_data.sides, move.seat)
-    return f"{replay_data.moves[move.ply - 1]} takes {name} from {before} to {after}."
+    name = called(replay_data.sides, move.seat) + ", in the set opening" * move.opening
+    return f"{replay_data.moves[move.ply - 1]} by {name}: from {before} to {after}."

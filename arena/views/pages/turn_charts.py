@@ -66,15 +66,17 @@ def analysis(replay_data: ReplayData, analyst: Analyst) -> Chart:
     going = takewhile(lambda board: not board.over, analyst.boards())
     moves = [move for move, _ in zip(replay_data.moves[:MAX_ANALYSED_MOVES], going, strict=False)]
     searcher = Searcher(partial(_bot, replay_data.game), nodes=ANALYSIS_NODES)
-    reviewed = map(_without_slight_mark, review_moves(searcher, start, moves))
+    reviewed = (_if_sure(m, replay_data.opening) for m in review_moves(searcher, start, moves))
     chart = add_review(replay_data, reviewed, "Win rate, by a quick review")
     replay_data.accuracy = [side | {"accuracy": None} for side in replay_data.accuracy]
     return chart
 
 
-def _without_slight_mark(move: MoveReview) -> MoveReview:
-    """So short a search cannot tell an inaccuracy from noise, unless it proves a loss."""
-    return move._replace(mark=None) if move.mark == INACCURACY and not move.played_win_in else move
+def _if_sure(move: MoveReview, opening: int) -> MoveReview:
+    """Drop the mark of a set opening's move, and one that so short a search may only imagine."""
+    slight = move.mark == INACCURACY and not move.played_win_in
+    given = move.ply <= opening
+    return move._replace(mark=None if slight or given else move.mark, opening=given)
 
 
 def _end_with_result(scores: list[list[Value]], won: Sequence[bool]) -> None:

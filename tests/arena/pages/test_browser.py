@@ -1,10 +1,10 @@
 """The pages in headless Chromium. Every test also fails on a script error or any request."""
 
 import json
-import shutil
 
 import failing_bots
 import pytest
+from accessibility import serious_findings
 from pages import GAMES, HOSTILE, data_of, sample, write_page, write_run
 
 from entrant.api import play_match
@@ -15,32 +15,11 @@ playwright = pytest.importorskip("playwright.sync_api", reason="needs the extra 
 expect = playwright.expect
 expect.set_options(timeout=60_000)  # long enough for any machine
 
-QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"]
 PHONE = {"width": 360, "height": 740}
 COLOURS = """board => {
     const {data} = board.getContext("2d").getImageData(0, 0, board.width, board.height);
     return new Set(new Uint32Array(data.buffer)).size;
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        flags = ["--no-first-run", *(f"--disable-{each}" for each in QUIET)]
-        yield driver.chromium.launch(executable_path=chromium, args=flags)
-
-
-@pytest.fixture
-def page(browser):
-    page, faults = browser.new_page(offline=True), []
-    page.on("pageerror", faults.append)
-    page.on("console", faults.append)  # where a fetch that the page's policy blocks shows
-    page.on("request", lambda each: each.is_navigation_request() or faults.append(each.url))
-    yield page
-    assert (faults, page.locator("img").count(), page.title() == "hacked") == ([], 0, False)
-    page.close()
 
 
 def at_frame(page, frame):
@@ -71,6 +50,7 @@ def test_each_game_is_drawn_in_both_schemes_and_on_a_phone(page, tmp_path, game)
     at_frame(page, len(film["numbers"]) - 1)
     page.keyboard.press("Home")
     assert at_frame(page, 0) != first
+    assert serious_findings(page) == []
     page.set_viewport_size(PHONE)
     assert fits_its_width(page) and page.locator("#board").bounding_box()["width"] > 300
 
@@ -81,7 +61,7 @@ def test_each_game_is_drawn_in_both_schemes_and_on_a_phone(page, tmp_path, game)
         ("hive", "white "),
         ("gomoku", "h8 (7,7)"),
         ("halite", " halite"),
-        ("kore", "cell 220: "),
+        ("kore", "(10, 10), cell 220: "),
         ("nero", "("),
     ],
 )
@@ -119,6 +99,7 @@ def test_keys_and_mouse_play_step_and_scrub(page, tmp_path):
     expect(counter).not_to_have_text("move 0 / 30")
     page.keyboard.press("Space")
     expect(page.locator("#play")).to_have_attribute("aria-label", "Play")
+    page.locator("#play").blur()
     page.keyboard.type("+++ ")
     at_frame(page, 30)
     expect(page.locator("#play")).to_have_attribute("aria-label", "Play")
@@ -150,8 +131,11 @@ def test_a_long_run_is_filtered_and_a_forfeit_opens_with_its_cause_and_log(page,
     page.get_by_role("link").click()
     expect(page.locator(".notice.forfeit")).to_contain_text(HOSTILE[1])
     expect(page.locator("#logs pre")).to_have_text(HOSTILE[0])
-    page.go_back()
+    assert serious_findings(page) == []
+    page.get_by_role("link", name="All games").click()
     expect(rows).to_have_count(1)
+    expect(page.locator("#outcome")).to_have_value("forfeit")
+    assert serious_findings(page) == []
 
 
 def test_a_game_of_plain_rules_is_drawn_as_text(page, tmp_path, plain_games):
@@ -176,6 +160,7 @@ def test_fallbacks_lead_from_the_run_to_their_tracebacks(page, tmp_path):
     page.locator("#fallbacks details button").first.click()
     at_frame(page, 3)
     expect(page.locator("#fallbacks > div pre")).to_contain_text("KeyError: '<b>lost</b>'")
+    assert serious_findings(page) == []
 
 
 def test_gomoku_set_up_stones_are_there_from_the_start(page, tmp_path):

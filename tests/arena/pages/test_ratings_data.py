@@ -66,3 +66,11 @@ def test_a_run_with_no_game_yet_has_a_page(tmp_path):
     journal.write_text(journal.read_text().partition("\n")[0])
     data = ratings(journal.parent, tmp_path / "page.html")
     assert (data["games"], data["notes"][-1]) == ([], "the run is not finished")
+
+
+def test_a_second_run_under_one_name_leaves_none_of_the_first_ones_pages(tmp_path):
+    ratings(write_run(tmp_path / "first", 4), tmp_path / "page.html")
+    (tmp_path / "page-games" / "game-0009.html").write_text("<p>someone's own</p>")
+    ratings(write_run(tmp_path / "second", 2), tmp_path / "page.html")
+    left = sorted(path.stem for path in tmp_path.glob("page-games/*"))
+    assert left == ["game-0001", "game-0002", "game-0009"]

@@ -64,15 +64,13 @@ function makeChart(chart, replayData, sideColours, seek) {
   const [least, most] = rangeOf(chart);
   const end = Math.max(replayData.numbers.length - 1, 1);
   const readings = chart.series.map((_, side) => tinted(element("output", { ariaLive: "off" }), colours[side]));
-  const [top, bottom] = chart.unit === "%"
-    ? replayData.sides.map(({ role }) => `${role} wins`)
-    : [spellValue(most, chart.unit), least && spellValue(least, chart.unit)];
+  const [top, bottom] = chart.unit === "%" ? [] : [spellValue(most, chart.unit), least && spellValue(least, chart.unit)];
   const cursor = element("i");
   const plot = element(
     "div",
     { className: "plot" },
     plotLines(chart, colours, [least, most], replayData.review),
-    element("span", { className: "most" }, top),
+    top ? element("span", { className: "most" }, top) : "",
     bottom ? element("span", { className: "least" }, bottom) : "",
     cursor,
   );

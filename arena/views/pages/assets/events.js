@@ -26,7 +26,7 @@ function showEvents(replayData, go) {
   const all = [...events, ...fallbacks.map(({ frame }) => ({ kind: "fallback", frame })), ...notices];
   const kinds = [...new Set(all.map(({ kind }) => kind))].sort();
   const [menu, earlier, later] = ["kind", "earlier", "later"].map(byId);
-  const count = (kind) => all.filter((each) => each.kind === kind).length;
+  const counts = new Map(kinds.map((kind) => [kind, all.filter((each) => each.kind === kind).length]));
   const chosen = () => all.filter((each) => !menu.value || each.kind === menu.value);
   let present = 0;
   const neighbours = () => {
@@ -35,7 +35,7 @@ function showEvents(replayData, go) {
     return [inOrder.find(({ frame }) => frame === last?.frame), inOrder.find(({ frame }) => frame > present)];
   };
   const entry = (event) => {
-    const title = toned(element("b", { className: "toned" }, capitalised(event.kind)), event.kind);
+    const title = toned(element("b", { className: "toned" }, `${capitalised(event.kind)}:`), event.kind);
     const words = [title, ` ${event.text}`];
     return event.point ? element("button", { title: "Show it", onclick: () => go(event) }, ...words) : element("p", {}, ...words);
   };
@@ -47,8 +47,9 @@ function showEvents(replayData, go) {
     const more = here.length > MOST_LISTED ? element("p", {}, `and ${here.length - MOST_LISTED} more`) : "";
     byId("happening").replaceChildren(...here.slice(0, MOST_LISTED).map(entry), more);
   };
+  /** The rarer kinds come last, so that they lie on top. */
   const markSlider = () => {
-    const marks = new Map(chosen().map(({ kind, frame }) => {
+    const marks = new Map(chosen().sort((a, b) => counts.get(b.kind) - counts.get(a.kind)).map(({ kind, frame }) => {
       const mark = toned(element("i", { title: `${capitalised(kind)} at ${unit} ${numbers[frame]}` }), kind);
       mark.style.left = `${(100 * frame) / Math.max(numbers.length - 1, 1)}%`;
       return [`${kind} ${frame}`, mark];
@@ -57,7 +58,7 @@ function showEvents(replayData, go) {
   };
   menu.replaceChildren(
     new Option(`All ${replayData.review.length ? "marks" : "events"} (${all.length})`, ""),
-    ...kinds.map((kind) => new Option(`${capitalised(kind)} (${count(kind)})`, kind)),
+    ...kinds.map((kind) => new Option(`${capitalised(kind)} (${counts.get(kind)})`, kind)),
   );
   menu.onchange = () => {
     markSlider();
@@ -65,6 +66,7 @@ function showEvents(replayData, go) {
   };
   [earlier, later].forEach((button, way) => (button.onclick = () => neighbours()[way] && go(neighbours()[way])));
   byId("events").hidden = !events.length && !fallbacks.length && !notices.length && !replayData.review.length;
+  byId("events").classList.toggle("reviewed", replayData.review.length > 0);
   markSlider();
   return follow;
 }

@@ -3,8 +3,8 @@
 // A board that allows this has `pieces`:
 //   noun               what they are called
 //   at(frame, x, y)    the ids of those in a cell, or just lost there
-//   lifeOf(id)         null, or { name, first, cells, fate }: its first frame, its [x, y] from then
-//                      on, and words for its end if it has one
+//   lifeOf(id)         null, or { name, first, cells, end, fate }: its first frame, its [x, y] from
+//                      then on, and the place of its end and words for that, if it has one
 //   describe(id, frame)   words for it, at a frame of its life
 
 const FOLLOWING_ZOOM = 2.5;
@@ -73,7 +73,7 @@ class Tracker {
     const life = this.#life;
     const { last, next, phase } = between(shown.at);
     if (!life || next < life.first) return shown;
-    const trail = life.cells.slice(0, next - life.first + 1);
+    const trail = [...life.cells, ...(life.end ? [life.end] : [])].slice(0, next - life.first + 1);
     const [from, to] = [trail[last - life.first] ?? trail.at(-1), trail.at(-1)];
     const place = to.map((far, axis) => far - wrappedStep(from[axis], far, this.#stage.grid[axis]) * (1 - phase));
     const centre = this.#following ? place.map((far) => far + 0.5) : null;

@@ -68,6 +68,46 @@ function drawWreck(pen, x, y, cell, age) {
   pen.globalAlpha = 1;
 }
 
+function spellShip(ship, { sides }) {
+  return `ship ${ship.id} of ${sides[ship.owner].name}, carrying ${ship.cargo}${ship.inspired ? ", inspired" : ""}`;
+}
+
+/** The wrecks in a cell that are in view at this frame, the newest first. */
+function wrecksAt({ events }, frame, x, y) {
+  const shown = (event) => event.kind !== "dropoff" && event.frame <= frame && event.frame > frame - WRECK_TURNS;
+  return events.filter((event) => shown(event) && event.point[0] === x && event.point[1] === y).reverse();
+}
+
+/** See tracker.js. A ship that sinks as it is built is in no frame, only in its wreck. */
+function halitePieces(scene, replayData) {
+  const shipAt = (frame, id) => {
+    for (const [owner, numbers] of scene.frames[frame].ships.entries()) {
+      const at = numbers.findIndex((number, index) => index % 5 === 0 && String(number) === id);
+      if (at >= 0) return { id, owner, x: numbers[at + 1], y: numbers[at + 2], cargo: numbers[at + 3], inspired: numbers[at + 4] };
+    }
+  };
+  return {
+    noun: "ship",
+    at: (frame, x, y) => [
+      ...[...shipsOf(scene.frames[frame]).values()].filter((ship) => ship.x === x && ship.y === y).map(({ id }) => String(id)),
+      ...wrecksAt(replayData, frame, x, y).flatMap(({ pieces }) => pieces),
+    ],
+    lifeOf(id) {
+      const states = scene.frames.map((_, frame) => shipAt(frame, id));
+      const [first, last] = [states.findIndex(Boolean), states.findLastIndex(Boolean)];
+      const end = replayData.events.findLast(({ pieces }) => pieces.includes(id));
+      if (first < 0) return end ? { name: `ship ${id}`, first: end.frame, cells: [], end: end.point, fate: end.text } : null;
+      const cells = states.slice(first, last + 1).map((ship = states[first]) => [ship.x, ship.y]);
+      const fate = end?.text ?? (last + 1 < states.length ? "It leaves the game with its player." : null);
+      return { name: `ship ${id} of ${replayData.sides[states[first].owner].name}`, first, cells, end: end?.point, fate };
+    },
+    describe(id, frame) {
+      const ship = shipAt(frame, id);
+      return ship ? `${spellShip(ship, replayData)}, at (${ship.x}, ${ship.y})` : `ship ${id} is missing`;
+    },
+  };
+}
+
 function haliteReplay(scene, replayData) {
   const [columns, rows] = scene.size;
   const fieldAt = haliteField(scene);
@@ -77,9 +117,11 @@ function haliteReplay(scene, replayData) {
   ];
   return {
     pace: 10,
+    grid: scene.size,
+    pieces: halitePieces(scene, replayData),
     legend: "Shading is halite, and discs are ships with their cargo. "
       + "Squares: shipyards. Diamonds: dropoffs. Stars: wrecks.",
-    draw(view, at) {
+    draw(view, at, { selected }) {
       const { pen } = view;
       const { last, next, phase } = between(at);
       const { cell, pointed } = enterGrid(view, columns, rows);
@@ -98,6 +140,7 @@ function haliteReplay(scene, replayData) {
       for (let frame = Math.max(last - WRECK_TURNS + 1, 0); frame <= last; frame++) {
         for (const wreck of scene.frames[frame].wrecks) drawWreck(pen, ...centre(...wreck), cell, at - frame);
       }
+      if (selected) drawSelection(view, scene.size, cell, selected);
 
       if (!pointed) return null;
       const [x, y] = [Math.floor(pointed.x), Math.floor(pointed.y)];
@@ -107,8 +150,8 @@ function haliteReplay(scene, replayData) {
       return [
         `(${x}, ${y}): ${cells[y * columns + x]} halite`,
         ...built.filter(here).map((port) => `${port.shipyard ? "shipyard" : "dropoff"} of ${owner(port)}`),
-        ...[...ships.values()].filter(here).map((ship) =>
-          `ship ${ship.id} of ${owner(ship)}, carrying ${ship.cargo}${ship.inspired ? ", inspired" : ""}`),
+        ...[...ships.values()].filter(here).map((ship) => spellShip(ship, replayData)),
+        ...wrecksAt(replayData, last, x, y).map(({ frame, text }) => `turn ${frame}: ${text}`),
       ].join(" · ");
     },
   };

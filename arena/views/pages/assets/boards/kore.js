@@ -80,13 +80,73 @@ function drawFleet(pen, [x, y], cell, fleet, outline) {
   label(pen, fleet.ships, x, y + cell / 50, radius * (fleet.ships < 100 ? 1.15 : 0.92), "#fff");
 }
 
+/** As Kaggle's helpers give it, with y counted from the bottom. */
+function spellCell(index, size) {
+  return `(${index % size}, ${size - 1 - Math.floor(index / size)})`;
+}
+
+function korePiecesOf(frame) {
+  const kind = (noun) => (piece) => ({ ...piece, noun });
+  return [...named(frame.fleets, FLEET_FIELDS).map(kind("fleet")), ...named(frame.yards, YARD_FIELDS).map(kind("shipyard"))];
+}
+
+function spellKorePiece(piece, { sides }) {
+  const more = piece.noun === "fleet" ? `${piece.cargo} kore, plan ${piece.plan || "done"}` : `spawns up to ${piece.spawnLimit}`;
+  return `${piece.noun} ${piece.id} of ${sides[piece.owner].name}: ${piece.ships} ships, ${more}`;
+}
+
+/** Where and how a piece ends, given its state in the frame before this one. */
+function koreFate(scene, { events }, piece, frame) {
+  const point = (index) => [index % scene.size, Math.floor(index / scene.size)];
+  const fight = events.find((event) => event.frame === frame && event.pieces.includes(piece.id));
+  if (fight) return { fate: fight.text, end: fight.point };
+  const own = korePiecesOf(scene.frames[frame]).filter(({ owner }) => owner === piece.owner);
+  const goal = scene.routes[piece.route]?.cells[piece.along + 1] ?? piece.cell;
+  const host = own.find(({ cell }) => cell === goal);
+  if (host && piece.noun === "fleet") {
+    const known = scene.frames[frame - 1].yards.some(([id]) => id === host.id);
+    const verb = host.noun === "fleet" ? "joins" : known || goal !== piece.cell ? "docks at" : "becomes";
+    return { fate: `It ${verb} ${host.noun} ${host.id} at ${spellCell(goal, scene.size)}.`, end: point(goal) };
+  }
+  const near = events.find((event) => event.frame === frame && event.pieces.length && `${event.point}` === `${point(goal)}`);
+  if (near) return { fate: near.text, end: near.point };
+  return { fate: own.length ? "It is lost." : "It leaves the game with its player." };
+}
+
+/** See tracker.js. */
+function korePieces(scene, replayData) {
+  const { size, frames } = scene;
+  const pieceAt = (frame, id) => korePiecesOf(frames[frame]).find((piece) => piece.id === id);
+  return {
+    noun: "fleet",
+    at: (frame, x, y) => [...new Set([
+      ...korePiecesOf(frames[frame]).filter(({ cell }) => cell === y * size + x).map(({ id }) => id),
+      ...replayData.events.filter((event) => event.frame === frame && `${event.point}` === `${x},${y}`).flatMap(({ pieces }) => pieces),
+    ])].filter((id) => pieceAt(frame, id) ?? pieceAt(Math.max(frame - 1, 0), id)),
+    lifeOf(id) {
+      const states = frames.map((_, frame) => pieceAt(frame, id));
+      const [first, last] = [states.findIndex(Boolean), states.findLastIndex(Boolean)];
+      if (first < 0) return null;
+      const cells = states.slice(first, last + 1).map(({ cell } = states[first]) => [cell % size, Math.floor(cell / size)]);
+      const name = `${states[first].noun} ${id} of ${replayData.sides[states[first].owner].name}`;
+      return { name, first, cells, ...(last + 1 < frames.length && koreFate(scene, replayData, states[last], last + 1)) };
+    },
+    describe(id, frame) {
+      const piece = pieceAt(frame, id);
+      return piece ? `${spellKorePiece(piece, replayData)}, at ${spellCell(piece.cell, size)}` : `${id} is missing`;
+    },
+  };
+}
+
 function koreReplay(scene, replayData) {
   const { size } = scene;
   return {
     pace: 5,
-    legend: "Gold is kore. Numbered squares are shipyards, and drops are fleets. "
-      + "Lines are flight plans, and a dashed square is a planned shipyard.",
-    draw(view, at) {
+    grid: [size, size],
+    pieces: korePieces(scene, replayData),
+    legend: "Gold: kore. Squares: shipyards, dashed if planned. Drops: fleets. "
+      + "Lines: flight plans. Stars: fights.",
+    draw(view, at, { selected }) {
       const { pen } = view;
       const { last, next, phase } = between(at);
       const { cell, pointed } = enterGrid(view, size, size);
@@ -96,20 +156,24 @@ function koreReplay(scene, replayData) {
       const chosen = pointed ? Math.floor(pointed.y) * size + Math.floor(pointed.x) : null;
       const here = (piece) => piece.cell === chosen;
       drawKore(view, torus, frame.kore, scene.richest);
-      for (const fleet of fleets) drawRoute(pen, torus, fleet, scene.routes[fleet.route], here(fleet));
+      for (const fleet of fleets) drawRoute(pen, torus, fleet, scene.routes[fleet.route], here(fleet) || fleet.id === selected?.id);
       for (const yard of yards) drawYard(pen, torus.centre(yard.cell), cell, yard, outline);
       for (const fleet of fleets) {
         const place = torus.toward(fleet.cell, before.get(fleet.id) ?? fleet.cell, 1 - phase);
         drawFleet(pen, place, cell, fleet, outline);
       }
+      const fights = replayData.events.filter((event) => event.frame === last && event.pieces.length);
+      for (const { point } of fights) {
+        const corners = polygon(16, cell * 0.95).map(([angle, far], corner) => [angle, corner % 2 ? far * 0.65 : far]);
+        shape(pen, ...point.map((far) => (far + 0.5) * cell), corners, "#ffc93344", "#d9480f", 1.5);
+      }
+      if (selected) drawSelection(view, [size, size], cell, selected);
 
       if (!pointed) return null;
-      const owned = (piece) => `${piece.id} of ${replayData.sides[piece.owner].name}: ${piece.ships} ships`;
       return [
-        `cell ${chosen}: ${frame.kore[chosen]} kore`,
-        ...yards.filter(here).map((yard) => `shipyard ${owned(yard)}, spawns up to ${yard.spawnLimit}`),
-        ...fleets.filter(here).map((fleet) =>
-          `fleet ${owned(fleet)}, ${fleet.cargo} kore, plan ${fleet.plan || "done"}`),
+        `${spellCell(chosen, size)}, cell ${chosen}: ${frame.kore[chosen]} kore`,
+        ...korePiecesOf(frame).filter(here).map((piece) => spellKorePiece(piece, replayData)),
+        ...fights.filter(({ point: [x, y] }) => y * size + x === chosen).map(({ text }) => text),
       ].join(" · ");
     },
   };
