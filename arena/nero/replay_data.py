@@ -14,6 +14,7 @@ from entrant.arena.views.pages.replay_data import (
 )
 from entrant.bots.nero.battle import ending_of, survivors
 from entrant.engines.nero.rules import BLUE, HITPOINTS, RED, Unit, is_standing
+from entrant.engines.nero.world import World
 from entrant.protocol.nero.record import SIDES, Json, entry_outputs, first_world
 from entrant.protocol.notes import notes_in
 
@@ -37,6 +38,7 @@ def make_replay_data(record: Json, ticks: int) -> ReplayData:
             frames.append({"units": [_pack(world.units(s)) for s in (BLUE, RED)], "hits": hits})
             hits = []
             standings.append([(survivors(world, s), world.standing(s)[1]) for s in (BLUE, RED)])
+    _keep_wounding_hits(frames, world)
     sides = [
         Side(str(name), colour.capitalize(), record["winner"] == colour)
         for name, colour in zip(record["names"][:2], SIDES, strict=True)
@@ -62,6 +64,17 @@ def make_replay_data(record: Json, ticks: int) -> ReplayData:
     return ReplayData(
         "nero", "tick", numbers, sides, result, scene, charts, notices, explanation=explanation
     )
+
+
+def _keep_wounding_hits(frames: list[Json], world: World) -> None:
+    """Drop the last shots at a unit if they never counted, because it or the battle had ended."""
+    wounds = [[unit.damage for unit in world.units(side)] for side in (BLUE, RED)]
+    for frame in frames:
+        hits, frame["hits"] = frame["hits"], []
+        for side, shooter, target in hits:
+            if wounds[1 - side][target]:
+                wounds[1 - side][target] -= 1
+                frame["hits"].append((side, shooter, target))
 
 
 def _pack(units: Sequence[Unit]) -> list[int]:

@@ -125,7 +125,5 @@ def test_each_nero_shot_on_the_page_wounds_the_unit_that_it_names(tmp_path):
         for place, damage in enumerate(units[3::4])
         if damage >= 0
     ]
-    pending = [(1 - side, target) for side, _, target in frames[-1]["hits"]]
-    for side, place, damage in living:
-        assert 0 <= hits.count((side, place)) - damage <= pending.count((side, place))
+    assert all(hits.count((side, place)) == damage for side, place, damage in living)
     assert any(damage for *_, damage in living)
