@@ -15,8 +15,10 @@ from entrant.bots.deepening import (
     deepen_several,
     glance,
 )
+from entrant.bots.fallible import Fallible
 from entrant.bots.interface import Progress, Turn, ignore
 from entrant.bots.lazy_smp import helped_by
+from entrant.bots.strength import FULL_STRENGTH
 from entrant.bots.whole_lines import UNANNOUNCED_SCORE, Board, Endings, whole_line
 from entrant.engines.core.clock import Deadline, now
 from entrant.engines.core.transposition import TranspositionTable
@@ -29,19 +31,32 @@ GRACE_SECONDS = 0.002  # past the deadline, in which to play out a proof that ca
 class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
     """Drives a game's compiled search. Extra threads search the same position and share the TT."""
 
-    controls = ("level", "threads", "hash")  # the flags of ``entrant engine`` that it heeds
+    controls = ("level", "strength", "threads", "hash")  # the flags of an engine that it heeds
 
+    strength: int  # which may be changed between moves
+    _fallible: Fallible[Board]
     _hashes: TranspositionTable
     _searchers: list[GameSearcher]
     _threads: int  # that were asked for
     _max_depth: int
     _staggered: bool  # whether every other thread skips the first depth, so as not to walk in step
 
+    @property
+    def weakened(self) -> bool:
+        return self.strength < FULL_STRENGTH
+
+    @property
+    def _team(self) -> list[GameSearcher]:
+        """The searchers in use. More than one would lift a weak level."""
+        return self._searchers[:1] if self.weakened else self._searchers
+
     def choose(self, board: Board, turn: Turn, /) -> str:
         return self.analyse(board, turn).line[0]
 
     def analyse(self, board: Board, turn: Turn) -> Progress:
         """Search for the move to play, and return its line. A forced move takes no time."""
+        if self.weakened:
+            return self._fallible.decide(board, turn, self.strength)
         return self._search(board, turn, hurry=True)[0]
 
     def best_lines(self, board: Board, turn: Turn) -> list[Progress]:
@@ -77,7 +92,8 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
         return root.searcher.moves()
 
     def _search(self, board: Board, turn: Turn, hurry: bool) -> list[Progress]:
-        last = min(turn.depth or self._max_depth, self._max_depth)
+        most = self._fallible.max_depth(self.strength) if self.weakened else self._max_depth
+        last = min(turn.depth or most, most)
         only = list(dict.fromkeys(map(board.canonical, turn.moves)))
 
         def assist(searcher: GameSearcher, number: int, deadline: Deadline) -> None:
@@ -91,7 +107,7 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
                 score = found.score
 
         self._hashes.start_search()
-        with helped_by(self._searchers[1:], assist, turn, self._threads):
+        with helped_by(self._team[1:], assist, turn, 1 if self.weakened else self._threads):
             limits = Turn(turn.deadline, depth=last, nodes=turn.nodes, aim=turn.aim)
             root = self._start(self._searchers[0], board, limits, 0)
             root.searcher.tell(turn.watch)
@@ -158,7 +174,7 @@ class _Reporter(Generic[Board, GameSearcher]):
             self._turn.report(progress)
 
     def _progress(self) -> list[Progress]:
-        nodes = sum(searcher.nodes for searcher in self._bot._searchers)
+        nodes = sum(searcher.nodes for searcher in self._bot._team)
         lines = [self._played_out(line, nodes) if line.proven else line for line in self._lines]
         result = []
         for rank, line in enumerate(sorted(lines, key=lambda line: -line.score)):

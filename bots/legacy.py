@@ -35,3 +35,20 @@ def search_settings(defaults: Mapping[str, int], changes: Mapping[str, object]) 
 
 def with_settings(model: Model, defaults: Mapping[str, int], options: Mapping[str, str]) -> Model:
     return keeping(model, {name: search_setting(v, "") for name, v in defaults.items()}, options)
+
+
+class Level(NamedTuple):
+    """One of Hive's levels, from before they lay on a scale of strength. Zero is no limit."""
+
+    depth: int
+    noise: int
+
+
+HIVE_LEVELS = {
+    "Beginner": Level(1, 400),
+    "Easy": Level(2, 200),
+    "Medium": Level(3, 60),
+    "Hard": Level(6, 0),
+    "Max": Level(0, 0),
+}
+GOMOKU_LEVELS = {"Beginner": 1, "Easy": 2, "Medium": 4, "Hard": 8, "Max": 0}

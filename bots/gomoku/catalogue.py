@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from entrant.base.errors import InputError, naming
 from entrant.base.files import read_own
 from entrant.bots.games import RANDOM, Catalogue, Kind, ModelBot, ModelFile, ModelFreeBot, Options
-from entrant.bots.gomoku.settings import ALPHA_BETA, LEVELS, MCTS, PLAYOUTS, SETTINGS_BY_KIND
+from entrant.bots.gomoku.settings import ALPHA_BETA, MCTS, PLAYOUTS, SETTINGS_BY_KIND
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import (
     Model,
@@ -20,6 +20,7 @@ from entrant.bots.model import (
     warn_of_unknown_keys,
 )
 from entrant.bots.settings import Setting, keeping, model_settings, values_of
+from entrant.bots.strength import LEVELS
 from entrant.bots.win_rates import win_rates_of
 from entrant.engines.gomoku.board import RULES, Board
 

@@ -5,9 +5,11 @@ from math import prod
 
 from entrant.bots.deepening import WIN_SCORE, Line, Root
 from entrant.bots.driver import SearchDriver
-from entrant.bots.gomoku.settings import LEVELS
+from entrant.bots.fallible import Fallible
+from entrant.bots.gomoku.intuition import SKILLS, GomokuIntuition
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.lazy_smp import make_searchers
+from entrant.bots.strength import strength_of
 from entrant.bots.win_rates import WinRates
 from entrant.engines.core.clock import Deadline
 from entrant.engines.core.transposition import TranspositionTable
@@ -27,6 +29,7 @@ SHORTENING_NODES = 300  # to look for a faster win at a step of a line
 
 
 class SearchBot(SearchDriver[Board, Searcher]):
+    _max_depth = MAX_DEPTH
     _staggered = True
 
     def __init__(
@@ -36,9 +39,9 @@ class SearchBot(SearchDriver[Board, Searcher]):
         config: BotConfig,
         win_rates: WinRates | None = None,
     ) -> None:
-        self._max_depth = LEVELS[config.level] or MAX_DEPTH
-        self.weakened = self._max_depth < MAX_DEPTH
-        self._proves = settings["threat_share"] > 0 and not self.weakened
+        self.strength = strength_of(config)
+        intuition = GomokuIntuition(new_evaluator, self._start_alone)
+        self._fallible = Fallible(SKILLS, intuition, self.best_lines, self.win_rate, config)
         self._new_evaluator = new_evaluator
         self._settings = settings
         self._win_rates = win_rates or WinRates()
@@ -47,7 +50,7 @@ class SearchBot(SearchDriver[Board, Searcher]):
     def resize(self, threads: int, hash_mb: int) -> None:
         self._hashes = TranspositionTable(hash_mb)
         self._used = False
-        self._threads = 1 if self.weakened else threads
+        self._threads = threads
         self._searchers = make_searchers(self._new_searcher, self._threads)
 
     def new_game(self) -> None:
@@ -68,7 +71,11 @@ class SearchBot(SearchDriver[Board, Searcher]):
 
     def _start(self, searcher: Searcher, board: Board, limits: Turn, helper: int) -> Root:
         self._used = True
-        return _Root(searcher, board, limits, self._proves)
+        proves = self._settings["threat_share"] > 0 and not self.weakened
+        return _Root(searcher, board, limits, proves)
+
+    def _start_alone(self, board: Board) -> Root:
+        return self._start(self._searchers[0], board, Turn(), 0)
 
     def _new_searcher(self) -> Searcher:
         return Searcher(self._hashes, self._new_evaluator(), self._settings)

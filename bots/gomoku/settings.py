@@ -1,4 +1,4 @@
-"""The tuned numbers of the Gomoku searches, and the strength levels."""
+"""The tuned numbers of the Gomoku searches."""
 
 from entrant.bots.settings import search_setting, values_of, with_defaults
 
@@ -109,5 +109,3 @@ MCTS = {
 }
 PLAYOUTS = with_defaults(MCTS, {"exploration": 800, "caution": 0})
 TREE_SETTINGS, PLAYOUT_SETTINGS = values_of(MCTS), values_of(PLAYOUTS)
-
-LEVELS = {"Beginner": 1, "Easy": 2, "Medium": 4, "Hard": 8, "Max": 0}  # as depths; 0 is no limit

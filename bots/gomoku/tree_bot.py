@@ -5,8 +5,8 @@ from collections.abc import Callable
 from random import Random
 
 from entrant.bots.deepening import Line
-from entrant.bots.gomoku.settings import LEVELS
 from entrant.bots.interface import BotConfig, Progress, Turn
+from entrant.bots.strength import FULL_STRENGTH, strength_of
 from entrant.bots.whole_lines import UNANNOUNCED_SCORE, whole_line
 from entrant.engines.core.clock import Deadline, now
 from entrant.engines.core.transposition import TranspositionTable
@@ -18,13 +18,14 @@ from entrant.engines.gomoku.policy_value import PolicyValue
 from entrant.engines.gomoku.tree import Tree
 
 SIMULATIONS_PER_DEPTH = 200  # what a limit on depth means to a search that has none
+WEAKEST_SIMULATIONS, STRENGTH_TO_DOUBLE = 8, 10
 FIRST_BATCH = 8
 SPARE_SIMULATIONS = 1
 SUREST_VALUE = 0.999
 
 
 class TreeBot:
-    controls = ("level", "hash")  # the flags of ``entrant engine`` that it heeds
+    controls = ("level", "strength", "hash")  # the flags of ``entrant engine`` that it heeds
 
     def __init__(
         self,
@@ -38,7 +39,8 @@ class TreeBot:
         self._policy_value = guide
         self._c_puct, self._fpu_reduction = settings["exploration"] / 100, settings["caution"] / 100
         self._temperature = settings["temperature"] / 100
-        self._max_depth = LEVELS[config.level]
+        self.strength = strength_of(config)  # which may be changed between moves
+        self._varies = config.varies
         self._seed = config.seed
         self._random = Random()
         self.resize(config.threads, config.hash_mb)
@@ -62,8 +64,10 @@ class TreeBot:
         choices, winning_plies = self._tree.start(board)
         if winning_plies:
             turn.report(_plain_win(board, Line(0, WIN_SCORE - winning_plies, [*self.visits()])))
-        depths = [SIMULATIONS_PER_DEPTH * depth for depth in (turn.depth, self._max_depth)]
-        limit = min(filter(None, [turn.nodes, *depths, 2**62]))
+        weakness = 1 - self.strength / FULL_STRENGTH
+        allowed = round(WEAKEST_SIMULATIONS * 2 ** (self.strength / STRENGTH_TO_DOUBLE))
+        limits = turn.nodes, SIMULATIONS_PER_DEPTH * turn.depth, allowed if weakness else 2**62
+        limit = min(filter(None, limits))
         done = 0
         while choices > 1 and (spent := now() - began) < turn.aim:
             # A large net's simulation cannot be cut short, so none starts that might end late.
@@ -73,12 +77,17 @@ class TreeBot:
                 break
             done += grown
             self._report(turn, done)
-        visits = self.visits()
+        return self._draw(weakness)
+
+    def _draw(self, weakness: float) -> str:
+        """Take the most visited move, or at a temperature draw one by its visits."""
+        visits, temperature = self.visits(), max(self._temperature, weakness)
+        random = Random() if weakness and self._varies else self._random
         most = max(visits.values())
-        if not (self._temperature and most):
+        if not (temperature and most):
             return next(iter(visits))
-        weights = [(count / most) ** (1 / self._temperature) for count in visits.values()]
-        return self._random.choices(list(visits), weights)[0]
+        weights = [(count / most) ** (1 / temperature) for count in visits.values()]
+        return random.choices(list(visits), weights)[0]
 
     def _report(self, turn: Turn, simulations: int) -> None:
         for rank, (move, _, value) in enumerate(self._tree.choices()[: turn.lines]):

@@ -7,11 +7,12 @@ from entrant.base.files import read_own, write_atomically
 from entrant.base.unread import warn
 from entrant.bots.games import RANDOM, Catalogue, Facts, Kind, ModelBot, ModelFile, Options
 from entrant.bots.hive.search_bot import SearchBot
-from entrant.bots.hive.settings import LEVELS, SETTINGS, SETTINGS_BY_KIND, WITHOUT_MARGINS
+from entrant.bots.hive.settings import SETTINGS, SETTINGS_BY_KIND, WITHOUT_MARGINS
 from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, evaluators, warn_of_unread
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model, is_onnx, parse_model, require_kind, tensor_facts
 from entrant.bots.settings import Setting, keeping, model_settings, values_of
+from entrant.bots.strength import LEVELS
 from entrant.bots.win_rates import WinRates, win_rates_of
 from entrant.engines.hive.board import GAME_TYPES
 from entrant.engines.hive.evaluator import Evaluator

@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 from entrant.bots.deepening import WIN_SCORE, Line, Root
 from entrant.bots.driver import SearchDriver
-from entrant.bots.hive.settings import LEVELS
+from entrant.bots.fallible import Fallible
+from entrant.bots.hive.intuition import SKILLS, HiveIntuition
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.lazy_smp import make_searchers
+from entrant.bots.strength import strength_of
 from entrant.bots.win_rates import WinRates
 from entrant.engines.core.clock import Deadline
 from entrant.engines.core.transposition import TranspositionTable
@@ -24,6 +26,7 @@ NODES_PER_SHORTENING_NODE = 20
 class SearchBot(SearchDriver[Board, Searcher]):
     """Alpha-beta search. Extra threads search the same position and share what they find."""
 
+    _max_depth = MAX_DEPTH
     _staggered = False  # they defer each other's moves instead
 
     def __init__(
@@ -37,10 +40,12 @@ class SearchBot(SearchDriver[Board, Searcher]):
         self._settings = settings
         self._win_rates = win_rates or WinRates()
         self._seed = config.seed % 2**64
-        level = LEVELS[config.level]
-        self._max_depth, self._noise = level.depth or MAX_DEPTH, level.noise
+        self.strength = strength_of(config)
+        self._fallible = Fallible(
+            SKILLS, HiveIntuition(evaluator_for), self.best_lines, self.win_rate, config
+        )
         self._hashes = TranspositionTable(config.hash_mb)
-        self._threads = 1 if level.depth else config.threads  # more would lift a weak level
+        self._threads = config.threads
         shared = SharedState()
         self._searchers = make_searchers(
             lambda: Searcher(self._hashes, settings, shared), self._threads
@@ -59,15 +64,14 @@ class SearchBot(SearchDriver[Board, Searcher]):
         self, board: Board, within: int, deadline: Deadline, searched: int
     ) -> tuple[int, str] | None:
         nodes = max(LEAST_SHORTENING_NODES, searched // NODES_PER_SHORTENING_NODE)
-        return fastest_win(board, self._hashes, self._noise, within, deadline, nodes)
+        return fastest_win(board, self._hashes, 0, within, deadline, nodes)
 
     def defences(self, board: Board) -> list[tuple[int, str]]:
-        return defences(board, self._hashes, self._noise)
+        return defences(board, self._hashes, 0)
 
     def _start(self, searcher: Searcher, board: Board, limits: Turn, helper: int) -> Root:
         evaluator = self._evaluator_for(board.game_type)
-        noise, seed = (0, helper) if helper else (self._noise, self._seed)
-        start = searcher.start(board, evaluator, limits.deadline, 0, noise, seed)
+        start = searcher.start(board, evaluator, limits.deadline, seed=helper or self._seed)
         return _Root(searcher, start, limits.depth)
 
     def _new_searcher(self) -> Searcher:

@@ -1,6 +1,4 @@
-"""The tuned numbers of the Hive search, and the strength levels."""
-
-from typing import NamedTuple
+"""The tuned numbers of the Hive search."""
 
 from entrant.bots.settings import search_setting, values_of
 
@@ -74,19 +72,3 @@ TABLE_SETTINGS = SEARCH_SETTINGS | {
 SETTINGS_BY_KIND = {"nnue": SEARCH_SETTINGS, "tables": TABLE_SETTINGS}
 # Margins are in the units of those two kinds, and mean nothing to any other.
 WITHOUT_MARGINS = TABLE_SETTINGS | {"reverse_futility": 0, "contempt": 0}
-
-
-class Level(NamedTuple):
-    """A strength that does not depend on the machine's speed. Zero is no limit."""
-
-    depth: int
-    noise: int  # the most by which each evaluation is shifted
-
-
-LEVELS = {
-    "Beginner": Level(depth=1, noise=400),
-    "Easy": Level(depth=2, noise=200),
-    "Medium": Level(depth=3, noise=60),
-    "Hard": Level(depth=6, noise=0),
-    "Max": Level(depth=0, noise=0),
-}

@@ -161,13 +161,13 @@ def test_the_model_option_switches_bots_in_mid_game(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("level", "depth"), [("Beginner", 1), ("Easy", 2), ("Medium", 3), ("Hard", 6)]
+    ("level", "depth"), [("Beginner", 1), ("Easy", 1), ("Medium", 2), ("Hard", 3)]
 )
 def test_a_level_caps_the_search(level, depth):
     uhp = Dialogue(FOUR_PIECES)
     uhp.ask(f"options set Level {level}")
     uhp.ask("bestmove time 10:00:00")
-    assert uhp.ask("stats")[0].startswith(f"depth {depth} ")
+    assert 1 <= int(uhp.ask("stats")[0].split()[1]) <= depth
 
 
 def test_intermediate_moves_give_depth_score_and_line():
