@@ -171,6 +171,14 @@ def test_a_damaged_gomocup_bundle_fails_and_leaves_a_log(gomocup, tmp_path, lost
 
 
 @needs_wine
+def test_a_renamed_copy_of_the_executable_is_a_beginner(gomocup, tmp_path):
+    unpack(str(gomocup), str(tmp_path))
+    copy = shutil.copy(tmp_path / "pbrain-mine.exe", tmp_path / "pbrain-mine-beginner.exe")
+    status, out = run_on_windows(copy, b"START 15\nTURN 7,7\n")
+    assert status == 0 and b"MESSAGE depth 1 " in out
+
+
+@needs_wine
 def test_a_net_from_plain_pytorch_plays_its_league_within_the_limit(tmp_path):
     torch = pytest.importorskip("torch")
 
