@@ -196,7 +196,8 @@ class _Reporter(Generic[Board, GameSearcher]):
             )
             if whole or deadline.seconds_left > 0:
                 self._whole[key] = whole
-        if whole := self._whole.get(key):
+        earlier = (w for w in self._whole.values() if w and w.won and w.moves[0] == key[0])
+        if whole := self._whole.get(key) or (line.won and next(earlier, None)):
             return whole._replace(depth=line.depth)
         return line._replace(score=UNANNOUNCED_SCORE * (line.won - line.lost))
 

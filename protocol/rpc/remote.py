@@ -94,4 +94,4 @@ def _failure(told: Any) -> Fallback:
 
 def _report(turn: Turn, facts: Any) -> None:
     with suppress(KeyError, TypeError):  # not every bot has a line to tell
-        turn.report(Progress(facts["depth"], facts["score"], facts["line"], facts["nodes"]))
+        turn.report(Progress(**{key: facts[key] for key in Progress._fields if key in facts}))

@@ -1,6 +1,8 @@
 """What the driver promises in both games: several lines, root moves, a watcher and whole lines."""
 
+from math import inf
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from gomoku_games import FORBIDDEN_DEFENCE, MIDGAME, random_game, search_bot, set_up, xy
@@ -8,6 +10,7 @@ from hive_games import midgame
 
 from entrant.base.errors import IllegalMoveError
 from entrant.bots import driver
+from entrant.bots.deepening import Line, deepen
 from entrant.bots.games import make_bot
 from entrant.bots.interface import BotConfig, Turn
 from entrant.engines.core.clock import Deadline
@@ -181,6 +184,18 @@ def test_fours_that_build_nothing_win_if_the_last_block_is_forbidden():
     found = search_bot().analyse(board, Turn(depth=1))
     assert found.win_in == 5 and found.line[-1] == xy("h9")
     assert_honest(board, found)
+
+
+@pytest.mark.parametrize(("cut_short", "score"), [(True, -50), (False, -29_990)])
+def test_only_a_whole_depth_proves_a_loss(cut_short, score):
+    root = SimpleNamespace(
+        proves_first=False,
+        searcher=SimpleNamespace(spent=cut_short),
+        deepen=lambda depth, guess: Line(depth, -29_990, ["a"]),
+        prove=lambda depth, best: None,
+        settled=lambda line, depth, proofs: True,
+    )
+    assert list(deepen(root, Line(1, -50, ["a"]), range(2, 9), inf)) == [Line(2, score, ["a"])]
 
 
 def test_a_proof_that_there_is_no_time_to_play_out_is_not_announced(monkeypatch):
