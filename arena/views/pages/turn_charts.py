@@ -74,7 +74,7 @@ def analysis(replay_data: ReplayData, analyst: Analyst) -> Chart:
 
 def _if_sure(move: MoveReview, opening: int) -> MoveReview:
     """Drop the mark of a set opening's move, and one that so short a search may only imagine."""
-    slight = move.mark == INACCURACY and not move.played_win_in
+    slight = move.mark == INACCURACY and move.loss < move.win_rate
     given = move.ply <= opening
     return move._replace(mark=None if slight or given else move.mark, opening=given)
 
