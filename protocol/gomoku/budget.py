@@ -12,6 +12,9 @@ MOVES_AHEAD = 16  # a move aims for this part of the match's clock
 MAX_AIMS = 3.5  # and may take this many times as long
 LAST_RESERVE_SECONDS = 0.05
 QUICK_MOVE_SECONDS = 0.003  # kept for each move that the board still has room for
+# Gomocup's judge polls for replies, and so bills even an instant move some milliseconds. A long
+# clock keeps more for each move: this share of it, up to so many seconds.
+POLLING_SHARE, POLLING_SECONDS = 1 / 6000, 0.02
 MAX_DEPTH_ASKED = 1000
 
 
@@ -62,7 +65,8 @@ class Budget:
             turn = math.inf if depth or nodes or left < math.inf else UNTOLD_TURN_SECONDS
         if left == math.inf:
             return Limits(turn, depth, nodes)
-        kept = LAST_RESERVE_SECONDS + QUICK_MOVE_SECONDS * empty_points / 2
+        polling = min(POLLING_SHARE * count("timeout_match") / 1000, POLLING_SECONDS)
+        kept = LAST_RESERVE_SECONDS + max(QUICK_MOVE_SECONDS, polling) * empty_points / 2
         usable = max(left - kept, 0.0)
         aim = usable / min(MOVES_AHEAD, 1 + empty_points / 2) + count("time_increment") / 1000
         seconds = min(turn, MAX_AIMS * aim, usable / 2)

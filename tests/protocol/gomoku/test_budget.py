@@ -43,6 +43,15 @@ def test_a_match_clock_lasts_a_full_board_even_if_every_move_takes_its_most(repo
     assert 0.5 < manager.session.budget.limits(225).aim < 0.7
 
 
+@pytest.mark.parametrize("left", [100.0, 180.0])
+def test_a_contests_clock_lasts_a_full_board_under_a_judge_that_polls(left):
+    manager = Manager("INFO timeout_turn 30000", f"INFO timeout_match {int(left * 1000)}")
+    for empty in range(400, 0, -2):
+        manager.say(f"INFO time_left {int(left * 1000)}")
+        left -= manager.session.budget.limits(empty).seconds + 0.015
+    assert left > 0.03
+
+
 def test_time_left_sent_just_before_start_still_holds():
     manager = Manager("INFO timeout_match 900000", "INFO time_left 1000", "start 15 15")
     assert manager.session.budget.limits(200).seconds < 0.5
