@@ -48,6 +48,8 @@ JOURNAL = Format(1, "journal version {found}; this release reads version {versio
 FALLBACKS = Format(1)  # an engine's reports, and a game's file of them
 CHECKPOINT = Format(1, "checkpoint version {found}; this release reads version {version}")
 EXAMPLES = Format(1, "examples of version {raw}; this release reads version {version}")
+# Its version also rises if a position's key, or the meaning of an entry, changes.
+HASH_TABLE = Format(1, "hash file version {found}; this release reads version {version}")
 UNFINISHED_WORK = Format(1)  # in a folder of profiles
 
 # Only other programs read these.

@@ -10,6 +10,7 @@ from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
 from entrant.protocol.channel import Channel
 from entrant.protocol.host.handler import Handler, Warn
+from entrant.protocol.host.streams import Log, Stdio
 from entrant.protocol.limits import Limits
 
 
@@ -22,6 +23,8 @@ class ServingEnd(NamedTuple):
     # The options that any bot takes through the protocol, in lower case, and what checks a value.
     options: Mapping[str, Callable[[str], object]] = {}
     open_ended: bool = False  # any other option may be sent too, and does no harm
+    # Called before an engine's bot is loaded, if some of the game's GUIs cannot bear stderr.
+    guard_printing: Callable[[Stdio, Log, BotConfig], None] | None = None
 
 
 class Driver(ABC):

@@ -16,6 +16,7 @@ class Limits(NamedTuple):
     lines: int = 1
     left: float = math.inf  # on a whole-game clock, which gains ``increment`` with each move
     increment: float = 0.0
+    moves: tuple[str, ...] = ()  # the only ones to search, if there are any
 
 
 NO_LIMITS = Limits()

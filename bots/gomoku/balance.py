@@ -1,14 +1,16 @@
-"""Even openings: for Swap2, for matches and for self-play."""
+"""Even positions: for analysts, for Swap2, for matches and for self-play."""
 
 import os
-from math import inf
+from collections.abc import Callable, Container
 from random import Random
 
 from entrant.bots.gomoku.catalogue import DEFAULT_MODEL, make_search_bot
+from entrant.bots.gomoku.judge import MAX_NODES, Judge, after
 from entrant.bots.gomoku.search_bot import SearchBot
 from entrant.bots.interface import Bot, BotConfig, Progress, Turn
 from entrant.engines.gomoku.board import Board
-from entrant.engines.gomoku.notation import Point, spell
+from entrant.engines.gomoku.notation import Point, parse_point, spell
+from entrant.engines.gomoku.search import MAX_DEPTH
 
 SPREAD = 3  # how far an opening's stones lie from its centre
 GLANCE_NODES = 2000
@@ -17,6 +19,11 @@ MAX_STONES = 6
 # Swap2 glances at many openings, and keeps the evenest quarter for eight times the nodes.
 SWAP2_ROUNDS = ((64, GLANCE_NODES), (16, 16_000), (4, 128_000))
 ADVISER_HASH_MB = 4
+SWAP2_MARGIN = 50  # within this score of level, neither colour is worth taking
+JUDGING_SHARE = 0.4  # of a turn in which two stones may be added afterwards
+BALANCE_NODES = range(150, MAX_NODES)
+# Pairs are made of the best first moves, the nearest and the farthest; and so for the second.
+FIRST_MOVES, SECOND_MOVES = (3, 6, 1), (3, 24, 1)
 
 
 def scatter(size: Point, rule: str, stones: int, random: Random) -> Board:
@@ -44,43 +51,115 @@ def even_opening(
     return min(tried, key=lambda pair: pair[0])[1]
 
 
+def fit_judge(playing: Bot[Board, str]) -> Bot[Board, str]:
+    """Return ``default``, unless the bot in play is as fit, or is all that a bundle holds."""
+    fit = isinstance(playing, SearchBot) and not playing.weakened
+    if fit or not os.path.exists(DEFAULT_MODEL):
+        return playing
+    return make_search_bot(BotConfig(hash_mb=ADVISER_HASH_MB))
+
+
+class Consultant:
+    """Stands in for a bot, and answers a question of its own with a fit judge."""
+
+    def __init__(self, playing: Bot[Board, str], question: Callable[[Judge], str]) -> None:
+        self._bot = fit_judge(playing)
+        self._question = question
+
+    def choose(self, board: Board, turn: Turn, /) -> str:
+        return self._question(Judge(self._bot, turn))
+
+
+def nearest_first(board: Board) -> list[str]:
+    """List the legal moves by their distance from the nearest stone, or else from the centre."""
+    stones = [point for point, _ in board.stones] or [(board.size[0] // 2, board.size[1] // 2)]
+
+    def distances(move: str) -> tuple[int, int]:
+        x, y = parse_point(move)
+        squares = [(x - a) ** 2 + (y - b) ** 2 for a, b in stones]
+        return min(squares), sum(squares)
+
+    return sorted(board.legal_moves(), key=distances)
+
+
+def balancing_moves(
+    judge: Judge,
+    board: Board,
+    count: int,
+    target: int = 0,
+    blocked: Container[tuple[str, ...]] = (),
+) -> list[str]:
+    """Find one move or two, after which the score of the side to move now is nearest ``target``.
+
+    Each round reports its best, as a line whose first item holds all those moves.
+    Neither a move nor a pair is one of ``blocked``, unless nothing else is left.
+    """
+    field: list[tuple[str, ...]] = [(move,) for move in nearest_first(board)]
+    if count == 2:
+        pairs = [
+            (first, second)
+            for first in _assorted(judge, board, *FIRST_MOVES)
+            if not (next_board := after(board, [first])).over
+            for second in _assorted(judge, next_board, *SECOND_MOVES)
+        ]
+        field = [*pairs] or field
+    field = [each for each in field if each[:1] not in blocked and each not in blocked] or field
+    lines = {}
+
+    def measure(moves: tuple[str, ...], nodes: int) -> int:
+        lines[moves] = judge.line_after(board, moves, nodes=nodes)
+        return abs(lines[moves].score - target)
+
+    def lead(moves: tuple[str, ...]) -> None:
+        judge.turn.report(lines[moves]._replace(line=[" ".join(moves)], nodes=judge.nodes))
+
+    return list(judge.narrow(field, measure, BALANCE_NODES, lead))
+
+
+def _assorted(judge: Judge, board: Board, best: int, near: int, far: int) -> list[str]:
+    """A side that is behind needs its best moves, and one far ahead must waste a stone."""
+    moves, nodes = nearest_first(board), judge.first_nodes(4 * sum(FIRST_MOVES), GLANCE_NODES)
+    lines = [] if judge.stopped else judge.lines(board, best, nodes=nodes)
+    leading = [line.line[0] for line in lines if line.line[0] in moves]
+    return list(dict.fromkeys([*leading, *moves[:near], *moves[-far:]]))
+
+
 class Swap2Adviser:
     """Makes Swap2's choices, by the scores that a bot reports.
 
     On an empty board it offers three stones. Otherwise it moves, or says SWAP if it stands worse.
+    With ``may_add``, it answers three stones that are about even with two more.
     """
 
-    def __init__(self, playing: Bot[Board, str], seed: str) -> None:
-        """It asks ``default``, unless the bot in play is as fit, or is all that a bundle holds."""
-        fit = isinstance(playing, SearchBot) and not playing.weakened
-        self._bot = playing
-        if not fit and os.path.exists(DEFAULT_MODEL):
-            self._bot = make_search_bot(BotConfig(hash_mb=ADVISER_HASH_MB))
+    def __init__(self, playing: Bot[Board, str], seed: str, *, may_add: bool = False) -> None:
+        self._bot = fit_judge(playing)
         self._random = Random(seed)
+        self._may_add = may_add
 
     def choose(self, board: Board, turn: Turn, /) -> str:
-        if board.ply:
-            score, move = self._judge(board, turn, turn.depth, turn.nodes, turn.aim)
-            return "SWAP" if score < 0 else move
-        offers = [
-            scatter(board.size, board.rule, 3, self._random) for _ in range(SWAP2_ROUNDS[0][0])
-        ]
-        for count, nodes in SWAP2_ROUNDS:
-            scores = {}
-            for offer in offers[:count]:
-                score, _ = self._judge(offer, turn, 0, nodes, inf)
-                if turn.seconds_left == 0:
-                    break
-                scores[offer] = abs(score)
-            offers = sorted(scores, key=scores.__getitem__) or offers
-            turn.report(Progress(0, 0, [" ".join(offers[0].history)], 0))
-        return " ".join(offers[0].history)
+        judge = Judge(self._bot, turn)
+        if not board.ply:
+            offers = [
+                scatter(board.size, board.rule, 3, self._random) for _ in range(SWAP2_ROUNDS[0][0])
+            ]
+            return evenest_offer(judge, offers)
+        adding = self._may_add and board.ply == 3
+        found = judge.lines(board, share=JUDGING_SHARE if adding else 1)[0]
+        if adding and abs(found.score) <= SWAP2_MARGIN and not judge.stopped:
+            turn.report(found._replace(line=["SWAP" if found.score < 0 else found.line[0]]))
+            return " ".join(balancing_moves(judge, board, 2))
+        return "SWAP" if found.score < 0 else found.line[0]
 
-    def _judge(
-        self, board: Board, turn: Turn, depth: int, nodes: int, aim: float
-    ) -> tuple[int, str]:
-        """A bot that reports no score finds everything level."""
-        reports: list[Progress] = []
-        asked = Turn(turn.deadline, depth=depth, nodes=nodes, aim=aim, report=reports.append)
-        move = self._bot.choose(board.copy(), asked)
-        return reports[-1].score if reports else 0, move
+
+def evenest_offer(judge: Judge, offers: list[Board]) -> str:
+    """Return the moves of the opening whose score is nearest level. Only the clock limits it."""
+    for count, nodes in SWAP2_ROUNDS:
+        scores = {}
+        for offer in offers[:count]:
+            score = judge.lines(offer, nodes=nodes, depth=MAX_DEPTH)[0].score
+            if judge.stopped:
+                break
+            scores[offer] = abs(score)
+        offers = sorted(scores, key=scores.__getitem__) or offers
+        judge.turn.report(Progress(0, 0, [" ".join(offers[0].history)], 0))
+    return " ".join(offers[0].history)

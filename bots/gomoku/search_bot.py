@@ -61,6 +61,11 @@ class SearchBot(SearchDriver[Board, Searcher]):
                 searcher.clear()
         self._used = False
 
+    def hash_table(self) -> TranspositionTable:
+        """Return the table, for saving or filling. The next ``new_game`` clears it."""
+        self._used = True
+        return self._hashes
+
     def fastest_win(
         self, board: Board, within: int, deadline: Deadline, searched: int
     ) -> tuple[int, str] | None:

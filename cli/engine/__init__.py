@@ -10,7 +10,7 @@ from entrant.cli.arguments import take_game
 from entrant.cli.commands import ENGINE
 from entrant.cli.ending import exiting, loading_bots
 from entrant.cli.strength import add_strength, with_strength
-from entrant.protocol.games import make_handler
+from entrant.protocol.games import SERVER, make_handler
 from entrant.protocol.host.loop import FINISH_FLAG, EngineLoop
 from entrant.protocol.host.streams import Log, Stdio
 
@@ -58,6 +58,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     )
     stdio = Stdio()  # before the bot is loaded, since loading may print
     log = Log(args.log)
+    if guard := SERVER.of(args.game).guard_printing:
+        guard(stdio, log, config)
     with loading_bots(log):
         handler = make_handler(args.game, with_strength(config, args), log.warn)
         for name, text in args.option:

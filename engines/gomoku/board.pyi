@@ -5,6 +5,7 @@ from entrant.engines.gomoku.notation import Point
 
 RULES: tuple[str, ...]
 SIZES: range
+CELL_COUNT: int
 DEAD_STONE: int
 FIVE_MADE: str
 FORBIDDEN_POINT: str

@@ -5,6 +5,7 @@ from libc.stdlib cimport free
 
 from entrant.engines.gomoku.position cimport (
     BLACK,
+    CELLS,
     GEOMETRY,
     MAX_MOVES,
     MAX_SIZE,
@@ -43,6 +44,7 @@ from entrant.engines.gomoku.notation import parse_point, spell_game, split_point
 
 RULES = ("freestyle", "standard", "renju", "caro", "caro-overlines")
 SIZES = range(MIN_SIZE, MAX_SIZE + 1)
+CELL_COUNT = CELLS  # inside the search a move is a number below this
 DEAD_STONE = 2  # beside the colours 0 and 1
 FIVE_MADE, FORBIDDEN_POINT, FULL_BOARD = "five", "forbidden point", "full board"
 

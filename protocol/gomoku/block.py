@@ -12,8 +12,9 @@ MAX_BLOCK_LINES = 4 * max(SIZES) ** 2
 class Block:
     """A bad line is remembered until DONE, since only then does the manager read a reply."""
 
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, arguments: str = "") -> None:
         self.command = command
+        self.arguments = arguments  # on the command's own line
         self._lines: list[str] = []
         self._fault: str | None = None
 

@@ -56,7 +56,7 @@ class Budget:
 
     def limits(self, empty_points: int) -> Limits:
         count = self._settings.count
-        depth, nodes = min(count("max_depth"), MAX_DEPTH_ASKED), count("max_node")
+        depth, nodes = min(count("max_depth"), MAX_DEPTH_ASKED), self._settings.nodes
         left = self._match_left() - self._launch
         if "timeout_turn" in self._settings.told:
             turn = min(count("timeout_turn") / 1000, MAX_SECONDS)

@@ -1,7 +1,7 @@
 """The commands of the Gomocup protocol. Each succeeds, or leaves the game as it was."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
@@ -11,6 +11,7 @@ from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point, parse_point, spell
 from entrant.protocol.gomoku.block import Block
 from entrant.protocol.gomoku.budget import Budget
+from entrant.protocol.gomoku.exclusions import Exclusions
 from entrant.protocol.gomoku.game import DEAD, MINE, THEIRS, Game
 from entrant.protocol.gomoku.settings import Settings
 from entrant.protocol.gomoku.thinker import Thinker
@@ -37,7 +38,9 @@ class Session:
         self.settings = Settings(config)
         self.budget = Budget(self.settings)
         self.thinker = Thinker(config, self.settings, self.budget, warn)
-        self.barred: set[Point] = set()
+        self.for_client = config.for_client
+        self.exclusions = Exclusions()
+        self._last_played: Game | None = None  # the game as it stood after its own last move
         self.started: Game | None = None
         self.set_silently = False  # whether the game's "mine" only means the side to move
         self.to_ponder: Game | None = None  # the game as it stood after the last move
@@ -65,15 +68,32 @@ class Session:
             raise InputError("there is no game yet; send START first")
         return self.started
 
+    def position(self) -> tuple[Board, int]:
+        """Return the board, with the side to move that the stones imply, and the engine's seat."""
+        game, played = self.game, self._last_played
+        mover = THEIRS if list(game.stones.values())[-1:] == [MINE] else MINE
+        board = game.board(self.settings.rule, mover)
+        # After a move by the user or an undo, Yixin-Board calls the side to move the engine's.
+        pairs = list(zip(game.stones, played.stones, strict=False)) if played else []
+        if played and pairs and all(point == earlier for point, earlier in pairs):
+            return board, played.board(self.settings.rule).to_move
+        return board, board.to_move if mover == MINE else 1 - board.to_move
+
     def move_in(
-        self, game: Game, call: Call, lines: int = 1, skipped: Iterable[Point] = ()
+        self,
+        game: Game,
+        call: Call,
+        lines: int = 1,
+        skipped: Iterable[Point] = (),
+        among: Sequence[str] = (),
     ) -> list[str]:
         """Think, and make ``game`` with that move the current one."""
         board = game.board(self.settings.rule)
-        board.bar([*self.barred, *skipped])
-        move = self.thinker.move(board, call.request, call.emit, lines)
+        paths = self.exclusions.paths_from(board) | {(point,) for point in skipped}
+        move = self.thinker.move(board, call.request, call.emit, lines, among, paths)
         self._add(game, move, MINE)
         self.started, self.set_silently, self.to_ponder = game, False, game.copy()
+        self._last_played = self.to_ponder
         return [move]
 
     def _add(self, game: Game, move: str, owner: int) -> None:
@@ -93,6 +113,7 @@ class Session:
     def _start(self, call: Call) -> list[str]:
         numbers = _sizes(call.arguments, "START takes a size", most=2)
         self.settings.yixin |= len(numbers) == 2
+        self.settings.thousands = len(numbers) == 2
         # Yixin-Board gives the columns first here, but the row first in every point.
         return self._new_game((numbers[-1], numbers[0]), call)
 
@@ -147,11 +168,15 @@ class Session:
             raise InputError(f"SWAP2BOARD takes 0, 3 or 5 stones, not {len(game.stones)}")
         if not game.stones:
             return [" ".join(self.offer(call))]
-        move = self.thinker.choose_side(game.board(self.settings.rule), call.request, call.emit)
-        if move:
-            self._add(game, move, MINE)
-        self.started = game if move else game.swapped()
-        return [move or "SWAP"]
+        board = game.board(self.settings.rule)
+        moves = (
+            self.thinker.choose_side(board, call.request, call.emit, may_add=True) or ""
+        ).split()
+        for move, owner in zip(moves, (MINE, THEIRS), strict=False):
+            self._add(game, move, owner)
+        # After a swap or two more stones, a TURN can only be a move by white.
+        self.started = game if len(moves) == 1 else game.swapped()
+        return [" ".join(moves) or "SWAP"]
 
     def offer(self, call: Call) -> list[str]:
         """Open a Swap2 game."""

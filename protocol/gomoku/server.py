@@ -11,9 +11,11 @@ from entrant.engines.gomoku.board import Board
 from entrant.protocol.games import ServingEnd
 from entrant.protocol.gomoku.block import Block
 from entrant.protocol.gomoku.commands import Call, Session
+from entrant.protocol.gomoku.free_text import FreeText
 from entrant.protocol.gomoku.game import THEIRS
+from entrant.protocol.gomoku.printing import guard_printing
 from entrant.protocol.gomoku.settings import KEYS, info_number
-from entrant.protocol.gomoku.yixin import UNKNOWN_BLOCKS, YixinCommands
+from entrant.protocol.gomoku.yixin import YixinCommands
 from entrant.protocol.host.handler import Emit, Handler, Request, Urgency, Warn
 from entrant.protocol.host.player import GuardedPlayer
 
@@ -30,10 +32,12 @@ class GomocupServer(Handler):
         self._launched: float | None = now() - _UNSEEN_LAUNCH * time.process_time()
         self._session = Session(config, warn)
         self._first_reply = math.inf
-        yixin = YixinCommands(self._session)
+        self._yixin = yixin = YixinCommands(self._session)
         self._commands = self._session.commands | yixin.commands
         self._block_commands = self._session.block_commands | yixin.block_commands
         self._block: Block | None = None
+        self._text_read, self._text_handled = FreeText(), FreeText()  # one for each thread
+        self._running = ""  # the command's name
 
     def preset(self, name: str, text: str) -> None:
         if name.lower() not in KEYS:
@@ -43,7 +47,7 @@ class GomocupServer(Handler):
             raise InputError(complaint.removesuffix(", and was ignored"))
 
     def urgency(self, line: str) -> Urgency:
-        return _URGENT.get(line.lower(), Urgency.NONE)
+        return _URGENT.get(self._text_read.command_in(line).lower(), Urgency.NONE)
 
     def handle(self, request: Request, emit: Emit) -> list[str]:
         self.player.stop_pondering()
@@ -51,7 +55,7 @@ class GomocupServer(Handler):
         try:
             reply = self._dispatch(request, emit)
         except InputError as error:
-            reply = [f"ERROR {printable(str(error))}"]
+            reply = [f"ERROR {printable(str(error))}", *self._yixin.after_error(self._running)]
         if reply:
             self._first_reply = min(self._first_reply, now())
         return reply
@@ -72,31 +76,35 @@ class GomocupServer(Handler):
                 session.thinker.player.ponder(board)
 
     def _dispatch(self, request: Request, emit: Emit) -> list[str]:
+        self._running = ""
+        line = self._text_handled.command_in(request.line)
         if request.too_long:
             if self._block is None:
                 raise InputError(_TOO_LONG)
             self._block.spoil(_TOO_LONG)
-        word, *rest = request.line.split(None, 1) or [""]
+        word, *rest = line.split(None, 1) or [""]
         name, arguments = word.lower(), "".join(rest).strip()
         if not name:
             return []
         if self._block and name not in ("info", "yxstop"):
             if name not in ("done", *self._commands, *self._block_commands):
-                self._block.add(request.line)
+                self._block.add(line)
                 return []
             block, self._block = self._block, None
-            run = self._block_commands.get(block.command)
             if name == "done":
-                return run(Call("", block, request, emit)) if run else []
-            if run:
-                emit(f"ERROR {block.command.upper()} is dropped, as it had no DONE")
+                self._running = block.command
+                run = self._block_commands[block.command]
+                return run(Call(block.arguments, block, request, emit))
+            emit(f"ERROR {block.command.upper()} is dropped, as it had no DONE")
         self._session.settings.yixin |= name.startswith("yx")
         self._note_launch(name, request)
         if name in self._commands:
+            self._running = name
             return self._commands[name](Call(arguments, Block(name), request, emit))
-        if name in self._block_commands or name.startswith(UNKNOWN_BLOCKS):
-            self._block = Block(name)
-        return [] if name in self._block_commands else [f"UNKNOWN command {quote(word)}"]
+        if name not in self._block_commands:
+            return [f"UNKNOWN command {quote(word)}"]
+        self._block = Block(name, arguments)
+        return []
 
     def _note_launch(self, name: str, request: Request) -> None:
         """A manager that asks for a move without waiting for OK started its clock at the launch."""
@@ -107,4 +115,4 @@ class GomocupServer(Handler):
 
 
 _OPTIONS = {key: info_number for key in KEYS if key != "strength"}  # which a match sets as a flag
-SERVER = ServingEnd(GomocupServer, options=_OPTIONS, open_ended=True)
+SERVER = ServingEnd(GomocupServer, options=_OPTIONS, open_ended=True, guard_printing=guard_printing)

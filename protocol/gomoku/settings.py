@@ -35,6 +35,8 @@ def info_number(text: str) -> int:
 class Settings:
     def __init__(self, config: BotConfig) -> None:
         self.yixin = False  # whether the manager has shown itself to be Yixin-Board
+        self.greeted = False  # whether it has sent yxshowinfo, as the GUI does at launch
+        self.thousands = False  # whether max_node counts thousands, as in the original GUI
         self.told: dict[str, int] = {}
         self._config = config
         models = [each.model or "" for each in (config, *league_configs(config).values())]
@@ -54,6 +56,20 @@ class Settings:
     def count(self, key: str) -> int:
         """0 if the key is unset or negative, which for a limit means none."""
         return max(self.told.get(key, 0), 0)
+
+    @property
+    def nodes(self) -> int:
+        return min(self.count("max_node") * (1000 if self.thousands else 1), _LARGEST)
+
+    @property
+    def labels_points(self) -> bool:
+        """Whether the manager reads INFO lines. The original Yixin-Board takes one for a move."""
+        return self.yixin and self.count("show_detail") >= 2
+
+    @property
+    def lettered(self) -> bool:
+        """Whether messages are read beside Yixin-Board's own letters and numbers."""
+        return self.greeted or self.labels_points
 
     def complaints(self) -> list[str]:
         found, self._complaints = self._complaints, {}

@@ -1,22 +1,31 @@
-"""Asks the bot for moves and Swap2 choices, under the manager's clock and settings."""
+"""Asks the bot for moves, scores and openings, under the manager's clock and settings."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING
 
 from entrant.base.errors import InputError, printable
-from entrant.bots.interface import BotConfig, Progress
+from entrant.bots.interface import Bot, BotConfig, Progress
 from entrant.bots.user import is_class_spec
-from entrant.engines.core.clock import Deadline, now
+from entrant.engines.core.clock import Deadline
 from entrant.engines.gomoku.board import Board
-from entrant.engines.gomoku.notation import Point
+from entrant.engines.gomoku.notation import Point, parse_point, spell
 from entrant.protocol.gomoku.budget import Budget, reserve_for
+from entrant.protocol.gomoku.exclusions import Path
 from entrant.protocol.gomoku.leagues import Leagues
-from entrant.protocol.gomoku.messages import realtime, summary
+from entrant.protocol.gomoku.messages import Display
 from entrant.protocol.gomoku.places import place_on
 from entrant.protocol.gomoku.settings import Settings
 from entrant.protocol.host.handler import Emit, Request, Warn
 from entrant.protocol.host.player import GuardedPlayer
 from entrant.protocol.limits import Limits
 from entrant.protocol.moves import checked_move
+
+if TYPE_CHECKING:
+    from entrant.bots.gomoku.judge import Judge
+    from entrant.engines.core.transposition import TranspositionTable
+
+GLANCE_NODES = 50_000
 
 
 class Thinker:
@@ -25,7 +34,8 @@ class Thinker:
         self._budget = budget
         self._warn = warn
         self._built_in = not is_class_spec(config.bot)
-        self._swap2_choices = 0
+        self._choices = 0
+        self.has_drawn = False  # whether a search has left marks on Yixin-Board's points
         self._config = config
         self._leagues = Leagues(config)
         self._bot = self._leagues.bot
@@ -38,19 +48,28 @@ class Thinker:
     def _limits(self, board: Board) -> Limits:
         return self._budget.limits(board.size[0] * board.size[1] - board.ply)
 
-    def move(self, board: Board, request: Request, emit: Emit, lines: int) -> str:
-        if board.over:
-            raise InputError("the board is full")
-        self._follow_league(board, emit)
-        self._follow_settings(emit)
-        limits = self._limits(board)._replace(lines=lines)
+    def move(
+        self,
+        board: Board,
+        request: Request,
+        emit: Emit,
+        lines: int,
+        among: Sequence[str] = (),
+        blocked: Collection[Path] = (),
+    ) -> str:
+        """Choose one of ``among``, or any move, that follows no ``blocked`` path to its end."""
+        self._prepare(board, emit)
+        barred = [path[0] for path in blocked if len(path) == 1]
+        board.bar(barred)
+        moves = tuple(move for move in among if parse_point(move) not in barred)
+        limits = self._limits(board)._replace(lines=min(lines, len(moves) or lines), moves=moves)
+        display = Display(board, self._settings, emit, limits.lines, terse=len(moves) > 1)
+        self.has_drawn |= display.draws
+        stand_in = None
+        if len(barred) < len(blocked) and self._built_in:
+            from entrant.bots.gomoku.paths import PathBlocker
 
-        def show(progress: Progress) -> None:
-            emit(summary(board, progress, now() - request.arrived, ranked=limits.lines > 1))
-            for line in realtime(board, progress) if self._settings.yixin else []:
-                emit(line)
-
-        live = limits.lines > 1 or self._settings.count("show_detail")
+            stand_in = PathBlocker(self._bot, blocked)
         move = self.player.decide(
             board.copy(),
             request,
@@ -58,43 +77,135 @@ class Thinker:
             reserve=reserve_for(limits.seconds),
             fallback=board.obvious_move(),
             check=lambda move: checked_move(board, move),
-            on_progress=show if live else None,
+            on_progress=display.show if display.live else None,
+            stand_in=stand_in,
             place=lambda: place_on(board),
+            watch=display.mark if display.marks and self._built_in else None,
         )
         self._budget.spend(self.player.seconds)
-        if self.player.progress and not live:
-            emit(summary(board, self.player.progress, self.player.seconds))
+        display.finish(self.player.progress)
         return move
 
     def offer(self, board: Board, request: Request, emit: Emit) -> list[str]:
         """Three stones for an empty board."""
+        from entrant.bots.gomoku.balance import Swap2Adviser
+
+        self._prepare(board, emit)
         width, height = board.size
         corner = f"1,1 {width // 2},{height // 2} 1,{height - 2}"
-        return self._advise(board, request, emit, corner, str).split()
+        adviser = Swap2Adviser(self._bot, self.fresh_seed())
+        return self._advise(board, request, adviser, corner).split()
 
-    def choose_side(self, board: Board, request: Request, emit: Emit) -> str | None:
-        """The move with which to stay on the side to move, or None to swap."""
+    def choose_side(
+        self, board: Board, request: Request, emit: Emit, *, may_add: bool = False
+    ) -> str | None:
+        """The move with which to stay on the side to move, or None to swap.
+
+        With ``may_add``, the answer to three stones may be two moves, with a space between them.
+        """
+        from entrant.bots.gomoku.balance import Swap2Adviser
 
         def check(answer: object) -> str:
-            return "SWAP" if answer == "SWAP" else checked_move(board, answer)
+            if isinstance(answer, str) and re.fullmatch(r"SWAP|\d+,\d+ \d+,\d+", answer):
+                return answer
+            return checked_move(board, answer)
 
-        answer = self._advise(board, request, emit, board.obvious_move(), check)
+        self._prepare(board, emit)
+        adviser = Swap2Adviser(self._bot, self.fresh_seed(), may_add=may_add)
+        answer = self._advise(board, request, adviser, board.obvious_move(), check)
         return answer if "," in answer else None
+
+    def balance(
+        self,
+        board: Board,
+        request: Request,
+        emit: Emit,
+        count: int,
+        target: int,
+        blocked: Collection[Path],
+    ) -> list[str]:
+        """One move or two, after which the mover's score is nearest ``target``."""
+        from entrant.bots.gomoku.balance import Consultant, balancing_moves, nearest_first
+        from entrant.bots.gomoku.judge import after
+
+        self._prepare(board, emit)
+        spelt = {tuple(map(spell, path)) for path in blocked}
+        adviser = Consultant(
+            self._bot, lambda judge: " ".join(balancing_moves(judge, board, count, target, spelt))
+        )
+        display = Display(board, self._settings, emit)
+        self.has_drawn |= display.draws
+
+        def split(progress: Progress) -> Progress:
+            return progress._replace(line=progress.line[0].split())
+
+        board.bar([path[0] for path in blocked if len(path) == 1])
+        usual = [board.obvious_move()]
+        if count == 2 and not (next_board := after(board, usual)).over:
+            usual += nearest_first(next_board)[:1]
+        show = (lambda progress: display.show(split(progress))) if display.live else None
+        answer = self._advise(board, request, adviser, " ".join(usual), on_progress=show)
+        display.finish(self.player.progress and split(self.player.progress))
+        return answer.split()
+
+    def ask(
+        self,
+        board: Board,
+        request: Request,
+        emit: Emit,
+        question: "Callable[[Judge], str]",
+        fallback: str,
+    ) -> str:
+        """Answer a question that takes many searches, within the time for a move."""
+        from entrant.bots.gomoku.balance import Consultant
+
+        self._prepare(board, emit)
+        return self._advise(board, request, Consultant(self._bot, question), fallback)
+
+    def glance(
+        self, board: Board, request: Request, emit: Emit, nodes: int = GLANCE_NODES
+    ) -> Progress:
+        """Search briefly, for a score."""
+        found = [Progress(0, 0, [], 0)]
+
+        def question(judge: "Judge") -> str:
+            found.append(judge.lines(board, nodes=nodes)[0])
+            return ""
+
+        self.ask(board, request, emit, question, "")
+        return found[-1]
+
+    def fresh_seed(self) -> str:
+        """A seed for one choice of an opening."""
+        self._choices += 1
+        return f"{self._config.seed}/{self._choices}"
+
+    def hash_table(self, size: Point | None, emit: Emit) -> "TranspositionTable":
+        """The table that the next search on a board of this size will use."""
+        if size:
+            self._follow_league(Board(size=size), emit)
+        self._follow_settings(emit)
+        if not (self._built_in and hasattr(self._bot, "hash_table")):
+            raise InputError("this bot has no hash table")
+        table: TranspositionTable = self._bot.hash_table()
+        return table
+
+    def _prepare(self, board: Board, emit: Emit) -> None:
+        if board.over:
+            raise InputError("the board is full")
+        self._follow_league(board, emit)
+        self._follow_settings(emit)
 
     def _advise(
         self,
         board: Board,
         request: Request,
-        emit: Emit,
+        adviser: Bot[Board, str],
         fallback: str,
-        check: Callable[[object], str],
+        check: Callable[[object], str] = str,
+        on_progress: Callable[[Progress], None] | None = None,
     ) -> str:
-        from entrant.bots.gomoku.balance import Swap2Adviser
-
-        self._follow_league(board, emit)
-        self._follow_settings(emit)
         limits = self._limits(board)
-        self._swap2_choices += 1
         answer = self.player.decide(
             board.copy(),
             request,
@@ -102,7 +213,8 @@ class Thinker:
             reserve=reserve_for(limits.seconds),
             fallback=fallback,
             check=check,
-            stand_in=Swap2Adviser(self._bot, f"{self._config.seed}/{self._swap2_choices}"),
+            on_progress=on_progress,
+            stand_in=adviser,
             place=lambda: place_on(board),
         )
         self._budget.spend(self.player.seconds)

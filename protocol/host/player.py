@@ -108,6 +108,7 @@ class GuardedPlayer:
         on_progress: Callable[[Progress], None] | None = None,
         stand_in: Bot[Any, Any] | None = None,
         place: Place | None = None,
+        watch: Callable[[str, str], None] | None = None,
     ) -> Action:
         """The bot's action; failing that, the last one it reported; failing that, ``fallback``.
 
@@ -130,6 +131,7 @@ class GuardedPlayer:
             self._warn,
             limits=limits,
             on_progress=on_progress,
+            watch=watch,
         )
         answer = self._wait(call, until=due - reserve / 4)
         self.progress = call.latest

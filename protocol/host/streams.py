@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
@@ -27,6 +27,8 @@ class Stdio:
 
     def __init__(self) -> None:
         self.is_terminal = os.isatty(0)
+        self.on_line: Callable[[str], None] = lambda line: None  # hears the input, as it is read
+        self.preface: Callable[[list[str]], list[str]] = lambda lines: []  # goes before a reply
         self._input = os.fdopen(os.dup(0), "rb")
         self._output = os.fdopen(os.dup(1), "wb")
         with open(os.devnull, "rb") as nothing:
@@ -45,17 +47,24 @@ class Stdio:
             os.dup2(nothing, descriptor, inheritable=False)
         os.close(nothing)
 
+    def shares_stderr(self) -> bool:
+        """Whether stderr goes where the replies go. Windows says so of any two pipes."""
+        return os.path.sameopenfile(self._output.fileno(), 2)
+
     def lines(self) -> Iterator[str | None]:
         """Stripped; None for one that is too long."""
         while data := self._input.readline(MAX_LINE_BYTES + 1):
             if len(data) <= MAX_LINE_BYTES:
-                yield data.decode(errors="replace").lstrip("\ufeff").strip()
+                line = data.decode(errors="replace").lstrip("\ufeff").strip()
+                self.on_line(line)
+                yield line
                 continue
             while data and not data.endswith(b"\n"):
                 data = self._input.readline(MAX_LINE_BYTES)
             yield None
 
     def write(self, lines: list[str]) -> None:
+        lines = lines and [*self.preface(lines), *lines]
         self.write_bytes("".join(line + "\n" for line in lines).encode(errors="replace"))
 
     def chunks(self) -> Iterator[bytes]:
@@ -75,6 +84,8 @@ class Log:
         except OSError as error:
             raise InputError(f"{path}: cannot write the log: {error.strerror}") from None
         self._start = now()
+        self.divert: Callable[[str], None] | None = None  # takes the warnings in stderr's place
+        self.on_close: Callable[[], None] = lambda: None
         # A thread writes the warnings, since a stderr that nobody reads would block the engine.
         self._warnings: SimpleQueue[str | None] = SimpleQueue()
         self._writer = Thread(target=self._write_warnings, daemon=True)
@@ -94,18 +105,23 @@ class Log:
 
     def warn(self, text: str) -> None:
         self.note("!", text)
-        if self._warnings.qsize() < _MAX_UNREAD_WARNINGS:
-            self._warnings.put(WARNING_PREFIX + text)
+        self._put(WARNING_PREFIX + text, _MAX_UNREAD_WARNINGS)
 
     def tell(self, text: str) -> None:
         """News, or the reason for stopping."""
         self.note("!", text)
-        if self._warnings.qsize() <= _MAX_UNREAD_WARNINGS:
-            self._warnings.put(f"entrant: {printable(text)}")
+        self._put(f"entrant: {printable(text)}", _MAX_UNREAD_WARNINGS + 1)
+
+    def _put(self, text: str, room: int) -> None:
+        if self.divert:
+            self.divert(text)
+        elif self._warnings.qsize() < room:
+            self._warnings.put(text)
 
     def close(self) -> None:
         self._warnings.put(None)
         self._writer.join(_FLUSH_SECONDS)
+        self.on_close()
 
     def _write_warnings(self) -> None:
         while (text := self._warnings.get()) is not None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Lock, Thread
 from typing import TypeVar
@@ -42,8 +43,9 @@ class BotCall:
         *,
         limits: Limits = NO_LIMITS,
         on_progress: Callable[[Progress], None] | None = None,
+        watch: Callable[[str, str], None] | None = None,
     ) -> None:
-        """``on_progress`` is called by ``wait``, on the waiting thread."""
+        """``on_progress`` and ``watch`` are called by ``wait``, on the waiting thread."""
         self.latest: Progress | None = None
         self.answered = False
         self.abandoned = False
@@ -53,7 +55,7 @@ class BotCall:
         self._on_progress = on_progress
         self._inside = self._interrupted = False
         self._door = Lock()  # held while the thread is being interrupted, and while it leaves
-        self._events: SimpleQueue[Progress | None] = SimpleQueue()
+        self._events: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         turn = Turn(
             deadline,
             depth=limits.depth,
@@ -62,6 +64,8 @@ class BotCall:
             lines=limits.lines,
             report=self._report,
             warn=warn,
+            moves=limits.moves,
+            watch=watch and (lambda move, stage: self._events.put(partial(watch, move, stage))),
         )
         self._thread = Thread(target=self._run, args=(work, busy, turn), daemon=True)
         self._started = now()
@@ -79,8 +83,7 @@ class BotCall:
                 event = self._events.get(timeout=min(left, _POLL_SECONDS))
                 if event is None:
                     return self._answer
-                if self._on_progress:
-                    self._on_progress(event)
+                event()
             if left == 0:
                 self.abandon()
                 return None
@@ -101,7 +104,7 @@ class BotCall:
         if checked.rank == 0:
             self.latest = checked
         if self._on_progress and not self.abandoned:
-            self._events.put(checked)
+            self._events.put(partial(self._on_progress, checked))
 
     def _run(self, work: Callable[[Turn], object], busy: Lock, turn: Turn) -> None:
         """``interrupt`` raises at most once, and only until ``_leave`` has returned.

@@ -80,7 +80,7 @@ def test_the_swap2_steps():
     offer = [re.fullmatch(r"SWAP2 MOVE(\d) (\d+) (\d+)", message) for message in manager.messages]
     assert [found[1] for found in offer] == list("123")
     assert Board(" ".join(f"{found[2]},{found[3]}" for found in offer)).ply == 3
-    manager.say("info timeout_turn 100000")
+    manager.say("info timeout_turn 100000", "info max_node 2")
     for moves, step, answer in [
         ("h8a1i9", 2, "SWAP1 YES"),
         ("a1h8o15", 2, "SWAP1 NO"),
@@ -91,9 +91,8 @@ def test_the_swap2_steps():
         assert manager.messages == [f"SWAP2 {answer}"]
 
 
-def test_an_unknown_command_with_points_is_refused_once():
-    manager = Manager("start 15 15", "info rule 2")
-    assert len(manager.say("yxblockpath", "1,1", "2,2", "done")) == 1
+def test_threads_and_hash_follow_the_settings():
+    manager = Manager("start 15 15", "info rule 2", "info max_node 2")
     (move,) = manager.say(
         "info thread_num 2", "info hash_size 2048", board_command(FORBIDDEN_DEFENCE)
     )
@@ -102,7 +101,8 @@ def test_an_unknown_command_with_points_is_refused_once():
 
 def test_pondering_outlasts_questions_but_not_a_stop_or_a_new_position():
     for line, ponders in ("yxshowforbid", True), ("yxstop", False), (yxboard("a1"), False):
-        manager, pondered = Manager("start 15 15", "info pondering 1", "turn 7,7", line), []
+        manager = Manager("start 15 15", "info max_node 2", "info pondering 1", "turn 7,7", line)
+        pondered = []
         manager.session.thinker.player.ponder = pondered.append
         manager.server.idle()
         assert [board.to_move for board in pondered] == [0] * ponders
