@@ -113,7 +113,7 @@ class Session:
     def _start(self, call: Call) -> list[str]:
         numbers = _sizes(call.arguments, "START takes a size", most=2)
         self.settings.yixin |= len(numbers) == 2
-        self.settings.thousands = len(numbers) == 2
+        self.settings.original = len(numbers) == 2
         # Yixin-Board gives the columns first here, but the row first in every point.
         return self._new_game((numbers[-1], numbers[0]), call)
 

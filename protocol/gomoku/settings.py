@@ -36,7 +36,7 @@ class Settings:
     def __init__(self, config: BotConfig) -> None:
         self.yixin = False  # whether the manager has shown itself to be Yixin-Board
         self.greeted = False  # whether it has sent yxshowinfo, as the GUI does at launch
-        self.thousands = False  # whether max_node counts thousands, as in the original GUI
+        self.original = False  # whether it is the original GUI, whose max_node counts thousands
         self.told: dict[str, int] = {}
         self._config = config
         models = [each.model or "" for each in (config, *league_configs(config).values())]
@@ -59,7 +59,7 @@ class Settings:
 
     @property
     def nodes(self) -> int:
-        return min(self.count("max_node") * (1000 if self.thousands else 1), _LARGEST)
+        return min(self.count("max_node") * (1000 if self.original else 1), _LARGEST)
 
     @property
     def labels_points(self) -> bool:

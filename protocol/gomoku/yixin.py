@@ -97,7 +97,8 @@ class YixinCommands:
         board = game.board(session.settings.rule)
         paths = session.exclusions.paths_from(board)
         moves = session.thinker.balance(board, call.request, call.emit, count, target, paths)
-        for move, owner in zip(moves, (MINE, THEIRS), strict=False):
+        owners = [MINE] if session.settings.original else [MINE, THEIRS]  # which places only one
+        for move, owner in zip(moves, owners, strict=False):
             game.add(move, owner, session.settings.rule, continuous=False)
         session.set_silently = True
         return [" ".join(moves)]

@@ -40,6 +40,8 @@ class OpeningCommands:
         board = self._board([spell(point) for point in session.game.stones], stones)
         answer = session.thinker.choose_side(board, call.request, call.emit, may_add=True)
         if answer and " " in answer:
+            points = [*session.game.stones, *map(parse_point, answer.split())]
+            session.started = Game.alternating(board.size, points).swapped()  # for white's TURN
             return _moves("SWAP2", 4, answer.split())
         return [f"MESSAGE SWAP2 SWAP{step} {'NO' if answer else 'YES'}"]
 

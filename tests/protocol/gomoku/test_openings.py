@@ -76,3 +76,5 @@ def test_an_even_offer_gets_two_more_stones_that_keep_it_even(monkeypatch):
     assert manager.session.position()[1] == 0  # white has moved, so the engine is black
     manager.say(board_command(offer, "yxboard"), "yxswap2step2")
     assert [message.split()[1] for message in manager.messages] == ["MOVE4", "MOVE5"]
+    manager.say("turn 0,0")
+    assert len(manager.session.game.stones) == 7 and manager.session.position()[1] == 0
