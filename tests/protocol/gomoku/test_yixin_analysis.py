@@ -92,7 +92,7 @@ def test_defend_tells_the_moves_that_hold_from_those_that_lose():
     [("yxbalanceone 0", 1, 0), ("yxbalanceone -200", 1, -200), ("yxbalancetwo -200", 2, -200)],
 )
 def test_balance_comes_near_its_target(command, count, target):
-    moves, _ = analyse(fork("info max_node 100000"), "h8h9", command)
+    moves, _ = analyse(fork("info max_node 300000", hash_mb=16), "h8h9", command)
     board = Board(f"h8h9 {moves}")
     score = search_bot().analyse(board, Turn(nodes=10_000)).score * (-1) ** count
     assert board.ply == 2 + count
