@@ -35,12 +35,13 @@ _OLD_MODE = "the referee speaks cg-brutaltester's old protocol, as with its -o"
 REFEREE = Option[str | None]("referee", str, None, _REFEREE, "COMMAND")
 TIMEOUT = Option("referee_timeout", seconds, 300.0, _TIMEOUT, "SECONDS")
 OLD_MODE = Option("old_mode", switch, False, _OLD_MODE)
+SEND_SEED = Option("send_seed", switch, False, "with --old-mode: the referee reads a ###Seed line")
 
 
 class CustomMatch(MatchRules):
     seats = (2, 1, *range(3, 11))
     move_seconds = math.inf
-    options = (REFEREE, TIMEOUT, OLD_MODE)
+    options = (REFEREE, TIMEOUT, OLD_MODE, SEND_SEED)
 
     def playing_options(self) -> list[Option[Any]]:
         """Leave out the limits on a player, since the referee keeps those."""
@@ -57,7 +58,11 @@ class CustomMatch(MatchRules):
             raise InputError("--referee-timeout must be above 0")
         if spec.sprt and spec.seats == 1:
             raise InputError("--sprt compares rivals, so it needs at least 2 seats")
-        old_mode = OLD_MODE.of(spec.game_options)
+        old_mode, seeded = OLD_MODE.of(spec.game_options), SEND_SEED.of(spec.game_options)
+        if seeded and not old_mode:
+            raise InputError("--send-seed is for --old-mode; otherwise write {seed} in --referee")
+        if old_mode and not seeded:
+            warn("without --send-seed, the games of a pair may be on different maps")
         with naming("--referee"):
             words = [text] if os.path.isfile(text) else split_command(text)
             if not old_mode:
@@ -68,8 +73,9 @@ class CustomMatch(MatchRules):
             program = _program(words, players)
         for player in players:
             _check_player(player, words, must_start=old_mode)
-        kind = RelayReferee if old_mode else CommandReferee
-        return kind(program, spec.seats, timeout, spec.time)
+        if old_mode:
+            return RelayReferee(program, spec.seats, timeout, spec.time, seeded)
+        return CommandReferee(program, spec.seats, timeout, spec.time)
 
     def setups(self, spec: MatchSpec) -> Setups:
         return partial(_seeds, spec.seed)

@@ -29,12 +29,14 @@ class _SeatError(Exception):
 
 @dataclass
 class RelayReferee(CommandReferee):
+    seeded: bool  # one that expects no seed would misread all that follows it
+
     def play(self, number: int, setup: str, seats: Sequence[Seat[Channel]]) -> Outcome:
-        players = [seat.player for seat in seats]
+        players, seed = [seat.player for seat in seats], setup if self.seeded else None
         with closing(start_process(self.program)) as process:
             relay = _Relay(self, process, seats)
             try:
-                outcome = outcome_of(relay.run(setup), players, relay.moves.hexdigest(), "")
+                outcome = outcome_of(relay.run(seed), players, relay.moves.hexdigest(), "")
             except _SeatError as error:
                 failed = [seat == error.seat for seat in range(self.seats)]
                 verdict = Verdict([0] * self.seats, failed)
@@ -64,8 +66,9 @@ class _Relay:
         self.moves = blake2b()
         self.seconds: list[list[float]] = [[] for _ in seats]
 
-    def run(self, seed: str) -> Verdict:
-        self._referee.send(f"###Seed {seed}")
+    def run(self, seed: str | None) -> Verdict:
+        if seed is not None:
+            self._referee.send(f"###Seed {seed}")
         self._referee.send(f"###Start {len(self._players)}")
         listener = None
         while not (line := self._next_line()).startswith("###End"):

@@ -118,14 +118,17 @@ def test_a_jar_gets_the_flags_of_cg_brutaltester():
     [("cat", "1 0", [1, 1], [0, 0]), ("true", "01", [2, 0], [0, 2]), ("cat", "0", [0, 0], [0, 0])],
 )
 def test_the_old_mode_of_cg_brutaltester(rival, ending, wins, forfeits):
+    seeded = rival == "true"
+    start = ["###Seed 1"] * seeded + ["###Start 2"]
     Path("old.py").write_text(
-        "assert (input(), input()) == ('###Seed 1', '###Start 2')\n"
+        f"assert [input() for _ in {start}] == {start}\n"
         "for seat in 0, 1:\n"
         "    print(f'###Input {seat}\\nping\\n###Output {seat} 1', flush=True)\n"
         "    assert input() == 'ping'\n"
         f"print('###End {ending}')"
     )
     flags = "--old-mode", f"--referee={PYTHON} old.py", "--games=2", "--json"
+    flags += ("--send-seed",) * seeded
     found = results(entrant("match", "custom", "cat", rival, *flags), 0 if any(wins) else 2)
     assert (column(found, "wins"), column(found, "forfeits")) == (wins, forfeits)
 
