@@ -17,7 +17,7 @@ EXAMPLES = """\
 examples:
   entrant analyse game.pgn --html review.html    review a game
   entrant analyse game.sgf --position 12         what could move 12 have been?
-  entrant analyse gomoku --position h8g7i8g9j8 --holds"""
+  entrant analyse GAME --position TEXT --holds   which moves do not lose?"""
 _FOR_REVIEWS = {"out": "-o", "html": "--html"}
 _FOR_POSITIONS = {"lines": "--lines", "holds": "--holds"}
 
