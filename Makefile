@@ -5,7 +5,7 @@ BUILD_INPUTS := pyproject.toml build/hook.py $(wildcard engines/*/__init__.py) \
 	$(shell find engines -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 STUBBED := $(subst /,.,$(patsubst %.pyi,entrant/%,$(shell find engines -name '*.pyi')))
 # An engine that has to compile its Python takes twice as long to start.
-BYTECODE := $(BIN)/python -m compileall -q -j 0 base engines bots protocol arena training build ui api cli
+BYTECODE := $(BIN)/python -m compileall -q -j 0 base engines bots protocol arena training build envs ui api cli
 # The tests start hundreds of processes, each of which would otherwise compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 

@@ -50,6 +50,7 @@ CHECKPOINT = Format(1, "checkpoint version {found}; this release reads version {
 EXAMPLES = Format(1, "examples of version {raw}; this release reads version {version}")
 # Its version also rises if a position's key, or the meaning of an entry, changes.
 HASH_TABLE = Format(1, "hash file version {found}; this release reads version {version}")
+ENVIRONMENT = Format(1, "trained on version {found} of the spaces; this release has {version}")
 UNFINISHED_WORK = Format(1)  # in a folder of profiles
 
 # Only other programs read these.

@@ -58,6 +58,7 @@ class OnnxNet:
             found = ", ".join(tensor.type for tensor in inputs)
             raise InputError(f"{path}: expected inputs of numbers, found {found}")
         self._inputs = [(tensor.name, np.dtype(_TYPES[tensor.type])) for tensor in inputs]
+        self.input_names: list[str] = [tensor.name for tensor in inputs]
         self.input_shapes: list[Shape] = [tensor.shape for tensor in inputs]
         self.output_shapes: list[Shape] = [tensor.shape for tensor in self._session.get_outputs()]
         self.output_names: list[str] = [tensor.name for tensor in self._session.get_outputs()]

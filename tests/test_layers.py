@@ -8,7 +8,19 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["cli", "api", "ui", "build", "training", "arena", "protocol", "bots", "engines", "base"]
+LAYERS = [
+    "cli",
+    "api",
+    "ui",
+    "envs",
+    "build",
+    "training",
+    "arena",
+    "protocol",
+    "bots",
+    "engines",
+    "base",
+]
 # Any mention counts, which covers cimport, C headers and the names in lazy tables.
 MENTION = re.compile(r"\bentrant[./](\w+)|\bfrom entrant c?import \(?([\w,\s]+)")
 RELATIVE = re.compile(r"^\s*from\s+\.", re.MULTILINE)

@@ -10,7 +10,19 @@ import pytest
 from entrant.base.registry import GAMES
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["cli", "api", "ui", "build", "training", "arena", "protocol", "bots", "engines", "base"]
+LAYERS = [
+    "cli",
+    "api",
+    "ui",
+    "envs",
+    "build",
+    "training",
+    "arena",
+    "protocol",
+    "bots",
+    "engines",
+    "base",
+]
 SUFFIXES = (".py", ".pyi", ".pyx", ".pxd", ".h", ".c", ".js", ".css", ".html")
 NAMES = [*GAMES.built_in, "connect4", "gomocup", "kaggle", "uhp", "pbrain"]
 NAMES += ["custom(?![a-z_])", "single[-_]file", "codingame", "psyleague", "brutaltester"]

@@ -12,7 +12,7 @@ from entrant.arena.referee import Outcome, Seat
 from entrant.bots.interface import points_for, result_for
 from entrant.bots.nero.agents import Context
 from entrant.bots.nero.battle import ending_of, sensors_of
-from entrant.bots.nero.catalogue import make_team
+from entrant.bots.nero.catalogue import is_one_bot, make_team
 from entrant.bots.nero.environment import Environment, winner
 from entrant.bots.nero.teams import Team
 from entrant.bots.user import is_class_spec
@@ -127,5 +127,10 @@ class NeroReferee:
 
 
 def _is_local(player: Player) -> bool:
-    """A user's class has a process of its own, like any other code that is not ours."""
-    return player.bot is not None and not is_class_spec(player.bot.bot)
+    """A user's class has a process of its own, like any other code that is not ours.
+
+    So has a trained policy, which must be shown all its units' sensors before the tick.
+    """
+    return (
+        player.bot is not None and not is_class_spec(player.bot.bot) and not is_one_bot(player.bot)
+    )

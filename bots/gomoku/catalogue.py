@@ -33,7 +33,7 @@ _KEYS = {  # beside the header, "tensors" and "search"
     "patterns": ("win_rates",),
     "network": (
         *("layers", "policy_layer", "value_layer", "softmax"),
-        *("size", "planes", "view", "output", "value"),
+        *("size", "planes", "view", "output", "value", "bot"),
     ),
     "dense": ("layers", "view"),
 }
@@ -67,8 +67,11 @@ def make_search_bot(config: BotConfig) -> "SearchBot":
 def _read(path: str) -> ModelFile:
     if is_onnx(path):
         from entrant.bots.gomoku.nnue_onnx import converted
+        from entrant.bots.trained_file import KEY
 
         net = converted(path)
+        if not isinstance(net, dict) and KEY in net.metadata:
+            return ModelFile(path, "policy", net)
         return ModelFile(path, "nnue" if isinstance(net, dict) else "onnx", net)
     text = read_own(path)
     with naming(path):
@@ -77,7 +80,10 @@ def _read(path: str) -> ModelFile:
         warn_of_unknown_keys(path, model, ("tensors", "search", *_KEYS[model["kind"]]))
         _settings(model)
         win_rates_of(model, RULES, trained=True)
-    return ModelFile(path, model["kind"], model)
+        best = model.get("bot", "mcts") if model["kind"] == "network" else "mcts"
+        if best not in ("mcts", "policy"):
+            raise InputError('"bot" is "mcts" or "policy"')
+    return ModelFile(path, "policy" if best == "policy" else model["kind"], model)
 
 
 def _settings(model: Model) -> dict[str, Setting]:
@@ -141,6 +147,7 @@ CATALOGUE = Catalogue(
         "nnue": _NNUE,
         "patterns": _PATTERNS,
         **dict.fromkeys(("network", "dense", "onnx"), "entrant.bots.gomoku.nets:KIND"),
+        "policy": "entrant.bots.gomoku.trained:KIND",
     },
     read=_read,
     levels=LEVELS,

@@ -9,7 +9,9 @@ from entrant.engines.halite.state import State
 
 def _read(path: str) -> ModelFile:
     if is_onnx(path):
-        return ModelFile(path, "onnx")
+        from entrant.bots.trained_file import KIND, is_trained
+
+        return ModelFile(path, KIND if is_trained(path) else "onnx")
     return ModelFile(
         path, "planner", shipped_model() if path == DEFAULT_MODEL else load_model(path)
     )
@@ -32,6 +34,7 @@ CATALOGUE = Catalogue(
     kinds={
         "planner": "entrant.bots.halite.planner_bot:KIND",
         "onnx": "entrant.bots.halite.policy:KIND",
+        "policy": "entrant.bots.halite.trained:KIND",
     },
     read=_read,
 )

@@ -26,6 +26,10 @@ class PlannerBot:
         self._planner = None
 
     def choose(self, state: State, turn: Turn, /) -> str:
+        return self.planner_for(state).plan(state)
+
+    def planner_for(self, state: State) -> Planner:
+        """Return this game's planner, with the settings for this turn."""
         active = sum(
             state.turn <= OPENING_TURNS or player.ships > 0 or number == state.me
             for number, player in enumerate(state.players())
@@ -34,7 +38,7 @@ class PlannerBot:
             settings = game_settings(self._model, active, state.size) | self._overrides
             self._planner, self._active = self._planner or Planner(state, settings), active
             self._planner.adopt(settings)
-        return self._planner.plan(state)
+        return self._planner
 
 
 def _bot(file: ModelFile, config: BotConfig) -> PlannerBot:

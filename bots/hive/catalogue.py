@@ -42,7 +42,10 @@ def _decode(data: bytes) -> str:
 def _read(path: str) -> ModelFile:
     if is_onnx(path):
         from entrant.bots.hive.nnue_onnx import converted
+        from entrant.bots.trained_file import KIND, is_trained
 
+        if is_trained(path):
+            return ModelFile(path, KIND)
         nnue = converted(path)
         return ModelFile(path, "nnue" if nnue else "onnx", nnue)
     text = read_own(path, _decode)
@@ -134,6 +137,7 @@ CATALOGUE = Catalogue(
         "original": _PROFILE,
         "extended": _PROFILE,
         "onnx": "entrant.bots.hive.value_net:KIND",
+        "policy": "entrant.bots.hive.trained:KIND",
     },
     read=_read,
     levels=LEVELS,

@@ -8,7 +8,12 @@ from entrant.engines.kore.state import State
 
 
 def _read(path: str) -> ModelFile:
-    if is_onnx(path):  # a net only scores the launches of the shipped planner
+    if is_onnx(path):
+        from entrant.bots.trained_file import KIND, is_trained
+
+        if is_trained(path):
+            return ModelFile(path, KIND)
+        # Any other net only scores the launches of the shipped planner.
         return ModelFile(path, "onnx", shipped_model("planner"))
     model = shipped_model("planner") if path == DEFAULT_MODEL else load_model(path)
     return ModelFile(path, model["kind"], model)
@@ -32,6 +37,7 @@ CATALOGUE = Catalogue(
         "planner": "entrant.bots.kore.planner_bot:PLANNER",
         "gravity": "entrant.bots.kore.planner_bot:GRAVITY",
         "onnx": "entrant.bots.kore.scorer:KIND",
+        "policy": "entrant.bots.kore.trained:KIND",
     },
     read=_read,
 )

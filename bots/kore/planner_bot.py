@@ -21,15 +21,19 @@ class PlannerBot:
     def __init__(self, model: Model, overrides: Settings, scorer: Scorer | None = None) -> None:
         self._model = model
         self._overrides = overrides
-        self._scorer = scorer
+        self.scorer = scorer
         self._made: tuple[tuple[int, int], Planner] | None = None
 
     def choose(self, state: State, turn: Turn, /) -> dict[str, str]:
+        return self.planner_for(state).plan(state, turn.deadline, self.scorer)
+
+    def planner_for(self, state: State) -> Planner:
+        """Return the planner for this size of board and number of players."""
         game = state.size, len(state.banks())
         if not self._made or self._made[0] != game:
             settings = game_settings(self._model, game[1]) | self._overrides
             self._made = game, make_planner(state, self._model["kind"], settings)
-        return self._made[1].plan(state, turn.deadline, self._scorer)
+        return self._made[1]
 
 
 def planner_bot(file: ModelFile, config: BotConfig, scorer: Scorer | None = None) -> PlannerBot:

@@ -14,6 +14,7 @@ from entrant.bots.nero.agents import Agent, Context, NeatAgent, make_agent
 from entrant.bots.nero.team_file import USUAL_RULES, export_team, file_rules, load_team, team_json
 from entrant.bots.nero.teams import RtNeatTeam, Team
 from entrant.bots.settings import check_choices
+from entrant.bots.trained_file import KIND, is_trained
 from entrant.bots.user import class_arguments, is_class_spec, load_user_bot, user_class
 from entrant.engines.nero.rules import RULES, TEAM_SIZE
 
@@ -79,9 +80,20 @@ class TeamBot:
 
 def make_builtin(config: BotConfig, rules: int | None = None) -> Bot[Sensors, Any]:
     """Make a team that plays as one bot under these rules, or load a user's bot."""
-    if is_class_spec(config.bot) and agent_class(config) is None:
+    if not is_one_bot(config):
+        return TeamBot(make_team(config, rules))
+    if is_class_spec(config.bot):
         return load_user_bot(config)
-    return TeamBot(make_team(config, rules))
+    from entrant.bots.nero.trained import trained_team
+
+    return trained_team(config, rules)
+
+
+def is_one_bot(config: BotConfig) -> bool:
+    """Whether it is asked for all units at once, before each tick, and so is no team of agents."""
+    if is_class_spec(config.bot):
+        return agent_class(config) is None
+    return config.bot == "default" and is_trained(config.model or "")
 
 
 def _load(file: ModelFile, options: Options) -> Model:
@@ -126,8 +138,12 @@ CATALOGUE = _Teams(
         "default": ModelBot(DEFAULT_MODEL),
         **dict.fromkeys(("random", "neat", "qlearning", "turret"), ModelFreeBot(make_builtin)),
     },
-    kinds={"team": Kind({"default": lambda file, config: make_builtin(config)}, _describe, _load)},
-    read=lambda path: ModelFile(path, "team"),  # every form of team is read by load_team
+    kinds={
+        "team": Kind({"default": lambda file, config: make_builtin(config)}, _describe, _load),
+        KIND: "entrant.bots.nero.trained:KIND",
+    },
+    # Every form of team is read by load_team.
+    read=lambda path: ModelFile(path, KIND if is_trained(path) else "team"),
     exports=dict.fromkeys((".txt", ".pop", ".gz"), _export),
     suffixes=(".txt", ".pop"),
 )

@@ -8,6 +8,7 @@ import numpy as np
 
 from entrant.base.errors import InputError, WrongGameError
 from entrant.bots.onnx_net import OnnxNet, not_finite, probes, trying
+from entrant.bots.trained_file import KEY
 from entrant.engines.nero.rules import RULES, SENSORS
 
 
@@ -17,6 +18,14 @@ class Policy:
     def __init__(self, name: str, data: bytes) -> None:
         self._source = name, data
         self.net = net = OnnxNet(name, data, game="nero")
+        self._trained = None
+        if KEY in net.metadata:  # as one agent of a team, which sees no other unit's sensors
+            from entrant.bots.nero.trained import TrainedTeam
+            from entrant.bots.trained import TrainedNet
+
+            self._trained = TrainedTeam(TrainedNet(net, {}, 0))
+            self.rules = self._trained.rules
+            return
         misfit = (
             f"{name}: for NERO, expected one input [batch, {SENSORS} or {SENSORS + 1}] and "
             f"an output [batch, 2 or 4], found "
@@ -42,6 +51,8 @@ class Policy:
         return Policy, self._source
 
     def outputs(self, sensors: list[float]) -> list[float]:
+        if self._trained:
+            return self._trained.outputs([sensors])[0]
         inputs = np.array(sensors + self._bias, np.float32).reshape(self._shape)
         values: list[float] = self.net.run(inputs)[0].ravel().tolist()
         if not math.isfinite(sum(values)):

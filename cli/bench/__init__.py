@@ -8,11 +8,13 @@ from entrant.arena.players import parse_spec
 from entrant.arena.views.tables import fact_list
 from entrant.cli.arguments import add_json, add_options, take_game
 from entrant.cli.bench.arena import add_arena_arguments
+from entrant.cli.bench.envs import add_envs_arguments
 from entrant.cli.bench.ratings import add_ratings_arguments
 from entrant.cli.bench.serve import add_serve_arguments
 
 _OTHERS = {
     "arena": add_arena_arguments,
+    "envs": add_envs_arguments,
     "ratings": add_ratings_arguments,
     "serve": add_serve_arguments,
 }

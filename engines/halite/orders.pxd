@@ -138,11 +138,31 @@ cdef inline void read_orders(World* w, int player, const char* text, int length)
     if fault != NO_FAULT:
         w.event_count = before
     else:
-        before = w.event_count
-        _set_courses(w, player)
-        if w.rules.strict and w.event_count > before:
-            fault = NOT_STRICT
+        fault = _accept(w, player)
     w.players[player].fault = fault
+
+
+cdef inline Fault _accept(World* w, int player) noexcept nogil:
+    cdef int before = w.event_count
+    _set_courses(w, player)
+    return NOT_STRICT if w.rules.strict and w.event_count > before else NO_FAULT
+
+
+cdef inline void hand_out(
+    World* w, int player, const unsigned char* orders, bint spawn
+) noexcept nogil:
+    """Do what ``read_orders`` does with the line of ``spell_orders``, which must have no fault."""
+    cdef int i
+    cdef Ship* ship
+    w.players[player].spawns = spawn
+    if spawn:
+        note(w, ORDERED, player, NOBODY, w.players[player].shipyard, SPAWN)
+    for i in range(w.ship_count):
+        ship = &w.ships[i]
+        if ship.owner == player and orders[i] != STAY:
+            ship.order = orders[i]
+            note(w, ORDERED, player, ship.id, ship.cell, orders[i])
+    w.players[player].fault = _accept(w, player)
 
 
 cdef inline str spell_orders(const World* w, int player, const unsigned char* orders, bint spawn):

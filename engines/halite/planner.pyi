@@ -2,10 +2,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from typing_extensions import disjoint_base
 
-from entrant.engines.halite.state import State
+from entrant.engines.halite.state import State, Strategy
 
 @disjoint_base
-class Planner:
+class Planner(Strategy):
     """Plays ``state.me`` through one game. ``settings`` must be whole, and within their ranges."""
 
     def __new__(cls, state: State, settings: Mapping[str, float]) -> Planner: ...

@@ -19,7 +19,7 @@ from entrant.engines.halite.resolver cimport (
 )
 from entrant.engines.halite.routes cimport send_home
 from entrant.engines.halite.settings cimport Settings, read_settings
-from entrant.engines.halite.state cimport State
+from entrant.engines.halite.state cimport State, Strategy
 from entrant.engines.halite.survey cimport survey
 from entrant.engines.halite.targets cimport send_miners
 from entrant.engines.halite.world cimport BUILD, MOVES, NOBODY, World, step_from
@@ -48,7 +48,7 @@ cdef void _plan(PlannerState* p, MoveResolver* resolver) noexcept nogil:
             p.traces[i].destination = step_from(w, w.ships[i].cell, resolver.orders[i])
 
 
-cdef class Planner:
+cdef class Planner(Strategy):
     cdef PlannerState planning
     cdef MoveResolver resolver
     cdef tuple game
@@ -85,6 +85,12 @@ cdef class Planner:
         free(self.planning.old_traces)
         close_assignment(&self.planning.targets)
         close_resolver(&self.resolver)
+
+    cdef const unsigned char* give_orders(self, const World* w, bint* spawn) noexcept nogil:
+        self.planning.w = w
+        _plan(&self.planning, &self.resolver)
+        spawn[0] = self.resolver.spawn
+        return self.resolver.orders
 
     def plan(self, State state not None):
         if (state.size, state.world.seats) != self.game or self.busy:

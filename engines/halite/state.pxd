@@ -1,6 +1,11 @@
 from entrant.engines.halite.world cimport World
 
 
+cdef class Strategy:
+    # Returns an order for each of its player's ships, as ``World.ships``, and sets ``spawn``.
+    cdef const unsigned char* give_orders(self, const World* w, bint* spawn) noexcept nogil
+
+
 cdef class State:
     cdef World world
     cdef int seat

@@ -8,6 +8,9 @@ from entrant.engines.halite.pieces import Dropoff, Event, Player, Ship
 DIRECTIONS: str
 
 @disjoint_base
+class Strategy: ...
+
+@disjoint_base
 class State:
     me: int
     def __init__(

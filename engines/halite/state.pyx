@@ -44,6 +44,14 @@ cdef void _set_rules(Rules* rules, dict given) except *:
     rules.radius, rules.company = given["INSPIRATION_RADIUS"], given["INSPIRATION_SHIP_COUNT"]
 
 
+cdef class Strategy:
+    """The base of the bots that an environment can run without the GIL."""
+
+    cdef const unsigned char* give_orders(self, const World* w, bint* spawn) noexcept nogil:
+        spawn[0] = False
+        return w.marks  # all are 0, which is to stay
+
+
 cdef class State:
     """Holds a game of Halite III between turns, and plays its turns.
 

@@ -195,7 +195,7 @@ cdef inline void note(
     w.event_count += 1
 
 
-cdef inline size_t _lay_out(World* w) noexcept nogil:
+cdef inline size_t lay_out(World* w) noexcept nogil:
     """Point the arrays into the block, widest items first, and return the bytes that they take."""
     cdef size_t cells = w.cells, ships = cells + 2 * MAX_PLAYERS
     cdef size_t start = <size_t>w.block, at = start
@@ -225,11 +225,11 @@ cdef inline bint open_world(World* w, int width, int height) noexcept nogil:
     cdef int* steps
     memset(w, 0, sizeof(World))
     w.width, w.height, w.cells, w.turn = width, height, width * height, 1
-    w.block_bytes = _lay_out(w)
+    w.block_bytes = lay_out(w)
     w.block = <char*>calloc(w.block_bytes, 1)
     if not w.block:
         return False
-    _lay_out(w)
+    lay_out(w)
     for cell in range(w.cells):
         x, y = cell % width, cell / width
         w.xs[cell], w.ys[cell] = x, y
@@ -247,7 +247,7 @@ cdef inline bint open_like(World* target, const World* source) noexcept nogil:
     """Copy all but the arrays, which get a block of their own; or return False without memory."""
     target[0] = source[0]
     target.block = <char*>malloc(source.block_bytes)
-    _lay_out(target)
+    lay_out(target)
     return target.block != NULL
 
 

@@ -3,12 +3,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing_extensions import disjoint_base
 
 from entrant.engines.core.clock import Deadline
-from entrant.engines.kore.state import State
+from entrant.engines.kore.state import State, Strategy
 
 FEATURES: int
 
 @disjoint_base
-class Planner:
+class Planner(Strategy):
     """For boards of this state's size. ``settings`` must name all of both bots', within range."""
 
     def __new__(

@@ -20,9 +20,11 @@ from entrant.engines.kore.planner_state cimport (
 )
 from entrant.engines.kore.projection cimport HORIZON, close_projection, open_projection, project
 from entrant.engines.kore.settings cimport read_settings
-from entrant.engines.kore.state cimport State
+from entrant.engines.kore.state cimport State, Strategy
 from entrant.engines.kore.survey cimport survey
-from entrant.engines.kore.world cimport IDLE, LAUNCH, SPAWN, Order, World, open_twin, spawn_limit
+from entrant.engines.kore.world cimport (
+    IDLE, LAUNCH, NOBODY, SPAWN, Order, World, open_twin, spawn_limit,
+)
 
 from entrant.base.errors import InputError
 
@@ -69,7 +71,23 @@ cdef list _features(const PlannerState* p, int yard):
     return rows
 
 
-cdef class Planner:
+cdef bint _comes_before(const PlannerState* p, int yard, int other) noexcept nogil:
+    cdef float urgency = p.plans[yard].duty.score if p.plans[yard].duty.job != WAIT else 0
+    cdef float others = p.plans[other].duty.score if p.plans[other].duty.job != WAIT else 0
+    return urgency > others if urgency != others else yard < other
+
+
+cdef int _next_in_turn(const PlannerState* p, int last) noexcept nogil:
+    """Our shipyard that decides after ``last``, or NOBODY. The most urgent duty comes first."""
+    cdef int yard, found = NOBODY
+    for yard in range(p.plan_count if p.proj.turns else 0):
+        if is_ours(p, yard) and (last == NOBODY or _comes_before(p, last, yard)):
+            if found == NOBODY or _comes_before(p, yard, found):
+                found = yard
+    return found
+
+
+cdef class Planner(Strategy):
     cdef PlannerState planning
     cdef Field field
     cdef Frontier frontier
@@ -109,22 +127,26 @@ cdef class Planner:
         close_frontier(&self.frontier)
 
     cdef int _begin(self, State state) except -1:
-        cdef PlannerState* p = &self.planning
-        if state.world.size != p.trial.size or self.busy:
+        if state.world.size != self.planning.trial.size or self.busy:
             raise InputError("a Planner serves one size of board, one turn at a time")
-        p.w, p.me, self.busy, self.stale = &state.world, state.seat, True, False
+        self.busy = True
         with nogil:
-            memset(p.orders, 0, p.w.yard_count * sizeof(Order))
-            project(&p.proj, p.w, p.me, NULL)
-            survey(p)
-            if self.by_gravity:
-                fill_field(&self.field, p)
-            if p.our_yards and p.proj.turns:
-                defend(p)
-                if not self.by_gravity:
-                    capture(p)
-                expand(p)
+            self._assign_duties(&state.world, state.seat)
         return 0
+
+    cdef void _assign_duties(self, const World* w, int seat) noexcept nogil:
+        cdef PlannerState* p = &self.planning
+        p.w, p.me, self.stale = w, seat, False
+        memset(p.orders, 0, p.w.yard_count * sizeof(Order))
+        project(&p.proj, p.w, p.me, NULL)
+        survey(p)
+        if self.by_gravity:
+            fill_field(&self.field, p)
+        if p.our_yards and p.proj.turns:
+            defend(p)
+            if not self.by_gravity:
+                capture(p)
+            expand(p)
 
     cdef void _propose(self, int yard, bint searches) noexcept nogil:
         cdef PlannerState* p = &self.planning
@@ -148,13 +170,19 @@ cdef class Planner:
     cdef int _decide(self, int yard, bint hurried, scorer) except -1:
         cdef PlannerState* p = &self.planning
         cdef bint searches = scorer is not None or p.plans[yard].duty.job <= BUILD_SHIPS
-        cdef int i, best = 0
+        cdef int i
         with nogil:
             self._propose(yard, searches and not hurried)
         if scorer is not None and not hurried and p.candidate_count > 1:
             scores = scorer(_features(p, yard))
             for i in range(p.candidate_count):
                 p.candidates[i].score = scores[i]
+        self._pick(yard)
+        return 0
+
+    cdef void _pick(self, int yard) noexcept nogil:
+        cdef PlannerState* p = &self.planning
+        cdef int i, best = 0
         for i in range(p.candidate_count):
             if p.candidates[i].score > p.candidates[best].score:
                 best = i
@@ -162,24 +190,30 @@ cdef class Planner:
         self.stale |= p.orders[yard].kind == LAUNCH
         if p.orders[yard].kind == SPAWN:
             p.bank -= p.w.spawn_cost * p.orders[yard].ships
-        return 0
+
+    cdef void give_orders(self, const World* w, int seat, Order* orders) noexcept nogil:
+        cdef PlannerState* p = &self.planning
+        cdef int yard
+        self._assign_duties(w, seat)
+        yard = _next_in_turn(p, NOBODY)
+        while yard != NOBODY:
+            self._propose(yard, p.plans[yard].duty.job <= BUILD_SHIPS)
+            self._pick(yard)
+            orders[yard] = p.orders[yard]
+            yard = _next_in_turn(p, yard)
 
     def plan(self, State state not None, Deadline deadline=None, scorer=None):
         cdef PlannerState* p = &self.planning
         cdef int yard
         self._begin(state)
         try:
-            queue = sorted([
-                (-p.plans[yard].duty.score if p.plans[yard].duty.job != WAIT else 0, yard)
-                for yard in range(p.plan_count if p.proj.turns else 0) if is_ours(p, yard)
-            ])
-            for _, yard in queue:
+            actions, yard = {}, _next_in_turn(p, NOBODY)
+            while yard != NOBODY:
                 self._decide(yard, deadline is not None and deadline.seconds_left <= 0, scorer)
-            actions = {}
-            for _, yard in queue:
                 if p.orders[yard].kind != IDLE:
                     id = state.id_of(p.w.yards[yard].born, p.w.yards[yard].serial)
                     actions[id] = order_text(&p.orders[yard])
+                yard = _next_in_turn(p, yard)
             return actions
         finally:
             self.busy = False

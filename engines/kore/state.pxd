@@ -6,6 +6,11 @@ cdef void begin_turn(World* w, const Order* orders) noexcept nogil
 cdef void end_turn(World* w) noexcept nogil
 
 
+cdef class Strategy:
+    # Writes the orders of a seat's shipyards, which are as ``World.yards`` and idle beforehand.
+    cdef void give_orders(self, const World* w, int seat, Order* orders) noexcept nogil
+
+
 cdef class State:
     cdef World world
     cdef int seat

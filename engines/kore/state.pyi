@@ -8,6 +8,9 @@ from entrant.engines.kore.pieces import Fleet, Shipyard
 def longest_plan(ships: int) -> int: ...
 
 @disjoint_base
+class Strategy: ...
+
+@disjoint_base
 class State:
     me: int
     overage: float

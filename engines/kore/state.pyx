@@ -101,6 +101,13 @@ def longest_plan(ships):
     return plan_limit(_whole(ships, 1, 10 ** 9, "a fleet's size"))
 
 
+cdef class Strategy:
+    """The base of the bots that an environment can run without the GIL."""
+
+    cdef void give_orders(self, const World* w, int seat, Order* orders) noexcept nogil:
+        pass
+
+
 cdef class State:
     """Holds a board of Kore between turns, and plays its turns.
 

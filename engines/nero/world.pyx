@@ -20,14 +20,7 @@ from entrant.engines.nero import rules as _rules
 
 
 cdef enum:
-    ALL = 2 * TEAM_ROOM
     WIPED_OUT = 1000  # the damage that a dead team counts for in 2011
-
-
-cdef enum Tape:
-    NO_TAPE
-    RECORDING
-    PLAYING
 
 
 cdef double _number(value, double least, double most, str what) except? -1:
@@ -47,23 +40,6 @@ cdef class World:
     counter-clockwise from +x. ``copy.copy``, ``copy.deepcopy`` and ``pickle`` copy the brains too,
     so that the copy plays on exactly as the original does.
     """
-
-    cdef Field field
-    cdef readonly int rules
-    """The year of its rule set: 2011 or 2015."""
-    cdef readonly long long ticks
-    """The number of ticks played so far."""
-    cdef list brains  # by id, to keep alive what ``brain_pointers`` points to
-    cdef PyObject* brain_pointers[<int>ALL]
-    cdef Body* order[<int>ALL]
-    cdef int body_count
-    cdef int ended[<int>ALL]
-    cdef int ended_count
-    cdef Body last_lives[<int>ALL]
-    cdef float tape[<int>ALL * <int>OUTPUTS]
-    cdef int tape_count
-    cdef int shots[<int>ALL][2]  # that hit on the last tick: the ids of the shooter and the target
-    cdef int shot_count
 
     def __init__(self, rules=2015, seed=0, *, bint battle=False):
         cdef Field* f = &self.field
@@ -172,12 +148,26 @@ cdef class World:
 
     def add(self, team, Brain brain not None, at=None, *, bint fixed=False):
         """Add a unit and return its id. A ``fixed`` one is a turret, whose life never ends."""
-        cdef Field* f = &self.field
-        cdef int side = _team(team), other
-        cdef Body* body = &f.bodies[side][min(f.counts[side], TEAM_ROOM - 1)]
-        if f.counts[side] == TEAM_ROOM:
+        cdef int side = _team(team)
+        cdef double point[2]
+        if self.field.counts[side] == TEAM_ROOM:
             raise InputError(f"a team has at most {TEAM_ROOM} units")
-        point = at and (_number(at[0], 0, SIDE, "x"), _number(at[1], 0, SIDE, "y"))
+        if at:
+            point = [_number(at[0], 0, SIDE, "x"), _number(at[1], 0, SIDE, "y")]
+        cdef int id = self.enlist(side, fixed, &point[0] if at else NULL).id
+        self.set_brain(id, brain)
+        return id
+
+    cdef void restart(self, uint64_t seed) noexcept nogil:
+        """Remove all units, and draw as a new world of this seed does."""
+        self.field.random, self.ticks, self.body_count = scramble(seed), 0, 0
+        self.field.counts[0] = self.field.counts[1] = 0
+
+    cdef Body* enlist(self, int side, bint fixed, const double* point) noexcept nogil:
+        """Add a body to a team that has room. The caller gives it a brain."""
+        cdef Field* f = &self.field
+        cdef Body* body = &f.bodies[side][f.counts[side]]
+        cdef int other
         memset(body, 0, sizeof(Body))
         body.id, body.team, body.fixed = side * TEAM_ROOM + f.counts[side], side, fixed
         f.counts[side] += 1
@@ -185,13 +175,12 @@ cdef class World:
         if point:
             place(f, body, point[0], point[1])
             body.pose_x, body.pose_y = body.x, body.y
-        self.set_brain(body.id, brain)
         self.last_lives[body.id] = body[0]
         other = next_random(&f.random) % (self.body_count + 1)  # they act in a random, fixed order
         self.order[self.body_count], self.order[other] = self.order[other], body
         self.body_count += 1
         self._count_living()
-        return body.id
+        return body
 
     def set_brain(self, id, Brain brain not None):
         """Give a unit another brain."""
@@ -352,9 +341,12 @@ cdef class World:
         cdef const Body* body = self._body(id)
         if self.field.old_rules:
             self._find_centres()
+        self.read_sensors(body, sensors)
+        return sensors
+
+    cdef void read_sensors(self, const Body* body, double* sensors) noexcept nogil:
         sense(&self.field, body, sensors)
         sensors[SENSORS - 1] = self.field.old_rules and in_cone(&self.field, body) != NULL
-        return sensors
 
     def units(self, team):
         """List a team's units, dead ones included, by rising id."""
@@ -375,16 +367,21 @@ cdef class World:
     def standing(self, team):
         """Return a team's living count, its damage as the rules score it, and its centre."""
         cdef const Field* f = &self.field
+        cdef int side = _team(team)
+        self._find_centres()
+        return f.living_counts[side], self.damage(side), (f.centres[side][0], f.centres[side][1])
+
+    cdef long long damage(self, int side) noexcept nogil:
+        cdef const Field* f = &self.field
         cdef const Body* b
-        cdef int side = _team(team), i
+        cdef int i
         cdef long long damage = 0
         for i in range(f.counts[side]):
             b = &f.bodies[side][i]
             damage += f.hitpoints if f.old_rules and not b.alive else b.damage
         if f.old_rules and f.counts[side] and not f.living_counts[side]:
             damage = max(damage, WIPED_OUT)
-        self._find_centres()
-        return f.living_counts[side], damage, (f.centres[side][0], f.centres[side][1])
+        return damage
 
     def arrange(self, id, position, pose, double heading, int damage=0, int pending=0):
         """Put a unit in a given place, with so much damage taken and pending.

@@ -58,7 +58,8 @@ def export_onnx(
     with torch.no_grad():
         result = net(*tensors)
     expected = [each.numpy() for each in (result if isinstance(result, tuple | list) else [result])]
-    found = OnnxNet(str(path), data).run(*inputs.values())
+    exported = OnnxNet(str(path), data)  # which lacks any input that the net leaves unused
+    found = exported.run(*(inputs[name] for name in exported.input_names))
     pairs = zip(outputs, expected, found, strict=True)
     difference = max(_difference(f"{path}: not written: {name}", *pair) for name, *pair in pairs)
     write_atomically(path, data)

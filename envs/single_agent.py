@@ -1,0 +1,154 @@
+"""The Gymnasium environments: one game against an opponent, and the native vector of games."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.utils import EzPickle
+from gymnasium.vector import AutoresetMode
+from numpy.typing import NDArray
+
+from entrant.base.errors import InputError
+from entrant.base.options import checked_value, one_of, switch, whole_number
+from entrant.envs.running import MAX_GAMES, Games, Opponent, Step
+from entrant.envs.spaces import batch_of_actions, batch_of_observations
+
+METADATA: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 4}
+OPPONENT_NODES = 1000
+
+Info = dict[str, Any]
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    return mode and checked_value("render_mode", one_of(METADATA["render_modes"]), mode)
+
+
+def lone_state(options: Mapping[str, Any] | None) -> list[Any] | None:
+    return [options["state"]] if options and "state" in options else None
+
+
+class SingleEnv(gymnasium.Env[Any, Any], EzPickle):
+    """Plays one seat of a game against an opponent. docs/environments.md lists the keywords."""
+
+    metadata = METADATA
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        opponent: Any = "random",
+        opponent_options: Mapping[str, object] | None = None,
+        opponent_nodes: int = OPPONENT_NODES,
+        seat: int | None = None,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        rival = {"opponent_options": opponent_options, "opponent_nodes": opponent_nodes}
+        EzPickle.__init__(
+            self, game, opponent=opponent, seat=seat, render_mode=render_mode, **rival, **options
+        )
+        self.render_mode = checked_render_mode(render_mode)
+        self.games = Games(
+            game, options, Opponent(opponent, opponent_options, opponent_nodes, seat), 1
+        )
+        self.observation_space = self.games.observation_space
+        self.action_space = self.games.action_space
+        self.choices = self.games.choices
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        super().reset(seed=seed)
+        step = self.games.reset(seed, lone_state(options))
+        return step.observation(0), step.info(0)
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
+        if self.games.last.terminated[0]:
+            raise ResetNeeded("the game is over; call reset()")
+        step = self.games.step(np.asarray(action)[None])
+        reward, terminated = float(step.rewards[0]), bool(step.terminated[0])
+        return step.observation(0), reward, terminated, False, step.info(0)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Return the present mask, as Stable-Baselines3's MaskablePPO asks for it."""
+        return np.array(self.games.last.mask[0], bool)
+
+    def state(self) -> Any:
+        """Return a copy of the position, as a bot in the learner's seat would be given it."""
+        return self.games.environments[0].state(self.games.last.facts["seat"][0])
+
+    def render(self) -> Any:
+        return self.games.text() if self.render_mode else None
+
+    def close(self) -> None:
+        self.games.close()
+
+
+class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
+    """Steps many games in compiled code. In ``self_play`` each row is one seat of a game."""
+
+    metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int = 1,
+        *,
+        self_play: bool = False,
+        threads: int = 1,
+        opponent: Any = None,
+        opponent_options: Mapping[str, object] | None = None,
+        opponent_nodes: int = OPPONENT_NODES,
+        seat: int | None = None,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        player = "random" if opponent is None else opponent
+        rival: Opponent | None = Opponent(player, opponent_options, opponent_nodes, seat)
+        if checked_value("self_play", switch, self_play):
+            if opponent is not None or opponent_options or seat is not None:
+                raise InputError("in self-play the learner has every seat, so there is no opponent")
+            rival = None
+        self.render_mode = checked_render_mode(render_mode)
+        self.num_envs = checked_value("num_envs", whole_number(1, MAX_GAMES), num_envs)
+        self.games = games = Games(game, options, rival, self.num_envs, threads)
+        self.single_observation_space = games.observation_space
+        self.single_action_space = games.action_space
+        self.observation_space = batch_of_observations(games.observation_space, self.num_envs)
+        self.action_space = batch_of_actions(games.action_space, self.num_envs)
+        self.choices = games.choices
+        self._everywhere = np.broadcast_to(True, self.num_envs)
+
+    def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Any, Info]:
+        if options and "reset_mask" in options:
+            raise InputError("reset_mask is not supported: a game that ends restarts by itself")
+        super().reset(seed=seed if isinstance(seed, int) else None)
+        step = self.games.reset(seed, (options or {}).get("states"))
+        return step.observation(), self._info(step)
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
+        step = self.games.step(actions)
+        truncated = np.zeros(self.num_envs, bool)
+        return step.observation(), step.rewards, step.terminated, truncated, self._info(step)
+
+    def _info(self, step: Step) -> Info:
+        """By Gymnasium's custom, ``_key`` says which rows have a ``key``."""
+        info = {"action_mask": step.mask, **step.facts}
+        return info | {f"_{key}": self._everywhere for key in info}
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self.games.last.mask.view(bool)
+
+    def state(self, row: int) -> Any:
+        """Return a copy of a row's position, as a bot in its seat would be given it."""
+        environments = self.games.environments
+        seat = self.games.last.facts["seat"][row]
+        return environments[row // (self.num_envs // len(environments))].state(seat)
+
+    def render(self) -> Any:
+        games = range(len(self.games.environments))
+        return tuple(map(self.games.text, games)) if self.render_mode else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        if hasattr(self, "games"):  # which it lacks if it was refused
+            self.games.close()
