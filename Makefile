@@ -77,7 +77,7 @@ test-checked: .venv/test.stamp
 	ENTRANT_CHECKED=1 $(PIP) --no-deps --target .cache/checked-site .
 	PYTHONPATH=$(CURDIR)/.cache/checked-site ENTRANT_CHECKED=1 ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		$(PYTEST) -n 2 --quiet $(LIGHT_TESTS) tests/engines tests/bots
+		$(PYTEST) -n 2 --quiet $(LIGHT_TESTS) tests/engines tests/bots tests/envs/test_play.py
 
 # 100,000 short games, or as many as in: make soak GAMES=2000
 soak: install

@@ -27,7 +27,7 @@ class Gomoku(GameEnvironments):
     bounds = (-1, 4)
     other_sizes = ((15, 12), (20, 20))
     ways_to_choose = ("likeliest",)
-    bench_games = 2048
+    bench_games = 1024
     bench_start = 30
 
     def make(self, options: Options, count: int) -> list[GomokuEnvironment]:

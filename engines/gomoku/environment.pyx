@@ -2,13 +2,13 @@
 
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memset
+from libc.string cimport memcpy
 
 from entrant.engines.core.environment cimport Environment, View, below
 from entrant.engines.gomoku.board cimport Board, spell_cell
 from entrant.engines.gomoku.planes cimport Planes
 from entrant.engines.gomoku.position cimport (
-    FIVES, FOUR_THREES, FOURS, MAX_MOVES, THREES, WINNING_FOURS, Move, Position, cell_at,
+    FIVES, FOUR_THREES, FOURS, MAX_MOVES, MAX_SIZE, THREES, WINNING_FOURS, Move, Position, cell_at,
     column_of, copy_position, count_of, is_full, last_move, make_move, row_of, tally,
 )
 from entrant.engines.gomoku.renju cimport is_bound, is_forbidden
@@ -37,6 +37,13 @@ cdef tuple _stencil(str name, int mover):
     }
     constant = name == "ones" or name == "black_to_move" and not mover
     return marked.get(name, NO_CONTENT), other if name == "signed" else NO_CONTENT, constant
+
+
+cdef inline void _read_contents(const Position* p, uint8_t* contents) noexcept nogil:
+    """Copy the rows end to end. A copy of a fixed length is quick, and the next covers its rest."""
+    cdef int y
+    for y in range(p.height):
+        memcpy(contents + y * p.width, p.contents + cell_at(0, y), MAX_SIZE)
 
 
 cdef class GomokuEnvironment(Environment):
@@ -99,21 +106,20 @@ cdef class GomokuEnvironment(Environment):
     cdef int _allow(self, int8_t* mask) noexcept nogil:
         """Forbidden points are left out unless there is no other. Returns how many are allowed."""
         cdef Position* p = self.p
-        cdef int x, y, i, width = p.width, count = width * p.height - p.stones, empty = count
-        cdef const uint8_t* row
-        for y in range(p.height):
-            row = p.contents + cell_at(0, y)
-            for x in range(width):
-                mask[y * width + x] = row[x] == EMPTY
+        cdef int x, y, i, width = p.width, cells = width * p.height, count = cells - p.stones
+        cdef uint8_t contents[<int>MAX_MOVES]
+        _read_contents(p, contents)
+        for i in range(cells):
+            mask[i] = contents[i] == EMPTY
         if not is_bound(p, p.mover):
             return count
         for y in range(p.height):
             for x in range(width):
                 if mask[y * width + x] and is_forbidden(p, cell_at(x, y), p.mover):
                     mask[y * width + x], count = 0, count - 1
-        for i in range(0 if count else width * p.height):
-            mask[i] = p.contents[cell_at(i % width, i / width)] == EMPTY
-        return count or empty
+        for i in range(0 if count else cells):
+            mask[i] = contents[i] == EMPTY
+        return count or cells - p.stones
 
     cdef void observe(self, int seat, const View* view) noexcept nogil:
         """A seat that waits sees the stones as if it were to move."""
@@ -134,21 +140,14 @@ cdef class GomokuEnvironment(Environment):
     cdef void _stamp(self, int seat, float* plane) noexcept nogil:
         cdef const Position* p = self.p
         cdef int k, i, cells = p.width * p.height
-        cdef float table[4]
+        cdef uint8_t contents[<int>MAX_MOVES]
         cdef Stencil s
         cdef Move cell
+        _read_contents(p, contents)
         for k in range(self.planes.count):
             s = self.stencils[seat][k]
-            for i in range(4):
-                table[i] = (i == s.plus) - (i == s.minus) + s.constant
-            if table[<int>EMPTY]:
-                for i in range(cells):
-                    plane[i] = 1
-            else:
-                memset(plane, 0, cells * sizeof(float))
-            for i in range(1, p.stones + 1 if s.plus != NO_CONTENT else 0):
-                cell = p.steps[i].cell
-                plane[row_of(cell) * p.width + column_of(cell)] = table[p.contents[cell]]
+            for i in range(cells):
+                plane[i] = <int8_t>((contents[i] == s.plus) - (contents[i] == s.minus) + s.constant)
             if s.last and p.stones:
                 cell = last_move(p, 0)
                 plane[row_of(cell) * p.width + column_of(cell)] = 1

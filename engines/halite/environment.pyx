@@ -150,12 +150,14 @@ cdef class HaliteEnvironment(Environment):
         cdef const Ship* ship
         cdef int64_t bank = w.players[seat].bank
         cdef int i, choice, row = 1, illegal = 0
+        cdef bint allowed
         for i in range(w.ship_count):
             ship = &w.ships[i]
             if ship.owner != seat:
                 continue
             choice = action[row] if row < self.rows else <int>STAY
-            if choice != STAY and not (may_build(w, ship) if choice == BUILD else can_move(w, ship)):
+            allowed = may_build(w, ship) if choice == BUILD else can_move(w, ship)
+            if choice != STAY and not allowed:
                 choice, illegal = STAY, illegal + 1
             if choice == BUILD and building_price(w, ship) > bank:
                 choice = STAY

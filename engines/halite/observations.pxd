@@ -61,7 +61,8 @@ cdef inline void _draw_board(const World* w, int seat, const View* view) noexcep
     for i in range(w.seats):
         board[((OWN if i == seat else RIVAL) + 2) * cells + w.players[i].shipyard] = 1
     for i in range(w.dropoff_count):
-        board[((OWN if w.dropoffs[i].owner == seat else RIVAL) + 2) * cells + w.dropoffs[i].cell] = 1
+        side = board + (OWN if w.dropoffs[i].owner == seat else RIVAL) * cells
+        side[2 * cells + w.dropoffs[i].cell] = 1
 
 
 cdef inline void _describe_place(

@@ -78,7 +78,8 @@ cdef class NeroEnvironment(Environment):
     def take(self, int seat, orders):
         if not hasattr(orders, "__len__") or len(orders) != self.rows:
             raise IllegalMoveError(f"expected {self.rows} arrays of outputs, found {quote(orders)}")
-        for brain, row, unit in zip(self.puppets[seat * self.rows:], orders, self.world.units(seat)):
+        brains = self.puppets[seat * self.rows:]
+        for brain, row, unit in zip(brains, orders, self.world.units(seat)):
             if unit.alive:
                 brain.hold(row)
 
