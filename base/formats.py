@@ -52,6 +52,7 @@ EXAMPLES = Format(1, "examples of version {raw}; this release reads version {ver
 HASH_TABLE = Format(1, "hash file version {found}; this release reads version {version}")
 ENVIRONMENT = Format(1, "trained on version {found} of the spaces; this release has {version}")
 UNFINISHED_WORK = Format(1)  # in a folder of profiles
+KEPT_GAME = Format(1, "game version {found}; this release reads {version}")  # by the web app
 
 # Only other programs read these.
 RESULTS = Format(1)

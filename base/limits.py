@@ -29,4 +29,6 @@ MAX_UNPACKED_BYTES = 4 << 30
 MAX_ARCHIVE_FILES = 100_000
 MAX_SENT_BYTES = 2 << 30  # to a cluster's workers, for one player
 MAX_SENT_FILES = 20_000
+MAX_UPLOAD_BYTES = 16 << 20  # to the web app: a file, or a game that it keeps
+MAX_OPEN_PAGES = 32  # of the web app
 MAX_WORKER_CACHE_BYTES = 8 << 30

@@ -18,6 +18,7 @@ COMMANDS = {
     "serve": "offer all the games over msgpack-RPC",
     "connect": "join stdin and stdout to an engine on a socket",
     "play": "play a turn-based game against a bot, in the terminal",
+    "ui": "play, analyse and follow runs on a board in the browser",
     "match": "play a match or a tournament between engines",
     "resume": "go on with a match, or add games or players",
     "ratings": "print the tables of a match, or of several on one scale",

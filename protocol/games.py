@@ -27,6 +27,15 @@ class ServingEnd(NamedTuple):
     guard_printing: Callable[[Stdio, Log, BotConfig], None] | None = None
 
 
+class Thought(NamedTuple):
+    """A line that anyone's engine reports as it searches. Its moves are not yet checked."""
+
+    line: list[str]
+    depth: int = 0
+    score: str | None = None  # for the side to move, in the engine's own units
+    win_rate: float | None = None
+
+
 class Driver(ABC):
     """Asks anyone's engine of a turn-based game about any position. Faults raise PeerError."""
 
@@ -45,6 +54,13 @@ class Driver(ABC):
     @abstractmethod
     def last_score(self) -> str | None:
         """Return the score that the engine gave with that move, for the side that moved."""
+
+    def analyse(
+        self, board: Any, limits: Limits, allowance: float, report: Callable[[Thought], None]
+    ) -> Thought:
+        """Search as ``best_move`` does, and report any lines that the engine gives meanwhile."""
+        move, _ = self.best_move(board, limits, allowance)
+        return Thought([move], score=self.last_score())
 
 
 class DrivingEnd(NamedTuple):

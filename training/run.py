@@ -116,6 +116,7 @@ class Run:
             "version": formats.CHECKPOINT.version,
             "seconds": round(self.seconds, 1),
             "arrays": self._arrays_number,
+            "unit": self._chart.unit,
             "history": self.history,
             "state": state,
         }

@@ -3,7 +3,7 @@
 import math
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from entrant.base.errors import InputError, quote
 from entrant.engines.core.clock import now
@@ -21,7 +21,7 @@ UNTIMED_TURN_MS = 3_600_000
 FOREIGN_PAUSE_SECONDS = 0.005  # after a move by an engine that is not ours
 MEMORY_BYTES = 350 << 20  # as in the contest
 _MOVE = r"(SUGGEST\s+)?(-?[0-9]+\s*,\s*-?[0-9]+)"
-_EVALUATION = re.compile(rf"\b(?:eval|evaluation|ev)\b[ :=]*({SCORE})(?![\w.])", re.IGNORECASE)
+EVALUATION = re.compile(rf"\b(?:eval|evaluation|ev)\b[ :=]*({SCORE})(?![\w.])", re.IGNORECASE)
 
 
 class RefusalError(RefusedError):
@@ -34,6 +34,7 @@ class GomocupClient:
     def __init__(self, channel: Channel, patience: float, pause: float = 0.0) -> None:
         """``pause`` is left after a move, since some engines drop a command that comes at once."""
         self.messages: list[str] = []  # that came before the last reply
+        self.overhear: Callable[[str], None] = lambda line: None  # each of those, as it comes
         self._channel = channel
         self._patience = patience
         self._pause = pause
@@ -100,7 +101,7 @@ class GomocupClient:
 
     def last_score(self) -> str | None:
         """For the side that moved, if a message before its move gave one."""
-        scores = _EVALUATION.findall("\n".join(self.messages))
+        scores = EVALUATION.findall("\n".join(self.messages))
         return scores[-1] if scores else None
 
     def _send(self, line: str) -> float:
@@ -124,4 +125,5 @@ class GomocupClient:
             if line.upper().startswith(("ERROR", "UNKNOWN")):
                 raise RefusalError(f"refused {cause}: {line[:300]}")
             self.messages = [*self.messages[-9:], line]
+            self.overhear(line)
         raise PeerError(f"wrote {MAX_REPLY_LINES} lines with no answer to {cause}")

@@ -1,12 +1,13 @@
 """Asks a Gomocup engine about any position."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from entrant.engines.gomoku.board import Board
 from entrant.protocol.channel import Channel
-from entrant.protocol.games import Driver, DrivingEnd
+from entrant.protocol.games import Driver, DrivingEnd, Thought
 from entrant.protocol.gomoku.client import FOREIGN_PAUSE_SECONDS, GomocupClient
+from entrant.protocol.gomoku.thoughts import ThoughtReader
 from entrant.protocol.limits import Limits
 
 
@@ -45,6 +46,19 @@ class GomocupDriver(Driver):
 
     def last_score(self) -> str | None:
         return self._client.last_score()
+
+    def analyse(
+        self, board: Board, limits: Limits, allowance: float, report: Callable[[Thought], None]
+    ) -> Thought:
+        if "show_detail" not in self._options:  # engines ignore a key that they do not know
+            self.configure({"show_detail": "2"})
+        reader = ThoughtReader(report)
+        self._client.overhear = reader.read
+        try:
+            move, _ = self.best_move(board, limits, allowance)
+        finally:
+            self._client.overhear = lambda line: None
+        return reader.conclusion(move)
 
 
 DRIVER = DrivingEnd(Board, GomocupDriver)

@@ -53,6 +53,7 @@ class UhpClient:
     """Every wait is bounded. ``patience`` is the bound, in seconds, for all but searches."""
 
     def __init__(self, channel: Channel, patience: float, dialect: str | None = None) -> None:
+        self.overhear: Callable[[str], None] = lambda line: None  # each line of a reply
         self._channel = channel
         self.patience = patience
         banner, _ = self.reply("its start", now(), patience)
@@ -150,4 +151,5 @@ class UhpClient:
                 return lines, received[1] - start
             if line:
                 lines.append(line)
+                self.overhear(line)
         raise PeerError(f"wrote {MAX_REPLY_LINES} lines with no 'ok' after {cause}")

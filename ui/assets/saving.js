@@ -1,0 +1,59 @@
+// Saves a study in one of its game's formats.
+
+import { button, dialog, fill, select, tag } from "./elements.js";
+import { ask } from "./link.js";
+import { endOf, lineTo } from "./study.js";
+
+const SCOPES = [["main", "The main line"], ["shown", "The line that is shown"], ["all", "Every line, each as a game"]];
+
+/** One line, as games.py describes it. */
+function sheetOf(study, last) {
+  const { setup, names, tags = {}, result } = study.facts;
+  const line = lineTo(last);
+  const comments = Object.fromEntries([study.root, ...line].filter(({ comment }) => comment).map(({ ply, comment }) => [ply, comment]));
+  const { points, ending } = (last === endOf(study.root) && result) || {};
+  const reviews = line.filter(({ judged }) => judged).map(({ judged }) => judged.review);
+  return { setup, moves: study.place(last).moves, names, tags, comments, points, ending, reviews };
+}
+
+export function showSaveDialog(study) {
+  const { game } = study.facts;
+  const ends = study.nodes().filter(({ children }) => !children.length);
+  const choice = { format: study.rules.formats[0], scope: "main" };
+  const notes = tag("div", { role: "status" });
+  const write = (use) => async () => {
+    const lasts = { main: [endOf(study.root)], shown: [endOf(study.node)], all: ends }[choice.scope];
+    const name = `${game}-${new Date().toISOString().slice(0, 10)}-${study.key.slice(0, 4)}${choice.format}`;
+    try {
+      const { base64, warnings } = await ask("export", { game, name, sheets: lasts.map((last) => sheetOf(study, last)) });
+      const done = use(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)), name);
+      fill(notes, done, warnings.map((warning) => tag("p.warning", {}, warning)));
+    } catch (error) {
+      fill(notes, tag("p.failed", {}, error.message));
+    }
+  };
+  const download = (bytes, name) => {
+    const href = URL.createObjectURL(new Blob([bytes]));
+    tag("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    return tag("p", {}, `Saved as ${name}.`);
+  };
+  const showText = (bytes) => {
+    const text = new TextDecoder().decode(bytes);
+    if (/[\0-\b\ufffd]/.test(text)) throw new Error(`${choice.format} is not a text format, so download it.`);
+    const area = tag("textarea", { "aria-label": "The record", readonly: true, rows: 8, onfocus: () => area.select() }, text);
+    queueMicrotask(() => area.focus());
+    return area;
+  };
+  dialog(
+    "Save",
+    tag(
+      "div.fields",
+      {},
+      select("Format", study.rules.formats.map((suffix) => [suffix, suffix]), choice.format, (value) => (choice.format = value)),
+      ends.length > 1 && select("What to save", SCOPES, choice.scope, (value) => (choice.scope = value)),
+    ),
+    tag("div.row", {}, button("Download", write(download), { class: "primary" }), button("Show as text", write(showText))),
+    notes,
+  );
+}
