@@ -11,12 +11,14 @@ from entrant.cli.bench.arena import add_arena_arguments
 from entrant.cli.bench.envs import add_envs_arguments
 from entrant.cli.bench.ratings import add_ratings_arguments
 from entrant.cli.bench.serve import add_serve_arguments
+from entrant.cli.bench.ui import add_ui_arguments
 
 _OTHERS = {
     "arena": add_arena_arguments,
     "envs": add_envs_arguments,
     "ratings": add_ratings_arguments,
     "serve": add_serve_arguments,
+    "ui": add_ui_arguments,
 }
 
 

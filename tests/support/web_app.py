@@ -88,7 +88,7 @@ class Page:
 
     def send(self, method, *places, **fields):
         self._count += 1
-        for place in places:
+        for place in reversed(places):
             fields = place | fields
         self.write(json.dumps({"id": self._count, "method": method, **fields}))
         return self._count
