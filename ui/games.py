@@ -65,16 +65,11 @@ class LiveBoard(ABC, Generic[Board]):
         """Say why a game is over."""
 
     @abstractmethod
-    def position_text(self, board: Board) -> str:
-        """Write a position for the clipboard."""
-
-    @abstractmethod
     def sheet_of(self, replay: Replay) -> Sheet:
         """Take a record's game, as far as the rules allow it."""
 
-    @abstractmethod
     def record_of(self, sheet: Sheet) -> Any:
-        """Make the record that the game's writers take."""
+        """Make the record that the game's writers take, if it has any."""
 
     def read(self, board: Board, text: str) -> str:
         """Return a typed move in proper form. Raises IllegalMoveError, which says why."""
@@ -111,7 +106,6 @@ class LiveBoard(ABC, Generic[Board]):
             "mover": board.to_move,
             "over": {"winner": board.winner, "ending": self.ending(board)} if board.over else None,
             "placed": self.pieces(board),
-            "text": self.position_text(board),
         }
 
 

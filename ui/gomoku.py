@@ -62,10 +62,6 @@ class GomokuBoard(LiveBoard[Board]):
     def ending(self, board: Board) -> str:
         return "five in a row" if board.ending == FIVE_MADE else str(board.ending)
 
-    def position_text(self, board: Board) -> str:
-        in_turn = all(colour == at % 2 for at, (_, colour) in enumerate(board.stones))
-        return str(board) if in_turn and board.to_move == board.ply % 2 else ""
-
     def read(self, board: Board, text: str) -> str:
         point = parse_point(text)
         if not all(0 <= place < side for place, side in zip(point, board.size, strict=True)):

@@ -64,7 +64,7 @@ class HiveBoard(LiveBoard[Board]):
     sides = ("White", "Black")
     choices = (
         Choice("variant", "Expansions", [(name, _label(name)) for name in GAME_TYPES], "Base"),
-        Choice("queen_first", "Queen first", [("no", "Not allowed"), ("yes", "Allowed")], "no"),
+        Choice("queen_first", "Queen first", [("no", "No"), ("yes", "Allowed")], "no"),
     )
     guide = _GUIDE
     how_to_move = "Pick a piece in the hand or in the hive, and then a green cell."
@@ -84,9 +84,6 @@ class HiveBoard(LiveBoard[Board]):
 
     def ending(self, board: Board) -> str:
         return ending_of(board)
-
-    def position_text(self, board: Board) -> str:
-        return str(board)
 
     def objection(self, board: Board, source: str | None, target: str | None) -> str:
         stacks = {f"{q},{r}": stack for (q, r), stack in board.stacks().items()}

@@ -16,6 +16,7 @@ from entrant.arena.views.pages.replay_page import replay_page
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.files import write_atomically
 from entrant.base.unread import InputWarning
+from entrant.protocol.notes import parse_note
 from entrant.ui.games import UI, Fields, Sheet
 
 MAX_UPLOADS = 16  # that are kept at once; a new one pushes out the oldest
@@ -123,13 +124,16 @@ def _row(replay: Replay) -> Fields:
 
 
 def game_fields(replay: Replay, noted: Sequence[str] = ()) -> Fields:
-    """Describe a recorded game for the page, with what was wrong with its record."""
+    """Describe a recorded game for the page. A referee's notes are kept apart from the comments."""
     game = str(replay.facts["game"])
     part = UI.of(game)
     sheet = part.sheet_of(replay)
     steps = part.steps(part.start(sheet.setup), sheet.moves)
     faults = [*noted, *filter(None, [replay.difference])]
-    return sheet._asdict() | {"game": game, "moves": steps, "warnings": faults}
+    remarks = {at: parse_note(text).remark for at, text in sheet.comments.items()}
+    notes = {at: text.strip().removesuffix(remarks[at]) for at, text in sheet.comments.items()}
+    told = {"comments": remarks, "notes": notes, "warnings": faults}
+    return sheet._asdict() | {"game": game, "moves": steps, **told}
 
 
 def written(game: str, sheets: Sequence[Sheet], name: str) -> tuple[bytes, list[str]]:

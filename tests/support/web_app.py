@@ -109,7 +109,7 @@ class Page:
     def close(self):
         async def close():
             self.socket.close()
-            while await self.socket.read_message():
+            while self.socket.close_code is None and await self.socket.read_message():
                 pass
 
         self._runner.run(close())

@@ -11,6 +11,7 @@ from web_app import GOMOKU, HIVE, PATIENCE, App, Page, fake
 
 from entrant.arena.games import replay_file
 from entrant.base.limits import MAX_UPLOAD_BYTES
+from entrant.ui.games import UI
 from entrant.ui.guards import Guard
 from entrant.ui.runs import Run
 
@@ -264,3 +265,11 @@ def test_bad_arguments_get_one_line(run, tmp_path, monkeypatch, flags, words):
     monkeypatch.delenv("ENTRANT_TOKEN", raising=False)
     status, out, error = run("ui", "--no-browser", "--keep", tmp_path, *flags)
     assert (status, out, error.count("\n")) == (2, "", 1) and words in error
+
+
+def test_a_game_that_gives_only_its_rules_has_a_board(plain_games):
+    part = UI.of("connect4")
+    moves = part.start({}).legal_moves()[:2] * 4
+    position = part.position(part.board_after({}, moves[:6]), {})
+    assert (len(position["legal"]), position["over"]) == (7, None)
+    assert part.position(part.board_after({}, moves[:7]), {})["over"]["winner"] == 0

@@ -5,7 +5,7 @@ import { EngineLines } from "./engine_lines.js";
 import { chosenGame, chosenSetup, setupFields } from "./new_game.js";
 import { showOpenDialog } from "./opening.js";
 import { Review } from "./review.js";
-import { showSaveDialog } from "./saving.js";
+import { saveButton } from "./saving.js";
 import { Study } from "./study.js";
 import { Table, sideDot, verdict } from "./table.js";
 
@@ -46,7 +46,7 @@ export class Analysis {
       {},
       button("Set up", () => this.#startEditing()),
       button("Open", () => showOpenDialog(this.#open)),
-      button("Save", () => showSaveDialog(study)),
+      saveButton(study),
       button("Play from here", () => this.#open(study.copy({ kind: "play" }, study.node), { draft: true })),
     );
     this.#editing = null;

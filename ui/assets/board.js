@@ -96,7 +96,7 @@ export class Board {
   }
 
   #key(event) {
-    if (!this.#layout) return;
+    if (!this.#layout?.spots.length) return;
     const spots = this.#selected ? [this.#selected, ...this.#targets()] : this.#layout.spots;
     const cursor = this.#cursor ?? this.#middle();
     if (event.key in ARROWS) this.#moveCursor(spotToward(this.#layout, cursor, ARROWS[event.key], spots));
@@ -119,7 +119,7 @@ export class Board {
       const { x, y } = this.#layout.placeOf(spot);
       return Math.hypot(x - this.canvas.clientWidth / 2, y - this.canvas.clientHeight / 2);
     };
-    return this.#layout?.spots.reduce((best, spot) => (far(spot) < far(best) ? spot : best));
+    return this.#layout?.spots.reduce((best, spot) => (best && far(best) <= far(spot) ? best : spot), null);
   }
 
   #targets() {
@@ -138,7 +138,7 @@ export class Board {
     const overlays = { ...this.#overlays, selected: this.#selected, targets: this.#targets(), cursor: this.#cursor };
     if (overlays.active && !overlays.line) overlays.ghost = this.#stepTo(this.#pointed);
     if (this.#selected) overlays.candidates = overlays.candidates?.filter(({ step }) => step.from === this.#selected);
-    this.#layout = BOARDS[this.#game].drawPosition(viewOf(this.canvas), this.#position.frame, overlays, phase);
+    this.#layout = (BOARDS[this.#game] ?? BOARDS.plain).drawPosition(viewOf(this.canvas), this.#position.frame, overlays, phase);
     const live = overlays.ghost || this.#position.legal.some(({ from }) => from && from === this.#pointed);
     this.canvas.classList.toggle("live", Boolean(overlays.active && live));
     if (phase < 1) this.#paintSoon();

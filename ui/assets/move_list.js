@@ -61,7 +61,7 @@ export class MoveList {
       this.#buttons.set(node, made);
     }
     if (made.dataset.mark !== mark) {
-      made.dataset.mark = made.title = mark;
+      [made.dataset.mark, made.title] = [mark, mark || (node.note ?? "")];
       fill(made, tag("small", {}, node.ply), " ", node.step.name, mark && tag("b", {}, ` ${MARKS[mark].sign}`));
     }
     return made;

@@ -6,12 +6,13 @@ import { ask } from "./link.js";
 import { Study } from "./study.js";
 
 /** Adds a record's moves and comments to a study, and gives its last node. */
-function addGame(study, { moves, comments, warnings }) {
+function addGame(study, { moves, comments, notes, warnings }) {
   let node = study.root;
   node.comment ||= comments[0];
   for (const step of moves) {
     node = study.add(step, node);
     node.comment ||= comments[node.ply];
+    node.note ||= notes[node.ply];
   }
   for (const warning of warnings) complain(warning, "remark");
   return node;

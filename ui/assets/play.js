@@ -3,7 +3,7 @@
 import { button, complain, fill, refill, tag } from "./elements.js";
 import { Job, ask, isOnline, pause } from "./link.js";
 import { chosen, chosenGame, chosenPlayers, chosenSetup, playerFields, setupFields } from "./new_game.js";
-import { showSaveDialog } from "./saving.js";
+import { saveButton } from "./saving.js";
 import { Study, endOf, lineTo } from "./study.js";
 import { Table, resultOf, sideDot, verdict } from "./table.js";
 
@@ -279,7 +279,7 @@ export class Play {
         {},
         button("New game", () => this.#open("#play/new")),
         button("Analyse", () => this.#analyse(false)),
-        button("Save", () => showSaveDialog(study)),
+        saveButton(study),
       ),
     );
   }

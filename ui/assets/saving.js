@@ -10,13 +10,18 @@ const SCOPES = [["main", "The main line"], ["shown", "The line that is shown"], 
 function sheetOf(study, last) {
   const { setup, names, tags = {}, result } = study.facts;
   const line = lineTo(last);
-  const comments = Object.fromEntries([study.root, ...line].filter(({ comment }) => comment).map(({ ply, comment }) => [ply, comment]));
+  const texts = [study.root, ...line].map(({ ply, note, comment }) => [ply, [note?.trim(), comment].filter(Boolean).join(" ")]);
+  const comments = Object.fromEntries(texts.filter(([, text]) => text));
   const { points, ending } = (last === endOf(study.root) && result) || {};
   const reviews = line.filter(({ judged }) => judged).map(({ judged }) => judged.review);
   return { setup, moves: study.place(last).moves, names, tags, comments, points, ending, reviews };
 }
 
-export function showSaveDialog(study) {
+export function saveButton(study) {
+  return study.rules.formats.length > 0 && button("Save", () => showSaveDialog(study));
+}
+
+function showSaveDialog(study) {
   const { game } = study.facts;
   const ends = study.nodes().filter(({ children }) => !children.length);
   const choice = { format: study.rules.formats[0], scope: "main" };

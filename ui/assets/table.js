@@ -18,7 +18,7 @@ export class Table {
   #board;
   #job = new Job();
   #caption = tag("p", { id: "caption", role: "status" });
-  #buttons = tag("div.row");
+  #buttons = tag("div.offered");
   #typed = tag("input", { "aria-label": "Type a move", autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
   #wheeled = 0;
 
@@ -39,8 +39,8 @@ export class Table {
     };
     this.#board = new Board(listener, signal);
     const typing = tag("form", { onsubmit: (event) => this.#submit(event) }, this.#typed);
-    this.frame = tag("div.frame", { onwheel: (event) => this.#wheel(event) }, this.#board.canvas);
-    const under = tag("div.under", {}, this.#caption, this.#buttons, typing, button("Rules", () => this.#showGuide()));
+    this.frame = tag("div.frame", { onwheel: (event) => this.#wheel(event) }, this.#board.canvas, this.#buttons);
+    const under = tag("div.under", {}, this.#caption, typing, button("Rules", () => this.#showGuide()));
     this.element = tag("section.table", { "aria-label": "Board" }, this.frame, under);
     document.addEventListener("keydown", (event) => this.#key(event), { signal });
     signal.addEventListener("abort", () => this.#job.stop());
@@ -65,10 +65,10 @@ export class Table {
     this.#owner.shown();
     this.#board.show(study.facts.game, this.position, this.#overlays(), slides);
     [canvas.dataset.ply, canvas.ariaBusy] = [node.ply, "false"];
-    this.#typed.placeholder = `Move, e.g. ${study.rules.example}`;
+    this.#typed.placeholder = study.rules.example ? `Move, as ${study.rules.example}` : "Move";
     const offBoard = this.#owner.refusal() ? [] : legal.filter(({ to }) => !to);
     fill(this.#buttons, offBoard.map((step) => button(step.name, () => this.#accepts() && this.#owner.play(step), { class: "primary" })));
-    this.say(offBoard.length && offBoard.length === legal.length ? "No piece can move." : null);
+    this.say(offBoard.length === 1 && legal.length === 1 ? "There is no other move." : null);
     this.moves.show(study);
   }
 
@@ -164,7 +164,7 @@ export class Table {
 
   #showGuide() {
     const { title, guide, how_to_move: how, example } = this.study.rules;
-    const moving = `${how} You can also type a move, such as ${example}, or reach the board with Tab and use the arrow keys and Enter.`;
+    const moving = `${how} You can also type a move${example && `, such as ${example}`}, or reach the board with Tab and use the arrow keys and Enter.`;
     const keys = "Left and Right step through the moves, Home and End jump, and Up and Down change the variation. In analysis, Space plays the best move and E turns the engine on or off.";
     const entries = [...guide, ["How to move", moving], ["Keys", keys]];
     dialog(`The rules of ${title}`, tag("dl", { tabindex: 0 }, entries.map(([term, text]) => [tag("dt", {}, term), tag("dd", {}, text)])));

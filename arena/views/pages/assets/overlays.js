@@ -53,7 +53,7 @@ function badge(pen, text, x, y, radius, colour) {
   pen.translate(x, y);
   pen.scale(radius / 16, radius / 16);
   disc(pen, 0, 0, 16, colour, "#fff", 1.6);
-  label(pen, text, 0, 1, String(text).length > 2 ? 14 : 18, "#fff");
+  label(pen, text, 0, 1, String(text).length > 2 ? 12 : 18, "#fff");
   pen.restore();
 }
 

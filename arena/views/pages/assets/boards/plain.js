@@ -29,4 +29,10 @@ function plainReplay(scene, replayData) {
   };
 }
 
-BOARDS.plain = { replay: plainReplay };
+/** A frame has the `picture`. Text has no spots, so the live page lists the moves as buttons. */
+function drawPlainPosition(view, { picture }) {
+  plainReplay({ pictures: [picture] }, {}).draw(view, 0);
+  return { spots: [], spotAt: () => null };
+}
+
+BOARDS.plain = { drawPosition: drawPlainPosition, replay: plainReplay };
