@@ -158,6 +158,8 @@ def _review(ply: int, seat: int, made: Progress, best: Progress) -> MoveReview:
 
 
 def _mark(made: Progress, best: Progress, loss: float) -> str | None:
+    if best.line[0] == made.line[0]:
+        return None
     grade = sum(loss >= least for least in LEAST_LOSS.values())
     if best.win_in > 0 and not made.win_in and (grade or best.win_in <= SHORT_WIN_PLIES):
         return MISSED_WIN

@@ -1,10 +1,12 @@
 """Plays the record of a game that gives only its rules again, and draws it for its page."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from entrant.arena.games import RecordReader, Replay, plain_record
 from entrant.arena.playback import TurnPlayback, opening_length
-from entrant.arena.views.pages.replay_data import ReplayData, Side, verdict
+from entrant.arena.views.pages.replay_data import Analyst, ReplayData, Side, verdict
 from entrant.arena.views.pages.turn_charts import annotate
 from entrant.base.errors import IllegalMoveError, quote
 from entrant.engines.plain.board import RESULTS, Board
@@ -68,7 +70,23 @@ def _replay_data(record: Record, moves: list[str], result: str) -> ReplayData:
         record.game, "move", range(len(pictures)), sides, said, scene, [], moves=moves
     )
     annotate(data, dict(enumerate(map(parse_note, record.notes), 1)), record.ending, movers)
+    data.analyst = Analyst(partial(_boards, record.game, moves), str, _steps, quick=False)
     return data
+
+
+def _boards(game: str, moves: list[str]) -> Iterator[Board]:
+    yield (board := Board(game))
+    for move in moves:
+        board.play(move)
+        yield board
+
+
+def _steps(board: Board, line: Sequence[str]) -> list[dict[str, Any]]:
+    board, steps = board.copy(), []
+    for move in line:
+        board.play(move)
+        steps.append({"name": move, "picture": board.picture()})
+    return steps
 
 
 REPLAY = RecordReader(replay_file, (SUFFIX,))

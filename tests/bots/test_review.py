@@ -85,6 +85,12 @@ def test_a_position_is_proven_lost_only_if_every_move_is():
     assert (move.played_win_in, move.win_in, move.best, move.mark) == (-8, 0, "b", "inaccuracy")
 
 
+def test_the_best_move_is_never_marked(monkeypatch):
+    monkeypatch.setattr("entrant.bots.review.MAX_TRIED_MOVES", 0)
+    (move,) = scripted({"aa": 1}, "a")
+    assert (move.best, move.mark, move.win_in) == ("a", None, 0)
+
+
 def test_a_forced_loss_is_a_grade_worse():
     poor = dict.fromkeys("abc", 0.07)
     assert scripted(poor | {"aa": 0.9999, "ba": 0.93}, "a")[0].mark == "inaccuracy"

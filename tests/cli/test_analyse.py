@@ -114,6 +114,14 @@ def test_a_position_comes_from_a_record_or_as_text(record):
     )
 
 
+def test_the_page_of_a_game_of_only_rules_has_the_review(plain_games, tmp_path):
+    api.play_match("connect4", ["random", "random"], games=1, out=tmp_path / "run")
+    (record,) = (tmp_path / "run").glob("game-0001*.json")
+    done = entrant("analyse", record, "--nodes", 20, "--html", tmp_path / "a.html")
+    assert done.returncode == 0, done.stderr
+    assert '"played_win_in"' in (tmp_path / "a.html").read_text()
+
+
 def test_a_game_of_only_rules_is_reviewed(plain_games):
     found = api.review_game(
         "connect4", api.new_game("connect4", position="1 2 1 2 1 3 1"), api.Limit(nodes=200)

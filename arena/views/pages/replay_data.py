@@ -50,6 +50,7 @@ class Analyst(NamedTuple):
     boards: Callable[[], Iterable[Any]]  # one for each frame
     spell_score: Callable[[int], str]
     steps_of: Callable[[Any, Sequence[str]], list[dict[str, Any]]] | None = None  # of a line
+    quick: bool = True  # whether its search is fast enough to give every page a review
 
 
 @dataclass

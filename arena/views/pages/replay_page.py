@@ -47,7 +47,7 @@ def replay_page(
         for at, replay_data in enumerate(pages):
             if replay_data.analyst and reviews is not None:
                 replay_data.charts.insert(0, add_review(replay_data, reviews[at], "Win rate"))
-            elif replay_data.analyst and at < MAX_ANALYSED_GAMES:
+            elif replay_data.analyst and replay_data.analyst.quick and at < MAX_ANALYSED_GAMES:
                 replay_data.charts.insert(0, analysis(replay_data, replay_data.analyst))
         games = [
             _data(replay_data, each.facts, path)

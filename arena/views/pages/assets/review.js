@@ -41,7 +41,7 @@ class Review {
       return { at: move.ply - 1, overlays: { line }, remark };
     }
     if (!move?.mark || shown.at !== move.ply) return shown;
-    const remark = shown.remark || `${capitalised(move.mark)}. The better move, ${move.steps[0].name}, is shown in green.`;
+    const remark = shown.remark || `${capitalised(move.mark)}. The better move is ${move.steps[0].name}.`;
     return { ...shown, overlays: { mark: move.mark, better: move.steps[0] }, remark };
   }
 

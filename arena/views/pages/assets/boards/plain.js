@@ -12,7 +12,7 @@ function plainReplay(scene, replayData) {
   return {
     pace: 1.5,
     legend: `The position as ${replayData.title} writes it.`,
-    draw({ pen, width, height, dark }, at) {
+    draw({ pen, width, height, dark }, at, overlays) {
       setFont(pen, 100);
       const widest = (most, text) => Math.max(most, pen.measureText(text).width / 100);
       columns ||= pictures.flat().reduce(widest, 1);
@@ -21,7 +21,8 @@ function plainReplay(scene, replayData) {
       setFont(pen, size);
       pen.textBaseline = "middle";
       pen.fillStyle = dark ? "#e9ebee" : "#22252a";
-      pictures[between(at).next]?.forEach((text, row) => {
+      const shown = overlays?.line?.at(-1).picture.split("\n") ?? pictures[between(at).next];
+      shown?.forEach((text, row) => {
         pen.fillText(text, left, top + (row + 0.5) * LINE_HEIGHT * size);
       });
       return null;
