@@ -47,8 +47,9 @@ def plan_run(
 
     ``stored`` is what the journal says of a run that ``spec`` began, with any extensions.
     """
-    rules, players, clock = MATCH.of(spec.game), players_of(spec, warn), spec.time_control()
+    rules, players = MATCH.of(spec.game), players_of(spec, warn)
     spec = rules.fitted(spec, players)
+    clock = spec.time_control()
     if spec.lineup and len(spec.lineup) in spec.fewer_seats:
         spec = replace(spec, seats=len(spec.lineup))
     names, balanced = [player.name for player in players], stored is None or stored.balanced

@@ -91,7 +91,14 @@ class Seat(Generic[Client]):
         self._last_words = ""
         self._has_worked = False
         self._failures: list[Fallback] = []  # not yet taken
+        self._mates: list[Seat[Client]] = []
         self.reports = bool(player.in_process)  # whether it is known to report its fallbacks
+
+    def team(self, size: int) -> "list[Seat[Client]]":
+        """Give an engine for each member of a team that this player fields alone."""
+        while 1 < size > len(self._mates):
+            self._mates.append(Seat(self.player, self._referee))
+        return self._mates[:size] if size > 1 else [self]
 
     def client(self) -> Client:
         """A player that cannot be set up is the user's mistake at first, later its own fault."""
@@ -152,6 +159,8 @@ class Seat(Generic[Client]):
         return start_process(self.player)
 
     def close(self, *, at_once: bool = False) -> None:
+        for mate in self._mates:
+            mate.close(at_once=at_once)
         process, self._process, self._client = self._process, None, None
         if process:
             process.close(at_once=at_once)
@@ -160,7 +169,10 @@ class Seat(Generic[Client]):
 
     def take_stderr(self) -> str:
         text, self._last_words = self._last_words, ""
-        return (text + (self._stderr_of(self._process) if self._process else "")).strip()
+        text += self._stderr_of(self._process) if self._process else ""
+        # Those that have failed come last, where a report looks.
+        mates = sorted(self._mates, key=lambda mate: mate._process is None)
+        return "\n".join(filter(None, [text, *map(Seat.take_stderr, mates)])).strip()
 
     def _stderr_of(self, process: PlayerProcess | InProcessEngine) -> str:
         if self.player.full_log and isinstance(process, PlayerProcess):
@@ -230,7 +242,7 @@ class Seat(Generic[Client]):
             self._process.fallbacks.empty()
         self._gather(self._process)
         failures, self._failures = self._failures, []
-        return within_caps(failures)
+        return within_caps([*failures, *(f for mate in self._mates for f in mate.take_fallbacks())])
 
     def _gather(self, process: PlayerProcess | InProcessEngine | None) -> None:
         self._failures += process.take_fallbacks() if process else []

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from tempfile import TemporaryDirectory
 
 from entrant.arena.clock import Clock
 from entrant.arena.kore.referee import KoreReferee
@@ -17,7 +16,6 @@ from entrant.base.options import (
     seconds,
     whole_number,
 )
-from entrant.base.unread import warn
 from entrant.engines.kore.configuration import (
     MAX_SEED,
     MAX_SIZE,
@@ -26,6 +24,7 @@ from entrant.engines.kore.configuration import (
     Configuration,
     complete,
 )
+from entrant.protocol.kaggle.archives import inspect_submission
 
 KAGGLE_SEEDS = 2**31 - 1
 _BANK = "each player's bank for turns over --time (default 60 s)"
@@ -44,7 +43,8 @@ class KoreMatch(MatchRules):
     def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> KoreReferee:
         for player in players:
             if player.ours and player.submission:
-                _warn_of_encoding(player.name, player.submission)
+                with suppress(InputError):  # which its host will report
+                    inspect_submission(player.name, player.submission)
         return KoreReferee(configuration_of(spec), OVERAGE.of(spec.game_options), spec.seats)
 
     def setups(self, spec: MatchSpec) -> Setups:
@@ -57,16 +57,6 @@ class KoreMatch(MatchRules):
         given = {key.lower(): text for key, text in CONFIG.of(spec.game_options)}
         size = SIZE.of(spec.game_options) or given.get("size") or complete({})["size"]
         return {"size": f"{size}x{size}"}
-
-
-def _warn_of_encoding(name: str, submission: str) -> None:
-    """It plays here however it was saved. One that cannot be unpacked is refused at its start."""
-    from entrant.protocol.kaggle.archives import entry_file
-    from entrant.protocol.kaggle.host import encoding_mistake
-
-    with TemporaryDirectory() as folder, suppress(InputError):
-        if mistake := encoding_mistake(entry_file(submission, lambda: folder)):
-            warn(f"{name}: {mistake}")
 
 
 def configuration_of(spec: MatchSpec) -> Configuration:

@@ -1,25 +1,28 @@
 """Kaggle: a .tar.gz whose main.py is not run as a program, but loaded and called each turn.
 
 The host in ``protocol/kaggle`` does that here, and knows the usual mistakes. Our main.py is
-``packed/kaggle_entry.py``. Only ``TARGET`` says which game the contest is for.
+``packed/kaggle_entry.py``. It is the contest of Kore and of every ``kaggle:ENVIRONMENT``.
 """
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from entrant.arena.checks import Finding
+from entrant.base.registry import entry_name
 from entrant.build.checking.target_environment import has_module
 from entrant.build.targets import LINUX, MIB, TAR, Launch, Target
 from entrant.build.tools import INSTALL_EXTRA
 from entrant.protocol.kaggle import host
+from entrant.protocol.kaggle.folder import KAGGLE_FOLDER, moved
 
 KAGGLE = "kaggle-environments"
-KAGGLE_FOLDER = b"/kaggle_simulations/agent"
 
 
 class Kaggle(Target):
     """Runs a submission under a host that loads it as Kaggle does."""
+
+    def takes(self, game: str) -> bool:
+        return super().takes(game) or entry_name(game) == self.name
 
     def dry_run_launch(self, python: Sequence[str], root: Path) -> Launch:
         move_kaggle_paths(root)
@@ -48,7 +51,7 @@ def move_kaggle_paths(root: Path) -> None:
     """Point to ``root`` each Python file that names the folder which Kaggle unpacks it in."""
     for path in root.rglob("*.py"):
         if path.is_file() and KAGGLE_FOLDER in (text := path.read_bytes()):
-            path.write_bytes(text.replace(KAGGLE_FOLDER, os.fsencode(root.as_posix())))
+            path.write_bytes(moved(text, str(root)))
 
 
 TARGET = Kaggle(

@@ -1,30 +1,33 @@
 """Loads and calls someone's ``main.py`` as Kaggle does, quirks included, and knows the mistakes.
 
 This file imports nothing of entrant, since a check runs it where entrant is out of reach, as
-``python host.py MAIN [--own]``. It then uses the loader of kaggle-environments, unless that is
-missing or ``--own`` is given, and its first line out says that it is ready.
+``python host.py MAIN [--own] [--any-game]``. It then uses the loader of kaggle-environments, unless
+that is missing or ``--own`` is given, and its first line out says that it is ready.
 """
 
 import codecs
 import json
 import os
+import random
 import runpy
 import shutil
 import sys
 import tempfile
 import time
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
 from importlib.util import find_spec
 from io import StringIO
 from queue import SimpleQueue
-from threading import Thread
+from threading import Thread, main_thread
 from typing import Any, NoReturn
 
 ENTRY = "main.py"
 NOTE_PREFIX = "entrant: note: "
 LOADER_PACKAGE = "kaggle_environments"
+ANY_GAME_FLAG = "--any-game"
+SEED, READY = "seed ", "ready"  # a line that may begin a game, and its answer
 _AGENT_FAILED, _BAD_INPUT = 1, 2  # exit statuses
 _EXITING = os.path.join(os.path.dirname(os.path.dirname(__file__)), "host", "exiting.py")
 _LAST_SECONDS = 0.3  # for a stuck agent, after the end of input
@@ -33,11 +36,14 @@ EndProcess = Callable[[int, Callable[[], None]], NoReturn]
 
 
 class Struct(dict[str, Any]):
-    """A dict whose keys are attributes too."""
+    """A dict whose keys are attributes too. As on Kaggle, setting a key sets no attribute."""
 
     def __init__(self, fields: dict[str, Any]) -> None:
         super().__init__(fields)
-        self.__dict__ = self
+        self.__dict__.update(fields)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self.__dict__[name] = self[name] = value
 
 
 def structs(value: Any) -> Any:
@@ -155,6 +161,7 @@ class SubmissionHost:
         self._source, self._write = turns, write
         self._turns: SimpleQueue[Sequence[Any] | None] = SimpleQueue()
         self._folder: str | None = None
+        self._acting = False
         self._submission: Submission | None = None
         self._end_process: EndProcess = end_process or runpy.run_path(_EXITING)["end_process"]
 
@@ -174,21 +181,30 @@ class SubmissionHost:
         idle = True
         try:
             for count, turn in enumerate(iter(self._turns.get, None)):
-                actions = submission.act(*map(structs, turn))
-                actions = actions if isinstance(actions, dict) else {}
-                reply, idle = json.dumps(actions, default=foreign), idle and not actions
+                self._acting = True
+                reply, passed = self._reply(submission.act(*map(structs, turn)))
+                self._acting, idle = False, idle and passed
                 if count == 0 and not lenient:
                     _note(submission.mistake())
                 self._write(reply)
         except BaseException as error:
             # Kaggle's loader raises an error of its own in place of the file's.
             cause = error.__context__ if type(error).__name__ == "InvalidArgument" else None
-            traceback.print_exception(cause or error)
-            _note(submission.explain(cause or error))
+            self._acting = False
+            self._report(cause or error)
             self.exit(_AGENT_FAILED)
         if lenient and idle:
             _note(submission.wrong_entry())
         self.exit(0)
+
+    def _reply(self, actions: object) -> tuple[str, bool]:
+        """Write an answer as a line, and tell whether it does nothing."""
+        actions = actions if isinstance(actions, dict) else {}
+        return json.dumps(actions, default=foreign), not actions
+
+    def _report(self, error: BaseException) -> None:
+        traceback.print_exception(error)
+        _note(self._submission and self._submission.explain(error))
 
     def exit(self, status: int, message: str = "") -> NoReturn:
         """End the process as a Python program ends, but within a stated time."""
@@ -213,7 +229,70 @@ class SubmissionHost:
             self.exit(_BAD_INPUT, f"entrant: {error}")
         self._turns.put(None)
         time.sleep(_LAST_SECONDS)
+        if self._acting and (frame := sys._current_frames().get(main_thread().ident or 0)):
+            stack = traceback.extract_stack(frame)
+            first = max(at for at, each in enumerate(stack) if each.filename == __file__) + 1
+            lines = "".join(traceback.format_list(stack[first:]))
+            self.exit(0, f"The agent was still at work here (most recent call last):\n{lines}")
         self.exit(0)
+
+
+class AnyGameHost(SubmissionHost):
+    """Plays one game of any environment. A reply is an object with ``action`` or ``raised``.
+
+    The game may begin with a line that seeds the agent's random numbers. An empty line ends it.
+    """
+
+    def __init__(
+        self,
+        lines: Iterable[str],
+        write: Callable[[str], None],
+        end_process: EndProcess | None = None,
+    ) -> None:
+        values = self._values(lines)
+        super().__init__(zip(values, values, strict=False), write, end_process)
+        self.ended = False  # by an empty line, and not by the end of input
+        self._first = True
+
+    def _values(self, lines: Iterable[str]) -> Iterator[Any]:
+        for line in lines:
+            if line.startswith(SEED):
+                random.seed(seed := int(line.removeprefix(SEED)))
+                if "numpy.random" in sys.modules:
+                    sys.modules["numpy.random"].seed(seed)
+                self._write(READY)
+            elif line.strip():
+                yield json.loads(line)
+            else:
+                self.ended = True
+                return
+
+    def _reply(self, actions: object) -> tuple[str, bool]:
+        reply: dict[str, object] = {"action": actions}
+        if self._first and self._submission:
+            self._first, reply["mistake"] = False, self._submission.wrong_entry()
+        try:
+            return json.dumps(reply), actions in (None, {}, [])
+        except TypeError as error:
+            return json.dumps({**reply, "unsendable": str(error)}, default=foreign), False
+
+    def _report(self, error: BaseException) -> None:
+        super()._report(error)
+        self._write(json.dumps({"raised": f"{type(error).__name__}: {error}"[:1000]}))
+
+
+def take_streams() -> tuple[Iterable[str], Callable[[str], None]]:
+    """Return the lines in, and what writes a line out. Whatever else is printed goes to stderr."""
+    lines, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+
+    def write(line: str) -> None:
+        replies.write(f"{line}\n")
+        replies.flush()
+
+    return lines, write
 
 
 def _note(text: str | None) -> None:
@@ -221,20 +300,17 @@ def _note(text: str | None) -> None:
         print(NOTE_PREFIX + text, file=sys.stderr, flush=True)
 
 
-def _serve_a_check(path: str, own_loader: bool) -> NoReturn:
-    values, replies = map(json.loads, os.fdopen(os.dup(0))), os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-
-    def write(line: str) -> None:
-        print(line, file=replies, flush=True)
-
+def _serve_a_check(path: str, own_loader: bool, any_game: bool) -> NoReturn:
+    lines, write = take_streams()
     kind = Submission if own_loader or not find_spec(LOADER_PACKAGE) else OfficialSubmission
     with open(path, encoding="utf-8", errors="surrogateescape") as file:  # which will not compile
         submission = kind(path, file.read())
-    write("ready")
+    write(READY)
+    if any_game:
+        AnyGameHost(lines, write).serve(submission, lenient=True)
+    values = map(json.loads, lines)
     SubmissionHost(zip(values, values, strict=False), write).serve(submission, lenient=True)
 
 
 if __name__ == "__main__":
-    _serve_a_check(sys.argv[1], "--own" in sys.argv[2:])
+    _serve_a_check(sys.argv[1], "--own" in sys.argv[2:], ANY_GAME_FLAG in sys.argv[2:])

@@ -7,19 +7,12 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from entrant.base.errors import InputError, WrongGameError, quote, reading
-from entrant.base.files import read_text
-from entrant.base.unread import warn
+from entrant.base.errors import InputError, quote, reading
 from entrant.engines.kore.configuration import MAX_STEPS, PLAYER_COUNTS, complete
 from entrant.engines.kore.game import FAILURES, Game
 from entrant.engines.kore.state import State
-from entrant.protocol.json_records import (
-    keys,
-    parse_record,
-    require_at_most,
-    starts_as_object,
-    warn_of_unknown_keys,
-)
+from entrant.protocol.json_records import keys, require_at_most, warn_of_unknown_keys
+from entrant.protocol.kaggle.episodes import episode_source, parse_episode
 from entrant.protocol.notes import NOTES_KEY, NOTES_KEYS, GameNotes
 
 NAME = "kore_fleets"
@@ -31,12 +24,8 @@ _HEADER = {
     "schema_version": 1,
 }
 _SHARED = ("step", "kore", "players")  # only player 0's observation holds these
-_MARK = re.compile(r'"(steps|replay|schema_version|specification)\\?"')
 _STEP_START = re.compile(r"\[\s*\{")
 _OTHER_ARRAYS = 100  # of objects, outside the steps
-_PAGE_START = re.compile(r"\s*<")
-_PAGE_DATA = re.compile(r'window\.kaggle\s*=\s*(?=\{\s*(?:"|(?P<framed>&quot;)))')
-_PAGE_DATA_END = re.compile(r"\}(?:;[ \t]*\n|;? *window\.kaggle\.|;?\s*</script>)")
 _STEPS = re.compile(rb'"episodeSteps\\?"\s*:\s*([0-9]{1,9})')
 _SIZE = re.compile(rb'"size\\?"\s*:\s*([0-9]{1,9})')
 _CELL_BYTES = 200  # on one step: its kore, and a fleet or a shipyard with its order
@@ -104,20 +93,10 @@ def room(start: bytes) -> int:
 
 def read_episode(path: str) -> Json:
     """Also from inside the wrappers of Kaggle's episode service, and from its HTML replays."""
-    text = read_text(path, room)
-    if _PAGE_START.match(text):
-        text = _page_data(path, text)
-    if not (starts_as_object(text) and _MARK.search(text)):
-        raise WrongGameError(f"{path}: not a Kore episode")
+    text = episode_source(path, room)
     starts = islice(_STEP_START.finditer(text), _OTHER_ARRAYS, _OTHER_ARRAYS + MAX_STEPS + 1)
     require_at_most(path, len(list(starts)), MAX_STEPS, "steps")
-    episode = parse_record(path, text, room=room)
-    for key in ("result", "replay", "environment"):
-        if isinstance(episode, dict) and key in episode and "steps" not in episode:
-            inner = episode[key]
-            episode = parse_record(path, inner, room=room) if isinstance(inner, str) else inner
-    if not isinstance(episode, dict) or "steps" not in episode:
-        raise WrongGameError(f"{path}: not a Kore episode")
+    episode = parse_episode(path, text, room)
     if episode.get("name", NAME) != NAME:
         raise InputError(f"{path}: an episode of {quote(episode['name'])}, not of {NAME}")
     with reading(path):
@@ -125,20 +104,6 @@ def read_episode(path: str) -> Json:
     require_at_most(path, steps, MAX_STEPS, "steps")
     warn_of_unknown_keys(path, _KEYS, [episode])
     return episode
-
-
-def _page_data(path: str, page: str) -> str:
-    """Return the JSON that a page gives to Kaggle's player, on the lines that it has there."""
-    if not (found := _PAGE_DATA.search(page)):
-        return ""
-    if later := _PAGE_DATA.search(page, found.end()):
-        line = page.count("\n", 0, later.start()) + 1
-        warn(f"{path}: line {line}: a second episode begins; only the first is read")
-    data = page[found.end() :]
-    if found["framed"]:  # as a notebook shows it, in an attribute
-        data = data.replace("&quot;", '"')
-    end = _PAGE_DATA_END.search(data)
-    return "\n" * page.count("\n", 0, found.end()) + data[: end.start() + 1 if end else None]
 
 
 def observation_at(episode: Json, step: int, seat: int = 0) -> Json:

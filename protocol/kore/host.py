@@ -8,12 +8,12 @@ import sys
 from typing import NoReturn
 
 from entrant.base.errors import InputError, printable
-from entrant.base.files import read_own
 from entrant.base.variables import scratch_folder
 from entrant.protocol.host.exiting import end_process
 from entrant.protocol.host.streams import Stdio
 from entrant.protocol.kaggle.archives import entry_file
-from entrant.protocol.kaggle.host import Submission, SubmissionHost
+from entrant.protocol.kaggle.folder import submission_at
+from entrant.protocol.kaggle.host import SubmissionHost
 from entrant.protocol.kore.lines import read_turns
 
 
@@ -29,7 +29,7 @@ class Host(SubmissionHost):
         """Play for a Python file, a folder or an archive, and end the process."""
         try:
             path = entry_file(path, lambda: self.make_folder(scratch_folder()))
-            submission = Submission(path, read_own(path))
+            submission = submission_at(path)
         except InputError as error:
             self.exit(error.status, f"entrant: {printable(str(error))}")
         self.serve(submission)

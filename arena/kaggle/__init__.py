@@ -1,0 +1,1 @@
+"""Every environment of kaggle-environments as a game, refereed by its own interpreter."""

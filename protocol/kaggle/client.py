@@ -1,0 +1,56 @@
+"""Drives the host of one agent of any environment."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from entrant.base.errors import quote
+from entrant.protocol.channel import Asker, Channel, PeerError
+from entrant.protocol.host.exiting import LONGEST_EXIT_SECONDS
+from entrant.protocol.kaggle.episodes import plain
+from entrant.protocol.kaggle.host import READY, SEED
+
+BUILT_IN_FLAG = "--built-in"
+ENDED = "ended"  # a host's word that one game's process has gone, and that it can play another
+
+
+class Answer(NamedTuple):
+    action: Any
+    seconds: float
+    unsendable: str | None  # why it is no JSON, in which case ``action`` holds stand-ins
+    mistake: str | None  # what the host has noticed about the file, with the first answer
+
+
+class AgentClient:
+    """Faults raise PeerError, after which the host is of no more use."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._asker = Asker(channel)
+
+    def begin(self, seed: int, allowance: float) -> None:
+        """Wait until the host is ready, so that its start is on no clock."""
+        self._asker.ask(f"{SEED}{seed}")
+        if (line := self._asker.hear(allowance)[0].strip()) != READY:
+            raise PeerError(f"wrote {quote(line)} when its game was to begin")
+
+    def act(
+        self, observation: Mapping[str, Any], configuration: Mapping[str, Any], allowance: float
+    ) -> Answer:
+        texts = (json.dumps(each, default=plain) for each in (observation, configuration))
+        self._asker.ask("\n".join(texts))
+        line, seconds = self._asker.hear(allowance)
+        try:
+            reply = json.loads(line)
+            if "raised" in reply:
+                raise PeerError(f"raised {' '.join(reply['raised'].split())[:300]}")
+            return Answer(reply["action"], seconds, reply.get("unsendable"), reply.get("mistake"))
+        except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
+            raise PeerError(f"wrote {quote(line)}, which is no reply") from None
+
+    def end(self) -> bool:
+        """End the game, and tell whether the host can play another."""
+        try:
+            self._asker.ask("")
+            return self._asker.hear(LONGEST_EXIT_SECONDS)[0].strip() == ENDED
+        except PeerError:
+            return False
