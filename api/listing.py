@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 from entrant.arena.checks import CHECKS
 from entrant.arena.console import CONSOLE
-from entrant.arena.games import BENCH, REPLAY
+from entrant.arena.games import BENCH, FAMILY, REPLAY
 from entrant.arena.match_spec import MATCH
 from entrant.arena.review import REVIEW
+from entrant.arena.players import built_in_players
 from entrant.base.errors import InputError
 from entrant.base.registry import GAMES, Part
-from entrant.bots.games import CATALOGUE
 from entrant.build.games import BUNDLE
 from entrant.protocol.games import DRIVER, SERVER
 from entrant.protocol.rpc.table import TABLE
@@ -43,19 +43,25 @@ class GameInfo(NamedTuple):
     error: str | None = None
 
 
-def games() -> dict[str, GameInfo]:
+def games(family: str | None = None) -> dict[str, GameInfo]:
     """Return every installed game by its name, the built-in ones first.
+
+    The members of a family, such as ``"kaggle"``, are listed only when it is named.
 
     >>> games()["hive"].bots
     ('default', 'tables', 'original', 'extended', 'random')
     """
-    return {name: _describe(name) for name in GAMES}
+    if family is None:
+        families = {each.name for each in GAMES.families()}
+        return {name: _describe(name) for name in GAMES if name not in families}
+    names = (f"{family}:{member}" for member in FAMILY.of_family(family).members())
+    return {name: _describe(name) for name in names}
 
 
 def _describe(name: str) -> GameInfo:
     try:
         game = GAMES[name]
-        bots = CATALOGUE.of(name).bots if CATALOGUE.exists(name) else ()
+        bots = tuple(built_in_players(name))
         supports = tuple(feature for feature, part in _FEATURES.items() if part.exists(name))
     except InputError as error:
         return GameInfo(name, name, False, (), (), str(error))

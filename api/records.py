@@ -13,7 +13,7 @@ class Record(NamedTuple):
     ``facts`` is what ``entrant replay --json`` says of it, such as the players and the result.
     ``state`` is the last position that the rules allow, and ``picture`` draws that as text.
     ``moves`` lead to it, in a turn-based game. ``difference`` is None if the record follows the
-    rules, and otherwise names the first place where it does not.
+    rules, and otherwise names the first place where it does not, or says why nobody can tell.
     """
 
     game: str
@@ -47,4 +47,5 @@ def read_record(path: str | os.PathLike[str], number: int = 1) -> Record:
 def _record(replay: Replay) -> Record:
     moves = list(getattr(replay.state, "history", ()))
     game = str(replay.facts["game"])
-    return Record(game, replay.facts, moves, replay.state, replay.picture, replay.difference)
+    difference = replay.difference or (replay.unverified and f"unverified: {replay.unverified}")
+    return Record(game, replay.facts, moves, replay.state, replay.picture, difference)

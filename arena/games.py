@@ -32,6 +32,8 @@ class Replay(NamedTuple):
     state: Any = None  # the position in ``picture``
     record: Any = None  # the game as its file tells it, for the game's writers
     playback: Playback[Any] | None = None  # for --feed and ``api.rerun``
+    page: Callable[[], str] | None = None  # its whole page, from a game that has no ``film``
+    unverified: str | None = None  # why it could not be held against the rules, if so
 
     def __eq__(self, other: object) -> bool:
         """Leave out the state, which equals only itself."""
@@ -62,6 +64,13 @@ class Bench(NamedTuple):
     arena_matches: Sequence[MatchSpec] = ()
 
 
+class Family(NamedTuple):
+    """A family's part in ``entrant games``."""
+
+    members: Callable[[], Sequence[str]]  # their names, without the family's
+
+
+FAMILY = Part("family", Family, "entrant.arena.{}.family", "list of members")
 REPLAY = Part("replay", RecordReader, "entrant.arena.{}.replay", "records")
 BENCH = Part("bench", Bench, "entrant.arena.{}.bench", "benchmark")
 
@@ -80,7 +89,8 @@ def _replay_by_format(path: str) -> Sequence[Replay]:
     suffix, start = Path(path).suffix.lower(), b""
     with suppress(InputError):  # a binary record may only seem packed, so its reader decides
         start = read_unpacked_start(path)
-    order = [each.replay_file for each in readers if each.room and each.room(start)]
+    roomy = [*(reader for _, reader in REPLAY.of_families(plug_ins=False)), *readers]
+    order = [each.replay_file for each in roomy if each.room and each.room(start)]
     order += [each.replay_file for each in readers if suffix in each.formats]
     order += [_replay_named_game]
     order += [each.replay_file for each in sorted(readers, key=lambda r: suffix not in r.suffixes)]
@@ -92,10 +102,10 @@ def _replay_by_format(path: str) -> Sequence[Replay]:
     except InputError as error:
         fault = error  # a plug-in's game may share a format, such as SGF
         clear_frames(error.__traceback__)  # which hold the whole file
-    for game in REPLAY.games():
-        if game not in registry.GAMES.built_in:
+    for game, reader in _readers().items():
+        if game not in registry.GAMES.built_in and reader.replay_file not in order:
             with suppress(WrongGameError):
-                return REPLAY.of(game).replay_file(path)
+                return reader.replay_file(path)
     raise fault or InputError(f"{path}: not a record in a known format; they are {_formats()}")
 
 
@@ -113,11 +123,14 @@ def plain_record(path: str) -> Record:
     return record
 
 
+def _readers() -> dict[str, RecordReader]:
+    return {game: REPLAY.of(game) for game in REPLAY.games()} | dict(REPLAY.of_families())
+
+
 def _formats() -> str:
-    readers = {game: REPLAY.of(game) for game in REPLAY.games()}
     return "; ".join(
         f"for {game} {', '.join(reader.formats or reader.suffixes)}"
-        for game, reader in readers.items()
+        for game, reader in _readers().items()
     )
 
 
@@ -137,4 +150,4 @@ def write_games(path: Path, replays: Sequence[Replay]) -> None:
 
 @cache
 def record_suffixes() -> tuple[str, ...]:
-    return tuple(dict.fromkeys(s for game in REPLAY.games() for s in REPLAY.of(game).suffixes))
+    return tuple(dict.fromkeys(s for reader in _readers().values() for s in reader.suffixes))

@@ -18,7 +18,7 @@ from entrant.arena.process import STDERR_TAIL_BYTES
 from entrant.arena.submissions import MANIFESTS, RUNNER, is_archive, require_entry, submissions_of
 from entrant.base.errors import InputError, quote
 from entrant.base.registry import Part
-from entrant.bots.games import catalogue, file_stem
+from entrant.bots.games import CATALOGUE, catalogue, file_stem
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.user import config_of, is_class_spec
 from entrant.protocol.games import SERVER
@@ -131,7 +131,9 @@ def parse_spec(game: str, spec: str, seed: int = 0, folder: str | None = None) -
 
 def built_in_players(game: str) -> Collection[str]:
     """Name the players that come with a game."""
-    return PLAYERS.of(game).names if PLAYERS.exists(game) else catalogue(game).bots
+    if PLAYERS.exists(game):
+        return PLAYERS.of(game).names
+    return catalogue(game).bots if CATALOGUE.exists(game) else ()
 
 
 def placed(player: Player, folder: str | None) -> Player:

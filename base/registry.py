@@ -6,7 +6,7 @@ part is imported when it is first needed, so an engine loads nothing of any othe
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from importlib import import_module, util
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -126,6 +126,11 @@ class Games(Registry[Game]):
             raise InputError(f"{quote(name)} is not a game; write {stem}:NAME")
         return entry._replace(name=name, title=f"{entry.title}: {member}", family=False)
 
+    def families(self, *, plug_ins: bool = True) -> list[Game]:
+        """List the families. Leaving out the plug-ins' saves reading the entry points."""
+        entries = (*self.hosted.values(), *(self.working() if plug_ins else ()))
+        return [entry for entry in entries if entry.family]
+
     def is_ours(self, name: str) -> bool:
         """Tell whether a game comes with entrant, and not from a plug-in."""
         return name in self.built_in or entry_name(name) in self.hosted
@@ -194,17 +199,19 @@ class Part(Generic[Contract]):
             raise InputError(f"{game} is a family of games; name one, as in {spelt(entry)}")
         return self._of(entry)
 
-    def of_families(self) -> Iterator[Contract]:
-        """Yield this part of each family, for a part that is the same in all its members."""
-        for entry in (*GAMES.hosted.values(), *GAMES.working()):
-            try:
-                yield from [self._of(entry)] if entry.family else []
-            except InputError:
-                continue
+    def of_family(self, name: str) -> Contract:
+        """Return a part that is the same for all the members of a family."""
+        return self._of(GAMES[name])
+
+    def of_families(self, *, plug_ins: bool = True) -> Iterator[tuple[str, Contract]]:
+        """Yield each family's name and such a part, if it has one that loads."""
+        for entry in GAMES.families(plug_ins=plug_ins):
+            with suppress(InputError):
+                yield entry.name, self._of(entry)
 
     def choices(self) -> list[str]:
         """List what a command that needs this part takes: the games, and then the families."""
-        others = (*GAMES.hosted.values(), *(each for each in GAMES.working() if each.family))
+        others = dict.fromkeys([*GAMES.hosted.values(), *GAMES.families()])
         return [*self.games(), *(spelt(each) for each in others if self._module(each))]
 
     def _of(self, entry: Game) -> Contract:

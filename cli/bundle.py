@@ -75,7 +75,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         return
     refuse_bare_class(args.bot)
     config = with_strength(BotConfig(args.bot, None, dict(args.model_option)), args)
-    if is_weakened(config) and target.script and len(CATALOGUE.of(args.game).levels) < 2:
+    levels = CATALOGUE.of(args.game).levels if CATALOGUE.exists(args.game) else ()
+    if is_weakened(config) and target.script and len(levels) < 2:
         raise InputError(f"the bots of {args.game} have no levels")
     if (args.python or args.without) and not target.script:
         raise InputError("--python and --without are for a contest with its own Python")

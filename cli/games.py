@@ -6,7 +6,7 @@ from typing import Any
 
 from entrant.api import GameInfo, games
 from entrant.base.errors import printable
-from entrant.base.registry import Part
+from entrant.base.registry import GAMES, Part, spelt
 from entrant.cli.arguments import add_json
 from entrant.cli.commands import LAYERS, REFEREE
 from entrant.cli.train import TRAINING
@@ -15,13 +15,18 @@ _COMMANDS: dict[str, Part[Any]] = {"train": TRAINING, "referee": REFEREE, "layer
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.add_argument("family", nargs="?", metavar="FAMILY", help="list this family's members")
     add_json(parser)
     args = parser.parse_args(arguments)
-    found = [game if game.error else _with_commands(game) for game in games().values()]
+    found = [game if game.error else _with_commands(game) for game in games(args.family).values()]
+    families = [] if args.family else GAMES.families()
     if args.json:
-        print(json.dumps({"games": [game._asdict() for game in found]}))
+        names = [each.name for each in families]
+        print(json.dumps({"games": [game._asdict() for game in found], "families": names}))
     else:
         print("\n".join(printable(line) for game in found for line in _lines(game)))
+        for each in families:
+            print(printable(f"{spelt(each)}: a family, which {parser.prog} {each.name} lists"))
 
 
 def _with_commands(game: GameInfo) -> GameInfo:
@@ -32,8 +37,9 @@ def _with_commands(game: GameInfo) -> GameInfo:
 def _lines(game: GameInfo) -> list[str]:
     if game.error:
         return [f"{game.name}: {game.error}"]
+    kind = "turn-based" if game.turn_based else "simultaneous"
     return [
-        f"{game.name}: {game.title}, {'turn-based' if game.turn_based else 'simultaneous'}",
+        game.name if GAMES[game.name].member else f"{game.name}: {game.title}, {kind}",
         f"  bots:      {', '.join(game.bots) or 'none'}",
         f"  supports:  {', '.join(game.supports) or 'nothing'}",
     ]

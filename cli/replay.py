@@ -83,14 +83,22 @@ def require_other_file(out: Path, file: str) -> None:
 
 def _report(args: Namespace, replays: Sequence[Replay]) -> None:
     if args.json:
-        print(json.dumps({"games": [{**r.facts, "difference": r.difference} for r in replays]}))
+        games = [
+            {**r.facts, "difference": r.difference}
+            | ({"unverified": r.unverified} if r.unverified else {})
+            for r in replays
+        ]
+        print(json.dumps({"games": games}))
     for replay in replays:
         if not (args.json or args.html or args.out):
             print(fact_list(replay.facts), replay.picture, sep="\n\n", end="\n\n")
         if replay.difference and args.verify:
             raise CheckFailedError(f"{args.file}: {replay.difference}")
-        if replay.difference:
-            print(printable(f"entrant: warning: {args.file}: {replay.difference}"), file=sys.stderr)
+        unverified = replay.unverified and f"cannot be verified: {replay.unverified}"
+        if unverified and args.verify:
+            raise InputError(f"{args.file}: {unverified}")
+        if doubt := replay.difference or unverified:
+            print(printable(f"entrant: warning: {args.file}: {doubt}"), file=sys.stderr)
     if args.verify and not args.json:
         print(f"verified: {len(replays)} of {len(replays)} games follow the rules")
 

@@ -13,14 +13,13 @@ from entrant.protocol.kaggle.package import package, registered
 
 FAMILY = "kaggle"
 MAX_SEED = 2**31 - 1
-_SEED_KEYS = ("seed", "randomSeed")
+SEED_KEYS = ("seed", "randomSeed")
 
 
 class Specification(NamedTuple):
     """What a match needs to know of an environment."""
 
     name: str
-    title: str
     seats: tuple[int, ...]  # the default comes first
     agents: tuple[str, ...]
     settings: Json  # the schema of each key of its configuration
@@ -44,34 +43,46 @@ def specification(name: str) -> Specification:
     settings = dict(env.specification.configuration)
     return Specification(
         name,
-        env.specification.title or name,
         tuple(seats),
         agents,
         settings,
         dict(env.configuration),
         env.state[0].observation.get(OVERAGE, 0),
-        next((key for key in _SEED_KEYS if key in settings), None),
+        next((key for key in SEED_KEYS if key in settings), None),
     )
 
 
-def make(name: str, configuration: Mapping[str, Any], info: Mapping[str, Any] = {}) -> Any:
+def make(name: str, configuration: Mapping[str, Any]) -> Any:
     registered(name)
     with redirect_stdout(StringIO()):
-        return package().make(name, dict(configuration), dict(info))
+        return package().make(name, dict(configuration))
 
 
-def start(name: str, configuration: Mapping[str, Any], seats: int, seed: int) -> Any:
-    """Begin a game. Call it, and play, within ``own_randomness``."""
-    key = specification(name).seed_key
-    seed_generators(seed)
-    env = make(name, {**configuration, **({key: seed} if key else {})})
-    seed_generators(seed)
+def given(configuration: Mapping[str, Any]) -> Json:
+    """Leave out what an environment has cleared, which its schema may not take back."""
+    return {key: value for key, value in configuration.items() if value is not None}
+
+
+def start(
+    name: str,
+    configuration: Mapping[str, Any],
+    seats: int,
+    seed: int | None,
+    chance: int | None = None,
+) -> Any:
+    """Begin a game. Call it, and play, within ``own_randomness``.
+
+    The global generators, from which some environments draw, get ``chance``, or else ``seed``.
+    """
+    key, chance = specification(name).seed_key, seed if chance is None else chance
+    _seed_generators(chance)
+    env = make(name, given({**configuration, **({key: seed} if key else {})}))
+    _seed_generators(chance)
     env.reset(seats)
     return env
 
 
-def seed_generators(seed: int) -> None:
-    """Seed the global generators, from which some environments draw."""
+def _seed_generators(seed: int | None) -> None:
     import numpy
 
     random.seed(seed)

@@ -16,12 +16,11 @@ from entrant.build.checking import layout
 from entrant.build.checking import target_environment as environment
 from entrant.build.checking.launch import SANDBOX, MeteredProcess
 from entrant.build.checking.mistakes import finding_of
-from entrant.build.checking.playing import Played, play_trial
+from entrant.build.checking.playing import Played, is_binary, play_trial
 from entrant.build.checking.target_environment import UnavailableError
 from entrant.build.games import BUNDLE, TrialGame
 from entrant.build.targets import MIB, WINDOWS, Launch, Target, limit_text
 from entrant.protocol.archives import unpack
-from entrant.protocol.games import SERVER
 
 AWKWARD_FOLDER = "my bots é"  # as on many a desktop
 _WINE_FOLDER = "wine"
@@ -161,7 +160,7 @@ class _Checker:
             for name, check in checks_of(request.game).items()
             if (request.protocol or name in self._bundling.probes) and name not in request.skipped
         }
-        binary, seconds = bool(SERVER.of(request.game).pipe_flags), self._bundling.start_seconds
+        binary, seconds = is_binary(request.game), self._bundling.start_seconds
         yield from run_checks_on(checks, lambda: MeteredProcess(launch, binary=binary), seconds)
 
 

@@ -1,4 +1,4 @@
-"""One game between a bundle and a quick engine of ours."""
+"""One game between a bundle and a quick engine of ours, or copies of itself."""
 
 import re
 from dataclasses import replace
@@ -14,6 +14,7 @@ from entrant.build.checking.mistakes import advice_on, cause_in, note_in
 from entrant.build.games import BUNDLE, Bundling, TrialGame
 from entrant.build.targets import Launch
 from entrant.protocol.channel import PeerError
+from entrant.protocol.games import SERVER
 
 NAME = "the bot"
 _RESULTS = {0.0: "lost", 0.5: "drew", 1.0: "won"}
@@ -41,20 +42,24 @@ class _MeteredSeat(Seat[Any]):
 
 def play_trial(game: str, trial: TrialGame, launch: Launch) -> Played:
     """Start the bundle, play the game, and say what went wrong, if anything."""
-    bundling, engine = BUNDLE.of(game), parse_spec(game, "random")
-    command = [word for word in engine.command if not word.startswith("--bot=")]
-    rival = Seat(replace(engine, command=[*command, *bundling.opponent]), trial.referee)
-    seat, seconds, summary = _MeteredSeat(trial, launch, binary=engine.binary), [], ""
+    bundling, binary, seconds, summary = BUNDLE.of(game), is_binary(game), [], ""
+    copies = trial.referee.seats if bundling.self_play else 1
+    own = [_MeteredSeat(trial, launch, binary=binary) for _ in range(copies)]
+    seat, seats = own[0], [*own, *(_rival(game, trial) for _ in range(copies, trial.referee.seats))]
     try:
-        outcome = trial.referee.play(1, trial.setup, [seat, rival])
-        seconds = outcome.move_seconds[0]
-        fault = outcome.reason if 0 in outcome.forfeits else None
-        summary = f"{_RESULTS[outcome.points[0]]} in {len(seconds)} moves ({outcome.reason})"
+        for copy in own[1:]:  # first, so that their start does not count as that of the bundle
+            copy.client()
+        outcome = trial.referee.play(1, trial.setup, seats)
+        failed = [at for at in range(copies) if at in outcome.forfeits]
+        seat, seconds = own[min(failed, default=0)], outcome.move_seconds[0]
+        fault = outcome.reason if failed or outcome.void else None
+        result = "played itself" if bundling.self_play else _RESULTS[outcome.points[0]]
+        summary = f"{result} in {len(seconds)} moves ({outcome.reason})"
     except (InputError, PeerError) as error:
         fault = str(error)
     finally:
-        seat.close()
-        rival.close()
+        for each in seats:
+            each.close()
     stderr, failures = seat.take_stderr(), seat.take_fallbacks()
     warnings = "" if seat.reports else stderr  # a bundle of an earlier release sends no reports
     if not fault and warns_of_fault(warnings):
@@ -69,6 +74,17 @@ def play_trial(game: str, trial: TrialGame, launch: Launch) -> Played:
     late = [failure for failure in failures if failure.late]
     overran = bool(late) or warns_of_fallback(warnings)
     return Played(fault, summary, seconds, seat.process, overran, late[0].traceback if late else "")
+
+
+def is_binary(game: str) -> bool:
+    """Tell whether the game's players exchange bytes, and not lines."""
+    return SERVER.exists(game) and bool(SERVER.of(game).pipe_flags)
+
+
+def _rival(game: str, trial: TrialGame) -> Seat[Any]:
+    engine = parse_spec(game, "random")
+    command = [word for word in engine.command if not word.startswith("--bot=")]
+    return Seat(replace(engine, command=[*command, *BUNDLE.of(game).opponent]), trial.referee)
 
 
 def _hidden_fault(bundling: Bundling, process: MeteredProcess, stderr: str) -> str | None:

@@ -12,7 +12,7 @@ from entrant.base import formats
 from entrant.base.errors import InputError, quote
 from entrant.base.version import VERSION
 from entrant.bots import keywords
-from entrant.bots.games import catalogue
+from entrant.bots.games import CATALOGUE, catalogue
 from entrant.bots.interface import BotConfig
 from entrant.bots.user import is_class_spec
 from entrant.build.games import BUNDLE
@@ -25,7 +25,9 @@ from entrant.build.making.own_files import OwnFiles, own_files, own_licence, suc
 from entrant.build.making.plug_ins import plug_in_files
 from entrant.build.making.runtime import Runtime, fetch_runtime
 from entrant.build.making.user_files import UserBot, reachable_imports, user_bot
+from entrant.build.making.user_modules import with_compiled
 from entrant.build.targets import (
+    LINUX,
     MANIFEST,
     OURS,
     WINDOWS,
@@ -83,7 +85,11 @@ class _Maker:
 
     def make(self) -> bytes:
         order, target = self._order, self._target
+        if self._bundling.targets and target.name not in self._bundling.targets:
+            raise InputError(f"{order.game} takes --target {' or '.join(self._bundling.targets)}")
         bot = self._user_bot()
+        if target.script and target.system == LINUX:
+            bot = bot._replace(files=with_compiled(bot.files, self._log))
         manifest = self._add_bot(bot)
         if order.runtime or not target.script:
             folder = order.runtime or fetch_runtime(target.system, self._log)
@@ -120,7 +126,15 @@ class _Maker:
 
     def _user_bot(self) -> UserBot:
         order, spec = self._order, self._order.config.bot
-        bots = catalogue(order.game).bots
+        if (
+            not CATALOGUE.exists(order.game)
+            and not spec.lower().endswith(".py")
+            and not Path(spec).is_dir()
+        ):
+            raise InputError(
+                f"{order.game} has no bots of ours; give --bot a Python file or a folder"
+            )
+        bots = catalogue(order.game).bots if CATALOGUE.exists(order.game) else ()
         if spec in bots:  # even if a folder has that name
             return user_bot("", None, order.includes, order.output)._replace(spec=spec)
         bot = user_bot(spec, self._bundling.script, order.includes, order.output)

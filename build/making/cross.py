@@ -91,6 +91,18 @@ class CrossCompiler:
         path = self._folder(text, repr(flags).encode()) / "launcher.exe"
         return made_once(path, lambda path: self._compile(text, path, flags, linking)).read_bytes()
 
+    def users_library(self, root: Path, source: str, flags: Sequence[str]) -> bytes:
+        """Compile a user's C or C++ file, which may include others below ``root``."""
+        driver = "cc" if source.endswith(".c") else "c++"
+        words = ["-O3", "-DNDEBUG", "-ffp-contract=off", "-fPIC", "-shared", "-s", "-I.", *flags]
+        self._zig(
+            f"compile {source}",
+            driver,
+            [*words, *self._linux_headers(), f"./{source}", "-o", ".out.so"],
+            root,
+        )
+        return (root / ".out.so").read_bytes()
+
     def _module_flags(self) -> list[str]:
         flags = [f"-D{name}={value}" for name, value in MACROS.items()]
         if self._runtime and self._system == WINDOWS:
@@ -115,19 +127,20 @@ class CrossCompiler:
 
     def _compile(self, c_text: bytes, out: Path, flags: list[str], linking: list[str]) -> None:
         """With names alone, from the output's folder, so that no path gets into the result."""
-        zig = [sys.executable, "-P", "-m", "ziglang", "cc", "-target", _TARGETS[self._system]]
-        zig += _FLAGS
         if self._runtime and self._runtime.import_library:
             linking = [*linking, str(self._runtime.import_library), *_WINDOWS_LIBRARIES]
-        variables = {
-            f"ZIG_{kind}_CACHE_DIR": str(cache_folder("zig")) for kind in ("GLOBAL", "LOCAL")
-        }
         (out.parent / "source.c").write_bytes(c_text)
         for step in (
             [*flags, "-c", "source.c", "-o", "source.o"],
             ["-s", "source.o", *linking, "-o", out.name],
         ):
-            job = f"compile {out.name} for {self._system}"
-            run_tool(job, [*zig, *step], folder=out.parent, variables=variables)
+            self._zig(f"compile {out.name}", "cc", [*_FLAGS, *step], out.parent)
         for name in "source.c", "source.o":
             (out.parent / name).unlink()
+
+    def _zig(self, job: str, driver: str, words: Sequence[str], folder: Path) -> None:
+        zig = [sys.executable, "-P", "-m", "ziglang", driver, "-target", _TARGETS[self._system]]
+        variables = {
+            f"ZIG_{kind}_CACHE_DIR": str(cache_folder("zig")) for kind in ("GLOBAL", "LOCAL")
+        }
+        run_tool(f"{job} for {self._system}", [*zig, *words], folder=folder, variables=variables)

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 
 from entrant.arena.player_files import imported_siblings
 from entrant.arena.player_options import equip
-from entrant.arena.players import Player, parse_spec
+from entrant.arena.players import Player, built_in_players, parse_spec
 from entrant.base.errors import InputError, quote
 from entrant.base.variables import PARAMETERS_VARIABLE, given_parameters
-from entrant.bots.games import catalogue
 from entrant.bots.user import is_class_spec
 from entrant.build.making.bundle import Order
 from entrant.build.tools import Log
@@ -20,7 +19,7 @@ def with_options(order: Order, options: Mapping[str, str], log: Log) -> Order:
     tuned, spec = os.environ.get(PARAMETERS_VARIABLE), order.config.bot
     if not (options or tuned):
         return order
-    built_in, model = spec in catalogue(order.game).bots, next(iter(order.models), None)
+    built_in, model = spec in built_in_players(order.game), next(iter(order.models), None)
     if model and not os.path.exists(model):
         model = model.partition("=")[2] or model
     if built_in or is_class_spec(spec):

@@ -15,6 +15,7 @@ from entrant.base.limits import MAX_ARCHIVE_FILES, MAX_NET_BYTES
 from entrant.bots.user import is_class_spec
 from entrant.build.making.imports import imports_in, reach, top
 from entrant.build.making.models import model_files
+from entrant.build.making.user_modules import HEADERS, SOURCES, library_stems
 from entrant.build.targets import OURS, TAR, ZIP
 from entrant.build.tools import Files, read_file
 
@@ -57,9 +58,9 @@ def user_bot(spec: str, script: str | None, includes: Sequence[str], output: str
 def reachable_imports(bot: UserBot, seen: set[str]) -> set[str]:
     """Return all that the bot may import. A training script in its folder does not count."""
     modules = {
-        name.removesuffix(".py").removesuffix("/__init__").replace("/", "."): name
+        name.rpartition(".")[0].removesuffix("/__init__").replace("/", "."): name
         for name in bot.files
-        if name.endswith(".py")
+        if name.endswith((".py", ".pyx"))
     }
 
     def needs(module: str) -> Iterator[str]:
@@ -96,7 +97,14 @@ def _files_of(home: Path, module: str) -> list[Path]:
         return [home / f"{module}.py"]
     if module.isidentifier() and any((home / module).rglob("*.py")):
         return list(_walk(home / module))
-    return sorted(home.glob(f"{module}.*so")) if module.isidentifier() else []
+    if not module.isidentifier():
+        return []
+    return sorted([*home.glob(f"{module}.*so"), *_sources_of(home / module)])
+
+
+def _sources_of(stem: Path) -> list[Path]:
+    """List the Cython or C files that a module or library of this name may be built from."""
+    return [path for end in (*SOURCES, ".pxd") if (path := Path(f"{stem}{end}")).is_file()]
 
 
 def _with_needs(home: Path, paths: list[Path]) -> dict[str, Path]:
@@ -109,6 +117,9 @@ def _with_needs(home: Path, paths: list[Path]) -> dict[str, Path]:
             found[name] = path
             if path.suffix == ".py" and not installed:
                 paths += _named_by(_content(path), home)
+            elif path.suffix in (*SOURCES, *HEADERS) and not installed:
+                paths += _named_by(_content(path), home)
+                paths += _named_by(_content(path), path.parent)
     return found
 
 
@@ -132,6 +143,8 @@ def _named_by(source: bytes, home: Path) -> Iterator[Path]:
             if os.path.isdir(home / text):
                 yield from _walk(home / text)
             yield from filter(os.path.isfile, [home / text, home / f"{text}.py"])
+            for stem in library_stems(text):
+                yield from _sources_of(home / stem)
 
 
 def _included(home: Path, path: Path) -> dict[str, Path]:

@@ -203,7 +203,10 @@ class SubmissionHost:
         return json.dumps(actions, default=foreign), not actions
 
     def _report(self, error: BaseException) -> None:
-        traceback.print_exception(error)
+        trace = error.__traceback__
+        while trace and trace.tb_next and trace.tb_frame.f_code.co_filename == __file__:
+            trace = trace.tb_next
+        traceback.print_exception(type(error), error, trace)
         _note(self._submission and self._submission.explain(error))
 
     def exit(self, status: int, message: str = "") -> NoReturn:

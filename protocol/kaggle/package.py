@@ -2,7 +2,6 @@
 
 import os
 import random
-import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
@@ -55,10 +54,17 @@ def registered(name: str) -> dict[str, Any]:
             f"{quote(name)} is not in {DISTRIBUTION} {package().__version__}"
             f"{hint(name, names) or '; entrant games kaggle lists what is'}"
         )
-    module = sys.modules.get(known[name]["interpreter"].__module__)
-    if getattr(module, "sample", None) is random.sample:
-        vars(module)["sample"] = _sample
+    _mend(getattr(known[name]["interpreter"], "__globals__", {}))
     return dict(known[name])
+
+
+def _mend(names: dict[str, Any]) -> None:
+    """Let an interpreter run on today's Python, and draw only from a generator that has a seed."""
+    for name, value in names.items():
+        if value is random.sample:
+            names[name] = _sample
+        elif isinstance(value, random.SystemRandom):
+            names[name] = random
 
 
 def _sample(population: Any, *arguments: Any, **keywords: Any) -> list[Any]:

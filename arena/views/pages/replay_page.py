@@ -43,6 +43,8 @@ def replay_page(
     accuracy. Without it, a turn-based game gets a quick review.
     """
     with reading(str(path)):
+        if own := replays[0].page:
+            return own()
         pages = [_completed(replay, entry) for replay in replays]
         for at, replay_data in enumerate(pages):
             if replay_data.analyst and reviews is not None:
