@@ -6,8 +6,8 @@ from entrant.arena.checks import CHECKS
 from entrant.arena.console import CONSOLE
 from entrant.arena.games import BENCH, FAMILY, REPLAY
 from entrant.arena.match_spec import MATCH
-from entrant.arena.review import REVIEW
 from entrant.arena.players import built_in_players
+from entrant.arena.review import REVIEW
 from entrant.base.errors import InputError
 from entrant.base.registry import GAMES, Part
 from entrant.build.games import BUNDLE

@@ -32,7 +32,6 @@ class Bundling:
     flags: tuple[str, ...] = ()  # with which its engine plays over pipes
     opponent: tuple[str, ...] = ("--bot=random",)  # the flags of an engine that answers at once
     self_play: bool = False  # whether copies of a bundle fill the other seats, and not our engine
-    targets: tuple[str, ...] = ()  # the contests that can run its bundles, if not all that take it
     probes: tuple[str, ...] = ()  # the conformance checks that a bundle must pass too
     start_seconds = 30.0
     most_stderr = 0  # bytes; 0 is no limit

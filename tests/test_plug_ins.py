@@ -116,3 +116,27 @@ def test_a_part_of_its_own_replaces_only_that_part(tmp_path):
 def test_its_own_reader_gets_a_file_that_no_built_in_game_can_read(tmp_path):
     (tmp_path / "game.own").write_text("anything")
     assert "its picture" in entrant("replay", tmp_path / "game.own").stdout
+
+
+def test_a_plug_in_adds_a_family_of_games(tmp_path):
+    files = {
+        "__init__": "from entrant.base.registry import Game\n"
+        'GAME = Game("cards", "Cards", package="cards", family=True)',
+        "family": 'from entrant.arena.games import Family\nFAMILY = Family(lambda: ["snap"])',
+        "bench": """
+from entrant.arena.games import Bench
+from entrant.base.errors import InputError
+def for_game(game):
+    if game.member != "snap":
+        raise InputError(f"no rules for {game.member}")
+    return Bench(lambda given, peer: {"played": game.name})
+""",
+    }
+    (tmp_path / "cards").mkdir()
+    for name, text in files.items():
+        (tmp_path / "cards" / f"{name}.py").write_text(text)
+    with installed(tmp_path, {"cards": "cards:GAME"}):
+        assert run("bench", "cards:snap") == (0, "played: cards:snap\n", "")
+        assert run("bench", "cards:whist") == (2, "", "entrant: no rules for whist\n")
+        assert "cards:NAME: a family" in run("games")[1]
+        assert run("games", "cards")[1].startswith("cards:snap\n")

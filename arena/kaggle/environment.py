@@ -1,6 +1,7 @@
 """Makes an environment of kaggle-environments, and says what its specification holds."""
 
 import random
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
@@ -39,6 +40,9 @@ def specification(name: str) -> Specification:
     agents = tuple(registered(name)["agents"] or ())
     with own_randomness(), blaming(f"the environment {name} does not run here"):
         env = make(name, {})
+        said = "\n".join(log.get("stdout", "") for logs in env.logs for log in logs)
+        if missing := re.search(r"No module named \S+", said):  # some only say so, and go on
+            raise ModuleNotFoundError(missing[0])
     seats = sorted(env.specification.agents, key=lambda count: (count == 1, count))
     settings = dict(env.specification.configuration)
     return Specification(

@@ -45,8 +45,7 @@ def verify(episode: Json) -> Verdict:
         # A difference is the record's fault only if the environment would always make it.
         repeats = min(max(_REPEATED_STEPS // first.played, 1), _FIRST_TRIES)
         for repeat in range(1, repeats + 1) if verdict.difference else ():
-            other = _Rerun(episode, repeat * _TRIES)
-            if (other.verdict().difference, other.disputed) != (verdict.difference, first.disputed):
+            if not _Rerun(episode, 1 + repeat * _TRIES).repeats(first):
                 raise InputError(f"{episode['name']} draws random numbers that no record holds")
     return verdict
 
@@ -60,7 +59,8 @@ def recorded_seed(episode: Json) -> int | None:
 class _Rerun:
     def __init__(self, episode: Json, guess: int) -> None:
         self.played = 1  # steps
-        self.disputed: object = None  # what the rules gave for the field that differs
+        self._disputed: Fields = {}  # what the rules gave, where the record has something else
+        self._earlier: _Rerun | None = None
         self._last: Fields = {}  # as the rules gave them, on the last try
         self._episode, self._steps, self._guess = episode, episode["steps"], guess
         self._seed = recorded_seed(episode)
@@ -72,6 +72,12 @@ class _Rerun:
 
     def verdict(self) -> Verdict:
         return Verdict(next(self._differences(), None), self._chance_steps)
+
+    def repeats(self, earlier: "_Rerun") -> bool:
+        """Tell whether this one parts from the record on the same step, with the same values."""
+        self._earlier = earlier
+        stopped = bool(self.verdict().difference) and self.played == earlier.played
+        return stopped and all(self._last.get(k) == v for k, v in earlier._disputed.items())
 
     def _differences(self) -> Iterator[str]:
         with environment.blaming(f"{self._episode['name']} cannot start as the record says"):
@@ -147,14 +153,15 @@ class _Rerun:
         usual = _fields(self._steps[0]).keys() | recorded.keys()  # a later version may add some
         ours = self._fields_now()
         fixed = {key for key in usual & ours.keys() if recorded.get(key) != ours[key]}
-        for _ in range(tries):
+        settled = self._earlier and self._earlier.played == self.played  # it has had its tries
+        for _ in range(0 if settled else tries):
             if not fixed:
                 break
             again()
             other = self._fields_now()
             fixed = {key for key in fixed if other.get(key) == ours[key]}
+        self._disputed = {key: ours[key] for key in fixed}
         for key in sorted(fixed):
-            self.disputed = ours[key]
             yield from compare(
                 f"step {index}: player {key[0]}: {key[1]}", recorded.get(key), ours[key]
             )

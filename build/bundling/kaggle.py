@@ -17,7 +17,6 @@ _FULL_TABLE = 4
 
 class Submissions(Bundling):
     script = kaggle.TARGET.script
-    targets = (kaggle.TARGET.name,)
     flags = (ANY_GAME_FLAG,)
     self_play = True
 

@@ -85,8 +85,6 @@ class _Maker:
 
     def make(self) -> bytes:
         order, target = self._order, self._target
-        if self._bundling.targets and target.name not in self._bundling.targets:
-            raise InputError(f"{order.game} takes --target {' or '.join(self._bundling.targets)}")
         bot = self._user_bot()
         if target.script and target.system == LINUX:
             bot = bot._replace(files=with_compiled(bot.files, self._log))
@@ -126,14 +124,9 @@ class _Maker:
 
     def _user_bot(self) -> UserBot:
         order, spec = self._order, self._order.config.bot
-        if (
-            not CATALOGUE.exists(order.game)
-            and not spec.lower().endswith(".py")
-            and not Path(spec).is_dir()
-        ):
-            raise InputError(
-                f"{order.game} has no bots of ours; give --bot a Python file or a folder"
-            )
+        is_program = spec.lower().endswith(".py") or Path(spec).is_dir()
+        if not (is_program or CATALOGUE.exists(order.game)):
+            raise InputError(f"for {order.game}, give --bot a Python file or a folder")
         bots = catalogue(order.game).bots if CATALOGUE.exists(order.game) else ()
         if spec in bots:  # even if a folder has that name
             return user_bot("", None, order.includes, order.output)._replace(spec=spec)
