@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from in_process import entrant
+from in_process import entrant, run
 from pages import sample
 from plug_ins import EXAMPLE_GAMES, installed
 

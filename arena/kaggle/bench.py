@@ -21,7 +21,7 @@ from entrant.base.options import Option, one_of, whole_number
 from entrant.base.registry import Game
 from entrant.engines.core.clock import now
 
-# It takes the environment's default action, where there is one that keeps a game going.
+# In ConnectX it picks a free column. Elsewhere it leaves the action to the environment's default.
 _INSTANT = """
 def agent(observation, configuration):
     if "columns" in configuration and "board" in observation:
@@ -36,10 +36,11 @@ def _measure(game: Game, seats: int, games: int, agent: str) -> dict[str, Any]:
     spec = MatchSpec(game.name, [f"a={agent}", f"b={agent}"], games=games, seats=seats)
     run = plan_run(spec, lambda text: None, None)
     setups = [int(setup) for setup in islice(run.setups(), games) for _ in range(seats)][:games]
+    key = environment.specification(game.member).seed_key
     began, processor, steps = now(), time.process_time(), 0
     with environment.own_randomness(), environment.blaming("env.run fails"):
         for seed in setups:
-            env = environment.start(game.member, {}, seats, seed)
+            env = environment.make(game.member, {key: seed} if key else {})
             steps += len(env.run([agent] * seats))
     plain, processor = now() - began, time.process_time() - processor
     one, two = (_match_seconds(spec, jobs) for jobs in (1, 2))

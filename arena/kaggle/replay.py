@@ -34,7 +34,8 @@ from entrant.protocol.notes import notes_in
 
 MAX_EPISODE_BYTES = 1 << 30
 _NAME = r'"name(?:\\?")\s*:\s*\\?"'
-_NAMED, _KORE = re.compile(_NAME), re.compile(f"{_NAME}kore_fleets")  # Kore has its own reader
+_NAMED = re.compile(_NAME)
+_KORE = re.compile(rf'{_NAME}kore_fleets|"kore\\?"\s*:\s*\[')  # which has a reader of its own
 _MASK = "\\uf8ff"  # stands for < while the page is made, so that no text in it can end a script
 _LAST_LINES = 8
 
