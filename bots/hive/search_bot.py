@@ -64,10 +64,10 @@ class SearchBot(SearchDriver[Board, Searcher]):
         self, board: Board, within: int, deadline: Deadline, searched: int
     ) -> tuple[int, str] | None:
         nodes = max(LEAST_SHORTENING_NODES, searched // NODES_PER_SHORTENING_NODE)
-        return fastest_win(board, self._hashes, 0, within, deadline, nodes)
+        return fastest_win(board, self._hashes, within, deadline, nodes)
 
     def defences(self, board: Board) -> list[tuple[int, str]]:
-        return defences(board, self._hashes, 0)
+        return defences(board, self._hashes)
 
     def _start(self, searcher: Searcher, board: Board, limits: Turn, helper: int) -> Root:
         evaluator = self._evaluator_for(board.game_type)

@@ -5,9 +5,8 @@ from entrant.engines.hive.board import Board
 def fastest_win(
     board: Board,
     hashes: TranspositionTable,
-    noise: int,
     within: int,
     deadline: Deadline,
     nodes: int,
 ) -> tuple[int, str] | None: ...
-def defences(board: Board, hashes: TranspositionTable, noise: int) -> list[tuple[int, str]]: ...
+def defences(board: Board, hashes: TranspositionTable) -> list[tuple[int, str]]: ...

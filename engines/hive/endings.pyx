@@ -32,7 +32,7 @@ cdef enum:
     CLOCK_STRIDE = 512
 
 
-cdef int known_win(Position* p, TranspositionTable hashes, int noise, Move* move) noexcept:
+cdef int known_win(Position* p, TranspositionTable hashes, Move* move) noexcept:
     """Return the plies of a win that needs no search, or 0."""
     cdef TTEntry entry
     cdef int plies = 0
@@ -42,7 +42,7 @@ cdef int known_win(Position* p, TranspositionTable hashes, int noise, Move* move
         return 1
     for colour in range(2):
         if (
-            probe(&hashes.table, position_hash(p) ^ salt_for(noise, colour), &entry)
+            probe(&hashes.table, position_hash(p) ^ salt_for(0, colour), &entry)
             and entry.bound & LOWER_BOUND
             and entry.score >= PROVEN
             and (not plies or WIN - entry.score < plies)
@@ -55,21 +55,20 @@ cdef int known_win(Position* p, TranspositionTable hashes, int noise, Move* move
 def fastest_win(
     Board board not None,
     TranspositionTable hashes not None,
-    int noise,
     int within,
     Deadline deadline not None,
     uint64_t nodes,
 ):
     """Return ``(plies, move)`` for a mover who is proven to win ``within`` so many plies, or None.
 
-    The move comes from the TT of a search with this ``noise``, or from the exhaustive search. That
-    gets ``nodes`` to find a faster win, and as many as it needs to find the proven one.
+    The move comes from the TT, or from the exhaustive search. That gets ``nodes`` to find a faster
+    win, and as many as it needs to find the proven one.
     """
     cdef Position position = board.position
     cdef Move move, faster
     cdef Repeated repeated
     cdef SearchLimits limits
-    cdef int plies = known_win(&position, hashes, noise, &move)
+    cdef int plies = known_win(&position, hashes, &move)
     cdef int own_moves
     find_repeated(board, &repeated)
     for own_moves in range(2, MAX_PROOF_MOVES + 1):
@@ -85,7 +84,7 @@ def fastest_win(
     return (plies, spell(&position, move)) if plies else None
 
 
-def defences(Board board not None, TranspositionTable hashes not None, int noise):
+def defences(Board board not None, TranspositionTable hashes not None):
     """List a lost side's moves as ``(plies, move)``: the most that each lasts, or 0 if unknown."""
     cdef Position position
     cdef Move moves[MAX_MOVES]
@@ -99,7 +98,7 @@ def defences(Board board not None, TranspositionTable hashes not None, int noise
         if outcome(&position) != UNDECIDED:
             plies = 1
         else:
-            plies = known_win(&position, hashes, noise, &reply)
+            plies = known_win(&position, hashes, &reply)
             plies += plies > 0
         found.append((plies, spell(&board.position, move)))
     return found
