@@ -74,7 +74,7 @@ def deepen(root: Root, best: Line, depths: range, aim: float) -> Iterator[Line]:
         for proving in (root.proves_first, not root.proves_first):
             found = root.prove(depth, best) if proving else root.deepen(depth, best.score)
             if found and found.lost and root.searcher.spent:  # the moves not reached may hold
-                found = found._replace(score=max(found.score, best.score))
+                found = found._replace(score=max(found.score, min(best.score, 0)))
             if found:
                 yield (best := _kept(best, found))
             if root.searcher.spent:

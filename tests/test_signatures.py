@@ -16,7 +16,7 @@ SHORT_SEARCHES = {
     "gomoku --nodes 20000": 2601344881,
 }
 SIGNATURES = {"halite": 3128460851, "kore": 2672236559, "nero": 4183264428}
-WHOLE_SEARCHES = {"hive": 742342005, "gomoku": 2582337122}
+WHOLE_SEARCHES = {"hive": 1799236431, "gomoku": 2682508572}
 
 
 @pytest.mark.parametrize(

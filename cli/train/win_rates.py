@@ -36,7 +36,7 @@ def add_calibration(add_method: Callable[..., ArgumentParser]) -> None:
 
 def _add_self_play(parser: ArgumentParser) -> None:
     parser.add_argument("--model", metavar="FILE", help="a model (default: the shipped one)")
-    summary = "Gomoku's rules or Hive's game types (default: all rules, or Base and Base+MLP)"
+    summary = "the rules or game types to play (default: those that the shipped model has)"
     parser.add_argument("--variants", nargs="+", metavar="NAME", help=summary)
     add_number(parser, "--games", whole_number(1, MAX_GAMES), 1000, "of each variant")
     add_number(parser, "--nodes", whole_number(100), 2000, "per move")

@@ -173,7 +173,7 @@ def test_a_short_lost_line_is_the_longest_defence(rule):
 
 def test_a_line_goes_on_past_a_forbidden_block_to_the_five():
     board = Board(FORBIDDEN_DEFENCE, rule="renju")
-    found = search_bot().analyse(board, Turn(nodes=100))
+    found = search_bot().analyse(board, Turn(nodes=1000))
     assert found.win_in == -2 and found.line[1] == xy("g7")
     assert_honest(board, found)
 

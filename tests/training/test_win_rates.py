@@ -83,7 +83,7 @@ def test_a_bad_curve_is_refused_by_name(curves, cause, tmp_path):
 
 @pytest.mark.slow
 def test_a_calibrated_model_plays_with_its_curve_and_can_be_checked(tmp_path):
-    out, small = str(tmp_path / "new.json"), ("--games", "12", "--nodes", "100")
+    out, small = str(tmp_path / "new.json"), ("--games", "40", "--nodes", "300")
     train = "train", "gomoku"
     assert (
         run(*train, "calibrate", "--model", TABLES_MODEL, "--variants", "Renju", *small, "-o", out)[
@@ -99,7 +99,7 @@ def test_a_calibrated_model_plays_with_its_curve_and_can_be_checked(tmp_path):
         *train, "check-win-rates", "--model", out, "--variants", "renju", *small, "--json"
     )
     checked = json.loads(text)
-    assert (status, checked["games"]) == (0, 12)
+    assert (status, checked["games"]) == (0, 40)
     gaps = [abs(row["predicted"] - row["actual"]) for row in checked["tenths"]]
     assert checked["largest_gap"] == pytest.approx(max(gaps))
 
