@@ -51,6 +51,7 @@ class Root(Protocol):
 
     choices: int  # how many moves are worth a search
     first: Line  # the answer without any search
+    forced_nodes: int  # in which to see whether a forced move that scores well starts a win
     proves_first: bool  # whether ``prove`` comes before each depth, and not after it
 
     @property

@@ -54,7 +54,7 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
         return self.analyse(board, turn).line[0]
 
     def analyse(self, board: Board, turn: Turn) -> Progress:
-        """Search for the move to play, and return its line. A forced move takes no time."""
+        """Search for the move to play, and return its line. A forced move takes little time."""
         if self.weakened:
             return self._fallible.decide(board, turn, self.strength)
         return self._search(board, turn, hurry=True)[0]
@@ -114,11 +114,14 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
             moves = only or (self._candidates(board, root) if turn.lines > 1 else [])
             if not only and len(moves) == 1:
                 moves = []
-            if hurry and not moves and root.choices == 1:
-                last = 1
+            forced = hurry and not moves and root.choices == 1
             reporter = _Reporter(self, board, turn, any_defence=not moves)
             for lines in _deepening(root, moves, turn, last):
                 reporter.report(lines)
+                if forced and lines[0].depth:
+                    if lines[0].score <= 0 or not root.forced_nodes:
+                        break
+                    root.searcher.limit(root.forced_nodes)
             return reporter.finish()
 
 

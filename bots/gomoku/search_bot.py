@@ -22,7 +22,7 @@ DEPTHS_AFTER_A_PROOF = 2  # in which to find a faster win or a longer defence
 FIRST_THREAT_NODES = 500  # but at most a sixth of a limit on nodes
 # The search by all fours starts with so many nodes, and starts afresh with a share of the search's.
 FIRST_FOUR_NODES, NODES_PER_FOUR_NODE, MAX_FOUR_NODES = 2000, 100, 16_000
-# A forced move may start a win by threats, which gets a few hundredths of the time.
+# A forced move may start a win. Looking for that gets a few hundredths of the time.
 FORCED_NODES_PER_SECOND, MAX_FORCED_NODES = 100_000, 100_000
 CALIBRATED_SIDE = 15  # of the board on which win rates are calibrated
 SHORTENING_NODES = 300  # to look for a faster win at a step of a line
@@ -103,10 +103,9 @@ class _Root:
         self.first = Line(0, score, moves)
         self._board, self._proves = board, proves
         self._threat_nodes = min(FIRST_THREAT_NODES, limits.nodes // 6 or FIRST_THREAT_NODES)
-        if self.choices == 1:  # the move is played at once, so this is the only look ahead
-            affordable = FORCED_NODES_PER_SECOND * min(limits.seconds_left, limits.aim)
-            share = limits.nodes // 4 if limits.nodes else MAX_FORCED_NODES
-            self._threat_nodes = int(max(min(affordable, share, MAX_FORCED_NODES), 1))
+        affordable = FORCED_NODES_PER_SECOND * min(limits.seconds_left, limits.aim)
+        share = limits.nodes // 4 if limits.nodes else MAX_FORCED_NODES
+        self.forced_nodes = int(min(affordable, share, MAX_FORCED_NODES))
         self._four_nodes = 0
 
     def deepen(self, depth: int, guess: int) -> Line | None:

@@ -82,6 +82,7 @@ class SearchBot(SearchDriver[Board, Searcher]):
 
 
 class _Root:
+    forced_nodes = 0
     proves_first = False
 
     def __init__(self, searcher: Searcher, start: tuple[int, int, list[str]], last: int) -> None:
