@@ -12,10 +12,10 @@ from entrant.engines.gomoku.notation import parse_point
 
 SKILLS = {
     0: Skill(depth=0, choices=8, doubt=300, lapses=0.6),
-    10: Skill(depth=0, choices=5, doubt=160, lapses=0.38),
-    30: Skill(depth=0.4, choices=4, doubt=120, lapses=0.11),
-    50: Skill(depth=1, choices=4, doubt=100, lapses=0.03),
-    70: Skill(depth=2.5, choices=3, doubt=60, lapses=0),
+    10: Skill(depth=0, choices=5, doubt=145, lapses=0.39),
+    30: Skill(depth=0.45, choices=4, doubt=115, lapses=0.1),
+    50: Skill(depth=1.2, choices=4, doubt=80, lapses=0.012),
+    70: Skill(depth=2.4, choices=3, doubt=55, lapses=0),
     100: Skill(depth=14, choices=2, doubt=10, lapses=0),
 }
 NEARBY = 3  # a stone more points than this from its own last one is out of mind

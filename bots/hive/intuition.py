@@ -11,8 +11,8 @@ SKILLS = {
     0: Skill(depth=0, choices=16, doubt=400, lapses=1),
     10: Skill(depth=0, choices=10, doubt=200, lapses=1),
     30: Skill(depth=0.8, choices=6, doubt=115, lapses=0.35),
-    50: Skill(depth=1.8, choices=4, doubt=75, lapses=0.13),
-    70: Skill(depth=2.7, choices=4, doubt=50, lapses=0.04),
+    50: Skill(depth=1.6, choices=4, doubt=80, lapses=0.16),
+    70: Skill(depth=2.5, choices=4, doubt=52, lapses=0.05),
     80: Skill(depth=5, choices=3, doubt=30, lapses=0),
     100: Skill(depth=12, choices=2, doubt=8, lapses=0),
 }
