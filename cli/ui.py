@@ -102,7 +102,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 def _offers(args: Namespace) -> dict[str, list[Offer]]:
     seed = secrets.randbits(31) if args.seed is None else args.seed
-    config = BotConfig(seed=seed, threads=args.threads, hash_mb=args.hash)
+    config = BotConfig(seed=seed, threads=args.threads, hash_mb=args.hash, varies=args.seed is None)
     offers = {game: [own_offer(game, config)] for game in UI.games()}
     options, named = [(*key.partition(":")[::2], value) for key, value in args.option], set()
     for key, spec in args.engine:
@@ -112,7 +112,7 @@ def _offers(args: Namespace) -> dict[str, list[Offer]]:
         player = lone_player(game, f"{name}={spec}" if name else spec, warn, seed=seed, option=own)
         if any(offer.name == player.name for offer in offers[game]):
             raise InputError(f"two engines of {game} are named {quote(player.name)}")
-        offers[game].append(offer_of(game, player, seed))
+        offers[game].append(offer_of(game, player, seed, varies=config.varies))
         named.add(name)
     for name, option, _ in options:
         if name not in named or not option:

@@ -59,7 +59,7 @@ def own_offer(game: str, config: BotConfig) -> Offer:
     return Offer(OWN_NAME, config, levels=list(catalogue(game).levels), reviews=True)
 
 
-def offer_of(game: str, player: Player, seed: int) -> Offer:
+def offer_of(game: str, player: Player, seed: int, *, varies: bool = False) -> Offer:
     """Offer a player. A built-in bot is loaded once now, so that a bad model is refused at once."""
     if not (player.bot and player.bot.bot in catalogue(game).bots) or player.options:
         return Offer(player.name, player=player)
@@ -67,7 +67,7 @@ def offer_of(game: str, player: Player, seed: int) -> Offer:
     unset = (player.bot.level, player.bot.strength) == (BotConfig().level, None)
     graded = unset and "level" in getattr(bot, "controls", ())
     levels = list(catalogue(game).levels) * graded
-    config = player.bot._replace(seed=seed)
+    config = player.bot._replace(seed=seed, varies=varies)
     return Offer(player.name, config, levels=levels, reviews=hasattr(bot, "best_lines"))
 
 
