@@ -1,5 +1,6 @@
 """The engines that a page may name, and their searches: in a thread, or in a program."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from entrant.arena.fallbacks import account_of
 from entrant.arena.launch import start_process
 from entrant.arena.players import Player
 from entrant.arena.process import PlayerProcess
-from entrant.base.errors import EngineError, IllegalMoveError, printable
+from entrant.base.errors import EngineError, IllegalMoveError, InputError, printable, quote
 from entrant.base.rules import TurnBoard
 from entrant.bots.games import catalogue, make_bot
 from entrant.bots.interface import BotConfig, Progress, Turn
@@ -26,6 +27,8 @@ GRACE_SECONDS = 0.3  # for a program whose search is no longer wanted; then it i
 # No protocol can stop every program's search, so an analysis is a row of ever longer ones.
 FIRST_SLICE_SECONDS, SLICE_GROWTH, LONGEST_SLICE_SECONDS = 0.2, 4, 60.0
 _POLL_SECONDS = 0.05
+
+_openings = itertools.count()
 
 
 class Line(NamedTuple):
@@ -53,6 +56,15 @@ class Offer(NamedTuple):
 
     def describe(self) -> dict[str, object]:
         return {"name": self.name, "levels": list(self.levels), "reviews": self.reviews}
+
+
+class Engagement(NamedTuple):
+    """An engine as a page asks for it. It starts anew for each game, which ``key`` names."""
+
+    game: str
+    offer: Offer
+    level: str | None = None
+    key: str | None = None
 
 
 def own_offer(game: str, config: BotConfig) -> Offer:
@@ -206,8 +218,13 @@ def _line_of(thought: Thought) -> Line:
     return Line(thought.line, thought.depth, win_rate=thought.win_rate, score=thought.score)
 
 
-def open_thinker(game: str, offer: Offer, level: str | None) -> Thinker:
-    if offer.config:
-        return BuiltIn(game, offer.config._replace(level=level or offer.config.level))
+def open_thinker(wanted: Engagement) -> Thinker:
+    """Start an engine. A built-in bot gets the next seed, so that no two games are alike."""
+    game, offer, level, _ = wanted
+    if level is not None and level not in offer.levels:
+        raise InputError(f"{offer.name} has no level {quote(level)}")
+    if config := offer.config:
+        seed = config.seed + next(_openings)
+        return BuiltIn(game, config._replace(level=level or config.level, seed=seed))
     assert offer.player
     return Program(game, offer.player)

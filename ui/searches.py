@@ -7,13 +7,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from entrant.base.errors import InputError, quote
+from entrant.base.errors import InputError
 from entrant.base.rules import TurnBoard
 from entrant.bots.analyst import Analyst
 from entrant.bots.games import make_bot
 from entrant.bots.review import GameReviewer, MoveReview
 from entrant.engines.core.clock import Deadline, now
-from entrant.ui.engines import CancelledError, Offer, Thinker, open_thinker
+from entrant.ui.engines import CancelledError, Engagement, Offer, Thinker, open_thinker
 
 Result = TypeVar("Result")
 
@@ -24,12 +24,12 @@ class _Seat:
     def __init__(self) -> None:
         self.thread = ThreadPoolExecutor(1)
         self.stop = Deadline()
-        self._held: tuple[object, Thinker] | None = None
+        self._held: tuple[Engagement, Thinker] | None = None
 
-    def thinker(self, game: str, offer: Offer, level: str | None) -> Thinker:
-        if not self._held or self._held[0] != (game, offer.name, level):
+    def thinker(self, wanted: Engagement) -> Thinker:
+        if not self._held or self._held[0] != wanted:
             self.vacate()
-            self._held = (game, offer.name, level), open_thinker(game, offer, level)
+            self._held = wanted, open_thinker(wanted)
         return self._held[1]
 
     def vacate(self) -> None:
@@ -49,14 +49,10 @@ class Searches:
     async def think(
         self,
         purpose: str,
-        game: str,
-        offer: Offer,
-        level: str | None,
+        engine: Engagement,
         work: Callable[[Thinker, Deadline], Result],
     ) -> Result | None:
         """Run a search, which stops if this call is cancelled. A stopped one may give None."""
-        if level is not None and level not in offer.levels:
-            raise InputError(f"{offer.name} has no level {quote(level)}")
         seat = self._seats[purpose]
         seat.stop.stop()
         stop = seat.stop = Deadline()
@@ -64,7 +60,7 @@ class Searches:
         def search() -> Result | None:
             with suppress(CancelledError):
                 if stop.seconds_left > 0:
-                    return work(seat.thinker(game, offer, level), stop)
+                    return work(seat.thinker(engine), stop)
             return None
 
         try:

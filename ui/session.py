@@ -20,7 +20,7 @@ from entrant.base.errors import EntrantError, IllegalMoveError, InputError, quot
 from entrant.base.rules import TurnBoard
 from entrant.bots.review import MoveReview, side_summary
 from entrant.protocol.limits import share_of
-from entrant.ui.engines import Line
+from entrant.ui.engines import Engagement, Line
 from entrant.ui.games import Fields, LiveBoard, Sheet
 from entrant.ui.records import game_fields, written
 from entrant.ui.searches import Searches
@@ -110,6 +110,10 @@ class Session:
             raise IllegalMoveError("the game is over")
         return part, board
 
+    def _engine(self, request: Fields) -> Engagement:
+        offer = self._site.offer(request["game"], request["engine"])
+        return Engagement(request["game"], offer, request.get("level"), request.get("key"))
+
     async def _position(self, request: Fields) -> Fields:
         part, board = self._board(request)
         return part.position(board, request["setup"])
@@ -125,15 +129,13 @@ class Session:
     async def _move(self, request: Fields) -> Fields | None:
         """Choose a move within ``seconds``, and within its share of any ``clock``."""
         part, board = self._unfinished(request)
-        game, seconds = request["game"], _seconds(request["seconds"])
+        seconds = _seconds(request["seconds"])
         if clock := request.get("clock"):
             left = max(clock["left"] - CLOCK_RESERVE_SECONDS, 0)
             seconds = min(seconds, round(max(share_of(left, clock["increment"]), 0.005), 3))
         move = await self._searches.think(
             "hint" if request.get("hint") else str(board.to_move),
-            game,
-            self._site.offer(game, request["engine"]),
-            request.get("level"),
+            self._engine(request),
             lambda thinker, stop: thinker.move(board, seconds, stop),
         )
         return None if move is None else part.steps(board, [move])[0]
@@ -141,7 +143,7 @@ class Session:
     async def _analyse(self, request: Fields) -> None:
         part, board = self._unfinished(request)
         count, seconds = min(max(int(request["lines"]), 1), MAX_LINES), _seconds(request["seconds"])
-        game, found, told = request["game"], dict[int, Line](), list[Line]()
+        found, told = dict[int, Line](), list[Line]()
 
         def news() -> list[Fields]:
             # Between two depths, a move may stand at its new rank and still at its old one.
@@ -155,9 +157,7 @@ class Session:
 
         search = self._searches.think(
             "analysis",
-            game,
-            self._site.offer(game, request["engine"]),
-            None,
+            self._engine(request),
             lambda thinker, stop: thinker.analyse(board, count, seconds, stop, found.__setitem__),
         )
         await self._telling(request, search, news)

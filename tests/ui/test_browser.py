@@ -20,7 +20,7 @@ expect.set_options(timeout=60_000)  # long enough for any machine
 QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"]
 HOSTILE = "<img src=x onerror=document.title='hacked'>"
 MISSED = f"(;GM[4]SZ[15]RU[4]PB[{HOSTILE}];B[hh]C[{HOSTILE}]"
-MISSED += ";W[aa];B[ih];W[ac];B[jh];W[ae];B[kh];W[ag];B[oo])"
+MISSED += ";W[gh];B[ih];W[ac];B[jh];W[ae];B[kh];W[ag];B[oo])"
 
 
 @pytest.fixture(scope="module")

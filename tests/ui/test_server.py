@@ -18,7 +18,7 @@ from entrant.ui.runs import Run
 SECRET = "a1b2c3d4"
 RAISER = "class Raiser:\n    def choose(self, board, turn):\n        raise KeyError('cheese')\n"
 THREES = ["6,7", "0,0", "8,7", "0,2", "7,6", "0,4", "7,8", "0,6"]
-MISSED = ["7,7", "0,0", "8,7", "0,2", "9,7", "0,4", "10,7", "0,6", "14,14"]
+MISSED = ["7,7", "6,7", "8,7", "0,2", "9,7", "0,4", "10,7", "0,6", "14,14"]
 
 
 @pytest.fixture(scope="module")
@@ -172,7 +172,7 @@ def test_analysis_gives_distinct_lines_and_other_engines_give_one(page):
         page.ask("analyse", GOMOKU, moves=MISSED[:8], engine="entrant", lines=2, seconds=1) is None
     )
     best, second = page.news[-1]
-    assert {best["steps"][0]["to"], second["steps"][0]["to"]} == {"6,7", "11,7"}
+    assert best["steps"][0]["to"] == "11,7" != second["steps"][0]["to"]
     assert (best["win_in"], best["win_rate"]) == (1, 1)
     for place, engine in (HIVE, "other"), (GOMOKU, "random"):
         assert page.ask("analyse", place, engine=engine, lines=3, seconds=0.2) is None

@@ -5,9 +5,28 @@ import { fill, tag } from "./elements.js";
 
 const MAX_INDENT = 12; // variations that lie deeper are reached by the keys
 
+/** Gives an element these children, and leaves alone those that it already starts with. */
+function patched(element, items) {
+  const present = [...element.children];
+  let kept = 0;
+  while (kept < items.length && items[kept] === present[kept]) kept++;
+  for (const child of present.slice(kept)) child.remove();
+  element.append(...items.slice(kept));
+  return element;
+}
+
+function remembered(elements, node, make) {
+  if (!elements.has(node)) elements.set(node, make());
+  return elements.get(node);
+}
+
 export class MoveList {
   element = tag("div.moves", { id: "moves", role: "group", "aria-label": "Moves", tabindex: 0 });
-  #buttons = new WeakMap(); // by node, so that a long game is not laid out anew at each move
+  // Each node keeps its elements, so that a large tree is not laid out anew at each move.
+  #buttons = new WeakMap();
+  #comments = new WeakMap();
+  #forks = new WeakMap();
+  #variations = new WeakMap();
   #current = null;
   #go;
 
@@ -16,17 +35,7 @@ export class MoveList {
   }
 
   show({ root, node: shown }) {
-    const items = this.#comment(root);
-    for (let node = root.children[0]; node; node = node.children[0]) {
-      const others = node.parent.children.slice(1);
-      items.push(this.#button(node), ...this.#comment(node));
-      if (others.length) items.push(tag("div.variations", {}, others.map((other) => this.#variation(other, 0))));
-    }
-    const { element } = this;
-    const same = items.findIndex((item, at) => element.children[at] !== item);
-    const kept = same < 0 ? items.length : same;
-    while (element.children.length > kept) element.lastChild.remove();
-    element.append(...items.slice(kept));
+    patched(this.element, [...this.#comment(root), ...this.#line(root.children[0], 0)]);
     this.#current?.removeAttribute("aria-current");
     this.#current = this.#buttons.get(shown);
     this.#current?.setAttribute("aria-current", "true");
@@ -40,26 +49,28 @@ export class MoveList {
     if (!inView) element.scrollTop = top - element.clientHeight / 2;
   }
 
-  #variation(first, depth) {
+  #line(first, depth) {
     const items = [];
+    const variation = (node) => patched(remembered(this.#variations, node, () => tag("div.variation")), this.#line(node, depth + 1));
     for (let node = first; node; node = node.children[0]) {
-      const others = node === first || depth === MAX_INDENT ? [] : node.parent.children.slice(1);
-      items.push(this.#button(node), this.#comment(node), others.map((other) => this.#variation(other, depth + 1)));
+      const [main, ...others] = node.parent.children;
+      items.push(this.#button(node), ...this.#comment(node));
+      if (node !== main || !others.length || depth === MAX_INDENT) continue;
+      items.push(patched(remembered(this.#forks, node, () => tag("div.variations")), others.map(variation)));
     }
-    return tag("div.variation", {}, items);
+    return items;
   }
 
-  #comment({ comment }) {
-    return comment ? [tag("p.comment", { dir: "auto" }, comment)] : [];
+  #comment(node) {
+    if (!node.comment) return [];
+    const made = remembered(this.#comments, node, () => tag("p.comment", { dir: "auto" }));
+    return [made.textContent === node.comment ? made : fill(made, node.comment)];
   }
 
   #button(node) {
     const mark = node.judged?.review.mark ?? "";
-    let made = this.#buttons.get(node);
-    if (!made) {
-      made = tag(`button.side${node.step.side}`, { type: "button", tabindex: -1, onclick: () => this.#go(node) });
-      this.#buttons.set(node, made);
-    }
+    const make = () => tag(`button.side${node.step.side}`, { type: "button", tabindex: -1, onclick: () => this.#go(node) });
+    const made = remembered(this.#buttons, node, make);
     if (made.dataset.mark !== mark) {
       [made.dataset.mark, made.title] = [mark, mark || (node.note ?? "")];
       fill(made, tag("small", {}, node.ply), " ", node.step.name, mark && tag("b", {}, ` ${MARKS[mark].sign}`));

@@ -163,7 +163,7 @@ export class Play {
     const { players, seconds, clock } = study.facts;
     const limits = { seconds, clock: clock && { left: this.#left[side], increment: clock.increment } };
     try {
-      const step = await ask("move", { ...study.place(node), ...players[side], ...limits }, signal);
+      const step = await ask("move", { ...study.place(node), ...players[side], ...limits, key: study.key }, signal);
       this.#tick();
       this.#mover = null;
       await pause(began + LEAST_REPLY_MS - performance.now(), signal);
