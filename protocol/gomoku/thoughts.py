@@ -14,6 +14,7 @@ _OTHER_RANK = re.compile(r"message\s+\((?!1\))[0-9]+\)|.*\bmultipv\s+(?!1\b)", r
 _WIN_RATE = re.compile(
     r"info\s+winrate\s+(0(?:\.[0-9]+)?|1(?:\.0*)?|[1-9](?:\.[0-9]+)?e-[0-9]+)$", re.I
 )
+_PERCENTAGE = re.compile(r"\bwin ?rate[ :=]*([0-9]{1,3}(?:\.[0-9]+)?)%", re.IGNORECASE)
 
 
 class ThoughtReader:
@@ -42,12 +43,15 @@ class ThoughtReader:
             self._latest = self._latest._replace(score=found[1].upper())
         if found := _WIN_RATE.match(text):
             self._latest = self._latest._replace(win_rate=min(float(found[1]), 1.0))
+        if found := _PERCENTAGE.search(text):
+            self._latest = self._latest._replace(win_rate=min(float(found[1]) / 100, 1.0))
         if found := _LINE.search(text):
             line = [spell(parse_point(point)) for point in found[1].split()]
             if "," not in found[1]:
                 self._lettered = line
             else:
-                self._latest = self._latest._replace(line=line)
+                if line != self._latest.line[: len(line)]:  # an unfinished depth gives less of it
+                    self._latest = self._latest._replace(line=line)
                 self._report(self._latest)
 
     def conclusion(self, move: str) -> Thought:

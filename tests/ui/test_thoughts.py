@@ -14,6 +14,7 @@ DETAIL = "INFO PV {}|INFO DEPTH 9|INFO SELDEPTH 30|INFO EVAL {}|INFO WINRATE {}|
 @pytest.mark.parametrize(
     ("said", "thought", "live"),
     [
+        (["MESSAGE eval 9 winrate 75.0% pv 7,8"], Thought(["7,8"], 0, "9", 0.75), 1),
         (["MESSAGE depth 4 eval -35 nodes 9 pv 7,8 6,6"], Thought(["7,8", "6,6"], 4, "-35"), 1),
         (
             ["MESSAGE Depth 7-12 | Eval +M5 | Time 1ms | H9 G7"],
