@@ -168,12 +168,15 @@ def test_closing_the_page_ends_its_searches(app):
 
 
 def test_analysis_gives_distinct_lines_and_other_engines_give_one(page):
-    assert (
-        page.ask("analyse", GOMOKU, moves=MISSED[:8], engine="entrant", lines=2, seconds=1) is None
-    )
-    best, second = page.news[-1]
-    assert best["steps"][0]["to"] == "11,7" != second["steps"][0]["to"]
-    assert (best["win_in"], best["win_rate"]) == (1, 1)
+    search = {"engine": "entrant", "lines": 3, "seconds": 3000}
+    number = page.send("analyse", GOMOKU, search, moves=["7,7", "8,8"])
+    while len(lines := page.read()["news"]) < 3:
+        pass
+    assert len({line["steps"][0]["to"] for line in lines}) == 3
+    page.write(json.dumps({"cancel": number}))
+    assert page.ask("analyse", GOMOKU, search, moves=MISSED[:8], lines=1) is None
+    best = page.news[-1][0]
+    assert (best["steps"][0]["to"], best["win_in"], best["win_rate"]) == ("11,7", 1, 1)
     for place, engine in (HIVE, "other"), (GOMOKU, "random"):
         assert page.ask("analyse", place, engine=engine, lines=3, seconds=0.2) is None
         ((line,),) = page.news[-1:]
