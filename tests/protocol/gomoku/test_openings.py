@@ -72,9 +72,9 @@ def test_an_even_offer_gets_two_more_stones_that_keep_it_even(monkeypatch):
     (added,) = manager.say("SWAP2BOARD", *offer.split(), "DONE")
     board = Board(f"{offer} {added}", rule="standard")
     assert board.ply == 5 and abs(search_bot().analyse(board, Turn(nodes=10_000)).score) < 150
-    manager.say("INFO max_node 2000", "TURN 0,0")
+    manager.say("INFO max_node 2000", f"TURN {board.legal_moves()[0]}")
     assert manager.session.position()[1] == 0  # white has moved, so the engine is black
     manager.say(board_command(offer, "yxboard"), "yxswap2step2")
     assert [message.split()[1] for message in manager.messages] == ["MOVE4", "MOVE5"]
-    manager.say("turn 0,0")
+    manager.say(f"turn {manager.session.position()[0].legal_moves()[0]}")
     assert len(manager.session.game.stones) == 7 and manager.session.position()[1] == 0
