@@ -145,7 +145,7 @@ class _Rerun:
         if entry["status"] == INVALID:
             self._refused.add(seat)
         late = entry["status"] == TIMEOUT
-        return package().errors.DeadlineExceeded() if late else RuntimeError(ERROR)  # type: ignore[no-any-return]
+        return package().errors.DeadlineExceeded() if late else RuntimeError(ERROR)
 
     def _settle(self, index: int, again: Callable[[], None], tries: int) -> Iterator[str]:
         """Compare a step with the record's, and take from that whatever chance has decided."""

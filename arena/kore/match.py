@@ -24,7 +24,6 @@ from entrant.engines.kore.configuration import (
     Configuration,
     complete,
 )
-from entrant.protocol.kaggle.archives import inspect_submission
 
 KAGGLE_SEEDS = 2**31 - 1
 _BANK = "each player's bank for turns over --time (default 60 s)"
@@ -41,6 +40,8 @@ class KoreMatch(MatchRules):
     options = (SIZE, STEPS, OVERAGE, CONFIG)
 
     def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> KoreReferee:
+        from entrant.protocol.kaggle.archives import inspect_submission  # tarfile is slow to load
+
         for player in players:
             if player.ours and player.submission:
                 with suppress(InputError):  # which its host will report

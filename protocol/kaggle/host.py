@@ -207,7 +207,7 @@ class SubmissionHost:
         while trace and trace.tb_next and trace.tb_frame.f_code.co_filename == __file__:
             trace = trace.tb_next
         traceback.print_exception(type(error), error, trace)
-        _note(self._submission and self._submission.explain(error))
+        _note(self._submission.explain(error) if self._submission else None)
 
     def exit(self, status: int, message: str = "") -> NoReturn:
         """End the process as a Python program ends, but within a stated time."""
