@@ -93,7 +93,8 @@ def _analyse(game: str, page: Any, server: psutil.Process, moves: int) -> dict[s
     page.evaluate("location.hash = '#analyse/new'")
     page.wait_for_selector(".line button")
     line: list[str] = []
-    times, memory = [], []
+    times: list[list[float]] = []
+    memory = []
     while len(times) < moves:
         board = part.board_after(setup, line)
         step = part.steps(board, [random.choice(board.legal_moves())])[0]

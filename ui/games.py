@@ -109,4 +109,4 @@ class LiveBoard(ABC, Generic[Board]):
         }
 
 
-UI = Part("ui", LiveBoard, "entrant.ui.{}", "board in the browser")
+UI: Part[LiveBoard[Any]] = Part("ui", LiveBoard, "entrant.ui.{}", "board in the browser")

@@ -213,7 +213,7 @@ class Session:
 def _sheet(fields: Fields) -> Sheet:
     comments = {int(at): text for at, text in fields.get("comments", {}).items()}
     reviews = [MoveReview(**review) for review in fields.get("reviews", ())]
-    return Sheet(**fields | {"comments": comments, "reviews": reviews})
+    return Sheet(**fields)._replace(comments=comments, reviews=reviews)
 
 
 def _seconds(value: float) -> float:
