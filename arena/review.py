@@ -43,6 +43,8 @@ class Reviewing(NamedTuple):
     spell: Callable[[str], str] = str  # a move, for people
     gap: str = " "  # between the moves of a line
     suffixes: tuple[str, ...] = ()  # of the formats that hold comments
+    # Spells a move's lines as they will be in the game's record, once that is written.
+    as_written: Callable[[Any, MoveReview], MoveReview] = lambda record, move: move
     # Adds more than comments, such as variations, to the game's record.
     mark_up: Callable[[Any, Sequence[MoveReview]], None] = lambda record, moves: None
     # Plays a record again under the variant and size that the user knows it to have.
@@ -124,7 +126,8 @@ def annotated(replay: Replay, moves: Sequence[MoveReview]) -> Replay:
     part, record = REVIEW.of(str(replay.facts["game"])), deepcopy(replay.record)
     for move in moves:
         kept = _EARLIER_REVIEW.sub("", record.comments.get(move.ply, ""))
-        record.comments[move.ply] = f"{kept} Review: {comment_on(move, part)}".lstrip()
+        verdict = comment_on(part.as_written(record, move) if move.mark else move, part)
+        record.comments[move.ply] = f"{kept} Review: {verdict}".lstrip()
     part.mark_up(record, moves)
     return replay._replace(record=record)
 

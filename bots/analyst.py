@@ -119,7 +119,10 @@ class Analyst:
         if limits.get("moves") and lines[0].line[0] not in limits["moves"]:
             raise InputError("this bot cannot analyse, since it does not keep to the given moves")
         if lines[0].win_rate is None:
-            raise InputError("this bot cannot analyse, since its model gives no win rates")
+            raise InputError(
+                "this bot cannot analyse, since its model gives no win rates; use the default one, "
+                "or calibrate a JSON or XML model: entrant train GAME calibrate --model FILE -o OUT"
+            )
         return lines
 
 

@@ -6,10 +6,12 @@ it. A move that seems clearly better is first tried in the same way, by a search
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from entrant.base.errors import IllegalMoveError
 from entrant.base.rules import TurnBoard
 from entrant.bots.analyst import Analyst, backed_up, merit, played, win_rate
 from entrant.bots.interface import Progress
@@ -95,21 +97,51 @@ class GameReviewer:
         last = len(self._boards) - 1
         if not last:
             return
-        best = self._judged(last)
+        best = self._hope(last)
         for at in reversed(range(last)):
             made = self._played(at, best)
             best = self._best(at, made)
             if self._analyst.stopped:
                 return
-            yield _review(at + 1, self._boards[at].to_move, made, best)
+            recorded = (self._as_recorded(at, line) for line in (made, best))
+            yield _review(at + 1, self._boards[at].to_move, *recorded)
+
+    def _move(self, at: int) -> str:
+        """Return the move that was played, as the search spells it, which a record may not."""
+        move = self._boards[at + 1].history[-1]
+        with suppress(IllegalMoveError):  # one that the search would not make
+            move = self._boards[at].canonical(move)
+        return move
+
+    def _as_recorded(self, at: int, line: Progress) -> Progress:
+        if line.line[0] != self._move(at):
+            return line
+        return line._replace(line=[self._boards[at + 1].history[-1], *line.line[1:]])
+
+    def _proof(self, at: int) -> Progress | None:
+        """Return the search's proven win, if it starts with the move that was played."""
+        found, goes_on = self._judged(at), not self._boards[at + 1].over
+        return found if goes_on and found.win_in > 0 and found.line[0] == self._move(at) else None
 
     def _played(self, at: int, reply: Progress) -> Progress:
-        return _shortened(backed_up(self._boards[at], self._boards[at + 1], reply))
+        made = _shortened(backed_up(self._boards[at], self._boards[at + 1], reply))
+        if not made.win_in and (proof := self._proof(at)):
+            return proof
+        return made._replace(line=[self._move(at), *made.line[1:]])
+
+    def _hope(self, at: int) -> Progress:
+        """Return the search's line, or the rest of a win that the move before is proven to keep."""
+        found, proof = self._judged(at), self._proof(at - 1) if at else None
+        if not proof or found.win_in or self._boards[at].to_move == self._boards[at - 1].to_move:
+            return found
+        return proof._replace(line=proof.line[1:], win_rate=0.0, win_in=1 - proof.win_in)
 
     def _best(self, at: int, made: Progress) -> Progress:
         """Return the best line, which may be that of the move that was ``made``."""
         best, tried = made, made.line[:1]
-        hope: Progress | None = self._judged(at)  # no move that is left to try seems better
+        hope: Progress | None = self._hope(at)  # no move that is left to try seems better
+        if hope and hope.win_in < 0:
+            return max(made, hope, key=merit)
         while hope and merit(hope) > merit(best):
             clear = win_rate(hope) - win_rate(best) >= LEAST_LOSS[INACCURACY] or best.win_in < 0
             if hope.line[0] in tried:
@@ -158,7 +190,7 @@ def _review(ply: int, seat: int, made: Progress, best: Progress) -> MoveReview:
 
 
 def _mark(made: Progress, best: Progress, loss: float) -> str | None:
-    if best.line[0] == made.line[0]:
+    if best.line[0] == made.line[0] or win_rate(best) == win_rate(made):
         return None
     grade = sum(loss >= least for least in LEAST_LOSS.values())
     if best.win_in > 0 and not made.win_in and (grade or best.win_in <= SHORT_WIN_PLIES):

@@ -33,18 +33,22 @@ class Tree:
     def legal_moves(self):
         return list("abc")
 
+    def canonical(self, move):
+        return move.lower()
+
 
 def scripted(seen, moves):
     """Review under a search that sees these win rates after these moves, and otherwise 0.5."""
 
     class Search:
         def best_lines(self, board, turn):
-            here = "".join(board.history)
+            here = "".join(board.history).lower()
             rate, move = max(
                 ((seen.get(here + move, 0.5), move) for move in turn.moves or "abc"),
                 key=lambda pair: pair[0],
             )
-            return [Progress(1, 0, [move], 1, win_rate=rate, win_in={0: -4, 1: 7}.get(rate, 0))]
+            win_in = {0: -4, 1: 7}.get(rate, 0)
+            return [Progress(1, 0, [move, "c"], 1, win_rate=rate, win_in=win_in)]
 
     return list(review_moves(Analyst(Search, nodes=1), Tree(), moves))[::-1]
 
@@ -100,6 +104,25 @@ def test_a_forced_loss_is_a_grade_worse():
 def test_a_missed_win_that_also_loses_is_a_blunder():
     assert scripted({"a": 1}, "b")[0].mark == "missed win"
     assert scripted({"a": 1, "ba": 1}, "b")[0].mark == "blunder"
+
+
+def test_the_searchs_move_is_known_in_any_spelling():
+    (move,) = scripted({"a": 0.6, "aa": 0.42}, "A")
+    assert (move.played, move.best, move.line[0], move.loss) == ("A", "A", "A", 0)
+
+
+@pytest.mark.parametrize("moves", ["ab", "Ab"])
+def test_a_proven_win_is_not_missed_because_the_next_search_sees_less(moves):
+    win, defence = scripted({"a": 1, "b": 1, "aba": 0.9}, moves)
+    assert (win.best, win.mark, win.played_win_in) == (moves[0], None, 7)
+    assert defence.mark is None
+
+
+def test_no_move_is_marked_if_none_was_found_to_be_better():
+    lost = {f"a{move}a": 1 for move in "abc"}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("entrant.bots.review.MAX_TRIED_MOVES", 1)
+        assert scripted(lost, "ab")[1].mark is None
 
 
 def test_a_slower_win_is_no_mistake():

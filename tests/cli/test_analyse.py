@@ -1,6 +1,7 @@
 """``entrant analyse``, and the same from Python."""
 
 import json
+import re
 from itertools import pairwise
 
 import pytest
@@ -46,6 +47,20 @@ def test_threads_the_other_spelling_and_python_give_the_same(record):
     (from_file,) = api.review_games(record, limit, hash_mb=1)
     assert [move._asdict() for move in from_file.moves] == one["games"][0]["moves"]
     assert api.review_game("gomoku", board, limit, hash_mb=1) == from_file
+
+
+def test_a_written_hive_review_numbers_the_bugs_as_its_moves_do(tmp_path):
+    source, out = tmp_path / "game.txt", tmp_path / "game.pgn"
+    source.write_text(r"Base;InProgress;White[4];wA3;bG2 wA3-;wQ -wA3;bQ bG2-;wA2 \wQ;bA3 bQ-")
+    (game,) = analysed(source, "-o", out)["games"]
+    lines = re.findall(r"Better was (.*)\.}", out.read_text())
+    marked = [move["ply"] for move in game["moves"] if move["mark"]]
+    assert marked[-1] > 2
+    written = ["wA1", "bG1 wA1-", "wQ -wA1", "bQ bG1-", r"wA2 \wQ"]
+    for ply, line in zip(marked, lines, strict=True):
+        board = api.new_game("hive")
+        for move in written[: ply - 1] + line.split("; "):
+            board.play(board.canonical(move))
 
 
 def test_the_table_letters_the_moves(record):
