@@ -38,6 +38,9 @@ class ViewBuilder(NetBuilder):
         """Each element's cell, and its channel."""
         return np.divmod(view.places, self.layers[view.layer].channels)
 
+    def spans_cells(self, view: View, axis: int) -> bool:
+        return bool(np.ptp(self.locate(view)[0], axis).any())
+
     def at(self, layer: int, cells: Array | int, channels: Array) -> View:
         return View(layer, np.asarray(cells * self.layers[layer].channels + channels))
 
@@ -104,6 +107,10 @@ class ViewBuilder(NetBuilder):
 
     def apply(self, operation: str, view: View) -> View:
         return View(self.add(operation, view.layer), view.places)
+
+    def leaky(self, view: View, slopes: Array | float) -> View:
+        view, (table,) = self.by_channel(view, np.asarray(slopes))
+        return View(self.add("leaky", view.layer, weights=table), view.places)
 
     def combine(self, operation: str, first: View, second: View) -> View:
         """Element by element. A single row may stand for every cell."""

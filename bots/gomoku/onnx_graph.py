@@ -1,7 +1,6 @@
 """Follows an ONNX graph from its input to the outputs that are wanted."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from graphlib import TopologicalSorter
 from typing import Any
 
@@ -12,6 +11,7 @@ from onnx.reference import ReferenceEvaluator
 from entrant.base.errors import InputError, printable, quote
 from entrant.bots.gomoku.net_views import LayoutError, UnsupportedError, View, ViewBuilder
 from entrant.bots.gomoku.onnx_operators import OPERATORS, Call, Tensor
+from entrant.bots.gomoku.onnx_quantised import spelt_out
 
 # These only move elements about, so they can be run on a view's places.
 REARRANGING = (
@@ -21,6 +21,7 @@ REARRANGING = (
 MEASURING = ("Shape", "Size")
 _AFTER_A_SOFTMAX = ("Identity", "Cast", "Exp", "Log")
 _ROUNDING = ("QuantizeLinear", "DynamicQuantizeLinear")
+_FLATTENS = "does not treat each cell alike"
 _DEQUANTISING_OPSET = 19  # the first for which onnx has a reference of DequantizeLinear
 
 
@@ -33,20 +34,25 @@ def trace(
     known: dict[str, Any] = {t.name: onnx.numpy_helper.to_array(t) for t in graph.initializer}
     (source,) = [each.name for each in graph.input if each.name not in known]
     outputs = outputs or [output.name for output in graph.output]
-    nodes = _needed(graph, outputs)
+    nodes = list(spelt_out(_needed(graph, outputs)))
     _name_the_unknown(nodes, source)
     known[source] = planes
+    movers: dict[str, onnx.NodeProto] = {}  # by tensor, the last operator that moved its cells
     for node in nodes:
         try:
             operands = [known[name] if name else None for name in node.input]
             results = _results(Call(net, node, operands), node, opsets)
         except (UnsupportedError, ValueError, LookupError, TypeError) as error:  # or numpy's
             how = error if isinstance(error, UnsupportedError) else "with these operands"
-            if isinstance(error, LayoutError) and (mover := _last_mover(nodes, node)):
-                how, node = f"before a {node.op_type}, since it moves cells about", mover
+            if isinstance(error, LayoutError) and (mover := movers.get(node.input[0])):
+                does = "moves cells about" if mover.op_type in REARRANGING else _FLATTENS
+                how, node = f"before a {node.op_type}, since it {does}", mover
             place = f" (node {quote(node.name)})" if node.name else ""
             raise InputError(f"cannot convert the operator {node.op_type} {how}{place}") from None
         known.update(zip(node.output, results, strict=False))
+        earlier = (movers[name] for name in node.input if name in movers)
+        if mover := node if _moves_cells(net, node, operands, results[0]) else next(earlier, None):
+            movers |= dict.fromkeys(node.output, mover)
     return [known[name] for name in outputs]
 
 
@@ -73,13 +79,16 @@ def _needed(graph: onnx.GraphProto, outputs: Sequence[str]) -> list[onnx.NodePro
     return [graph.node[at] for at in TopologicalSorter(before).static_order()]
 
 
-def _last_mover(nodes: Sequence[onnx.NodeProto], node: onnx.NodeProto) -> onnx.NodeProto | None:
-    makers = {name: each for each in nodes for name in each.output}
-    with suppress(LookupError):
-        while (node := makers[node.input[0]]).op_type not in REARRANGING:
-            pass
-        return node
-    return None
+def _moves_cells(
+    net: ViewBuilder, node: onnx.NodeProto, operands: Sequence[Any], result: Tensor
+) -> bool:
+    """Tell whether an operator rearranges a tensor, or makes one row of all the board's cells."""
+    if not isinstance(result, View):
+        return False
+    if node.op_type in REARRANGING:
+        return True
+    spatial = any(isinstance(each, View) and net.layers[each.layer].spatial for each in operands)
+    return spatial and not net.layers[result.layer].spatial
 
 
 def _name_the_unknown(nodes: Sequence[onnx.NodeProto], source: str) -> None:
@@ -131,6 +140,12 @@ def _for_one_of_the_batch(call: Call, views: Sequence[View]) -> View:
         each._replace(places=each.places[:1]) if isinstance(each, View) else each
         for each in call.operands
     ]
+    if call.name in ("Concat", "Where"):  # their constants may have a row for each of the batch
+        rank = views[0].places.ndim
+        call.operands = [
+            each[:1] if isinstance(each, np.ndarray) and each.ndim == rank else each
+            for each in call.operands
+        ]
     result = OPERATORS[call.name](call)
     if result.places.shape[:1] != (1,):
         raise UnsupportedError("across the batch")

@@ -14,6 +14,9 @@ from entrant.bots.gomoku.net_views import UnsupportedError, View, ViewBuilder
 FLOAT_TYPES = (onnx.TensorProto.FLOAT, onnx.TensorProto.DOUBLE, onnx.TensorProto.FLOAT16)
 
 MAX_OUTCOMES = 8  # a softmax over no more numbers is a value head's, and is worked out
+# A comparison is a ramp this steep, which is exact for whole numbers such as the planes hold.
+STEEPNESS = 4096.0
+MASKED = 1e4  # stands for any larger constant of a Where, such as the infinity that bars a move
 
 Tensor = View | Array
 
@@ -82,31 +85,56 @@ def _batch_norm(call: Call) -> View:
 
 
 def _sum(sign: int, call: Call) -> View:
-    first, second = call.operands
+    return _plus(call.net, call.operands[0], sign, call.operands[1])
+
+
+def _plus(net: ViewBuilder, first: Any, sign: int, second: Any) -> View:
+    """Add or subtract. One of the two may be a constant."""
     if not isinstance(second, View):
-        return call.net.affine(first, 1, sign * second)
+        return net.affine(first, 1, sign * np.asarray(second, np.float32))
     if not isinstance(first, View):
-        return call.net.affine(second, sign, first)
-    return call.net.combine("add", first, second) if sign > 0 else call.net.subtract(first, second)
+        return net.affine(second, sign, first)
+    return net.combine("add", first, second) if sign > 0 else net.subtract(first, second)
 
 
 def _multiply(call: Call) -> View:
-    view, other = sorted(call.operands, key=lambda each: not isinstance(each, View))
+    return _times(call.net, *call.operands)
+
+
+def _times(net: ViewBuilder, *factors: Any) -> View:
+    view, other = sorted(factors, key=lambda each: not isinstance(each, View))
     if isinstance(other, View):
-        return call.net.combine("multiply", view, other)
-    return call.net.affine(view, other, 0)
+        return net.combine("multiply", view, other)
+    return net.affine(view, other, 0)
+
+
+def _compare(signs: tuple[int, ...], negated: bool, call: Call) -> View:
+    """Give 1 where the first operand less the second has one of these signs, and otherwise 0."""
+    net, lead = call.net, _plus(call.net, call.operands[0], -1, call.operands[1])
+    found, *others = (net.clip(net.affine(lead, sign * STEEPNESS, -1), 0, 1) for sign in signs)
+    found = net.combine("add", found, others[0]) if others else found
+    return net.affine(found, -1, 1) if negated else found
+
+
+def _where(call: Call) -> View:
+    net, chosen = call.net, call.view
+    yes, no = (
+        each if isinstance(each, View) else np.clip(each.astype(np.float32), -MASKED, MASKED)
+        for each in call.operands[1:]
+    )
+    return net.combine("add", _times(net, chosen, yes), _times(net, net.affine(chosen, -1, 1), no))
 
 
 def _leaky(call: Call) -> View:
-    slopes = np.asarray(call.constant(1, call.attributes.get("alpha", 0.01)))
-    view, (table,) = call.net.by_channel(call.view, slopes)
-    return View(call.net.add("leaky", view.layer, weights=table), view.places)
+    return call.net.leaky(call.view, call.constant(1, call.attributes.get("alpha", 0.01)))
 
 
 def _elu(call: Call) -> View:
-    if call.attributes.get("alpha", 1) != 1:
-        raise UnsupportedError("with an alpha other than 1")
-    return call.net.apply("elu", call.view)
+    usual_alpha, usual_gamma = (1.6732632, 1.050701) if call.name == "Selu" else (1, 1)
+    alpha, result = call.attributes.get("alpha", usual_alpha), call.net.apply("elu", call.view)
+    result = result if alpha == 1 else call.net.leaky(result, alpha)
+    gamma = call.attributes.get("gamma", usual_gamma)
+    return result if gamma == 1 else call.net.affine(result, gamma, 0)
 
 
 def _clip(call: Call) -> View:
@@ -121,11 +149,13 @@ def _hard_sigmoid(call: Call) -> View:
 
 
 def _gelu(call: Call) -> View:
-    if call.attributes.get("approximate", b"none") != b"none":
-        raise UnsupportedError("in its approximate form")
-    net = call.net
-    gate = net.affine(net.apply("erf", net.affine(call.view, math.sqrt(0.5), 0)), 0.5, 0.5)
-    return net.combine("multiply", call.view, gate)
+    net, view = call.net, call.view
+    if call.attributes.get("approximate") == b"tanh":
+        cubic = _times(net, view, net.affine(_times(net, view, view), 0.044715, 1))
+        curve = net.apply("tanh", net.affine(cubic, math.sqrt(2 / math.pi), 0))
+    else:
+        curve = net.apply("erf", net.affine(view, math.sqrt(0.5), 0))
+    return _times(net, view, net.affine(curve, 0.5, 0.5))
 
 
 def _mish(call: Call) -> View:
@@ -134,9 +164,15 @@ def _mish(call: Call) -> View:
 
 
 def _concat(call: Call) -> View:
-    if not all(isinstance(each, View) for each in call.operands):
-        raise UnsupportedError("with a constant")
-    return call.net.concatenate(call.operands, call.attributes["axis"])
+    axis, like = call.attributes["axis"], next(v for v in call.operands if isinstance(v, View))
+    views: list[View] = []
+    for each in call.operands:
+        if isinstance(each, View):
+            views.append(each)
+            continue
+        ground = View(like.layer, like.places.take([0], axis))  # for each plane of a constant
+        views += [call.net.affine(ground, 0, p) for p in np.split(each, each.shape[axis], axis)]
+    return call.net.concatenate(views, axis)
 
 
 def _reduce(operation: str, call: Call) -> View:
@@ -146,7 +182,16 @@ def _reduce(operation: str, call: Call) -> View:
         if tuple(get("kernel_shape", shape[2:])) != shape[2:] or any(get("pads", [])):
             raise UnsupportedError("other than over the whole board")
         axes = tuple(range(2, len(shape)))
-    result = call.net.pool(operation, call.view, axes, bool(get("keepdims", 1)))
+    keep = bool(get("keepdims", 1))
+    if operation == "mean" and len(axes) == 1 and not call.net.spans_cells(call.view, axes[0]):
+        count = shape[axes[0]]
+        shares = np.full((count, 1), 1 if call.name == "ReduceSum" else 1 / count)
+        total = call.net.linear(
+            View(call.view.layer, np.moveaxis(call.view.places, *axes, -1)), shares
+        )
+        places = np.moveaxis(total.places, -1, *axes) if keep else total.places[..., 0]
+        return View(total.layer, places)
+    result = call.net.pool(operation, call.view, axes, keep)
     return call.net.affine(result, call.net.cells, 0) if call.name == "ReduceSum" else result
 
 
@@ -168,6 +213,9 @@ def _undo(before: str, after: str, call: Call) -> View:
 
 
 def _cast(call: Call) -> View:
+    if call.attributes["to"] == onnx.TensorProto.BOOL:
+        call.operands = [call.view, 0]
+        return _compare((1, -1), False, call)
     if call.attributes["to"] not in FLOAT_TYPES:
         raise UnsupportedError("to a type that is not floating-point")
     return call.view
@@ -209,11 +257,21 @@ OPERATORS: dict[str, Callable[[Call], View]] = {
     "Mul": _multiply,
     "Div": lambda call: call.net.affine(call.view, 1 / call.constant(1), 0),
     "Neg": lambda call: call.net.affine(call.view, -1, 0),
+    "Greater": partial(_compare, (1,), False),
+    "Less": partial(_compare, (-1,), False),
+    "LessOrEqual": partial(_compare, (1,), True),
+    "GreaterOrEqual": partial(_compare, (-1,), True),
+    "Equal": partial(_compare, (1, -1), True),
+    "Not": lambda call: call.net.affine(call.view, -1, 1),
+    "And": _multiply,
+    "Or": lambda call: call.net.clip(_sum(1, call), None, 1),
+    "Where": _where,
     "Concat": _concat,
     **dict.fromkeys(["Relu", "Tanh", "Sigmoid", "Erf", "Softplus"], _activation),
     "LeakyRelu": _leaky,
     "PRelu": _leaky,
     "Elu": _elu,
+    "Selu": _elu,
     "Clip": _clip,
     "HardSigmoid": _hard_sigmoid,
     "HardSwish": _hard_sigmoid,

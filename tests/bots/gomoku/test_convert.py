@@ -70,6 +70,7 @@ def test_a_large_dense_net_that_masks_its_policy(tmp_path):
         (lambda g: g("Cos", g("Sin", g("Sin", "x"))), "the operators Sin, Cos$"),
         (lambda g: g("MaxPool", "x", kernel_shape=[3, 3], pads=[1] * 4), "MaxPool other than"),
         (lambda g: g("Gather", "x", [1, 0, 2, 3, 4], axis=2), "operator Gather before a Conv"),
+        (lambda g: g("Relu", g("Add", "x", (1, 3, 5, 5))), "operator Add before a Conv"),
         (lambda g: g("Relu", g("Softmax", "x")), "Relu after a softmax"),
         (lambda g: g("Div", "x", g("Sigmoid", "x")), "Div with weights that depend"),
     ],

@@ -98,10 +98,47 @@ def test_a_fixed_batch(tmp_path):
     assert_same_answers(g.save(tmp_path / "n.onnx", g("Softmax", policy), g("Softmax", head)), SIZE)
 
 
-@pytest.mark.parametrize("activation", ["HardSwish", "HardSigmoid"])
-def test_hard_activations(tmp_path, activation):
+@pytest.mark.parametrize(
+    ("activation", "attributes"),
+    [
+        *((name, {}) for name in ("HardSwish", "HardSigmoid", "Selu")),
+        ("Elu", {"alpha": 0.5}),
+        ("Gelu", {"approximate": "tanh"}),
+    ],
+)
+def test_rarer_activations(tmp_path, activation, attributes):
     g = Graph(1, 3, *SIZE)
-    assert_same_answers(g.save(tmp_path / "n.onnx", *heads(g, activation=activation)), SIZE)
+    assert_same_answers(
+        g.save(tmp_path / "n.onnx", *heads(g, g(activation, g.conv("x", 3, 3), **attributes))), SIZE
+    )
+
+
+@pytest.mark.parametrize("batch", [1, 8])
+@pytest.mark.parametrize(
+    "taken",
+    [
+        lambda g, stones, empty: g("Greater", stones, 0.0),
+        lambda g, stones, empty: g("GreaterOrEqual", stones, 1.0),
+        lambda g, stones, empty: g("Not", g("LessOrEqual", stones, 0.0)),
+        lambda g, stones, empty: g("Cast", stones, to=TensorProto.BOOL),
+        lambda g, stones, empty: g("And", g("Equal", empty, 0.0), g("Less", empty, stones)),
+        lambda g, stones, empty: g("Or", g("Equal", stones, 1.0), g("Less", 0.5, stones)),
+    ],
+)
+def test_a_policy_that_masks_the_taken_cells(tmp_path, taken, batch):
+    g = Graph(batch, 3, *SIZE)
+    stones = g("ReduceSum", g("Slice", "x", [0], [2], [1]), [1], keepdims=0)
+    mask = g("Flatten", taken(g, stones, g("Gather", "x", 2, axis=1)))
+    policy = g("Where", mask, np.full((batch, 36), -np.inf), heads(g, batch=batch)[0])
+    assert_same_answers(g.save(tmp_path / "n.onnx", policy), SIZE)
+
+
+def test_constant_planes_and_a_value_summed_over_outcomes(tmp_path):
+    g = Graph(1, 3, *SIZE)
+    planes = g("Concat", np.ones((1, 2, *SIZE)) * [[[1]], [[2]]], "x", axis=1)
+    policy, head = heads(g, planes, planes=5, values=3)
+    value = g("ReduceSum", g("Mul", g("Softmax", head), [1.0, 0.0, -1.0]), [1])
+    assert_same_answers(g.save(tmp_path / "n.onnx", policy, value), SIZE)
 
 
 @pytest.mark.parametrize("mirror", MIRRORS[1:])
@@ -148,8 +185,15 @@ def halved(path, out):
             *paths, weight_type=quantization.QuantType.QUInt8
         ),
         lambda *paths: quantization.quantize_static(*paths, Calibration()),
+        lambda *paths: quantization.quantize_static(
+            *paths,
+            Calibration(),
+            quantization.QuantFormat.QOperator,
+            per_channel=True,
+            activation_type=quantization.QuantType.QUInt8,
+        ),
     ],
-    ids=["float16", "dynamic", "static"],
+    ids=["float16", "dynamic", "static", "operators"],
 )
 def test_what_onnxruntimes_own_tools_make_of_a_net(tmp_path, shrink):
     g = Graph(1, 3, *SIZE)
