@@ -58,6 +58,11 @@ def games(family: str | None = None) -> dict[str, GameInfo]:
     return {name: _describe(name) for name in names}
 
 
+def hosted_games() -> list[GameInfo]:
+    """Describe the games whose rules are a program of the user's."""
+    return [_describe(name) for name, game in GAMES.hosted.items() if not game.family]
+
+
 def _describe(name: str) -> GameInfo:
     try:
         game = GAMES[name]

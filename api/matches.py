@@ -75,7 +75,7 @@ def play_match(
     with ExitStack() as stack:
         if folder:
             stack.enter_context(folder.journal.locked())
-            folder.begin(run.terms, run.players)
+            folder.begin(run.terms, run.programs())
         pool = stack.enter_context(
             open_pool(jobs, cluster, game, _log.warning) if spread else inline_pool()
         )

@@ -9,6 +9,7 @@ from entrant.arena.player_files import lies_in
 from entrant.arena.players import Player
 
 MAX_LISTED_FILES = 1000  # for all the players; a folder that would pass it has one digest
+REFEREE = "the referee"  # the name of a referee that is a program, with files as a player has
 
 Fingerprints = dict[str, dict[str, str]]  # by a player's name, and then by path
 
@@ -53,6 +54,8 @@ def newer_files(players: Sequence[Player], run_folder: Path, moment: float) -> I
 
 
 def _warning(name: str, cause: str) -> str:
+    if name == REFEREE:
+        return f"{cause}; games before and after that are pooled"
     return f"{cause}; games before and after that are pooled under the name {name}"
 
 

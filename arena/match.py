@@ -29,6 +29,11 @@ class Run(NamedTuple):
     # For each of ``terms.fewer_seats``, in a ladder that mixes them.
     smaller: Sequence[tuple[Referee[Any], schedule.Setups]] = ()
 
+    def programs(self) -> list[Player]:
+        """List the players, and the referee if it has a ``program`` of the user's."""
+        own = getattr(self.referee, "program", None)
+        return [*self.players, own] if isinstance(own, Player) else self.players
+
 
 def play_run(
     run: Run,

@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterator
 
-from entrant.arena.checks import Finding, checks_of, run_checks
+from entrant.arena.checks import CHECKS, Finding, checks_of, run_checks
 from entrant.arena.player_options import lone_player
 from entrant.base.errors import (
     CheckFailedError,
@@ -57,6 +57,9 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     )
     args = parser.parse_args(arguments)
     stop_cleanly_on_sigterm()
+    if args.game in GAMES.hosted and not (GAMES[args.game].family or CHECKS.exists(args.game)):
+        advice = f"play a few games with entrant match {args.game}, which shows any forfeit"
+        raise InputError(f"{args.game} has no checks, since only its referee can judge; {advice}")
     findings, shown = [], set()
     for finding in (_of_bundle if is_bundle(args.engine) else _of_command)(args):
         findings.append(finding)

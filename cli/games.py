@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from entrant.api import GameInfo, games
+from entrant.api.listing import hosted_games
 from entrant.base.errors import printable
 from entrant.base.registry import GAMES, Part, spelt
 from entrant.cli.arguments import add_json
@@ -20,11 +21,13 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     args = parser.parse_args(arguments)
     found = [game if game.error else _with_commands(game) for game in games(args.family).values()]
     families = [] if args.family else GAMES.families()
+    hosted = [] if args.family else [_with_commands(game) for game in hosted_games()]
     if args.json:
         names = [each.name for each in families]
-        print(json.dumps({"games": [game._asdict() for game in found], "families": names}))
+        own, others = ([game._asdict() for game in each] for each in (found, hosted))
+        print(json.dumps({"games": own, "hosted": others, "families": names}))
     else:
-        print("\n".join(printable(line) for game in found for line in _lines(game)))
+        print("\n".join(printable(line) for game in found + hosted for line in _lines(game)))
         for each in families:
             print(printable(f"{spelt(each)}: a family, which {parser.prog} {each.name} lists"))
 
@@ -37,9 +40,9 @@ def _with_commands(game: GameInfo) -> GameInfo:
 def _lines(game: GameInfo) -> list[str]:
     if game.error:
         return [f"{game.name}: {game.error}"]
-    kind = "turn-based" if game.turn_based else "simultaneous"
+    kind = ", turn-based" if game.turn_based else ", simultaneous" * (game.name not in GAMES.hosted)
     return [
-        game.name if GAMES[game.name].member else f"{game.name}: {game.title}, {kind}",
+        game.name if GAMES[game.name].member else f"{game.name}: {game.title}{kind}",
         f"  bots:      {', '.join(game.bots) or 'none'}",
         f"  supports:  {', '.join(game.supports) or 'nothing'}",
     ]

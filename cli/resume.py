@@ -7,7 +7,13 @@ from pathlib import Path
 from entrant.arena.entries import Entry, Extension, MatchConfig
 from entrant.arena.executors import open_pool
 from entrant.arena.extending import plan_extension, unevenness
-from entrant.arena.fingerprints import changed_files, fingerprints, newer_files, other_files
+from entrant.arena.fingerprints import (
+    REFEREE,
+    changed_files,
+    fingerprints,
+    newer_files,
+    other_files,
+)
 from entrant.arena.match import Run, admit_newcomers
 from entrant.arena.match_spec import MatchSpec
 from entrant.arena.planning import PLAYER_FLAGS, plan_run
@@ -117,5 +123,6 @@ def _admit(args: Namespace, match: Run, standings: Standings, folder: RunFolder)
 
 
 def _warn_of_changes(terms: MatchConfig, folder: RunFolder) -> None:
-    for text in changed_files(terms.digests(), folder.path):
+    referees = {REFEREE: (terms.files or {}).get(REFEREE, {})}
+    for text in changed_files(referees | terms.digests(), folder.path):
         warn(printable(text))

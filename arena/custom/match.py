@@ -8,6 +8,7 @@ from functools import partial
 from glob import escape, glob
 from typing import Any
 
+from entrant.arena import fingerprints
 from entrant.arena.clock import Clock
 from entrant.arena.custom.players import find_program, is_command
 from entrant.arena.custom.referee import CommandReferee
@@ -23,7 +24,10 @@ from entrant.base.options import Option, seconds, switch
 from entrant.base.unread import warn
 from entrant.protocol.custom import command
 
-MAX_SEED = 2**31 - 1  # which every language's int holds
+# A seed is a scattered block and a place in it. Java's Random makes nearly the same first draw from
+# neighbouring seeds, while a referee that takes its seed modulo a small number is dealt evenly.
+_PLACES, _BLOCKS, _SCATTER = 840, 2_556_527, 1_580_021  # with no common factor
+MAX_SEED = _PLACES * _BLOCKS - 1  # which every language's int holds
 # Without this, CodinGame's engine hangs on Java 16 and later. Java 8 ignores the variable.
 _JAVA_VARIABLE, _JAVA_OPENS = "JDK_JAVA_OPTIONS", "--add-opens=java.base/java.lang=ALL-UNNAMED"
 _REFEREE = (
@@ -85,7 +89,8 @@ class CustomMatch(MatchRules):
 
 
 def _seeds(run_seed: int) -> Iterator[str]:
-    return map(str, map_seeds(run_seed, MAX_SEED))
+    for number in map_seeds(run_seed, MAX_SEED):
+        yield str(number * _SCATTER % _BLOCKS * _PLACES + number % _PLACES)
 
 
 def _check_placeholders(words: Sequence[str], spec: MatchSpec) -> None:
@@ -108,7 +113,7 @@ def _program(words: list[str], players: Sequence[Player]) -> Player:
     paths = [word for p in named for word in command.filled(words, [p.text] * 10, {})]
     files = command_files([*words, *paths], here)
     full = any(player.full_log for player in players)
-    program = placed(Player("the referee", words, ours=False, files=files), None)
+    program = placed(Player(fingerprints.REFEREE, words, ours=False, files=files), None)
     if _JAVA_VARIABLE not in os.environ:
         program.variables[_JAVA_VARIABLE] = _JAVA_OPENS
     return replace(program, stderr_bytes=FULL_LOG_BYTES if full else STDERR_TAIL_BYTES)

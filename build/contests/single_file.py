@@ -50,8 +50,8 @@ class SingleFile(Target):
         log(f"joined {', '.join(pieces)}")
         if packages := parts.packages():
             log(f"warning: the contest must have {', '.join(packages)}, which the bot imports")
-        for folder in parts.folders:
-            log(f"warning: the bot names the folder {folder}; if it reads it, --include it")
+        for doubt in parts.doubts():
+            log(f"warning: {doubt}")
         if len(text) > CODINGAME_CHARS and self.most_bytes == CODECUP_BYTES:
             log(f"warning: CodinGame takes {CODINGAME_CHARS:,} characters; this has {len(text):,}")
         return packed

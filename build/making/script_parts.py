@@ -2,9 +2,11 @@
 
 import ast
 import os
+import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
+from glob import escape, glob
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import decode_source
 from pathlib import Path
@@ -15,6 +17,16 @@ from entrant.base.files import read_stored
 _COMPILED = (*EXTENSION_SUFFIXES, ".pyd", ".pyx")
 _IMPORTERS = ("import_module", "__import__")
 _LONGEST_PATH = 200
+_RELATIVE_PATH = re.compile(r"(?!/)(?=.*[./]).*\w")
+_DISK_READERS = {
+    "glob",
+    "iglob",
+    "rglob",
+    "scandir",
+    "fromfile",
+    "memmap",
+}  # which miss packed data
+_MACHINES_OWN = ("/dev/", "/proc/", "/sys/", "/etc/", "/usr/bin/", "/bin/")
 
 
 class ScriptParts:
@@ -28,6 +40,8 @@ class ScriptParts:
         self.folders: list[str] = []  # which the code names, and of which nothing is held
         self._absent: set[str] = set()
         self._texts: set[str] = set()  # the strings in the code that could be paths
+        self._patterns: set[str] = set()  # the f-strings, with a star for each value
+        self._called: set[str | None] = set()
         self._add_module(script)
         for text in includes:
             for path in self._included(text):
@@ -44,6 +58,23 @@ class ScriptParts:
         """List what it imports from neither its own files nor the standard library."""
         own = {Path(part).stem for name in self.sources for part in name.split("/")}
         return sorted(self._absent - own - sys.stdlib_module_names)
+
+    def doubts(self) -> Iterator[str]:
+        """Say what the script may reach for in play, and would not find in the joined file."""
+        for folder in self.folders:
+            yield f"the bot names the folder {folder}; if it reads it, --include it"
+        for pattern in sorted(self._patterns):
+            found = glob(pattern, root_dir=self.root)
+            found += glob(f"{pattern.replace('.', '/')}.py", root_dir=self.root)
+            lacking = {Path(each).as_posix() for each in found} - {*self.sources, *self.data}
+            if lacking := {name for name in lacking if (self.root / name).is_file()}:
+                yield f"the bot may read {min(lacking)} as {pattern}; if so, --include such files"
+        for text in sorted(self._texts):
+            outside = os.path.isabs(text) or text.startswith("../")
+            if outside and os.path.isfile(self.root / text) and not text.startswith(_MACHINES_OWN):
+                yield f"the bot names {text}, which the contest lacks; give a path in its folder"
+        for name in sorted(_DISK_READERS & self._called) if self.data else ():
+            yield f"the bot calls {name}, which does not see the files that are joined into it"
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
@@ -76,6 +107,14 @@ class ScriptParts:
             text = node.value if isinstance(node, ast.Constant) else None
             if isinstance(text, str) and _may_be_path(text):
                 self._texts |= {text, os.path.dirname(text)} - {""}  # it may begin an f-string
+            if isinstance(node, ast.JoinedStr):
+                parts = (
+                    escape(str(p.value)) if isinstance(p, ast.Constant) else "*"
+                    for p in node.values
+                )
+                if _may_be_path(pattern := "".join(parts)) and _RELATIVE_PATH.match(pattern):
+                    self._patterns.add(pattern)
+            self._called.add(_called(node))
             for level, module in _imports(node):
                 self._follow(path, level, module)
 
@@ -130,10 +169,14 @@ def _imports(node: ast.AST) -> Iterator[tuple[int, str]]:
     elif isinstance(node, ast.ImportFrom):
         yield from ((node.level, f"{node.module or ''}.{alias.name}") for alias in node.names)
     elif isinstance(node, ast.Call) and node.args and isinstance(node.args[0], ast.Constant):
-        called = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
         name = node.args[0].value
-        if called in _IMPORTERS and isinstance(name, str) and _may_be_path(name):
+        if _called(node) in _IMPORTERS and isinstance(name, str) and _may_be_path(name):
             yield len(name) - len(name.lstrip(".")), name.lstrip(".")
+
+
+def _called(node: ast.AST) -> str | None:
+    function = node.func if isinstance(node, ast.Call) else None
+    return getattr(function, "attr", None) or getattr(function, "id", None)
 
 
 def _may_be_path(text: str) -> bool:

@@ -5,6 +5,7 @@ def _start(main, sources, data, settings):
     import os
     import sys
     from importlib.machinery import ModuleSpec
+    from types import ModuleType, SimpleNamespace
 
     root = os.path.dirname(os.path.abspath(sys.argv[0]))
     packages, folders = (
@@ -44,6 +45,15 @@ def _start(main, sources, data, settings):
             if module.__spec__.loader_state:
                 run(module.__spec__.loader_state, vars(module))
 
+        def get_data(self, path):
+            with open(path, "rb") as file:
+                return file.read()
+
+        def get_resource_reader(self, name):
+            from pathlib import Path
+
+            return SimpleNamespace(files=lambda: Path(sys.modules[name].__path__[0]))
+
     def content(name):
         import base64
         import zlib
@@ -77,4 +87,5 @@ def _start(main, sources, data, settings):
         os.stat, os.listdir = stat_packed, listdir_packed
     if settings and not os.environ.get("ENTRANT_OWN_PARAMS"):
         os.environ["ENTRANT_PARAMS"] = os.path.join(root, settings)
-    run(main, globals())
+    script = sys.modules[__name__] = ModuleType(__name__)  # so that it rebinds no name used here
+    run(main, vars(script))

@@ -29,7 +29,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         return
     folder = RunFolder(args.out)
     with folder.journal.locked():
-        folder.begin(match.terms, match.players)
+        folder.begin(match.terms, match.programs())
         play(args, match, Standings(match.terms), folder)
 
 

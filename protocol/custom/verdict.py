@@ -68,12 +68,15 @@ def _from_scores(lines: Sequence[str], seats: int) -> Verdict:
 
 
 def _from_json(fields: Mapping[str, Any], seats: int) -> Verdict:
-    ranks, scores = (_numbers(fields, key, seats) for key in ("ranks", "scores"))
-    if not (merits := [-rank for rank in ranks] if ranks else scores):
-        raise InputError("printed JSON with neither 'ranks' nor 'scores'")
     errors = [False] * seats if fields.get("errors") in (None, []) else fields["errors"]
     if not isinstance(errors, list) or len(errors) != seats:
         raise InputError(f"gave 'errors' as {_shown(errors)}, which is not a list of {seats}")
+    failed = [bool(error) and error != "0" for error in errors]
+    ranks, scores = (_numbers(fields, key, failed) for key in ("ranks", "scores"))
+    if not (order := ranks or scores):
+        raise InputError("printed JSON with neither 'ranks' nor 'scores'")
+    merits = [-_HUGE if each is None else -each if ranks else each for each in order]
+    known = [score for score in scores or () if score is not None]
     traits: dict[str, str] = {}
     figures: Figures = {}
     for name, seat, value in _figures(fields, seats):
@@ -84,16 +87,18 @@ def _from_json(fields: Mapping[str, Any], seats: int) -> Verdict:
             ]
         elif seat is not None and (number := _number(value)) is not None:
             figures.setdefault(name, [None] * seats)[seat] = number
-    failed = [bool(error) and error != "0" for error in errors]
-    return Verdict(merits, failed, scores, _capped(traits), _capped(figures))
+    whole = known if len(known) == seats else None
+    return Verdict(merits, failed, whole, _capped(traits), _capped(figures))
 
 
-def _numbers(fields: Mapping[str, Any], key: str, seats: int) -> list[float] | None:
+def _numbers(fields: Mapping[str, Any], key: str, failed: list[bool]) -> list[float | None] | None:
+    """A seat that failed need have no number, so that its failure cannot make the game void."""
     if (given := fields.get(key)) is None:
         return None
     listed = given if isinstance(given, list) else []
-    numbers = [each for each in listed if type(each) in (int, float) and abs(each) < _HUGE]
-    if not len(listed) == len(numbers) == seats:
+    numbers = [n if type(n) in (int, float) and abs(n) < _HUGE else None for n in listed]
+    seats = len(failed)
+    if len(numbers) != seats or any(n is None and not failed[at] for at, n in enumerate(numbers)):
         raise InputError(f"gave '{key}' as {_shown(given)}, which is not a list of {seats} numbers")
     return numbers
 

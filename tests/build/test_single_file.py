@@ -95,6 +95,37 @@ def test_what_may_be_lacking_is_warned_of():
 
 
 @pytest.mark.parametrize(
+    ("line", "doubt"),
+    [
+        ("open(f'book_{n}.txt')", "may read book_1.txt as book_*.txt"),
+        ("__import__(f'plans.{n}')", "may read plans/rush.py"),
+        ("open('../outside.txt')", "names ../outside.txt"),
+        ("open('book_1.txt'), glob('*')", "calls glob"),
+        ("print(f'MOVE {n}', f'{n}', open('/dev/null'))", None),
+    ],
+)
+def test_what_the_trial_cannot_reach_is_warned_of(line, doubt):
+    others = dict.fromkeys(["book_1.txt", "plans/rush.py", "../outside.txt"], "")
+    done = bundle({"main.py": f"n = input()\n{line}", **others})
+    assert done.returncode == 0 and (
+        doubt in done.stderr if doubt else "warning" not in done.stderr
+    )
+
+
+def test_a_package_finds_its_resources_whatever_names_the_script_rebinds():
+    main = """import importlib.resources, pickle, pkgutil
+set = compile = len = input()
+class Move: pass
+import book
+text = importlib.resources.files(book).joinpath('a.txt').read_text()
+print(text, pkgutil.get_data('book', 'a.txt'))
+print(type(pickle.loads(pickle.dumps(Move()))))
+"""
+    bundle({"main.py": main, "book/__init__.py": "", "book/a.txt": "e4"})
+    assert output_of("upload/out.py") == "e4 b'e4'\n<class '__main__.Move'>\n"
+
+
+@pytest.mark.parametrize(
     ("files", "flags", "cause"),
     [
         ({"main.py": "input()\n"}, ["--max-size=7"], "8 bytes, over the --max-size of 7"),

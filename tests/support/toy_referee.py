@@ -23,13 +23,14 @@ if mode == "jar":
     print(flags["-d"])
     sys.exit()
 seed, *players = words
-if os.path.exists("broken") or (mode == "flaky" and seed == "2" and players[0] == "echo 2"):
+turns = int(seed) % 840  # which counts the groups of a run
+if os.path.exists("broken") or (mode == "flaky" and turns == 2 and players[0] == "echo 2"):
     sys.exit("the map is missing")
 if mode == "hang":
     time.sleep(600)
 numbers = [number_of(player) for player in players]
 result = {"scores": [number or 0 for number in numbers], "errors": [n is None for n in numbers]}
-print(json.dumps({**result, "odd": int(seed) % 2, "turns": int(seed), "said": numbers}))
+print(json.dumps({**result, "odd": int(seed) % 2, "turns": turns, "said": numbers}))
 if mode == "nonsense":
     print("thank you")
 sys.exit(3 if mode == "crash" else 0)

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,11 @@ from in_process import entrant
 
 from entrant.api import play_match
 from entrant.arena import voids
+from entrant.arena.custom.match import _seeds
 
 ROOT = Path(__file__).parents[3]
 PYTHON = f"{sys.executable} -IS"
+SEEDS = list(islice(_seeds(0), 2000))
 DUEL = "high=echo 2", "low=echo 1"
 
 
@@ -47,7 +50,7 @@ def test_pairs_share_a_seed_and_the_tables_take_the_referees_figures():
     found = results(match(*DUEL, "--games=6", "--out=run"))
     assert column(found, "wins") == [6, 0] and found["pairs"] == [0, 0, 0, 0, 3]
     assert column(found, "figures") == [{"said": 2}, {"said": 1}]
-    assert "fair 1 'echo 1' 'echo 2'" in Path("run/game-0002.log").read_text()
+    assert f"fair {SEEDS[0]} 'echo 1' 'echo 2'" in Path("run/game-0002.log").read_text()
     for by, games in ("odd", {"0": 2, "1": 4}), ("turns:3", {"under 3": 4, "3 and over": 2}):
         splits = results(entrant("ratings", "run", "--by", by, "--json"))["splits"]
         assert {value: part["games"] for value, part in splits.items()} == games
@@ -64,7 +67,7 @@ def test_a_void_game_counts_for_nobody_and_spoils_its_pair():
     found = results(done)
     assert (found["games"], found["void_games"], found["finished"]) == (5, 1, True)
     assert column(found, "wins") == [5, 0] and column(found, "forfeits") == [0, 0]
-    assert "referee: the map is missing" in done.stderr and "--setup=2" in done.stderr
+    assert "referee: the map is missing" in done.stderr and f"--setup={SEEDS[1]}" in done.stderr
     clean = results(match(*DUEL, "--games=4", "--sprt=0,5"))
     assert (found["pairs"], found["sprt"]) == (clean["pairs"], clean["sprt"])
     assert column(found, "rating") == column(clean, "rating")
@@ -106,11 +109,32 @@ def test_the_games_that_a_broken_referee_cost_are_played_once_it_is_mended(monke
     assert (found["games"], found["void_games"]) == (8, 0)
 
 
+def test_seeds_vary_the_first_draw_of_javas_random():
+    seeds = [int(seed) for seed in SEEDS]
+    assert len(set(seeds)) == len(seeds) and 0 < min(seeds) < max(seeds) < 2**31
+    draws = [((seed ^ 0x5DEECE66D) * 0x5DEECE66D + 11) % 2**48 >> 45 for seed in seeds[:100]]
+    assert set(draws) == set(range(8))  # of nextInt(8)
+
+
+def test_resuming_warns_of_a_changed_referee():
+    results(match(*DUEL, "--games=2", "--out=run"))
+    assert "changed" not in entrant("resume", "run").stderr
+    with open("referee.py", "a") as file:
+        file.write("# other rules\n")
+    assert "referee.py has changed" in entrant("resume", "run", "--games=4").stderr
+
+
+def test_it_is_listed_and_check_says_what_to_do_instead():
+    (listed,) = results(entrant("games", "--json"))["hosted"]
+    assert (listed["name"], listed["supports"]) == ("custom", ["match", "bundle", "train"])
+    assert "entrant match custom" in entrant("check", "custom", "echo 1").stderr
+
+
 def test_a_jar_gets_the_flags_of_cg_brutaltester():
     jar = f"{PYTHON} referee.py jar"
     found = play_match("custom", {"a": "echo 2", "b": "false"}, 2, referee=jar, out="run")
     assert column(found, "wins") == [2, 0] and column(found, "forfeits") == [0, 2]
-    assert list(results(entrant("ratings", "run", "--by=seed", "--json"))["splits"]) == ["1"]
+    assert list(results(entrant("ratings", "run", "--by=seed", "--json"))["splits"]) == SEEDS[:1]
 
 
 @pytest.mark.parametrize(
@@ -119,7 +143,7 @@ def test_a_jar_gets_the_flags_of_cg_brutaltester():
 )
 def test_the_old_mode_of_cg_brutaltester(rival, ending, wins, forfeits):
     seeded = rival == "true"
-    start = ["###Seed 1"] * seeded + ["###Start 2"]
+    start = [f"###Seed {SEEDS[0]}"] * seeded + ["###Start 2"]
     Path("old.py").write_text(
         f"assert [input() for _ in {start}] == {start}\n"
         "for seat in 0, 1:\n"

@@ -112,3 +112,12 @@ def test_any_json_is_refused_or_shares_out_one_point(fields):
         return
     assert sum(verdict.points()) == 1
     json.dumps(verdict, allow_nan=False)
+
+
+@pytest.mark.parametrize("lack", ["null", "-Infinity", "NaN"])
+@pytest.mark.parametrize(("key", "points"), [("scores", [1, 0, 0.5]), ("ranks", [0.5, 0, 1])])
+def test_a_seat_that_failed_needs_no_number(key, points, lack):
+    verdict = read_verdict([f'{{"{key}": [1, {lack}, 0], "errors": [0, 1, 0]}}'], 3)
+    assert (verdict.points(), verdict.scores) == (points, None)
+    with pytest.raises(InputError, match="not a list of 3 numbers"):
+        read_verdict([f'{{"{key}": [1, {lack}, 0], "errors": [1, 0, 0]}}'], 3)
