@@ -69,7 +69,8 @@ class ScriptParts:
             lacking = {Path(each).as_posix() for each in found} - {*self.sources, *self.data}
             if lacking := {name for name in lacking if (self.root / name).is_file()}:
                 yield f"the bot may read {min(lacking)} as {pattern}; if so, --include such files"
-        for text in sorted(self._texts):
+        above = [f"../{text}" for text in self._texts if ".." in self._texts]
+        for text in sorted({*self._texts, *above}):
             outside = os.path.isabs(text) or text.startswith("../")
             if outside and os.path.isfile(self.root / text) and not text.startswith(_MACHINES_OWN):
                 yield f"the bot names {text}, which the contest lacks; give a path in its folder"

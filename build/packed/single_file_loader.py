@@ -23,7 +23,7 @@ def _start(main, sources, data, settings):
         return None
 
     def run(name, namespace):
-        namespace["__file__"] = os.path.join(root, name)
+        namespace.setdefault("__file__", os.path.join(root, name))
         exec(compile(sources[name], "<" + name + ">", "exec"), namespace)
 
     class Importer:
@@ -87,5 +87,9 @@ def _start(main, sources, data, settings):
         os.stat, os.listdir = stat_packed, listdir_packed
     if settings and not os.environ.get("ENTRANT_OWN_PARAMS"):
         os.environ["ENTRANT_PARAMS"] = os.path.join(root, settings)
-    script = sys.modules[__name__] = ModuleType(__name__)  # so that it rebinds no name used here
-    run(main, vars(script))
+    namespace = globals()  # which a worker of multiprocessing looks in
+    if __name__ == "__main__":  # a module of its own, so that it rebinds no name used here
+        sys.modules[__name__] = ModuleType(__name__)
+        namespace = vars(sys.modules[__name__])
+        namespace["__file__"] = os.path.abspath(sys.argv[0])
+    run(main, namespace)

@@ -39,7 +39,8 @@ class Verdict(NamedTuple):
 
 def read_verdict(lines: Sequence[str], seats: int, *, plain_scores: bool = False) -> Verdict:
     """Read a referee's output, or raise InputError with what completes "the referee ..."."""
-    lines = [line.strip() for line in lines if line.strip()]
+    parts = (part.strip() for line in lines for part in line.split("\r"))  # as a progress bar ends
+    lines = [part for part in parts if part]
     if not lines:
         raise InputError("printed nothing")
     for text in lines[-1], "\n".join(lines):

@@ -100,6 +100,7 @@ def test_what_may_be_lacking_is_warned_of():
         ("open(f'book_{n}.txt')", "may read book_1.txt as book_*.txt"),
         ("__import__(f'plans.{n}')", "may read plans/rush.py"),
         ("open('../outside.txt')", "names ../outside.txt"),
+        ("open(os.path.join('..', 'outside.txt'))", "names ../outside.txt"),
         ("open('book_1.txt'), glob('*')", "calls glob"),
         ("print(f'MOVE {n}', f'{n}', open('/dev/null'))", None),
     ],
@@ -110,6 +111,17 @@ def test_what_the_trial_cannot_reach_is_warned_of(line, doubt):
     assert done.returncode == 0 and (
         doubt in done.stderr if doubt else "warning" not in done.stderr
     )
+
+
+def test_a_spawned_worker_finds_the_joined_modules():
+    main = """import multiprocessing, plan
+def work(): print(plan.MOVE)
+if __name__ == "__main__":
+    input()
+    multiprocessing.get_context("spawn").Process(target=work).start()
+"""
+    bundle({"main.py": main, "plan.py": "MOVE = 'e4'"})
+    assert output_of("upload/out.py") == "e4\n"
 
 
 def test_a_package_finds_its_resources_whatever_names_the_script_rebinds():

@@ -121,3 +121,7 @@ def test_a_seat_that_failed_needs_no_number(key, points, lack):
     assert (verdict.points(), verdict.scores) == (points, None)
     with pytest.raises(InputError, match="not a list of 3 numbers"):
         read_verdict([f'{{"{key}": [1, {lack}, 0], "errors": [1, 0, 0]}}'], 3)
+
+
+def test_the_result_may_follow_a_progress_bar():
+    assert read_verdict(['turn 1\rturn 2\r{"ranks": [1, 0]}\r'], 2).points() == [0, 1]
