@@ -132,7 +132,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         return step.observation(), step.rewards, step.terminated, truncated, self._info(step)
 
     def _info(self, step: Step) -> Info:
-        """By Gymnasium's custom, ``_key`` says which rows have a ``key``."""
+        """As in Gymnasium, ``_key`` says which rows have a ``key``."""
         info = {"action_mask": step.mask, **step.facts}
         return info | {f"_{key}": self._everywhere for key in info}
 
