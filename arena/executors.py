@@ -32,6 +32,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
+_MOST_WINDOWS_JOBS = 61  # that a ProcessPoolExecutor takes
 _SIGNAL_SECONDS = 0.5  # on Windows only a wait with an end can be interrupted
 
 # A worker's notes of waking from Ctrl+Z, during which its players' clocks have run on.
@@ -82,6 +83,9 @@ def open_pool(
 
     A cluster's workers must have ``game``, and ``say`` is told as they come and go.
     """
+    if sys.platform == "win32" and not cluster and jobs > _MOST_WINDOWS_JOBS:
+        say(f"Windows allows {_MOST_WINDOWS_JOBS} workers, so that many run at a time, not {jobs}")
+        jobs = _MOST_WINDOWS_JOBS
     with _dask_pool(cluster, game, say) if cluster else _local_pool(jobs) as pool:
         yield pool
 

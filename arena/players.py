@@ -25,6 +25,7 @@ from entrant.protocol.games import SERVER
 from entrant.protocol.host.handler import Warn
 from entrant.protocol.rpc.url import REMOTE_BOT, is_url, parse_url
 
+_WINDOWS_WORD = re.compile(r"""('[^']*'(?:"'"'[^']*')*)(?!\S)|((?:"[^"]*"|[^\s"])+)|(")""")
 MODEL_SUFFIXES = (".json", ".xml", ".onnx", ".gz")
 SUBMISSION_SUFFIXES = (".py", ".tar.gz", ".tgz")
 _NAME = r"[^=\s/\\]+"
@@ -291,9 +292,19 @@ def _submission_name(game: str, path: str) -> str:
 def split_command(spec: str) -> list[str]:
     """Split a command into words as a shell would, but expand nothing."""
     try:
-        words = shlex.split(spec.replace("\\", "\\\\") if sys.platform == "win32" else spec)
+        words = _windows_words(spec) if sys.platform == "win32" else shlex.split(spec)
     except ValueError as error:
         raise InputError(f"{quote(spec)}: {str(error).lower()}") from None
     if not words:
         raise InputError("a player is empty")
+    return words
+
+
+def _windows_words(spec: str) -> list[str]:
+    """There, a backslash is part of a path, and so is an apostrophe inside a word."""
+    words = []
+    for as_posix, word, stray in _WINDOWS_WORD.findall(spec):
+        if stray:
+            raise ValueError("no closing quotation")
+        words += shlex.split(as_posix) or [word.replace('"', "")]
     return words

@@ -2,8 +2,10 @@
 
 import math
 import os
+import shutil
 import signal
 import subprocess
+import sys
 import time
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -27,6 +29,7 @@ from entrant.protocol.host.fallbacks import Fallback
 if TYPE_CHECKING:
     from entrant.arena.sandbox import Sandbox
 
+SHELL = ["cmd", "/s", "/c"] if sys.platform == "win32" else ["/bin/sh", "-c"]  # before a line
 STDERR_TAIL_BYTES = 4096
 FULL_LOG_BYTES = 16 << 20  # of a seat in a game
 _QUIET_SECONDS = 0.02
@@ -34,6 +37,8 @@ _CHUNK_BYTES = 1 << 16
 _UNREAD_CHUNKS = 16  # a flood blocks the player, not our memory
 _EXIT_SECONDS = 0.5
 _STUCK_WRITE_SECONDS = 5.0
+# A write waits longer for a player that is still starting, as a pipe holds only 4 KB on Windows.
+_FIRST_READ_SECONDS = 65.0
 _WATCH_SECONDS, _MEMORY_SECONDS, _CENSUS_SECONDS = 0.2, 0.02, 0.5
 
 _running: set["PlayerProcess"] = set()
@@ -45,6 +50,22 @@ def close_all() -> None:
     _shutting_down.set()
     for process in list(_running):
         process.close()
+
+
+def _for_windows(
+    command: Sequence[str], folder: str | None, variables: Mapping[str, str] | None
+) -> str:
+    """Make a command line. By itself, Windows would look beside Python first, and find no .bat."""
+    if len(command) == len(SHELL) + 1 and list(command[:-1]) == SHELL:
+        return f'{" ".join(SHELL)} "{command[-1]}"'  # cmd knows no escaped quote
+    program, *arguments = command
+    if os.path.dirname(program):
+        program = os.path.abspath(os.path.join(folder or "", program))
+        found = shutil.which(os.path.basename(program), path=os.path.dirname(program))
+        found = found if found and os.path.isabs(found) else None
+    else:
+        found = shutil.which(program, path=(variables or {}).get("PATH"))
+    return subprocess.list2cmdline([os.path.abspath(found) if found else program, *arguments])
 
 
 class PlayerProcess:
@@ -91,7 +112,7 @@ class PlayerProcess:
                 command = sandbox.command(command, folder or os.getcwd(), self._scratch)
                 inherited = sandbox.variables()
             self._process = subprocess.Popen(
-                command,
+                _for_windows(command, folder, variables) if sys.platform == "win32" else command,
                 stdin=pipe,
                 stdout=pipe,
                 stderr=pipe,
@@ -120,6 +141,8 @@ class PlayerProcess:
         self._stderr_lock, self._closing = Lock(), Lock()
         self._closed = Event()
         self._writing_since = math.inf
+        self.first_read_seconds = _FIRST_READ_SECONDS
+        self._has_replied = False
         self._fault: str | None = None  # for which we ended it
         self._drain = Thread(target=self._read_stderr, args=[self._process.stderr], daemon=True)
         self._drain.start()
@@ -268,7 +291,8 @@ class PlayerProcess:
         """End a player that would otherwise hold up the arena, or that takes too much memory."""
         processes, counted, exited = set(), -math.inf, math.inf
         while not self._closed.wait(_MEMORY_SECONDS if memory_mb else _WATCH_SECONDS):
-            if now() > self._writing_since + _STUCK_WRITE_SECONDS:
+            patience = _STUCK_WRITE_SECONDS if self._has_replied else self.first_read_seconds
+            if now() > self._writing_since + patience:
                 return self._kill("does not read its input")
             if self.exit_status is not None:
                 exited = min(exited, now())
@@ -284,7 +308,7 @@ class PlayerProcess:
         rest = b""
         with stream:
             while not self._closed.is_set() and (data := os.read(stream.fileno(), _CHUNK_BYTES)):
-                arrived, self.has_written = now(), True
+                arrived, self.has_written, self._has_replied = now(), True, True
                 *lines, rest = [data, b""] if self._binary else (rest + data).split(b"\n")
                 if len(rest) > MAX_LINE_BYTES:
                     lines, rest = [*lines, rest], b""

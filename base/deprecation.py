@@ -3,15 +3,18 @@
 An import hook does it, so that no other module mentions an old name and mypy refuses them all.
 """
 
+from __future__ import annotations
+
 import sys
-import warnings
-from functools import reduce, wraps
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
-from typing import Any
 
 from entrant.base.old_names import OLD_NAMES
+
+TYPE_CHECKING = False  # this module comes before an engine's greeting, and typing is slow to import
+if TYPE_CHECKING:
+    from typing import Any
 
 _PREFIX = "entrant."
 _MODULES: dict[str, list[str]] = {}  # the old names inside each; a moved module's own is empty
@@ -29,12 +32,16 @@ def install() -> None:
 
 
 def _warn(old: str, new: str) -> None:
+    import warnings
+
     old, new = (name.replace(":", ".") for name in (old, new))
     warnings.warn(f"{_PREFIX}{old} is now {_PREFIX}{new}", DeprecationWarning, stacklevel=3)
 
 
 def _locate(place: str) -> tuple[Any, str]:
     """Find what holds ``module:dotted.name``, and the last part of that name."""
+    from functools import reduce
+
     module, _, path = place.partition(":")
     *holders, name = path.split(".")
     return reduce(getattr, holders, import_module(_PREFIX + module)), name
@@ -53,6 +60,7 @@ def _new_place(module: str, name: str) -> str | None:
 
 def _with_parameters(function: Any, old: list[str]) -> Any:
     """Wrap a function so that its first parameters go by their old names."""
+    from functools import wraps
     from inspect import signature
 
     usual = signature(function)

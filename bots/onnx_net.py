@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from entrant.base import formats
@@ -18,6 +17,14 @@ from entrant.bots.model import FORMAT
 
 if TYPE_CHECKING:
     import onnx
+
+try:
+    import onnxruntime
+except ImportError as error:  # it has no wheel for some systems, where entrant installs without it
+    raise InputError(
+        f"an ONNX model needs onnxruntime ({error}); run pip install onnxruntime, with an older "
+        "Python if it has no wheel for this one; JSON models and the built-in bots need none"
+    ) from None
 
 _FLOAT_TYPES = {"tensor(float)": np.float32, "tensor(double)": np.float64}
 _FLOAT_TYPES["tensor(float16)"] = np.float16

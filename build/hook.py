@@ -16,6 +16,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -209,10 +210,14 @@ class Compiler:
         )
         command = build_ext(Distribution({"ext_modules": [extension]}))
         command.build_lib = str(self.out)
-        command.build_temp = str(self.out / "objects")
+        # An object's name is this and the whole path of its source. Windows allows 260 characters.
+        command.build_temp = tempfile.mkdtemp(prefix="o")
         command.force = True
         command.ensure_finalized()
-        command.run()
+        try:
+            command.run()
+        finally:
+            shutil.rmtree(command.build_temp, ignore_errors=True)
 
 
 class CythonHook(BuildHookInterface):  # type: ignore[type-arg]
@@ -233,5 +238,8 @@ class CythonHook(BuildHookInterface):  # type: ignore[type-arg]
                 shutil.copy(module, root / target)
             else:
                 build_data["force_include"][str(module)] = f"entrant/{target.as_posix()}"
+        if "musl" in (sysconfig.get_config_var("HOST_GNU_TYPE") or ""):  # onnxruntime has no wheel
+            needs = self.metadata.core.dependencies
+            needs[:] = [each for each in needs if not each.startswith("onnxruntime")]
         platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
         build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")

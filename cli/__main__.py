@@ -2,6 +2,6 @@
 
 import sys
 
-from entrant.cli.main import main
+from entrant.cli.start import main
 
 sys.exit(main())

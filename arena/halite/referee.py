@@ -8,6 +8,7 @@ from entrant.arena.clock import Clock
 from entrant.arena.halite.game import Game
 from entrant.arena.halite.setups import parse_setup
 from entrant.arena.players import Player
+from entrant.arena.process import PlayerProcess
 from entrant.arena.referee import Outcome, Seat
 from entrant.engines.halite.constants import Constants
 from entrant.engines.halite.start import new_game
@@ -24,6 +25,8 @@ class HaliteReferee:
     seats: int = 2
 
     def connect(self, channel: Channel, player: Player) -> HaliteClient:
+        if isinstance(channel, PlayerProcess):  # the map may be more than a pipe holds
+            channel.first_read_seconds = self.clock.start_seconds
         return HaliteClient(channel)
 
     def play(self, number: int, setup: str, seats: Sequence[Seat[HaliteClient]]) -> Outcome:

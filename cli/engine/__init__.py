@@ -1,68 +1,11 @@
-"""``entrant engine``. It starts on a contest's clock, so it imports as little as it can."""
+"""``entrant engine``. This file comes before an engine's greeting, so it imports nothing."""
 
-from argparse import ArgumentParser
-
-from entrant.base.limits import MAX_HASH_MB, MAX_THREADS
-from entrant.base.options import key_value, whole_number
-from entrant.bots.interface import BotConfig
-from entrant.cli.addresses import add_listen_arguments
-from entrant.cli.arguments import take_game
-from entrant.cli.commands import ENGINE
-from entrant.cli.ending import exiting, loading_bots
-from entrant.cli.strength import add_strength, with_strength
-from entrant.protocol.games import SERVER, make_handler
-from entrant.protocol.host.loop import FINISH_FLAG, EngineLoop
-from entrant.protocol.host.streams import Log, Stdio
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
 
 
-def run(parser: ArgumentParser, arguments: list[str]) -> None:
-    if arguments[:1] and not arguments[0].startswith("-") and ENGINE.exists(arguments[0]):
-        game, arguments = take_game(parser, arguments, ENGINE)
-        ENGINE.of(game).run(parser, arguments)
-        return
-    defaults = BotConfig()
-    add = parser.add_argument
-    add("game", metavar="GAME", help="one of those that entrant games lists")
-    add("--bot", default=defaults.bot, help="a built-in name, FILE.py:CLASS or MODULE:CLASS")
-    add("--model", metavar="FILE", help="alone, it picks the bot that fits the file")
-    add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
-    add_strength(parser)
-    add("--threads", type=whole_number(1, MAX_THREADS), default=defaults.threads, metavar="N")
-    add("--hash", type=whole_number(1, MAX_HASH_MB), default=defaults.hash_mb, metavar="MB")
-    add("--log", metavar="FILE", help="append all traffic and warnings to this file")
-    add(
-        "--option",
-        type=key_value,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="start with this value for one of the protocol's options",
-    )
-    add(FINISH_FLAG, action="store_true", help="let searches reach their limits after input ends")
-    add_listen_arguments(parser)
-    args = parser.parse_args(arguments)
-    if ENGINE.exists(args.game):
-        parser.error(f"give {args.game} before its flags")
-    if args.listen and not args.for_client:
-        from entrant.cli.engine.listen import listen
+def run(parser: "ArgumentParser", arguments: list[str]) -> None:
+    from entrant.cli.engine import run_engine
 
-        listen(args, arguments)
-    config = BotConfig(
-        bot=args.bot,
-        model=args.model,
-        model_options=dict(args.model_option),
-        seed=args.seed,
-        threads=args.threads,
-        hash_mb=args.hash,
-        for_client=args.for_client,
-    )
-    stdio = Stdio()  # before the bot is loaded, since loading may print
-    log = Log(args.log)
-    if guard := SERVER.of(args.game).guard_printing:
-        guard(stdio, log, config)
-    with loading_bots(log):
-        handler = make_handler(args.game, with_strength(config, args), log.warn)
-        for name, text in args.option:
-            handler.preset(name, text)
-    with exiting(log):
-        EngineLoop(handler, stdio, log, finish_searches=args.finish_searches).run()
+    run_engine.run(parser, arguments)

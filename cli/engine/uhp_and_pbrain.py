@@ -3,19 +3,25 @@
 import os
 import sys
 
-from entrant.bots.strength import flags_in_name
-from entrant.cli.main import main
+from entrant.protocol.host.head_start import greet
 
 
 def uhp() -> int:
     """``entrant-uhp``, for GUIs that take only an executable."""
-    return main(["engine", "hive", *_flags()])
+    return _run("hive", "entrant-uhp", sys.argv[1:])
 
 
 def pbrain() -> int:
     """``pbrain-entrant``, since Gomocup managers know the protocol by that prefix."""
-    return main(["engine", "gomoku", *(word for word in _flags() if word != "--force-utf8")])
+    flags = [word for word in sys.argv[1:] if word != "--force-utf8"]
+    return _run("gomoku", "pbrain-entrant", flags)
 
 
-def _flags() -> list[str]:
-    return [*flags_in_name(os.path.basename(sys.argv[0])), *sys.argv[1:]]
+def _run(game: str, usual_name: str, flags: list[str]) -> int:
+    name = os.path.basename(sys.argv[0])
+    if not flags and name.removesuffix(".exe") == usual_name:
+        greet(game)
+    from entrant.bots.strength import flags_in_name
+    from entrant.cli.main import main
+
+    return main(["engine", game, *flags_in_name(name), *flags])

@@ -12,6 +12,7 @@ from entrant.arena.halite.game import Game
 from entrant.arena.halite.referee import HaliteReferee
 from entrant.arena.halite.result import MAP_TYPE, OutputFolder, game_result
 from entrant.arena.players import Player, parse_spec
+from entrant.arena.process import SHELL
 from entrant.arena.referee import Seat
 from entrant.base.errors import InputError, printable, quote
 from entrant.base.limits import MAX_SECONDS
@@ -89,8 +90,7 @@ def _player(command: str) -> Player:
     if command in CATALOGUE.bots:
         player = parse_spec("halite", command)
     else:
-        shell = ["cmd", "/c"] if sys.platform == "win32" else ["/bin/sh", "-c"]
-        player = Player(command, [*shell, command], ours=False, proven=True)
+        player = Player(command, [*SHELL, command], ours=False, proven=True)
     player.stderr_bytes = LOG_BYTES
     return player
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from entrant.base.errors import InputError, quote
-from entrant.base.version import VERSION
 from entrant.bots.interface import BotConfig, GameResult
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point, parse_point, spell
@@ -13,6 +12,7 @@ from entrant.protocol.gomoku.block import Block
 from entrant.protocol.gomoku.budget import Budget
 from entrant.protocol.gomoku.exclusions import Exclusions
 from entrant.protocol.gomoku.game import DEAD, MINE, THEIRS, Game
+from entrant.protocol.gomoku.greeting import ABOUT
 from entrant.protocol.gomoku.settings import Settings
 from entrant.protocol.gomoku.thinker import Thinker
 from entrant.protocol.host.handler import Emit, Request, Warn
@@ -108,7 +108,7 @@ class Session:
                 self.result = result_on(board, seat, str(board.ending))
 
     def _about(self, call: Call) -> list[str]:
-        return [f'name="entrant", version="{VERSION}", author="the entrant project"']
+        return [ABOUT]
 
     def _start(self, call: Call) -> list[str]:
         numbers = _sizes(call.arguments, "START takes a size", most=2)

@@ -16,12 +16,14 @@ from entrant.protocol.gomoku.game import THEIRS
 from entrant.protocol.gomoku.printing import guard_printing
 from entrant.protocol.gomoku.settings import KEYS, info_number
 from entrant.protocol.gomoku.yixin import YixinCommands
+from entrant.protocol.host import head_start
 from entrant.protocol.host.handler import Emit, Handler, Request, Urgency, Warn
 from entrant.protocol.host.player import GuardedPlayer
 
 _URGENT = {"yxstop": Urgency.STOP, "end": Urgency.QUIT}
 _TOO_LONG = f"a line is longer than the limit of {MAX_LINE_BYTES} bytes"
 _UNSEEN_LAUNCH = 1.5  # times the processor time so far: waiting for the disk does not show in it
+_BACKLOG_SECONDS = 0.02  # to read what came while the engine loaded
 _MOVE_REQUESTS = ("begin", "turn", "board", "swap2board")
 
 
@@ -109,7 +111,9 @@ class GomocupServer(Handler):
     def _note_launch(self, name: str, request: Request) -> None:
         """A manager that asks for a move without waiting for OK started its clock at the launch."""
         if self._launched is not None and name in _MOVE_REQUESTS:
-            if request.arrived < self._first_reply:
+            # After an early OK, its clock may have run while the engine loaded.
+            backlog = _BACKLOG_SECONDS if head_start.sent == ["OK"] else 0.0
+            if request.arrived < self._first_reply + backlog:
                 self._session.budget.charge_launch(request.arrived - self._launched)
             self._launched = None
 

@@ -5,12 +5,12 @@ from functools import partial
 
 from entrant.base.errors import IllegalMoveError, InputError, printable, quote
 from entrant.base.limits import MAX_LINE_BYTES
-from entrant.base.version import VERSION
 from entrant.bots.interface import BotConfig, GameResult, Progress
 from entrant.engines.hive.board import Board
 from entrant.engines.hive.perft import MAX_PERFT_DEPTH, perft
 from entrant.protocol.games import ServingEnd
 from entrant.protocol.hive.endings import ending_of
+from entrant.protocol.hive.greeting import INFO
 from entrant.protocol.hive.help import HELP
 from entrant.protocol.hive.limits import parse_count, parse_limits
 from entrant.protocol.hive.settings import Settings, option_checks
@@ -106,7 +106,7 @@ class UhpServer(Handler):
         return self.player.progress
 
     def _info(self, call: Call) -> list[str]:
-        return [f"id entrant {VERSION}", "Mosquito;Ladybug;Pillbug"]
+        return list(INFO)
 
     def _help(self, call: Call) -> list[str]:
         if not call.arguments:

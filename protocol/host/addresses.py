@@ -7,6 +7,7 @@ import os
 import re
 import socket
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -107,7 +108,9 @@ def _explained(failure: str) -> Iterator[None]:
     try:
         yield
     except (OSError, UnicodeError) as error:
-        cause = os.strerror(number) if (number := getattr(error, "errno", 0) or 0) > 0 else None
+        # Python adds the address to some causes, but Windows' C library knows no socket's error.
+        number = 0 if sys.platform == "win32" else getattr(error, "errno", 0) or 0
+        cause = os.strerror(number) if number > 0 else None
         raise InputError(f"{failure}: {cause or getattr(error, 'strerror', 0) or error}") from None
 
 

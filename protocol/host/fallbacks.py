@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 from entrant.base import formats
 from entrant.base.errors import printable
+from entrant.protocol.host.head_start import FALLBACKS_VARIABLE as FALLBACKS_VARIABLE
 
-FALLBACKS_VARIABLE = "ENTRANT_FALLBACKS"
 # The first line, which says that the engine reports.
 GREETING = b'{"format": "entrant-fallbacks", "version": %d}\n' % formats.FALLBACKS.version
 

@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Semaphore, Thread
 
 from entrant.engines.core.clock import now
@@ -18,6 +18,8 @@ FINISH_FLAG = "--finish-searches"
 # How long a busy Python bot may keep the watchdog and the reader waiting for the interpreter.
 SWITCH_SECONDS = 0.0005
 _OVERTAKE_SECONDS = 0.01  # by how much a signal may beat the line that was sent just before it
+# On Windows a signal ends no wait, so its handler would not run until the next command had come.
+_IDLE_SECONDS = _OVERTAKE_SECONDS / 2 if sys.platform == "win32" else None
 
 
 class _NoListenerError(Exception):
@@ -50,7 +52,7 @@ class EngineLoop:
         Thread(target=self._read, daemon=True).start()
         with suppress(_NoListenerError):
             self._send(self._handler.greeting())
-            while (request := self._inbox.get()) is not None:
+            while (request := self._next_request()) is not None:
                 reply = self._handler.handle(request, lambda line: self._send([line]))
                 self._unanswered.popleft()
                 self._send(reply)
@@ -61,6 +63,11 @@ class EngineLoop:
                     self._handler.idle()
         if self._unreadable:
             raise self._unreadable
+
+    def _next_request(self) -> Request | None:
+        while True:
+            with suppress(Empty):
+                return self._inbox.get(timeout=_IDLE_SECONDS)
 
     def _tell_if_cut(self, request: Request) -> None:
         if self._last_moment < min(now(), request.search_due):

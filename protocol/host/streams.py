@@ -11,6 +11,7 @@ from threading import Thread
 from entrant.base.errors import InputError, printable
 from entrant.base.limits import MAX_LINE_BYTES
 from entrant.engines.core.clock import now
+from entrant.protocol.host import head_start
 
 WARNING_PREFIX = "entrant: warning: "
 INTERRUPT_LINE = "\x03"  # Ctrl+C, where a signal cannot travel
@@ -29,7 +30,8 @@ class Stdio:
         self.is_terminal = os.isatty(0)
         self.on_line: Callable[[str], None] = lambda line: None  # hears the input, as it is read
         self.preface: Callable[[list[str]], list[str]] = lambda lines: []  # goes before a reply
-        self._input = os.fdopen(os.dup(0), "rb")
+        self._input = head_start.reader or os.fdopen(os.dup(0), "rb")
+        self._sent_early = head_start.sent
         self._output = os.fdopen(os.dup(1), "wb")
         with open(os.devnull, "rb") as nothing:
             os.dup2(nothing.fileno(), 0)
@@ -64,6 +66,9 @@ class Stdio:
             yield None
 
     def write(self, lines: list[str]) -> None:
+        if lines and self._sent_early:
+            early, self._sent_early = self._sent_early, []
+            lines = [] if lines == early else lines
         lines = lines and [*self.preface(lines), *lines]
         self.write_bytes("".join(line + "\n" for line in lines).encode(errors="replace"))
 

@@ -1,0 +1,9 @@
+"""What the engine says first, and to ``info``. See ``host/head_start.py``."""
+
+from entrant.base.version import VERSION
+
+INFO = (f"id entrant {VERSION}", "Mosquito;Ladybug;Pillbug")
+
+
+def early_reply(waiting_line: object) -> list[str]:
+    return [*INFO, "ok"]
