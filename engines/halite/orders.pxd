@@ -44,12 +44,11 @@ cdef inline bint _read_id(Reader* r, int64_t* id) noexcept nogil:
 
 
 cdef inline int _read_move(Reader* r) noexcept nogil:
-    cdef int letter = _peek(r), move
-    for move in range(MOVES):
-        if _letter(move) == letter:
-            r.at += 1
-            return move
-    return NO_ORDER
+    cdef int letter = _peek(r), found = 0, move
+    for move in range(MOVES):  # to the end, since where to stop cannot be predicted
+        found += (_letter(move) == letter) * (move + 1)
+    r.at += found != 0
+    return found - 1 if found else <int>NO_ORDER
 
 
 cdef inline Fault _refuse(Player* player, Fault fault, int64_t detail) noexcept nogil:

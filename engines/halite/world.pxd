@@ -10,6 +10,8 @@ cdef enum:
     MAX_SIDE = 128  # as in constants.py
     NOBODY = -1
     EVENTS_PER_SHIP = 4
+    GROUP = 64  # ships whose rivals are counted at once
+    MAX_GROUP_RADIUS = 10  # within which there are fewer than 256 cells
 
 
 # The first five index ``World.steps``.
@@ -183,7 +185,7 @@ cdef inline int find_ship(const World* w, int64_t id) noexcept nogil:
     cdef int low = 0, count = w.ship_count, half
     while count > 1:
         half = count >> 1
-        low += half if w.ships[low + half].id <= id else 0
+        low += half & -<int>(w.ships[low + half].id <= id)  # a branch would be mispredicted
         count -= half
     return low if count and w.ships[low].id == id else <int>NOBODY
 
@@ -291,11 +293,11 @@ cdef inline int _sightings(int offset, int radius, int side) noexcept nogil:
     return 1 if side > 2 * radius else 1 + (radius - offset) / side + (radius + offset) / side
 
 
-cdef inline void inspire(World* w) noexcept nogil:
+cdef inline void _inspire_each(World* w) noexcept nogil:
     cdef int i, j, dx, dy, rivals, radius = w.rules.radius
     cdef Ship* ship
     cdef const Ship* other
-    for i in range(w.ship_count if w.rules.inspiration else 0):
+    for i in range(w.ship_count):
         ship, rivals = &w.ships[i], 0
         for j in range(w.ship_count):
             other = &w.ships[j]
@@ -305,3 +307,42 @@ cdef inline void inspire(World* w) noexcept nogil:
                 if rivals >= w.rules.company:
                     break
         ship.inspired = rivals >= w.rules.company
+
+
+cdef inline uint8_t _byte_gap(uint8_t a, uint8_t b, uint8_t side) noexcept nogil:
+    cdef uint8_t straight = <uint8_t>(max(a, b) - min(a, b))
+    cdef uint8_t round_the_edge = <uint8_t>(side - straight)
+    return min(straight, round_the_edge)
+
+
+cdef inline void _inspire_group(World* w, Ship* group, int count) noexcept nogil:
+    """All is done in bytes, so that the compiler makes vector code of the inner loop."""
+    cdef uint8_t xs[<int>GROUP]
+    cdef uint8_t ys[<int>GROUP]
+    cdef uint8_t owners[<int>GROUP]
+    cdef uint8_t rivals[<int>GROUP]
+    cdef uint8_t width = w.width, height = w.height, radius = w.rules.radius, x, y, owner, apart
+    cdef int lanes = (count + 15) & ~15, i, j
+    for i in range(GROUP):
+        xs[i] = ys[i] = owners[i] = rivals[i] = 0
+    for i in range(count):
+        xs[i], ys[i], owners[i] = group[i].x, group[i].y, group[i].owner
+    for j in range(w.ship_count):
+        x, y, owner = w.ships[j].x, w.ships[j].y, w.ships[j].owner
+        for i in range(lanes):
+            apart = _byte_gap(xs[i], x, width) + _byte_gap(ys[i], y, height)
+            rivals[i] += (apart <= radius) & (owners[i] != owner)
+    for i in range(count):
+        group[i].inspired = rivals[i] >= w.rules.company
+
+
+cdef inline void inspire(World* w) noexcept nogil:
+    cdef int first = 0
+    if not w.rules.inspiration:
+        return
+    if w.rules.radius > MAX_GROUP_RADIUS or 2 * w.rules.radius >= min(w.width, w.height):
+        _inspire_each(w)
+        return
+    while first < w.ship_count:
+        _inspire_group(w, w.ships + first, min(w.ship_count - first, GROUP))
+        first += GROUP

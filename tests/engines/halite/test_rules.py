@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from halite_games import banks, places, position, short_game
 from hypothesis import given, settings
@@ -242,3 +244,30 @@ def test_halite_is_conserved_and_a_rebuilt_state_plays_alike(random, side, playe
             p.bonus for p in state.players()
         )
         assert state.halite_left == sum(map(sum, state.halite()))
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "radius", "company", "count"),
+    [
+        (32, 32, 4, 2, 50),
+        (9, 40, 4, 9, 130),
+        (128, 128, 10, 1, 65),
+        (128, 23, 0, 0, 17),
+        (22, 22, 10, 160, 484),
+        (26, 26, 12, 235, 676),
+    ],
+)
+def test_a_ship_is_inspired_by_enough_rivals_in_its_radius(width, height, radius, company, count):
+    rules = {"INSPIRATION_RADIUS": radius, "INSPIRATION_SHIP_COUNT": company}
+    state = State([[9] * width] * height, [(seat, 0) for seat in range(4)], rules)
+    random = Random(count)
+    cells = random.sample([(x, y) for x in range(width) for y in range(height)], count)
+    ships = [(id, random.randrange(4), *cell, 0) for id, cell in enumerate(cells)]
+    ships = after(state.arrange(1, [0] * 4, ships, [])).ships()
+
+    def rivals(ship):
+        others = (other for other in ships if other.owner != ship.owner)
+        return sum(state.distance(ship[2:4], other[2:4]) <= radius for other in others)
+
+    assert [ship.inspired for ship in ships] == [rivals(ship) >= company for ship in ships]
+    assert len({ship.inspired for ship in ships}) == (2 if company else 1)
