@@ -10,6 +10,7 @@ from in_process import run
 
 from entrant.arena.halite import bench as halite_bench
 from entrant.arena.nero import bench as nero_bench
+from entrant.engines.core.cpu import KERNELS
 
 SHORT_SEARCHES = {
     "hive --nodes 20000 --perft-depth 2": 1090459487,
@@ -33,3 +34,11 @@ def test_play_is_unchanged(workload, signature, monkeypatch):
     monkeypatch.setattr(nero_bench, "ACTIVATIONS", 1000)
     status, out, _ = run("bench", *workload.split(), "--json")
     assert (status, json.loads(out)["signature"]) == (0, signature)
+
+
+@pytest.mark.parametrize("kernels", KERNELS[1:])
+@pytest.mark.parametrize(("workload", "signature"), SHORT_SEARCHES.items())
+def test_the_slower_kernels_play_alike(workload, signature, kernels, monkeypatch):
+    monkeypatch.setenv("ENTRANT_KERNELS", kernels)
+    results = json.loads(run("bench", *workload.split(), "--json")[1])
+    assert (results["kernels"], results["signature"]) == (kernels, signature)

@@ -12,6 +12,7 @@ from entrant.cli.bench.envs import add_envs_arguments
 from entrant.cli.bench.ratings import add_ratings_arguments
 from entrant.cli.bench.serve import add_serve_arguments
 from entrant.cli.bench.ui import add_ui_arguments
+from entrant.engines.core.cpu import chosen_kernels
 
 _OTHERS = {
     "arena": add_arena_arguments,
@@ -33,5 +34,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         add_json(parser)
         add_options(parser, BENCH.of(game).options)
         args = parser.parse_args(arguments)
+        kernels = chosen_kernels()
         results = BENCH.of(game).run(vars(args), parse_spec(game, args.peer) if args.peer else None)
+        results = {**results, "kernels": kernels}
     print(json.dumps(results) if args.json else fact_list(results))

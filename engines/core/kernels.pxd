@@ -1,11 +1,27 @@
-# The vector kernels. Each has a portable twin that gives the same bits.
+# The nets' kernels and their arguments. The headers beside this file describe them.
 
-cdef extern from "entrant/engines/core/cpu.h" nogil:
-    bint has_avx2 "entrant_has_avx2" () noexcept
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint16_t
 
-cdef extern from "entrant/engines/core/convolve.h" nogil:
+
+cdef extern from "entrant/engines/core/kernel_types.h" nogil:
     enum:
+        BLOCK "ENTRANT_BLOCK"
+        HIDDEN "ENTRANT_HIDDEN"
+        POOL_BITS "ENTRANT_POOL_BITS"
+        MAX_POOLED "ENTRANT_MAX_POOLED"
         LANES "ENTRANT_LANES"
+
+    ctypedef struct CellState "EntrantCell":
+        uint16_t features[2][6]
+        uint16_t cell
+        uint16_t previous
+
+    ctypedef struct CellLayer "EntrantCells":
+        int width
+        const int16_t* feature_weights
+        const int16_t* bases[2]
+        CellState* cells
+        int16_t* active
 
     ctypedef struct Convolution "EntrantConvolution":
         const float* inputs
@@ -19,5 +35,19 @@ cdef extern from "entrant/engines/core/convolve.h" nogil:
         int run_stride
         int width
 
-    void convolve_portable "entrant_convolve_portable" (const Convolution* job) noexcept
-    void convolve_avx2 "entrant_convolve_avx2" (const Convolution* job) noexcept
+    ctypedef struct Kernels "EntrantKernels":
+        const char* name
+        void (*update)(
+            int16_t*, uint16_t*, const uint16_t*, int, const int16_t*, int
+        ) noexcept nogil
+        void (*propagate)(
+            const int16_t*, const int16_t*, const int16_t*, const int8_t*, int, int32_t*
+        ) noexcept nogil
+        void (*refresh)(const CellLayer*, int, int, int, const int32_t*, int32_t*) noexcept nogil
+        int64_t (*pool)(
+            const int32_t*, const int16_t*, const int16_t*, int, int16_t*
+        ) noexcept nogil
+        void (*blend)(const int32_t*, const int16_t*, const int16_t*, int, int16_t*) noexcept nogil
+        void (*weigh)(const CellLayer*, const int16_t*, int, int32_t*) noexcept nogil
+        void (*convolve)(const Convolution*) noexcept nogil
+        void (*convolve_sparse)(const Convolution*) noexcept nogil

@@ -8,17 +8,9 @@
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint16_t
 
+from entrant.engines.core.eval_cache cimport EvalCache
+from entrant.engines.core.kernels cimport HIDDEN, Kernels
 
-cdef extern from "entrant/engines/core/layer_types.h" nogil:
-    enum:
-        BLOCK "ENTRANT_BLOCK"
-        HIDDEN "ENTRANT_HIDDEN"
-    ctypedef void (*Update "EntrantUpdate")(
-        int16_t*, const int16_t*, int, const uint16_t*, const uint16_t*, int
-    ) noexcept nogil
-    ctypedef void (*Propagate "EntrantPropagate")(
-        const int16_t*, const int16_t*, const int16_t*, const int8_t*, int, int32_t*
-    ) noexcept nogil
 
 cdef enum:
     MAX_HALF = 256
@@ -30,8 +22,7 @@ cdef enum:
     SCORE_PER_LOGIT = 200  # a score of 200 is odds of e to 1
 
 cdef struct Net:
-    Update update
-    Propagate propagate
+    const Kernels* kernels
     int width
     int blank  # the feature after all the others, whose weights are zero
     const int16_t* feature_weights
@@ -49,7 +40,8 @@ cdef struct Accumulator:
 @cython.final
 cdef class Network:
     cdef Net net
-    cdef void* block
+    cdef EvalCache* cache  # for the evaluators that use this net
+    cdef void* blocks[2]
     cdef readonly str kernels
 
 
@@ -68,16 +60,11 @@ cdef inline void clear_accumulator(const Net* net, Accumulator* side) noexcept n
 cdef inline void update_accumulator(
     const Net* net, Accumulator* side, const uint16_t* features, int active
 ) noexcept nogil:
-    """Make the sums those of these ``active`` features, by adding and removing what differs."""
-    cdef uint16_t added[<int>MAX_ACTIVE_FEATURES]
-    cdef uint16_t removed[<int>MAX_ACTIVE_FEATURES]
-    cdef int i, count = 0
-    for i in range(active):
-        added[count], removed[count] = features[i], side.features[i]
-        count += features[i] != side.features[i]
-    for i in range(active):
-        side.features[i] = features[i]
-    net.update(side.sums, net.feature_weights, net.width, added, removed, count)
+    """Make the sums those of these ``active`` features, by adding and removing what differs.
+
+    ``features`` has room for MAX_ACTIVE_FEATURES, and ``active`` is the same each time.
+    """
+    net.kernels.update(side.sums, side.features, features, active, net.feature_weights, net.width)
 
 
 cdef inline int64_t net_logit(
@@ -93,7 +80,7 @@ cdef inline int64_t net_logit(
     cdef int i
     for i in range(HIDDEN):
         hidden[i] = net.hidden_biases[i]
-    net.propagate(mover, opponent, net.biases, net.hidden_weights, net.width, hidden)
+    net.kernels.propagate(mover, opponent, net.biases, net.hidden_weights, net.width, hidden)
     for i in range(HIDDEN):
         hidden[i] = max(0, min(hidden[i], 1 << HIDDEN_BITS))
         total += hidden[i] * net.output_weights[i]

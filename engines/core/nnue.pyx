@@ -6,20 +6,17 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from entrant.engines.core.buffers cimport INT16_ITEMS, INT32_ITEMS, INT8_ITEMS, items_of, view_of
+from entrant.engines.core.cpu cimport kernels_named
+from entrant.engines.core.kernels cimport BLOCK
 
 from entrant.base.errors import InputError
-
-
-cdef extern from "entrant/engines/core/layers.h" nogil:
-    bint entrant_has_avx2() noexcept
-    Update entrant_update_portable, entrant_update_avx2
-    Propagate entrant_propagate_portable, entrant_propagate_avx2
+from entrant.engines.core import cpu
 
 cdef enum:
     CACHE_LINE = 64
     MAX_BIAS = 1 << 30  # which leaves room for any sum of products
 
-KERNELS = ("avx2", "portable") if entrant_has_avx2() else ("portable",)
+KERNELS = cpu.KERNELS
 WIDTHS = range(BLOCK, MAX_WIDTH + 1, BLOCK)
 HIDDEN_UNITS = HIDDEN
 LOGIT = SCORE_PER_LOGIT
@@ -69,14 +66,11 @@ cdef class Network:
             raise InputError(f"the tensors do not fit a net of width {width}")
         if not 0 < len(rows) // width < 1 << 16:
             raise InputError("a net has 1 to 65,535 inputs")
-        self.kernels = kernels or KERNELS[0]
-        if self.kernels not in KERNELS:
-            raise InputError(f"this processor runs only these kernels: {', '.join(KERNELS)}")
-        net.update, net.propagate = entrant_update_portable, entrant_propagate_portable
-        if self.kernels == "avx2":
-            net.update, net.propagate = entrant_update_avx2, entrant_propagate_avx2
+        net.kernels = kernels_named(kernels)
+        self.kernels = net.kernels.name.decode()
         net.width, net.blank = width, len(rows) // width
-        net.feature_weights = <int16_t*>zeroed_lines(2 * (len(rows) + width), &self.block)
+        net.feature_weights = <int16_t*>zeroed_lines(2 * (len(rows) + width), &self.blocks[0])
+        self.cache = <EvalCache*>zeroed_lines(sizeof(EvalCache), &self.blocks[1])
         memcpy(<void*>net.feature_weights, items_of(rows), 2 * len(rows))
         memcpy(net.biases, items_of(biases), 2 * len(biases))
         memcpy(net.hidden_biases, items_of(hidden_biases), sizeof(net.hidden_biases))
@@ -88,7 +82,8 @@ cdef class Network:
                 net.hidden_weights[(i // 4 * HIDDEN + unit) * 4 + i % 4] = by_unit[unit * width + i]
 
     def __dealloc__(self):
-        free(self.block)
+        free(self.blocks[0])
+        free(self.blocks[1])
 
     @property
     def inputs(self):

@@ -1,5 +1,6 @@
 from libc.stdint cimport int32_t
 
+from entrant.engines.core.eval_cache cimport EvalCache
 from entrant.engines.gomoku.position cimport Move, Position
 
 
@@ -12,6 +13,8 @@ cdef enum:
 
 
 cdef class Evaluator:
+    cdef EvalCache* cache  # by ``position_hash``, if it keeps one
+
     cdef int score(self, const Position* p) noexcept nogil
     cdef void rank(
         self, const Position* p, const Move* moves, int count, int32_t* ranks

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int8_t
 
+from entrant.engines.core.kernels cimport Kernels
 from entrant.engines.gomoku.planes cimport Planes
 from entrant.engines.gomoku.position cimport Position
 
@@ -29,7 +30,7 @@ cdef class Network:
     cdef int max_width
     cdef int max_height
     cdef bint any_size
-    cdef bint avx2
+    cdef const Kernels* kernels
     cdef int8_t* encoded
     cdef float* padded  # a convolution's input, with a border of zeros
     cdef size_t padded_room

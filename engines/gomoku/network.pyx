@@ -7,16 +7,12 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
 from entrant.engines.core.buffers cimport FLOAT32_ITEMS, INT16_ITEMS, items_of, view_of
-from entrant.engines.core.kernels cimport (
-    LANES,
-    Convolution,
-    convolve_avx2,
-    convolve_portable,
-    has_avx2,
-)
+from entrant.engines.core.cpu cimport kernels_named
+from entrant.engines.core.kernels cimport LANES, Convolution
 from entrant.engines.gomoku.position cimport MAX_MOVES, MAX_SIZE
 
 from entrant.base.errors import InputError
+from entrant.engines.core import cpu
 
 # In the order of OPERATIONS.
 cdef enum:
@@ -49,7 +45,7 @@ OPERATIONS = (
     "conv", "dense", "scale", "leaky", "add", "multiply", "join", "flatten", "mean", "max",
     "relu", "tanh", "sigmoid", "elu", "erf", "softplus",
 )
-HAS_AVX2 = has_avx2()
+HAS_AVX2 = "avx2" in cpu.KERNELS
 
 
 cdef inline const float* row_at(const Layer* layer, size_t cell) noexcept nogil:
@@ -144,7 +140,7 @@ cdef class Network:
         self.max_width, self.max_height = size or (MAX_SIZE, MAX_SIZE)
         if not (0 < self.max_width <= MAX_SIZE and 0 < self.max_height <= MAX_SIZE):
             raise ValueError("no board has that size")
-        self.avx2 = HAS_AVX2 and not portable
+        self.kernels = kernels_named("portable" if portable else None)
         self.memory = []
         self.layers = <Layer*>self.allocate(MAX_LAYERS * sizeof(Layer) // sizeof(float))
         self.encoded = <int8_t*>self.allocate(MAX_MOVES * planes.count // sizeof(float))
@@ -301,10 +297,9 @@ cdef class Network:
                         self.padded + middle + starts[y * width + x],
                         row_at(layer.first, y * width + x), channels * sizeof(float),
                     )
-        if self.avx2 and layer.spatial:
-            convolve_avx2(&job)
+            self.kernels.convolve(&job)
         else:
-            convolve_portable(&job)
+            self.kernels.convolve_sparse(&job)
 
 
 @cython.final

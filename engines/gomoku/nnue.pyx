@@ -6,8 +6,16 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from entrant.engines.core.buffers cimport INT16_ITEMS, items_of, view_of
-from entrant.engines.core.nnue cimport (
+from entrant.engines.core.eval_cache cimport EvalCache, keep_score, recall_score
+from entrant.engines.core.kernels cimport (
     HIDDEN,
+    MAX_POOLED,
+    POOL_BITS,
+    CellLayer,
+    CellState,
+    Kernels,
+)
+from entrant.engines.core.nnue cimport (
     HIDDEN_BITS,
     MAX_HALF,
     MAX_WIDTH,
@@ -37,43 +45,15 @@ from entrant.engines.gomoku.position cimport (
     Position,
     Step,
     cell_at,
+    position_hash,
     reached_empties,
 )
-from entrant.engines.gomoku.recent cimport REPLIES, Recent, recent_moves, reply_entry
+from entrant.engines.gomoku.recent cimport OFFSETS, REPLIES, offsets_from, spread, spread_replies
 
 from entrant.base.errors import InputError
 
-
-cdef extern from "entrant/engines/core/cells.h" nogil:
-    ctypedef struct State "EntrantCell":
-        uint16_t features[2][6]
-        uint16_t cell
-        uint16_t previous
-
-    ctypedef struct Layer "EntrantCells":
-        int width
-        const int16_t* feature_weights
-        const int16_t* bases[2]
-        State* cells
-        int16_t* active
-
-    ctypedef void (*Refresh "EntrantRefresh")(
-        const Layer*, int, int, int, const int32_t*, int32_t*
-    ) noexcept nogil
-    ctypedef void (*Blend "EntrantBlend")(
-        const int32_t*, const int16_t*, const int16_t*, int, int16_t*
-    ) noexcept nogil
-    ctypedef void (*Weigh "EntrantWeigh")(
-        const Layer*, const int16_t*, int, int32_t*
-    ) noexcept nogil
-    Refresh entrant_refresh_portable, entrant_refresh_avx2
-    Blend entrant_blend_portable, entrant_blend_avx2
-    Weigh entrant_weigh_portable, entrant_weigh_avx2
-
 cdef enum:
     STATES = CELLS + MAX_CHANGES  # each cell's on an empty board, then one for each change
-    POOL_BITS = 4
-    MAX_POOLED = 16 << SUM_BITS
     RANK_BITS = 12  # from a product of units and weights to a rank
     MAX_RANK = 30_000
 
@@ -94,15 +74,13 @@ cdef class CellNetwork:
     """The weights, which the threads share. ``head`` has a row for each seat."""
 
     cdef Network head
-    cdef Refresh refresh
-    cdef Blend blend
-    cdef Weigh weigh
-    cdef void* block
+    cdef EvalCache* cache
+    cdef void* blocks[2]
     cdef int16_t* feature_weights
     cdef int16_t skip_weights[<int>MAX_WIDTH]
     cdef int16_t policy_weights[<int>MAX_WIDTH * 16]
     cdef int16_t policy_biases[<int>MAX_WIDTH]
-    cdef int16_t reply_ranks[<int>REPLIES]
+    cdef int16_t reply_ranks[2][<int>OFFSETS]  # by the last stone, and by the one before
 
     def __cinit__(
         self,
@@ -125,20 +103,18 @@ cdef class CellNetwork:
         ):
             raise InputError(f"the tensors do not fit a Gomoku net of width {width}")
         self.head = head
-        self.refresh, self.blend = entrant_refresh_portable, entrant_blend_portable
-        self.weigh = entrant_weigh_portable
-        if head.kernels == "avx2":
-            self.refresh, self.blend = entrant_refresh_avx2, entrant_blend_avx2
-            self.weigh = entrant_weigh_avx2
-        self.feature_weights = <int16_t*>zeroed_lines(2 * len(cell_rows), &self.block)
+        self.feature_weights = <int16_t*>zeroed_lines(2 * len(cell_rows), &self.blocks[0])
+        self.cache = <EvalCache*>zeroed_lines(sizeof(EvalCache), &self.blocks[1])
         memcpy(self.feature_weights, items_of(cell_rows), 2 * len(cell_rows))
         memcpy(self.skip_weights, items_of(skip_weights), 2 * width)
         memcpy(self.policy_weights, items_of(policy_weights), 2 * HIDDEN * width)
         memcpy(self.policy_biases, items_of(policy_biases), 2 * width)
-        memcpy(self.reply_ranks, items_of(reply_ranks), 2 * REPLIES)
+        for back in range(2):
+            spread_replies(<const int16_t*>items_of(reply_ranks), back, self.reply_ranks[back])
 
     def __dealloc__(self):
-        free(self.block)
+        free(self.blocks[0])
+        free(self.blocks[1])
 
 
 @cython.final
@@ -149,7 +125,8 @@ cdef class NetEvaluator(Evaluator):
     """
 
     cdef CellNetwork network
-    cdef Layer layer
+    cdef const Kernels* kernels
+    cdef CellLayer layer
     cdef void* blocks[3]
     cdef int32_t* sums  # by stones: of the units of all cells, black's and then white's
     cdef int stones
@@ -157,12 +134,14 @@ cdef class NetEvaluator(Evaluator):
     cdef int ends[<int>MAX_MOVES + 1]  # by stones: how many states there are
     cdef uint16_t latest[<int>CELLS]
     cdef int32_t hidden[16]
+    cdef uint64_t hidden_key  # the hash of the position that they are of
 
     def __cinit__(self, CellNetwork network not None):
         cdef size_t width = network.head.net.width
         self.network, self.layer.width = network, width
+        self.kernels, self.cache = network.head.net.kernels, network.cache
         self.layer.feature_weights = network.feature_weights
-        self.layer.cells = <State*>zeroed_lines(STATES * sizeof(State), &self.blocks[0])
+        self.layer.cells = <CellState*>zeroed_lines(STATES * sizeof(CellState), &self.blocks[0])
         self.layer.active = <int16_t*>zeroed_lines(STATES * width * 2, &self.blocks[1])
         self.sums = <int32_t*>zeroed_lines((MAX_MOVES + 1) * width * 4, &self.blocks[2])
         self.ends[0] = CELLS
@@ -173,7 +152,7 @@ cdef class NetEvaluator(Evaluator):
 
     cdef void start(self, const Position* p) noexcept nogil:
         """Reset for another board or rule. A cell that no stone reaches has no active unit."""
-        cdef State* state
+        cdef CellState* state
         cdef int x, y, i
         for i in range(CELLS):
             self.latest[i] = self.layer.cells[i].cell = i
@@ -193,7 +172,7 @@ cdef class NetEvaluator(Evaluator):
         cdef int32_t* sums = self.sums + self.stones * self.layer.width
         cdef int first = self.ends[self.stones]
         cdef int end = first
-        cdef State* state
+        cdef CellState* state
         cdef uint64_t line
         cdef uint32_t empties
         cdef int direction, previous
@@ -211,7 +190,7 @@ cdef class NetEvaluator(Evaluator):
                 select_patterns(p, change.new_patterns, state.features[0], state.features[1])
                 self.latest[change.cell] = end
                 end += 1
-        self.network.refresh(
+        self.kernels.refresh(
             &self.layer, first, end, self.latest[step.cell], sums, sums + self.layer.width
         )
         self.stones += 1
@@ -231,26 +210,28 @@ cdef class NetEvaluator(Evaluator):
             self.add_stone(p)
 
     cdef int score(self, const Position* p) noexcept nogil:
+        cdef uint64_t key = position_hash(p)
+        cdef int score
+        if recall_score(self.cache, key, &score):
+            return score
+        return keep_score(self.cache, key, self.run_head(p))
+
+    cdef int run_head(self, const Position* p) noexcept nogil:
         """Return the static eval, and leave the hidden units for ``rank``."""
         cdef int width = self.layer.width, half = width // 2
         cdef int16_t sides[2][<int>MAX_WIDTH]
-        cdef const int32_t* sums
-        cdef const int16_t* skip_weights
-        cdef int64_t total = 0
-        cdef int side, i, pooled
+        cdef int64_t total = 0  # of a skip connection
+        cdef int side
         self.update_accumulator(p)
+        self.hidden_key = position_hash(p)
         for side in range(2):
-            sums = self.sums + self.stones * width + (p.mover ^ side) * half
-            skip_weights = self.network.skip_weights + side * half
-            memcpy(
-                sides[side],
+            total += self.kernels.pool(
+                self.sums + self.stones * width + (p.mover ^ side) * half,
                 self.network.head.net.feature_weights + seat_of(p, p.mover ^ side) * width,
-                2 * width,
+                self.network.skip_weights + side * half,
+                width,
+                sides[side],
             )
-            for i in range(half):
-                pooled = min(sums[i] >> POOL_BITS, MAX_POOLED)
-                sides[side][i] = <int16_t>(sides[side][i] + pooled)
-                total += pooled * skip_weights[i]  # a skip connection
         total *= 1 << HIDDEN_BITS - SUM_BITS
         total += net_logit(&self.network.head.net, sides[0], sides[1], self.hidden)
         return max(-MAX_EVALUATION, min(score_of(total), MAX_EVALUATION))
@@ -258,22 +239,23 @@ cdef class NetEvaluator(Evaluator):
     cdef void rank(
         self, const Position* p, const Move* moves, int count, int32_t* ranks
     ) noexcept nogil:
-        cdef Recent recent = recent_moves(p)
-        cdef const int16_t* replies = self.network.reply_ranks
+        cdef const int16_t* to_last = offsets_from(p, 0, self.network.reply_ranks[0])
+        cdef const int16_t* to_previous = offsets_from(p, 1, self.network.reply_ranks[1])
         cdef int width = self.layer.width, half = width // 2
         cdef int16_t weights[<int>MAX_HALF * 3]
         cdef int i
-        self.score(p)
-        self.network.blend(
+        if self.hidden_key != position_hash(p):
+            self.run_head(p)
+        self.kernels.blend(
             self.hidden, self.network.policy_weights, self.network.policy_biases, width, weights
         )
         memcpy(weights + width, weights, 2 * half)  # black's units come first, whoever moves
         for i in range(count):
             ranks[i] = self.latest[moves[i]]
-        self.network.weigh(&self.layer, weights + p.mover * half, count, ranks)
+        self.kernels.weigh(&self.layer, weights + p.mover * half, count, ranks)
         for i in range(count):
             ranks[i] = (
                 max(-MAX_RANK, min(ranks[i] >> RANK_BITS, MAX_RANK))
-                + replies[reply_entry(&recent, 0, moves[i])]
-                + replies[reply_entry(&recent, 1, moves[i])]
+                + to_last[spread(moves[i])]
+                + to_previous[spread(moves[i])]
             )

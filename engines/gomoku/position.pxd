@@ -164,23 +164,38 @@ cdef inline void flip_content(Position* p, Move cell, int direction, int content
     p.lines[direction][bit >> 6] ^= <uint64_t>content << (bit & 63)
 
 
-cdef inline void set_shapes(
-    Position* p, Move cell, uint32_t shapes, Change* change, uint64_t* tallies
-) noexcept nogil:
-    cdef uint16_t black = TABLES.patterns[shapes & 0xFFFF], white = TABLES.patterns[shapes >> 16]
-    cdef uint8_t black_threat = p.threat_tables[0][black], white_threat = p.threat_tables[1][white]
-    cdef uint8_t old_black = p.threats[0][cell], old_white = p.threats[1][cell]
-    tallies[0] += GEOMETRY.tally_units[black_threat] - GEOMETRY.tally_units[old_black]
-    tallies[1] += GEOMETRY.tally_units[white_threat] - GEOMETRY.tally_units[old_white]
+cdef inline void set_shapes(Position* p, Move cell, uint32_t shapes, Change* change) noexcept nogil:
     change.cell = cell
     change.old = p.cells[cell]
-    change.old_threats[0] = old_black
-    change.old_threats[1] = old_white
     p.cells[cell].shapes = shapes
-    p.cells[cell].patterns[0] = change.new_patterns[0] = black
-    p.cells[cell].patterns[1] = change.new_patterns[1] = white
-    p.threats[0][cell] = black_threat
-    p.threats[1][cell] = white_threat
+
+
+cdef inline uint64_t set_threat(
+    Position* p, Change* change, Move cell, int colour, uint16_t shapes
+) noexcept nogil:
+    """Return what that adds to the colour's tally."""
+    cdef uint16_t pattern = TABLES.patterns[shapes]
+    cdef size_t threat = p.threat_tables[colour][pattern], old = p.threats[colour][cell]
+    change.old_threats[colour] = <uint8_t>old
+    p.cells[cell].patterns[colour] = change.new_patterns[colour] = pattern
+    p.threats[colour][cell] = <uint8_t>threat
+    return GEOMETRY.tally_units[threat] - GEOMETRY.tally_units[old]
+
+
+cdef inline void set_threats(
+    Position* p, Change* change, const Change* end, const uint64_t* before, uint64_t* after
+) noexcept nogil:
+    """Bring patterns, threats and tallies up to date with the logged cells' new shapes."""
+    cdef uint64_t black = before[0], white = before[1]
+    cdef uint32_t shapes
+    cdef Move cell
+    while change < end:
+        cell = change.cell
+        shapes = p.cells[cell].shapes
+        black += set_threat(p, change, cell, 0, <uint16_t>shapes)
+        white += set_threat(p, change, cell, 1, shapes >> 16)
+        change += 1
+    after[0], after[1] = black, white
 
 
 cdef inline void place(Position* p, Move cell, int content) noexcept nogil:
@@ -192,20 +207,17 @@ cdef inline void place(Position* p, Move cell, int content) noexcept nogil:
     cdef const uint8_t* white_shapes = <const uint8_t*>TABLES.shapes[p.kinds[1]]
     cdef uint32_t* near = p.near + cell // STRIDE - NEAR_ROWS // 2
     cdef int x = column_of(cell)
-    cdef uint64_t tallies[2]
     cdef uint64_t line
     cdef uint32_t empties, shapes
     cdef int i, direction, bit, stride
     cdef Move other
-    tallies[0] = before.tallies[0]
-    tallies[1] = before.tallies[1]
     p.contents[cell] = content
     p.vacant[cell // STRIDE] ^= 1U << x
     for i in range(NEAR_ROWS):
         step.old_near[i] = near[i]
         if content != WALL:
             near[i] |= <uint32_t>(<uint64_t>GEOMETRY.neighbourhood[i] << x >> NEAR_ROWS // 2)
-    set_shapes(p, cell, 0, change, tallies)
+    set_shapes(p, cell, 0, change)
     change += 1
     for direction in range(4):
         flip_content(p, cell, direction, content)
@@ -221,12 +233,11 @@ cdef inline void place(Position* p, Move cell, int content) noexcept nogil:
                 | <uint32_t>white_shapes[line_index(line >> bit, 1)] << 16
             )
             shapes = p.cells[other].shapes & ~(0xF000FU << 4 * direction) | shapes << 4 * direction
-            set_shapes(p, other, shapes, change, tallies)
+            set_shapes(p, other, shapes, change)
             change += 1
     step.cell = cell
     step.hash = before.hash ^ stone_hash(cell, content)
-    step.tallies[0] = tallies[0]
-    step.tallies[1] = tallies[1]
+    set_threats(p, p.log + before.changes, change, before.tallies, step.tallies)
     step.changes = change - p.log
     p.stones += 1
 

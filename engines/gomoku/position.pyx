@@ -85,7 +85,8 @@ cdef void clear_position(Position* p, int width, int height, int rule) noexcept 
                         <uint32_t>TABLES.shapes[p.kinds[colour]][index // SIDES][index % SIDES]
                         << 16 * colour + 4 * direction
                     )
-            set_shapes(p, cell, shapes, p.log, p.steps[0].tallies)
+            set_shapes(p, cell, shapes, p.log)
+            set_threats(p, p.log, p.log + 1, p.steps[0].tallies, p.steps[0].tallies)
 
 
 cdef void fill_geometry() noexcept:

@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport log
-from libc.stdint cimport UINT64_MAX, int32_t, uint8_t, uint64_t
+from libc.stdint cimport INT32_MAX, UINT64_MAX, int32_t, uint8_t, uint64_t
 from libc.stdlib cimport abs, free
 from libc.string cimport memcpy, memset
 
@@ -14,6 +14,7 @@ from entrant.engines.core.clock cimport (
     limit_nodes,
     start_limits,
 )
+from entrant.engines.core.eval_cache cimport prefetch_score
 from entrant.engines.core.platform cimport prefetch
 from entrant.engines.core.transposition cimport (
     EXACT,
@@ -119,15 +120,12 @@ cdef inline bint bounds(const TTEntry* entry, int score, int guess) noexcept nog
     return entry.bound & (LOWER_BOUND if score > guess else UPPER_BOUND) != 0
 
 
-cdef inline int32_t take_best(int32_t* ranked, int count) noexcept nogil:
-    cdef int32_t best = ranked[0]
+cdef inline int32_t best_below(const int32_t* ranked, int count, int32_t limit) noexcept nogil:
+    """Return the next of some ranked moves, which are distinct and positive."""
+    cdef int32_t best = 0
     cdef int i
-    for i in range(1, count):
-        best = max(best, ranked[i])
-    i = 0
-    while ranked[i] != best:
-        i += 1
-    ranked[i] = ranked[count - 1]
+    for i in range(count):
+        best = max(best, ranked[i] & -<int32_t>(ranked[i] < limit))
     return best
 
 
@@ -192,6 +190,7 @@ cdef class Searcher:
         """Set up the root. Return its number of moves, and a score and PV without search."""
         cdef Frame* root = self.frames
         cdef Move win = board.winning_choice()
+        cdef int32_t taken = INT32_MAX
         cdef int i
         self.root_count = board.choices(False, self.root_moves)
         copy_position(self.position, board.position)
@@ -202,7 +201,8 @@ cdef class Searcher:
         self.threat_nodes = self.threat_depth = self.pv_index = 0
         self.rank(self.root_moves, self.root_count, root.ranked)
         for i in range(self.root_count):
-            self.root_moves[i] = take_best(root.ranked, self.root_count - i) % (1 << CELL_BITS)
+            taken = best_below(root.ranked, self.root_count, taken)
+            self.root_moves[i] = taken % (1 << CELL_BITS)
         if win == NO_MOVE:
             self.lead_with(self.root_moves[0], self.evaluator.score(self.position))
         else:
@@ -459,6 +459,7 @@ cdef class Searcher:
         else:
             depth -= max(self.settings.attack_cost, 1) if threat >= THREE else <int>DEPTH_PER_PLY
         prefetch(bucket_of(&self.tt.table, hash_after(p, move)))
+        prefetch_score(self.evaluator.cache, hash_after(p, move))
         make_move(p, move)
         if reduction > 0 and depth > 0:
             score = -self.negamax(-alpha - 1, -alpha, depth - reduction, ply + 1)
@@ -507,9 +508,9 @@ cdef class Searcher:
         cdef int gap_limit = settings.rank_pruning * (depth + 2 * DEPTH_PER_PLY) // DEPTH_PER_PLY
         cdef int static_eval = self.frames[ply].static_eval
         cdef int slack = 0 if static_eval == UNEVALUATED else alpha - static_eval
-        cdef int left = -1, tried = 0, best = -WIN, top = 0, gap = 0
+        cdef int count = 0, left = -1, tried = 0, best = -WIN, top = 0, gap = 0
         cdef int score, reduction
-        cdef int32_t taken
+        cdef int32_t taken = INT32_MAX
         move = tt_move
         while True:
             if move != NO_MOVE and (ply == 0 or not is_forbidden(p, move, p.mover)):
@@ -547,10 +548,10 @@ cdef class Searcher:
 
             # 12. Staged move generation: the others only once the TT move has not cut off.
             if left < 0:
-                left = self.generate(ply, &forced)
+                left = count = self.generate(ply, &forced)
             if left == 0:
                 break
-            taken = take_best(ranked, left)
+            taken = best_below(ranked, count, taken)
             left -= 1
             top = max(top, taken >> CELL_BITS)
             gap = top - (taken >> CELL_BITS)

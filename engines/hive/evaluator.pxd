@@ -1,3 +1,7 @@
+from libc.stdint cimport uint64_t
+
+from entrant.engines.core.eval_cache cimport EvalCache
+from entrant.engines.core.rng cimport scramble
 from entrant.engines.hive.position cimport Position
 
 
@@ -9,10 +13,16 @@ cdef class Evaluator:
     cdef int clock_stride  # nodes between checks of the clock: about 0.1 ms of work
     cdef bint failed  # set when a callback raised, which ends the search
     cdef object error
+    cdef EvalCache* cache  # by ``score_key``, if it keeps one
 
     # The value of an unfinished position for the side to move. The position may be changed on the
     # way and must be restored. Each thread calls this on what ``for_one_thread`` gave it.
     cdef int score(self, Position* p) noexcept nogil
+
+
+cdef inline uint64_t score_key(const Position* p) noexcept nogil:
+    """Hash all that a net sees: the stacks, the side to move, the game type, the first plies."""
+    return p.layout ^ scramble(<uint64_t>p.pieces << 32 | (p.ply < 2))
 
 
 cdef inline int squashed(double value, double half) noexcept nogil:

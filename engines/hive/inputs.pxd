@@ -5,13 +5,13 @@
 
 from libc.stdint cimport int8_t, uint8_t, uint16_t
 
+from entrant.engines.core.nnue cimport MAX_ACTIVE_FEATURES
 from entrant.engines.hive.grid cimport NOWHERE, shifted
 from entrant.engines.hive.position cimport (
     BUGS,
     NO_PIECE,
     Position,
     bug_of,
-    colour_of,
     colour_ring,
     queen_of,
     ring_at,
@@ -37,32 +37,43 @@ cdef struct Views:
 cdef Views VIEWS
 
 cdef struct SideInputs:
-    uint16_t at[<int>SIDE_INPUTS]
+    uint16_t at[<int>MAX_ACTIVE_FEATURES]  # SIDE_INPUTS of them
+
+
+cdef inline void name_pieces(const SideInputs* inputs, uint8_t* contents) noexcept nogil:
+    """List what each piece in play makes of its cell: 32 as White sees them, then as Black."""
+    cdef int colour, slot
+    cdef uint8_t freedom  # free, stuck, or on top of the hive
+    for colour in range(2):
+        for slot in range(16):
+            freedom = max(standing_in(inputs[colour].at[slot]) - 1, 0)
+            contents[48 * colour + slot] = freedom * BUGS + bug_of(slot)
+            contents[32 - 16 * colour + slot] = (3 + freedom) * BUGS + bug_of(slot)
+    contents[<int>NO_PIECE] = contents[32 + <int>NO_PIECE] = EMPTY_CONTENTS
 
 
 cdef inline int content_of(
-    const Position* p, int cell, int colour, const SideInputs* inputs
+    const Position* p, int cell, int colour, const uint8_t* contents
 ) noexcept nogil:
-    cdef int piece = p.top[cell]
-    cdef int freedom  # free, stuck, or on top of the hive
-    if piece == NO_PIECE:
-        return EMPTY_CONTENTS + (
-            (colour_ring(p, cell, colour) != 0) + 2 * (colour_ring(p, cell, colour ^ 1) != 0)
-        )
-    freedom = max(standing_in(inputs[colour_of(piece)].at[piece & 15]) - 1, 0)
-    return ((colour_of(piece) ^ colour) * 3 + freedom) * BUGS + bug_of(piece)
+    """There is no branch, since whether a cell is empty cannot be predicted."""
+    cdef int touches = (
+        (colour_ring(p, cell, colour) != 0) + 2 * (colour_ring(p, cell, colour ^ 1) != 0)
+    )
+    return contents[32 * colour + p.top[cell]] + (touches & -<int>(p.top[cell] == NO_PIECE))
 
 
 cdef inline void select_inputs(const Position* p, SideInputs* inputs) noexcept nogil:
     """List the active features by colour. Each index tells of one thing, so a move changes few."""
     cdef int colour, queen, ring, first, i
     cdef uint16_t* out
+    cdef uint8_t contents[64]
     select_entries(p, inputs[0].at, inputs[1].at)
+    name_pieces(inputs, contents)
     for colour in range(2):
         queen, out = p.cell[queen_of(colour)], inputs[colour].at + SIDE_ENTRIES
         ring = ring_at(p, queen)
         first = NEAR_TABLE + VIEWS.form[ring] * NEAR_CELLS * CONTENTS
         for i in range(NEAR_CELLS):
             out[i] = NO_INPUT if queen == NOWHERE else first + i * CONTENTS + content_of(
-                p, shifted(queen, VIEWS.offsets[ring][i]), colour, inputs
+                p, shifted(queen, VIEWS.offsets[ring][i]), colour, contents
             )

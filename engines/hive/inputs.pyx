@@ -40,8 +40,8 @@ fill_views()
 cdef void for_the_mover(const Position* p, uint16_t* out) noexcept nogil:
     cdef SideInputs inputs[2]
     select_inputs(p, inputs)
-    memcpy(out, &inputs[mover(p)], sizeof(SideInputs))
-    memcpy(out + SIDE_INPUTS, &inputs[mover(p) ^ 1], sizeof(SideInputs))
+    memcpy(out, inputs[mover(p)].at, SIDE_INPUTS * sizeof(uint16_t))
+    memcpy(out + SIDE_INPUTS, inputs[mover(p) ^ 1].at, SIDE_INPUTS * sizeof(uint16_t))
 
 
 def inputs_of(Board board not None):

@@ -13,6 +13,7 @@ from entrant.engines.core.clock cimport (
     limit_nodes,
     start_limits,
 )
+from entrant.engines.core.eval_cache cimport prefetch_score
 from entrant.engines.core.platform cimport atomic_load, atomic_store, prefetch
 from entrant.engines.core.rng cimport scramble
 from entrant.engines.core.transposition cimport (
@@ -27,7 +28,7 @@ from entrant.engines.core.transposition cimport (
 )
 from entrant.engines.core.watch cimport LOST, SEARCHED, SEARCHING, Stage, tell_watcher
 from entrant.engines.hive.board cimport Board
-from entrant.engines.hive.evaluator cimport MAX_EVALUATION, Evaluator
+from entrant.engines.hive.evaluator cimport MAX_EVALUATION, Evaluator, score_key
 from entrant.engines.hive.grid cimport GRID
 from entrant.engines.hive.movegen cimport generate, is_legal
 from entrant.engines.hive.notation cimport spell
@@ -466,6 +467,7 @@ cdef class Searcher:
         """Search a move by PVS: reduced and with a null window first, then again if it is good."""
         cdef Undo undo = make_move(&self.position, move)
         cdef int score = alpha + 1
+        prefetch_score(self.evaluator.cache, score_key(&self.position))
         if depth > 1:
             prefetch(bucket_of(&self.tt.table, position_hash(&self.position) ^ self.salt))
         self.frames[ply].played = move

@@ -31,5 +31,5 @@ cdef enum:
 cdef void select_entries(const Position* p, uint16_t* white, uint16_t* black) noexcept nogil
 
 
-cdef inline int standing_in(int piece_entry) noexcept nogil:
-    return piece_entry // (6 * 4) % STANDINGS
+cdef inline int standing_in(uint16_t piece_entry) noexcept nogil:
+    return <uint16_t>(piece_entry // (6 * 4)) % <int>STANDINGS

@@ -1,0 +1,13 @@
+/* Compiles every kernel over the vector operations that were last defined. */
+#include "cells.h"
+#include "convolve.h"
+#include "layers.h"
+
+static const EntrantKernels ON_PATH(kernels) = {
+    NAME, ON_PATH(update), ON_PATH(propagate), ON_PATH(refresh), ON_PATH(pool), ON_PATH(blend),
+    ON_PATH(weigh), ON_PATH(convolve), ON_PATH(convolve_sparse),
+};
+
+#undef NAME
+#undef PATH
+#undef TARGET
