@@ -77,7 +77,7 @@ def export(
     with TemporaryDirectory() as folder:  # nothing replaces the user's file until all is checked
         trial = os.path.join(folder, os.path.basename(path))
         try:
-            difference = export_onnx(trial, net, examples, names, metadata, other and free)
+            difference = export_onnx(trial, net, examples, names, metadata, free if other else {})
             if other and not _agrees(trial, net, other):
                 difference = export_onnx(trial, net, examples, names, metadata)
             make_bot(game, BotConfig(model=trial))

@@ -81,7 +81,7 @@ def each(apply: Any, *seen: Any) -> Any:
 def log_chances(logits: Tensor, mask: Tensor, choices: tuple[int, ...]) -> list[Tensor]:
     """For each part of an order, the log-probabilities by row, unit and choice."""
     masked = logits.masked_fill(mask == 0, -50).view(len(logits), -1, sum(choices))
-    return [part.log_softmax(2) for part in masked.split(list(choices), 2)]
+    return [part.log_softmax(2) for part in torch.split(masked, list(choices), 2)]
 
 
 def log_chance(parts: list[Tensor], actions: Tensor) -> Tensor:
@@ -106,7 +106,8 @@ def train(net: nn.Module, envs: Any, updates: int, seed: int) -> None:
                 steps.append((inputs, mask, actions, log_chance(parts, actions), value[:, 0]))
                 seen, reward, ended, _, info = envs.step(actions.view(envs.action_space.shape))
                 outcomes.append((torch.tensor(reward), torch.tensor(~ended)))
-            later, gain, gains = net(tensors(seen))[1][:, 0], torch.zeros(ROWS), []
+            later, gain = net(tensors(seen))[1][:, 0], torch.zeros(ROWS)
+        gains: list[Tensor] = []
         for (*_, value), (reward, going) in zip(steps[::-1], outcomes[::-1], strict=True):
             gain = reward + going * DISCOUNT * (later + TRACE * gain) - value  # GAE
             gains.insert(0, gain)
@@ -116,7 +117,8 @@ def train(net: nn.Module, envs: Any, updates: int, seed: int) -> None:
         )
         advantages = torch.cat(gains)
         returns, advantages = values + advantages, advantages / (advantages.std() + 1e-8)
-        for rows in torch.cat([torch.randperm(len(old)) for _ in range(EPOCHS)]).split(BATCH):
+        order = torch.cat([torch.randperm(len(old)) for _ in range(EPOCHS)])
+        for rows in torch.split(order, BATCH):
             logits, value = net(each(lambda whole, rows=rows: whole[0][rows], inputs))
             parts = log_chances(logits, masks[rows], envs.choices)
             ratio = (log_chance(parts, actions[rows]) - old[rows]).exp()  # clipped unit by unit
@@ -145,7 +147,8 @@ def main() -> None:
     args = parser.parse_args()
     torch.manual_seed(args.seed)
     torch.set_num_threads(args.threads)
-    options = GAMES[args.game] | {"opponent": args.opponent, "self_play": not args.opponent}
+    options = GAMES[args.game].copy()
+    options.update(opponent=args.opponent, self_play=not args.opponent)
     name = f"entrant/{args.game.capitalize()}-v0"
     envs = gymnasium.make_vec(name, ROWS, threads=args.threads, **options)
     seen, info = envs.reset(seed=args.seed)

@@ -13,6 +13,7 @@ from entrant.api import Turn, make_bot, new_game
 from entrant.base.errors import InputError
 from entrant.bots.model_files import convert, describe
 from entrant.bots.nero.team_file import load_team
+from entrant.build.making.own_files import own_files
 from entrant.envs import export_policy
 from entrant.envs.single_agent import SingleEnv
 
@@ -191,3 +192,13 @@ def test_the_benchmark_plays_the_same_games_as_its_peer(monkeypatch):
     monkeypatch.setattr(halite, "MIDGAME", range(20, 24))
     found = [bench.measure(["halite"], 1, 2, iter(range(99)).__next__)["halite"] for _ in "ab"]
     assert found[0] == found[1] and found[0]["step_and_encode"]["steps_per_second"] == 40
+
+
+@pytest.mark.parametrize("game", OPTIONS)
+def test_a_bundle_has_the_environment_only_for_a_policy(game):
+    def compiled(*modules):
+        names = {f"entrant.bots.{game}.{module}" for module in modules}
+        return {path.stem for path in own_files(names, set()).compiled}
+
+    assert "environment" not in compiled("catalogue")
+    assert ("environment" in compiled("catalogue", "trained")) == (game != "gomoku")
