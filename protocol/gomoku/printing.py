@@ -10,7 +10,7 @@ import os
 import re
 from collections import deque
 from contextlib import suppress
-from threading import RLock
+from threading import RLock, Thread
 from typing import TYPE_CHECKING
 
 from entrant.base.errors import printable
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # Both GUIs read lines into buffers of a fixed size, and slow down under a flood.
 LINE_BYTES, MAX_LINES, MAX_SHOWN_BYTES = 200, 200, 16_000
 MAX_HELD_BYTES = 1 << 20
+GREETING_SECONDS = 0.1  # for which an engine that cannot start waits to learn who started it
+_CAUSE = re.compile(r"(?:DEBUG|MESSAGE) (entrant: (?!warning: ).*)")
 _YIXIN = re.compile(r"yx(?!stop)|start\s+[0-9]+[\s,]+[0-9]", re.IGNORECASE)
 
 
@@ -105,13 +107,24 @@ class PrintingGuard:
                 lines.append(self._warnings.popleft())
             return lines
 
+    def _hear_the_greeting(self) -> None:
+        with suppress(OSError):
+            for _ in self._stdio.lines():
+                if self._known:
+                    return
+
     def _close(self) -> None:
+        if self._capture and not self._known:
+            listener = Thread(target=self._hear_the_greeting, daemon=True)
+            with suppress(RuntimeError):  # some Pythons start no thread as they exit
+                listener.start()
+                listener.join(GREETING_SECONDS)
         with self._lock:
             if not self._known:
                 self._leave_to_stderr()
             lines = self._due()
-            if lines and not self._has_replied:  # the engine has failed to start, and this is why
-                lines[-1] = f"ERROR {lines[-1].partition(' ')[2]}"
+            if not self._has_replied:  # the engine may have failed to start
+                lines = [f"ERROR {why[1]}" if (why := _CAUSE.match(x)) else x for x in lines]
             with suppress(OSError, ValueError):
                 self._stdio.write_bytes("".join(f"{line}\n" for line in lines).encode())
 

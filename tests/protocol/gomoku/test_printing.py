@@ -67,9 +67,15 @@ def test_other_managers_get_it_on_stderr(tmp_path, script):
     assert (b"ValueError: a bug" in errors) == bool(script)
 
 
-def test_a_bot_that_cannot_be_loaded_says_why(tmp_path):
-    source = "print('0,0')\n"
-    lines, _ = play(tmp_path, "START 15\n", subprocess.STDOUT, source)
-    assert lines[0] == "DEBUG 0,0" and lines[-1].startswith("ERROR entrant: ")
-    lines, errors = play(tmp_path, "START 15\n", subprocess.PIPE, source)
-    assert "entrant: " in "".join(lines) + errors.decode()
+@pytest.mark.parametrize(
+    ("greeting", "stderr"), [("START 15\n", subprocess.STDOUT), ("yxshowinfo\n", subprocess.PIPE)]
+)
+def test_a_bot_that_cannot_be_loaded_tells_a_gui_why(tmp_path, greeting, stderr):
+    source = "import atexit\nprint('0,0')\natexit.register(print, '1,1')\n"
+    (before, cause, *_, after), errors = play(tmp_path, greeting, stderr, source)
+    assert (before, after) == ("DEBUG 0,0", "DEBUG 1,1") and not errors
+    assert cause.startswith("ERROR entrant: ")
+
+
+def test_what_a_bot_prints_is_no_error_though_nothing_was_asked(tmp_path):
+    assert play(tmp_path, "END\n", subprocess.STDOUT)[0] == ["DEBUG 1,1 while loading"]
