@@ -54,10 +54,13 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
         return self.analyse(board, turn).line[0]
 
     def analyse(self, board: Board, turn: Turn) -> Progress:
-        """Search for the move to play, and return its line. A forced move takes little time."""
+        """Search for the move to play, and return its line.
+
+        A forced move takes little time, unless an analyst has asked for several lines.
+        """
         if self.weakened:
             return self._fallible.decide(board, turn, self.strength)
-        return self._search(board, turn, hurry=True)[0]
+        return self._search(board, turn, hurry=turn.lines <= 1)[0]
 
     def best_lines(self, board: Board, turn: Turn) -> list[Progress]:
         """Search to the turn's limits, and return its ``lines`` best moves, the best first.

@@ -22,8 +22,8 @@ ADVISER_HASH_MB = 4
 SWAP2_MARGIN = 50  # within this score of level, neither colour is worth taking
 JUDGING_SHARE = 0.4  # of a turn in which two stones may be added afterwards
 BALANCE_NODES = range(150, MAX_NODES)
-# Pairs are made of the best first moves, the nearest and the farthest; and so for the second.
-FIRST_MOVES, SECOND_MOVES = (3, 6, 1), (3, 24, 1)
+# Pairs are made of the best first moves, the nearest and some further off; and so for the second.
+FIRST_MOVES, SECOND_MOVES = (3, 4, 4), (3, 12, 10)
 
 
 def scatter(size: Point, rule: str, stones: int, random: Random) -> Board:
@@ -117,11 +117,16 @@ def balancing_moves(
 
 
 def _assorted(judge: Judge, board: Board, best: int, near: int, far: int) -> list[str]:
-    """A side that is behind needs its best moves, and one far ahead must waste a stone."""
+    """A side that is behind needs its best moves, and one ahead must waste some of a stone's worth.
+
+    So the ``far`` moves lie ever further off, up to the farthest.
+    """
     moves, nodes = nearest_first(board), judge.first_nodes(4 * sum(FIRST_MOVES), GLANCE_NODES)
     lines = [] if judge.stopped else judge.lines(board, best, nodes=nodes)
     leading = [line.line[0] for line in lines if line.line[0] in moves]
-    return list(dict.fromkeys([*leading, *moves[:near], *moves[-far:]]))
+    growth = (len(moves) / near) ** (1 / far)
+    further = [moves[: round(near * growth**step)][-1] for step in range(1, far + 1)]
+    return list(dict.fromkeys([*leading, *moves[:near], *further]))
 
 
 class Swap2Adviser:

@@ -53,6 +53,11 @@ def test_multi_pv_labels_the_points_and_letters_the_log():
     assert next(iter(labels)) == move and f" pv {chr(65 + column)}{15 - row} " in best
 
 
+def test_multi_pv_searches_a_forced_move_for_its_score():
+    move, labels = analyse(fork("info max_node 20000"), "h8a1i8c1j8g8k8", "yxnbest 3")
+    assert move == xy("l8") and int(labels[move]["DEPTH"]) > 3
+
+
 def test_letters_count_rows_from_the_bottom_of_any_board():
     assert lettered(Board(size=(10, 20)), ["0,0", "9,19", "2,8"]) == ["A10", "T1", "I8"]
 
@@ -97,6 +102,11 @@ def test_balance_comes_near_its_target(command, count, target):
     score = search_bot().analyse(board, Turn(nodes=10_000)).score * (-1) ** count
     assert board.ply == 2 + count
     assert abs(score - target) < 150
+
+
+def test_two_moves_can_even_a_game_that_is_too_good_for_black_with_a_near_stone():
+    moves, _ = analyse(fork("info max_node 200000", hash_mb=8), "h8", "yxbalancetwo 0")
+    assert abs(search_bot().analyse(Board(f"h8 {moves}"), Turn(nodes=40_000)).score) < 150
 
 
 @pytest.mark.parametrize("bot", ["default", "mcts", "random"])
