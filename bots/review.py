@@ -77,6 +77,7 @@ class GameReviewer:
             self._boards.append(played(self._boards[-1], move))
         self._boards[-1] = end or self._boards[-1]
         self._judged = cache(lambda at: analyst.judge(self._boards[at]))
+        self._proof = cache(self._prove)
         self._tried = cache(self._try)
         self._best_of_rest = cache(self._search_rest)
 
@@ -118,10 +119,17 @@ class GameReviewer:
             return line
         return line._replace(line=[self._boards[at + 1].history[-1], *line.line[1:]])
 
-    def _proof(self, at: int) -> Progress | None:
-        """Return the search's proven win, if it starts with the move that was played."""
-        found, goes_on = self._judged(at), not self._boards[at + 1].over
-        return found if goes_on and found.win_in > 0 and found.line[0] == self._move(at) else None
+    def _prove(self, at: int) -> Progress | None:
+        """Where there is a proven win, seek one that starts with the move that was played.
+
+        The search after that move may well fail, since a win is easier to prove than a loss.
+        """
+        board, found, move = self._boards[at], self._judged(at), self._move(at)
+        if found.win_in <= 0 or self._boards[at + 1].over or move not in board.legal_moves():
+            return None
+        if found.line[0] != move:
+            found = self._analyst.best_lines(board, moves=[move])[0]
+        return found if found.win_in > 0 else None
 
     def _played(self, at: int, reply: Progress) -> Progress:
         made = _shortened(backed_up(self._boards[at], self._boards[at + 1], reply))
@@ -131,8 +139,9 @@ class GameReviewer:
 
     def _hope(self, at: int) -> Progress:
         """Return the search's line, or the rest of a win that the move before is proven to keep."""
-        found, proof = self._judged(at), self._proof(at - 1) if at else None
-        if not proof or found.win_in or self._boards[at].to_move == self._boards[at - 1].to_move:
+        found = self._judged(at)
+        turned = at and self._boards[at].to_move != self._boards[at - 1].to_move
+        if found.win_in or not turned or not (proof := self._proof(at - 1)):
             return found
         return proof._replace(line=proof.line[1:], win_rate=0.0, win_in=1 - proof.win_in)
 

@@ -53,4 +53,6 @@ def lines_table(game: str, lines: Sequence[Progress]) -> str:
 
 
 def _outlook(rate: float, win_in: int) -> str:
-    return f"{'wins' if win_in > 0 else 'loses'} in {abs(win_in)}" if win_in else f"{rate:.0%}"
+    if win_in:
+        return f"{'wins' if win_in > 0 else 'loses'} in {abs(win_in)}"
+    return {"0%": "<1%", "100%": ">99%"}.get(text := f"{rate:.0%}", text)

@@ -105,12 +105,19 @@ cdef inline Move winning_move(Position* p) noexcept nogil:
 cdef inline Move attack(Position* p, int own_moves, Proof* proof) noexcept nogil:
     cdef Move moves[MAX_MOVES]
     cdef Move move = winning_move(p)
+    if move != NO_MOVE or own_moves == 1:
+        return move
+    return attack_by(p, moves, generate(p, moves), own_moves, proof)
+
+
+cdef inline Move attack_by(
+    Position* p, const Move* moves, int count, int own_moves, Proof* proof
+) noexcept nogil:
+    """Find one of these moves after which no defence holds. None of them wins at once."""
     cdef bint wins
     cdef Undo undo
     cdef int i
-    if move != NO_MOVE or own_moves == 1:
-        return move
-    for i in range(generate(p, moves)):
+    for i in range(count):
         if not count_node(proof.limits):
             break
         undo = make_move(p, moves[i])
@@ -160,10 +167,15 @@ cdef inline Move forced_win(
 
     Returns NO_MOVE if there is none, or if a limit stopped the search.
     """
+    cdef Proof proof = new_proof(repeated, limits)
+    return attack(p, own_moves, &proof)
+
+
+cdef inline Proof new_proof(const Repeated* repeated, SearchLimits* limits) noexcept nogil:
     cdef Proof proof
     cdef int i
     proof.repeated = repeated
     proof.limits = limits
     for i in range(MAX_PROOF_MOVES):
         proof.refutations[i] = NO_MOVE
-    return attack(p, own_moves, &proof)
+    return proof

@@ -63,10 +63,13 @@ from entrant.engines.hive.prover cimport (
     MAX_PROOF_MOVES,
     PROVEN,
     WIN,
+    Proof,
     Repeated,
+    attack_by,
     find_repeated,
     forced_win,
     is_repeated,
+    new_proof,
     salt_for,
     winning_move,
 )
@@ -158,6 +161,7 @@ cdef class Searcher:
     cdef Move root_moves[MAX_MOVES]
     cdef int root_count
     cdef bint restricted  # to the root moves, which are then searched in their order
+    cdef bint narrowed  # whether those leave out some legal move
     cdef bint improved  # whether this depth has given the root a PV
     cdef uint64_t proof_due  # the nodes at which to try the exhaustive search
     cdef dict codes  # the legal root moves by their spelling, once they are needed
@@ -253,7 +257,7 @@ cdef class Searcher:
         self.salt = salt_for(noise, self.root_colour if self.settings.contempt else 0)
         self.root_score = 0
         self.proof_due = UINT64_MAX if noise else <uint64_t>FIRST_PROOF_NODES
-        self.restricted = False
+        self.restricted = self.narrowed = False
         self.codes = None
         self.tell(None)
         find_repeated(board, &self.repeated)
@@ -293,7 +297,7 @@ cdef class Searcher:
         for i, move in enumerate(moves):
             self.root_moves[i] = self.codes[move]
         self.root_count = len(moves)
-        self.restricted = True
+        self.restricted, self.narrowed = True, len(moves) < len(self.codes)
 
     def deepen(self, int depth, int guess):
         """Search to ``depth`` plies, for a score and a PV. Returns None if a limit came first.
@@ -401,13 +405,19 @@ cdef class Searcher:
         """
         cdef SearchLimits limits = self.limits
         cdef Move move = NO_MOVE
+        cdef Proof proof = new_proof(&self.repeated, &limits)
         cdef int own_moves = 0
         if not to_the_end:
             limits.max_nodes = min(limits.max_nodes, 2 * limits.nodes + FIRST_PROOF_NODES)
         limits.stride = 512
         while move == NO_MOVE and own_moves < max_moves and not limits.stopped:
             own_moves += 1
-            move = forced_win(&self.position, own_moves, &self.repeated, &limits)
+            if not self.narrowed:
+                move = forced_win(&self.position, own_moves, &self.repeated, &limits)
+            elif own_moves > 1:  # the search itself sees a win at once
+                move = attack_by(
+                    &self.position, self.root_moves, self.root_count, own_moves, &proof
+                )
         self.limits.nodes = limits.nodes
         self.proof_due = 2 * limits.nodes if limits.stopped else UINT64_MAX
         if index_of(self.root_moves, self.root_count, move) == self.root_count:

@@ -118,11 +118,16 @@ def test_a_proven_win_is_not_missed_because_the_next_search_sees_less(moves):
     assert defence.mark is None
 
 
-def test_no_move_is_marked_if_none_was_found_to_be_better():
-    lost = {f"a{move}a": 1 for move in "abc"}
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("entrant.bots.review.MAX_TRIED_MOVES", 1)
-        assert scripted(lost, "ab")[1].mark is None
+def test_another_winning_move_is_no_missed_win():
+    (move,) = scripted({"a": 1, "b": 1}, "b")
+    assert (move.mark, move.loss, move.played_win_in) == (None, 0, 7)
+
+
+def test_no_move_is_marked_if_none_was_found_to_be_better(monkeypatch):
+    monkeypatch.setattr("entrant.bots.review.MAX_TRIED_MOVES", 1)
+    monkeypatch.setattr("entrant.bots.review.merit", lambda it: (it.win_rate, it.line[0] < "b"))
+    (move,) = scripted({f"{move}a": 1 for move in "abc"}, "b")
+    assert (move.best, move.loss, move.mark) == ("a", 0, None)
 
 
 def test_a_slower_win_is_no_mistake():

@@ -58,3 +58,12 @@ def test_wins(hive_cases):
         for move in found.line:
             board.play(move)
         assert (board.winner, len(found.line)) == (mover, 2 * case["win_in"] - 1)
+
+
+def test_a_win_is_proven_for_a_named_move_that_is_not_the_first_to_win(hive_cases):
+    bot = make_search_bot(BotConfig(hash_mb=1))
+    for case in hive_cases("wins"):
+        if len(case["moves"]) > 1:
+            bot.new_game()
+            turn = Turn(nodes=300_000, moves=case["moves"][-1:])
+            assert bot.best_lines(Board(case["position"]), turn)[0].win_in == 2 * case["win_in"] - 1
