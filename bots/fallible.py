@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from itertools import pairwise
 from random import Random
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, ParamSpec, Protocol, TypeVar
+from weakref import WeakMethod
 
 from entrant.bots.interface import BotConfig, Progress, Turn
 from entrant.bots.whole_lines import UNANNOUNCED_SCORE
@@ -20,6 +21,8 @@ class Position(Protocol):
 
 Board = TypeVar("Board", bound=Position)
 Board_contra = TypeVar("Board_contra", contravariant=True)
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 class Skill(NamedTuple):
@@ -41,6 +44,18 @@ class Intuition(Protocol[Board_contra]):
         """Say how many times as easy as usual the opponent's threat is to overlook."""
 
 
+def weakly(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Lend a bot's method to one of its parts. A cycle would delay freeing the bot's memory."""
+    reference = WeakMethod(method)
+
+    def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        bound = reference()
+        assert bound
+        return bound(*arguments, **keywords)
+
+    return call
+
+
 def skill_at(skills: Mapping[int, Skill], strength: int) -> Skill:
     """Interpolate in a table whose strengths rise from 0 to 100."""
     low, high = next(pair for pair in pairwise(skills) if strength <= pair[1])
@@ -60,7 +75,7 @@ class Fallible(Generic[Board]):
         config: BotConfig,
     ) -> None:
         self._skills, self._intuition = skills, intuition
-        self._best_lines, self._win_rate = best_lines, win_rate
+        self._best_lines, self._win_rate = weakly(best_lines), weakly(win_rate)
         self._seed = None if config.varies else config.seed
 
     def max_depth(self, strength: int) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from entrant.bots.deepening import Root
-from entrant.bots.fallible import Skill
+from entrant.bots.fallible import Skill, weakly
 from entrant.bots.whole_lines import UNANNOUNCED_SCORE
 from entrant.engines.gomoku.board import DEAD_STONE, Board
 from entrant.engines.gomoku.evaluator import RANK_PER_LOGIT, SCORE_PER_LOGIT, Evaluator
@@ -29,7 +29,7 @@ class GomokuIntuition:
         self, new_evaluator: Callable[[], Evaluator], start: Callable[[Board], Root]
     ) -> None:
         """``start`` sets a search up, which then knows the forced replies and the quick wins."""
-        self._new_evaluator, self._start = new_evaluator, start
+        self._new_evaluator, self._start = new_evaluator, weakly(start)
 
     @cached_property
     def _evaluator(self) -> Evaluator:

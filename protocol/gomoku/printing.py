@@ -45,14 +45,13 @@ class PrintingGuard:
         self._warnings: deque[str] = deque(maxlen=MAX_LINES)
         self._in_gui = self._known = self._has_replied = False
         self._capture: Capture | None = None
-        merged = stdio.shares_stderr()
         if may_print:
             from entrant.protocol.host import capture
 
             with suppress(OSError):  # with no room for a file, it is still better to play
                 self._capture = capture.Capture()
                 self._capture.start()
-        if merged:
+        if stdio.shares_stderr:
             self._enter_gui()
         stdio.on_line, stdio.preface, log.on_close = self._hear, self._preface, self._close
         atexit.register(self._close)
@@ -122,7 +121,8 @@ class PrintingGuard:
         with self._lock:
             if not self._known:
                 self._leave_to_stderr()
-            lines = self._due()
+            if not (lines := self._due()):
+                return
             if not self._has_replied:  # the engine may have failed to start
                 lines = [f"ERROR {why[1]}" if (why := _CAUSE.match(x)) else x for x in lines]
             with suppress(OSError, ValueError):

@@ -26,8 +26,11 @@ class Stdio:
     stderr, and anything else that reads finds no input.
     """
 
+    shares_stderr = False  # whether stderr goes where the replies go; Windows says so of any pipes
+
     def __init__(self) -> None:
         self.is_terminal = os.isatty(0)
+        self.shares_stderr = os.path.sameopenfile(1, 2)
         self.on_line: Callable[[str], None] = lambda line: None  # hears the input, as it is read
         self.preface: Callable[[list[str]], list[str]] = lambda lines: []  # goes before a reply
         self._input = head_start.reader or os.fdopen(os.dup(0), "rb")
@@ -48,10 +51,6 @@ class Stdio:
         for descriptor in pipes:
             os.dup2(nothing, descriptor, inheritable=False)
         os.close(nothing)
-
-    def shares_stderr(self) -> bool:
-        """Whether stderr goes where the replies go. Windows says so of any two pipes."""
-        return os.path.sameopenfile(self._output.fileno(), 2)
 
     def lines(self) -> Iterator[str | None]:
         """Stripped; None for one that is too long."""

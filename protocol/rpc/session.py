@@ -23,7 +23,7 @@ from entrant.protocol.rpc.bot_registry import BotRegistry
 from entrant.protocol.rpc.fields import Field, read_fields
 from entrant.protocol.rpc.outbox import Outbox
 from entrant.protocol.rpc.table import Table, TurnBasedTable
-from entrant.protocol.rpc.table_bots import TableBots, progress_facts
+from entrant.protocol.rpc.table_bots import TableBots, progress_facts, rated_facts
 from entrant.protocol.rpc.threads import in_thread
 from entrant.protocol.rpc.wire import (
     NOTIFICATION,
@@ -233,7 +233,7 @@ class Session:
         fields = read_fields(given, _STUDY_LIMITS, "limits")
         if fields["holds"] and (fields["moves"] or fields["lines"] > 1):
             raise InputError("holds tries every move, so it takes neither lines nor moves")
-        on_progress = self._notifier("progress", number, progress_facts)
+        on_progress = self._notifier("progress", number, rated_facts)
         return self._analysis(
             number, fields, partial(study, fields=fields, on_progress=on_progress)
         )

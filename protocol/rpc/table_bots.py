@@ -26,8 +26,12 @@ _MOST = 2**63 - 1
 def progress_facts(progress: Progress) -> dict[str, Any]:
     """A user's bot may report numbers that msgpack cannot hold."""
     numbers = {"depth": progress.depth, "score": progress.score, "nodes": progress.nodes}
-    held = {name: _held(number) for name, number in numbers.items()}
-    facts = {**held, "line": progress.line}
+    return {name: _held(number) for name, number in numbers.items()} | {"line": progress.line}
+
+
+def rated_facts(progress: Progress) -> dict[str, Any]:
+    """Add the win rate, and the line's rank."""
+    facts = progress_facts(progress)
     if isinstance(progress.win_rate, float):  # of a search that knows them
         ranks = {"win_in": progress.win_in, "rank": progress.rank}
         facts |= {"win_rate": progress.win_rate} | {k: _held(v) for k, v in ranks.items()}
@@ -116,7 +120,7 @@ class TableBots:
                 check=question.check,
                 on_progress=on_progress,
             )
-            facts = progress_facts(player.progress) if player.progress else {}
+            facts = rated_facts(player.progress) if player.progress else {}
             return {"action": action, "seconds": player.seconds, **facts}
 
         return await self._in_turn(index, search)
