@@ -385,6 +385,7 @@ def test_each_cause_of_a_bad_start_is_named(game, script, monkeypatch, arguments
     if "--level" in arguments and ENGINE.exists(game):
         pytest.skip(f"{game} has an engine command of its own, with no levels")
     monkeypatch.setattr(Stdio, "__init__", lambda self: None)  # it would take this process's
+    monkeypatch.setattr("entrant.protocol.gomoku.printing.PrintingGuard", lambda *_, **__: None)
     monkeypatch.setattr("os.isatty", lambda descriptor: True)  # so that stderr is left alone too
     monkeypatch.setattr(sys, "path", sys.path.copy())
     status, out, err = in_process.run(*command(game, script, BRIEFLY, *arguments)[len(ENTRANT) :])
