@@ -74,9 +74,13 @@ export class Analysis {
     else this.#playLine([step]);
   }
 
-  #playLine(steps) {
-    this.#table.go(steps.reduce((parent, step) => this.#study.add(step, parent), this.#study.node), { slides: false });
-    this.#keep();
+  /** Neither the old search nor the keeping of a large tree may hold up the move. */
+  async #playLine(steps) {
+    const study = this.#study;
+    this.#lines.stop();
+    if (location.hash !== study.address) history.replaceState(null, "", study.address);
+    await this.#table.go(steps.reduce((parent, step) => study.add(step, parent), study.node), { slides: false });
+    study.keep();
   }
 
   shown() {

@@ -75,7 +75,10 @@ export class Board {
   #pick(spot) {
     if (!spot || !this.#listener.accepts(spot)) return;
     const [step, held, { legal }] = [this.#stepTo(spot), this.#selected, this.#position];
-    if (step) return this.#listener.step(step);
+    if (step) {
+      this.#dropPaint(); // the next position is on its way
+      return this.#listener.step(step);
+    }
     const movable = legal.some(({ from }) => from === spot);
     this.#selected = movable && spot !== held ? spot : null;
     if (!movable) this.#listener.refusal(held ?? spot, held && spot);
@@ -130,9 +133,13 @@ export class Board {
     this.#frameRequest ||= requestAnimationFrame(() => this.#paint());
   }
 
-  #paint() {
+  #dropPaint() {
     cancelAnimationFrame(this.#frameRequest);
     this.#frameRequest = 0;
+  }
+
+  #paint() {
+    this.#dropPaint();
     if (!this.#position || !this.canvas.clientWidth) return;
     const phase = Math.min((performance.now() - this.#slideStart) / SLIDE_MS, 1);
     const overlays = { ...this.#overlays, selected: this.#selected, targets: this.#targets(), cursor: this.#cursor };

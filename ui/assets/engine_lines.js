@@ -1,7 +1,7 @@
 // The engine at the analysis board: its switch, its best lines and the win-rate bar.
 
 import { button, fill, percent, preferences, refill, select, tag } from "./elements.js";
-import { Job, ask } from "./link.js";
+import { Job, afterFrame, ask } from "./link.js";
 import { resultOf, shadeOf, verdict } from "./table.js";
 
 const SECONDS = [[5, "5 s"], [30, "30 s"], [300, "5 min"], [3600, "1 hour"]];
@@ -46,6 +46,10 @@ export class EngineLines {
     return (engines.find(({ name }) => name === settings.engine) ?? engines[0]).name;
   }
 
+  stop() {
+    this.#job.stop();
+  }
+
   toggle() {
     settings.on = !settings.on;
     this.restart();
@@ -63,6 +67,7 @@ export class EngineLines {
     if (idle) return;
     const request = { ...study.place(), engine: this.engine(), lines: settings.lines, seconds: settings.seconds };
     try {
+      await afterFrame();
       await ask("analyse", request, signal, (lines) => {
         if (position !== this.#table.position) return;
         this.lines = lines;

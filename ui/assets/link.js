@@ -4,6 +4,7 @@ import { byId } from "./boards.js";
 
 const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [500, 3000];
 const [REFUSED, TOO_BIG] = [1008, 1009];
+const HIDDEN_FRAME_MS = 100; // a hidden page gets no frames
 const pending = new Map();
 let [socket, count, retry] = [null, 0, FIRST_RETRY_MS];
 
@@ -72,6 +73,14 @@ export class Job {
   stop() {
     this.#controller.abort();
   }
+}
+
+/** Waits until what has just been drawn is on the screen, so that other work does not hold that up. */
+export function afterFrame() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, HIDDEN_FRAME_MS);
+  });
 }
 
 export async function pause(milliseconds, signal) {

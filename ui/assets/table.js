@@ -2,7 +2,7 @@
 
 import { Board } from "./board.js";
 import { button, complain, dialog, fill, iconButton, sentence, tag } from "./elements.js";
-import { Job, ask } from "./link.js";
+import { Job, afterFrame, ask } from "./link.js";
 import { MoveList } from "./move_list.js";
 import { endOf } from "./study.js";
 
@@ -64,12 +64,14 @@ export class Table {
     this.element.style.setProperty("--grid", frame.size ? (frame.size[0] + EDGE) / (frame.size[1] + EDGE) : 1);
     this.#owner.shown();
     this.#board.show(study.facts.game, this.position, this.#overlays(), slides);
-    [canvas.dataset.ply, canvas.ariaBusy] = [node.ply, "false"];
+    canvas.dataset.ply = node.ply;
     this.#typed.placeholder = study.rules.example ? `Move, as ${study.rules.example}` : "Move";
     const offBoard = this.#owner.refusal() ? [] : legal.filter(({ to }) => !to);
     fill(this.#buttons, offBoard.map((step) => button(step.name, () => this.#accepts() && this.#owner.play(step), { class: "primary" })));
     this.say(offBoard.length === 1 && legal.length === 1 ? "There is no other move." : null);
-    this.moves.show(study);
+    await afterFrame(); // a large tree must not hold up the board
+    this.moves.show(this.study);
+    if (!signal.aborted) canvas.ariaBusy = "false";
   }
 
   /** Draws the owner's overlays anew. */

@@ -12,16 +12,49 @@ const BOARDS = {};
 const SIDE_COLOURS = ["#2f86f0", "#ea4d3d", "#1fa65a", "#b565e8"];
 const TRAIL_FRAMES = 60; // of a selected piece
 const TURN = 2 * Math.PI;
+const SPRITES = new Map();
+const MAX_SPRITE_PIXELS = 16e6;
+let spritePixels = 0;
 
 /** Clears a canvas, and makes it sharp at its present size. `pointer` is { x, y } or null. */
 function viewOf(canvas, pointer = null, dark = matchMedia("(prefers-color-scheme: dark)").matches) {
   const { clientWidth: width, clientHeight: height } = canvas;
-  canvas.width = Math.round(width * devicePixelRatio); // which also resets its state
-  canvas.height = Math.round(height * devicePixelRatio);
+  const [across, down] = [width, height].map((side) => Math.round(side * devicePixelRatio));
+  if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
   const pen = canvas.getContext("2d");
+  pen.reset();
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.lineCap = pen.lineJoin = "round";
   return { pen, width, height, dark, pointer };
+}
+
+/** A picture that `paint(pen)` makes once, since copying is much faster. `key` tells it from others of its size. */
+function sprite(key, width, height, paint) {
+  const name = `${key} ${width} ${height}`;
+  if (!SPRITES.has(name)) {
+    if (spritePixels > MAX_SPRITE_PIXELS) {
+      SPRITES.clear();
+      spritePixels = 0;
+    }
+    const canvas = Object.assign(document.createElement("canvas"), { width: Math.max(width, 1), height: Math.max(height, 1) });
+    paint(Object.assign(canvas.getContext("2d"), { lineCap: "round", lineJoin: "round" }));
+    SPRITES.set(name, canvas);
+    spritePixels += width * height;
+  }
+  return SPRITES.get(name);
+}
+
+/** Does as `paint(pen)` would with its origin at x and y, through a sprite of the box that it paints in. */
+function stamp(pen, key, x, y, [left, top, right, bottom], paint) {
+  const { a: scale, e, f } = pen.getTransform();
+  const [before, above] = [left, top].map((far) => Math.ceil(-far * scale));
+  const picture = sprite(`${key} ${scale}`, before + Math.ceil(right * scale), above + Math.ceil(bottom * scale), (own) => {
+    own.setTransform(scale, 0, 0, scale, before, above);
+    paint(own);
+  });
+  pen.resetTransform(); // whole pixels keep it sharp
+  pen.drawImage(picture, Math.round(e + x * scale) - before, Math.round(f + y * scale) - above);
+  pen.setTransform(scale, 0, 0, scale, e, f);
 }
 
 function mix(from, to, share) {

@@ -22,7 +22,7 @@ function drawGoban(pen, [columns, rows], cell, dark) {
   wood.addColorStop(0, dark ? "#c39a58" : "#f0cd8e");
   wood.addColorStop(1, dark ? "#ab8040" : "#dfb269");
   const edge = MARGIN * cell;
-  box(pen, -edge, -edge, right + 2 * edge, bottom + 2 * edge, 0, wood);
+  box(pen, -edge, -edge, right + 2 * edge, bottom + 2 * edge, 6, wood);
   const [lines, size] = ["#4a3414", clamp(cell * 0.34, 7, 13)];
   for (let x = 0; x < columns; x++) {
     line(pen, [[x * cell, 0], [x * cell, bottom]], `${lines}a0`, 1);
@@ -38,13 +38,18 @@ function drawGoban(pen, [columns, rows], cell, dark) {
   for (const [x, y] of stars) disc(pen, x * cell, y * cell, cell * 0.09, lines);
 }
 
-function drawStone(pen, x, y, radius, colour) {
+function paintStone(pen, radius, colour) {
   const [light, shadow] = [["#5d6168", "#0b0c0e"], ["#ffffff", "#d2d0c9"], ["#b0a898", "#857d6e"]][colour];
-  const sheen = pen.createRadialGradient(x - radius / 3, y - radius / 2.5, 0, x, y, radius * 1.1);
+  const sheen = pen.createRadialGradient(-radius / 3, -radius / 2.5, 0, 0, 0, radius * 1.1);
   sheen.addColorStop(0, light);
   sheen.addColorStop(1, shadow);
-  disc(pen, x + radius * 0.07, y + radius * 0.12, radius, "#00000040");
-  disc(pen, x, y, radius, sheen);
+  disc(pen, radius * 0.07, radius * 0.12, radius, "#00000040");
+  disc(pen, 0, 0, radius, sheen);
+}
+
+function drawStone(pen, x, y, radius, colour) {
+  const reach = radius * 1.2;
+  stamp(pen, `stone ${colour} ${radius}`, x, y, [-reach, -reach, reach, reach], (own) => paintStone(own, radius, colour));
 }
 
 function drawNumberedStone(pen, [x, y, colour, number], cell, ring) {
@@ -102,12 +107,15 @@ function gomokuLayout({ size: [columns, rows], stones, forbidden }, cell, left, 
 function drawGomokuPosition(view, frame, overlays = {}, phase = 1) {
   const { pen } = view;
   const [columns, rows] = frame.size;
-  const { cell, left, top } = enterGrid(view, columns - 1 + 2 * MARGIN, rows - 1 + 2 * MARGIN);
+  const [wide, high] = frame.size.map((points) => points - 1 + 2 * MARGIN);
+  const cell = Math.min(view.width / wide, view.height / high);
+  const [left, top] = [view.width - wide * cell, view.height - high * cell].map((spare) => Math.round(spare / 2 + MARGIN * cell));
   const place = ([x, y]) => [x * cell, y * cell];
   const newest = frame.stones.findLast((stone) => stone[3]);
   const previewing = overlays.line?.length;
-  pen.translate(MARGIN * cell, MARGIN * cell);
-  drawGoban(pen, frame.size, cell, view.dark);
+  const wood = [0, 0, wide, high].map((far) => (far - MARGIN) * cell);
+  pen.translate(left, top);
+  stamp(pen, `goban ${frame.size} ${cell} ${view.dark}`, 0, 0, wood, (own) => drawGoban(own, frame.size, cell, view.dark));
   for (const run of frame.fives) line(pen, run.map(place), "#12a150", cell * 1.14);
   for (const stone of frame.stones) {
     pen.globalAlpha = stone === newest ? phase : 1;
@@ -117,7 +125,7 @@ function drawGomokuPosition(view, frame, overlays = {}, phase = 1) {
   pen.globalAlpha = 1;
   if (!previewing) for (const point of frame.forbidden) cross(pen, ...place(point), cell * 0.22, ALARM, cell * 0.1);
   drawGomokuOverlays(pen, cell, newest, overlays);
-  return gomokuLayout(frame, cell, left + MARGIN * cell, top + MARGIN * cell);
+  return gomokuLayout(frame, cell, left, top);
 }
 
 function gomokuReplay(scene) {

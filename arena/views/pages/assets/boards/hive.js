@@ -6,6 +6,7 @@ const TILES = [
   { face: "#fbf5e4", edge: "#b3a582" },
   { face: "#2b2c31", edge: "#08080a" },
 ];
+const TILE_REACH = 1.08; // from its centre, with its edge
 const LIFT = 0.2; // of each tile in a stack
 const FORESIGHT = 6; // the view holds so many frames on either side, so that it seldom moves
 
@@ -38,18 +39,24 @@ function hexagon(pen, x, y, radius, ...style) {
 }
 
 /** `piece` is a name such as wA2, or wA for the kind. Round joins give the corners. */
-function drawTile(pen, piece, x, y, radius) {
+function paintTile(pen, piece, size) {
   const side = sideOf(piece);
   const { face, edge } = TILES[side];
-  pen.save();
-  pen.translate(x, y);
-  pen.scale(radius / 16, radius / 16);
+  pen.translate(size / 2, size / 2);
+  pen.scale(size / 2 / TILE_REACH / 16, size / 2 / TILE_REACH / 16);
   hexagon(pen, 0, 1.5, 13.6, edge, edge, 3.4);
   hexagon(pen, 0, 0, 13.6, face, side ? "#62656f" : edge, 3.4);
   hexagon(pen, 0, 0, 13.6, face, face, 2.5);
   drawBug(pen, BUGS[piece[1]], side, face);
   if (piece[2]) label(pen, piece[2], -10, -4, 5, side ? "#a9adb6" : "#7d7358");
-  pen.restore();
+}
+
+/** The table's scale keeps changing, so a tile is shrunk from a sprite of the next of a few sizes. */
+function drawTile(pen, piece, x, y, radius) {
+  const reach = radius * TILE_REACH;
+  const pixels = Math.max(2 * reach * pen.getTransform().a, 1);
+  const size = Math.ceil(Math.SQRT2 ** Math.ceil(2 * Math.log2(pixels) + 0.5));
+  pen.drawImage(sprite(piece, size, size, (own) => paintTile(own, piece, size)), x - reach, y - reach, 2 * reach, 2 * reach);
 }
 
 /** `places` maps each placed piece to its x, y and level. Gives a copy, with this piece on a cell. */
@@ -89,12 +96,20 @@ function drawHand(view, pieces, places, y, radius) {
   });
 }
 
+/** Each cell gives three of its sides. A line of one pixel is much the fastest to draw. */
 function drawTable(pen, [left, top, right, bottom], colour) {
+  const half = Math.sqrt(3) / 2;
+  pen.beginPath();
   for (let r = Math.floor(top / 1.5); r <= bottom / 1.5 + 1; r++) {
     for (let q = Math.floor(left / Math.sqrt(3) - r / 2); hexCentre(q - 1, r)[0] <= right; q++) {
-      hexagon(pen, ...hexCentre(q, r), 1, null, colour, 0.025);
+      const [x, y] = hexCentre(q, r);
+      pen.moveTo(x - half, y + 0.5);
+      pen.lineTo(x - half, y - 0.5);
+      pen.lineTo(x, y - 1);
+      pen.lineTo(x + half, y - 0.5);
     }
   }
+  ink(pen, null, colour, 0.99 / pen.getTransform().a);
 }
 
 /** `moved` is the piece on its way from `before` to `after`, if any. */
@@ -201,7 +216,7 @@ function drawHiveTable(view, { hands, before, after, moved, phase, bounds }, ove
   const previewed = (overlays.line ?? []).filter(({ to }) => to);
   const places = previewed.reduce((sofar, { piece, to }) => withLanding(sofar, piece, to), after);
   const handRadius = Math.min(width / 19, height / 20, 28);
-  const band = handRadius * 2.6;
+  const band = Math.round(handRadius * 2.6);
   const near = overlays.flipped ? 1 : 0;
   box(pen, 0, 0, width, height, 6, dark ? "#414b57" : "#dbe0d9");
   box(pen, 0, band, width, height - 2 * band, 0, dark ? "#4d5966" : "#e9ede6");
@@ -219,7 +234,7 @@ function drawHiveTable(view, { hands, before, after, moved, phase, bounds }, ove
   box(pen, 0, band, width, height - 2 * band, 0);
   pen.clip();
   pen.transform(scale, 0, 0, scale, ...origin);
-  drawTable(pen, [x - across, y - down, x + across, y + down], dark ? "#ffffff12" : "#00000012");
+  drawTable(pen, [x - across, y - down, x + across, y + down], dark ? "#ffffff26" : "#00000026");
   drawHive(pen, before, places, previewed.length ? null : moved, phase, dark ? "#ffa94d" : "#e8590c");
   pen.restore();
   const layout = hiveLayout(view, places, slots, origin, scale, band);
