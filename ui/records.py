@@ -6,6 +6,7 @@ import secrets
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -14,13 +15,18 @@ from entrant.arena.review import REVIEW, annotated
 from entrant.arena.run_folder import entry_of
 from entrant.arena.views.pages.replay_page import replay_page
 from entrant.base.errors import InputError, printable, quote
-from entrant.base.files import write_atomically
+from entrant.base.files import read_bytes, read_unpacked_start, write_atomically
 from entrant.base.unread import InputWarning
 from entrant.protocol.notes import parse_note
+from entrant.protocol.sgf import decode_sgf
+from entrant.protocol.sgf_trees import Node, games_of, joined, lines_of
 from entrant.ui.games import UI, Fields, Sheet
 
 MAX_UPLOADS = 16  # that are kept at once; a new one pushes out the oldest
 LISTED_GAMES = 200  # of a file, at a time
+MAX_VARIATIONS = 500  # of an SGF game
+MAX_VARIATION_CHARS = 2**21  # of those, each counted from the game's start
+_SGF = re.compile(rb"[\0\s\xef\xbb\xbf\xfe\xff]*\(")  # after any byte-order mark
 
 
 @contextmanager
@@ -41,6 +47,13 @@ class _Opened(NamedTuple):
     key: str
     replays: Sequence[Replay]
     warnings: list[str]
+    trees: Sequence[Node] = ()  # if the file is in SGF
+
+
+def _trees(path: Path, replays: Sequence[Replay]) -> list[Node]:
+    if not (UI.exists(str(replays[0].facts["game"])) and _SGF.match(read_unpacked_start(path))):
+        return []
+    return games_of(decode_sgf(read_bytes(path), path))
 
 
 class Records:
@@ -76,7 +89,32 @@ class Records:
         """Give one of a file's games, counted from 0, for the analysis board."""
         opened = self._open(key)
         with self._under_its_name(key):
-            return game_fields(self._replay(key, number), opened.warnings)
+            fields = game_fields(self._replay(key, number), opened.warnings)
+        try:
+            return fields | {"variations": self._variations(opened, number, fields["warnings"])}
+        except InputError as error:
+            cause = re.sub(r"^(.*: )?line \d+: |^.*variations\.sgf: ", "", str(error))
+            fields["warnings"].append(f"The variations are left out: {cause}")
+            return fields
+
+    def _variations(self, opened: _Opened, number: int, noted: list[str]) -> list[Fields]:
+        """The readers take only an SGF game's main line, so each other goes to them as a game."""
+        if not any(tree.forks for tree in opened.trees):
+            return []
+        if len(opened.trees) != len(opened.replays):
+            raise InputError("the file's parentheses do not match its games")
+        lines, room = [], MAX_VARIATION_CHARS
+        for line in islice(lines_of(opened.trees[number]), 1, None):
+            if (room := room - len(line)) < 0 or len(lines) == MAX_VARIATIONS:
+                noted.append(f"Only the first {len(lines):,} variations are shown.")
+                break
+            lines.append(line)
+        if not lines:
+            return []
+        path = self._uploads / "variations.sgf"
+        write_atomically(path, "".join(lines).encode("utf-8-sig", "replace"), durable=False)
+        with noting_warnings():  # most would repeat those of the main line
+            return [game_fields(replay) for replay in replay_file(str(path))]
 
     def replay_page(self, key: str, number: int) -> str:
         source = self._source(key)
@@ -98,8 +136,9 @@ class Records:
         if self._opened.key != stamp:
             with noting_warnings() as noted, self._under_its_name(key):
                 replays = replay_file(str(source.path))
+                trees = _trees(source.path, replays)
             texts = [text.replace(str(source.path), source.name) for text in noted]
-            self._opened = _Opened(stamp, replays, texts)
+            self._opened = _Opened(stamp, replays, texts, trees)
         return self._opened
 
     def _source(self, key: str) -> Source:
@@ -137,7 +176,7 @@ def game_fields(replay: Replay, noted: Sequence[str] = ()) -> Fields:
 
 
 def written(game: str, sheets: Sequence[Sheet], name: str) -> tuple[bytes, list[str]]:
-    """Write games in the format of the name's suffix, and say what that leaves out."""
+    """Write one game's lines in the format of the name's suffix, and say what that leaves out."""
     suffix, writers = Path(name).suffix, REPLAY.of(game).writers
     if suffix not in writers:
         raise InputError(f"the name of a {game} record ends in one of {', '.join(writers)}")
@@ -145,6 +184,8 @@ def written(game: str, sheets: Sequence[Sheet], name: str) -> tuple[bytes, list[
     replays = [_replay_of(game, s if annotates else s._replace(reviews=())) for s in sheets]
     with noting_warnings() as noted:
         content = writers[suffix](replays, name)
+    if suffix == ".sgf" and len(sheets) > 1:
+        content = joined(content if isinstance(content, str) else content.decode())
     if not annotates and any(sheet.reviews for sheet in sheets):
         noted.append(f"{name}: leaves out the review")
     return content.encode(errors="replace") if isinstance(content, str) else content, noted

@@ -158,24 +158,30 @@ class Run:
 
 
 class AllRuns:
-    """Puts the matches among several runs on one scale, as ``entrant ratings`` does."""
+    """Puts each game's matches among several runs on one scale, as ``entrant ratings`` does."""
 
     name = "All matches"
 
     def __init__(self, runs: Sequence[Run]) -> None:
         self._runs = runs
-        self._folders: list[Path] = []
-        self._league: League | None = None
+        self._leagues: dict[tuple[Path, ...], League] = {}
 
     def view(self) -> Fields:
-        folders = [run.folder for run in self._runs if run.view()["kind"] == "match"]
-        if not folders:
+        by_game: dict[str | None, tuple[Path, ...]] = {}
+        for run in self._runs:
+            if (view := run.view())["kind"] == "match" and view["results"]["games"]:
+                by_game[view["game"]] = (*by_game.get(view["game"], ()), run.folder)
+        if not by_game:
             return {"kind": "waiting"}
-        league, self._league = self._league, None
-        league = league if league and folders == self._folders else League(folders)
-        _, total = league.read()
-        self._league, self._folders = league, folders
-        return _standings(league.summary()) | {"kind": "match", "total": total, "latest": []}
+        known, self._leagues = self._leagues, {}  # a fault starts them anew
+        leagues = {each: known.get(each) or League(list(each)) for each in by_game.values()}
+        views = []
+        for game, folders in by_game.items():
+            _, total = leagues[folders].read()
+            facts = {"game": game, "total": total, "latest": []}
+            views.append(_standings(leagues[folders].summary()) | facts)
+        self._leagues = leagues
+        return {"kind": "matches", "views": views}
 
 
 def runs_in(folder: Path) -> list[Run]:

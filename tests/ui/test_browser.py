@@ -21,6 +21,11 @@ QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"]
 HOSTILE = "<img src=x onerror=document.title='hacked'>"
 MISSED = f"(;GM[4]SZ[15]RU[4]PB[{HOSTILE}];B[hh]C[{HOSTILE}]"
 MISSED += ";W[gh];B[ih];W[ac];B[jh];W[ae];B[kh];W[ag];B[oo])"
+DROP = """text => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "game.txt"));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -233,10 +238,36 @@ def test_on_a_phone_an_engine_crashes_and_the_server_restarts_and_the_game_stays
     app.start()
     user.page.goto(f"{app.url}#play")
     user.sees("#status", "crash exited with status 3")
+    user.at(1)
     assert user.moves() == ["h8"]
     for _ in "asking", "confirming":
         user.press("Resign")
     user.sees("#status", "White wins: resignation")
+    user.leave()
+
+
+def test_a_piece_is_dragged_by_mouse_and_by_finger_in_a_dropped_record(browser, app):
+    user = User(browser, app, viewport={"width": 390, "height": 500}, has_touch=True)
+    user.visit("games")
+    user.sees("main", "Open a record")
+    user.page.evaluate(DROP, "Base;InProgress;White[2];wS1;bG1 -wS1")
+    user.at(2)
+
+    def point(spot):
+        box, place = user.board.bounding_box(), user.place(spot)
+        return {axis: box[axis] + place[axis] for axis in "xy"}
+
+    user.page.mouse.move(**point("wQ"))
+    user.page.mouse.down()
+    user.page.mouse.move(**point("1,0"))
+    user.page.mouse.up()
+    user.at(3)
+    tools = user.page.context.new_cdp_session(user.page)
+    for kind, *spots in ("Start", "bQ"), ("Move", "0,0"), ("Move", "-2,0"), ("End",):
+        touch = {"type": f"touch{kind}", "touchPoints": [*map(point, spots)]}
+        tools.send("Input.dispatchTouchEvent", touch)
+    user.at(4)
+    assert user.moves()[2:] == ["wQ wS1-", "bQ -bG1"]
     user.leave()
 
 

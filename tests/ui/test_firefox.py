@@ -75,7 +75,7 @@ async def play_and_analyse(address, url):
     await call("browsingContext.navigate", url=url, wait="complete", **tab)
     for spot in "wG", "0,0":
         await click(spot)
-    moves = await until('#board[data-ply="2"]', "document.querySelector('#moves').textContent")
+    moves = await until("#moves .side1", "document.querySelector('#moves').textContent")
     await call("browsingContext.navigate", url=f"{url}#analyse", wait="complete", **tab)
     headline = await until(".line button", "document.querySelector('#headline').textContent")
     socket.close()

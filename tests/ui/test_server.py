@@ -9,11 +9,12 @@ import pytest
 from tornado.httpclient import HTTPClientError
 from web_app import GOMOKU, HIVE, PATIENCE, App, Page, fake
 
+from entrant.api import play_match
 from entrant.arena.games import replay_file
 from entrant.base.limits import MAX_UPLOAD_BYTES
 from entrant.ui.games import UI
 from entrant.ui.guards import Guard
-from entrant.ui.runs import Run
+from entrant.ui.runs import AllRuns, Run, runs_in
 
 SECRET = "a1b2c3d4"
 RAISER = "class Raiser:\n    def choose(self, board, turn):\n        raise KeyError('cheese')\n"
@@ -212,6 +213,51 @@ def test_a_review_is_saved_and_each_format_reads_back(page, tmp_path):
         assert replay_file(str(tmp_path / name))[0].state.history == MISSED
         assert (f"{name}: leaves out the review" in saved["warnings"]) == (name != "a.sgf")
     assert "missed win" in (tmp_path / "a.sgf").read_text()
+
+
+@pytest.mark.parametrize(
+    ("place", "lines"),
+    [
+        (GOMOKU, [["7,7", "6,6", "8,8"], ["7,7", "6,6", "9,9"], ["7,7", "8,7", "1,1"], ["0,0"]]),
+        (HIVE, [["wS1", "bG1 -wS1", "wQ wS1-"], ["wS1", "bA1 wS1-", "wQ -wS1"], ["wG1"]]),
+    ],
+)
+def test_variations_are_saved_as_one_sgf_tree_and_open_again(app, page, place, lines):
+    comment = "é (;B[aa\\] :)"
+    sheets = [{"setup": place["setup"], "moves": m, "comments": {len(m): comment}} for m in lines]
+    saved = page.ask("export", game=place["game"], name="a.sgf", sheets=sheets)
+    key = app.upload("a.sgf", base64.b64decode(saved["base64"]))
+    assert page.ask("listing", key=key, first=0)["count"] == 1
+    main = page.ask("open", key=key, number=0)
+    for game, line in zip([main, *main["variations"]], lines, strict=True):
+        assert [step["move"] for step in game["moves"]] == line
+        assert (game["comments"], game["warnings"]) == ({str(len(line)): comment}, [])
+
+
+@pytest.mark.parametrize(
+    ("others", "count", "warning"),
+    [
+        ("(;B[aa])", 0, "The variations are left out: move 2 is not B's"),
+        ("(;W[aa])" * 501, 500, "Only the first 500 variations are shown."),
+    ],
+    ids=["unreadable", "too many"],
+)
+def test_variations_that_are_left_out_are_told_of(app, page, others, count, warning):
+    key = app.upload("a.sgf", f"(;GM[4]SZ[15]RU[0];B[hh](;W[gg]){others})".encode())
+    main = page.ask("open", key=key, number=0)
+    assert (len(main.get("variations", ())), main["warnings"]) == (count, [warning])
+
+
+def test_all_matches_are_put_together_game_by_game(tmp_path):
+    class First:
+        def choose(self, board, turn):
+            return board.legal_moves()[0]
+
+    for name, game in ("a", "gomoku"), ("b", "hive"), ("c", "gomoku"):
+        short = {"size": 5} if game == "gomoku" else {"max_moves": 8}
+        play_match(game, {name: First, "rival": First}, 2, out=tmp_path / name, **short)
+    views = AllRuns(runs_in(tmp_path)).view()["views"]
+    assert [(v["game"], v["results"]["games"]) for v in views] == [("gomoku", 4), ("hive", 2)]
 
 
 def test_two_pages_that_change_one_game_both_keep_their_version(page):

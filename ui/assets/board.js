@@ -20,6 +20,8 @@ export class Board {
   #overlays = {};
   #layout = null;
   #selected = null;
+  #grip = null; // the spot of a movable piece that is pressed
+  #carried = null; // where that has been dragged to
   #cursor = null;
   #pointed = null;
   #slideStart = -Infinity;
@@ -36,13 +38,23 @@ export class Board {
     canvas.onmousedown = (event) => event.preventDefault(); // the arrow keys stay with the moves
     canvas.onpointerdown = (event) => {
       document.activeElement?.blur();
-      if (event.pointerType !== "touch" && event.button === 0) this.#pick(spotOf(event));
+      if (event.button !== 0) return;
+      const spot = spotOf(event);
+      this.#grip = this.#overlays.active && this.#isMovable(spot) && !this.#stepTo(spot) ? spot : null;
+      if (event.pointerType !== "touch") this.#pick(spot);
+    };
+    canvas.addEventListener("touchmove", (event) => this.#grip && event.preventDefault(), { passive: false }); // a drag scrolls nothing
+    canvas.onpointermove = (event) => {
+      if (!event.buttons) this.#letGo();
+      if (this.#grip && (this.#carried || spotOf(event) !== this.#grip)) this.#carry(event);
+      if (event.pointerType !== "touch" || this.#carried) this.#point(spotOf(event));
     };
     canvas.onpointerup = (event) => {
-      if (event.pointerType === "touch") this.#tap(spotOf(event));
-      else if (this.#selected && event.button === 0 && this.#stepTo(spotOf(event))) this.#pick(spotOf(event)); // a drag
+      const [dragged, spot] = [this.#letGo(), spotOf(event)];
+      if (!dragged && event.pointerType === "touch") this.#tap(spot);
+      else if (dragged && spot !== this.#selected && (this.#stepTo(spot) || !this.#isMovable(spot))) this.#pick(spot);
     };
-    canvas.onpointermove = (event) => event.pointerType === "touch" || this.#point(spotOf(event));
+    canvas.onpointercancel = () => this.#letGo();
     canvas.onpointerleave = (event) => event.pointerType === "touch" || this.#point(null);
     canvas.onkeydown = (event) => this.#key(event);
     canvas.onfocus = () => this.#moveCursor(this.#middle());
@@ -57,7 +69,7 @@ export class Board {
   show(game, position, overlays, slides) {
     if (game !== this.#game || String(position.frame.size) !== String(this.#position.frame.size)) this.#cursor = null;
     [this.#game, this.#position, this.#overlays] = [game, position, overlays];
-    this.#selected = this.#pointed = null;
+    this.#selected = this.#pointed = this.#grip = this.#carried = null;
     const still = !slides || matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.#slideStart = still ? -Infinity : performance.now();
     this.#paint();
@@ -72,14 +84,32 @@ export class Board {
     return spot && this.#position.legal.find(({ from, to }) => from === this.#selected && to === spot);
   }
 
+  #isMovable(spot) {
+    return Boolean(spot) && this.#position.legal.some(({ from }) => from === spot);
+  }
+
+  #carry({ offsetX: x, offsetY: y }) {
+    this.#selected = this.#grip;
+    this.#carried = { x, y, step: this.#position.legal.find(({ from }) => from === this.#grip) };
+    this.#paintSoon();
+  }
+
+  /** Tells whether that ends a drag. */
+  #letGo() {
+    const dragged = Boolean(this.#carried);
+    this.#grip = this.#carried = null;
+    if (dragged) this.#paintSoon();
+    return dragged;
+  }
+
   #pick(spot) {
     if (!spot || !this.#listener.accepts(spot)) return;
-    const [step, held, { legal }] = [this.#stepTo(spot), this.#selected, this.#position];
+    const [step, held] = [this.#stepTo(spot), this.#selected];
     if (step) {
       this.#dropPaint(); // the next position is on its way
       return this.#listener.step(step);
     }
-    const movable = legal.some(({ from }) => from === spot);
+    const movable = this.#isMovable(spot);
     this.#selected = movable && spot !== held ? spot : null;
     if (!movable) this.#listener.refusal(held ?? spot, held && spot);
     this.#paint();
@@ -142,11 +172,11 @@ export class Board {
     this.#dropPaint();
     if (!this.#position || !this.canvas.clientWidth) return;
     const phase = Math.min((performance.now() - this.#slideStart) / SLIDE_MS, 1);
-    const overlays = { ...this.#overlays, selected: this.#selected, targets: this.#targets(), cursor: this.#cursor };
+    const overlays = { ...this.#overlays, selected: this.#selected, targets: this.#targets(), cursor: this.#cursor, carried: this.#carried };
     if (overlays.active && !overlays.line) overlays.ghost = this.#stepTo(this.#pointed);
     if (this.#selected) overlays.candidates = overlays.candidates?.filter(({ step }) => step.from === this.#selected);
     this.#layout = (BOARDS[this.#game] ?? BOARDS.plain).drawPosition(viewOf(this.canvas), this.#position.frame, overlays, phase);
-    const live = overlays.ghost || this.#position.legal.some(({ from }) => from && from === this.#pointed);
+    const live = overlays.ghost || this.#isMovable(this.#pointed);
     this.canvas.classList.toggle("live", Boolean(overlays.active && live));
     if (phase < 1) this.#paintSoon();
   }

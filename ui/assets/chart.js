@@ -4,7 +4,11 @@ import { figure } from "./elements.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [440, 170, 52, 14, 10, 34];
 const MAX_DOTS = 40;
-const NUMBER = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
+const [PLAIN, COMPACT] = ["standard", "compact"].map((notation) => new Intl.NumberFormat("en", { notation, maximumSignificantDigits: 6 }));
+
+function spellTick(value, ticks) {
+  return (ticks.some((each) => Math.abs(each) >= 1e5) ? COMPACT : PLAIN).format(value);
+}
 
 /** Round numbers that span the values. */
 function ticksFor(values, intervals) {
@@ -28,8 +32,8 @@ export function lineChart(title, unit, points, levels = []) {
   return figure(
     "svg",
     { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${title}, by ${unit}: now ${points.at(-1)[1]}` },
-    ys.map((y) => [rule(y, "rule"), text(NUMBER.format(y), LEFT - 6, down(y) + 4, "end")]),
-    xs.filter(Number.isInteger).map((x) => text(NUMBER.format(x), across(x), HEIGHT - BOTTOM + 15)),
+    ys.map((y) => [rule(y, "rule"), text(spellTick(y, ys), LEFT - 6, down(y) + 4, "end")]),
+    xs.filter(Number.isInteger).map((x) => text(spellTick(x, xs), across(x), HEIGHT - BOTTOM + 15)),
     text(unit, (LEFT + WIDTH - RIGHT) / 2, HEIGHT - 3),
     levels.map(([y, kind]) => rule(y, `level ${kind}`)),
     figure("polyline", { points: points.map(([x, y]) => `${across(x)},${down(y)}`).join(" ") }),

@@ -6,7 +6,7 @@ import { ask } from "./link.js";
 import { Study } from "./study.js";
 
 /** Adds a record's moves and comments to a study, and gives its last node. */
-function addGame(study, { moves, comments, notes, warnings }) {
+function addGame(study, { moves, comments, notes, warnings, variations = [] }) {
   let node = study.root;
   node.comment ||= comments[0];
   for (const step of moves) {
@@ -15,6 +15,7 @@ function addGame(study, { moves, comments, notes, warnings }) {
     node.note ||= notes[node.ply];
   }
   for (const warning of warnings) complain(warning, "remark");
+  for (const variation of variations) addGame(study, variation);
   return node;
 }
 

@@ -68,7 +68,11 @@ function matchView(view, run, open) {
   const words = finished ? `Finished, with ${games} games` : `${games} of ${view.total} games`;
   const progress = tag("progress", { max: view.total, value: finished ? view.total : games, "aria-label": "Games played" });
   const tables = [standings(view), crosstable(view), latestGames(view, run, open)];
-  return [tag("div.row.progress", {}, tag("strong", { id: "progress" }, words), progress), tag("div.columns", {}, tag("div", {}, tables), sprtCard(view))];
+  return [tag("div.row.progress", {}, tag("strong", { id: run !== undefined && "progress" }, words), progress), tag("div.columns", {}, tag("div", {}, tables), sprtCard(view))];
+}
+
+function matchesView({ views }) {
+  return views.map((view) => [views.length > 1 && tag("h2", {}, DATA.games[view.game]?.title ?? view.game ?? "Others"), matchView(view)]);
 }
 
 function trainingView({ title, unit, seconds, curves }) {
@@ -81,7 +85,7 @@ function trainingView({ title, unit, seconds, curves }) {
 }
 
 async function follow(run, body, open, signal) {
-  const views = { match: matchView, training: trainingView, waiting: () => tag("p.quiet", {}, "Waiting for this run to begin.") };
+  const views = { match: matchView, matches: matchesView, training: trainingView, waiting: () => tag("p.quiet", {}, "Waiting for this run to begin.") };
   for (let shown = ""; ; await pause(POLL_MS, signal)) {
     if (shown && document.hidden) continue;
     const view = await ask("run", { run }, signal).catch((error) => ({ fault: error.message }));

@@ -4,7 +4,8 @@ import { button, dialog, fill, select, tag } from "./elements.js";
 import { ask } from "./link.js";
 import { endOf, lineTo } from "./study.js";
 
-const SCOPES = [["main", "The main line"], ["shown", "The line that is shown"], ["all", "Every line, each as a game"]];
+const SCOPES = [["all", "Every line"], ["main", "The main line"], ["shown", "The line that is shown"]];
+const TREE_FORMAT = ".sgf"; // most others hold each line as a game of its own
 
 /** One line, as games.py describes it. */
 function sheetOf(study, last) {
@@ -24,7 +25,8 @@ export function saveButton(study) {
 function showSaveDialog(study) {
   const { game } = study.facts;
   const ends = study.nodes().filter(({ children }) => !children.length);
-  const choice = { format: study.rules.formats[0], scope: "main" };
+  const usual = study.rules.formats.find((suffix) => ends.length > 1 && suffix === TREE_FORMAT) ?? study.rules.formats[0];
+  const choice = { format: usual, scope: ends.length > 1 ? "all" : "main" };
   const notes = tag("div", { role: "status" });
   const write = (use) => async () => {
     const lasts = { main: [endOf(study.root)], shown: [endOf(study.node)], all: ends }[choice.scope];

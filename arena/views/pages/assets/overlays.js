@@ -17,6 +17,7 @@
 //   targets      the spots that it may go to
 //   cursor       the spot that the keyboard is on
 //   ghost        a step that a click would make, drawn faintly
+//   carried      { step, x, y }: that step's piece, dragged to a place in CSS pixels
 //   candidates   [{ step, winRate }], best first; winRate is from 0 to 1, or text such as "M5"
 //   line         steps, drawn as played and numbered, in place of the candidates and the mark
 //   mark         a key of MARKS, drawn on the last move

@@ -142,7 +142,7 @@ function drawHive(pen, before, after, moved, phase, accent) {
 
 /** Overlays are drawn in pixels, since they reach from the hands to the table. */
 function drawHiveOverlays(pen, layout, last, overlays) {
-  const { selected, targets = [], cursor, ghost, candidates = [], line: steps = [], mark, better } = overlays;
+  const { selected, targets = [], cursor, ghost, carried, candidates = [], line: steps = [], mark, better } = overlays;
   const outline = (spot, size, fill, stroke) => {
     const { x, y, radius } = layout.placeOf(spot);
     hexagon(pen, x, y, radius * size, fill, stroke, Math.max(radius * 0.1, 2));
@@ -182,6 +182,7 @@ function drawHiveOverlays(pen, layout, last, overlays) {
     if (mark && last) tag(last, MARKS[mark].sign, MARKS[mark].colour);
   }
   if (ghost?.to) tile(ghost, 0.6);
+  if (carried) drawTile(pen, carried.step.piece, carried.x, carried.y, layout.placeOf(carried.step.to).radius * 0.86);
   if (cursor) outline(cursor, 1.08, null, FOCUS);
 }
 
