@@ -184,6 +184,7 @@ def written(game: str, sheets: Sequence[Sheet], name: str) -> tuple[bytes, list[
     replays = [_replay_of(game, s if annotates else s._replace(reviews=())) for s in sheets]
     with noting_warnings() as noted:
         content = writers[suffix](replays, name)
+    noted = [text.partition("; --game")[0] for text in noted]  # a page has no flags
     if suffix == ".sgf" and len(sheets) > 1:
         content = joined(content if isinstance(content, str) else content.decode())
     if not annotates and any(sheet.reviews for sheet in sheets):
