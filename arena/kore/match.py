@@ -16,6 +16,7 @@ from entrant.base.options import (
     seconds,
     whole_number,
 )
+from entrant.engines.kore.boards import starting_cells
 from entrant.engines.kore.configuration import (
     MAX_SEED,
     MAX_SIZE,
@@ -61,8 +62,6 @@ class KoreMatch(MatchRules):
 
 
 def configuration_of(spec: MatchSpec) -> Configuration:
-    from entrant.engines.kore.boards import starting_cells  # numpy is slow to load
-
     spec.require_plain_clock()
     options, keys = spec.game_options, {key.lower(): key for key in complete({})}
     given: Configuration = {}

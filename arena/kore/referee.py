@@ -8,6 +8,7 @@ from entrant.arena.players import Player
 from entrant.arena.referee import Outcome, Seat
 from entrant.base.errors import IllegalMoveError
 from entrant.bots.interface import result_for
+from entrant.engines.kore.boards import new_board
 from entrant.engines.kore.configuration import Configuration
 from entrant.engines.kore.game import ACTIVE, ERROR, TIMEOUT, Game
 from entrant.protocol.channel import Asker, Channel, LateError, PeerError
@@ -27,8 +28,6 @@ class KoreReferee:
 
     def play(self, number: int, setup: str, seats: Sequence[Seat[Asker]]) -> Outcome:
         """Each game has new processes, since agents keep state and are told of no new game."""
-        from entrant.engines.kore.boards import new_board  # numpy is slow to load
-
         episode = _Episode(
             Game(new_board(int(setup), self.seats, self.configuration)), seats, self.overage
         )

@@ -11,6 +11,7 @@ from entrant.arena.kore.feed import KorePlayback
 from entrant.arena.kore.replay_data import make_replay_data
 from entrant.arena.views.kore_board import draw_board
 from entrant.base.errors import IllegalMoveError, InputError, reading
+from entrant.engines.kore.boards import new_board
 from entrant.engines.kore.game import Game
 from entrant.engines.kore.state import State
 from entrant.protocol.kore import episode as episodes
@@ -69,8 +70,6 @@ def _recorded_end(episode: Json, seat: int) -> Json:
 
 def _departures_from_seed(first: State) -> Iterator[str]:
     """A made-up first board is no fault. One that departs in a single number was altered."""
-    from entrant.engines.kore.boards import new_board  # numpy is slow to load
-
     rules = first.configuration
     if "randomSeed" in rules:
         with suppress(InputError):

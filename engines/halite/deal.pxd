@@ -1,4 +1,4 @@
-# A new map's halite without the GIL, draw for draw as maps.py makes it.
+# A new map's halite: the official fractal generator, bit for bit as GNU C++ runs it.
 
 from libc.math cimport floor, pow
 from libc.stdint cimport int64_t, uint32_t
@@ -14,6 +14,15 @@ cdef struct Terrain:
     int64_t least_peak
     int64_t most_peak
     double* scratch  # two numbers for each cell
+
+
+cdef inline Terrain terrain_of(rules) except *:
+    """The scratch is left to the caller."""
+    return Terrain(
+        rules["FACTOR_EXP_1"], rules["FACTOR_EXP_2"], rules["PERSISTENCE"],
+        rules["MIN_CELL_PRODUCTION"],
+        max(rules["MIN_CELL_PRODUCTION"], rules["MAX_CELL_PRODUCTION"]), NULL,
+    )
 
 
 cdef inline void _add_layer(

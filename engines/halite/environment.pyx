@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 
 from entrant.engines.core.environment cimport Environment, View, below
 from entrant.engines.core.twister cimport Twister, next_word, seed_twister
-from entrant.engines.halite.deal cimport Terrain, scatter_halite
+from entrant.engines.halite.deal cimport Terrain, scatter_halite, terrain_of
 from entrant.engines.halite.observations cimport (
     CHOICES, FEATURES, GLOBALS, PLANES, may_build, may_spawn, observe_world,
 )
@@ -57,12 +57,7 @@ cdef class HaliteEnvironment(Environment):
         if ships < 1:
             raise InputError("an action has orders for at least one ship")
         self.start, self.dealt, self.avoid_collisions = start.copy(), start.copy(), avoid_collisions
-        self.w, rules = &self.dealt.world, start.constants
-        self.terrain = Terrain(
-            rules["FACTOR_EXP_1"], rules["FACTOR_EXP_2"], rules["PERSISTENCE"],
-            rules["MIN_CELL_PRODUCTION"],
-            max(rules["MIN_CELL_PRODUCTION"], rules["MAX_CELL_PRODUCTION"]), NULL,
-        )
+        self.w, self.terrain = &self.dealt.world, terrain_of(start.constants)
         self.terrain.scratch = <double*>calloc(2 * cells + 1, sizeof(double))
         self.worths = <float*>calloc(room * CHOICES, sizeof(float))
         self.given = <unsigned char*>calloc(room, 1)

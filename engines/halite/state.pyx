@@ -3,9 +3,10 @@
 from copyreg import __newobj__
 from functools import cmp_to_key
 
-from libc.stdlib cimport free
+from libc.stdlib cimport calloc, free
 
 from entrant.engines.core.pickling cimport dump_bytes, load_bytes
+from entrant.engines.halite.deal cimport Terrain, scatter_halite, terrain_of
 from entrant.engines.halite.orders cimport clear_orders, read_orders
 from entrant.engines.halite.turn cimport eject, finish, play_turn
 from entrant.engines.halite.world cimport (
@@ -107,6 +108,15 @@ cdef class State:
 
     cdef int _player(self, player) except -1:
         return _within(player, self.world.seats - 1, "a player")
+
+    def _scatter(self, seed):
+        cdef Terrain terrain = terrain_of(self.constants)
+        cdef unsigned int word = seed
+        terrain.scratch = <double*>calloc(2 * self.world.cells, sizeof(double))
+        if not terrain.scratch:
+            raise MemoryError
+        scatter_halite(&self.world, word, &terrain)
+        free(terrain.scratch)
 
     def copy(self):
         """Return a game that plays on from here without changing this one."""

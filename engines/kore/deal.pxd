@@ -1,4 +1,5 @@
-# A new board's kore without the GIL, draw for draw as boards.py makes it.
+# A new board's kore, with the draws that the official game makes from Python's and NumPy's
+# generators.
 
 from libc.math cimport log
 from libc.stdint cimport int64_t, uint32_t

@@ -6,6 +6,7 @@ from copyreg import __newobj__
 from libc.stdlib cimport calloc, free
 
 from entrant.engines.core.pickling cimport dump_bytes, load_bytes
+from entrant.engines.kore.deal cimport scatter_kore
 from entrant.engines.kore.notation cimport order_text, plan_text, read_order, read_plan
 from entrant.engines.kore.turn cimport move_fleets, resolve_turn
 from entrant.engines.kore.world cimport (
@@ -152,6 +153,9 @@ cdef class State:
 
     cdef str id_of(self, int born, int serial):
         return self._odd_ids[serial] if born == NOBODY else f"{born}-{serial}"
+
+    def _scatter(self, seed):
+        scatter_kore(&self.world, seed, self._configuration["startingKore"])
 
     def copy(self):
         """Return a board that plays on from here without changing this one."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from entrant.base.errors import IllegalMoveError, InputError, reading
 from entrant.bots.interface import BotConfig, GameResult, result_for
+from entrant.engines.kore.boards import new_board
 from entrant.engines.kore.configuration import PLAYER_COUNTS, complete
 from entrant.engines.kore.game import DONE, Game
 from entrant.engines.kore.state import State
@@ -101,8 +102,6 @@ def open_table(options: Mapping[str, Any], config: BotConfig) -> KoreTable:
         table = KoreTable(read_view(options["position"]))
         require_agreement(options, OPTIONS, "seats", table.seats)
         return table
-    from entrant.engines.kore.boards import new_board  # numpy is slow to load
-
     seed = SEED._replace(default=options["seed"]).read(
         "randomSeed", configuration.get("randomSeed")
     )

@@ -8,6 +8,7 @@ from entrant.bots.kore.model_file import case_of, game_settings, make_planner
 from entrant.bots.kore.settings import SETTINGS_BY_KIND
 from entrant.bots.model import Model
 from entrant.bots.planner_model import Settings
+from entrant.engines.kore.boards import new_board
 from entrant.engines.kore.configuration import Configuration
 from entrant.engines.kore.game import Game
 from entrant.training.parameters import tunable
@@ -45,8 +46,6 @@ def log_wealth(
     kind: str, seed: int, rules: Configuration, seats: Sequence[Settings]
 ) -> list[float]:
     """Play a game. Return the log of each seat's bank, or after a rout of all that it owns."""
-    from entrant.engines.kore.boards import new_board  # numpy is slow to load
-
     game = Game(state := new_board(seed, len(seats), rules))
     planners = [make_planner(state, kind, settings) for settings in seats]
     while not game.over:

@@ -1,3 +1,4 @@
+from hashlib import sha256
 from random import Random
 
 import pytest
@@ -271,3 +272,15 @@ def test_a_ship_is_inspired_by_enough_rivals_in_its_radius(width, height, radius
 
     assert [ship.inspired for ship in ships] == [rivals(ship) >= company for ship in ships]
     assert len({ship.inspired for ship in ships}) == (2 if company else 1)
+
+
+@pytest.mark.parametrize(
+    ("asked", "digest"),
+    [
+        ((9, 40, 40, 4), "8276f4389c07"),
+        ((2**32 - 1, 33, 21, 2), "545f143b690f"),
+        ((0, 5, 9, 1), "e568634c5f67"),
+    ],
+)
+def test_a_seed_keeps_its_map(asked, digest):
+    assert sha256(str(generate(*asked).halite).encode()).hexdigest().startswith(digest)

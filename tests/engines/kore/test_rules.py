@@ -1,5 +1,6 @@
 import math
 import re
+from hashlib import sha256
 from pathlib import Path
 from random import Random
 
@@ -188,3 +189,12 @@ def test_an_impossible_board_is_refused(make, cause):
 def test_no_module_needs_a_cpp_runtime():
     modules = list(Path(state_module.__file__).parent.glob("*.so"))
     assert not [path for path in modules if re.search(rb"GLIBCXX|libstdc\+\+", path.read_bytes())]
+
+
+@pytest.mark.parametrize(
+    ("seed", "players", "size", "digest"),
+    [(1, 2, 21, "1dcf8d50e365"), (2**32 - 1, 4, 12, "bd0defe74e24"), (0, 1, 5, "8896289c4867")],
+)
+def test_a_seed_keeps_its_board(seed, players, size, digest):
+    kore = [int(amount) for amount in new_board(seed, players, {"size": size}).kore()]
+    assert sha256(str(kore).encode()).hexdigest().startswith(digest)
