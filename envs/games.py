@@ -7,6 +7,7 @@ from entrant.base.options import Option, whole_number
 from entrant.base.registry import Part
 from entrant.bots.games import make_bot
 from entrant.bots.interface import Bot, BotConfig, Turn, start_game
+from entrant.bots.user import is_class_spec
 from entrant.engines.core.environment import Environment
 
 Options = Mapping[str, Any]  # all of a game's, checked
@@ -41,6 +42,11 @@ class Rival:
 
 def is_plain_random(config: BotConfig) -> bool:
     return config == BotConfig("random", seed=config.seed, hash_mb=config.hash_mb)
+
+
+def may_be_compiled(config: BotConfig) -> bool:
+    """A user's class is not, even if it derives from a bot that is."""
+    return not (is_plain_random(config) or is_class_spec(config.bot))
 
 
 class GameEnvironments:

@@ -16,7 +16,7 @@ from entrant.engines.halite.environment import HaliteEnvironment
 from entrant.engines.halite.planner import Planner
 from entrant.engines.halite.start import new_game
 from entrant.engines.halite.state import State
-from entrant.envs.games import GameEnvironments, Options, Peer, is_plain_random
+from entrant.envs.games import GameEnvironments, Options, Peer, may_be_compiled
 
 MIDGAME = range(150, 250, 3)
 SEEDS = (1, 2)
@@ -38,7 +38,7 @@ class Halite(GameEnvironments):
         return [environment_for(start, options) for _ in range(count)]
 
     def oppose(self, environment: Any, options: Options, config: BotConfig, nodes: int) -> None:
-        if is_plain_random(config) or not isinstance(make_bot(self.game, config), PlannerBot):
+        if not (may_be_compiled(config) and isinstance(make_bot(self.game, config), PlannerBot)):
             super().oppose(environment, options, config, nodes)
             return
         bots: list[Any] = [make_bot(self.game, config) for _ in range(environment.seats)]

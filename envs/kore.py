@@ -18,7 +18,7 @@ from entrant.engines.kore.boards import new_board
 from entrant.engines.kore.configuration import MAX_SIZE, MAX_STEPS, PLAYER_COUNTS
 from entrant.engines.kore.environment import KoreEnvironment, Miner
 from entrant.engines.kore.state import State
-from entrant.envs.games import GameEnvironments, Options, Peer, is_plain_random
+from entrant.envs.games import GameEnvironments, Options, Peer, may_be_compiled
 
 MIDGAME = range(150, 250, 3)
 SEEDS = (1, 2)
@@ -39,7 +39,7 @@ class Kore(GameEnvironments):
         return [environment_for(start, options) for _ in range(count)]
 
     def oppose(self, environment: Any, options: Options, config: BotConfig, nodes: int) -> None:
-        bot = None if is_plain_random(config) else make_bot(self.game, config)
+        bot = make_bot(self.game, config) if may_be_compiled(config) else None
         if isinstance(bot, MinerBot):
             environment.use(Miner())
         elif isinstance(bot, PlannerBot) and bot.scorer is None:

@@ -105,6 +105,9 @@ class Games:
         self.environments = self.part.make(self.options, self.rows // width)
         threads = checked_value("threads", whole_number(1, MAX_THREADS), threads)
         self._threads = min(threads, len(self.environments))
+        source = self._opponent and self._opponent[0].source
+        if self._threads > 1 and source is not None and not isinstance(source, type):
+            raise InputError("threads cannot share one bot; give the opponent's class or name")
         self._pool = ThreadPoolExecutor(max(self._threads - 1, 1), "entrant-env")
         shaping = SHAPING.checked(given.get(SHAPING.name))
         self._batch = Batch(self.environments, self._threads, not opponent, seat, shaping)

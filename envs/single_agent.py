@@ -10,8 +10,8 @@ from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
-from entrant.base.errors import InputError
-from entrant.base.options import checked_value, one_of, switch, whole_number
+from entrant.base.errors import InputError, quote
+from entrant.base.options import checked_value, switch, whole_number
 from entrant.envs.running import MAX_GAMES, Games, Opponent, Step
 from entrant.envs.spaces import batch_of_actions, batch_of_observations
 
@@ -21,8 +21,14 @@ OPPONENT_NODES = 1000
 Info = dict[str, Any]
 
 
+class RenderModeError(InputError, TypeError):
+    """Stable-Baselines3 asks for ``rgb_array``, and does without it only after a TypeError."""
+
+
 def checked_render_mode(mode: str | None) -> str | None:
-    return mode and checked_value("render_mode", one_of(METADATA["render_modes"]), mode)
+    if mode and mode not in METADATA["render_modes"]:
+        raise RenderModeError(f"the only render_mode is 'ansi', not {quote(mode)}")
+    return mode
 
 
 def lone_state(options: Mapping[str, Any] | None) -> list[Any] | None:

@@ -234,6 +234,7 @@ cdef class Batch:
     cdef int seat  # the learner's, or EVERYONE to draw one for each game
     cdef bint self_play
     cdef double shaping
+    cdef bint* ended  # by game: whether its end has been reported
     cdef int* cursors  # by thread: the next game of its share
     cdef PyThread_type_lock lock  # for the cursors
     cdef Job job
@@ -251,7 +252,8 @@ cdef class Batch:
         self.width = first.seats if self_play else 1
         self.pointers = <PyObject**>calloc(self.count, sizeof(PyObject*))
         self.cursors, self.lock = <int*>calloc(threads, sizeof(int)), PyThread_allocate_lock()
-        if not (self.pointers and self.cursors and self.lock):
+        self.ended = <bint*>calloc(self.count, sizeof(bint))
+        if not (self.pointers and self.ended and self.cursors and self.lock):
             raise MemoryError
         for i, game in enumerate(self.games):
             if (game.shapes, game.seats) != (first.shapes, first.seats) or seat >= game.seats:
@@ -260,6 +262,7 @@ cdef class Batch:
 
     def __dealloc__(self):
         free(self.pointers)
+        free(self.ended)
         free(self.cursors)
         if self.lock:
             PyThread_free_lock(self.lock)
@@ -324,7 +327,7 @@ cdef class Batch:
                     if first == last:
                         break
                     for i in range(first, last):
-                        self._play(<Environment>self.pointers[i], i * self.width)
+                        self._play(<Environment>self.pointers[i], i)
 
     cdef int _restart(self, Environment game) except -1 nogil:
         cdef int seat = self.seat
@@ -333,16 +336,20 @@ cdef class Batch:
             game.forfeiter = EVERYONE
             game.deal()
             for _ in range(game.opening):
-                game.oppose(game.mover)
-                game.advance()
+                if not game.over:
+                    game.oppose(game.mover)
+                    game.advance()
         if seat == EVERYONE and not self.self_play:
             seat = below(&game.random, game.seats)
         return game.begin(seat)
 
-    cdef int _play(self, Environment game, Py_ssize_t first) except -1 nogil:
-        """Step a game, or start the next if it was over, and fill its rows."""
-        cdef Py_ssize_t row, rows = self.count * self.width, length = 0
-        cdef bint steps = self.job == STEP and not game.over
+    cdef int _play(self, Environment game, Py_ssize_t number) except -1 nogil:
+        """Step a game, or start the next if it has ended, and fill its rows.
+
+        A game that is over before the learner has acted still takes a step, to report its end.
+        """
+        cdef Py_ssize_t row, first = number * self.width, rows = self.count * self.width, length = 0
+        cdef bint steps = self.job == STEP and not self.ended[number]
         cdef int seat, illegal
         cdef double lead
         cdef View view
@@ -350,7 +357,7 @@ cdef class Batch:
             length += 1
         for row in range(first, first + self.width):
             seat, illegal = row - first if self.self_play else game.learner, 0
-            if steps and game.mover in (EVERYONE, seat):
+            if steps and not game.over and game.mover in (EVERYONE, seat):
                 illegal = game.order(seat, self.actions + row * game.rows * length)
             self.reports[ILLEGAL * rows + row] = illegal
         if not steps:
@@ -359,15 +366,15 @@ cdef class Batch:
             game.over = True
         else:
             game.play_on(True)
-        view.board = NULL
+        self.ended[number], view.board = game.over and steps, NULL
         for row in range(first, first + self.width):
             seat = row - first if self.self_play else game.learner
-            self.results[row] = self.rewards[row] = game.result(seat) if game.over and steps else 0
+            self.results[row] = self.rewards[row] = game.result(seat) if self.ended[number] else 0
             if self.shaping:
                 lead = game.lead(seat)
                 self.rewards[row] += self.shaping * (lead - game.leads[seat])
                 game.leads[seat] = lead
-            self.reports[ENDED * rows + row] = game.over and steps
+            self.reports[ENDED * rows + row] = self.ended[number]
             self.reports[ACTING * rows + row] = not game.over and game.mover in (EVERYONE, seat)
             self.reports[SEAT * rows + row], self.reports[SEED * rows + row] = seat, game.seed
             view.rival_board = view.board if self.width == 2 else NULL

@@ -182,3 +182,8 @@ def test_without_the_extra_the_command_is_given():
     command = [sys.executable, "-P", "-c", code + "sys.exit(main(['bench', 'envs']))"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 2 and "pip install 'entrant[envs]'" in done.stderr
+
+
+def test_a_mode_of_rendering_is_refused_as_stable_baselines_expects():
+    with pytest.warns(UserWarning), pytest.raises(TypeError, match="only render_mode is 'ansi'"):
+        gymnasium.make(name("gomoku"), render_mode="rgb_array")

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from entrant.api import Turn, make_bot
-from entrant.base.errors import IllegalMoveError
+from entrant.base.errors import IllegalMoveError, InputError
 from entrant.bots.gomoku.arrays import encode
 from entrant.bots.hive.arrays import planes
 from entrant.bots.interface import BotConfig
+from entrant.bots.kore.sparring import MinerBot
 from entrant.bots.nero.battle import Battle
 from entrant.bots.nero.catalogue import make_team
 from entrant.engines.gomoku.board import RULES
@@ -351,3 +352,29 @@ def test_shaping_adds_what_one_seat_gains_on_the_other(game):
         assert np.array_equal(info["result"], result) and rewards[0] == -rewards[1]
         moved |= bool((rewards != result).any())
     assert moved
+
+
+def test_a_game_that_ends_before_the_learner_moves_reports_its_result():
+    board = GomokuBoard()
+    for move in ["3,3", "0,9", "4,3", "2,9", "5,3", "4,9", "6,3", "6,9"]:
+        board.play(move)
+    env = VectorEnv("gomoku", 1, opponent="tables", seat=1)
+    assert not env.reset(seed=0, options={"states": [board]})[1]["acting"][0]
+    _, rewards, ended, _, info = env.step([0])
+    assert (rewards[0], ended[0], info["illegal"][0]) == (-1, True, 0)
+    seen, rewards, ended, *_ = env.step([0])
+    assert (seen[0, :2].sum(), rewards[0], ended[0]) == (1, 0, False)
+
+
+def test_a_class_that_derives_from_a_compiled_opponent_plays_its_own_way():
+    class Idle(MinerBot):
+        def choose(self, state, turn):
+            return {}
+
+    *_, (_, env) = against("kore", Idle, 3, 0)
+    assert env.state().banks()[1] == 500
+
+
+def test_threads_do_not_share_a_bot():
+    with pytest.raises(InputError, match="threads cannot share one bot"):
+        VectorEnv("kore", 2, opponent=make_bot("kore"), threads=2)
