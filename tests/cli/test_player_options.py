@@ -97,7 +97,8 @@ def test_an_onnx_net_takes_its_conventions_and_advice_names_the_flag_of_a_match(
     assert done.returncode == 2 and "--model-option" not in done.stderr
     assert "--option a:planes=" in done.stderr
     planes = "--option=a:planes=mover,waiter,empty,last,last,last,last"
-    assert "warning" not in match(tmp_path, "gomoku", "a=net.onnx", "random", planes)
+    told = match(tmp_path, "gomoku", "a=net.onnx", "random", planes)
+    assert told.count("warning") == 1 and "finds only 0 of 64" in told  # it sees no stones
 
 
 @pytest.mark.parametrize(
