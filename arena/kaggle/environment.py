@@ -5,7 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
+from importlib import import_module
 from io import StringIO
+from threading import RLock
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from entrant.base.errors import InputError, printable
@@ -15,6 +18,8 @@ from entrant.protocol.kaggle.package import package, registered
 FAMILY = "kaggle"
 MAX_SEED = 2**31 - 1
 SEED_KEYS = ("seed", "randomSeed")
+_SOUND_SCHEMAS: set[str] = set()
+_ONE_GAME = RLock()  # since threads share the global generators, and an interpreter's own globals
 
 
 class Specification(NamedTuple):
@@ -38,7 +43,7 @@ class Specification(NamedTuple):
 def specification(name: str) -> Specification:
     """Raises InputError if the environment is unknown, or cannot run here."""
     agents = tuple(registered(name)["agents"] or ())
-    with own_randomness(), blaming(f"the environment {name} does not run here"):
+    with refereeing(), blaming(f"the environment {name} does not run here"):
         env = make(name, {})
         said = "\n".join(log.get("stdout", "") for logs in env.logs for log in logs)
         if missing := re.search(r"No module named \S+", said):  # some only say so, and go on
@@ -74,7 +79,7 @@ def start(
     seed: int | None,
     chance: int | None = None,
 ) -> Any:
-    """Begin a game. Call it, and play, within ``own_randomness``.
+    """Begin a game. Call it, and play, within ``refereeing``.
 
     The global generators, from which some environments draw, get ``chance``, or else ``seed``.
     """
@@ -112,6 +117,30 @@ def own_randomness() -> Iterator[None]:
     finally:
         random.setstate(ours)
         numpy.random.set_state(numpys)
+
+
+@contextmanager
+def refereeing() -> Iterator[None]:
+    """Play one game at a time, with ``own_randomness``, and check each schema only once.
+
+    The package checks the schema again with every action, which is most of a light game's time.
+    """
+    utils = package().utils
+    with _ONE_GAME, own_randomness():
+        library, utils.jsonschema = utils.jsonschema, SimpleNamespace(validate=_validate)
+        try:
+            yield
+        finally:
+            utils.jsonschema = library
+
+
+def _validate(value: object, schema: Json) -> None:
+    """Raise what ``jsonschema.validate`` would."""
+    library, text = import_module("jsonschema"), repr(schema)
+    validator = library.validators.validator_for(schema)
+    if not (text in _SOUND_SCHEMAS and validator(schema).is_valid(value)):
+        library.validate(value, schema)
+        _SOUND_SCHEMAS.add(text)
 
 
 @contextmanager

@@ -55,7 +55,7 @@ class KaggleMatch(MatchRules):
         replace(spec, time=None).require_plain_clock()  # a time of 0 leaves only the bank
         name, settings = self._facts.name, self._configuration(spec)
         teams = TEAMS.of(spec.game_options) or range(1, spec.seats + 1)
-        with environment.own_randomness(), environment.blaming(f"{spec.game} cannot start"):
+        with environment.refereeing(), environment.blaming(f"{spec.game} cannot start"):
             environment.start(name, settings, len(teams), 1)
         overage = self._overage.of(spec.game_options)
         return KaggleReferee(name, settings, [t - 1 for t in teams], overage, clock.start_seconds)

@@ -51,7 +51,7 @@ class KaggleReferee:
         mates = [iter(seat.team(self.teams.count(team))) for team, seat in enumerate(seats)]
         episode = _Episode(self, int(setup), [next(mates[team]) for team in self.teams])
         try:
-            with environment.own_randomness():
+            with environment.refereeing():
                 episode.play()
         except _VoidError as error:
             return Outcome.voided(self.seats, error.args[0], error.args[1:])

@@ -68,6 +68,8 @@ def replay_file(path: str) -> list[Replay]:
             unverified = str(error)
     if verdict.chance_steps and not verdict.difference:
         facts["doubt"] = f"it has no seed for what chance decided on {verdict.chance_steps} steps"
+    if any(each["status"] == ACTIVE for each in last):
+        facts["unfinished"] = "the record ends before the game does"
     replay = Replay(
         facts,
         _picture(episode),
@@ -116,7 +118,7 @@ def _versions(episode: Json) -> str:
 def _restored(episode: Json) -> Any:
     """Make the environment, and give it the episode without playing it."""
     structify = package().utils.structify
-    with environment.own_randomness():
+    with environment.refereeing():
         env = environment.make(episode["name"], environment.given(episode["configuration"]))
     env.configuration, env.info = structify(episode["configuration"]), episode["info"]
     env.id, env.steps, env.logs = episode.get("id"), structify(episode["steps"]), []

@@ -39,7 +39,7 @@ class Verdict(NamedTuple):
 
 def verify(episode: Json) -> Verdict:
     """Raises InputError if this environment cannot tell."""
-    with environment.own_randomness():
+    with environment.refereeing():
         first = _Rerun(episode, 1)
         verdict = first.verdict()
         # A difference is the record's fault only if the environment would always make it.

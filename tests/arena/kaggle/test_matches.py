@@ -4,6 +4,8 @@ import json
 import logging
 import random
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +14,9 @@ from in_process import entrant
 from kaggle_agents import GAMES, official, played, write
 
 from entrant.arena.kaggle import environment
+from entrant.arena.kaggle.referee import KaggleReferee
+from entrant.arena.players import parse_spec
+from entrant.arena.referee import Seat
 from entrant.base.errors import InputError
 from entrant.protocol.kaggle.package import package
 
@@ -116,6 +121,16 @@ def agent(obs, config):
     assert (tmp_path / "run-0/game-0001-seat-1.log").read_text().startswith("loading\nnoise\n")
 
 
+def test_where_there_is_no_fork_each_game_starts_a_host(tmp_path):
+    agent = parse_spec("kaggle:connectx", write(tmp_path, "a.py", FIRST_FREE))
+    host = f"import os, sys, {agent.command[3]} as host; sys.platform = 'darwin'; del os.fork"
+    agent.command[2:4] = "-c", f"{host}; host.main(*sys.argv[1:])"
+    referee = KaggleReferee("connectx", {}, range(2))
+    with closing(Seat(agent, referee)) as first, closing(Seat(agent, referee)) as second:
+        endings = [referee.play(1, "1", [first, second]).reason for _ in range(2)]
+    assert endings == ["decided: rewards 1, -1"] * 2
+
+
 def test_every_form_of_a_submission_plays(tmp_path):
     files = {
         "main.py": "from parts.column import COLUMN\ndef agent(obs):\n    return COLUMN\n",
@@ -186,6 +201,19 @@ def test_a_game_with_chance_on_both_sides_can_be_repeated(tmp_path):
     _, _, episodes = played(tmp_path, "mab", [agent, agent], 3, steps=8, setup=4)
     first, swapped, again = (each["steps"] for each in episodes)
     assert first == again != swapped and first[0] == swapped[0]
+
+
+def test_games_on_the_threads_of_one_worker_do_not_share_their_chance(tmp_path):
+    agent = parse_spec("kaggle:hungry_geese", write(tmp_path, "a.py", GAMES["hungry_geese"][0]))
+    referee = KaggleReferee("hungry_geese", {"episodeSteps": 30}, range(2))
+
+    def game(seed):
+        seats = [Seat(agent, referee) for _ in range(2)]
+        with closing(seats[0]), closing(seats[1]):
+            return json.loads(referee.play(1, seed, seats).records[".json"])["steps"]
+
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(game, ["7", "7"])) == [game("7")] * 2
 
 
 @pytest.mark.parametrize(

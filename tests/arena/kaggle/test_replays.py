@@ -80,6 +80,15 @@ def test_a_download_with_a_failed_agent_is_verified(tmp_path, action):
     assert read_record(saved(tmp_path, episode)).difference is None
 
 
+def test_an_episode_that_stops_short_says_so(tmp_path):
+    whole = download("connectx")
+    cut = {**whole, "steps": whole["steps"][:3]}
+    assert "statuses" in read_record(saved(tmp_path, cut)).difference
+    cut |= {"rewards": [0, 0], "statuses": ["ACTIVE", "INACTIVE"]}
+    assert "ends before the game does" in entrant("replay", saved(tmp_path, cut)).stdout
+    assert "unfinished" not in read_record(saved(tmp_path, whole)).facts
+
+
 def test_wrapped_packed_and_resaved_files_read_alike(tmp_path):
     text = json.dumps(download("connectx"), indent=1)
     forms = {
