@@ -70,6 +70,10 @@ class Target(NamedTuple):
         """Make the entry of a contest that takes one source file, from the flags of these names."""
         raise NotImplementedError
 
+    def unwrap(self, bot: str, scratch: str) -> str:
+        """Take a program out of a form that is the contest's own, and return its file or folder."""
+        return bot
+
     def leave_out(
         self, packages: Sequence[str], taken: Collection[str], log: Callable[[str], None]
     ) -> dict[str, bytes]:

@@ -4,18 +4,23 @@ The host in ``protocol/kaggle`` does that here, and knows the usual mistakes. Ou
 ``packed/kaggle_entry.py``. It is the contest of Kore and of every ``kaggle:ENVIRONMENT``.
 """
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from entrant.arena.checks import Finding
+from entrant.arena.submissions import ARCHIVE_SUFFIXES
 from entrant.base.registry import entry_name
 from entrant.build.checking.target_environment import has_module
 from entrant.build.targets import LINUX, MIB, TAR, Launch, Target
 from entrant.build.tools import INSTALL_EXTRA
 from entrant.protocol.kaggle import host
-from entrant.protocol.kaggle.folder import KAGGLE_FOLDER, moved
+from entrant.protocol.kaggle.archives import entry_file
+from entrant.protocol.kaggle.folder import move_kaggle_paths
+from entrant.protocol.kaggle.notebooks import NOTEBOOK_SUFFIX
 
 KAGGLE = "kaggle-environments"
+_FORMS = (".py", NOTEBOOK_SUFFIX, *ARCHIVE_SUFFIXES)
 
 
 class Kaggle(Target):
@@ -23,6 +28,12 @@ class Kaggle(Target):
 
     def takes(self, game: str) -> bool:
         return super().takes(game) or entry_name(game) == self.name
+
+    def unwrap(self, bot: str, scratch: str) -> str:
+        if not (os.path.isfile(bot) and bot.lower().endswith(_FORMS)):
+            return bot
+        entry = entry_file(bot, lambda: scratch)
+        return scratch if entry == os.path.join(scratch, host.ENTRY) else entry
 
     def dry_run_launch(self, python: Sequence[str], root: Path) -> Launch:
         move_kaggle_paths(root)
@@ -45,13 +56,6 @@ def kaggle_launch(
     """Say how to host a submission: from another folder than its own, as on Kaggle."""
     command = [*python, host.__file__, str(root / host.ENTRY), *["--own"] * own_loader]
     return Launch(command, root.parent, variables, hosted=True)
-
-
-def move_kaggle_paths(root: Path) -> None:
-    """Point to ``root`` each Python file that names the folder which Kaggle unpacks it in."""
-    for path in root.rglob("*.py"):
-        if path.is_file() and KAGGLE_FOLDER in (text := path.read_bytes()):
-            path.write_bytes(moved(text, str(root)))
 
 
 TARGET = Kaggle(

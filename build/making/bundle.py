@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
 from entrant.arena.player_options import CONTROLS
@@ -85,7 +86,8 @@ class _Maker:
 
     def make(self) -> bytes:
         order, target = self._order, self._target
-        bot = self._user_bot()
+        with TemporaryDirectory() as scratch:
+            bot = self._user_bot(target.unwrap(order.config.bot, scratch))
         if target.script and target.system == LINUX:
             bot = bot._replace(files=with_compiled(bot.files, self._log))
         manifest = self._add_bot(bot)
@@ -122,8 +124,8 @@ class _Maker:
         """The paths are from the bot's root."""
         self._parts.setdefault(part, {}).update({self._root + k: v for k, v in files.items()})
 
-    def _user_bot(self) -> UserBot:
-        order, spec = self._order, self._order.config.bot
+    def _user_bot(self, spec: str) -> UserBot:
+        order = self._order
         is_program = spec.lower().endswith(".py") or Path(spec).is_dir()
         if not (is_program or CATALOGUE.exists(order.game)):
             raise InputError(f"for {order.game}, give --bot a Python file or a folder")
@@ -135,8 +137,8 @@ class _Maker:
             raise InputError(f"{quote(spec)} is not a bot ({', '.join(bots)}), a class or a folder")
         if bot.script and (order.models or order.config._replace(bot="default") != BotConfig()):
             raise InputError(
-                f"{spec} is a whole program, which takes no --model, --model-option, --level, "
-                "--strength or --seed; --include adds a file"
+                f"{order.config.bot} is a whole program, which takes no --model, --model-option, "
+                "--level, --strength or --seed; --include adds a file"
             )
         return bot
 

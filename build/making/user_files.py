@@ -137,14 +137,23 @@ def _content(path: Path) -> bytes:
 def _named_by(source: bytes, home: Path) -> Iterator[Path]:
     for module in {top(found.name) for found in imports_in(source, "")} - {"entrant"}:
         yield from _files_of(home, module)
-    for _, text in _STRING.findall(source.decode(errors="replace")):
+    for text in _relative_strings(source):
         parts = Path(text).parts
-        if parts and not Path(text).is_absolute() and not any(map(_is_hidden, parts)):
+        if parts and not any(map(_is_hidden, parts)):
             if os.path.isdir(home / text):
                 yield from _walk(home / text)
             yield from filter(os.path.isfile, [home / text, home / f"{text}.py"])
             for stem in library_stems(text):
                 yield from _sources_of(home / stem)
+
+
+def _relative_strings(source: bytes) -> Iterator[str]:
+    """A whole path that leads nowhere here may be the contest's, so its ends are tried."""
+    for _, text in _STRING.findall(source.decode(errors="replace")):
+        if not (path := Path(text)).is_absolute():
+            yield text
+        elif not os.path.exists(path):
+            yield from ("/".join(path.parts[at:]) for at in range(2, len(path.parts)))
 
 
 def _included(home: Path, path: Path) -> dict[str, Path]:

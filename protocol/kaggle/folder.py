@@ -18,6 +18,13 @@ def moved(source: bytes, root: str) -> bytes:
     return source.replace(KAGGLE_FOLDER, place.replace(b"'", b"\\'").replace(b'"', b'\\"'))
 
 
+def move_kaggle_paths(root: Path) -> None:
+    """Point to ``root`` each Python file that names the folder which Kaggle unpacks it in."""
+    for path in root.rglob("*.py"):
+        if path.is_file() and KAGGLE_FOLDER in (text := path.read_bytes()):
+            path.write_bytes(moved(text, str(root)))
+
+
 def submission_at(path: str) -> Submission:
     """Read a submission's first file. Its siblings are adjusted alike as they are imported."""
     root = os.path.dirname(os.path.abspath(path))

@@ -23,7 +23,7 @@ from entrant.base.variables import scratch_folder
 from entrant.protocol.host.exiting import end_process
 from entrant.protocol.kaggle.archives import entry_file
 from entrant.protocol.kaggle.client import BUILT_IN_FLAG, ENDED
-from entrant.protocol.kaggle.folder import submission_at
+from entrant.protocol.kaggle.folder import move_kaggle_paths, submission_at
 from entrant.protocol.kaggle.host import (
     LOADER_PACKAGE,
     AnyGameHost,
@@ -52,6 +52,8 @@ class BuiltInAgent(Submission):
 def _users_agent(path: str) -> Submission:
     """Import first what the agent names and Kaggle would have loaded, so that it costs no time."""
     entry = Path(entry_file(path, lambda: mkdtemp(dir=scratch_folder())))
+    if not entry.is_relative_to(path):  # in a copy, files that are run and not imported follow too
+        move_kaggle_paths(entry.parent)
     siblings = chain(entry.parent.glob("*.py"), entry.parent.glob("*/*.py"))
     sources = b""
     for source in entry, *islice(siblings, _SOURCES_READ):

@@ -57,11 +57,13 @@ def test_an_agent_is_tuned_packed_and_checked(tmp_path, name):
     shift = json.loads(Path(done.stdout.strip()).read_text())["shift"]
     flags = "--target", "kaggle", "--bot", agent, "--option", f"shift={shift}", "-o", packed
     assert entrant("bundle", game, *flags).returncode == 0
-    # A whole game of Halite takes long, and that with four seats is short.
-    found = findings(game, packed, *["--skip", "game"] * (name == "halite"))
+    # A whole game takes long, and that with four seats is short.
+    found = findings(game, packed, *["--skip", "game"] * (seats == 4))
     assert all(each["passed"] for each in found.values()), found
     assert ("four-seats" if seats == 4 else "game") in found and "memory" in found
     assert found["loader"]["detail"].startswith("Kaggle's own")
+    if seats == 4:  # one environment is enough to show that the tuned number is packed
+        return
     options = {"seats": seats, "config": settings}
     _, _, (from_archive,) = played(tmp_path, name, [packed, packed], **options)
     given = {f"{player}:shift": shift for player in "ab"}
@@ -97,6 +99,26 @@ def test_the_check_finds_what_fails_only_in_the_second_seat_on_kaggle(tmp_path):
     assert "looked for in the working folder" in game["detail"]
     found = findings("kaggle:connectx", write(tmp_path, "main.py", text))
     assert [found[seat]["passed"] for seat in ("first-seat", "last-seat")] == [True, False]
+
+
+@pytest.mark.bundle
+@pytest.mark.parametrize("form", ["book.ipynb", "old.tar.gz", "bot/main.py"])
+def test_every_form_of_a_submission_is_packed_with_its_data(tmp_path, form):
+    main = "COLUMN = int(open('/kaggle_simulations/agent/data/column.txt').read())\n"
+    files = {"main.py": f"{main}agent = lambda obs: COLUMN + obs.mark\n"}
+    files["data/column.txt"] = "3\n"
+    cells = [f"%%writefile {name}\n{text}" for name, text in files.items()]
+    code = [{"cell_type": "code", "source": cell} for cell in cells]
+    write(tmp_path, "book.ipynb", json.dumps({"cells": code}))
+    archive(tmp_path / "old.tar.gz", files)
+    for name, text in files.items():
+        write(tmp_path, f"bot/{name}", text)
+    words = "kaggle:connectx", "--target", "kaggle", "--bot", form, "-o", "new.tar.gz"
+    done = entrant("bundle", *words, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert contents(tmp_path / "new.tar.gz")["data/column.txt"] == b"3\n"
+    _, (entry,), _ = played(tmp_path, "connectx", [tmp_path / "new.tar.gz"] * 2)
+    assert entry["ending"] == "decided: rewards 1, -1"
 
 
 @pytest.mark.parametrize(
