@@ -27,6 +27,7 @@ PINS ?=
 RELEASE_BIN := .cache/release-venv/bin
 
 .PHONY: demo test install install-all lint test-checked wheel test-wheel release test-release clean \
+	test-wine \
 	soak $(HEAVY:%=test-%)
 
 demo: install
@@ -82,6 +83,11 @@ test-checked: .venv/test.stamp
 # 100,000 short games, or as many as in: make soak GAMES=2000
 soak: install
 	$(BIN)/python -P .ci/soak $(GAMES)
+
+# The protocol, arena and command-line tests in a Windows Python. Needs micromamba and wine.
+test-wine: .venv/bundle.stamp
+	$(PIP) uv
+	$(BIN)/python -P .ci/wine
 
 # An sdist and, from that, a wheel in dist/; and an environment that has only that wheel.
 wheel:

@@ -28,6 +28,20 @@ jobs:
             dist/*.zip
             dist/*.tar.gz
 
+  wine:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends wine wine64
+      - run: make test-wine
+
   zips-on-windows:
     needs: [zips, wheels]
     runs-on: windows-latest
@@ -50,7 +64,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, ubuntu-24.04-arm, windows-latest, macos-latest]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, windows-latest, macos-latest, macos-15-intel]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
@@ -74,7 +88,7 @@ jobs:
 
   publish:
     if: github.ref_type == 'tag'
-    needs: [zips, wheels, zips-on-windows]
+    needs: [zips, wheels, wine, zips-on-windows]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

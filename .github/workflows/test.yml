@@ -33,6 +33,29 @@ jobs:
       - run: make test
       - run: .venv/bin/python -P -m pytest -m bench
 
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest, macos-15-intel]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+          cache: pip
+      - run: pip install '.[test]'
+      - run: >-
+          python -P -m pytest --numprocesses 3
+          -m 'not (bench or bundle or browser or slow or train)'
+          tests/engines tests/protocol tests/arena tests/cli tests/test_signatures.py
+
   lint:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
