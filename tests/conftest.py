@@ -34,6 +34,11 @@ def pytest_collection_finish():
     gc.freeze()  # every test module is imported by now, and need not be walked at each collection
 
 
+def pytest_runtest_setup(item):
+    if os.name == "nt" and item.get_closest_marker("posix"):
+        pytest.skip("needs POSIX")
+
+
 def _corpus(game):
     folder = CORPUS / game / "data"
     if not folder.is_dir():

@@ -45,6 +45,7 @@ def make(*paths, text=""):
         path.write_text(text)
 
 
+@pytest.mark.posix
 def test_a_bots_folder_goes_but_for_what_is_no_data(send):
     make("bot/bot.py", "bot/data/book", "bot/.env", "bot/__pycache__/a.pyc", "elsewhere/weights")
     make("bot/env/pyvenv.cfg", "bot/run/journal.jsonl", "notes.txt")
@@ -74,6 +75,7 @@ def test_a_home_is_not_sent_whole(send, folder, spec):
     assert names == {"bot.py", "helper.py"} and "is not sent whole" in said[-1]
 
 
+@pytest.mark.posix
 def test_a_sandboxed_player_takes_only_what_it_may_see(send, here):
     make("bot.py", "notes.txt", "kit/book", "kit/rival.py")
     os.symlink("../notes.txt", "kit/link")
@@ -92,6 +94,7 @@ def test_a_program_is_proven_only_where_it_has_played(send):
     assert [send(player)[0].proven for _ in range(2)] == [False, True]
 
 
+@pytest.mark.posix
 def test_absolute_paths_lead_to_the_copies_however_they_are_spelt(send, here, tmp_path):
     make("bot/main.py", "two words/book", "tables/a")
     paths = [f"{here}/tables/../bot/main.py", f"{here}/two words/book", f"{here}/tables/"]
@@ -105,6 +108,7 @@ def test_absolute_paths_lead_to_the_copies_however_they_are_spelt(send, here, tm
     assert player.command[3].endswith("tables/")
 
 
+@pytest.mark.posix
 def test_a_worker_uses_its_own_interpreters(send):
     make("env/bin/python3.99", "env/bin/deno", "bot/main.py")
     players = []
@@ -119,6 +123,7 @@ def test_a_worker_uses_its_own_interpreters(send):
         send(players[1])
 
 
+@pytest.mark.posix
 def test_a_script_for_a_python_that_the_worker_lacks(send):
     make("bot/run", text="#!/absent/env/bin/python3\n")
     os.chmod("bot/run", 0o755)

@@ -134,6 +134,7 @@ def test_classes_go_with_their_modules_and_data_and_each_file_once(cluster, here
     assert not list((cluster.folder / "w").glob("**/entrant/runs/*"))
 
 
+@pytest.mark.posix
 def test_a_package_a_program_and_a_script(here, plays_alike):
     write("pack/__init__.py", "")
     write("pack/bots.py", (EXAMPLES / "gomoku_bot.py").read_text())

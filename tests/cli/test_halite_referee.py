@@ -1,11 +1,9 @@
 import json
-import shlex
-import sys
 from pathlib import Path
 
 import pytest
 from in_process import entrant
-from processes import script
+from processes import python_command, script
 
 from entrant.arena.games import replay_file
 from entrant.protocol.halite.hlt import read_replay
@@ -45,7 +43,7 @@ def test_without_a_replay_there_is_still_a_result(referee, tmp_path):
 
 
 def test_a_traceback_is_logged_whole_and_is_no_name(referee, tmp_path):
-    result = referee(shlex.join([sys.executable, "-c", "assert False"]), IDLE)
+    result = referee(python_command("-c", "assert False"), IDLE)
     log = (tmp_path / result["error_logs"]["0"]).read_text()
     assert all(words in log for words in ("failed to start", "Traceback", "AssertionError"))
     replay = str(tmp_path / result["replay"])

@@ -327,6 +327,7 @@ def test_a_class_that_crashes_in_its_first_turn_forfeits(tmp_path, game):
     assert "Noter exited with status 3" in match(tmp_path, game, "noter.py:Noter", "random")
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("script", ["exit 2", "echo usage; exit 1", "echo no library >&2"])
 def test_any_complaint_in_place_of_a_greeting_stops_the_run(script):
     done = entrant("match", "hive", "a=" + shlex.join(["sh", "-c", script]), "random")

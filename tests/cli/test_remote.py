@@ -82,6 +82,7 @@ def test_a_server_that_dies_forfeits():
     assert json.loads(out)["players"][0]["forfeits"] == 1 and "closed the connection" in errors
 
 
+@pytest.mark.posix
 def test_a_gui_can_cancel_and_leave_but_names_no_file():
     with listener("engine", "hive") as engine:
         gui = start("connect", engine.address, stdin=subprocess.PIPE, env=with_token())

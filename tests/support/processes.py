@@ -11,8 +11,13 @@ import psutil
 from engine_process import ENTRANT, PATIENCE
 
 
+def python_command(*arguments):
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join([sys.executable, *map(str, arguments)])
+
+
 def script(name, *arguments):
-    return shlex.join([sys.executable, str(Path(__file__).with_name(name)), *map(str, arguments)])
+    return python_command(Path(__file__).with_name(name), *arguments)
 
 
 class Run(subprocess.Popen):

@@ -108,6 +108,7 @@ def test_settings_made_first_apply_to_the_team_deployed_later(session):
     assert len(genomes[0].findall("rawFitness/entry")) == 6
 
 
+@pytest.mark.posix
 def test_files_stay_in_their_folder_and_only_teams_are_overwritten(session, tmp_path):
     save_team(str(tmp_path / "outside.json"), new_team())
     (tmp_path / "teams" / "link.json").symlink_to(tmp_path / "outside.json")

@@ -118,6 +118,7 @@ def test_a_client_that_leaves_ends_its_searches():
         wait_until(lambda: process.num_threads() == idle)
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGTERM, 0), (signal.SIGINT, 130)])
 def test_a_signal_answers_the_searches_and_ends_the_server(number, status):
     with listener("serve") as started:
@@ -151,6 +152,7 @@ def test_nothing_is_served_before_the_token(tmp_path):
         session.close()
 
 
+@pytest.mark.posix
 def test_a_socket_file_is_taken_only_from_a_dead_server(tmp_path):
     path = tmp_path / "s"
     with closing(socket.socket(socket.AF_UNIX)) as dead:

@@ -66,6 +66,7 @@ def test_pynvim_plays_a_whole_game(server, game):
     session.close()
 
 
+@pytest.mark.posix
 def test_pynvim_reaches_a_unix_socket_and_stdio(tmp_path):
     path = tmp_path / "s"
     with listener("serve", address=f"unix:{path}") as started:
