@@ -84,7 +84,7 @@ test-checked: .venv/test.stamp
 soak: install
 	$(BIN)/python -P .ci/soak $(GAMES)
 
-# The protocol, arena and command-line tests in a Windows Python. Needs micromamba and wine.
+# The tests of the main commands, and the signatures, in a Windows Python. Needs micromamba and wine.
 test-wine: .venv/bundle.stamp
 	$(PIP) uv
 	$(BIN)/python -P .ci/wine

@@ -4,6 +4,7 @@ A commit that changes play puts the new signatures here, and quotes a match.
 """
 
 import json
+import platform
 
 import pytest
 from in_process import run
@@ -29,6 +30,8 @@ WHOLE_SEARCHES = {"hive": 1799236431, "gomoku": 2682508572}
     ],
 )
 def test_play_is_unchanged(workload, signature, monkeypatch):
+    if workload == "nero" and platform.libc_ver()[0] != "glibc":
+        pytest.skip("its battles follow the last bits of the C library's sines")
     # These two loops only measure speed.
     monkeypatch.setattr(halite_bench, "SIMULATED_TURNS", 1000)
     monkeypatch.setattr(nero_bench, "ACTIVATIONS", 1000)
