@@ -34,7 +34,8 @@ _WATCH = """() => { window.timed = (async () => {
     addEventListener("pointerdown", (event) => (clicked = event.timeStamp), { once: true });
     await changed(board, () => board.dataset.ply !== ply);
     const listed = changed(lines, () => lines.textContent).then(() => performance.now());
-    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    await new Promise(requestAnimationFrame);
+    await scheduler.postTask(() => {}, { priority: "user-blocking" });  // the first after the frame
     return [performance.now() - clicked, (await listed) - clicked];
 })() }"""
 

@@ -40,7 +40,7 @@ def test_a_mistake_is_jumped_to_and_its_better_line_is_shown(page, tmp_path):
     page.set_viewport_size({"width": 1366, "height": 640})
     page.goto(path.as_uri())
     page.get_by_role("button", name="Next").click()
-    expect(page.locator("#caption")).to_contain_text(f"The better move, {better},")
+    expect(page.locator("#caption")).to_contain_text(f"The better move is {better}.")
     assert page.locator("#moves .mark").count() == page.locator("#marks i").count() == len(marked)
     assert page.locator(".plot .marked").count() == len(marked)
     assert page.locator(".plot .proven").count() == 1
