@@ -6,8 +6,9 @@ from typing import Any
 
 from entrant.api import GameInfo, games
 from entrant.api.listing import hosted_games
+from entrant.base import registry
 from entrant.base.errors import printable
-from entrant.base.registry import GAMES, Part, spelt
+from entrant.base.registry import Part, spelt
 from entrant.cli.arguments import add_json
 from entrant.cli.commands import LAYERS, REFEREE
 from entrant.cli.train import TRAINING
@@ -20,7 +21,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add_json(parser)
     args = parser.parse_args(arguments)
     found = [game if game.error else _with_commands(game) for game in games(args.family).values()]
-    families = [] if args.family else GAMES.families()
+    families = [] if args.family else registry.GAMES.families()
     hosted = [] if args.family else [_with_commands(game) for game in hosted_games()]
     if args.json:
         names = [each.name for each in families]
@@ -40,9 +41,13 @@ def _with_commands(game: GameInfo) -> GameInfo:
 def _lines(game: GameInfo) -> list[str]:
     if game.error:
         return [f"{game.name}: {game.error}"]
-    kind = ", turn-based" if game.turn_based else ", simultaneous" * (game.name not in GAMES.hosted)
+    kind = (
+        ", turn-based"
+        if game.turn_based
+        else ", simultaneous" * (game.name not in registry.GAMES.hosted)
+    )
     return [
-        game.name if GAMES[game.name].member else f"{game.name}: {game.title}{kind}",
+        game.name if registry.GAMES[game.name].member else f"{game.name}: {game.title}{kind}",
         f"  bots:      {', '.join(game.bots) or 'none'}",
         f"  supports:  {', '.join(game.supports) or 'nothing'}",
     ]
