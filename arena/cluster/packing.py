@@ -55,9 +55,10 @@ class Packer:
             return remote.unpack, (name, pickle.dumps(moved if value is player else moved.bot))
 
         parts: list[bytes | str] = []
-        pickles = {}
+        pickles, alone = {}, False
         for value, most in (work, _INLINE_WORK_BYTES), (arguments, CHUNK_BYTES):
-            _Pickler(file := io.BytesIO(), reduce).dump(value)
+            (pickler := _Pickler(file := io.BytesIO(), reduce)).dump(value)
+            alone |= pickler.alone
             parts.append(data := file.getvalue())
             if len(data) > most:
                 parts[-1] = digest = hashlib.sha256(data).hexdigest()
@@ -67,7 +68,7 @@ class Packer:
             classes = {_name_for(sorted(classes))}
             trees |= dict.fromkeys(classes, merged)
         folder = (classes.pop(), mirrored(os.getcwd())) if classes else None
-        return Parcel(remote.Order(parts, list(trees), folder), trees, pickles)
+        return Parcel(remote.Order(parts, list(trees), folder, alone=alone), trees, pickles)
 
     def _player(self, player: Player) -> tuple[Belongings, Player]:
         refusal = f"{player.name} cannot be sent to the workers"
@@ -124,8 +125,10 @@ class _Pickler(pickle.Pickler):
     ) -> None:
         super().__init__(file)
         self._reduce = reduce
+        self.alone = False  # whether something in it must not share a process with other threads
 
     def reducer_override(self, value: object) -> Any:
+        self.alone |= getattr(type(value), "needs_own_process", False)
         return self._reduce(value) if isinstance(value, Player | BotConfig) else NotImplemented
 
 

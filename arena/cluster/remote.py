@@ -33,6 +33,7 @@ class Order(NamedTuple):
     # For a task that imports a user's class, and so gets a process: a tree, and a folder in it.
     folder: tuple[str, str] | None
     version: str = VERSION
+    alone: bool = False  # whether it gets a process even without a folder
 
 
 class Call(NamedTuple):
@@ -62,19 +63,20 @@ def perform(store: Cache, run: str, order: Order) -> bytes:
         os.stat(store.tree(run, name))
     pickles = [store.path(p).read_bytes() if isinstance(p, str) else p for p in order.pickles]
     task = store.tree(run, ""), order.trees, pickles
-    if order.folder is None:
+    if not (order.folder or order.alone):
         return _outcome(*task)
     with TemporaryDirectory() as scratch:
         exchange = Path(scratch, "task")
         exchange.write_bytes(pickle.dumps(Call(_outcome, task)))
         child = subprocess.run(
             [sys.executable, "-P", "-m", __name__, exchange],
-            cwd=store.tree(run, order.folder[0]) / order.folder[1],
+            cwd=store.tree(run, order.folder[0]) / order.folder[1] if order.folder else None,
             stdin=subprocess.DEVNULL,
         )
         if (answer := exchange.with_suffix(".done")).exists():
             return answer.read_bytes()
-    fault = RunError(f"a user's class ended its process, with status {child.returncode}")
+    culprit = "a user's class" if order.folder else "the referee"
+    fault = RunError(f"{culprit} ended its process, with status {child.returncode}")
     return pickle.dumps((None, fault))
 
 

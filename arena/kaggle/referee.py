@@ -38,6 +38,7 @@ class KaggleReferee:
     start_seconds: float = 30.0
     version: str = field(default_factory=lambda: package().__version__)
     seats: int = field(init=False)
+    needs_own_process = True  # on a cluster, whose own threads draw from the global generator
 
     def __post_init__(self) -> None:
         self.seats = max(self.teams) + 1

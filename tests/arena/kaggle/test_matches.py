@@ -203,7 +203,7 @@ def test_a_game_with_chance_on_both_sides_can_be_repeated(tmp_path):
     assert first == again != swapped and first[0] == swapped[0]
 
 
-def test_games_on_the_threads_of_one_worker_do_not_share_their_chance(tmp_path):
+def test_games_on_two_threads_do_not_share_their_chance(tmp_path):
     agent = parse_spec("kaggle:hungry_geese", write(tmp_path, "a.py", GAMES["hungry_geese"][0]))
     referee = KaggleReferee("hungry_geese", {"episodeSteps": 30}, range(2))
 
@@ -214,6 +214,23 @@ def test_games_on_the_threads_of_one_worker_do_not_share_their_chance(tmp_path):
 
     with ThreadPoolExecutor(2) as threads:
         assert list(threads.map(game, ["7", "7"])) == [game("7")] * 2
+
+
+@pytest.mark.slow
+def test_a_clusters_own_random_numbers_do_not_reach_a_game(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    agent = write(tmp_path, "bot/main.py", GAMES["hungry_geese"][0])
+    quiet = {"dashboard_address": None, "worker_dashboard_address": None, "host": "127.0.0.1"}
+    with distributed.LocalCluster(
+        n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", **quiet
+    ) as cluster:
+        drawing = pytest.importorskip("tornado.ioloop").PeriodicCallback(random.random, 1)
+        cluster.loop.add_callback(drawing.start)
+        options = {"steps": 20, "cluster": cluster.scheduler_address}
+        _, entries, episodes = played(tmp_path, "hungry_geese", [agent, agent], 2, **options)
+        cluster.loop.add_callback(drawing.stop)
+    theirs = official("hungry_geese", [agent] * 2, {"episodeSteps": 20}, int(entries[0]["setup"]))
+    assert [each["steps"] for each in episodes] == [theirs["steps"]] * 2
 
 
 @pytest.mark.parametrize(
