@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -29,7 +30,8 @@ def test_the_example_knows_the_rules():
 def test_a_careless_hive_engine_fails():
     status, faults = check("hive", script("fake_uhp.py", "cheat"), "--skip", "errors,finished-game")
     assert status == 1 and "illegal move" in faults["depth"]
-    assert "cancel" in faults and "end-of-input" not in faults and "options" not in faults
+    assert ("cancel" in faults) == (sys.platform != "win32")  # where that check does not exist
+    assert "end-of-input" not in faults and "options" not in faults
 
 
 def test_a_careless_gomoku_engine_fails():
