@@ -103,7 +103,7 @@ class Records:
             return []
         if len(opened.trees) != len(opened.replays):
             raise InputError("the file's parentheses do not match its games")
-        lines, room = [], MAX_VARIATION_CHARS
+        lines, room = list[str](), MAX_VARIATION_CHARS
         for line in islice(lines_of(opened.trees[number]), 1, None):
             if (room := room - len(line)) < 0 or len(lines) == MAX_VARIATIONS:
                 noted.append(f"Only the first {len(lines):,} variations are shown.")

@@ -178,7 +178,7 @@ class AllRuns:
         views = []
         for game, folders in by_game.items():
             _, total = leagues[folders].read()
-            facts = {"game": game, "total": total, "latest": []}
+            facts: Fields = {"game": game, "total": total, "latest": []}
             views.append(_standings(leagues[folders].summary()) | facts)
         self._leagues = leagues
         return {"kind": "matches", "views": views}
