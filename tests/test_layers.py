@@ -38,7 +38,7 @@ def test_no_layer_reaches_upward(layer):
     sources = [
         path
         for path in (ROOT / layer).rglob("*")
-        if path.suffix in (".py", ".pyi", ".pyx", ".pxd", ".h")
+        if path.suffix in (".py", ".pyi", ".pyx", ".pxd", ".pxi", ".h")
     ]
     assert sources
     for path in sources:

@@ -23,7 +23,7 @@ LAYERS = [
     "engines",
     "base",
 ]
-SUFFIXES = (".py", ".pyi", ".pyx", ".pxd", ".h", ".c", ".js", ".css", ".html")
+SUFFIXES = (".py", ".pyi", ".pyx", ".pxd", ".pxi", ".h", ".c", ".js", ".css", ".html")
 NAMES = [*GAMES.built_in, "connect4", "gomocup", "kaggle", "uhp", "pbrain"]
 NAMES += ["custom(?![a-z_])", "single[-_]file", "codingame", "psyleague", "brutaltester"]
 NAME = re.compile(rf"(?<![a-z])(?:{'|'.join(NAMES)})", re.IGNORECASE)
