@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from in_process import entrant
-from processes import script
+from processes import python_command, script
 
 # These depend on the machine's speed, which no test may.
 TIMED = {"hive": "time,time-fraction,time-zero", "gomoku": "time,time-zero,time-left"}
@@ -42,7 +42,7 @@ def test_a_careless_gomoku_engine_fails():
 
 
 def test_the_report_is_a_line_per_check():
-    done = entrant("check", "gomoku", "false")
+    done = entrant("check", "gomoku", python_command("-c", "exit(1)"))
     lines = done.stdout.splitlines()
     assert done.returncode == 1 and all(line.startswith("FAIL ") for line in lines)
     assert f"{len(lines)} of {len(lines)} checks failed" in done.stderr
