@@ -80,6 +80,9 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
         return found, root.searcher.nodes
 
     @abstractmethod
+    def new_game(self) -> None: ...
+
+    @abstractmethod
     def _start(self, searcher: GameSearcher, board: Board, limits: Turn, helper: int) -> Root:
         """Start on a position. The driver keeps the limits. The main thread is helper 0."""
 
@@ -203,7 +206,7 @@ class _Reporter(Generic[Board, GameSearcher]):
             if whole or deadline.seconds_left > 0:
                 self._whole[key] = whole
         earlier = (w for w in self._whole.values() if w and w.won and w.moves[0] == key[0])
-        if whole := self._whole.get(key) or (line.won and next(earlier, None)):
+        if whole := self._whole.get(key) or (next(earlier, None) if line.won else None):
             return whole._replace(depth=line.depth)
         return line._replace(score=UNANNOUNCED_SCORE * (line.won - line.lost))
 

@@ -9,17 +9,11 @@ from typing import Generic, NamedTuple, ParamSpec, Protocol, TypeVar
 from weakref import WeakMethod
 
 from entrant.bots.interface import BotConfig, Progress, Turn
-from entrant.bots.whole_lines import UNANNOUNCED_SCORE
+from entrant.bots.whole_lines import UNANNOUNCED_SCORE, Board
 
 SCORE_PER_RANK = 80  # stands in for the gaps between moves, where the scores have no known unit
 
 
-class Position(Protocol):
-    @property
-    def hash(self) -> int: ...
-
-
-Board = TypeVar("Board", bound=Position)
 Board_contra = TypeVar("Board_contra", contravariant=True)
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -20,6 +20,8 @@ LEAST_PROOF_NODES = 50_000  # to prove again what the table has lost; or twice t
 
 
 class UndoingBoard(TurnBoard, Protocol):
+    @property
+    def hash(self) -> int: ...
     def undo(self) -> None: ...
 
 

@@ -14,7 +14,7 @@ from entrant.arena.referee import Outcome, Seat
 from entrant.base.errors import InputError, printable, quote
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import Channel, LateError, PeerError
-from entrant.protocol.kaggle.client import AgentClient
+from entrant.protocol.kaggle.client import AgentClient, Written
 from entrant.protocol.kaggle.episodes import ACTIVE, FAILURES, OVERAGE, Json, plain, seen_by
 from entrant.protocol.kaggle.package import DISTRIBUTION, package
 from entrant.protocol.notes import NOTES_KEY, GameNotes
@@ -110,6 +110,7 @@ class _Episode:
         self._lost: dict[int, PeerError] = {}  # by seat, why its process has gone
         self._idle: dict[int, str] = {}  # by seat, a mistake that may be why it has never acted
         self._said: list[str] = []  # by the environment, on the last step
+        self._written: Written = {}  # in this step
 
     def play(self) -> None:
         self._begin()
@@ -141,6 +142,7 @@ class _Episode:
 
     def _step(self, step: int) -> None:
         env, actions, logs = self.env, list[object](), list[Json]()
+        self._written.clear()
         before = [each.status for each in env.state]
         for number, status in enumerate(before):
             logs.append({})
@@ -164,7 +166,7 @@ class _Episode:
             if number in self._lost:
                 raise self._lost[number]
             shown = shown_configuration(self._referee.name, env.configuration)
-            answer = seat.client().act(seen, shown, allowance)
+            answer = seat.client().act(seen, shown, allowance, self._written)
             self.seconds[number].append(answer.seconds)
             log["duration"] = round(answer.seconds, 6)
             seat.forbid_fallback()

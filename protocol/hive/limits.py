@@ -35,7 +35,7 @@ def parse_limits(text: str) -> Limits:
     counts = {key: parse_count(given.pop(key), key, 1, most[key]) for key in most if key in given}
     if given:
         raise InputError(USAGE)
-    return Limits(seconds, **counts)
+    return Limits(seconds, counts.get("depth", 0), counts.get("nodes", 0))
 
 
 def parse_count(text: str, what: str, least: int = 1, most: int = 10**18) -> int:

@@ -13,6 +13,8 @@ from entrant.protocol.kaggle.host import READY, SEED
 BUILT_IN_FLAG = "--built-in"
 ENDED = "ended"  # a host's word that one game's process has gone, and that it can play another
 
+Written = dict[int, tuple[object, str]]  # by its id, an object that has not changed, and its JSON
+
 
 class Answer(NamedTuple):
     action: Any
@@ -34,10 +36,16 @@ class AgentClient:
             raise PeerError(f"wrote {quote(line)} when its game was to begin")
 
     def act(
-        self, observation: Mapping[str, Any], configuration: Mapping[str, Any], allowance: float
+        self,
+        observation: Mapping[str, Any],
+        configuration: Mapping[str, Any],
+        allowance: float,
+        written: Written | None = None,
     ) -> Answer:
-        texts = (json.dumps(each, default=plain) for each in (observation, configuration))
-        self._asker.ask("\n".join(texts))
+        """The seats of one step may share ``written``, so that a common field is written once."""
+        written = {} if written is None else written
+        fields = (f"{json.dumps(str(key))}:{_text(v, written)}" for key, v in observation.items())
+        self._asker.ask(f"{{{','.join(fields)}}}\n{_text(configuration, written)}")
         line, seconds = self._asker.hear(allowance)
         try:
             reply = json.loads(line)
@@ -54,3 +62,9 @@ class AgentClient:
             return self._asker.hear(LONGEST_EXIT_SECONDS)[0].strip() == ENDED
         except PeerError:
             return False
+
+
+def _text(value: object, written: Written) -> str:
+    if id(value) not in written:
+        written[id(value)] = value, json.dumps(value, separators=(",", ":"), default=plain)
+    return written[id(value)][1]

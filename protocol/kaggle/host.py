@@ -49,7 +49,10 @@ class Struct(dict[str, Any]):
 def structs(value: Any) -> Any:
     if isinstance(value, dict):
         return Struct({key: structs(inner) for key, inner in value.items()})
-    return [structs(inner) for inner in value] if isinstance(value, list) else value
+    if isinstance(value, list):
+        flat = {dict, list}.isdisjoint(map(type, value))  # as a board is, which is most of a turn
+        return value.copy() if flat else [structs(inner) for inner in value]
+    return value
 
 
 def foreign(value: object) -> dict[str, str]:

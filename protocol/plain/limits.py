@@ -15,7 +15,8 @@ def parse_limits(words: list[str]) -> Limits:
         raise InputError("go takes any of time SECONDS, depth N and nodes N")
     with naming("go"):
         time = seconds(given.pop("time")) if "time" in given else math.inf
-        return Limits(time, **{name: _COUNT(text) for name, text in given.items()})
+        counts = {name: _COUNT(text) for name, text in given.items()}
+        return Limits(time, counts.get("depth", 0), counts.get("nodes", 0))
 
 
 def go_command(limits: Limits) -> str:
