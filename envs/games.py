@@ -58,7 +58,7 @@ class GameEnvironments:
     other_sizes: tuple[object, ...] = ()  # two values of the option size, on which to try a net
     ways_to_choose: tuple[str, ...] = ()  # if its bot lacks some of the values of choice
     bench_options: Options = {}  # noqa: RUF012
-    bench_games = 128
+    bench_games = 512  # so that the hand-over between threads, about 0.2 ms a step, counts little
     bench_start = 0  # the random steps that lead to a midgame
 
     def make(self, options: Options, count: int) -> Sequence[Environment]:

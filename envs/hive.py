@@ -21,7 +21,6 @@ class Hive(GameEnvironments):
     )
     bounds = (-1, 8)
     bench_options = {"variant": "Base+MLP"}  # noqa: RUF012
-    bench_games = 256
     bench_start = 30
 
     def make(self, options: Options, count: int) -> list[HiveEnvironment]:
