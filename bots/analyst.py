@@ -1,7 +1,8 @@
 """Studies positions of a turn-based game: the best lines, and every move that holds."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from threading import Lock, local
 from typing import Any
 
@@ -12,6 +13,7 @@ from entrant.engines.core.clock import Deadline, now
 
 FIRST_ROUND_NODES = 256  # for each move, when all are tried
 ROUND_GROWTH = 4
+PROOF_SHARE, MAX_PROOF_NODES = 4, 200_000  # the first is a multiple of the search's nodes
 
 
 class Analyst:
@@ -106,16 +108,35 @@ class Analyst:
             self._threads.bot = bot
         return self._threads.bot
 
-    def _search(self, board: TurnBoard, **limits: Any) -> list[Progress]:
+    @contextmanager
+    def _turn(self, **limits: Any) -> Iterator[Turn]:
         deadline = Deadline()
         with self._lock:
             deadline.cut(self._end)
             self._running.add(deadline)
         try:
-            lines: list[Progress] = self._bot().best_lines(board.copy(), Turn(deadline, **limits))
+            yield Turn(deadline, **limits)
         finally:
             with self._lock:
                 self._running.remove(deadline)
+
+    def _with_short_win(self, board: TurnBoard, lines: list[Progress]) -> list[Progress]:
+        """Put first a short win that the search has pruned. To miss one would be a gross error."""
+        prove, nodes = getattr(self._bot(), "short_win", None), lines[0].nodes
+        if not prove or lines[0].win_in:
+            return lines
+        with self._turn(nodes=min(max(PROOF_SHARE * nodes, 1), MAX_PROOF_NODES)) as turn:
+            if not (win := prove(board.copy(), turn)):
+                return lines
+        others = [line for line in lines if line.line[0] != win.line[0]]
+        ranked = enumerate([win, *others][: len(lines)])
+        return [line._replace(rank=rank, nodes=nodes) for rank, line in ranked]
+
+    def _search(self, board: TurnBoard, **limits: Any) -> list[Progress]:
+        with self._turn(**limits) as turn:
+            lines: list[Progress] = self._bot().best_lines(board.copy(), turn)
+        if not limits.get("moves"):
+            lines = self._with_short_win(board, lines)
         if limits.get("moves") and lines[0].line[0] not in limits["moves"]:
             raise InputError("this bot cannot analyse, since it does not keep to the given moves")
         if lines[0].win_rate is None:

@@ -39,6 +39,7 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
     _searchers: list[GameSearcher]
     _threads: int  # that were asked for
     _max_depth: int
+    _exhaustive_plies = 0  # within which its prover finds every win, if it has such a one
     _staggered: bool  # whether every other thread skips the first depth, so as not to walk in step
 
     @property
@@ -69,6 +70,18 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
         gets a search of one ply, whatever the limit on nodes.
         """
         return self._search(board, turn, hurry=False)
+
+    def short_win(self, board: Board, turn: Turn) -> Progress | None:
+        """Run only the game's exhaustive prover, which a short search may not have come to."""
+        if not (plies := self._exhaustive_plies):
+            return None
+        root = self._start(self._searchers[0], board, Turn(turn.deadline, depth=plies), 0)
+        root.searcher.limit(turn.nodes)
+        if not (win := root.prove(plies, root.first)):
+            return None
+        reporter = _Reporter(self, board, turn, any_defence=True)
+        reporter.report([win])
+        return reporter.finish()[0]
 
     def prove_again(self, board: Board, deadline: Deadline, nodes: int) -> tuple[Line | None, int]:
         """Search beside the main search, for the mover's win. Return it and the nodes used."""

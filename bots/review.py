@@ -79,6 +79,7 @@ class GameReviewer:
         self._judged = cache(lambda at: analyst.judge(self._boards[at]))
         self._proof = cache(self._prove)
         self._tried = cache(self._try)
+        self._holding = cache(lambda at: analyst.holding_moves(self._boards[at]))
         self._best_of_rest = cache(self._search_rest)
 
     def searches_ahead(self) -> tuple[list[Callable[[], object]], list[Callable[[], object]]]:
@@ -160,6 +161,10 @@ class GameReviewer:
             elif hope.win_in or not clear:
                 return _shortened(hope)
             elif len(tried) > MAX_TRIED_MOVES:
+                if best.win_in < 0:  # the only defence may be one that the search does not like
+                    left = [line.line[0] for line in self._holding(at) if line.line[0] not in tried]
+                    found = (self._tried(at, move) for move in left[:MAX_TRIED_MOVES])
+                    best, hope = max([best, *found], key=merit), hope if left else None
                 break
             else:
                 tried = [*tried, hope.line[0]]

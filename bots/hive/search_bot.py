@@ -29,6 +29,8 @@ class SearchBot(SearchDriver[Board, Searcher]):
     _max_depth = MAX_DEPTH
     _staggered = False  # they defer each other's moves instead
 
+    _exhaustive_plies = 5
+
     def __init__(
         self,
         evaluator_for: EvaluatorFor,

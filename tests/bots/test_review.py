@@ -8,6 +8,15 @@ from entrant.bots.analyst import Analyst, played
 from entrant.bots.interface import Progress
 from entrant.bots.review import MoveReview, accuracy, review_moves, side_summary
 
+PRUNED_WIN = (
+    r"Base+MLP;InProgress;White[27];wP;bP /wP;wA1 \wP;bM /bP;wM wA1-;bQ \bM;wQ wP-;bA1 -bM;"
+    r"wA1 \bA1;bB1 bM-;wA2 wM-;bB1 bP-;wA2 bB1\;bQ bM\;wQ wM/;bA2 /bQ;wA3 \wP;bA2 wQ-;wA3 bQ\;"
+    r"bB2 bA2/;wA1 bB2-;bA1 bA2-;wA1 bB2/;bA1 wA3\;wB1 wA2\;bA3 \bM;wB1 wA2;bG1 bA2\;wB1 bB1;"
+    r"bA3 wA2-;wL \wQ;bG1 wL-;wG1 \wP;bS1 \bM;wL bA2\;bS1 \wG1;wB1 bP;bA1 bG1/;wB1 bM;bB2 bA2;"
+    r"wB1 bQ;bB2 wQ;wA3 bS1/;bB2 wM;wB2 /wB1;bA3 wA3-;wA3 \bA3;bS1 -wA3;wS1 wB2-;bL /bS1;"
+    r"wA2 wB1-;bB1 \bM"
+)
+
 
 def analyst(game="gomoku", **limit):
     return Analyst(lambda: api.make_bot(game, hash_mb=1), **(limit or {"nodes": 2000}))
@@ -93,6 +102,21 @@ def test_the_best_move_is_never_marked(monkeypatch):
     monkeypatch.setattr("entrant.bots.review.MAX_TRIED_MOVES", 0)
     (move,) = scripted({"aa": 1}, "a")
     assert (move.best, move.mark, move.win_in) == ("a", None, 0)
+
+
+def test_a_defence_that_the_search_does_not_like_is_found(monkeypatch):
+    monkeypatch.setattr("entrant.bots.review.MAX_TRIED_MOVES", 1)
+    (move,) = scripted({"a": 0.7, "b": 0.6, "c": 0.1, "aa": 1, "ba": 1}, "a")
+    assert (move.best, move.mark) == ("c", "blunder")
+
+
+def test_a_short_win_that_a_small_search_prunes_is_found():
+    board = api.new_game("hive", position=PRUNED_WIN)
+    best, other = analyst("hive", nodes=3000).best_lines(board, 2)
+    assert (best.win_in, len(best.line), other.rank) == (3, 3, 1)
+    for move in best.line:
+        board.play(move)
+    assert board.winner == 0
 
 
 def test_a_forced_loss_is_a_grade_worse():

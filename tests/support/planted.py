@@ -10,6 +10,7 @@ from random import Random
 
 from entrant import api
 from entrant.bots.analyst import Analyst, played
+from entrant.bots.review import review_moves
 
 VARIANTS = {"gomoku": ("freestyle", "standard", "renju"), "hive": ("Base", "Base+MLP")}
 PLAY_NODES, PROOF_NODES, CHECK_NODES = 1000, 2000, 50_000
@@ -18,7 +19,7 @@ MAX_PLIES = 90
 
 
 def _analyst(game, nodes):
-    return Analyst(lambda: api.make_bot(game, hash_mb=1), nodes=nodes)
+    return Analyst(lambda: api.make_bot(game, hash_mb=4), nodes=nodes)
 
 
 def planted_games(game, seed):
@@ -48,14 +49,24 @@ def planted_games(game, seed):
 
 
 def counts(game, games, nodes, seed=0):
-    checker, found = _analyst(game, 4 * CHECK_NODES), Counter(games=games)
-    for _, (board, ply) in zip(range(games), planted_games(game, seed), strict=False):
-        move = api.review_game(game, board, api.Limit(nodes=nodes), hash_mb=1).moves[ply - 1]
-        board.undo(board.ply - ply + 1)
+    """A review runs backwards, so the moves before the planted one need not be judged."""
+    reviewer, checker = _analyst(game, nodes), _analyst(game, 4 * max(nodes, CHECK_NODES))
+    found = Counter()
+
+    def holds(board, move):
+        return checker.judge(played(board, move)).win_in <= 0
+
+    for board, ply in planted_games(game, seed):
+        moves = board.history[ply - 1 :]
+        board.undo(len(moves))
+        if not holds(board, checker.judge(board).line[0]):  # it was lost before the planted move
+            continue
+        *_, move = review_moves(reviewer, board, moves)
         found["marked"] += bool(move.mark)
-        found["holds"] += (
-            move.best != move.played and checker.judge(played(board, move.best)).win_in <= 0
-        )
+        found["holds"] += move.best != move.played and holds(board, move.best)
+        found["games"] += 1
+        if found["games"] == games:
+            break
     return found
 
 
