@@ -96,7 +96,8 @@ wheel:
 	$(RELEASE_BIN)/pip install --quiet --disable-pip-version-check build
 	$(RELEASE_BIN)/python -P -m build --outdir dist . > .cache/wheel.log 2>&1 \
 		|| { cat .cache/wheel.log; exit 1; }
-	$(RELEASE_BIN)/pip install --quiet --disable-pip-version-check "$$(echo dist/*.whl)[bundle]"
+	$(RELEASE_BIN)/pip install --quiet --disable-pip-version-check "$$(echo dist/*.whl)[bundle]" \
+		kaggle-environments==1.12.0
 
 # The installed wheel makes the zips for GUI players. Needs micromamba.
 release: wheel

@@ -142,7 +142,6 @@ class Scoreboard:
             "version": formats.RESULTS.version,
             "games": self.games,
             "duplicates": self.duplicates,
-            "void_games": self.void_games,
             "finished": finished,
             "players": [self._row(player, ratings) for player in range(len(self.tallies))],
             "endings": dict(sorted(self._endings.items())),
@@ -151,6 +150,7 @@ class Scoreboard:
         return leading, {
             "crosstable": [[list(cell) for cell in row] for row in self.crosstable],
             "connected": [[self.tallies[player].name for player in island] for island in rated],
+            "void_games": self.void_games,
         }
 
     def _row(self, player: int, ratings: Ratings) -> dict[str, Any]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from entrant.arena.differences import compare
 from entrant.arena.games import RecordReader, Replay
 from entrant.arena.nero.feed import NeroPlayback
 from entrant.arena.nero.replay_data import make_replay_data
 from entrant.arena.views.nero_field import draw_field
-from entrant.base.errors import reading
+from entrant.base.errors import InputError, reading
 from entrant.bots.nero.battle import ending_of, survivors
 from entrant.bots.nero.environment import winner
 from entrant.engines.nero.world import World
@@ -29,17 +30,18 @@ def replay_file(path: str) -> list[Replay]:
         world = first_world(record)
         start, ticks = tick_facts(world), record["ticks"]
         difference = next(_differences(record, world), None)
-        facts: dict[str, object] = {"game": "nero", "rules": world.rules, "ticks": len(ticks)}
+        facts: dict[str, Any] = {"game": "nero", "rules": world.rules, "ticks": len(ticks)}
         standing = ticks[-1] if ticks else start
+        end = _last_world(record) if difference else world
         for side, colour in enumerate(SIDES):
             facts[colour] = told = {"name": record["names"][side]}
             with suppress(LookupError, TypeError):  # past a difference it may be nonsense
                 told |= {"alive": standing["alive"][side], "damage_taken": standing["damage"][side]}
-            if not difference:
-                told["alive"] = survivors(world, side)
+            if end and tick_facts(end)["alive"][side] == told.get("alive"):
+                told["alive"] = survivors(end, side)
         facts["winner"] = record["winner"] or "neither"
-        if not difference:
-            facts["ending"] = "forfeit" if record["forfeits"] else ending_of(world)
+        if end and tick_facts(end)["damage"] == [facts[c].get("damage_taken") for c in SIDES]:
+            facts["ending"] = "forfeit" if record["forfeits"] else ending_of(end)
     return [
         Replay(
             facts,
@@ -50,6 +52,15 @@ def replay_file(path: str) -> list[Replay]:
             playback=NeroPlayback(record),
         )
     ]
+
+
+def _last_world(record: Json) -> World | None:
+    """Play all the recorded outputs, whatever else the record says, if they can be played."""
+    world = first_world(record)
+    with suppress(InputError, LookupError, TypeError, ValueError):
+        if all(not world.over and world.replay(entry_outputs(e)) for e in record["ticks"]):
+            return world
+    return None
 
 
 def _differences(record: Json, world: World) -> Iterator[str]:

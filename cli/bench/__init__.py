@@ -6,6 +6,7 @@ from argparse import ArgumentParser
 from entrant.arena.games import BENCH
 from entrant.arena.players import parse_spec
 from entrant.arena.views.tables import fact_list
+from entrant.base.registry import GAMES
 from entrant.cli.arguments import add_json, add_options, take_game
 from entrant.cli.bench.arena import add_arena_arguments
 from entrant.cli.bench.envs import add_envs_arguments
@@ -36,5 +37,6 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         args = parser.parse_args(arguments)
         kernels = chosen_kernels()
         results = BENCH.of(game).run(vars(args), parse_spec(game, args.peer) if args.peer else None)
-        results = {**results, "kernels": kernels}
+        if game in GAMES.built_in:  # whose engines are the ones that use them
+            results = {**results, "kernels": kernels}
     print(json.dumps(results) if args.json else fact_list(results))

@@ -31,7 +31,7 @@ def test_from_an_empty_folder_to_a_model_that_plays(tmp_path, monkeypatch, reque
     )
     model = tmp_path / "a" / "model.json"
     assert done.stdout == f"{model}\n"
-    played = entrant("match", "hive", model, "random", "--games=2", "--depth=3")
+    played = entrant("match", "hive", model, "random", "--games=2", "--depth=4")
     assert played.stdout.splitlines()[1].split()[:2] == ["model", "2"]
 
     # One process, stopped and resumed, arrives at the same model.
