@@ -9,7 +9,7 @@ from entrant.engines.nero.field cimport OUTPUTS, SENSORS, TEAM_ROOM, Body, unifo
 from entrant.engines.nero.world cimport NO_TAPE, World
 
 from entrant.base.errors import IllegalMoveError, InputError, quote
-from entrant.engines.nero.rules import RULES, TEAM_SIZE
+from entrant.engines.nero import rules as _rules
 
 # The outputs for which an action's choices stand. The first of each is to do nothing.
 SPEEDS, TURNS, TRIGGERS = (0.5, 1.0, 0.0), (0.5, 0.625, 0.375, 1.0, 0.0), (0.0, 1.0)
@@ -34,9 +34,9 @@ cdef class NeroEnvironment(Environment):
     def __cinit__(self, rules, long long max_ticks=0):
         cdef int side, i
         self.world, self.puppets = World(rules, battle=True), []
-        self.max_ticks = max_ticks or RULES[rules].battle_ticks
+        self.max_ticks = max_ticks or _rules.RULES[rules].battle_ticks
         for side in range(2):
-            for i in range(TEAM_SIZE):
+            for i in range(_rules.TEAM_SIZE):
                 brain = Brain()
                 self.puppets.append(brain)
                 self.puppet_pointers[side][i] = <PyObject*>brain
@@ -44,7 +44,7 @@ cdef class NeroEnvironment(Environment):
         for side, values in enumerate((SPEEDS, TURNS, TRIGGERS)):
             self.outputs[side] = (*values, 0, 0, 0)[:5]
         choices = len(SPEEDS), len(TURNS), len(TRIGGERS)
-        self.describe(2, {"units": (TEAM_SIZE, FEATURES)}, TEAM_SIZE, choices)
+        self.describe(2, {"units": (_rules.TEAM_SIZE, FEATURES)}, _rules.TEAM_SIZE, choices)
 
     def use(self, brains, fixed):
         """From the next battle on, these brains drive the other side. ``fixed`` are turrets."""
