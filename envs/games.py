@@ -24,6 +24,23 @@ class Peer(NamedTuple):
     every: int = 1  # a slow one is given only every so many games
 
 
+def step_and_encode(encode: Callable[[Any], object]) -> Peer:
+    """Make the peer that steps a plain state, and encodes it for each seat without masks."""
+
+    def prepare(start: Any, turns: Sequence[Any]) -> Callable[[], object]:
+        state = start.copy()
+
+        def play() -> None:
+            for orders in turns:
+                state.step(orders)
+                for state.me in range(len(orders)):
+                    encode(state)
+
+        return play
+
+    return Peer("step_and_encode", prepare)
+
+
 class Rival:
     """Plays the seats that are not the learner's, with a bot for each that runs in Python."""
 

@@ -1,6 +1,5 @@
 """Halite's environments."""
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
 from entrant.arena.views.halite_board import draw_board
@@ -16,7 +15,7 @@ from entrant.engines.halite.environment import HaliteEnvironment
 from entrant.engines.halite.planner import Planner
 from entrant.engines.halite.start import new_game
 from entrant.engines.halite.state import State
-from entrant.envs.games import GameEnvironments, Options, Peer, may_be_compiled
+from entrant.envs.games import GameEnvironments, Options, Peer, may_be_compiled, step_and_encode
 
 MIDGAME = range(150, 250, 3)
 SEEDS = (1, 2)
@@ -65,24 +64,12 @@ class Halite(GameEnvironments):
         return found
 
     def peers(self, options: Options) -> list[Peer]:
-        return [Peer("step_and_encode", _plain)]
+        return [step_and_encode(encode)]
 
 
 def _map(seed: int, options: Options) -> State:
     length = dict.fromkeys(("MIN_TURNS", "MAX_TURNS"), options["turns"]) if options["turns"] else {}
     return new_game(seed, options["players"], options["size"], length)
-
-
-def _plain(start: State, turns: Sequence[Any]) -> Callable[[], object]:
-    state = start.copy()
-
-    def play() -> None:
-        for orders in turns:
-            state.step(orders)
-            for state.me in range(len(orders)):
-                encode(state)
-
-    return play
 
 
 ENVIRONMENT = Halite()

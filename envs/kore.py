@@ -18,7 +18,7 @@ from entrant.engines.kore.boards import new_board
 from entrant.engines.kore.configuration import MAX_SIZE, MAX_STEPS, PLAYER_COUNTS
 from entrant.engines.kore.environment import KoreEnvironment, Miner
 from entrant.engines.kore.state import State
-from entrant.envs.games import GameEnvironments, Options, Peer, may_be_compiled
+from entrant.envs.games import GameEnvironments, Options, Peer, may_be_compiled, step_and_encode
 
 MIDGAME = range(150, 250, 3)
 SEEDS = (1, 2)
@@ -60,7 +60,7 @@ class Kore(GameEnvironments):
         return found
 
     def peers(self, options: Options) -> list[Peer]:
-        peers = [Peer("step_and_encode", _plain)]
+        peers = [step_and_encode(encode)]
         with contextlib.suppress(ImportError), _silence():
             import kaggle_environments  # noqa: F401
 
@@ -71,18 +71,6 @@ class Kore(GameEnvironments):
 def _board(seed: int, options: Options) -> State:
     rules = {"size": options["size"], "episodeSteps": options["steps"]}
     return new_board(seed, options["players"], rules)
-
-
-def _plain(start: State, turns: Sequence[Any]) -> Callable[[], object]:
-    state = start.copy()
-
-    def play() -> None:
-        for orders in turns:
-            state.step(orders)
-            for state.me in range(len(orders)):
-                encode(state)
-
-    return play
 
 
 def _official(start: State, turns: Sequence[Any]) -> Callable[[], object]:
