@@ -24,6 +24,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from hatchling.metadata.plugin.interface import MetadataHookInterface
 
 Built = TypeVar("Built")
 
@@ -220,6 +221,23 @@ class Compiler:
             shutil.rmtree(command.build_temp, ignore_errors=True)
 
 
+def installable(requirements: Iterable[str], host: str | None) -> list[str]:
+    """Leave out onnxruntime if this GNU triplet is musl's, for which it has no wheel.
+
+    No environment marker tells musl from glibc, so pyproject.toml cannot say this.
+    """
+    musl = "musl" in (host or "")
+    return [each for each in requirements if not (musl and each.startswith("onnxruntime"))]
+
+
+class DependencyHook(MetadataHookInterface):
+    """Corrects the dependencies for an installer, such as uv, that asks for them before a build."""
+
+    def update(self, metadata: dict[str, Any]) -> None:
+        host = sysconfig.get_config_var("HOST_GNU_TYPE")
+        metadata["dependencies"] = installable(metadata["dependencies"], host)
+
+
 class CythonHook(BuildHookInterface):  # type: ignore[type-arg]
     """Puts the modules beside their sources for an editable install, or else into the wheel."""
 
@@ -238,8 +256,7 @@ class CythonHook(BuildHookInterface):  # type: ignore[type-arg]
                 shutil.copy(module, root / target)
             else:
                 build_data["force_include"][str(module)] = f"entrant/{target.as_posix()}"
-        if "musl" in (sysconfig.get_config_var("HOST_GNU_TYPE") or ""):  # onnxruntime has no wheel
-            needs = self.metadata.core.dependencies
-            needs[:] = [each for each in needs if not each.startswith("onnxruntime")]
+        needs = self.metadata.core.dependencies  # an sdist's build runs no metadata hook
+        needs[:] = installable(needs, sysconfig.get_config_var("HOST_GNU_TYPE"))
         platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
         build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")

@@ -13,10 +13,12 @@ from typing import NamedTuple
 from entrant.arena.checks import Finding
 from entrant.base.errors import InputError
 from entrant.base.registry import CONTEST_NAMES, GAMES, Registry
+from entrant.build.systems import LINUX as LINUX  # a contest of another package names these
+from entrant.build.systems import SYSTEMS
+from entrant.build.systems import WINDOWS as WINDOWS
 from entrant.protocol.games import SERVER
 
 MB, MIB = 10**6, 1 << 20
-WINDOWS, LINUX = "windows", "linux"
 ZIP, TAR, SOURCE = ".zip", ".tar.gz", ".py"
 SUFFIXES = (ZIP, TAR, ".tgz", ".tar")
 OURS = "_bundle"  # the folder, beside the user's files, that holds everything else
@@ -44,7 +46,7 @@ class Target(NamedTuple):
 
     name: str  # in lower case, as the entry point is named
     game: str | None  # None takes any
-    system: str  # WINDOWS or LINUX
+    system: str  # WINDOWS, LINUX, or another name in systems.py
     suffix: str = ZIP  # or TAR; or SOURCE, with a ``join`` of its own
     script: str | None = None  # what the contest's own Python runs; without it, ours is packed
     in_folder: bool = False  # everything lies in one folder, not at the archive's root
@@ -137,9 +139,9 @@ CONTESTS = Registry("contest", "entrant.contests", Target, _BuiltIn())
 def target_for(game: str, name: str) -> Target:
     """Return the named contest. Raises InputError if it is broken, or for another game."""
     target = CONTESTS[name]
-    if target.system not in (WINDOWS, LINUX) or target.suffix not in (ZIP, TAR, SOURCE):
+    if target.system not in SYSTEMS or target.suffix not in (ZIP, TAR, SOURCE):
         raise InputError(
-            f"the plug-in for {name} is broken: its system must be {WINDOWS} or {LINUX}, "
+            f"the plug-in for {name} is broken: its system must be one of {', '.join(SYSTEMS)}, "
             f"and its suffix {ZIP} or {TAR}"
         )
     if not target.takes(game):

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from entrant.base.errors import InputError
 from entrant.base.files import make_folder
+from entrant.build.binaries import is_program
 
 CACHE_VARIABLE = "ENTRANT_CACHE"
 PACKED = Path(__file__).with_name("packed")
@@ -90,5 +91,4 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def file_mode(name: str, data: bytes) -> int:
     """Choose a file's permissions by its content, so that they do not depend on its origin."""
-    program = data.startswith(b"\x7fELF") and ".so" not in name.rpartition("/")[2]
-    return 0o755 if program or data.startswith(b"#!") else 0o644
+    return 0o755 if is_program(name, data) or data.startswith(b"#!") else 0o644

@@ -119,7 +119,7 @@ def _split(text: str) -> tuple[str, str]:
 
 
 def _require_use(config: BotConfig, key: str, target: Target) -> None:
-    """A model that fits none of its boards would never play, and nobody would know."""
+    """Refuse a model that fits none of its league's boards, since it would silently never play."""
     bot = make_bot("gomoku", config)
     sides = sorted({side for _, side, _ in LEAGUES.values()}) if target.game else SIZES
     refusals = []

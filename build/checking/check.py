@@ -1,7 +1,6 @@
 """Unpacks a bundle, plays it as its contest would, and holds what it used against the limits."""
 
-import platform
-import sys
+import re
 from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,19 +11,24 @@ from entrant.arena.checks import Finding, checks_of, run_checks_on
 from entrant.arena.sandbox import Sandbox, require_bubblewrap
 from entrant.base.errors import InputError
 from entrant.base.files import read_start
-from entrant.build.checking import layout
+from entrant.build.checking import layout, qemu
 from entrant.build.checking import target_environment as environment
 from entrant.build.checking.launch import SANDBOX, MeteredProcess
 from entrant.build.checking.mistakes import finding_of
+from entrant.build.checking.native_code import check_binaries
 from entrant.build.checking.playing import Played, is_binary, play_trial
 from entrant.build.checking.target_environment import UnavailableError
 from entrant.build.games import BUNDLE, TrialGame
-from entrant.build.targets import MIB, WINDOWS, Launch, Target, limit_text
+from entrant.build.systems import LINUX, LINUX_ARM64, SYSTEMS, WINDOWS
+from entrant.build.targets import MIB, Launch, Target, limit_text
+from entrant.build.tools import cache_folder
 from entrant.protocol.archives import unpack
 
 AWKWARD_FOLDER = "my bots é"  # as on many a desktop
 _WINE_FOLDER = "wine"
-_FIXED = ("size", "native-code", "start-up", "slowest-move", "memory")
+_MEASURES = ("start-up", "slowest-move", "memory")
+_FIXED = ("size", "native-code", *_MEASURES)
+_TOO_SLOW = re.compile(r"within [\d.]+ s|\btime\b|overran|still runs")
 
 
 class Request(NamedTuple):
@@ -57,7 +61,8 @@ def check_bundle(request: Request) -> Iterator[Finding]:
         if request.sandbox:  # the unpacked copy is the bot's to write in, as in its contest
             require_bubblewrap()
             own = [str(folder / name) for name in ("bot", AWKWARD_FOLDER, _WINE_FOLDER)]
-            stack.callback(SANDBOX.reset, SANDBOX.set(Sandbox([str(folder)], writable=own)))
+            shown = [str(folder), str(cache_folder(qemu.CACHE))]
+            stack.callback(SANDBOX.reset, SANDBOX.set(Sandbox(shown, writable=own)))
         for finding in _Checker(request, folder, stack).findings():
             if finding.check not in request.skipped:
                 yield finding
@@ -88,19 +93,24 @@ class _Checker:
             return
         if target.script:
             yield finding_of("native-code", lambda: layout.check_native_code(self._root, names))
+        elif target.system not in (WINDOWS, LINUX):
+            system = target.system
+            yield finding_of("native-code", lambda: check_binaries(system, self._root, names))
         try:
             launch = yield from self._prepare(target, found.detail)
         except UnavailableError as error:
             yield Finding("game", None, f"not played: {error}")
             return
         if launch:
-            yield from self._play(target, launch, found.detail, [] if named else names)
+            played = self._play(target, launch, found.detail, [] if named else names)
+            yield from map(_under_qemu, played) if _needs_qemu(target) else played
 
     def _prepare(self, target: Target, entry: str) -> Generator[Finding, None, Launch | None]:
-        native = (sys.platform, platform.machine()) == ("linux", "x86_64")
-        if target.system != WINDOWS and not native and any(self._root.rglob("*.so*")):
-            raise UnavailableError("it needs Linux on x86-64")
+        system = SYSTEMS[target.system]
         if target.script:
+            foreign = target.system != WINDOWS and not system.is_this_machine
+            if foreign and any(self._root.rglob("*.so*")):
+                raise UnavailableError(f"it needs {system.title}")
             return (yield from self._prepare_script(target, entry))
         before, variables = list[str](), environment.NO_PYTHON_PATHS
         if target.system == WINDOWS:
@@ -110,6 +120,10 @@ class _Checker:
             )
             before, variables = self._stack.enter_context(windows)
             environment.lend_c_library((self._root / entry).parent)
+        elif _needs_qemu(target) and read_start(self._root / entry, 2) != b"#!":
+            before = qemu.emulator()
+        elif not system.is_this_machine:
+            raise UnavailableError(f"it needs {system.title}, so only its files were checked")
         self._root = self._root.rename(self._scratch / AWKWARD_FOLDER)
         # A manager need not start an engine in the engine's own folder.
         command = [*before, str(self._root / entry), *self._bundling.flags]
@@ -149,7 +163,7 @@ class _Checker:
                     return
                 yield Finding(trial.name, not played.fault, played.fault or played.summary)
                 if played.process is None or played.process.start_seconds is None:
-                    return  # it does not start, and all else would say the same
+                    return  # the bundle does not start, so every other check would report the same
                 results.append((trial, played))
         for found in _measures(target, results, self._bundling.start_seconds):
             blurred = request.sandbox and target.system == WINDOWS and found.check != "slowest-move"
@@ -162,6 +176,20 @@ class _Checker:
         }
         binary, seconds = is_binary(request.game), self._bundling.start_seconds
         yield from run_checks_on(checks, lambda: MeteredProcess(launch, binary=binary), seconds)
+
+
+def _needs_qemu(target: Target) -> bool:
+    emulated = target.system == LINUX_ARM64 and not target.script
+    return emulated and not SYSTEMS[LINUX_ARM64].is_this_machine
+
+
+def _under_qemu(found: Finding) -> Finding:
+    """Give no verdict on time or memory, which would be one on the emulator."""
+    line = found.detail.partition("\n")[0]
+    fault = line.partition("; stderr ends")[0]
+    if found.check in _MEASURES or (found.passed is False and _TOO_SLOW.search(fault)):
+        return Finding(found.check, None, f"not judged under qemu: {line}")
+    return found._replace(detail=f"{found.detail}, under qemu") if found.passed else found
 
 
 def _measures(

@@ -85,7 +85,7 @@ class MeteredProcess(PlayerProcess):
 
 
 def _resident(process: psutil.Process) -> tuple[int, int]:
-    """Bytes now, and at the most if the system tells: a short peak may fall between samples."""
+    """Return a process's resident bytes now, and their peak if the system records it."""
     with suppress(psutil.Error, OSError):
         status = (
             Path(f"/proc/{process.pid}/status").read_bytes() if sys.platform == "linux" else b""

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from entrant.base.errors import CheckFailedError, InputError, quote
 from entrant.base.files import read_start
+from entrant.build.binaries import ELF, HEADER_BYTES, MACH_O, UNIVERSAL, is_program, systems_of
+from entrant.build.systems import SYSTEMS
 from entrant.build.targets import (
     CONTESTS,
     LINUX,
@@ -22,9 +24,9 @@ from entrant.build.targets import (
 from entrant.protocol.archives import is_zip
 
 _FILES_LISTED = 3
-_ELF, _PE, _MACH_O = b"\x7fELF", b"MZ", (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
-_X86_64, _PE_X86 = b"\x3e\0", b"PE\0\0\x4c\x01"
-# The newest that surely load: those of manylinux_2_28. The newest that may: Ubuntu 22.04's.
+_PE, _PE_X86 = b"MZ", b"PE\0\0\x4c\x01"
+# For each library: the newest version that surely loads (manylinux_2_28), and the newest that may
+# (Ubuntu 22.04).
 _RUNTIMES = {"GLIBC": ((2, 28), (2, 35)), "GLIBCXX": ((3, 4, 25), (3, 4, 30))}
 
 
@@ -43,7 +45,17 @@ def guess_target(game: str, folder: Path, names: Sequence[str]) -> Target:
                 raise InputError(f"this bundle is for {quote(made_for)}, not for {game}")
             return CONTESTS[target]
     windows = any(name.lower().endswith(".exe") for name in names)
-    return contest_of(game) or CONTESTS[WINDOWS if windows else LINUX]
+    return contest_of(game) or CONTESTS[WINDOWS if windows else _system_of_programs(folder, names)]
+
+
+def _system_of_programs(folder: Path, names: Sequence[str]) -> str:
+    """Of the systems that the executables are for, prefer this machine's, and then Linux."""
+    starts = ((name, read_start(folder / name, HEADER_BYTES)) for name in names)
+    found = {
+        each for name, start in starts if is_program(name, start) for each in systems_of(start)
+    }
+    ranked = sorted(SYSTEMS, key=lambda name: not SYSTEMS[name].is_this_machine)
+    return next((name for name in ranked if name in found), LINUX)
 
 
 def check_size(path: str, target: Target, folder: Path, names: Sequence[str]) -> str:
@@ -106,16 +118,20 @@ def _find_script(target: Target, names: list[str]) -> str:
 
 def _find_executable(target: Target, folder: Path, names: list[str], prefix: str) -> str:
     programs = [name for name in names if _is_program(target, folder / name)]
+    system = SYSTEMS[target.system]
     if not programs:
-        kind = "Windows executable (.exe)" if target.system == WINDOWS else "Linux executable"
+        kinds = {WINDOWS: "Windows executable (.exe)", LINUX: "Linux executable"}
+        kind = kinds.get(target.system, f"executable for {system.title}")
         raise CheckFailedError(f"there is no {kind} in the archive")
+    if target.system != WINDOWS:
+        programs = _without_foreign(programs, target.system, folder)
     programs.sort(key=lambda name: read_start(folder / name, 2) == b"#!")  # maybe a build script
     name = target.choose_executable(by_preference(programs, prefix))
     if not target.in_folder and "/" in name:
         raise CheckFailedError(f"{quote(name)} must be at the archive's root, not in a folder")
     if target.system == WINDOWS and read_start(folder / name, 2) != _PE:
         raise CheckFailedError(f"{quote(name)} is not a Windows executable, whatever its name")
-    if target.system == LINUX and not os.access(folder / name, os.X_OK):
+    if target.system != WINDOWS and not os.access(folder / name, os.X_OK):
         raise CheckFailedError(f"{quote(name)} is not marked as executable in the archive")
     return name
 
@@ -123,7 +139,20 @@ def _find_executable(target: Target, folder: Path, names: list[str], prefix: str
 def _is_program(target: Target, path: Path) -> bool:
     if target.system == WINDOWS:
         return path.suffix.lower() == ".exe"
-    return ".so" not in path.suffixes and read_start(path, 4).startswith((_ELF, b"#!"))
+    start = read_start(path, HEADER_BYTES)
+    return is_program(path.name, start) or start.startswith(b"#!")
+
+
+def _without_foreign(programs: list[str], system: str, folder: Path) -> list[str]:
+    """Leave out the programs that are built for another system, unless those are all."""
+    built = {name: systems_of(read_start(folder / name, HEADER_BYTES)) for name in programs}
+    if fitting := [name for name in programs if system in built[name] or not built[name]]:
+        return fitting
+    found = built[programs[0]][0]
+    raise CheckFailedError(
+        f"{quote(programs[0])} is built for {SYSTEMS[found].title}, not {SYSTEMS[system].title}; "
+        f"its target is {found}"
+    )
 
 
 def is_32_bit(executable: Path) -> bool:
@@ -135,10 +164,10 @@ def check_native_code(folder: Path, names: Sequence[str]) -> str:
     needs: dict[str, tuple[tuple[int, ...], str]] = {}
     for name in names:
         start = read_start(folder / name, 20)
-        foreign = start.startswith((_PE, *_MACH_O)) and name.endswith((".so", ".pyd"))
-        if foreign or (start.startswith(_ELF) and start[18:] != _X86_64):
+        foreign = start.startswith((_PE, MACH_O, UNIVERSAL)) and name.endswith((".so", ".pyd"))
+        if foreign or (start.startswith(ELF) and systems_of(start) != [LINUX]):
             raise CheckFailedError(f"{name} is not built for Linux on x86-64")
-        data = (folder / name).read_bytes() if start.startswith(_ELF) else b""
+        data = (folder / name).read_bytes() if start.startswith(ELF) else b""
         for runtime, text in set(re.findall(rb"\0(GLIBC|GLIBCXX)_(\d+(?:\.\d+)+)(?=\0)", data)):
             need = tuple(map(int, text.split(b"."))), name
             needs[runtime.decode()] = max(needs.get(runtime.decode(), need), need)

@@ -54,7 +54,8 @@ def play_trial(game: str, trial: TrialGame, launch: Launch) -> Played:
         seat, seconds = own[min(failed, default=0)], outcome.move_seconds[0]
         fault = outcome.reason if failed or outcome.void else None
         result = "played itself" if bundling.self_play else _RESULTS[outcome.points[0]]
-        summary = f"{result} in {len(seconds)} moves ({outcome.reason})"
+        moves = "1 move" if len(seconds) == 1 else f"{len(seconds)} moves"
+        summary = f"{result} in {moves} ({outcome.reason})"
     except (InputError, PeerError) as error:
         fault = str(error)
     finally:
@@ -88,7 +89,7 @@ def _rival(game: str, trial: TrialGame) -> Seat[Any]:
 
 
 def _hidden_fault(bundling: Bundling, process: MeteredProcess, stderr: str) -> str | None:
-    """What lets a game go on here, but not, or to no purpose, in the contest."""
+    """Describe a fault that did not stop the game here, but would spoil it in the contest."""
     if note_in(stderr):
         return f"{NAME} never gave an order"
     if bundling.most_stderr and process.stderr_total > bundling.most_stderr:

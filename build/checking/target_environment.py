@@ -50,9 +50,22 @@ def clean_python(folder: Path, packages: Sequence[str], *, with_pip: bool) -> st
     needed = reach(map(canonical, packages), lambda n: dependencies(n) if is_installed(n) else ())
     for package in map(distribution, filter(is_installed, needed - {"entrant"})):
         for name in {path.parts[0] for path in package.files or ()} - {"..", "__pycache__"}:
-            with suppress(FileExistsError):
-                Path(paths["purelib"], name).symlink_to(str(package.locate_file(name)))
+            _lend(Path(str(package.locate_file(name))), Path(paths["purelib"], name))
     return str(Path(paths["scripts"], "python"))
+
+
+def _lend(source: Path, place: Path) -> None:
+    """On Windows a symbolic link needs a privilege, and a folder's junction does not."""
+    if os.path.lexists(place) or not source.exists():
+        return
+    if sys.platform != "win32":
+        place.symlink_to(source)
+    elif source.is_dir():
+        import _winapi
+
+        _winapi.CreateJunction(str(source), str(place))
+    else:
+        shutil.copy(source, place)
 
 
 def given_python(name: str) -> str:

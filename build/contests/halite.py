@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from entrant.arena.checks import Finding
 from entrant.base.errors import CheckFailedError
 from entrant.build.checking.launch import MeteredProcess
 from entrant.build.checking.mistakes import cause_in, finding_of
-from entrant.build.checking.target_environment import python_variables
+from entrant.build.checking.target_environment import UnavailableError, python_variables
 from entrant.build.making.packages import ANY_PYTHON, canonical, installed_caps
 from entrant.build.targets import LINUX, MIB, OURS, Launch, Target
 from entrant.build.tools import Files, Log
@@ -40,6 +41,8 @@ class HaliteContest(Target):
 
     def set_up(self, python: str, root: Path) -> Iterator[Finding]:
         if (script := root / INSTALL_SCRIPT).is_file():
+            if sys.platform == "win32":
+                raise UnavailableError(f"its {INSTALL_SCRIPT} needs Linux or macOS")
             yield finding_of("install", lambda: run_install_script(script, python))
 
 

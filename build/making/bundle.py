@@ -27,6 +27,7 @@ from entrant.build.making.plug_ins import plug_in_files
 from entrant.build.making.runtime import Runtime, fetch_runtime
 from entrant.build.making.user_files import UserBot, reachable_imports, user_bot
 from entrant.build.making.user_modules import with_compiled
+from entrant.build.systems import MACOS, SYSTEMS
 from entrant.build.targets import (
     LINUX,
     MANIFEST,
@@ -46,7 +47,7 @@ RENAMED_SCRIPT = "_bot.py"  # the user's first file makes way for ours
 PARAMETERS = f"{OURS}/params.json"
 RUNTIME_PART = "the Python runtime"
 _PARTS_LISTED = 4
-_NATIVE = (".so", ".pyd", ".dll")
+_NATIVE = (".so", ".pyd", ".dll", ".dylib")
 
 
 class Order(NamedTuple):
@@ -121,7 +122,7 @@ class _Maker:
         return self._packed()
 
     def _add(self, part: str, files: Files) -> None:
-        """The paths are from the bot's root."""
+        """Add files to a part of the bundle. Their paths are relative to the bot's root."""
         self._parts.setdefault(part, {}).update({self._root + k: v for k, v in files.items()})
 
     def _user_bot(self, spec: str) -> UserBot:
@@ -143,7 +144,7 @@ class _Maker:
         return bot
 
     def _add_bot(self, bot: UserBot) -> dict[str, object]:
-        """The user's files and models, and what starts them. Returns the manifest."""
+        """Add the user's files and models and what starts them, and return the manifest."""
         order, target = self._order, self._target
         models, config = self._bundling.pack_models(order.models, order.config, target)
         host = SERVER.of(order.game).host if bot.script and not target.script else None
@@ -196,7 +197,7 @@ class _Maker:
         return self._bundling.executable.format(stem)
 
     def _asked_packages(self) -> Files:
-        """For the dry run: those of ``--require``, unless plain names that are installed."""
+        """Fetch the packages of ``--require`` for the dry run, unless all are installed here."""
         installed = packages.installed_caps(())
         if all(text in installed for text in self._order.requirements):
             return {}
@@ -226,7 +227,7 @@ class _Maker:
         return CrossCompiler(self._target.system, self._runtime, self._log)
 
     def _add_packages(self, modules: set[str]) -> list[str]:
-        """Returns the versions of Python that they tie the bundle to."""
+        """Add the packages that the bot needs, and return the Python versions that they are for."""
         order, target = self._order, self._target
         wanted = packages.providers(modules - sys.stdlib_module_names) - self._left_out
         wanted -= set(map(packages.canonical, order.requirements))
@@ -274,6 +275,8 @@ class _Maker:
         self._parts[RUNTIME_PART] = under("runtime", files)
         name = self._executable() + (".exe" if target.system == WINDOWS else "")
         self._parts["start-up files"][name] = self._compiler().launcher(runtime)
+        if SYSTEMS[target.system].family == MACOS:
+            self._parts["start-up files"]["README.txt"] = (PACKED / "macos_readme.txt").read_bytes()
         if target.in_folder:
             folder = f"{order.name}-{order.game}"
             self._parts = {part: under(folder, files) for part, files in self._parts.items()}

@@ -1,7 +1,6 @@
 """Compiles modules and launchers for another machine, with zig. All results are cached."""
 
 import hashlib
-import platform
 import sys
 import sysconfig
 from collections.abc import Sequence
@@ -11,15 +10,15 @@ from threading import Lock
 
 from entrant.build.hook import MACROS, MODULE_SUFFIX, RELEASE_FLAGS, Compiler, builds_of
 from entrant.build.making.runtime import Runtime, fetch_runtime
-from entrant.build.targets import LINUX, WINDOWS
+from entrant.build.systems import LINUX, MACOS, SYSTEMS, WINDOWS, X86_64
 from entrant.build.tools import PACKAGE, PACKED, Files, Log, cache_folder, made_once, run_tool
 
-_TARGETS = {WINDOWS: "x86_64-windows-gnu", LINUX: "x86_64-linux-gnu.2.17"}
-_SUFFIXES = {WINDOWS: ".pyd", LINUX: ".abi3.so"}
 _FLAGS = [*RELEASE_FLAGS, "-fno-stack-protector", "-DNDEBUG", "-w"]
 _C_LIBRARY = ("convert", "heap", "math", "private", "runtime", "stdio", "string", "utility")
 _WINDOWS_LIBRARIES = [f"-lapi-ms-win-crt-{part}-l1-1-0" for part in _C_LIBRARY]
 _WINDOWS_LIBRARIES += ["-lkernel32", "-lshell32", "-nostdlib"]
+# Python's own symbols are found when the module is loaded. zig signs what it links for a Mac.
+_MODULE_LINKING = {MACOS: ["-undefined", "dynamic_lookup"]}
 _PRELUDE = PACKED / "windows_module.h"
 
 
@@ -37,7 +36,7 @@ class Translator(Compiler):
         return self._digest(source)
 
     def c_text(self, source: Path) -> bytes:
-        """A checkout has it already, from its own build."""
+        """Return the C that Cython makes of a module. A checkout has it from its own build."""
         built = self._installed / "entrant" / source
         stamp = built.with_suffix(MODULE_SUFFIX).with_suffix(".stamp")
         if stamp.is_file() and stamp.read_text() == self.digest(source):
@@ -54,16 +53,18 @@ class Translator(Compiler):
 class CrossCompiler:
     def __init__(self, system: str, runtime: Runtime | None, log: Log) -> None:
         self._system, self._runtime, self._log = system, runtime, log
+        self._machine = SYSTEMS[system]
         self._cache = cache_folder("compiled")
         self._first = Lock()
 
     def modules(self, sources: Sequence[Path]) -> Files:
         """Compile the sources, and the shared utility module that they import."""
         translator, flags = Translator(), self._module_flags()
-        # The stable ABI makes any Python's headers do, but not to the byte.
+        # Any Python's headers work under the stable ABI, but they give different bytes.
         headers = next(Path(flag[2:]) for flag in flags if flag.startswith("-I"))
         shared = (headers / "patchlevel.h").read_bytes()
         shared += _PRELUDE.read_bytes() if self._system == WINDOWS else b""
+        linking = ["-shared", *_MODULE_LINKING.get(self._machine.family, ())]
 
         def build(source: Path, place: Path, more_flags: list[str]) -> tuple[str, bytes]:
             def make(path: Path) -> None:
@@ -71,14 +72,15 @@ class CrossCompiler:
                     self._log(f"compiling for {self._system}; later bundles use the cache")
                 c_text = translator.c_text(source)
                 all_flags = [*flags, *more_flags, f"-I{translator.tree}"]
-                self._compile(c_text, path, all_flags, ["-shared"])
+                self._compile(c_text, path, all_flags, linking)
 
-            name = place.with_suffix(_SUFFIXES[self._system])
+            name = place.with_suffix(".pyd" if self._system == WINDOWS else ".abi3.so")
             folder = self._folder(translator.digest(source).encode(), shared, bytes(place))
             return f"entrant/{name.as_posix()}", made_once(folder / name.name, make).read_bytes()
 
         def build_all(source: Path) -> Files:
-            return dict(build(source, *each) for each in builds_of(source, with_v3=True).items())
+            builds = builds_of(source, with_v3=self._machine.processor == X86_64)
+            return dict(build(source, *each) for each in builds.items())
 
         built = translator.map(build_all, sources)
         return {name: data for each in built for name, data in each.items()}
@@ -98,7 +100,7 @@ class CrossCompiler:
         self._zig(
             f"compile {source}",
             driver,
-            [*words, *self._linux_headers(), f"./{source}", "-o", ".out.so"],
+            [*words, *self._posix_headers(), f"./{source}", "-o", ".out.so"],
             root,
         )
         return (root / ".out.so").read_bytes()
@@ -107,26 +109,28 @@ class CrossCompiler:
         flags = [f"-D{name}={value}" for name, value in MACROS.items()]
         if self._runtime and self._system == WINDOWS:
             return [*flags, f"-I{self._runtime.headers}", "-include", str(_PRELUDE)]
-        return [*flags, "-fPIC", *self._linux_headers()]
+        return [*flags, "-fPIC", *self._posix_headers()]
 
-    def _linux_headers(self) -> list[str]:
-        """This Python's, if they are of the right kind, so that nothing need be fetched."""
+    def _posix_headers(self) -> list[str]:
+        """Return the flags for Python's headers: this Python's if they fit, or fetched ones."""
         own = Path(sysconfig.get_path("include"))
-        if (sys.platform, platform.machine()) == (LINUX, "x86_64") and (own / "Python.h").exists():
+        if self._system == LINUX and self._machine.is_this_machine and (own / "Python.h").exists():
             return [f"-I{own}", "-idirafter", str(own.parent)]  # Debian keeps a part up there
-        runtime = self._runtime or Runtime(fetch_runtime(LINUX, self._log), LINUX)
+        runtime = self._runtime or Runtime(fetch_runtime(self._system, self._log), self._system)
         return [f"-I{runtime.headers}"]
 
     def _folder(self, *inputs: bytes) -> Path:
-        tools = (
-            f"{self._system} {version('ziglang')} {_FLAGS}".encode() + Path(__file__).read_bytes()
-        )
+        tools = f"{self._machine.zig} {version('ziglang')} {_FLAGS}".encode()
+        tools += Path(__file__).read_bytes()
         folder = self._cache / hashlib.sha256(b"".join([tools, *inputs])).hexdigest()[:32]
         folder.mkdir(exist_ok=True)
         return folder
 
     def _compile(self, c_text: bytes, out: Path, flags: list[str], linking: list[str]) -> None:
-        """With names alone, from the output's folder, so that no path gets into the result."""
+        """Compile and link C.
+
+        It runs in the output's folder, so that no path gets into the result.
+        """
         if self._runtime and self._runtime.import_library:
             linking = [*linking, str(self._runtime.import_library), *_WINDOWS_LIBRARIES]
         (out.parent / "source.c").write_bytes(c_text)
@@ -139,7 +143,7 @@ class CrossCompiler:
             (out.parent / name).unlink()
 
     def _zig(self, job: str, driver: str, words: Sequence[str], folder: Path) -> None:
-        zig = [sys.executable, "-P", "-m", "ziglang", driver, "-target", _TARGETS[self._system]]
+        zig = [sys.executable, "-P", "-m", "ziglang", driver, "-target", self._machine.zig]
         variables = {
             f"ZIG_{kind}_CACHE_DIR": str(cache_folder("zig")) for kind in ("GLOBAL", "LOCAL")
         }

@@ -34,8 +34,8 @@ def dry_run(
     ``packages`` are those that were asked for, and may not be installed.
     """
     bundling = BUNDLE.of(game)
-    with TemporaryDirectory() as scratch:
-        root, trace = Path(scratch, "bot"), Path(scratch, "trace")
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # Windows may keep it locked
+        root, trace = Path(scratch, "bot").resolve(), Path(scratch, "trace")
         write_files(root, files)
         write_files(root / OURS / "packages" / "any", packages)
         tracer = [sys.executable, "-P", str(PACKED / "import_tracer.py"), str(trace)]
@@ -56,7 +56,7 @@ def dry_run(
 
 
 def _plain(fault: str, root: Path) -> str:
-    """Without the temporary folder's name; and the engine's own refusal says all by itself."""
+    """Shorten a dry run's fault to the engine's own refusal, without temporary paths."""
     if refusal := _REFUSAL.search(fault):
         fault = refusal[1] or refusal[2]
     for folder in root / OURS / "models", root:

@@ -62,7 +62,10 @@ def own_licence() -> Files:
 
 
 def _data_files(opened: set[Path]) -> list[Path]:
-    """In a checkout each folder of the package is a link, so they are resolved one by one."""
+    """List the data files of entrant's own that the bot opened.
+
+    In a checkout each folder of the package is a link, so they are resolved one by one.
+    """
     real = {path.resolve() for path in opened if path.suffix not in _CODE and path.is_file()}
     return sorted(
         folder.name / path.relative_to(folder.resolve())

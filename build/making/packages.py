@@ -8,22 +8,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from entrant.base.errors import InputError, quote
-from entrant.build.targets import LINUX, WINDOWS
+from entrant.build.systems import SYSTEMS
 from entrant.build.tools import Files, require_modules, run_tool
 
 ANY_PYTHON = "any"  # the bundle's folder for packages that need no particular version
-NEWEST_GLIBC = 28  # today's numpy and onnxruntime ask for 2.28
-_PLATFORMS = {
-    WINDOWS: ["win_amd64"],
-    LINUX: [f"manylinux_2_{minor}_x86_64" for minor in range(NEWEST_GLIBC, 4, -1)]
-    + ["manylinux2014_x86_64"],
-}
 # Programs, notes of this installation, and parts that only developers and other languages use.
 _UNNEEDED = re.compile(
     r"\.\./.*|.*\.dist-info/(RECORD|INSTALLER|REQUESTED|direct_url\.json)|.*\.(pyc|pyi|pxd|a|lib)"
     r"|numpy/(.*/)?(tests|include|f2py|distutils)/.*"
     r"|onnxruntime/(tools|transformers|quantization|datasets|backend)/.*"
-    r"|onnxruntime/capi/(libonnxruntime\.so.*|onnxruntime\.dll)"
+    r"|onnxruntime/capi/(libonnxruntime\.(so.*|.*dylib)|onnxruntime\.dll)"
 )
 
 
@@ -46,18 +40,8 @@ def fetch_packages(
     wanted: Sequence[str], system: str | None, python: str, left_out: Collection[str]
 ) -> dict[str, Files]:
     """Fetch the files of the packages and their dependencies. No ``system`` means this one."""
-    require_modules("pip")
-    for text in wanted:
-        if text.strip().startswith("-"):
-            raise InputError(f"{quote(text)} is not a requirement such as numpy or numpy==2.1.3")
     with TemporaryDirectory() as scratch:
-        folder, caps = Path(scratch, "packages"), Path(scratch, "constraints.txt")
-        caps.write_text("\n".join(installed_caps(wanted).values()))
-        command = [sys.executable, "-P", "-m", "pip", "install", "--quiet", "--no-compile"]
-        command += ["--disable-pip-version-check", "--no-warn-conflicts", "--only-binary=:all:"]
-        command += [f"--python-version={python}", f"--target={folder}", f"--constraint={caps}"]
-        command += [f"--platform={name}" for name in _PLATFORMS.get(system or "", ())]
-        run_tool(f"fetch packages for Python {python}", [*command, *wanted])
+        install_packages(wanted, system, python, folder := Path(scratch))
         return {
             name: {
                 path.as_posix(): (folder / path).read_bytes()
@@ -69,9 +53,26 @@ def fetch_packages(
         }
 
 
+def install_packages(wanted: Sequence[str], system: str | None, python: str, folder: Path) -> None:
+    """Have pip put the packages' wheels for that system and Python in the folder."""
+    require_modules("pip")
+    for text in wanted:
+        if text.strip().startswith("-"):
+            raise InputError(f"{quote(text)} is not a requirement such as numpy or numpy==2.1.3")
+    with TemporaryDirectory() as scratch:
+        caps = Path(scratch, "constraints.txt")
+        caps.write_text("\n".join(installed_caps(wanted).values()))
+        command = [sys.executable, "-P", "-m", "pip", "install", "--quiet", "--no-compile"]
+        command += ["--disable-pip-version-check", "--no-warn-conflicts", "--only-binary=:all:"]
+        command += [f"--python-version={python}", f"--target={folder}", f"--constraint={caps}"]
+        command += [f"--platform={name}" for name in SYSTEMS[system].wheels] if system else []
+        run_tool(f"fetch packages for Python {python}", [*command, *wanted])
+
+
 def installed_caps(wanted: Sequence[str]) -> dict[str, str]:
     """Return pip constraints that keep packages no newer than here, unless a version is given."""
     versions = {canonical(each.name): each.version for each in distributions() if each.name}
-    if not all(re.fullmatch(r"[\w.-]+", text) for text in wanted):  # a version that is given rules
+    # A version that the user gives takes precedence.
+    if not all(re.fullmatch(r"[\w.-]+", text) for text in wanted):
         versions = {name: versions[name] for name in wanted if name in versions}
     return {name: f"{name}<={text.partition('+')[0]}" for name, text in versions.items()}

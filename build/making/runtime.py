@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import struct
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -10,19 +9,25 @@ from functools import cached_property
 from pathlib import Path
 
 from entrant.base.errors import InputError
+from entrant.build.binaries import ELF, signed_again, systems_of
+from entrant.build.conda import CHANNEL, create_environment, find_micromamba
 from entrant.build.making.archive import pack_zip
 from entrant.build.making.bytecode import THIS_PYTHON, to_bytecode
 from entrant.build.making.imports import Import, imports_in, reach, top
-from entrant.build.targets import LINUX, WINDOWS
-from entrant.build.tools import Files, Log, cache_folder, made_once, run_tool
+from entrant.build.systems import LINUX, MACOS, SYSTEMS, WINDOWS
+from entrant.build.tools import Files, Log, cache_folder, made_once
 
-CHANNEL = "conda-forge"
-_PLATFORMS = {WINDOWS: "win-64", LINUX: "linux-64"}
-_OFFLINE = {
-    WINDOWS: "the folder of Python from python.org's 64-bit installer, copied from any Windows PC, "
-    f"or what `conda create --platform win-64 -c {CHANNEL} -p DIR python={THIS_PYTHON}` makes",
-    LINUX: f"what `conda create --platform linux-64 -c {CHANNEL} -p DIR "
-    f"python={THIS_PYTHON}` makes",
+# The file that holds the interpreter. On a Mac that is Python's own program, since its library
+# would look for the standard library around the launcher.
+_INTERPRETERS = {
+    WINDOWS: "python3[0-9][0-9].dll",
+    LINUX: "lib/libpython3.[0-9][0-9].so.1.0",
+    MACOS: "bin/python3.[0-9][0-9]",
+}
+_LIBRARIES = {
+    WINDOWS: ("Library/bin/*.dll", "DLLs/*.dll", "*.dll"),
+    LINUX: ("lib/*.so.*",),
+    MACOS: ("lib/*.dylib",),
 }
 _NEVER = re.compile(
     r"(test|_test\w*|_?xx\w*|_ctypes_test|_?tkinter|turtle\w*|idlelib|lib2to3|ensurepip|venv"
@@ -37,44 +42,48 @@ _HEAVY = re.compile(
 )
 _OPTIONAL = ("_hashlib", "_ssl", "ssl")  # they bring OpenSSL, and their users do without them
 _PART_OF_WINDOWS = re.compile(r"api-ms-.*|ucrtbase\.dll", re.IGNORECASE)
-_ELF_X86_64 = re.compile(rb"\x7fELF\x02\x01.{12}\x3e\0", re.DOTALL)
-_PE_X86_64 = b"PE\0\0\x64\x86"
 
 
 def fetch_runtime(system: str, log: Log) -> Path:
     """Fetch CPython for a system, in the version that runs now and so compiles the bytecode."""
 
     def fetch(folder: Path) -> None:
-        other_way = f"give --python-runtime DIR, where DIR is {_OFFLINE[system]}"
-        if not (tool := shutil.which("micromamba") or shutil.which("mamba")):
+        other_way = f"give --python-runtime DIR, where DIR is {_offline(system)}"
+        if not (tool := find_micromamba()):
             raise InputError(
                 f"a Python for {system} is needed: install micromamba, which then fetches one "
                 f"from {CHANNEL}, or {other_way}"
             )
         log(f"fetching Python {THIS_PYTHON} for {system} from {CHANNEL} into {folder}")
-        shutil.rmtree(folder, ignore_errors=True)
-        command = [tool, "create", "--yes", "--quiet", "--no-pyc", "--prefix", str(folder)]
-        command += ["--root-prefix", str(cache_folder("conda")), "--platform", _PLATFORMS[system]]
-        command += ["--relocate-prefix", "/opt/python"]  # or the cache's path would be in it
-        command += ["--override-channels", "--channel", CHANNEL, f"python={THIS_PYTHON}"]
-        run_tool(f"fetch Python for {system}", command, advice=f"without a network, {other_way}")
+        job, advice = f"fetch Python for {system}", f"without a network, {other_way}"
+        create_environment(tool, folder, system, [f"python={THIS_PYTHON}"], job, advice)
 
     return made_once(cache_folder("python") / f"{system}-{THIS_PYTHON}", fetch)
 
 
+def _offline(system: str) -> str:
+    """Say what ``--python-runtime`` takes."""
+    conda = f"conda create --platform {SYSTEMS[system].conda} -c {CHANNEL} -p DIR"
+    installer = (
+        "the folder of Python from python.org's 64-bit installer, copied from any Windows PC"
+    )
+    return f"{installer}, or " * (system == WINDOWS) + f"what `{conda} python={THIS_PYTHON}` makes"
+
+
 class Runtime:
-    """An installed CPython for x86-64: from conda, from python.org, or laid out like those."""
+    """An installed CPython: from conda, from python.org, or laid out like those."""
 
     def __init__(self, folder: Path, system: str) -> None:
         self.folder, self.system = folder.absolute(), system
+        self._family = SYSTEMS[system].family
         windows = system == WINDOWS
-        pattern = "python3[0-9][0-9].dll" if windows else "lib/libpython3.[0-9][0-9].so.1.0"
-        self._library = self._only(pattern)
+        self._library = self._only(_INTERPRETERS[self._family])
         minor = re.findall(r"3\.?(\d\d)", self._library.name)[0]
         self.version = f"3.{minor}"
-        start = self._library.read_bytes()[:4096]
-        if int(minor) < 11 or not (_PE_X86_64 in start if windows else _ELF_X86_64.match(start)):
-            raise InputError(f"{self._library}: not Python 3.11 or later for x86-64")
+        if int(minor) < 11 or system not in systems_of(self._library.read_bytes()):
+            raise InputError(
+                f"{self._library}: not Python 3.11 or later for {SYSTEMS[system].processor}"
+            )
         versioned = f"python{self.version}"
         self._stdlib = self._only("Lib/os.py" if windows else f"lib/{versioned}/os.py").parent
         self.headers = self._only(
@@ -86,7 +95,7 @@ class Runtime:
         # Where things go in the bundle's runtime/
         self._libraries_at = "" if windows else "lib/"
         self._natives_at = "" if windows else f"lib/{versioned}/lib-dynload/"
-        self.library_at = self._libraries_at + self._library.name
+        self.library_at = self._library.relative_to(self.folder).as_posix()
         self.stdlib_at = f"{self._libraries_at}python3{minor}.zip"
 
     def _only(self, pattern: str) -> Path:
@@ -95,7 +104,7 @@ class Runtime:
         missing = pattern.replace("[0-9]", "N")
         raise InputError(
             f"{self.folder}: not a whole Python for {self.system}, as it has no {missing}; "
-            f"give {_OFFLINE[self.system]}"
+            f"give {_offline(self.system)}"
         )
 
     def files(
@@ -114,8 +123,9 @@ class Runtime:
         }
         modules = [self._library, *(path for path in paths if path.suffix != ".py")]
         libraries = self._libraries([*map(Path.read_bytes, modules), *natives])
-        files = {self._natives_at + path.name: _stripped(path) for path in modules[1:]}
-        files |= {self._libraries_at + p.name: _stripped(p) for p in (self._library, *libraries)}
+        files = {self._natives_at + path.name: _packed(path) for path in modules[1:]}
+        files |= {self._libraries_at + path.name: _packed(path) for path in libraries}
+        files[self.library_at] = _packed(self._library)
         stdlib = to_bytecode(sources, self.version, optimize=2)
         files[self.stdlib_at] = pack_zip(stdlib, zipfile.ZIP_STORED)  # the outer one packs better
         if self.system == WINDOWS:  # this file also shuts out the registry's settings
@@ -148,14 +158,16 @@ class Runtime:
                 yield from wanted(imports_in(path.read_bytes(), package), name)
 
         unseen = [name for name in self._modules if top(name) in ("encodings", "_strptime")]
-        return reach([*unseen, *seen.difference(_OPTIONAL), *wanted(imports, "")], needs)
+        names = reach([*unseen, *seen.difference(_OPTIONAL), *wanted(imports, "")], needs)
+        if "sysconfig" in names:  # whose data is in a module that is named after the system
+            names |= {name for name in self._modules if name.startswith("_sysconfigdata_")}
+        return names
 
     def _libraries(self, binaries: list[bytes]) -> list[Path]:
-        """A binary holds the name of each library that it needs."""
-        places = ("Library/bin/*.dll", "DLLs/*.dll", "*.dll")
+        """Find the libraries that these binaries need, by looking for their names in the bytes."""
         spare = {
             path.name.lower(): path
-            for place in (places if self.system == WINDOWS else ("lib/*.so.*",))
+            for place in _LIBRARIES[self._family]
             for path in self.folder.glob(place)
             if path != self._library and not _PART_OF_WINDOWS.fullmatch(path.name)
         }
@@ -168,7 +180,11 @@ class Runtime:
         return found
 
     def _licences(self, libraries: list[Path]) -> Files:
-        """conda keeps those of the libraries in its cache; python.org has all in Python's."""
+        """Gather the licences of Python and of the libraries that are packed.
+
+        conda keeps the libraries' licences in its cache, while python.org's installer has them all
+        in Python's own.
+        """
         found = {"LICENSE.txt": self._licence.read_bytes()}
         packed = {path.relative_to(self.folder).as_posix() for path in libraries}
         for record in sorted(self.folder.glob("conda-meta/*.json")):
@@ -180,11 +196,13 @@ class Runtime:
         return found
 
 
-def _stripped(path: Path) -> bytes:
-    """Most of an ELF library is for debuggers, and lies behind the last part that is loaded."""
+def _packed(path: Path) -> bytes:
     data = path.read_bytes()
-    if not _ELF_X86_64.match(data):
-        return data
+    return _stripped(data) if data.startswith(ELF) else signed_again(data)
+
+
+def _stripped(data: bytes) -> bytes:
+    """Strip an ELF library of its debugging data, which follows the last part that is loaded."""
     (table,), (size, count) = (
         struct.unpack_from("<Q", data, 32),
         struct.unpack_from("<HH", data, 54),

@@ -33,7 +33,10 @@ class ScriptParts:
     """Holds what a script is made of. Each name is a path from its folder, with slashes."""
 
     def __init__(self, script: Path, includes: Sequence[str] = (), output: str = "") -> None:
-        """``output`` is never taken for data."""
+        """Gather the modules and data that a script uses.
+
+        The file ``output`` never counts as data.
+        """
         self.root, self.main = script.parent, script.name
         self.sources: dict[str, str] = {}
         self.data: dict[str, bytes] = {}
@@ -145,7 +148,7 @@ class ScriptParts:
     def _quoted_files(self) -> Iterator[Path]:
         """Yield the files whose paths the code spells out, whole or a step at a time."""
         folders = list(dict.fromkeys((self.root / name).parent for name in self.sources))
-        for folder in folders:  # which grows
+        for folder in folders:  # the list grows during the loop
             for path in (Path(os.path.normpath(folder / text)) for text in sorted(self._texts)):
                 if not path.is_relative_to(self.root) or not _is_kept(path.relative_to(self.root)):
                     continue
@@ -157,7 +160,10 @@ class ScriptParts:
 
 
 def _offers(folder: Path, name: str) -> bool:
-    """A folder with no ``__init__.py`` hides nothing of the standard library, as in Python."""
+    """Tell whether importing ``name`` would find it in this folder.
+
+    A folder with no ``__init__.py`` hides nothing of the standard library, as in Python.
+    """
     files = [f"{name}/__init__.py", *(name + suffix for suffix in (".py", *_COMPILED))]
     bare = name not in sys.stdlib_module_names and (folder / name).is_dir()
     return bare or any((folder / file).is_file() for file in files)

@@ -39,7 +39,9 @@ def user_bot(spec: str, script: str | None, includes: Sequence[str], output: str
         spec = f"{Path(source).name}:{name}"
     elif is_class_spec(spec):
         home, paths = _module_files(top(source))
-    elif spec.lower().endswith(".py") or (os.path.isdir(spec) and (script or os.sep in spec)):
+    elif spec.lower().endswith(".py") or (
+        os.path.isdir(spec) and (script or os.path.dirname(spec))
+    ):
         if script is None:
             raise InputError(f"{spec}: for this game, give a class, as in bot.py:Class")
         home, first = (Path(spec), script) if os.path.isdir(spec) else (Path(spec).parent, None)
@@ -79,7 +81,7 @@ def installed_files(module: str) -> Files:
 
 
 def _module_files(name: str) -> tuple[Path, list[Path]]:
-    """Of a module or package in the current folder, or else of an installed one."""
+    """List the files of a module or package in the current folder, or else of an installed one."""
     paths = _files_of(Path(), name)
     return (Path(), paths) if paths else _installed(name)
 
@@ -99,7 +101,9 @@ def _files_of(home: Path, module: str) -> list[Path]:
         return list(_walk(home / module))
     if not module.isidentifier():
         return []
-    return sorted([*home.glob(f"{module}.*so"), *_sources_of(home / module)])
+    return sorted(
+        [*home.glob(f"{module}.*so"), *home.glob(f"{module}.*pyd"), *_sources_of(home / module)]
+    )
 
 
 def _sources_of(stem: Path) -> list[Path]:
@@ -108,7 +112,7 @@ def _sources_of(stem: Path) -> list[Path]:
 
 
 def _with_needs(home: Path, paths: list[Path]) -> dict[str, Path]:
-    """They, the siblings that they import, and the files and folders that their strings name."""
+    """Add to ``paths`` the siblings that they import, and the files that their strings name."""
     installed = home.name in ("site-packages", "dist-packages")  # there a sibling is a package
     found: dict[str, Path] = {}
     while paths:
@@ -124,7 +128,7 @@ def _with_needs(home: Path, paths: list[Path]) -> dict[str, Path]:
 
 
 def _content(path: Path) -> bytes:
-    """A source that an editor has saved in a form that some loader refuses becomes plain UTF-8."""
+    """Read a file. A Python source in a form that some loader refuses becomes plain UTF-8."""
     data = read_file(path)
     if path.suffix != ".py":
         return data
@@ -148,16 +152,23 @@ def _named_by(source: bytes, home: Path) -> Iterator[Path]:
 
 
 def _relative_strings(source: bytes) -> Iterator[str]:
-    """A whole path that leads nowhere here may be the contest's, so its ends are tried."""
+    """Yield the strings of a source that may name its files.
+
+    An absolute path that does not exist here may be one on the contest's machine, so its tails are
+    yielded. On Windows it has no drive, and so is known by its anchor.
+    """
     for _, text in _STRING.findall(source.decode(errors="replace")):
-        if not (path := Path(text)).is_absolute():
+        if not (path := Path(text)).anchor:
             yield text
         elif not os.path.exists(path):
             yield from ("/".join(path.parts[at:]) for at in range(2, len(path.parts)))
 
 
 def _included(home: Path, path: Path) -> dict[str, Path]:
-    """It keeps its place if it lies in the bot's folder, and otherwise goes to the root."""
+    """Map the files of an ``--include`` to their names in the bundle.
+
+    A path keeps its place if it lies in the bot's folder, and otherwise goes to the root.
+    """
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     path, home = Path(os.path.abspath(path)), Path(os.path.abspath(home))

@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 from entrant.base.errors import InputError
 from entrant.build.making.bytecode import THIS_PYTHON
 from entrant.build.making.imports import imports_in
-from entrant.build.targets import LINUX
+from entrant.build.making.packages import install_packages
+from entrant.build.systems import LINUX, SYSTEMS
 from entrant.build.tools import Files, Log, require_modules, write_files
 
 SOURCES = (".pyx", ".c", ".cpp", ".cc")  # of those with one name, the first is built
@@ -49,11 +50,10 @@ def with_compiled(files: Files, log: Log) -> Files:
             files[name] = compiler.users_library(root, source, [])
         for stem, source in modules.items():
             log(f"compiling {source} for {LINUX}")
-            flags = _numpy_headers(files)
+            flags = _numpy_headers(files, root)
             c_file = _translated(root, source) if source.endswith(".pyx") else source
-            for old in [
-                n for n in files if re.fullmatch(rf"{re.escape(stem)}(\.[^/]+-gnu|\.abi3)?\.so", n)
-            ]:
+            built_at_home = re.compile(rf"{re.escape(stem)}(\.[^/.]+)?\.(so|pyd)")
+            for old in list(filter(built_at_home.fullmatch, files)):
                 del files[old]
             try:
                 files[f"{stem}.abi3.so"] = compiler.users_library(
@@ -98,13 +98,18 @@ def _libraries(files: Files) -> Iterator[tuple[str, str]]:
                     yield path, source
 
 
-def _numpy_headers(files: Files) -> list[str]:
+def _numpy_headers(files: Files, root: Path) -> list[str]:
+    """They hold the sizes of C's types, so those of another system would silently mislead."""
     sources = (data for name, data in files.items() if name.endswith((*SOURCES, *HEADERS)))
     if not (any(b"numpy" in data for data in sources) and find_spec("numpy")):
         return []
-    import numpy
+    if SYSTEMS[LINUX].is_this_machine:
+        import numpy
 
-    return [f"-I{numpy.get_include()}"]
+        return [f"-I{numpy.get_include()}"]
+    if not (folder := root / ".numpy").exists():
+        install_packages(["numpy"], LINUX, THIS_PYTHON, folder)
+    return [f"-I{path}" for path in folder.glob("numpy/*core/include")]
 
 
 def _translated(root: Path, source: str) -> str:

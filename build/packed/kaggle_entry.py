@@ -68,7 +68,8 @@ def start_bot(root: str) -> Callable[[Any, Any], object]:
     with start.logged():
         forget_other_bundles(start.OURS)
         manifest = start.prepare()
-    from contextlib import chdir  # only now, since too old a Python has been told by here
+    # Imported late, so that too old a Python gets a clear message first.
+    from contextlib import chdir
 
     with start.logged(), chdir(root):
         if manifest["script"]:

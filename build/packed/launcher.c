@@ -1,5 +1,6 @@
 /* A bundle's executable. It runs app/_bundle/start.py on the Python in runtime/, in this process.
  *
+ * On a Mac, LIBRARY is Python's own program, which takes this process over.
  * The build defines LIBRARY and STDLIB as those files' paths from the executable's folder.
  */
 #define START "app/_bundle/start.py"
@@ -69,11 +70,15 @@ void wWinMainCRTStartup(void) {
 
 #else
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 static char folder[PATH_MAX];
 
@@ -90,25 +95,54 @@ static void fail(const char *what, const char *why) {
     exit(FAULT_STATUS);
 }
 
-int main(int count, char **given) {
-    if (!realpath("/proc/self/exe", folder) && !realpath(given[0], folder)) {
-        perror("cannot find the program's own folder");
-        return FAULT_STATUS;
-    }
-    *strrchr(folder, '/') = '\0';
-    const char *needed[] = {START, STDLIB, LIBRARY};
-    for (size_t i = 0; i < sizeof needed / sizeof *needed; i++)
-        if (access(beside(needed[i]), R_OK)) fail(needed[i], MISSING);
+#ifdef __APPLE__
+#define PYTHON LIBRARY
+
+static int find_self(const char *called) {
+    char path[PATH_MAX];
+    uint32_t size = sizeof path;
+    return realpath(_NSGetExecutablePath(path, &size) ? called : path, folder) != NULL;
+}
+
+static int run_python(int count, char **words) {
+    execv(words[0], words);
+    fail(LIBRARY " does not start; see README.txt: ", strerror(errno));
+    return FAULT_STATUS;
+}
+#else
+#define PYTHON "runtime/python"
+
+static int find_self(const char *called) {
+    return realpath("/proc/self/exe", folder) || realpath(called, folder);
+}
+
+static int run_python(int count, char **words) {
     void *python = dlopen(beside(LIBRARY), RTLD_NOW | RTLD_GLOBAL);
     void *run = python ? dlsym(python, "Py_BytesMain") : NULL;
     if (!run) fail(LIBRARY " does not load: ", dlerror());
+    return ((int (*)(int, char **))run)(count, words);
+}
+#endif
+
+int main(int count, char **given) {
+    static char own_name[PATH_MAX + 16] = "launcher=";
+    if (!find_self(given[0])) {
+        perror("cannot find the program's own folder");
+        return FAULT_STATUS;
+    }
+    char *slash = strrchr(folder, '/');
+    strcat(own_name, slash + 1);
+    *slash = '\0';
+    const char *needed[] = {START, STDLIB, LIBRARY};
+    for (size_t i = 0; i < sizeof needed / sizeof *needed; i++)
+        if (access(beside(needed[i]), R_OK)) fail(needed[i], MISSING);
 
     /* Python looks for its library upwards from the place that the first argument names. */
-    char *ours[] = {beside("runtime/python"), "-I", "-S", "-X", "utf8", beside(START)};
+    char *ours[] = {beside(PYTHON), "-I", "-S", "-X", "utf8", "-X", own_name, beside(START)};
     int total = sizeof ours / sizeof *ours;
     char **all = calloc(total + count + 1, sizeof *all);
     memcpy(all, ours, sizeof ours);
     for (int i = 1; i < count; i++) all[total++] = given[i];
-    return ((int (*)(int, char **))run)(total, all);
+    return run_python(total, all);
 }
 #endif

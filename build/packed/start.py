@@ -3,7 +3,7 @@
 If that fails, the reason goes to stderr and to ``startup.log``.
 """
 
-from __future__ import annotations  # so that too old a Python gets as far as being told
+from __future__ import annotations  # so that too old a Python reaches the check of its version
 
 import io
 import json
@@ -73,7 +73,7 @@ def logged() -> Iterator[None]:
 
 
 def prepare() -> dict[str, Any]:
-    """Puts the bundle's folders on the path, and returns its description."""
+    """Put the bundle's folders on the import path, and return its manifest."""
     with open(os.path.join(OURS, "bundle.json"), encoding="utf-8") as file:
         manifest: dict[str, Any] = json.load(file)
     python = "{}.{}".format(*sys.version_info)
@@ -113,8 +113,8 @@ def flags_of_copy(manifest: dict[str, Any]) -> list[str]:
     """Read the level from the executable's name, if a player has added one to it."""
     from entrant.bots.strength import flags_in_name
 
-    path = sys.executable if sys.platform == "win32" else os.path.realpath("/proc/self/exe")
-    return flags_in_name(os.path.basename(path), manifest.get("executable", ""))
+    name = sys._xoptions.get("launcher") or os.path.basename(sys.executable)
+    return flags_in_name(name, manifest.get("executable", ""))
 
 
 def run_engine(manifest: dict[str, Any]) -> None:

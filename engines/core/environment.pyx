@@ -12,6 +12,7 @@ from libc.string cimport memset
 from entrant.engines.core.buffers cimport (
     FLOAT32_ITEMS, INT8_ITEMS, INT64_ITEMS, ItemType, items_of, view_of, writable_items_of,
 )
+from entrant.engines.core.platform cimport atomic_load, atomic_store, now_ns
 from entrant.engines.core.rng cimport scramble
 
 from math import prod
@@ -23,6 +24,8 @@ ARRAYS = ("board", "units", "globals")
 cdef enum:
     MASK = 3  # its place among the sizes
     PIECES_PER_SHARE = 32
+    # Waking a sleeping thread can take as long as a small step, so a short wait is spent spinning.
+    SPIN_NS = 1_000_000
 
 
 cdef void* _items(array, ItemType kind, Py_ssize_t count, list held) except? NULL:
@@ -224,8 +227,8 @@ REPORT_NAMES = ("terminated", "acting", "seat", "illegal", "seed")
 cdef class Batch:
     """Steps games of one kind. Each has a row of every array, or in self-play a row for each seat.
 
-    A step is ``prepare`` and then ``work`` on each of ``threads`` threads. A game draws only on
-    its own random numbers, so it makes no difference which thread plays it.
+    A step is ``prepare``, ``work`` and ``finish``, while the other threads ``assist``. A game draws
+    only on its own random numbers, so it makes no difference which thread plays it.
     """
 
     cdef tuple games
@@ -236,7 +239,9 @@ cdef class Batch:
     cdef double shaping
     cdef bint* ended  # by game: whether its end has been reported
     cdef int* cursors  # by thread: the next game of its share
-    cdef PyThread_type_lock lock  # for the cursors
+    cdef uint64_t steps  # how many have been prepared
+    cdef uint64_t unfinished  # pieces of this step that a thread is playing, or has failed in
+    cdef PyThread_type_lock lock  # for the cursors and ``unfinished``
     cdef Job job
     cdef View view
     cdef const int64_t* actions
@@ -282,9 +287,8 @@ cdef class Batch:
         cdef Environment first = self.games[0]
         cdef Py_ssize_t rows = self.count * self.width
         cdef int thread
+        self._close()
         self.held = []
-        for thread in range(self.threads):
-            self.cursors[thread] = self.count
         self.job = STEP if actions is not None else RESUME if loaded else DEAL
         if actions is not None:
             self.actions = _actions(first, actions, rows, self.held)
@@ -292,42 +296,80 @@ cdef class Batch:
         self.rewards = <float*>_items(rewards, FLOAT32_ITEMS, 2 * rows, self.held)
         self.results = self.rewards + rows
         self.reports = <int64_t*>_items(reports, INT64_ITEMS, REPORTS * rows, self.held)
+        PyThread_acquire_lock(self.lock, WAIT_LOCK)
         for thread in range(self.threads):
             self.cursors[thread] = self._share(thread)
+        atomic_store(&self.unfinished, 0)
+        PyThread_release_lock(self.lock)
+        atomic_store(&self.steps, self.steps + 1)
+
+    def work(self):
+        """Play the first thread's share of the games, and then whatever is left of the others'."""
+        with nogil:
+            self._work(0)
+
+    def assist(self, int thread):
+        """Play another thread's share of this step, and of each step that follows soon enough."""
+        cdef uint64_t step
+        cdef int64_t patience
+        if not 0 < thread < self.threads:
+            raise ValueError("there is no such thread")
+        with nogil:
+            while True:
+                step = atomic_load(&self.steps)
+                self._work(thread)
+                patience = now_ns() + SPIN_NS
+                while atomic_load(&self.steps) == step and now_ns() < patience:
+                    pass
+                if atomic_load(&self.steps) == step:
+                    break
 
     def finish(self):
-        """Let go of the arrays. Games that no thread has begun are left as they are."""
+        """Let no further game begin, wait briefly for the others, and say whether all are done.
+
+        If they are, it lets go of the arrays. If not, every ``assist`` must have ended before the
+        next ``prepare``.
+        """
+        cdef int64_t patience = now_ns() + SPIN_NS
+        self._close()
+        with nogil:
+            while atomic_load(&self.unfinished) and now_ns() < patience:
+                pass
+        if self._close():
+            return False
+        self.held = None
+        return True
+
+    cdef uint64_t _close(self) noexcept nogil:
+        """Leave the games that no thread has begun, and return how many pieces are unfinished."""
+        cdef uint64_t unfinished
         cdef int thread
         PyThread_acquire_lock(self.lock, WAIT_LOCK)
         for thread in range(self.threads):
             self.cursors[thread] = self.count
+        unfinished = self.unfinished
         PyThread_release_lock(self.lock)
-        self.held = None
+        return unfinished
 
     cdef inline int _share(self, int thread) noexcept nogil:
         return <int64_t>self.count * thread / self.threads
 
-    def work(self, int thread):
-        """Play this thread's share of the games, and then whatever is left of the others'."""
-        cdef int turn, share, first, last, i
+    cdef int _work(self, int thread) except -1 nogil:
         cdef int piece = max(self.count / (self.threads * PIECES_PER_SHARE), 1)
-        cdef list held = self.held  # in case ``finish`` comes early
-        if held is None or thread < 0:
-            return
-        with nogil:
-            for turn in range(self.threads):
-                share = (thread + turn) % self.threads
-                while True:
-                    PyThread_acquire_lock(self.lock, WAIT_LOCK)
-                    first = self.cursors[share]
-                    last = self.cursors[share] = max(
-                        min(first + piece, self._share(share + 1)), first
-                    )
-                    PyThread_release_lock(self.lock)
-                    if first == last:
-                        break
-                    for i in range(first, last):
-                        self._play(<Environment>self.pointers[i], i)
+        cdef int turn, share, played, i, first = 0, last = 0
+        for turn in range(self.threads):
+            share = (thread + turn) % self.threads
+            while True:
+                PyThread_acquire_lock(self.lock, WAIT_LOCK)
+                played, first = first < last, self.cursors[share]
+                last = self.cursors[share] = max(min(first + piece, self._share(share + 1)), first)
+                atomic_store(&self.unfinished, self.unfinished - played + (first < last))
+                PyThread_release_lock(self.lock)
+                if first == last:
+                    break
+                for i in range(first, last):
+                    self._play(<Environment>self.pointers[i], i)
+        return 0
 
     cdef int _restart(self, Environment game) except -1 nogil:
         cdef int seat = self.seat

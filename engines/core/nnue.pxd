@@ -1,4 +1,4 @@
-# An NNUE (efficiently updatable neural network) for two-sided games. docs/nnue.md gives its
+# An NNUE (efficiently updatable neural network) for two-sided games. docs/design/nnue.md gives its
 # arithmetic.
 #
 # Each side has a fixed number of active features, and each selects a row of feature weights. An

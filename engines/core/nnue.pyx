@@ -1,7 +1,9 @@
 """The owner of an NNUE's weights, laid out for the kernels that this processor can run."""
 
+from binascii import a2b_base64
+
 cimport cython
-from libc.stdint cimport int8_t, int16_t, uintptr_t
+from libc.stdint cimport int8_t, int16_t, uint8_t, uint32_t, uintptr_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
@@ -12,8 +14,13 @@ from entrant.engines.core.kernels cimport BLOCK
 from entrant.base.errors import InputError
 from entrant.engines.core import cpu
 
+
+cdef extern from "Python.h":
+    const char* PyUnicode_AsUTF8AndSize(object text, Py_ssize_t* size) except NULL
+
 cdef enum:
     CACHE_LINE = 64
+    NOT_A_DIGIT = 0x7FFFFFFF  # of base64; however it is shifted, it sets bits above a group's 24
     MAX_BIAS = 1 << 30  # which leaves room for any sum of products
 
 KERNELS = cpu.KERNELS
@@ -39,7 +46,7 @@ cdef void* zeroed_lines(size_t size, void** block) except NULL:
 
 @cython.final
 cdef class Network:
-    """An NNUE, from its tensors in docs/nnue.md. ``rows`` are its feature weights."""
+    """An NNUE, from its tensors in docs/design/nnue.md. ``rows`` are its feature weights."""
 
     def __cinit__(
         self,
@@ -105,3 +112,27 @@ cdef class Network:
             clear_accumulator(&self.net, &sides[side])
             update_accumulator(&self.net, &sides[side], features, len(given))
         return net_score(&self.net, sides[0].sums, sides[1].sums)
+
+
+def decode_base64(str text not None):
+    """Do as ``binascii.a2b_base64`` does, but several times as fast, for an engine's start."""
+    cdef const char* alphabet = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+    cdef const uint8_t* digits = <const uint8_t*>PyUnicode_AsUTF8AndSize(text, NULL)
+    cdef Py_ssize_t groups = max(len(text) - 1, 0) // 4, i  # all but the last, which has padding
+    cdef uint32_t worth[256]
+    cdef uint32_t bits, seen = 0
+    for i in range(256):
+        worth[i] = NOT_A_DIGIT
+    for i in range(64):
+        worth[<uint8_t>alphabet[i]] = i
+    decoded = bytearray(3 * groups)
+    cdef uint8_t* out = decoded
+    for _ in range(groups):
+        bits = worth[digits[0]] << 18 | worth[digits[1]] << 12 | worth[digits[2]] << 6
+        bits |= worth[digits[3]]
+        out[0], out[1], out[2] = bits >> 16, bits >> 8, bits
+        seen, digits, out = seen | bits, digits + 4, out + 3
+    if seen >> 24:
+        return a2b_base64(text)
+    decoded += a2b_base64(text[4 * groups:])
+    return decoded

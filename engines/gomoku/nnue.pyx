@@ -1,4 +1,4 @@
-"""Evaluation and move ranks by an NNUE. docs/nnue.md gives its arithmetic."""
+"""Evaluation and move ranks by an NNUE. docs/design/nnue.md gives its arithmetic."""
 
 cimport cython
 from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t

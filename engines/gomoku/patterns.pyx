@@ -1,4 +1,4 @@
-"""Evaluation by sums of table entries. docs/gomoku-models.md describes the tables."""
+"""Evaluation by sums of table entries. docs/reference/gomoku-models.md describes the tables."""
 
 cimport cython
 from libc.stdint cimport int16_t, int32_t, uint16_t, uint64_t

@@ -80,7 +80,7 @@ cdef enum:
 
 MAX_DEPTH = DEEPEST
 
-# docs/gomoku-search.md explains each setting.
+# docs/design/gomoku-search.md explains each setting.
 cdef struct Settings:
     int futility
     int razoring

@@ -135,8 +135,9 @@ cdef void fill_lines() noexcept nogil:
             TABLES.after[contents][colour] = read_side(contents, False, BLACK_STONE + colour)
     for kind in range(<int>LINE_KINDS):
         for before in range(BY_ENEMY + 31, 0, -1):
-            for after in range(BY_ENEMY + 31, 0, -1):
+            for after in range(before, 0, -1):  # a line has the same shape when it is reversed
                 TABLES.shapes[kind][before][after] = find_shape(kind, before, after)
+                TABLES.shapes[kind][after][before] = TABLES.shapes[kind][before][after]
         for before in range(1, BY_ENEMY + 32):
             for after in range(1, BY_ENEMY + 32):
                 TABLES.spoilers[kind][before][after] = find_spoilers(kind, before, after)

@@ -1,7 +1,6 @@
 # When to buy a ship, and where and when to build a dropoff.
 
-from libc.math cimport expf
-
+from entrant.engines.core.maths cimport expf
 from entrant.engines.halite.planner_state cimport (
     FUTURE_HOME, HALITE, HOME, OUR_CROWD, PROSPECT, SCRATCH, THEIR_CROWD, PlannerState,
 )

@@ -58,6 +58,7 @@ class Event(NamedTuple):
 
     @property
     def warning(self) -> str | None:
+        """The warning in words, or None if the event is not a warning."""
         place = f"({self.x}, {self.y})"
         if self.kind == "unpaid":
             return f"ship {self.ship} cannot pay {self.amount} to leave {place}, so it stays"

@@ -1,9 +1,10 @@
 # Predicts each nearby rival's next move. The opponent model is a softmax regression, learnt online
 # for each rival.
 
-from libc.math cimport expf, logf, sqrtf
+from libc.math cimport sqrtf
 from libc.string cimport memset
 
+from entrant.engines.core.maths cimport expf, logf
 from entrant.engines.halite.planner_state cimport (
     HABITS, HALITE, OURS_IN_REACH, Habits, PlannerState, Trace, clamp, control,
 )

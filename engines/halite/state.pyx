@@ -258,7 +258,7 @@ cdef class State:
         return found
 
     def events(self):
-        """List the orders, warnings and happenings of the last ``step``."""
+        """List the last ``step``'s orders, warnings, and new or wrecked pieces, as Events."""
         cdef const World* w = &self.world
         cdef const Event* e
         found, make = [], pieces.Event
@@ -365,7 +365,7 @@ cdef class State:
         }[p.fault]
 
     def check(self, orders):
-        """List the warnings that this line of ``me`` would draw.
+        """List the warnings that a line of orders would cause, if the player ``me`` sent it.
 
         Raises IllegalMoveError if it would eject the player.
         """
@@ -383,7 +383,7 @@ cdef class State:
         eject(&self.world, self._player(player))
 
     def halt(self, ranks=None):
-        """End the game now. A state that was arranged has no past, so it is given its ``ranks``."""
+        """End the game now. A state from ``arrange`` has no history, so give it the ``ranks``."""
         cdef int a, b
         finish(&self.world)
         for a in range(self.world.seats if ranks else 0):
@@ -392,7 +392,7 @@ cdef class State:
                 self.world.players[a].lead[b] = (ranks[a] < ranks[b]) - (ranks[a] > ranks[b])
 
     def step(self, orders, spawn_order=None):
-        """Play a turn, given each player's line. None, or a faulty line, ejects its player.
+        """Play a turn, given each player's line of orders. None or a bad line ejects a player.
 
         From this turn on, new ships are numbered in ``spawn_order``; by default, last player first.
         """

@@ -1,9 +1,10 @@
 # Influence maps of who is where, and maps of how well each place would pay.
 
-from libc.math cimport powf, sqrtf
+from libc.math cimport sqrtf
 from libc.stdlib cimport abs
 from libc.string cimport memcpy, memset
 
+from entrant.engines.core.maths cimport powf
 from entrant.engines.halite.planner_state cimport (
     COLLISION_RISK, HALITE, HOME, LIKELY_INSPIRED, OUR_CROWD, OUR_INFLUENCE, OURS_IN_REACH, PACE,
     PROSPECT, THEIR_CROWD, THEIR_INFLUENCE, THEIRS_IN_REACH, TURNED, PlannerState, influence_of,

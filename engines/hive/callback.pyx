@@ -32,7 +32,7 @@ cdef void encode(Position* p, bint mover_first, float* out) noexcept nogil:
 
 
 def features(Board board not None, bint mover_first=False):
-    """The vector that a value net sees. docs/hive-models.md gives its layout."""
+    """The vector that a value net sees. docs/reference/hive-models.md gives its layout."""
     cdef Position position = board.position
     cdef float vector[FEATURE_COUNT]
     encode(&position, mover_first, vector)

@@ -1,4 +1,7 @@
-"""The NNUE's active features, for a position or for whole games. docs/hive-models.md lists them."""
+"""The NNUE's active features, for a position or for whole games.
+
+docs/reference/hive-models.md lists them.
+"""
 
 from libc.stdint cimport uint16_t
 from libc.string cimport memcpy

@@ -1,6 +1,6 @@
 """The metrics of Mzinga ("original") and of mzinga-py-port ("extended"), and their weighted sum.
 
-docs/hive-models.md defines each metric.
+docs/reference/hive-models.md defines each metric.
 """
 
 cimport cython

@@ -8,7 +8,7 @@ cdef enum:
     MIN_ABDADA_DEPTH = 2  # a shallower search ends too soon to be worth marking
     QUEENS_PLACED = 8  # plies
 
-# docs/hive-search.md explains each setting. Zero turns a technique off.
+# docs/design/hive-search.md explains each setting. Zero turns a technique off.
 cdef struct Settings:
     int history
     int killers

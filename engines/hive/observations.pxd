@@ -1,5 +1,5 @@
-# The environment's observations and actions. docs/environment-spaces.md lists them. Any change
-# needs a new version in base/formats.py.
+# The environment's observations and actions. docs/reference/environment-spaces.md lists them. Any
+# change needs a new version in base/formats.py.
 #
 # Both number the pieces from 0 to 27, those of the side that sees or acts first.
 

@@ -21,3 +21,16 @@ def play_game(
 
     The opening is played at random, and so is a share of the later moves, ``exploration``.
     """
+
+def search_again(
+    game_type: str,
+    side: tuple[Searcher, Evaluator, TranspositionTable],
+    moves: Sequence[int],
+    scores: Sequence[int],
+    *,
+    nodes: int,
+) -> tuple[list[int], list[int]]:
+    """Return a game of ``play_game`` with new scores. Its opening and its proofs stay as they are.
+
+    ``RANDOM_MOVE`` then marks each move that this search would not play, and each new proof.
+    """

@@ -5,10 +5,11 @@ from libc.stdint cimport uint64_t
 from entrant.engines.core.rng cimport next_random, scramble
 from entrant.engines.hive.board cimport Board
 from entrant.engines.hive.evaluator cimport MAX_EVALUATION
-from entrant.engines.hive.movegen cimport generate
+from entrant.engines.hive.movegen cimport generate, is_legal
 from entrant.engines.hive.notation cimport spell
 from entrant.engines.hive.position cimport MAX_MOVES, Move, mover
 
+from entrant.base.errors import InputError
 from entrant.engines.core.clock import Deadline
 
 RANDOM_MOVE = 1 << 15  # a flag beside a move's code
@@ -51,3 +52,26 @@ def play_game(
         moves.append(board.plies[len(moves)][0] | RANDOM_MOVE * at_random)
         scores.append(score)
     return moves, scores, 0.5 if board.winner is None else float(board.winner == 0)
+
+
+def search_again(str game_type not None, side, moves, scores, *, uint64_t nodes):
+    cdef Board board = Board(game_type, repetition_draws=True)
+    cdef Move move
+    cdef int ply
+    searcher, evaluator, tt = side
+    deadline, moves, scores = Deadline(), list(moves), list(scores)
+    for ply in range(len(moves)):
+        proven = scores[ply] != UNSEARCHED and abs(scores[ply]) > MAX_EVALUATION
+        if proven and ply == len(moves) - 1:  # a proof ended the game, with no move
+            break
+        move = moves[ply] & ~RANDOM_MOVE
+        if board.over or not is_legal(&board.position, move):
+            raise InputError(f"move {ply + 1} of a game is not legal")
+        played = spell(&board.position, move)
+        if scores[ply] != UNSEARCHED and not proven:
+            tt.start_search()
+            _, scores[ply], pv = searcher.search(board, evaluator, deadline, nodes=nodes)
+            alone = board.canonical(pv[0]) != board.canonical(played)
+            moves[ply] = move | RANDOM_MOVE * (alone or abs(scores[ply]) > MAX_EVALUATION)
+        board.play(played)
+    return moves, scores

@@ -2,7 +2,7 @@
 
 Each piece selects one entry, and each side four more. Every table has a half for the side to
 move and a half for its opponent, whose entries are subtracted; a tempo is worth much in
-Hive. docs/hive-models.md names the values along each axis.
+Hive. docs/reference/hive-models.md names the values along each axis.
 """
 
 cimport cython

@@ -1,5 +1,6 @@
 # The environment's actions: a shipyard waits, spawns, or launches a fleet on one of these routes.
-# docs/environment-spaces.md lists them. Any change needs a new version in base/formats.py.
+# docs/reference/environment-spaces.md lists them. Any change needs a new version in
+# base/formats.py.
 
 from libc.stdint cimport int8_t
 from libc.stdlib cimport abs

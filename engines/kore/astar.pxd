@@ -1,8 +1,8 @@
 # Cooperative A* through space and time. The fleets of earlier shipyards are in the projection.
 
-from libc.math cimport powf
 from libc.stdlib cimport calloc, free
 
+from entrant.engines.core.maths cimport powf
 from entrant.engines.kore.gravity cimport Field, yard_reward
 from entrant.engines.kore.planner_state cimport (
     CAPTURE, MAX_LEGS, MINE, RAID, Candidate, PlannerState, Route, offer,

@@ -1,7 +1,6 @@
 # When to found a shipyard, where, and from which of ours.
 
-from libc.math cimport powf
-
+from entrant.engines.core.maths cimport powf
 from entrant.engines.kore.defence cimport hold, ready
 from entrant.engines.kore.planner_state cimport EXPAND, PlannerState, Route, is_ours
 from entrant.engines.kore.projection cimport FIRE, FOE

@@ -1,7 +1,6 @@
 # Scores a shipyard's launches by their gain over the ships and the turn that they use up.
 
-from libc.math cimport powf
-
+from entrant.engines.core.maths cimport powf
 from entrant.engines.kore.planner_state cimport (
     MINE, RAID, Candidate, PlannerState, ShipyardPlan, clamp, offer,
 )

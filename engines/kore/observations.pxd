@@ -1,5 +1,5 @@
-# The environment's observations. docs/environment-spaces.md lists them. Any change needs a new
-# version in base/formats.py.
+# The environment's observations. docs/reference/environment-spaces.md lists them. Any change needs
+# a new version in base/formats.py.
 
 from libc.math cimport log1p
 from libc.stdint cimport int8_t

@@ -54,7 +54,7 @@ cdef void _offer_staying(PlannerState* p, int yard) noexcept nogil:
 
 
 cdef list _features(const PlannerState* p, int yard):
-    """A row for each candidate. docs/kore-bots.md lists the columns."""
+    """A row for each candidate. docs/reference/kore-bots.md lists the columns."""
     cdef const Candidate* c
     cdef const World* w = p.w
     cdef int cell = w.yards[yard].cell, job

@@ -1,8 +1,7 @@
 # The route search tries every route of up to three free legs, depth first, and closes each by a
 # shortest way to one of our shipyards.
 
-from libc.math cimport powf
-
+from entrant.engines.core.maths cimport powf
 from entrant.engines.kore.planner_state cimport FAR, PlannerState, Route, is_ours
 from entrant.engines.kore.projection cimport ALLY, FOE, OUR_YARD, THEIR_YARD
 from entrant.engines.kore.routes cimport Bearing, add_leg, bearing, route_chars

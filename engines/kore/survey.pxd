@@ -1,9 +1,9 @@
 # Who is ahead, whose each cell is, and what either side could still launch.
 
-from libc.math cimport expf, logf
 from libc.stdint cimport int16_t
 from libc.string cimport memset
 
+from entrant.engines.core.maths cimport expf, logf
 from entrant.engines.kore.planner_state cimport (
     FAR, WAIT, PlannerState, ShipyardPlan, clamp, is_ours,
 )

@@ -1,8 +1,9 @@
 # The field and its bodies as plain data. Angles are degrees, counter-clockwise from +x.
 
-from libc.math cimport M_PI, atan2, cos, sin
+from libc.math cimport M_PI
 from libc.stdint cimport uint64_t
 
+from entrant.engines.core.maths cimport atan2, sincos
 from entrant.engines.core.rng cimport next_random
 
 
@@ -77,7 +78,7 @@ cdef inline double wrapped(double angle) noexcept nogil:
 
 cdef inline void face(Body* body, double heading) noexcept nogil:
     body.heading = wrapped(heading)
-    body.ahead_x, body.ahead_y = cos(heading * (M_PI / 180)), sin(heading * (M_PI / 180))
+    sincos(heading * (M_PI / 180), &body.ahead_y, &body.ahead_x)
 
 
 cdef inline double bearing(const Body* body, double dx, double dy) noexcept nogil:

@@ -116,7 +116,8 @@ cdef inline Body* act(
     cdef double chance = 0, heading = b.heading, ahead_x = b.ahead_x, ahead_y = b.ahead_y, x, y
     cdef Body* target = aimed if f.old_rules else _nearest_in_sight(f, b)
     if target and f.old_rules:
-        chance = (0.5 + _range(b, target) / 1200) ** 2 if in_sight(f, b, target) else 0
+        chance = 0.5 + _range(b, target) / 1200 if in_sight(f, b, target) else 0
+        chance *= chance
     elif target and outputs[2] >= 0.5:
         x = bearing(b, target.pose_x - b.pose_x, target.pose_y - b.pose_y)
         if fabs(x) <= 2:

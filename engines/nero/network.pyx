@@ -1,8 +1,8 @@
 """A genome's network, activated exactly as OpenNERO does it."""
 
-from libc.math cimport exp
 from libc.stdlib cimport calloc, free
 
+from entrant.engines.core.maths cimport exp
 from entrant.engines.core.pickling cimport dump_bytes, load_bytes
 from entrant.engines.nero.brains cimport Brain
 from entrant.engines.nero.field cimport OUTPUTS, SENSORS

@@ -1,9 +1,10 @@
 """Q-learning, with a table of rounded states or with hashed tile coding."""
 
-from libc.math cimport M_PI, cos, floor, log, sqrt
+from libc.math cimport M_PI, floor, sqrt
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free
 
+from entrant.engines.core.maths cimport cos, log
 from entrant.engines.core.pickling cimport dump_bytes, load_bytes
 from entrant.engines.core.rng cimport next_random, scramble
 from entrant.engines.nero.brains cimport Brain

@@ -28,6 +28,8 @@ RULES = {2011: Rules(2, 0.3, 1000, 0, 5000), 2015: Rules(4, 1.0, 10_000, 10_000,
 
 
 class Unit(NamedTuple):
+    """A unit on the field. ``heading`` is in degrees, and ``damage`` counts the hits it took."""
+
     id: int
     x: float
     y: float
@@ -38,7 +40,7 @@ class Unit(NamedTuple):
 
 
 def is_standing(unit: Unit) -> bool:
-    """Whether a unit of a battle has not been shot dead, though its lifetime may have run out."""
+    """Tell whether a unit has not been shot dead. Its lifetime may still have run out."""
     return unit.alive or unit.damage < HITPOINTS
 
 

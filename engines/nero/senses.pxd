@@ -1,7 +1,8 @@
 # The 18 sensors: 5 wall rays, 5 flag radars, 5 enemy radars, 2 for friends and 1 for a target.
 
-from libc.math cimport M_PI, M_SQRT1_2, cos, fabs, sqrt
+from libc.math cimport M_PI, M_SQRT1_2, fabs, sqrt
 
+from entrant.engines.core.maths cimport cos
 from entrant.engines.nero.field cimport SENSORS, Body, Field, Wall, bearing, entry, squared
 
 

@@ -298,6 +298,27 @@ def test_a_users_net_plays_on_linux_with_no_python(net_bot, tmp_path):
     assert not failed and "moves" in passed["game"]
 
 
+def test_a_mac_bundle_is_signed_and_whole_and_says_how_to_leave_quarantine(tmp_path):
+    path = bundle(tmp_path / "a.zip", "kore", "macos")
+    with ZipFile(path) as packed:
+        programs = [each.filename for each in packed.infolist() if each.external_attr >> 16 & 1]
+        assert b"com.apple.quarantine" in packed.read("entrant-kore/README.txt")
+    assert programs == [
+        "entrant-kore/entrant-kore",
+        f"entrant-kore/runtime/bin/python{THIS_PYTHON}",
+    ]
+    passed, failed = check("kore", path)
+    assert not failed and passed["native-code"].endswith("and valid code signatures")
+
+
+def test_a_renamed_copy_of_a_linux_executable_is_a_beginner(tmp_path):
+    unpack(str(bundle(tmp_path / "a.zip", "gomoku", "linux")), str(tmp_path))
+    usual = tmp_path / "entrant-gomoku" / "pbrain-entrant"
+    copy = shutil.copy(usual, usual.with_name("pbrain-entrant-beginner"))
+    out = subprocess.check_output([copy], input=b"START 15\nTURN 7,7\n")
+    assert b"MESSAGE depth 1 " in out and b"MESSAGE depth 2 " not in out
+
+
 def test_a_bundle_for_another_game_is_refused(kaggle):
     done = run("check", "halite", kaggle)
     assert done.returncode == 2 and "is for 'kore'" in done.stderr

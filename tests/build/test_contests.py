@@ -121,10 +121,10 @@ def test_another_packages_game_is_packed_and_plays_where_it_is_not_installed(tmp
     [
         ("bundle halite --target torn -o a.zip", "plug-in for torn is broken: RuntimeError: torn"),
         ("check halite a.zip --target other", "cup:NIM is not a Target named 'other'"),
-        ("bundle nero --target odd -o a.zip", "its system must be windows or linux"),
+        ("bundle nero --target odd -o a.zip", "its system must be one of windows, linux, "),
         (
             "bundle halite --target kaggle -o a.zip",
-            "halite takes halite, windows, linux, any, cup\n",
+            "halite takes halite, windows, linux, linux-arm64, macos, macos-intel, any, cup\n",
         ),
         ("bundle nim --target linux -o a.zip", "nim has no bundles"),
         ("check nim a.zip", "nim has no bundles"),
@@ -150,5 +150,6 @@ def test_the_check_of_a_command_loads_no_contest_and_no_other_game(plugged):
     *report, last = done.stdout.splitlines()
     modules = set(last.split())
     assert report and not modules & {"cup", "torn", "importlib.metadata"}
-    assert {name for name in modules if "entrant.build." in name} == {"entrant.build.targets"}
+    built = {name for name in modules if "entrant.build." in name}
+    assert built == {"entrant.build.systems", "entrant.build.targets"}
     assert {part for name in modules for part in name.split(".")} & {*GAMES.built_in} == {"gomoku"}

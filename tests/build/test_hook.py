@@ -1,13 +1,20 @@
 """What the compile hook reuses. The compilers themselves are left out."""
 
+import sysconfig
+import tempfile
 from pathlib import Path
 
 import pytest
 
 pytest.importorskip("hatchling", reason="needs the extra bundle")
 pytest.importorskip("Cython", reason="needs the extra bundle")
+pytest.importorskip("setuptools", reason="needs the build's requirements")
+
+from hatchling.builders.wheel import WheelBuilder
+from setuptools.command.build_ext import build_ext
 
 from entrant.build.hook import MODULE_SUFFIX, Compiler, builds_of
+from entrant.build.making.packages import canonical
 
 pytestmark = pytest.mark.bundle
 
@@ -48,6 +55,23 @@ def test_a_shared_cache_serves_only_a_whole_copy_built_alike(tmp_path, monkeypat
     assert compilations(tmp_path / "copy") == 0
     assert compilations(tmp_path / "copy", checked=True) == 1
     assert compilations(tmp_path / "part", [file for file in FILES if file != missing]) == 1
+
+
+def test_an_objects_path_does_not_hold_the_sources_root_twice(tmp_path, monkeypatch):
+    """Its name repeats the source's whole path, and Windows allows 260 characters."""
+    folders = []
+    monkeypatch.delenv("ENTRANT_BUILD_CACHE", raising=False)
+    monkeypatch.setattr(build_ext, "run", lambda command: folders.append(Path(command.build_temp)))
+    Compiler(tmp_path, tmp_path, checked=False)._compile("rules", tmp_path / "rules.c", [])
+    assert [folder.parent for folder in folders] == [Path(tempfile.gettempdir())]
+
+
+@pytest.mark.parametrize("library", ["gnu", "musl"])
+def test_the_metadata_requires_onnxruntime_only_with_glibc(library, monkeypatch):
+    monkeypatch.setitem(sysconfig.get_config_vars(), "HOST_GNU_TYPE", f"x86_64-pc-linux-{library}")
+    needs = WheelBuilder(str(Path(__file__).parents[2])).metadata.core.dependencies
+    names = {canonical(each) for each in needs}
+    assert "numpy" in names and ("onnxruntime" in names) == (library == "gnu")
 
 
 WEB = {

@@ -12,7 +12,7 @@ from bundles import PATIENCE, archive, contents
 from in_process import entrant
 from kaggle_agents import GAMES, played, write
 
-PAGE = Path(__file__).parents[2] / "docs" / "kaggle.md"
+PAGE = Path(__file__).parents[2] / "docs/how-to/kaggle.md"
 MODULE = """
 #include <Python.h>
 static struct PyModuleDef module = {PyModuleDef_HEAD_INIT, "plain"};
