@@ -16,7 +16,7 @@ Indices = NDArray[np.intp]
 
 
 class Factor(NamedTuple):
-    """Gives the rows that are alike in some way a shared term, so rare ones lean on common ones."""
+    """Gives similar rows a shared term, so that a rare row learns from the common ones."""
 
     rows: Indices
     keys: NDArray[Any]  # an array for each row; equal keys share the term
@@ -36,7 +36,7 @@ def fit_entries(
     batch_gradient: Callable[[Floats], Floats],
     schedule: Schedule,
 ) -> Floats:
-    """Minimise by Adam. An entry is the sum of the parts that the two index lists pair it with."""
+    """Fit a table by Adam. Entry ``entry_of[i]`` includes the part ``part_of[i]`` in its sum."""
     parts, mean, spread = np.zeros((3, part_of.max() + 1))
 
     def table() -> Floats:

@@ -16,8 +16,8 @@ def td_lambda_returns(
 ) -> list[float]:
     """Return each mover's chance of winning by TD(lambda), with ``lookahead`` as lambda.
 
-    ``after`` is the result for the side that moves after the last position, if the game ended. A
-    chance stands ``alone`` if what follows says nothing of it, as after a random move.
+    ``after`` is the result for the side that moves after the last position, if the game ended.
+    Where ``alone`` is true, as at a random move, the label is the chance itself.
     """
     labels = []
     for label, stands in zip(reversed(chances), reversed(alone), strict=True):

@@ -10,7 +10,7 @@ from entrant.base.settings_file import read_settings
 from entrant.base.unread import hint
 from entrant.bots.settings import Setting
 
-STEP_SHARE = 0.25  # of a value, when no step is given
+STEP_SHARE = 0.25  # the default step, as a share of the value
 _KEYS = ("value", "min", "max", "step")
 
 
@@ -18,7 +18,7 @@ class Parameter(NamedTuple):
     value: float
     least: float
     most: float
-    step: float  # how far each way it is tried
+    step: float  # how far above and below its value a trial sets it
     whole: bool
 
     def clamp(self, value: float) -> float:
@@ -103,5 +103,8 @@ def parameter(given: Mapping[str, object]) -> Parameter:
     if not least <= value <= most:
         raise InputError("has a value outside its min and max")
     if not 0 < step < math.inf:
-        raise InputError("needs a step above 0")
+        zero = value == 0 and "step" not in numbers
+        example = json.dumps({"value": value, "step": 1 if whole else 0.1})
+        why = f", since a value of 0 gives no default; write {example}, for example"
+        raise InputError("needs a step above 0" + why * zero)
     return Parameter(value, least, most, step, whole)

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from entrant.bots.planner_model import Settings
 from entrant.training.spsa import TrialResult
 
-# Which perturbation has each seat, by turns, so that no seat or neighbour favours either.
+# Which of the two perturbations has each seat. Trials take these lineups in turn, so that neither
+# perturbation gains from a seat or from a neighbour.
 LINEUPS: dict[int, list[tuple[int, ...]]] = {
     2: [(0, 1), (1, 0)],
     4: [(0, 1, 1, 0), (0, 0, 1, 1), (0, 1, 0, 1), (1, 0, 0, 1), (1, 1, 0, 0), (1, 0, 1, 0)],
@@ -20,9 +21,10 @@ def margin_trial(
     perturbations: tuple[Settings, Settings],
     clear: float,
 ) -> TrialResult:
-    """Play two perturbations against each other, and score the margin, with ``clear`` as its scale.
+    """Play two perturbations against each other, and score the first one's margin.
 
-    The boards are fair, so one game is enough. With one seat, each plays the board alone.
+    The score is ``tanh(margin / clear)``. The boards are symmetric, so one game is enough. With one
+    seat, each perturbation plays the board alone.
     """
     if seats == 1:
         margin = play(perturbations[:1])[0] - play(perturbations[1:])[0]

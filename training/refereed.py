@@ -1,4 +1,4 @@
-"""Plays a tuner's trials between player processes: one setup, from every seat."""
+"""Plays a tuner's trials between player processes. A trial plays one setup from every seat."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,7 +19,7 @@ from entrant.training.spsa import TrialMaker, TrialResult, Values
 def refereed(referee: Referee[Any], player_with: Callable[[Values], Player]) -> TrialMaker:
     if referee.seats < 2:
         raise InputError("a player is tuned against itself, which takes at least 2 seats")
-    # By turns, so that with four seats a side has its own copy in each place equally often.
+    # Trials take these in turn, so that with four seats every arrangement comes equally often.
     lineups = orders(tuple(seat % 2 for seat in range(referee.seats)))
 
     def make_trial(
@@ -35,7 +35,8 @@ def refereed(referee: Referee[Any], player_with: Callable[[Values], Player]) -> 
 
 def _play_trial(batch: GameBatch) -> TrialResult:
     outcomes = play_batch(batch)
-    for outcome in (each for each in outcomes if each.void):  # the rest favour one side's seats
+    # One void game voids the trial, since the other games alone would favour one side's seats.
+    for outcome in (each for each in outcomes if each.void):
         lines = (f"  void: {outcome.reason}", *(f"  referee: {s}" for s in outcome.referee_said))
         error = referee_error("one iteration after another", outcome)
         return TrialResult(0.0, lines, outcome.reason, error)
@@ -52,9 +53,9 @@ def _play_trial(batch: GameBatch) -> TrialResult:
 
 
 def _lateness(batch: GameBatch, outcomes: list[Outcome]) -> list[str]:
-    """Stop at a bot's failure, and return lines about overruns that a stall may have caused.
+    """Raise an error if a bot failed. Return warnings for late moves that may not be its fault.
 
-    Those are any of a built-in bot, and those of a player that kept its time in another game.
+    A late move gets only a warning if the bot is built in, or if another game had no fallback.
     """
     lines = []
     for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):

@@ -40,10 +40,10 @@ class Options(NamedTuple):
 
     out: Path
     seed: int = 0
-    minutes: float | None = None  # of this batch
+    minutes: float | None = None  # counted from this start
     jobs: int = 1
     cluster: str | None = None
-    game: str | None = None  # which a cluster's workers must have
+    game: str | None = None  # the game that a cluster's workers must have
 
 
 class Chart(NamedTuple):
@@ -170,7 +170,7 @@ def open_run(
 def _claim(journal: Journal, kind: str, settings: Json) -> None:
     folder = journal.path.parent
     if all(path.name.startswith("journal.") for path in folder.iterdir()):
-        journal.begin({"kind": kind, "terms": settings})  # any earlier run left nothing to keep
+        journal.begin({"kind": kind, "terms": settings})  # no earlier run has left any work
         return
     if not journal.path.exists():
         raise InputError(f"{folder}: the folder is not empty and holds no training run")
@@ -193,12 +193,12 @@ def joined(parts: Sequence[Arrays]) -> dict[str, "NDArray[Any]"]:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def save_arrays(path: Path, arrays: Arrays) -> None:
+def save_arrays(path: Path, arrays: Arrays, *, durable: bool = True) -> None:
     import numpy as np
 
     packed = io.BytesIO()
     np.savez(packed, **cast(Json, arrays))
-    write_atomically(path, packed.getvalue())
+    write_atomically(path, packed.getvalue(), durable=durable)
 
 
 def load_arrays(path: Path) -> dict[str, "NDArray[Any]"]:

@@ -19,14 +19,14 @@ class Calibration(NamedTuple):
     usual_variants: Sequence[str]
     make_bot: Callable[[BotConfig], SearchDriver[Any, Any]]
     opening: Callable[[str, int], TurnBoard]  # by variant and seed
-    max_plies: Callable[[str], int]  # after which a game of the variant is a draw
+    max_plies: Callable[[str], int]  # the length at which a variant's game counts as a draw
 
 
 CALIBRATION = Part("calibration", Calibration, "entrant.training.{}.calibration", "win rates")
 
 
 class Sample(NamedTuple):
-    """One searched position with no proof. The win rate and the result are the mover's."""
+    """Holds a position whose search found no proof. The win rate and the result are the mover's."""
 
     score: int
     ply: int
@@ -38,7 +38,7 @@ class Sample(NamedTuple):
 def play_games(
     game: str, model: str, variant: str, nodes: int, seeds: Sequence[int]
 ) -> list[list[Sample]]:
-    """Play one game for each seed. A proof ends it, since the win rate is then sure to be right."""
+    """Play one game for each seed. A game ends as soon as a search proves its result."""
     calibration = CALIBRATION.of(game)
     bots = [calibration.make_bot(BotConfig(model=model, hash_mb=HASH_MB)) for _ in range(2)]
     games = []

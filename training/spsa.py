@@ -21,7 +21,7 @@ from entrant.training.parameters import Parameter
 
 # Spall's exponents for the decay of the gain and of the steps, and his damping of early gains.
 GAIN_DECAY, STEP_DECAY, DAMPING = 0.602, 0.101, 0.1
-MAX_VOID_TRIALS = 5  # in a row, each with a void game or a forfeit in every game
+MAX_VOID_TRIALS = 5  # in a row. A trial is void if a game is void, or if all are forfeited
 
 Values = dict[str, float]
 
@@ -30,7 +30,7 @@ class TrialResult(NamedTuple):
     lead: float  # from -1 to 1: how much better the first perturbation did
     faults: tuple[str, ...] = ()  # lines for the user
     void: str | None = None  # why the games taught nothing, if they did not
-    error: InputError | None = None  # what to raise if that goes on, unless forfeits are why
+    error: InputError | None = None  # is raised after too many void trials. None for forfeits
 
 
 # Makes an iteration's games from its number, its setup and the two perturbations. What it returns
@@ -56,10 +56,10 @@ class Tuning(NamedTuple):
     parameters: Mapping[str, Parameter]
     contest: TrialMaker
     setups: Iterator[str]
-    iterations: int  # each is one setup
-    rate: float  # at the end, a clean sweep moves each value by this many of its steps
+    iterations: int  # each one plays one setup
+    rate: float  # in the last iteration, winning every game moves a value by this many steps
     seed: int
-    seconds: float = math.inf  # after which no more iterations begin
+    seconds: float = math.inf  # no iteration begins after this time
 
 
 def tune(
@@ -100,7 +100,7 @@ def tune(
             raise result.error or InputError(
                 f"every game is forfeited; the last was a {result.void}"
             )
-        if not failures:  # else it taught nothing, and the next run plays it again
+        if not failures:  # a void trial is not recorded, so the next run plays it again
             done += 1
             journal.append({"iteration": done, "values": values})
         report(done, _given(tuning, values), result)

@@ -34,7 +34,7 @@ _DECIDING_FIELDS = ("game", "time", "clock", "depth", "nodes", "seats", "seed")
 
 
 class TuningSpec(NamedTuple):
-    """Describes a tuning run. But for the first and last, each field is the flag of its name."""
+    """Describes a tuning run. All fields but the first and last are named after their flags."""
 
     match: MatchSpec  # the game, its limits and its openings
     model: str | None = None
@@ -105,7 +105,7 @@ def run_tuning(
 
 
 def _fitted(spec: TuningSpec) -> TuningSpec:
-    """Take what a match would from the player, such as the size of its net."""
+    """Fit the match to the player as ``entrant match`` does, such as to its net's board size."""
     game, player = spec.match.game, Player("", [], ours=True, bot=BotConfig(model=spec.model))
     if spec.player:
         player = parse_spec(game, str(split_name(spec.player)[1]), folder=spec.folder)
@@ -138,7 +138,8 @@ def _trials(
         folder=spec.folder,
         memory_mb=match.memory,
     )
-    base.proven = True  # some values may keep it from starting; if all do, the tuner stops
+    # Some values may keep the player from starting. The tuner stops only if that keeps happening.
+    base.proven = True
     referee = MATCH.of(match.game).referee(match, match.time_control(), [base])
     first = {name: each.as_given(each.value) for name, each in parameters.items()}
     return refereed(referee, variants_of(match.game, base, first, referee, spec.warn))

@@ -20,9 +20,10 @@ from entrant.training.spsa import Values
 def variants_of(
     game: str, base: Player, first: Values, referee: Referee[Any], warn: Warn
 ) -> Callable[[Values], Player]:
-    """Find once where each of the ``first`` values goes, and return what sends others there.
+    """Return a function that makes a copy of the player with a trial's values.
 
-    All of them are also in the file that ``ENTRANT_PARAMS`` names.
+    The ``first`` values are used to find out how the player takes each one, such as by a flag.
+    Every value is also in the file that ``ENTRANT_PARAMS`` names.
     """
     tried = deepcopy(base)
     give_options(game, tried, {name: str(value) for name, value in first.items()}, warn)
@@ -35,7 +36,7 @@ def variants_of(
         options = base.options | {name: tried.options[name] for name in names}
         with closing(Seat(replace(base, options=options, parameters=parameters), referee)) as seat:
             try:
-                with suppress(PeerError):  # which the first trial will report
+                with suppress(PeerError):  # the first trial will report this error
                     seat.client()
             except InputError:
                 return False

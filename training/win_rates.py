@@ -21,7 +21,7 @@ Floats = NDArray[np.float64]
 
 
 class SelfPlay(NamedTuple):
-    """Says which games to play. Whatever its seed, a check plays none that a calibration does."""
+    """Says which games to play. A check never plays a calibration's games, whatever its seed."""
 
     game: str
     model: str

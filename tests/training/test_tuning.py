@@ -145,7 +145,8 @@ def test_parameter_files(tmp_path):
         ("[1]", "JSON object"),
         ('{"a": "x"}', "'a' has the value"),
         ('{"a": NaN}', "no number"),
-        ('{"a": 0.0}', "needs a step"),
+        ('{"a": 0.0}', "needs a step above 0, since a value of 0 gives no default"),
+        ('{"a": {"value": 0, "step": 0}}', "needs a step above 0$"),
         ('{"a": {"value": 1, "min": 2}}', "outside"),
         ('{"a": {"valeu": 1}}', "has 'valeu'"),
     ]:

@@ -12,11 +12,18 @@ from torch.nn import functional
 from entrant.base.errors import reading
 from entrant.engines.gomoku.planes import LINE_PLANES, Planes
 from entrant.training.gomoku.examples import SYMMETRIES, Examples, Rows, Variant
-from entrant.training.gomoku.net_games import Match, self_play, spread, teacher_games
+from entrant.training.gomoku.net_games import (
+    MAX_SEEDS,
+    Match,
+    joined_games,
+    self_play,
+    teacher_games,
+)
 from entrant.training.gomoku.nets import ResidualNet, publish, require_playable
+from entrant.training.loop import Gate, Loop
 from entrant.training.networks.checkpoint import Parts, restore_parts, save_parts
 from entrant.training.networks.device import start_torch
-from entrant.training.run import Chart, Options, Run, joined, load_arrays, open_run, save_arrays
+from entrant.training.run import Chart, Json, Options, Run, joined, load_arrays, open_run
 
 CHART = Chart("round", [["policy loss"], ["value loss"], ["gate score"]])
 PLANE_SETS = {
@@ -27,7 +34,7 @@ GATE_SCORE = 0.55
 VALUE_WEIGHT = 2
 WEIGHT_DECAY = 0.01
 MAX_GRADIENT = 2
-AVERAGED_SHARE = 0.2  # of a round's steps; a running mean of the weights stands in for a schedule
+AVERAGED_SHARE = 0.2  # the mean weights span this share of a round, in place of a falling rate
 TUNING_RATE = 0.25  # of the learning rate, for self-play that follows the teacher's games
 TEACHER_WINDOW = 40  # rounds
 OWN_WINDOW = 8
@@ -54,20 +61,25 @@ class Plan(NamedTuple):
 def train(
     options: Options, plan: Plan, rounds: int | None, teacher_rounds: int, device: str
 ) -> Path:
+    """Run or resume training, and return the best net's path."""
     require_playable(plan.new_net)
     chosen = start_torch(options.seed, options.jobs, device)
     with open_run(options, "gomoku alphazero", plan._asdict(), CHART) as run:
-        trainer = Trainer(run, plan, chosen)
-        for number in run.steps(len(trainer.taught), rounds):
-            trainer.play_round(number, taught=number <= teacher_rounds)
-    return options.out / "model.json"
+        return Trainer(run, plan, chosen, teacher_rounds).train(rounds)
 
 
-class Trainer:
-    """Trains one net throughout. The running mean of its weights challenges the best net so far."""
+class Trainer(Loop):
+    """Trains one net throughout. The running mean of its weights challenges the best net so far.
 
-    def __init__(self, run: Run, plan: Plan, device: torch.device) -> None:
-        self.run, self.plan, self.device = run, plan, device
+    A round is a generation of the loop. The first rounds learn from the default bot, with no gate.
+    """
+
+    games_per_task = MAX_SEEDS
+    remark = "from the teacher's games"
+
+    def __init__(self, run: Run, plan: Plan, device: torch.device, teacher_rounds: int = 0) -> None:
+        super().__init__(run)
+        self.plan, self.device, self.teacher_rounds = plan, device, teacher_rounds
         self.net = plan.new_net().to(device)
         self.mean, self.best = copy.deepcopy(self.net), copy.deepcopy(self.net)
         self.optimiser = torch.optim.AdamW(self.net.parameters(), weight_decay=WEIGHT_DECAY)
@@ -79,7 +91,6 @@ class Trainer:
         }
         with reading(str(run.checkpoint)):
             self.taught = [bool(each) for each in run.state.get("taught", [])]  # for each round
-            self.best_round = int(run.state.get("best_round", 0))
         publish(self.net, run.folder / "untrained", self.origin(0))
         restore_parts(run, self.parts)
         self.publish_best()
@@ -87,41 +98,47 @@ class Trainer:
     def origin(self, number: int) -> str:
         return f"entrant train gomoku alphazero, seed {self.run.seed}, round {number}"
 
-    def publish_best(self) -> None:
-        self.model = publish(self.best, self.run.folder / "model", self.origin(self.best_round))
-
     def games_path(self, number: int) -> Path:
         return self.run.folder / f"games-{number}.npz"
 
     def play_round(self, number: int, taught: bool) -> None:
-        run, plan = self.run, self.plan
-        if taught:
-            work, count = (
-                partial(teacher_games, plan.variant, plan.teacher_nodes),
-                plan.teacher_games,
-            )
+        """Run one whole round, on the teacher's games if it is ``taught``."""
+        self.stage = self.stage._replace(generation=number)
+        self.teacher_rounds = number if taught else 0
+        self.advance()
+
+    def play(self) -> None:
+        plan, number = self.plan, self.stage.generation
+        if len(self.taught) < number:
+            self.taught.append(number <= self.teacher_rounds)
+            self.games_path(number).unlink(missing_ok=True)  # it may hold the other kind of games
+        if self.taught[-1]:
+            work = partial(teacher_games, plan.variant, plan.teacher_nodes)
         else:
-            work, count = partial(self_play, plan.variant, self.model, plan.simulations), plan.games
-        games = spread(run.pool, work, f"games {run.seed} {number}", count)
-        save_arrays(self.games_path(number), joined(games))
-        self.taught.append(taught)
-        measures = self.learn(np.random.default_rng([run.seed % 2**64, number]))
-        if not taught:
-            candidate = publish(self.mean, run.folder / "candidate", self.origin(number))
-            gate = Match(plan.variant, candidate, self.model, plan.simulations)
-            measures["gate score"] = gate.score(
-                run.pool, f"gate {run.seed} {number}", plan.gate_games
-            )
-        passed = taught or measures["gate score"] >= GATE_SCORE
-        remark = "from the teacher's games" if taught else "promoted" if passed else "not promoted"
-        run.record(number, measures, remark)
-        if passed:
-            self.best.load_state_dict(self.mean.state_dict())
-            self.best_round = number
-        save_parts(run, self.parts, {"taught": self.taught, "best_round": self.best_round})
-        self.publish_best()
+            work = partial(self_play, plan.variant, self.model, plan.simulations)
+        seeds = self.seeds("game", plan.teacher_games if self.taught[-1] else plan.games)
+        self.play_files(partial(joined_games, work), {self.games_path(number): seeds})
+
+    def gate(self) -> Gate | None:
+        if self.taught[-1]:
+            return None
+        origin = self.origin(self.stage.generation)
+        candidate = publish(self.mean, self.run.folder / "candidate", origin)
+        match = Match(self.plan.variant, candidate, self.model, self.plan.simulations)
+        return Gate(match.pairs, self.plan.gate_games, GATE_SCORE)
+
+    def promote(self) -> None:
+        super().promote()
+        self.best.load_state_dict(self.mean.state_dict())
+
+    def publish_best(self) -> None:
+        self.model = publish(self.best, self.run.folder / "model", self.origin(self.stage.champion))
+
+    def write_checkpoint(self, state: Json) -> None:
+        save_parts(self.run, self.parts, {**state, "taught": self.taught})
 
     def examples(self, taught: bool, window: int) -> Examples | None:
+        """Load the last ``window`` rounds of the teacher's games, or of self-play."""
         numbers = [n for n, each in enumerate(self.taught, 1) if each == taught][-window:]
         parts = [load_arrays(self.games_path(number)) for number in numbers]
         with reading(str(self.run.folder / "games-*.npz")):
@@ -144,6 +161,7 @@ class Trainer:
         return {"policy loss": policy, "value loss": value}
 
     def step(self, batch: Rows) -> torch.Tensor:
+        """Learn from one batch, and return its policy loss and its value loss."""
         planes, policy, chance = (
             torch.from_numpy(batch[name]).to(self.device) for name in ("planes", "policy", "chance")
         )

@@ -16,7 +16,7 @@ from entrant.training.networks.device import start_torch
 from entrant.training.run import Chart, Options, Run, joined, open_run
 
 CHART = Chart("step", [["loss"], ["against untrained", "against tree search"]])
-SHARES = 16  # in which a round's steps are dealt to the workers
+SHARES = 16  # a round's steps are split into this many parts for the workers
 UNTRAINED_GAMES = 40
 
 
@@ -75,7 +75,7 @@ class Learner:
         publish(self.net, self.run.folder / "model", self.origin(self.rounds))
 
     def play_round(self) -> None:
-        """Store transitions, learn from them and forget them."""
+        """Gather a round of transitions, and learn from them. They are not used again."""
         run, plan = self.run, self.plan
         self.rounds += 1
         steps, name = self.rounds * plan.train_every, f"{run.seed} {self.rounds}"

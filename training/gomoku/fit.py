@@ -9,7 +9,7 @@ from entrant.training.generations import Arrays, Losses, Method, Tables
 from entrant.training.gomoku.regression import fit_ranks, fit_values
 from entrant.training.gomoku.selfplay import play_games
 
-# A rough worth for each shape and each threat, in the order of docs/gomoku-models.md.
+# A rough worth for each shape and each threat, in the order of docs/reference/gomoku-models.md.
 SHAPE_WORTH = (0, 0, 0, 0, 1, 1, 3, 4, 4, 4, 5, 12, 14, 10, 30, 60)
 THREAT_WORTH = (0, 0, 4, 0, 10, 40, 0, 0, 14, 60, 60, 100)
 LOSSES = ("cross-entropy of values", "cross-entropy of moves")

@@ -29,7 +29,7 @@ from entrant.training.run import joined
 Result = TypeVar("Result")
 
 HASH_MB = 16
-MAX_SEEDS = 8  # in one task, since an interrupt waits for the tasks in hand
+MAX_SEEDS = 8  # in one task, since an interrupt waits for the workers' present tasks
 EARLY_START_CHANCE = 0.1  # of a game from fewer than three stones
 NOISE_SHARE = 0.25
 NOISE_CONCENTRATION = 10  # the sum of the Dirichlet parameters
@@ -46,6 +46,11 @@ def spread(
     batches = [tuple(seeds[first : first + step]) for first in range(0, count, step)]
     results = dict(pool.as_finished(work, batches))
     return list(chain.from_iterable(results[batch] for batch in batches))
+
+
+def joined_games(play: Callable[[Sequence[str]], list[Rows]], seeds: Sequence[str]) -> Rows:
+    """Play a game for each seed, and join their rows."""
+    return joined(play(seeds))
 
 
 def _opening(bot: SearchBot, variant: Variant, random: Random) -> Board:

@@ -97,7 +97,7 @@ def require_playable(make: Callable[[], nn.Module]) -> None:
 
 
 def publish(net: DenseNet | ResidualNet, stem: Path, origin: str) -> Model:
-    """Write the net as ONNX and as JSON, each checked against the form before it."""
+    """Write the net as ONNX and as JSON, checking each conversion on a few positions."""
     random, size = Random(0), (net.side, net.side)
     boards = [random_position(size, 3 * n, random) for n in range(CHECKED_POSITIONS)]
     inputs = np.stack([encode(Planes(net.planes), board) for board in boards]).astype(np.float32)

@@ -13,11 +13,11 @@ from entrant.bots.gomoku.catalogue import bot_of_model, load_model
 from entrant.bots.gomoku.scores import is_proven
 from entrant.bots.gomoku.search_bot import SearchBot
 from entrant.bots.gomoku.tensors import SEARCHED_KINDS
-from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.interface import BotConfig, Progress, Turn
 from entrant.bots.model import Model, require_kind
 from entrant.engines.gomoku.board import RULES, Board
 from entrant.engines.gomoku.inputs import move_code
-from entrant.engines.gomoku.notation import parse_point
+from entrant.engines.gomoku.notation import parse_point, spell
 from entrant.engines.gomoku.patterns import is_quiet
 from entrant.training.gomoku.nnue_examples import LEARNT, examples_of
 from entrant.training.gomoku.selfplay import PLAIN_WIN_PLIES, play_on
@@ -27,7 +27,7 @@ from entrant.training.run import Arrays
 if TYPE_CHECKING:
     import torch
 
-    from entrant.training.nnue.net import Student
+    from entrant.training.nnue.student import Student
 
 LEAGUE_SHARES = {
     ("freestyle", 15): 34,
@@ -36,13 +36,13 @@ LEAGUE_SHARES = {
     ("renju", 15): 24,
     ("caro", 15): 7,
     ("caro-overlines", 15): 1,
-    ("freestyle", 11): 3,  # where boards fill up
+    ("freestyle", 11): 3,  # so that the net also sees crowded boards
 }
 MAX_STONES = 150
 OPENING_MARGIN, GATE_MARGIN = 250, 150
 GLANCE_NODES = 300
 EARLY_START_CHANCE = 0.04  # of a game from one or two stones, however uneven
-TRIVIAL_NODES = 30  # a search this short has found a run of fours, which needs no evaluation
+TRIVIAL_NODES = 30  # a search this short has found a win by fours, and evaluated nothing
 
 
 def _student(width: int, device: "torch.device") -> "Student":
@@ -80,8 +80,7 @@ def _play(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
         games.append((len(game), RULES.index(board.rule), board.size[0]))
         for row, found in zip(reversed(game), reversed(searches), strict=False):
             board.undo()
-            learnt = is_quiet(board) and found.nodes > TRIVIAL_NODES
-            row[1:] = move_code(parse_point(found.line[0])) | LEARNT * learnt, found.score
+            row[1:] = _choice(board, found), found.score
         rows += game
     moves, choices, scores = np.array(rows).T
     return {
@@ -90,6 +89,28 @@ def _play(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
         "scores": scores.astype(np.int16),
         "games": np.array(games, np.uint8),  # each one's length, rule and side
     }
+
+
+def _choice(board: Board, found: Progress) -> int:
+    """Pack the search's move, with a flag if the net is to learn from the position."""
+    learnt = is_quiet(board) and found.nodes > TRIVIAL_NODES
+    return move_code(parse_point(found.line[0])) | LEARNT * learnt
+
+
+def _relabel(model: str, nodes: int, games: Arrays) -> Arrays:
+    """Search the positions of packed games again. Openings and proofs stay as they are."""
+    bot, choices, scores, start = _bot(model), games["choices"].copy(), games["scores"].copy(), 0
+    for length, rule, side in games["games"].tolist():
+        points = [(x, y) for x in range(side) for y in range(side)]
+        spellings = {move_code(point): spell(point) for point in points}
+        board = Board(size=side, rule=RULES[rule])
+        bot.new_game()
+        for row in range(start, start := start + length):
+            if choices[row] and not is_proven(int(scores[row])):
+                found = bot.analyse(board, Turn(nodes=nodes))
+                choices[row], scores[row] = _choice(board, found), found.score
+            board.play(spellings[games["moves"][row]])
+    return {**games, "choices": choices, "scores": scores}
 
 
 def _duel(first: str, second: str, nodes: int, seeds: Sequence[str]) -> list[float]:
@@ -113,4 +134,4 @@ def _game(bots: Sequence[SearchBot], board: Board, nodes: int) -> float:
     return 0.5 if board.winner is None else float(board.winner == 0)
 
 
-NNUE = Method("gomoku", _student, _load, _play, examples_of, _duel)
+NNUE = Method("gomoku", _student, _load, _play, examples_of, _duel, _relabel)

@@ -1,6 +1,7 @@
-"""Runs the net's layer of cells over a batch of positions: in PyTorch for a GPU, else compiled.
+"""Runs the net's layer of cells over a batch: in PyTorch on a GPU, and compiled on a CPU.
 
-Either gives each position's ``sums`` of units, and then the ``move_loss`` of weights for them.
+Both classes offer ``sums``, which is each position's units summed over its cells, and
+``move_loss``, which is the cross-entropy of the chosen moves under the policy's weights.
 """
 
 from collections.abc import Callable, Sequence

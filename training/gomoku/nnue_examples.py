@@ -13,7 +13,7 @@ from entrant.training.labels import td_lambda_returns, win_probability
 from entrant.training.nnue.examples import Examples
 from entrant.training.run import Arrays
 
-LEARNT = 1 << 15  # a flag beside the chosen move's code
+LEARNT = 1 << 15  # is added to the chosen move's code if the net is to learn the position
 
 
 def examples_of(games: Arrays) -> Examples:
@@ -30,7 +30,7 @@ def examples_of(games: Arrays) -> Examples:
             list(map(win_probability, opinions)), blunders, after, TD_LAMBDA
         )
     plies = np.arange(len(moves)) - starts.repeat(lengths)
-    chosen = np.where(scores > -PROVEN_SCORE, choices, 0)  # in a lost game any move will do
+    chosen = np.where(scores > -PROVEN_SCORE, choices, 0)  # a lost position has no best move
     facts = np.stack([plies, rules.repeat(lengths), sides.repeat(lengths), chosen], 1)
     examples = {
         "moves": moves,
@@ -38,7 +38,7 @@ def examples_of(games: Arrays) -> Examples:
         "labels": np.array(labels, np.float32),
         "kept": games["choices"] >= LEARNT,
     }
-    replayed(examples, starts + lengths - 1)  # a bad game is refused while its file is known
+    replayed(examples, starts + lengths - 1)  # checks the games now, so an error can name the file
     return examples
 
 

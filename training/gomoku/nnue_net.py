@@ -1,7 +1,6 @@
 """Gomoku's NNUE in floating point, with its feature factorisation."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,16 +35,26 @@ from entrant.training.gomoku.nnue_cells import (
 from entrant.training.gomoku.nnue_examples import replayed
 from entrant.training.nnue.bags import as_tensor
 from entrant.training.nnue.examples import Examples
-from entrant.training.nnue.net import Export, Layers, Student, floored, rounded, value_loss
+from entrant.training.nnue.net import (
+    Export,
+    FactorisedStudent,
+    Layers,
+    floored,
+    rounded,
+    value_loss,
+)
+from entrant.training.nnue.student import Losses
 
-MOVE_WEIGHT = 0.05  # of the moves' loss, beside the value's
+MOVE_WEIGHT = 0.05  # the weight of the move loss, where the value loss has 1
 
-# What many cells of a position share moves their sum far, so it learns slowly.
+# A term that many cells of a position share has a large effect on their sum, so it learns slowly.
 COMMON_PACE = 0.3
 LINE_PACES = {4: 0.15, 3: 0.5, 2: 0.3}  # by how far from the cell a term looks
 HALF_PACE = 0.3  # for one arm, or one colour's stones
 PATTERN_PACE, ROLE_PACE, SHAPE_PACE = 0.4, 0.15, 0.5
-PLAIN_SHAPES, MODEST_SHAPES = 3, 8  # the greatest of each
+PLAIN_SHAPES, MODEST_SHAPES = 3, 8  # the highest shape of each class
+
+_Batch = tuple[list[Shard], NDArray[Any]]  # the cells, in a shard for each thread; the labels
 
 
 class _Layers(Layers):
@@ -93,7 +102,7 @@ class _Net(_Layers):
         return logits[:, None], (units * weights[:, None]).sum(2) + self.reply_ranks[entries].sum(2)
 
 
-class GomokuStudent(Student, _Layers):
+class GomokuStudent(FactorisedStudent, _Layers):
     table_name, scales = "cell_rows", SCALES | CELL_SCALES
     batch, rate, decay = 2048, 0.006, 2.0
 
@@ -103,23 +112,26 @@ class GomokuStudent(Student, _Layers):
         self.add_layers(width)
         self.to(device)
         self._cell_buffers = CellBuffers(width)
+        self._shards = torch.get_num_threads() if device.type == "cpu" else 1
 
     def table(self) -> Tensor:
         return rounded(super().table(), CELL_SCALES["cell_rows"])
 
-    def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
-        facts, device = examples["facts"][picks], self.terms.device
+    def prepare(self, examples: Examples, picks: NDArray[Any]) -> _Batch:
+        facts = examples["facts"][picks]
         picks = picks[np.lexsort((facts[:, 2], facts[:, 1]))]  # so that few boards are set up
-        count = min(torch.get_num_threads(), len(picks))
+        count = min(self._shards, len(picks))
         dealt = [picks[first::count] for first in range(count)]
-        shares = list(self._cell_buffers.threads.map(partial(replayed, examples), dealt))
-        seats = as_tensor(np.concatenate([headers[:, :2] for _, headers in shares]), device)
-        cells = self.cells(shares)
+        labels = examples["labels"][np.concatenate(dealt)]
+        return [replayed(examples, each) for each in dealt], labels
+
+    def losses_of(self, batch: _Batch) -> Losses:
+        (shards, labels), device = batch, self.terms.device
+        seats = as_tensor(np.concatenate([headers[:, :2] for _, headers in shards]), device)
+        cells = self.cells(shards)
         logits, weights = self.heads(cells.sums, seats.long())
         return {
-            "loss": value_loss(
-                logits, as_tensor(examples["labels"][np.concatenate(dealt)], device)
-            ),
+            "loss": value_loss(logits, as_tensor(labels, device)),
             "move loss": MOVE_WEIGHT * cells.move_loss(weights, self.reply_ranks.flatten()),
         }
 

@@ -22,7 +22,7 @@ MAX_STONES = 110  # a longer game is nearly always a dull draw
 PLAIN_WIN_PLIES = 7
 TD_LAMBDA = 0.7  # how much of a label comes from the rest of the game, not its own search
 BLUNDER_CHANCE = 0.06  # searches evaluate bad moves too, so some must be in the data
-RANKED_SHARE = 0.35  # of the positions; their lists of moves take most of the room
+RANKED_SHARE = 0.35  # of the positions keep their lists of moves, which take much room
 _ENTRY_BYTES = 2
 
 

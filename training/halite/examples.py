@@ -118,7 +118,7 @@ def example_of(state: State, line: str) -> Example:
     for kind, _, _, x, y, _ in trial.events():
         if kind == "g":
             labels[y, x, SPAWN] = 1
-        elif kind == "unpaid":  # it follows the order, which came to nothing
+        elif kind == "unpaid":  # the ship could not pay for its move, so it stayed
             labels[y, x, MOVE] = _STAY
         elif kind in ACTION_LETTERS:
             labels[y, x, MOVE] = ACTION_LETTERS.index(kind)

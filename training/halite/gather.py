@@ -28,7 +28,7 @@ from entrant.training.halite.store import Store, open_store
 from entrant.training.run import Chart, Options, Run, open_run
 
 REPLAY_SUFFIXES = (".hlt", ".hlt.gz", ".hlt.zst")
-MAX_FAILURES = 5  # of a live expert in a row, after which it is taken to be broken
+MAX_FAILURES = 5  # a live expert that fails this many games in a row counts as broken
 _CHART = Chart("game", [["examples"], ["score"]])
 
 
@@ -40,9 +40,9 @@ class GameExamples(NamedTuple):
 
 
 class Job(NamedTuple):
-    source: str  # by which a game is known when it comes again
-    work: Callable[[], GameExamples]  # for a worker
-    choice: str = ""  # of the seats to learn from, where a game allows several
+    source: str  # identifies the game, so that it is not stored twice
+    work: Callable[[], GameExamples]  # runs in a worker
+    choice: str = ""  # names the seats to learn from, where a game allows several
 
 
 def gather_replays(options: Options, places: Sequence[Path], player: str | None) -> str:
@@ -53,7 +53,7 @@ def gather_replays(options: Options, places: Sequence[Path], player: str | None)
 
 class LivePlayers(NamedTuple):
     expert: Player
-    rivals: Sequence[Player]  # met in turn; without any, the expert is its own
+    rivals: Sequence[Player]  # the opponents, in turn. Without any, the expert plays itself
     student: Player | None = None  # DAgger: it plays, and the expert labels its positions
 
 
@@ -112,7 +112,8 @@ def _gather(options: Options, jobs: Iterable[Job], total: int | None, patience: 
 class _Collector:
     def __init__(self, run: Run, store: Store, total: int | None) -> None:
         self.has_examples = False
-        self.failures, self.remark = 0, ""  # since the last game that gave something; the last
+        self.failures = 0  # games since the last one that gave examples
+        self.remark = ""  # the latest reason why a game gave none
         self._run, self._store, self._done = run, store, 0
         run.display.start(0, total)
 

@@ -25,15 +25,17 @@ def with_hints(board: Tensor, extras: Tensor) -> Tensor:
     mean = halite.mean((1, 2), keepdim=True)
     hints = [
         steps / 16,
-        (steps.roll(1, 1) - steps.roll(-1, 1)) / 2,  # the way home
+        (steps.roll(1, 1) - steps.roll(-1, 1)) / 2,  # the direction to the nearest port
         (steps.roll(1, 2) - steps.roll(-1, 2)) / 2,
-        1 - ((turns_left - steps) / 32).clamp(0, 1),  # how pressing it is to go there
+        1 - ((turns_left - steps) / 32).clamp(0, 1),  # how urgent it is to go home
         ones * turns_left / 200,
         ones * (mean / 100).sqrt(),
         ((halite + 10) / (mean + 10)).log(),
-        (halite / 10 - cargo > 0.95).float() * (board[..., 1] + board[..., 3]),  # it cannot move
-        ones * board[..., 1].sum((1, 2), keepdim=True) / 32,  # the globals count modulo 64
-        ones * 4 * (extras[:, _BANK, None, None] - 1),  # for the few cells that can spend it
+        # The ships that cannot pay for a move.
+        (halite / 10 - cargo > 0.95).float() * (board[..., 1] + board[..., 3]),
+        # The number of ships, which the globals give only modulo 64.
+        ones * board[..., 1].sum((1, 2), keepdim=True) / 32,
+        ones * 4 * (extras[:, _BANK, None, None] - 1),  # the bank, for the cells that can spend it
     ]
     return torch.cat([board, torch.stack(hints, -1)], -1)
 

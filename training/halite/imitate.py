@@ -27,7 +27,7 @@ from entrant.training.run import Chart, Options, Run, open_run
 
 EXPORT_SECONDS = 60  # so that a run which is interrupted leaves a net to play
 MODEL_NAME = "policy.onnx"
-BUILD_WEIGHT = 20.0  # about one order in 10,000 builds, which would never be the likeliest
+BUILD_WEIGHT = 20.0  # only about one order in 10,000 builds, so the net would never choose it
 SPAWN_WEIGHT = 3.0
 WARM_UP_STEPS, SETTLING_STEPS = 50, 2000
 AVERAGED_SHARE = 0.05  # the export is a running mean of about this last part of the steps

@@ -15,7 +15,7 @@ from entrant.training.parameters import tunable
 from entrant.training.planner_tuning import margin_trial, rounded
 from entrant.training.spsa import TrialResult, TuningTarget, Values
 
-# As parts of a player's share of the map's halite.
+# Scores here are fractions of a player's equal share of the map's halite.
 CLEAR_MARGIN = 0.25
 SOLO_CLEAR_MARGIN = 0.05
 MIDDLE_SIZE = (48, 48)

@@ -71,7 +71,7 @@ class Points(NamedTuple):
 
     @property
     def score(self) -> float:
-        """Return the first's share, from 0 to 1."""
+        """Return the first profile's share of the game, from 0 to 1."""
         return (1 + self.first - self.second) / 2
 
 

@@ -113,7 +113,7 @@ def rescaled(genes: Genes, spread: float, random: Random) -> Genes:
     child = {}
     for locus, weight in genes.items():
         shift = sum(shifts[group] for group in (locus, locus[1:], locus[1:2], locus[-1:]))
-        child[locus] = weight * math.exp(shift) + random.gauss(0, boldness)  # or no sign could turn
+        child[locus] = weight * math.exp(shift) + random.gauss(0, boldness)  # noise can flip a sign
     if random.random() < spread:
         # A metric that has shrunk to nothing would otherwise stay out of play for good.
         chosen, weight = random.choice(list(genes))[1:], random.uniform(-1, 1) * LARGEST_WEIGHT

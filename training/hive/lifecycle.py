@@ -20,7 +20,7 @@ from entrant.training.run import Chart, Options, Run, open_run
 
 POPULATION = 64
 LEAST_POPULATION = 4
-SURVIVING_SHARE = 4  # one in this many
+SURVIVING_SHARE = 4  # one profile in this many survives a generation
 BENCHMARKED_PROFILES = 12  # the best of a generation, which play the first generation's best
 SCORE, WINS = "score against the first best", "share of wins"
 BEST, MEAN = "best rating", "mean rating"
@@ -29,13 +29,13 @@ CHART = Chart("generation", [[SCORE, WINS], [BEST, MEAN]])
 
 class LifecycleConfig(NamedTuple):
     game_type: str
-    kind: str | None  # of random profiles, in an empty folder
+    kind: str | None  # of the random profiles that fill an empty folder
     population: int | None
     keep: int | None
     knockout: bool
     opponents: int
     rules: Rules
-    warm_up: int  # generations at depth 1: quick, but a long run would suit only that depth
+    warm_up: int  # generations at depth 1. They are quick, but many would overfit that depth
     variation: Variation
 
 

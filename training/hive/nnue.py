@@ -13,7 +13,7 @@ from entrant.bots.interface import BotConfig
 from entrant.engines.hive.board import GAME_TYPES
 from entrant.engines.hive.inputs import INPUTS_PER_SIDE, replay_inputs
 from entrant.engines.hive.search import WIN_SCORE
-from entrant.engines.hive.selfplay import RANDOM_MOVE, UNSEARCHED, play_game
+from entrant.engines.hive.selfplay import RANDOM_MOVE, UNSEARCHED, play_game, search_again
 from entrant.training.hive.selfplay import EXPLORATION, GAME_TYPE_SHARES, OPENING_PLIES, TD_LAMBDA
 from entrant.training.labels import td_lambda_returns, win_probability
 from entrant.training.nnue.examples import Examples
@@ -23,7 +23,7 @@ from entrant.training.run import Arrays
 if TYPE_CHECKING:
     import torch
 
-    from entrant.training.nnue.net import Student
+    from entrant.training.nnue.student import Student
 
 MAX_PLIES = 120
 GATE_OPENING_PLIES = 4
@@ -44,6 +44,7 @@ def _game_type(random: Random) -> str:
 
 
 def _play(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
+    """Play and pack games: each move and its score, and each game's length, type and result."""
     bot, games, types = _bot(model), [], []
     for random in map(Random, seeds):
         types.append(_game_type(random))
@@ -68,7 +69,19 @@ def _play(model: str, nodes: int, seeds: Sequence[str]) -> Arrays:
     }
 
 
+def _relabel(model: str, nodes: int, games: Arrays) -> Arrays:
+    """Search the positions of packed games again, and return the games with the new scores."""
+    bot, moves, scores, start = _bot(model), games["moves"].copy(), games["scores"].copy(), 0
+    for length, number in zip(games["lengths"].tolist(), games["types"].tolist(), strict=True):
+        span, name = slice(start, start := start + length), GAME_TYPES[number]
+        moves[span], scores[span] = search_again(
+            name, bot.afresh(name), moves[span].tolist(), scores[span].tolist(), nodes=nodes
+        )
+    return {**games, "moves": moves, "scores": scores}
+
+
 def _examples(games: Arrays) -> Examples:
+    """List each position's active features, and label it by TD(lambda)."""
     moves, scores = games["moves"], games["scores"]
     inputs = np.zeros((len(moves), 2, INPUTS_PER_SIDE), np.uint16)
     labels, start = np.zeros(len(moves), np.float32), 0
@@ -105,4 +118,4 @@ def _duel(first: str, second: str, nodes: int, seeds: Sequence[str]) -> list[flo
     return means
 
 
-NNUE = Method("hive", _student, load_model, _play, _examples, _duel)
+NNUE = Method("hive", _student, load_model, _play, _examples, _duel, _relabel)

@@ -1,5 +1,6 @@
 """Hive's NNUE in floating point, with its feature factorisation."""
 
+from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
@@ -12,13 +13,16 @@ from torch.nn import Parameter
 from entrant.engines.hive.inputs import BLANK_INPUT, INPUT_COUNT, NEAR_SHAPE
 from entrant.engines.hive.tables import TABLE_SHAPES
 from entrant.training.factorisation import Factor
-from entrant.training.nnue.bags import as_tensor, sum_rows
+from entrant.training.nnue.bags import as_tensor, row_summer
 from entrant.training.nnue.examples import Examples
-from entrant.training.nnue.net import Export, Layers, Student, value_loss
+from entrant.training.nnue.net import Export, FactorisedStudent, Layers, value_loss
+from entrant.training.nnue.student import Losses
 
 TABLE_PACES = {1: 1.0, 2: 0.6}  # by how many axes a factor has
 FINE_PACE = 0.2
 BUGS, PIECE_CONTENTS = 8, 48
+
+_Batch = tuple[Callable[[Tensor], Tensor], NDArray[Any]]  # what sums the features; the labels
 
 
 class _Net(Layers):
@@ -30,20 +34,21 @@ class _Net(Layers):
         return self.judge(self.rows[inputs.long()].sum(2))[0][:, None]
 
 
-class HiveStudent(Student):
+class HiveStudent(FactorisedStudent):
     batch = 4096
 
     def __init__(self, width: int, device: torch.device) -> None:
         super().__init__(width, (INPUT_COUNT, width), _factors(), device)
         self.to(device)
 
-    def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
-        inputs, labels = (
-            as_tensor(examples[name][picks], self.terms.device) for name in ("inputs", "labels")
-        )
-        sums = sum_rows(self.table(), inputs.flatten(0, 1))
-        logits, _ = self.judge(sums.view(len(picks), 2, -1))
-        return {"loss": value_loss(logits, labels)}
+    def prepare(self, examples: Examples, picks: NDArray[Any]) -> _Batch:
+        rows = examples["inputs"][picks].reshape(2 * len(picks), -1)
+        return row_summer(rows, INPUT_COUNT, self.terms.device), examples["labels"][picks]
+
+    def losses_of(self, batch: _Batch) -> Losses:
+        sums_of, labels = batch
+        logits, _ = self.judge(sums_of(self.table()).view(len(labels), 2, -1))
+        return {"loss": value_loss(logits, as_tensor(labels, self.terms.device))}
 
     def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:
         inputs = {"inputs": examples["inputs"][picks].astype(np.float32)}

@@ -71,7 +71,7 @@ class Population:
                 try:
                     self._read(path)
                 except InputError:
-                    if path.exists():  # or else a run beside us has just culled it
+                    if path.exists():  # another run may have just culled it
                         raise
         self._written = {profile.file: profile.record for profile in self.profiles}
 
@@ -141,7 +141,7 @@ class Population:
         record = pedigree.records.get(self.game_type, Record())
         text = None if file_format == "json" else profile_xml(model, file_format)
         file = f"{pedigree.id}.{'xml' if text else 'json'}"
-        if text and file_format == "port":  # so that its own children stay the port's
+        if text and file_format == "port":  # so that its children keep the port's format
             model = {**model, "profile": {**model["profile"], "game_type": model["kind"]}}
         self.profiles.append(Profile(file, model, pedigree, record, text))
         return self.profiles[-1]
@@ -155,7 +155,7 @@ class Population:
         return with_record(profile.model, self.game_type, profile.record)
 
     def commit(self) -> None:
-        """Write the changes: first to one file, so that after a kill the next command finishes."""
+        """Write the changes. They go to one file first, so the next command can finish them."""
         files = {}
         for profile in *self.profiles, *self._culled:
             if self._written.get(profile.file) != profile.record:

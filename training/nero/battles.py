@@ -60,7 +60,7 @@ Opponent = BotConfig | Genome
 
 class BattleConfig(NamedTuple):
     rules: int
-    pool: Sequence[BotConfig]  # if it is empty, the run's own champions
+    pool: Sequence[BotConfig]  # the opponents. Without any, the run's own champions play
     neat: NeatSettings
     population: int
     battles: int  # for each genome in a generation
@@ -75,12 +75,12 @@ class Trial(NamedTuple):
     bouts: list[tuple[Opponent, int]]  # each battle's opponent and seed
     squad: int
     ticks: int
-    classes: Sequence[BotConfig] = ()  # the users' in the pool, which its team files may name
+    classes: Sequence[BotConfig] = ()  # users' classes in the pool, which team files may name
 
 
 @lru_cache(maxsize=64)
 def _pool_team(bot: str, model: str | None, rules: int) -> Team:
-    """It never plays itself, since its agents would carry what they learn into the next battle."""
+    """Load a team to copy agents from. The originals never play, or they would keep learning."""
     return make_team(BotConfig(bot, model), rules)
 
 
@@ -90,7 +90,7 @@ def _brains(opponent: Opponent, rules: int, count: int, random: Random) -> list[
     agents = _pool_team(opponent.bot, opponent.model, rules).agents
     chosen = random.sample(range(len(agents)), min(count, len(agents)))
     copied = all(is_built_in(type(agent)) for agent in agents)
-    if not copied:  # a user's agent need not be fit to copy, and may draw shared random numbers
+    if not copied:  # a user's agent may not allow copying, and may use shared random numbers
         seed_shared_generator(seed := random.getrandbits(32))
         if "numpy" in sys.modules:
             sys.modules["numpy"].random.seed(seed)
@@ -180,7 +180,7 @@ class Evolution:
         return [scores[id(trial)] for trial in trials]
 
     def advance(self) -> Json:
-        """Run a generation. Every few, its best and the champion compete in full teams."""
+        """Run a generation. Now and then its best genome challenges the champion."""
         config, organisms = self._config, self._population.organisms
         scores = self._fitness([each.genome for each in organisms], config.battles, config.squad)
         for organism, score in zip(organisms, scores, strict=True):
@@ -206,7 +206,7 @@ def evolve_by_battles(config: BattleConfig, options: Options, generations: int |
     with reporting_user_errors(config.pool):
         load_classes(config.pool)
         for opponent in config.pool:
-            make_team(opponent, config.rules)  # so that a mistake shows now
+            make_team(opponent, config.rules)  # so that a bad team is refused before training
     names = [opponent.model or opponent.bot for opponent in config.pool]
     settings = {**config._asdict(), "pool": names, "neat": config.neat._asdict()}
     with open_run(options, "nero battles", settings, chart("generation")) as run:

@@ -74,7 +74,7 @@ def _known(fields: Json, keys: tuple[str, ...]) -> Json:
 
 
 def _number(given: Any) -> Any:
-    """Take ``"2000"`` and ``2e3`` for 2000. What is no number is left for its user to refuse."""
+    """Take ``"2000"`` and ``2e3`` for 2000. Any other value is returned as it is."""
     if isinstance(given, str | float):
         with suppress(ValueError):
             return int(number) if (number := float(given)).is_integer() else number

@@ -1,4 +1,4 @@
-"""What both ways of training a team share."""
+"""Loads users' classes and reports their errors, for both ways of training a team."""
 
 import traceback
 from collections.abc import Iterable, Iterator
@@ -20,9 +20,9 @@ def chart(unit: str) -> Chart:
 
 @contextmanager
 def reporting_user_errors(teams: Iterable[object]) -> Iterator[None]:
-    """Turn an exception in a user's code into its place there, after the user's own traceback.
+    """Report an exception in a user's code with the user's own traceback, and its file and line.
 
-    That line alone tells all if the failure is directly in a class among ``teams``.
+    The traceback is left out if the failure is directly in a class among ``teams``.
     """
     users = [team for team in teams if isinstance(team, BotConfig) and is_class_spec(team.bot)]
     try:
@@ -44,6 +44,6 @@ def reporting_user_errors(teams: Iterable[object]) -> Iterator[None]:
 
 
 def load_classes(teams: Iterable[BotConfig]) -> None:
-    """Load the users' classes among these, so that the team files among them can name those."""
+    """Load the teams that are users' classes, so that team files can name those classes."""
     for team in teams:
         agent_class(team)

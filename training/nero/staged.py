@@ -26,13 +26,13 @@ REPORT_TICKS = 500
 
 
 def train_by_plan(plan: Plan, rules: int, options: Options) -> None:
-    """Train through a plan's stages. A resumed run has new bodies, and the brains that it had."""
+    """Train through a plan's stages. A resumed run keeps its brains, and respawns its units."""
     opponents = [stage.opponent for stage in plan.stages if stage.opponent]
     settings = {"rules": rules, "team": plan.fields.get("team"), "neat": plan.neat._asdict()}
     with reporting_user_errors([plan.team, *opponents]):
         load_classes([*opponents, plan.team._replace(seed=options.seed)])
         for opponent in opponents:
-            make_team(opponent, rules)  # so that a mistake shows now
+            make_team(opponent, rules)  # so that a bad team is refused before training
         team = make_team(plan.team._replace(seed=options.seed), rules)
         with open_run(options, "nero plan", settings, chart("tick")) as run:
             _follow(plan, run, *(_restore(plan, run, rules) if run.state else (0, team)))

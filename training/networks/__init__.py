@@ -1,4 +1,4 @@
-"""What the games' PyTorch trainers share.
+"""Holds the code that the games' PyTorch trainers share.
 
 Its modules import torch, so a command calls ``require_torch`` first and imports them after.
 """

@@ -6,7 +6,7 @@ from entrant.base.errors import InputError, quote
 
 
 def start_torch(seed: int, threads: int, device: str = "auto") -> torch.device:
-    """Seed PyTorch and pick the device. On one processor, a seed and thread count repeat a run."""
+    """Seed PyTorch and pick the device. On a CPU, the same seed and threads repeat a run."""
     torch.manual_seed(seed % 2**64)
     torch.set_num_threads(threads)
     return choose_device(device)

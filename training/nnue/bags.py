@@ -1,5 +1,6 @@
 """Sums rows of a table, with a gradient that is several times faster than PyTorch's own."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,11 +60,19 @@ def as_tensor(values: NDArray[Any], device: torch.device) -> Tensor:
     return torch.from_numpy(signed).to(device)
 
 
+def row_summer(
+    rows: NDArray[Any], row_count: int, device: torch.device
+) -> Callable[[Tensor], Tensor]:
+    """Return ``sum_rows`` for these bags, having done the work that needs no table."""
+    if device.type == "cpu":
+        return Bags(rows.ravel(), np.full(len(rows), rows.shape[1]), row_count, device).sums
+    return lambda table: sum_rows(table, as_tensor(rows, device))
+
+
 def sum_rows(table: Tensor, rows: Tensor) -> Tensor:
     """Sum the table's rows for each bag, which is a row of ``rows``."""
     if table.device.type == "cpu":
-        sizes = np.full(len(rows), rows.shape[1])
-        return Bags(rows.numpy().ravel(), sizes, len(table), table.device).sums(table)
+        return row_summer(rows.numpy(), len(table), table.device)(table)
     # A GPU adds up one row's gradient in one thread, so the commonest rows need several copies.
     copies = torch.arange(len(rows), dtype=torch.int32, device=rows.device) % GPU_COPIES
     spread = rows.int() + copies[:, None] * len(table)

@@ -1,31 +1,33 @@
-"""``entrant train GAME nnue``: the champion plays itself, the net learns, and a gate decides."""
+"""``entrant train GAME nnue``: the self-play loop for the net that the search evaluates with."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+import torch
 
-from entrant.arena.sprt import Sprt
-from entrant.base.errors import InputError, reading
-from entrant.base.files import read_text, write_atomically
+from entrant.base.errors import InputError, quote, reading
+from entrant.base.files import read_text
+from entrant.bots import nnue
 from entrant.bots.model import save_model
+from entrant.training.loop import Gate, Loop
 from entrant.training.networks.checkpoint import restore_parts, save_parts
 from entrant.training.networks.device import start_torch
-from entrant.training.nnue.examples import Examples, Positions, joined
+from entrant.training.nnue import window
+from entrant.training.nnue.examples import Positions
 from entrant.training.nnue.learner import Learner
-from entrant.training.nnue.method import Method, on_games, on_seeds
-from entrant.training.run import Chart, Options, Run, load_arrays, open_run, save_arrays
+from entrant.training.nnue.method import Method
+from entrant.training.nnue.stream import Stream, load
+from entrant.training.nnue.student import Losses, Step
+from entrant.training.run import Arrays, Chart, Json, Options, Run, open_run
 
-GAMES_PER_FILE = 250
-PAIRS_PER_TASK = 10
-HELD_OUT_FILES = 40  # one in this many is not learnt from
-REPORTS = 8  # for each generation's learning
-GATE = Sprt(0, 20, model="logistic")
+REPORTS = 8  # points on the curves, for each generation's learning
+JUDGED_FILES = 12  # the latest held-out files, which are kept in memory
+PASS_SCORE = 0.5144  # 10 Elo, so the gate's SPRT is of 0 against 20 Elo
 CHART = Chart(
     "step", [["loss", "held-out loss"], ["move loss", "held-out move loss"], ["gate score"]]
 )
@@ -37,169 +39,147 @@ class Plan(NamedTuple):
     games: int
     nodes: int
     epochs: float
-    window: int  # the latest games, of any generation, that the net learns from
+    window: int  # how many of the latest games the net learns from
     gate_games: int
     gate_nodes: int
-
-
-class _TimeIsUpError(Exception):
-    pass
+    relabel: float = 0  # the share of the window that the champion searches again
+    relabel_nodes: int | None = None  # by default, ``nodes``
+    games_from: Sequence[Path] = ()  # other runs' folders, whose games are copied in once
 
 
 def train(
-    method: Method, options: Options, teacher: str, width: int, plan: Plan, last: int, device: str
+    method: Method,
+    options: Options,
+    teacher: str,
+    width: int,
+    plan: Plan,
+    last: int,
+    device: str,
+    kind: str | None = None,
 ) -> Path:
-    """Run or resume until generation ``last``, and return the champion's path."""
-    kept = _model_path(options.out, 0)  # once it is there, the teacher no longer counts
+    """Run or resume until generation ``last``, and return the champion's path.
+
+    The new models are of this ``kind``. The default is the teacher's, if that can be trained.
+    """
+    kept = options.out / "generation-0.json"  # a copy of the teacher, which a resumed run uses
     first = method.load(str(kept) if kept.exists() else teacher)
-    with open_run(options, f"{method.game} nnue", {"width": width}, CHART) as run:
+    students = {nnue.KIND: method.student, **method.other_students}
+    kind = kind or (first["kind"] if first["kind"] in students else nnue.KIND)
+    if kind not in students:
+        raise InputError(f"--kind must be {' or '.join(students)}, not {quote(kind)}")
+    if plan.relabel and not method.relabel:
+        raise InputError(f"{method.game} cannot relabel its games")
+    method = method._replace(student=students[kind])
+    terms = {"width": width} if kind == nnue.KIND else {"width": width, "kind": kind}
+    with open_run(options, f"{method.game} nnue", terms, CHART) as run:
+        learner = Learner(method, first, width, start_torch(options.seed, options.jobs, device))
+        trainer = _Trainer(run, method, learner, plan)
         if not kept.exists():
             save_model(kept, first)
-        learner = Learner(method, first, width, start_torch(options.seed, options.jobs, device))
+        return trainer.train(last)
+
+
+class _Trainer(Loop):
+    """Trains one net throughout, and lets it challenge the champion after each generation."""
+
+    games_per_task = window.GAMES_PER_FILE
+    pausable = True
+
+    def __init__(self, run: Run, method: Method, learner: Learner, plan: Plan) -> None:
+        super().__init__(run)
+        self._method, self._learner, self._plan = method, learner, plan
         restore_parts(run, learner.parts)
-        trainer = _Trainer(method, run, learner, plan)
-        try:
-            while trainer.stage.generation <= last:
-                trainer.advance()
-        except _TimeIsUpError:
-            trainer.save()
-        write_atomically(run.folder / "model.json", trainer.champion())
-    return run.folder / "model.json"
-
-
-def _model_path(folder: Path, generation: int) -> Path:
-    return folder / f"generation-{generation}.json"
-
-
-class _Stage(NamedTuple):
-    generation: int = 1
-    champion: int = 0
-    earlier_steps: int = 0  # of the generations before
-    steps: int = 0  # of this one
-    learnt: bool = False
-    pairs: Sequence[float] = ()  # the gate's results so far
-
-
-class _Trainer:
-    def __init__(self, method: Method, run: Run, learner: Learner, plan: Plan) -> None:
-        self._method, self._run, self._learner, self._plan = method, run, learner, plan
         with reading(str(run.checkpoint)):
-            self.stage = _Stage(*run.state.get("stage", ()))
+            self._copied = list(map(str, run.state.get("copied", ())))  # of ``games_from``
+            # The steps since the last report: their number, and the sum of each of their losses.
+            steps, sums = run.state.get("unreported", (0, {}))
+            self._unreported = int(steps)
+            self._sums: Losses = {name: torch.tensor(float(each)) for name, each in sums.items()}
+        sources = {str(folder.resolve()): folder for folder in plan.games_from}
+        self._sources = {key: sources[key] for key in sources if key not in self._copied}
+        for folder in self._sources.values():
+            if folder.resolve() == run.folder.resolve():
+                raise InputError(f"{folder}: --games-from takes another run's folder than --out")
+            window.require_games(method, folder)
 
-    def champion(self) -> str:
-        return read_text(_model_path(self._run.folder, self.stage.champion))
+    @property
+    def progress(self) -> int:
+        return self.stage.earlier_steps + self.stage.steps
 
-    def save(self) -> None:
-        save_parts(self._run, self._learner.parts, {"stage": self.stage})
+    def write_checkpoint(self, state: Json) -> None:
+        sums = {name: each.item() for name, each in self._sums.items()}
+        state = {**state, "copied": self._copied, "unreported": (self._unreported, sums)}
+        save_parts(self.run, self._learner.parts, state)
 
-    def advance(self) -> None:
-        if not self.stage.learnt:
-            if not self.stage.steps:
-                self._play()
-            self._learn()
+    def play(self) -> None:
+        self._copy_games()
+        plan, size = self._plan, window.GAMES_PER_FILE
+        seeds, files = self.seeds("game", plan.games), {}
+        for first in range(0, len(seeds), size):
+            path = window.games_path(self.run.folder, self.stage.generation, first)
+            files[path] = seeds[first : first + size]
+        champion = read_text(self.model_path(self.stage.champion))
+        self.play_files(partial(self._method.play, champion, plan.nodes), files)
+        if plan.relabel and self._method.relabel:
+            self._relabel(partial(self._method.relabel, champion, plan.relabel_nodes or plan.nodes))
+
+    def learn(self, random: np.random.Generator) -> dict[str, float]:
+        with window.Window(self.run, self._plan.window).examples(self._method) as (learnt, others):
+            stream = Stream(learnt, self._learner.batch, int(random.integers(2**63)))
+            held_out = load(others[-JUDGED_FILES:])
+            self._take_steps(stream, held_out)
+        self._export(held_out, stream.positions)
+        return {}  # the losses have been recorded along the way
+
+    def gate(self) -> Gate:
+        generations = self.stage.generation, self.stage.champion
+        challenger, champion = (read_text(self.model_path(each)) for each in generations)
+        duel = partial(self._method.duel, challenger, champion, self._plan.gate_nodes)
+        return Gate(duel, self._plan.gate_games, PASS_SCORE)
+
+    def _copy_games(self) -> None:
+        for key in list(self._sources):
+            source, number = self._sources.pop(key), len(self._copied)
+            count = window.copy_games(source, self.run.folder, self.stage.generation, number)
+            self.run.display.say("", [f"{source}: files of games copied: {count}"], notable=True)
+            self._copied.append(key)
             self.save()
-        won = self._gate()
-        stage = self.stage
-        champion = stage.generation if won else stage.champion
-        self.stage = _Stage(stage.generation + 1, champion, stage.earlier_steps + stage.steps)
-        self.save()
 
-    def _play(self) -> None:
-        """Play the missing files of games. Each depends only on the champion and its seeds."""
-        seeds, missing = self._seeds("game", self._plan.games), {}
-        for start in range(0, len(seeds), GAMES_PER_FILE):
-            path = self._run.folder / f"games-{self.stage.generation:04}-{start:08}.npz"
-            if not path.exists():
-                missing[path] = seeds[start : start + GAMES_PER_FILE]
-        play = partial(on_seeds, partial(self._method.play, self.champion(), self._plan.nodes))
-        self._run.display.start(0, len(missing))
+    def _relabel(self, search: Callable[[Arrays], Arrays]) -> None:
+        latest, generation = window.Window(self.run, self._plan.window), self.stage.generation
+        if paths := latest.stalest(self._plan.relabel, generation):
+            self.run.display.start(0, len(paths))
+            for done, _ in enumerate(latest.relabel(search, self.in_time(paths), generation), 1):
+                self.run.display.advance(done)
+            self.keep_time()
 
-        def in_time() -> Iterator[tuple[Path, list[str]]]:
-            for task in missing.items():
-                yield task
-                if self._run.seconds_left <= 0:  # the games in hand are finished and kept
-                    return
+    def _take_steps(self, stream: Stream, held_out: Positions) -> None:
+        learner, display = self._learner, self.run.display
+        total = math.ceil(self._plan.epochs * stream.positions / learner.batch)
+        steps = range(self.stage.steps, total)
+        batches = stream.batches(steps, learner.student.prepare, torch.get_num_threads())
+        display.start(steps.start, total)
+        with closing(batches):
+            for done, batch in zip(steps, batches, strict=True):
+                for name, loss in learner.learn(batch, Step(done, total, stream.positions)).items():
+                    self._sums[name] = self._sums.get(name, 0) + loss
+                self._unreported += 1
+                self.stage = self.stage._replace(steps=done + 1)
+                display.advance(done + 1)
+                if (done + 1) * REPORTS // total > done * REPORTS // total:
+                    means = {name: each / self._unreported for name, each in self._sums.items()}
+                    self.run.record(self.progress, learner.measures([means], held_out))
+                    self._unreported, self._sums = 0, {}
+                self.keep_time()
 
-        for done, ((path, _), games) in enumerate(self._run.pool.as_finished(play, in_time()), 1):
-            save_arrays(path, games)
-            self._run.display.advance(done)
-        if missing:
-            self._keep_time()
-
-    def _learn(self) -> None:
-        learnt, held_out = self._examples()
-        total = math.ceil(self._plan.epochs * len(learnt.kept) / self._learner.batch)
-        run, losses = self._run, []
-        run.display.start(self.stage.steps, total)
-        while (done := self.stage.steps) < total:
-            random = np.random.default_rng([run.seed % 2**64, self.stage.generation, done])
-            losses.append(self._learner.step(learnt, random, done, total))
-            self.stage = self.stage._replace(steps=done + 1)
-            run.display.advance(done + 1)
-            if (done + 1) * REPORTS // total > done * REPORTS // total:
-                measures = self._learner.measures(losses, held_out)
-                run.record(self.stage.earlier_steps + done + 1, measures)
-                losses.clear()
-            self._keep_time()
-        path = _model_path(self._run.folder, self.stage.generation)
+    def _export(self, checks: Positions, positions: int) -> None:
+        """Write this generation's model. It inherits the search settings of a like champion."""
+        method, path = self._method, self.model_path(self.stage.generation)
         origin = (
-            f"entrant train {self._method.game} nnue: generation {self.stage.generation} "
-            f"of seed {run.seed}, on {len(learnt.kept)} positions"
+            f"entrant train {method.game} nnue: generation {self.stage.generation} "
+            f"of seed {self.run.seed}, on {positions} positions"
         )
-        self._learner.export(path.with_suffix(".onnx"), learnt, origin)
-        model = self._method.load(str(path.with_suffix(".onnx")))
-        champion = self._method.load(str(_model_path(self._run.folder, self.stage.champion)))
-        search = champion.get("search", {}) if champion["kind"] == model["kind"] else {}
-        save_model(path, {**model, "search": search})
-        self.stage = self.stage._replace(learnt=True)
-
-    def _examples(self) -> tuple[Positions, Positions]:
-        """Load the training set and the held-out set. A lone file has to serve as both."""
-        paths = list(enumerate(sorted(self._run.folder.glob("games-*.npz"))))
-        paths = paths[-math.ceil(self._plan.window / GAMES_PER_FILE) :]
-        read = partial(on_games, self._method.examples)
-        tasks = ((str(path), load_arrays(path)) for _, path in paths)
-        found = {task[0]: each for task, each in self._run.pool.as_finished(read, tasks, ahead=4)}
-        learnt: list[Examples] = []
-        held_out: list[Examples] = []
-        for number, path in paths:
-            (held_out if number % HELD_OUT_FILES == 1 else learnt).append(found[str(path)])
-        if not any(examples["kept"].any() for examples in learnt or held_out):
-            raise InputError(f"{self._run.folder}: it has no positions to learn from")
-        return joined(learnt or held_out), joined(held_out or learnt[:1])
-
-    def _gate(self) -> bool:
-        """Test the new net by SPRT. If the games run out first, a lean to a gain passes."""
-        stage, plan = self.stage, self._plan
-        challenger = read_text(_model_path(self._run.folder, stage.generation))
-        duel = partial(self._method.duel, challenger, self.champion(), plan.gate_nodes)
-        seeds = self._seeds("gate", max(plan.gate_games // 2, 1))
-        starts = range(len(stage.pairs), len(seeds), PAIRS_PER_TASK)
-        tasks = ((start, seeds[start : start + PAIRS_PER_TASK]) for start in starts)
-        early: dict[int, list[float]] = {}  # results count in order, so workers change no verdict
-        results = self._run.pool.as_finished(partial(on_seeds, duel), tasks, ahead=1)
-        self._run.display.start(len(stage.pairs), len(seeds))
-        while not GATE.verdict(llr := GATE.llr(Counter(pairs := self.stage.pairs), 2)):
-            if len(pairs) >= len(seeds):
-                break
-            while len(pairs) not in early:
-                (start, _), early[start] = next(results)
-            self.stage = self.stage._replace(pairs=[*pairs, *early.pop(len(pairs))])
-            self._run.display.advance(len(self.stage.pairs))
-            self._keep_time()
-        remark = (
-            f"generation {stage.generation} {'passes' if llr > 0 else 'fails'} against "
-            f"{stage.champion}, with LLR {llr:.2f} after {2 * len(self.stage.pairs)} games"
-        )
-        at = stage.earlier_steps + stage.steps
-        self._run.record(at, {"gate score": fmean(self.stage.pairs)}, remark)
-        return llr > 0
-
-    def _seeds(self, purpose: str, count: int) -> list[str]:
-        return [f"{self._run.seed}/{self.stage.generation}/{purpose}/{n}" for n in range(count)]
-
-    def _keep_time(self) -> None:
-        if self._run.seconds_left <= 0:
-            raise _TimeIsUpError
-        if self._run.save_is_due:
-            self.save()
+        model = method.load(str(self._learner.export(path.with_suffix(".onnx"), checks, origin)))
+        champion = method.load(str(self.model_path(self.stage.champion)))
+        settings = (champion if champion["kind"] == model["kind"] else model).get("search", {})
+        save_model(path, {**model, "search": settings})

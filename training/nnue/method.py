@@ -1,10 +1,9 @@
 """A game's part in ``entrant train GAME nnue``."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from entrant.base import registry
-from entrant.base.errors import reading
 from entrant.bots.model import Model
 from entrant.training.nnue.examples import Examples
 from entrant.training.run import Arrays
@@ -12,31 +11,26 @@ from entrant.training.run import Arrays
 if TYPE_CHECKING:
     import torch
 
-    from entrant.training.nnue.net import Student
+    from entrant.training.nnue.student import Student
 
-Result = TypeVar("Result")
+MakeStudent = Callable[[int, "torch.device"], "Student"]  # from a width and a device
 
 
 class Method(NamedTuple):
-    """Holds a game's functions for workers. Those that play take models' text, nodes and seeds."""
+    """Holds a game's functions. Workers import its module, which must not import PyTorch.
+
+    The functions that search take each model as JSON text, and then the nodes for a move. Games
+    are packed in arrays that can be joined along their first axis, and depend only on their seeds.
+    """
 
     game: str
-    student: Callable[[int, "torch.device"], "Student"]  # by width. Workers start without PyTorch
-    load: Callable[[str], Model]  # any file that can play, as JSON
-    play: Callable[[str, int, Sequence[str]], Arrays]  # a game for each seed, packed
-    examples: Callable[[Arrays], Examples]
-    duel: Callable[[str, str, int, Sequence[str]], list[float]]  # the first's mean, by pair
+    student: MakeStudent  # for a model of the kind ``nnue``
+    load: Callable[[str], Model]  # reads any file that the search can play with
+    play: Callable[[str, int, Sequence[str]], Arrays]  # plays a game for each seed
+    examples: Callable[[Arrays], Examples]  # labels the positions of packed games
+    duel: Callable[[str, str, int, Sequence[str]], list[float]]  # the first model's score per pair
+    relabel: Callable[[str, int, Arrays], Arrays] | None = None  # searches packed games again
+    other_students: Mapping[str, MakeStudent] = {}  # by the kind of model that each makes
 
 
 NNUE = registry.Part("nnue", Method, "entrant.training.{}.nnue", "NNUE to train")
-
-
-def on_seeds(work: Callable[[list[str]], Result], task: tuple[object, list[str]]) -> Result:
-    """Do a worker's task of playing. It is here since the trainer's module imports PyTorch."""
-    return work(task[1])
-
-
-def on_games(examples_of: Callable[[Arrays], Examples], task: tuple[str, Arrays]) -> Examples:
-    """Do a worker's task of reading, and name the file if its games are damaged."""
-    with reading(task[0]):
-        return examples_of(task[1])

@@ -1,6 +1,7 @@
 """Defines the NNUE in floating point: as it learns, and as it is exported."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,15 +9,21 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import Module, Parameter, functional
+from torch.optim import AdamW, Optimizer
 
+from entrant.bots import nnue
 from entrant.bots.model import Model, unpack_tensor
 from entrant.engines.core.nnue import HIDDEN_UNITS, SCALES
 from entrant.training.factorisation import Factor
+from entrant.training.networks.export import export_onnx
+from entrant.training.nnue import student
 from entrant.training.nnue.bags import Bags
-from entrant.training.nnue.examples import Examples
+from entrant.training.nnue.examples import Examples, Positions
 
 MAX_HIDDEN_WEIGHT = 127 / SCALES["hidden_weights"]
-LATER_RATE = 1 / 3  # of a new net's. A faster one forgets as much as it learns
+LATER_RATE = 1 / 3  # scales the rate of a net that starts trained, or it would forget too much
+MAX_DECAY = 0.01  # in one step
+EXPORT_CHECKS = 256  # positions
 ACTIVE_SCALE = SCALES["hidden_biases"] // SCALES["hidden_weights"]
 FIRST_SPREAD = 0.015
 FIRST_BIAS = 0.3  # so that every unit starts inside its clipped range
@@ -34,7 +41,7 @@ class Layers(Module):
         self.output_bias = Parameter(torch.full((1,), -FIRST_BIAS))
 
     def on_grid(self, values: Tensor, scale: int) -> Tensor:
-        """Leave values unquantised. Rounding helps only if the sums are the integer net's own."""
+        """Return the values as they are. A subclass may round them as the integer net does."""
         return values
 
     def judge(self, sums: Tensor) -> tuple[Tensor, Tensor]:
@@ -59,15 +66,16 @@ class Export(NamedTuple):
     free_axes: Mapping[str, Mapping[int, str]] | None = None
 
 
-class Student(Layers):
-    """Trains a game's net by feature factorisation: a row is a base plus a term per factor."""
+class FactorisedStudent(student.Student, Layers):
+    """Trains a model of the kind ``nnue``, and exports it as ONNX.
+
+    It uses feature factorisation: each row of its table is a fixed base plus a term per factor.
+    """
 
     base: Tensor
     table_name = "rows"
     scales: Mapping[str, int] = SCALES  # what 1.0 is, in each tensor of a model
-    batch: int  # positions in a step
-    rate = 0.002
-    decay = 1.6  # of the terms, for each pass over the positions, so that more of them outweigh it
+    decay = 1.6  # the terms' weight decay over one pass, so it counts less in a larger window
 
     def __init__(
         self, width: int, shape: tuple[int, int], parts: Sequence[Factor], device: torch.device
@@ -84,8 +92,11 @@ class Student(Layers):
         self.terms = Parameter(torch.randn(count, shape[1]) * FIRST_SPREAD)
         self.register_buffer("base", torch.zeros(shape))
 
+    def can_start_from(self, model: Model) -> bool:
+        return bool(model["kind"] == nnue.KIND and model["width"] == 2 * len(self.biases))
+
     def start_from(self, model: Model) -> None:
-        """Take a net's weights. Its table is the base, so decay keeps what it knew of rare rows."""
+        """Take a net's weights. Its table becomes the base, which weight decay leaves alone."""
         self.rate *= LATER_RATE
         with torch.no_grad():
             self.terms.zero_()
@@ -94,14 +105,30 @@ class Student(Layers):
                 weights = self.base if name == self.table_name else self.get_parameter(name)
                 weights.copy_(torch.tensor(values).view(weights.shape) / self.scales[name])
 
-    def losses(self, examples: Examples, picks: NDArray[Any]) -> dict[str, Tensor]:
-        """Return a batch's losses by name. Training lowers their sum."""
-        raise NotImplementedError
+    def optimiser(self) -> Optimizer:
+        layers = [each for each in self.parameters() if each is not self.terms]
+        groups: list[dict[str, Any]] = [
+            {"params": [self.terms]},
+            {"params": layers, "weight_decay": 0.0},
+        ]
+        return AdamW(groups, self.rate, fused=True)
+
+    def schedule(self, optimiser: Optimizer, step: student.Step) -> None:
+        super().schedule(optimiser, step)
+        decay = min(self.decay * self.batch / step.positions, MAX_DECAY)
+        optimiser.param_groups[0]["weight_decay"] = decay / self.rate
+
+    def export(self, path: Path, checks: Positions, metadata: Mapping[str, str]) -> Path:
+        net, inputs, outputs, axes = self.exported(checks.examples, checks.kept[-EXPORT_CHECKS:])
+        export_onnx(path, net, inputs, outputs, metadata, axes)
+        return path
 
     def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:
+        """Return the net to export, with the inputs of these positions to check it on."""
         raise NotImplementedError
 
     def table(self) -> Tensor:
+        """Return the feature weights: each row's base plus its terms."""
         return self.base + self._rows.sums(self.terms)
 
     def keep_in_range(self) -> None:
@@ -109,6 +136,7 @@ class Student(Layers):
             self.hidden_weights.clamp_(-MAX_HIDDEN_WEIGHT, MAX_HIDDEN_WEIGHT)
 
     def copied_to(self, net_with_table: Callable[[Tensor], Module]) -> Module:
+        """Copy the weights into a net on the CPU that has a plain table."""
         with torch.random.fork_rng(devices=[]):
             net = net_with_table(self.table().detach().cpu())
         net.load_state_dict(self.state_dict(), strict=False)
