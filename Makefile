@@ -25,9 +25,11 @@ HEAVY := bundle browser train
 LIGHT_TESTS := -m 'not (bench or bundle or browser or slow or train)'
 PINS ?=
 RELEASE_BIN := .cache/release-venv/bin
+# The zips of a release, each as GAME-TARGET.
+ZIPS ?= $(foreach game,hive gomoku,$(addprefix $(game)-,windows linux linux-arm64 macos macos-intel))
 
-.PHONY: demo test install install-all lint test-checked wheel test-wheel release test-release clean \
-	test-wine \
+.PHONY: demo test docs install install-all install-bundle lint test-checked wheel test-wheel \
+	release test-release clean test-wine test-arm test-resolve \
 	soak $(HEAVY:%=test-%)
 
 demo: install
@@ -41,11 +43,13 @@ $(HEAVY:%=test-%): test-%: .venv/test.stamp .venv/%.stamp
 
 install: .venv/install.stamp
 
+install-bundle: .venv/bundle.stamp
+
 # Every extra in one run of pip.
 install-all: | $(BIN)/python
-	$(PIP_EXTRAS) --editable '.[test,lint,bundle,browser,train]' $(PINS)
+	$(PIP_EXTRAS) --editable '.[test,lint,docs,bundle,browser,train]' $(PINS)
 	$(BYTECODE)
-	touch $(patsubst %,.venv/%.stamp,install test lint $(HEAVY))
+	touch $(patsubst %,.venv/%.stamp,install test lint docs $(HEAVY))
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -69,8 +73,16 @@ lint: .venv/lint.stamp .venv/test.stamp
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd,$(BUILD_INPUTS))
 	$(BIN)/mypy
 	$(BIN)/mypy examples
+	MYPYPATH=docs/site $(BIN)/mypy docs/site
 	MYPYPATH=.cache/tree $(BIN)/python -P -m mypy.stubtest --allowlist .ci/stubtest-allowlist $(STUBBED)
 	$(BIN)/python -P -m pytest --quiet tests/test_layers.py
+
+# The manual as a site that works offline. Any warning, such as a broken link, fails the build.
+docs: .venv/docs.stamp
+	rm -rf dist/docs
+	$(BIN)/python -P -m sphinx --quiet --fail-on-warning --fresh-env --conf-dir docs/site \
+		--doctree-dir .cache/doctrees docs dist/docs
+	@echo "Open dist/docs/index.html in a browser."
 
 # The engine tests again, with bounds checks and sanitizers. Needs GCC on Linux.
 test-checked: .venv/test.stamp
@@ -84,10 +96,20 @@ test-checked: .venv/test.stamp
 soak: install
 	$(BIN)/python -P .ci/soak $(GAMES)
 
-# The tests of the main commands, and the signatures, in a Windows Python. Needs micromamba and wine.
+# The protocol, arena and command-line tests, in a Windows Python. Needs micromamba and wine.
 test-wine: .venv/bundle.stamp
 	$(PIP) uv
 	$(BIN)/python -P .ci/wine
+
+# The engine tests and the signatures, in a Python for Linux on Arm. Needs micromamba and qemu-user.
+test-arm: .venv/bundle.stamp
+	$(PIP) uv
+	$(BIN)/python -P .ci/arm
+
+# Whether the dependencies have wheels for each system and version of Python.
+test-resolve: .venv/bundle.stamp
+	$(PIP) uv
+	$(BIN)/python -P .ci/resolve
 
 # An sdist and, from that, a wheel in dist/; and an environment that has only that wheel.
 wheel:
@@ -101,18 +123,18 @@ wheel:
 
 # The installed wheel makes the zips for GUI players. Needs micromamba.
 release: wheel
-	for game in hive gomoku; do for system in windows linux; do \
-		$(RELEASE_BIN)/entrant bundle $$game --target $$system -o dist/entrant-$$game-$$system.zip \
-		|| exit; done; done
+	for zip in $(ZIPS); do \
+		$(RELEASE_BIN)/entrant bundle $${zip%%-*} --target $${zip#*-} -o dist/entrant-$$zip.zip \
+		|| exit; done
 
 test-wheel: wheel
 	bash .ci/wheel-match $(RELEASE_BIN)
 
-# Without wine, the zips for Windows are checked but not played.
+# A zip is played only if this machine, wine or qemu-user can run it. The others' files are checked.
 test-release: release
-	for game in hive gomoku; do for system in windows linux; do \
-		$(RELEASE_BIN)/entrant check $$game dist/entrant-$$game-$$system.zip --time 0.1 \
-		|| exit; done; done
+	for zip in $(ZIPS); do \
+		$(RELEASE_BIN)/entrant check $${zip%%-*} dist/entrant-$$zip.zip --time 0.1 \
+		|| exit; done
 
 clean:
 	rm -rf .venv .cache dist

@@ -1,4 +1,4 @@
-"""entrant's public Python API. docs/python-api.md is its guide.
+"""entrant's public Python API. docs/reference/python-api.md is its guide.
 
 >>> from entrant import api
 >>> api.play_match("gomoku", ["default", "random"], games=2, nodes=500)["players"][0]["wins"]

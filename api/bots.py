@@ -57,7 +57,7 @@ def new_game(game: str, **options: object) -> Any:
     """Return the start of a game, as the bot in its first seat is shown it.
 
     The options are those of the server's ``open``, such as ``variant``, ``size``, ``position`` and
-    ``seed``. docs/own-bots.md describes each game's state.
+    ``seed``. docs/reference/own-bots.md describes each game's state.
 
     >>> new_game("hive", variant="Base+M").legal_moves()
     ['wS1', 'wB1', 'wG1', 'wA1', 'wM']

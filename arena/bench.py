@@ -41,7 +41,7 @@ class DiceReferee:
 
 
 def cost_per_move(run: Run) -> dict[str, Any]:
-    """The processor time of the arena and its worker, with records and journal, without players.
+    """Measure the processor time that the arena and its worker spend on a move, without players.
 
     It counts from the tenth game, by when every process has started.
     """
@@ -75,7 +75,7 @@ def gain_from_two_workers(run: Run) -> dict[str, Any]:
 
 
 def growth(games: int) -> dict[str, Any]:
-    """One run of instant games, looked at after a tenth of them and at the end."""
+    """Measure memory and reading time a tenth of the way through a long run, and at its end."""
     sizes, memory, reading = [games // 10, games], [], []
     players = [Player(name, [], ours=False) for name in "ab"]
     run = Run(MatchConfig(["a", "b"], 2, games, "round-robin"), DiceReferee(), players, _numbers)

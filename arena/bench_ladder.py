@@ -21,7 +21,7 @@ MOST_GAMES = 4000  # of one newcomer
 
 class _Placing(NamedTuple):
     games: int
-    miss: float  # the rating less the true one
+    miss: float  # the estimated rating minus the true one
     held: bool  # whether its interval held the truth
 
 
@@ -97,7 +97,7 @@ def _watcher(standings: Standings) -> Callable[[], bool]:
         if (games := standings.games - before) < due:
             return False
         excess = (standings.ratings().error(FIELD) or math.inf) / TARGET_ELO
-        # An interval shrinks as the root of the games, so this is about half the way to go.
+        # An interval shrinks with the square root of the games, so this goes about half of the way.
         due = math.ceil(games * min(max(excess, 1.01), 2) / seats) * seats
         return excess <= 1
 

@@ -1,4 +1,4 @@
-"""Measures how often the ratings' intervals hold the truth, in runs that seeded dice decide."""
+"""Measures how often the ratings' intervals contain the true rating, in simulated runs."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,10 +21,11 @@ from entrant.arena.worker import GameBatch
 
 # How luck is dealt. Under each, a player's expected score against another is as their Elo says.
 FRESH = "fresh"  # anew in each game
-DRAWS = "draws"  # so too, but the last two places are played for twice, and shared if that splits
+# As FRESH, but the last two places are played for twice, and are shared if each wins once.
+DRAWS = "draws"
 SEATS = "seats"  # half of the groups have a lopsided setup: each seat's luck lasts for the group
 FORM = "form"  # in half of the groups the setup suits some players: their luck lasts for the group
-MAPS = "maps"  # so too, but it lasts through every line-up's games on that setup
+MAPS = "maps"  # as FORM, but the luck lasts through every line-up's games on that setup
 LUCKS = (FRESH, DRAWS, SEATS, FORM, MAPS)
 
 

@@ -54,7 +54,7 @@ def _server(clients: int) -> Iterator[tuple[Address, psutil.Process]]:
 
 
 def _random_game(client: Client, game: str) -> list[str]:
-    """No moves for a game whose seats act at once."""
+    """Return the moves of a random game, or none if the game's seats act at once."""
     table, moves = client.call("open", game, {"bot": "random"}), list[str]()
     state = client.call("observe", table)
     while "to_move" in state and not state["over"] and len(moves) < MAX_MOVES:
@@ -65,7 +65,10 @@ def _random_game(client: Client, game: str) -> list[str]:
 
 
 def _play(client: Client, game: str, moves: Sequence[str], calls: int) -> dict[str, float]:
-    """The rates count the time of opening and closing each table too."""
+    """Time calls of ``play``, first one by one and then pipelined.
+
+    The rates count the time of opening and closing each table too.
+    """
     rounds, trips = -(-calls // len(moves)), []
     start = now()
     for _ in range(rounds):
@@ -104,7 +107,10 @@ def _crowd(
     clients: int,
     tables: int,
 ) -> dict[str, Any]:
-    """All clients stay connected. Memory is read after each tenth of the tables."""
+    """Load the server with many clients and tables, and measure its memory.
+
+    All clients stay connected. Memory is read after each tenth of the tables.
+    """
     share = -(-tables // (10 * clients))
 
     def visit(client: Client, first: int) -> None:

@@ -81,7 +81,7 @@ def fit(comparisons: Comparisons, islands: list[list[int]]) -> tuple[Floats, Flo
     bread = np.linalg.inv(information + means) - means
     shrinkage = Shrinkage(comparisons)
     trust = information.diagonal() / (information.diagonal() + shrinkage.own_doubt)
-    # The prior's games have residuals too, without which a clean sweep would seem certain.
+    # The prior's virtual games add to the residuals, or a clean sweep would seem certain.
     surprises = prior_games * (chances - chances.T) ** 2 / 2
     seen, expected = surprises.sum() / 2, 0.0
     meat = _laplacian(surprises * np.minimum.outer(trust, trust))

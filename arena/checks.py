@@ -56,7 +56,7 @@ def run_checks_on(
             process.close()
         # A check that stops a search asks for a legal move, which the engine may give.
         failures += [each for each in process.take_fallbacks() if each.cause != STOPPED]
-        if failures:  # whatever else was found, it was found of the fallback
+        if failures:  # any other finding would describe the fallback's moves, and not the bot's
             yield Finding(name, False, fallback_fault(failures))
             continue
         stderr = process.take_stderr()

@@ -6,7 +6,8 @@ from operator import add
 
 from entrant.arena.entries import Entry
 
-# Each two players of a group, the lower number first, and how many games their meetings are worth.
+# For each pair in a group: both players, the lower number first, and their meetings' worth in
+# games.
 Meetings = tuple[tuple[int, int, float], ...]
 # For the groups that had the same meetings: their number, the sum of the first player's wins in
 # each meeting, and the sum of the products of those wins, for each two meetings.

@@ -54,7 +54,10 @@ def _named(player: Player) -> list[str]:
 
 
 def _is_harmless(sibling: str) -> bool:
-    """A stranger chooses what to import, and so must reach only Python's files that way."""
+    """Tell whether a module that a sandboxed bot imports may be shown to it.
+
+    An untrusted bot chooses what it imports, so its imports must expose only Python source files.
+    """
     is_code = os.path.isfile(sibling) or os.path.isfile(os.path.join(sibling, "__init__.py"))
     return is_code and not os.path.islink(sibling) and os.path.dirname(sibling) not in homes()
 

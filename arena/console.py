@@ -57,20 +57,23 @@ class Console(Protocol):
     def draw(self, hint: str | None = None) -> Styled: ...
 
     def read(self, line: str) -> str | Styled:
-        """A move, or else an answer, such as the choices that the line leaves. Or InputError."""
+        """Read a typed line as a move, or return a reply to show, such as a list of choices.
+
+        Raises InputError if the line is neither.
+        """
 
     def spell(self, move: str) -> str:
-        """As a person would type it."""
+        """Write a move as a person would type it."""
 
     def spell_score(self, score: int) -> str: ...
 
     def ending(self) -> str:
-        """Why the game is over."""
+        """Say why the game is over."""
 
 
 @runtime_checkable
 class Explaining(Protocol):
-    """What a Console adds, to teach its game."""
+    """The further methods of a Console that can explain its game's rules."""
 
     goal: str  # one sentence
 
@@ -78,7 +81,7 @@ class Explaining(Protocol):
 
 
 class Players(NamedTuple):
-    """What a record holds beside the board."""
+    """The facts about a game's players that a saved record holds."""
 
     names: tuple[str, str]  # in the order of play
     resigned: int | None  # the side that did
@@ -86,7 +89,7 @@ class Players(NamedTuple):
 
 @runtime_checkable
 class Recording(Protocol):
-    """What a Console adds, to save its game."""
+    """The further methods of a Console that can save its game."""
 
     suffixes: tuple[str, ...]  # the usual one first
 
@@ -151,7 +154,7 @@ class Session:
         self._new()
 
     def answer(self, line: str) -> bool:
-        """Whether the person plays on."""
+        """Act on a line that the person typed, and tell whether the session goes on."""
         line = line.strip().strip("\ufeff")
         command = "" if line in self._table.legal() else line.lower()  # a move may be named swap
         if command in ("quit", "exit"):

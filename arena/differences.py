@@ -1,4 +1,4 @@
-"""Names the first places where a record and a simulation part."""
+"""Describes the first places where a record differs from a simulation."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from typing import Any
 
 
 def compare(place: str, recorded: Any, ours: Any) -> Iterator[str]:
-    """Numbers must be equal to the last bit."""
+    """Yield each difference between a recorded value and ours. Numbers must be exactly equal."""
     if recorded == ours:
         return
     if isinstance(recorded, dict) and isinstance(ours, dict):

@@ -4,8 +4,11 @@ from array import array
 
 
 class Digests:
-    """Open addressing on 32-bit fingerprints. A new digest is mistaken for an old one in about
-    one case in a billion."""
+    """Remembers which digests it has seen, in a fixed amount of memory.
+
+    Open addressing on 32-bit fingerprints. A new digest is mistaken for an old one in about one
+    case in a billion.
+    """
 
     def __init__(self, most: int) -> None:
         self._slots = array("I", [0]) * (most + most // 2 + 2)
@@ -20,7 +23,7 @@ class Digests:
             self._slots, self._most = array("I", [0]) * (room + room // 2 + 2), self._count + room
 
     def add(self, digest: int) -> bool:
-        """Whether it is new. Its 64 bits must be evenly spread."""
+        """Add a digest, and tell whether it is new. Its 64 bits must be evenly spread."""
         fingerprint = digest & 0xFFFFFFFF or 1
         for slots in *self._full, self._slots:
             slot = (digest >> 32) % len(slots)

@@ -1,4 +1,4 @@
-"""The logistic Elo difference and its 95% error bar."""
+"""The logistic Elo difference and its 95% interval."""
 
 import math
 from collections.abc import Mapping
@@ -16,22 +16,52 @@ class Elo(NamedTuple):
     error: float
 
 
+class EloInterval(NamedTuple):
+    """An Elo difference and its 95% interval, which reaches further on the side away from 0."""
+
+    difference: float
+    low: float
+    high: float
+
+    @property
+    def error(self) -> float:
+        return (self.high - self.low) / 2
+
+
 def moments(samples: Samples) -> tuple[float, float]:
-    """The mean and the population variance."""
+    """Return the mean and the population variance."""
     total = sum(samples.values())
     mean = sum(score * count for score, count in samples.items()) / total
     return mean, sum((score - mean) ** 2 * count for score, count in samples.items()) / total
 
 
-def estimate(samples: Samples) -> Elo | None:
-    """None when the samples do not vary, or the interval reaches a clean sweep."""
-    if sum(count > 0 for count in samples.values()) < 2:
+def interval(by_games: Mapping[int, Samples]) -> EloInterval | None:
+    """Estimate the Elo difference from samples that are sorted by how many games each holds.
+
+    A sample weighs as much as its games. The result is None if the samples do not vary, or if the
+    interval reaches a score of 0 or 1.
+    """
+    cells = [
+        (score, games, count)
+        for games, samples in by_games.items()
+        for score, count in samples.items()
+        if count > 0
+    ]
+    if len({score for score, _, _ in cells}) < 2:
         return None
-    mean, variance = moments(samples)
-    spread = Z_95 * math.sqrt(variance / sum(samples.values()))
+    total = sum(games * count for _, games, count in cells)
+    mean = sum(score * games * count for score, games, count in cells) / total
+    squares = sum(((score - mean) * games) ** 2 * count for score, games, count in cells)
+    spread = Z_95 * math.sqrt(squares) / total
     if mean - spread <= 0 or mean + spread >= 1:
         return None
-    return Elo(elo_of(mean), (elo_of(mean + spread) - elo_of(mean - spread)) / 2)
+    return EloInterval(elo_of(mean), elo_of(mean - spread), elo_of(mean + spread))
+
+
+def estimate(samples: Samples) -> Elo | None:
+    """Estimate the Elo difference and its error from samples of equal weight."""
+    found = interval({1: samples})
+    return Elo(found.difference, found.error) if found else None
 
 
 def elo_of(score: float) -> float:

@@ -83,7 +83,7 @@ class MatchConfig(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """Each list has an item per seat."""
+    """One finished game, as the journal stores it. Each list has an item per seat."""
 
     game: int
     group: int
@@ -110,7 +110,10 @@ class Entry(NamedTuple):
         return {k: v for k, v in self._asdict().items() if v or k not in ("figures", "void")}
 
     def game_scores(self) -> list[float] | None:
-        """The first release's journals have them only in the ending, as ``cause: unit 5, 3``."""
+        """Return each seat's own score in the game, if that is known.
+
+        Journals of the first release have the scores only in the ending, as ``cause: unit 5, 3``.
+        """
         if self.scores is None and (found := _SCORES_IN_ENDING.search(str(self.ending))):
             scores = list(map(float, found[1].split(", ")))
             return scores if len(scores) == len(self.players) and not any(self.forfeited) else None

@@ -51,7 +51,11 @@ class Pool(NamedTuple):
     def as_finished(
         self, work: Callable[[Task], Result], tasks: Iterable[Task], *, ahead: int = 0
     ) -> Iterator[tuple[Task, Result]]:
-        """Tasks are drawn only as slots fall free, and ``ahead`` more to keep the workers busy."""
+        """Run tasks in the pool, and yield each with its result as it finishes.
+
+        A task is taken from ``tasks`` only when a slot is free. ``ahead`` more keep the workers
+        busy.
+        """
         waiting = iter(tasks)
         running: dict[Future[Result], Task] = {}
         try:
@@ -92,7 +96,10 @@ def open_pool(
 
 @contextmanager
 def _local_pool(jobs: int) -> Iterator[Pool]:
-    """A process per game, since threads would bill their waits for each other to the players."""
+    """Open a pool of worker processes on this machine.
+
+    Threads would not do, since their waits for each other would count as the players' time.
+    """
     context = multiprocessing.get_context("spawn")
     lifeline, our_end = context.Pipe(duplex=False)
     executor = ProcessPoolExecutor(jobs, context, _start_worker, (lifeline,))
@@ -126,7 +133,7 @@ def _start_worker(lifeline: Connection) -> None:
 
 
 class _ClusterPool(Pool):
-    """Its slots follow the workers. With none it still takes a task, which waits for one."""
+    """A pool whose slots follow a cluster's workers. With none, one task may wait for a worker."""
 
     @property
     def slots(self) -> int:

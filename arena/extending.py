@@ -78,7 +78,10 @@ def _require_growable(standings: Standings, spec: MatchSpec, adding: bool, sched
 
 
 def _games_for(terms: MatchConfig, newcomers: int, schedule: str) -> int:
-    """On a ladder, each newcomer plays as many games as the others have on average."""
+    """Count the games that new players add to a run.
+
+    On a ladder, each newcomer plays as many games as the others have on average.
+    """
     players = len(terms.names)
     if schedule != LADDER:
         return games_for_newcomers(terms.stages(), terms.seats, terms.balanced, players + newcomers)

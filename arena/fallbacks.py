@@ -52,7 +52,7 @@ class FallbackFile:
         return found
 
     def empty(self) -> None:
-        """Free the disk of what the file holds, which ``take`` still gives. The player is idle."""
+        """Truncate the file, but keep its reports for ``take``. The player must be idle."""
         with self._lock, suppress(OSError):
             self._read()
             if not self._file.closed and self._file.tell() > len(GREETING):
@@ -88,12 +88,12 @@ def within_caps(failures: Iterable[Fallback]) -> list[Fallback]:
 
 
 def warns_of_fault(stderr: str) -> bool:
-    """Whether an engine that sends no reports says that its bot raised or moved illegally."""
+    """Tell whether an engine that sends no reports says that its bot raised or moved illegally."""
     return any(WARNING_PREFIX + warning in stderr for warning in _FAULTS)
 
 
 def warns_of_fallback(stderr: str) -> bool:
-    """As ``warns_of_fault``, but an overrun counts too."""
+    """Tell whether an engine's stderr shows a fault, as ``warns_of_fault`` does, or an overrun."""
     return warns_of_fault(stderr) or WARNING_PREFIX + _OVERRUN in stderr
 
 

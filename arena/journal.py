@@ -34,7 +34,10 @@ class Bookmark:
 
 
 class Journal:
-    """A last line that was torn by a crash is passed over, and dropped at the next append."""
+    """Reads and appends the lines of a journal.
+
+    A last line that was torn by a crash is passed over, and dropped at the next append.
+    """
 
     def __init__(self, folder: Path, kind: str) -> None:
         self.path = folder / "journal.jsonl"
@@ -64,7 +67,7 @@ class Journal:
         write_atomically(self.path, self._line(text))
 
     def _line(self, text: str) -> bytes:
-        """Nothing is written that would not be read."""
+        """Encode a line for the journal, and refuse one that is too long to be read back."""
         if len(text) >= MAX_LINE_BYTES:
             raise InputError(f"{self.path}: a line to be written {_TOO_LONG}")
         return text.encode() + b"\n"
@@ -79,7 +82,10 @@ class Journal:
         return header
 
     def entries(self, bookmark: Bookmark | None = None) -> Iterator[tuple[int, Line]]:
-        """Each object after the header or the bookmark, which moves on, with its line number."""
+        """Yield each object with its line number, from the header or the bookmark onwards.
+
+        The bookmark advances as the lines are read.
+        """
         bookmark = bookmark or Bookmark()
         lines = self._lines(bookmark)
         if not bookmark.offset:

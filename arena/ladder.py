@@ -29,7 +29,10 @@ _TIE_BREAK = 1e-6
 
 
 class _Slot(NamedTuple):
-    """The place of a group in the run. Results never change it, so a resumed run has the same."""
+    """Describes one group of games before its players are picked.
+
+    The place of a group in the run. Results never change it, so a resumed run has the same.
+    """
 
     numbers: range  # of its games; fewer than its seats only where the run's total cuts it short
     seats: int
@@ -101,7 +104,7 @@ def _slots(stages: Sequence[Stage], setups: Mapping[int, Setups], used: int) -> 
 
 
 class _Design:
-    """The covariance that the ratings will have once every group dealt so far has been played."""
+    """Tracks the covariance that the ratings will have once all groups dealt so far are played."""
 
     def __init__(self, standings: Standings) -> None:
         worth = fmean(map(_worth, standings.terms.seat_counts()))
@@ -132,7 +135,8 @@ class _Design:
         covariance = self._covariance[: slot.players, : slot.players]
         gained = self._information[: slot.players, : slot.players] * slot.seats * _worth(slot.seats)
         aims = covariance if slot.newcomer is None else covariance[[slot.newcomer]]
-        # How much variance each two would take from the ratings that are aimed at.
+        # For each pair, how much a game between them would reduce the variance of the target
+        # ratings.
         lessons = gained * _gaps(aims.T @ aims) / (1 + gained * _gaps(covariance))
         luck = np.array([1 + _TIE_BREAK * random.random() for _ in covariance])
         if slot.newcomer is None:
@@ -153,5 +157,5 @@ def _gaps(products: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _worth(seats: int) -> float:
-    """Return how many separate games one game is worth to each two in it, as the ratings count."""
+    """Return how many independent two-player games one game is worth to each pair in it."""
     return 3 / (seats + 1)

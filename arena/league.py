@@ -18,7 +18,7 @@ _FIRST_DIGESTS = 1 << 15
 
 
 class _Pool:
-    """Games of any runs. One that repeats a game of another run is a duplicate too."""
+    """Pools the games of several runs. A game that repeats one of another run is a duplicate."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self.scoreboard = Scoreboard(names)
@@ -49,7 +49,10 @@ class _Pool:
 
 
 class League:
-    """Players are matched by name, and listed in the order in which the runs name them."""
+    """Rates the players of one or more runs together.
+
+    Players are matched by name, and listed in the order in which the runs name them.
+    """
 
     def __init__(self, folders: Sequence[Path], by: str | None = None) -> None:
         self._runs = [RunReader(folder) for folder in folders]
@@ -117,7 +120,7 @@ class League:
             raise InputError(f"runs of different games have no common scale: {runs}")
 
     def _warn_of_namesakes(self) -> None:
-        """Two versions of a bot have one name unless they were given their own."""
+        """Warn if two runs use one name for players with different files."""
         first: dict[str, tuple[Path, set[str]]] = {}
         for run in self._runs:
             with run.faults():

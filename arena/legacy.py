@@ -24,7 +24,7 @@ class Replayer(Protocol):
 
 
 def ratings(wins: Sequence[Sequence[float]]) -> list[float]:
-    """Bradley-Terry ratings in Elo, with a mean of 0. A draw is half a win each way."""
+    """Fit Bradley-Terry ratings in Elo, with a mean of 0. A draw is half a win each way."""
     if len(wins) == 2:  # the closed form spares loading numpy
         lead = elo_of((wins[0][1] + PRIOR_WINS) / (wins[0][1] + wins[1][0] + 2 * PRIOR_WINS))
         return [lead / 2, -lead / 2]

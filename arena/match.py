@@ -42,7 +42,10 @@ def play_run(
     folder: RunFolder | None,
     report: Callable[[Entry, Outcome], None],
 ) -> None:
-    """``standings`` holds the games that were played before, and gains the rest."""
+    """Play a run's remaining games, and save and report each one.
+
+    ``standings`` holds the games that were played before, and gains the rest.
+    """
     if standings.stopped:
         return
     keep_apart(run.players, folder.path if folder else None)
@@ -62,13 +65,15 @@ def play_run(
 
 def _played(run: Run, standings: Standings, pool: Pool) -> Iterator[tuple[Fixture, Outcome]]:
     """Yield each game as it finishes. Add it to the standings before asking for the next."""
-    # A ladder's choice is the better for being late, and at -j 1 then depends on no timing.
+    # A ladder picks better with the latest results, so it plans nothing ahead. At -j 1 its choice
+    # then depends on no timing.
     ahead = 0 if run.terms.schedule == schedule.LADDER else pool.slots
     for groups in _rounds(run, standings):
         batches = _batches(run, _unplayed(groups, standings), pool.remote)
         for batch, outcomes in pool.as_finished(play_batch, batches, ahead=ahead):
             for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
-                for player in fixture.players:  # so that a new worker's first start is no first
+                # These are known to start, even on a new worker, so a later failure is a forfeit.
+                for player in fixture.players:
                     run.players[player].proven = True
                 yield fixture, outcome
 
@@ -151,7 +156,11 @@ def _unplayed(groups: Iterable[list[Fixture]], standings: Standings) -> Iterator
 
 
 def _batches(run: Run, groups: Iterable[list[Fixture]], remote: bool) -> Iterator[GameBatch]:
-    """On a cluster a whole group stays on one machine, whose speed then cancels out."""
+    """Divide the games into tasks for the workers.
+
+    On a cluster a whole group of games stays on one machine, so that its speed affects both sides
+    alike.
+    """
     smaller = {referee.seats: referee for referee, _ in run.smaller}
     for games in groups if remote else ([fixture] for group in groups for fixture in group):
         players = {player: run.players[player] for player in games[0].players}

@@ -7,6 +7,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from entrant.arena.clock import Clock
+from entrant.arena.match_values import (
+    parse_error_rate,
+    parse_game_clock,
+    parse_hypotheses,
+    parse_lineup,
+)
 from entrant.arena.players import Player, PlayerSpec, split_name
 from entrant.arena.referee import Referee
 from entrant.arena.schedule import SCHEDULES
@@ -15,7 +21,6 @@ from entrant.arena.sprt import MODELS
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_MATCH_GAMES
 from entrant.base.options import (
-    BadValueError,
     Option,
     integer,
     key_value,
@@ -28,7 +33,6 @@ from entrant.base.registry import Part
 from entrant.protocol.limits import Limits
 
 DEFAULT_GAMES = 10
-MAX_SPRT_ELO = 200
 TAIL_LOGS, FULL_LOGS = "tail", "full"
 
 
@@ -132,6 +136,8 @@ class MatchRules(ABC):
     move_seconds = 0.1  # the default
     dialects: tuple[str, ...] = ()  # the ways in which its engines may take a clock
     options: tuple[Option[Any], ...] = ()
+    example_players = "default random"  # for the examples in --help
+    example_flags = ""  # any flags that those examples cannot do without
 
     @abstractmethod
     def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> Referee[Any]:
@@ -159,7 +165,7 @@ class MatchRules(ABC):
 
     def shared_options(self) -> list[Option[Any]]:
         """List the options that every game has, each of which is a field of MatchSpec."""
-        dialect = f"how the player NAME takes its clock: {', '.join(self.dialects)}"
+        dialect = f"how time limits are written for the player NAME: {', '.join(self.dialects)}"
         option = Option[Any]("dialect", key_value, [], dialect, "NAME=DIALECT")
         playing = [self._mixed(o) if o.name == "seats" else o for o in self.playing_options()]
         return [*_SCHEDULE_OPTIONS, *[option] * bool(self.dialects), *playing]
@@ -173,78 +179,171 @@ class MatchRules(ABC):
 
         if len(set(self.seats) - {1}) < 2:
             return seats
-        return Option("seats", parse, seats.default, f"{seats.summary}; a ladder mixes N,N", "N")
+        return Option(
+            "seats",
+            parse,
+            seats.default,
+            f"{seats.summary}; a ladder can mix several, as in 2,4",
+            "N",
+        )
 
     def playing_options(self) -> list[Option[Any]]:
         """List those of the shared options that any command which plays games takes."""
         usual, count = MatchSpec(""), whole_number(1)
-        seats = f"in a game: {' or '.join(map(str, self.seats))} (default {self.seats[0]})"
-        per_game = "per game, with an increment per move"
+        seats = " or ".join(map(str, self.seats))
+        seats = f"{seats} (default {self.seats[0]})" if self.seats[1:] else f"always {seats}"
         return [
-            Option("time", seconds, None, f"per move (default {self.move_seconds:g})", "SECONDS"),
-            Option("clock", _game_clock, None, per_game, "S[+S]", separator="+"),
-            Option("depth", count, usual.depth, "per move", "N"),
-            Option("nodes", count, usual.nodes, "per move", "N"),
-            Option("margin", seconds, usual.margin, "a move this late forfeits (default 1 s)"),
-            Option("start_time", seconds, usual.start_time, "to start up (default 30 s)"),
-            Option("memory", count, usual.memory, "for each player", "MB"),
-            Option("seats", one_of(self.seats), self.seats[0], seats, "N"),
-            Option("seed", integer, usual.seed, "default 0", "N"),
+            Option(
+                "time",
+                seconds,
+                None,
+                f"the time for each move (default {self.move_seconds:g}, without other limits)",
+                "SECONDS",
+            ),
+            Option(
+                "clock",
+                parse_game_clock,
+                None,
+                "in a turn-based game, the seconds for a whole game, plus those added after "
+                "each move, as in 60+0.5",
+                "S[+S]",
+                separator="+",
+            ),
+            Option(
+                "depth",
+                count,
+                usual.depth,
+                "in a turn-based game, search each move N plies deep",
+                "N",
+            ),
+            Option(
+                "nodes",
+                count,
+                usual.nodes,
+                "in a turn-based game, search each move for N nodes",
+                "N",
+            ),
+            Option(
+                "margin",
+                seconds,
+                usual.margin,
+                "a player forfeits if its move is this many seconds late (default 1)",
+            ),
+            Option(
+                "start_time",
+                seconds,
+                usual.start_time,
+                "the seconds that a player may take to start (default 30)",
+            ),
+            Option(
+                "memory",
+                count,
+                usual.memory,
+                "a player forfeits if it uses more memory than this (default: no limit)",
+                "MB",
+            ),
+            Option(
+                "seats",
+                one_of(self.seats),
+                self.seats[0],
+                f"the players in each game: {seats}",
+                "N",
+            ),
+            Option(
+                "seed",
+                integer,
+                usual.seed,
+                "the seed of the openings or maps, and of the bots' random choices (default 0)",
+                "N",
+            ),
         ]
 
 
 MATCH: Part[MatchRules] = Part("match", MatchRules, "entrant.arena.{}.match", "matches")
 
-
-def _game_clock(text: str) -> tuple[float, float]:
-    whole, _, increment = text.partition("+")
-    if not seconds(whole):
-        raise BadValueError(f"{quote(text)} leaves no time for the first move")
-    return seconds(whole), seconds(increment or "0")
-
-
-def _hypotheses(text: str) -> tuple[float, float]:
-    try:
-        elo0, elo1 = map(float, text.split(","))
-        if -MAX_SPRT_ELO <= elo0 < elo1 <= MAX_SPRT_ELO:
-            return elo0, elo1
-    except ValueError:
-        pass
-    raise BadValueError(f"{quote(text)} is not two rising numbers within {MAX_SPRT_ELO} of 0")
-
-
-def _error_rate(text: str) -> float:
-    try:
-        if 0 < float(text) < 0.5:
-            return float(text)
-    except ValueError:
-        pass
-    raise BadValueError(f"{quote(text)} is not a chance between 0 and 0.5")
-
-
-def _lineup(text: str) -> tuple[int, ...]:
-    return tuple(whole_number(1)(word) for word in text.split(","))
-
-
 _GAMES = (
-    f"in all, or in each tie of a knockout (default: {DEFAULT_GAMES}, rounded up until all play "
-    "alike; --sprt has no limit)"
+    "how many games to play in all, or in each tie of a knockout (default: "
+    f"{DEFAULT_GAMES}, rounded up so that all players get the same seats; no limit "
+    "with --sprt)"
 )
-_SCHEDULE = f"{', '.join(SCHEDULES)} (default: a round robin, or for --sprt a gauntlet)"
-_LOGS = "what --out keeps of each seat's stderr: tail (the last 4 KB) or full (up to 16 MB)"
+_SCHEDULE = (
+    f"who plays whom: {', '.join(SCHEDULES)} (default: round-robin, or gauntlet with "
+    "--sprt). In a gauntlet the first player meets each of the others. A ladder "
+    "picks the games that improve the ratings most"
+)
+_LOGS = (
+    "how much of each player's stderr --out keeps for each game: tail (the last 4 "
+    "KB, the default) or full (up to 16 MB)"
+)
 _SCHEDULE_OPTIONS: list[Option[Any]] = [
     Option("games", whole_number(1, MAX_MATCH_GAMES), None, _GAMES, "N"),
     Option("schedule", one_of(SCHEDULES), None, _SCHEDULE),
-    Option("sprt", _hypotheses, None, "stop when the first player's Elo is told", "ELO0,ELO1"),
-    Option("sprt_model", one_of(MODELS), MODELS[0], f"the Elo in --sprt: {' or '.join(MODELS)}"),
-    Option("alpha", _error_rate, MatchSpec.alpha, "the chance of a false H1 (default 0.05)"),
-    Option("beta", _error_rate, MatchSpec.beta, "the chance of a false H0 (default 0.05)"),
-    Option("option", key_value, [], "a setting of the player NAME", "NAME:KEY=VALUE"),
-    Option("folder", key_value, [], "where the player NAME runs", "NAME=DIR"),
-    Option("env", key_value, [], "an environment variable of the player NAME", "NAME:KEY=VALUE"),
-    Option("sandbox", switch, False, "run the players under bubblewrap, away from your files"),
-    Option("strict", switch, False, "a bot's first fallback forfeits the game"),
+    Option(
+        "sprt",
+        parse_hypotheses,
+        None,
+        "run a sequential probability ratio test: play until it is clear whether the "
+        "first player's lead is nearer to ELO0 (the verdict H0) or to ELO1 (H1)",
+        "ELO0,ELO1",
+    ),
+    Option(
+        "sprt_model",
+        one_of(MODELS),
+        MODELS[0],
+        f"the kind of Elo that --sprt is given in: {' or '.join(MODELS)} (default "
+        f"{MODELS[0]}). Logistic Elo is the ordinary kind; normalized Elo does not "
+        "depend on how common draws are",
+    ),
+    Option(
+        "alpha",
+        parse_error_rate,
+        MatchSpec.alpha,
+        "the chance that --sprt says H1 when H0 is true (default 0.05)",
+    ),
+    Option(
+        "beta",
+        parse_error_rate,
+        MatchSpec.beta,
+        "the chance that --sprt says H0 when H1 is true (default 0.05)",
+    ),
+    Option(
+        "option",
+        key_value,
+        [],
+        "give the player NAME a setting, as in mine:threads=2; may be repeated",
+        "NAME:KEY=VALUE",
+    ),
+    Option(
+        "folder", key_value, [], "run the player NAME in this folder; may be repeated", "NAME=DIR"
+    ),
+    Option(
+        "env",
+        key_value,
+        [],
+        "give the player NAME an environment variable; may be repeated",
+        "NAME:KEY=VALUE",
+    ),
+    Option(
+        "sandbox",
+        switch,
+        False,
+        "run the players under bubblewrap, without access to the network or your files",
+    ),
+    Option(
+        "strict",
+        switch,
+        False,
+        "if a bot raises an error, is late or moves illegally, it forfeits the game; "
+        "without this flag, its engine plays a fallback move for it",
+    ),
     Option("logs", one_of((TAIL_LOGS, FULL_LOGS)), TAIL_LOGS, _LOGS),
-    Option("setup", str, None, "start every game from this opening", "TEXT"),
-    Option("lineup", _lineup, None, "play one game, with these players by seat, from 1", "N,N"),
+    Option("setup", str, None, "start every game from this opening or map seed", "TEXT"),
+    Option(
+        "lineup",
+        parse_lineup,
+        None,
+        "play a single game, with these players in seat order; 2,1 puts the second "
+        "player of the command line in the first seat",
+        "N,N",
+    ),
 ]

@@ -97,7 +97,8 @@ def _config(spec: MatchSpec, names: list[str], warn: Warn, balanced: bool = True
     if spec.sprt and schedule != GAUNTLET:
         if len(names) > spec.seats or schedule != ROUND_ROBIN:
             raise InputError("--sprt tests the first player, so its schedule is a gauntlet")
-        schedule = GAUNTLET if balanced else schedule  # so that it never plays as copies
+        # A gauntlet keeps the first player from playing as several copies.
+        schedule = GAUNTLET if balanced else schedule
     if spec.fewer_seats and schedule != LADDER:
         raise InputError("only --schedule ladder mixes several numbers of --seats")
     if schedule == LADDER:

@@ -135,7 +135,7 @@ class Playback(ABC, Generic[Client]):
 
 
 def only_in_each(recorded: set[str], given: set[str]) -> tuple[str, str]:
-    """Contrast two sets of orders."""
+    """Spell the orders that only the record has, and those that only the bot gave."""
     return " ".join(sorted(recorded - given)), " ".join(sorted(given - recorded))
 
 
@@ -153,7 +153,7 @@ class TurnPlayback(Playback[Driver]):
     def __init__(
         self, game: str, start: Callable[[], TurnBoard], moves: list[str], opening: int = 0
     ) -> None:
-        """The first ``opening`` moves were not the players' own."""
+        """Take a game's moves, of which the first ``opening`` were set by the referee."""
         self.game, self._start, self._moves, self._opening = game, start, moves, opening
 
     def course(self) -> tuple[TurnBoard, list[str], int]:

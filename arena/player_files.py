@@ -17,6 +17,7 @@ _PARTS = ("bin", "sbin", "lib", "lib64", "libexec")
 _SYSTEM = (  # not all of /usr, since containers keep the user's code in /usr/src
     *(f"{prefix}/{part}" for prefix in ("", "/usr", "/usr/local") for part in _PARTS),
     *("/usr/games", "/usr/share", "/usr/local/share", "/etc", "/dev", "/proc", "/sys"),
+    *([os.environ.get("SYSTEMROOT", r"C:\Windows")] if os.name == "nt" else []),
 )
 
 
@@ -35,7 +36,8 @@ def command_files(command: Sequence[str], folder: str) -> list[str]:
     """List what the words of a command name, but for the system's files and this Python's."""
     found = []
     if not os.path.dirname(command[0]) and (program := shutil.which(command[0])):
-        # A version manager's shim is nothing without the manager.
+        # A version manager's shim, such as pyenv's, cannot run without the manager, so it is left
+        # out.
         found += [os.path.abspath(program)] * (Path(program).parent.name != "shims")
     for flag, word in zip(["", *command], command, strict=False):
         for text in {word, word.partition("=")[2]} - {""}:
@@ -63,7 +65,7 @@ def _module_in(folder: str, name: str) -> list[str]:
 def imported_siblings(paths: Sequence[str]) -> list[str]:
     """List the modules and packages beside these that they import, directly or not."""
     found = list(paths)
-    for path in found:  # which grows
+    for path in found:  # the list grows during the loop
         names = {name for source in python_sources(path) for name in _imported(source)}
         for name in sorted(names - sys.stdlib_module_names):
             found += [each for each in _module_in(os.path.dirname(path), name) if each not in found]

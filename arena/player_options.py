@@ -269,7 +269,10 @@ def _give_to_our_protocol(game: str, player: Player, options: Options) -> Option
 
 
 def _give_to_program(game: str, player: Player, options: Options, warn: Warn) -> None:
-    """A command or a bundle that is our engine takes flags, and itself refuses a wrong one."""
+    """Pass options to a player that is a command or a bundle.
+
+    A command or a bundle that is our engine takes flags, and itself refuses a wrong one.
+    """
     if placed := {key: text for key, text in options.items() if takes_in_command(player, key)}:
         usual = player.parameters or given_parameters(player.variables.get(PARAMETERS_VARIABLE))
         player.parameters = {**usual, **{key: value_of(text) for key, text in placed.items()}}
@@ -295,7 +298,11 @@ def _give_to_program(game: str, player: Player, options: Options, warn: Warn) ->
 
 
 def _give_as_parameters(player: Player, options: Options, warn: Warn) -> None:
-    """Whether the player reads a key cannot be known, so the user is told unless it names it."""
+    """Pass options in the file that ENTRANT_PARAMS names.
+
+    Nothing shows whether a program reads a key, so the user is warned of each key that its code
+    does not mention.
+    """
     usual = player.parameters or given_parameters(player.variables.get(PARAMETERS_VARIABLE))
     player.parameters = {**usual, **{key: value_of(text) for key, text in options.items()}}
     code = _code_of(player)

@@ -4,7 +4,7 @@ import ast
 import os
 import re
 import shlex
-import shutil
+import subprocess
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from entrant.arena.in_process import Responder, line_responder
 from entrant.arena.player_files import class_files, command_files, imported_siblings, statements
 from entrant.arena.process import STDERR_TAIL_BYTES
+from entrant.arena.programs import which
 from entrant.arena.submissions import MANIFESTS, RUNNER, is_archive, require_entry, submissions_of
 from entrant.base.errors import InputError, quote
 from entrant.base.registry import Part
@@ -109,7 +110,7 @@ def split_name(player: PlayerSpec) -> tuple[str | None, object]:
 
 
 def in_process_player(game: str, bot: object) -> Player:
-    """Seat a bot, or a new one of a class, in the referee's own process."""
+    """Make a player that runs in the referee's own process, from a bot or its class."""
     if PLAYERS.exists(game):
         raise InputError(f"a player of {game} runs in a process of its own, so give it as text")
     config = config_of(bot)
@@ -175,9 +176,9 @@ def _parse_spec(game: str, spec: str, seed: int, folder: str) -> Player:
         bot, files = BotConfig(model=os.path.abspath(spec)), [os.path.abspath(spec)]
         return Player(file_stem(spec), [*engine, f"--model={spec}"], True, bot=bot, files=files)
     command = [spec] if os.path.isfile(spec) else split_command(spec)
-    if not shutil.which(command[0]) or (folder != os.getcwd() and os.path.dirname(command[0])):
+    if not which(command[0]) or (folder != os.getcwd() and os.path.dirname(command[0])):
         places = os.path.join(folder, command[0]), os.path.abspath(command[0])
-        found = [path for path in places if os.access(path, os.X_OK) and os.path.isfile(path)]
+        found = [*filter(None, map(which, places))]
         if not found:
             raise InputError(_advice(game, command))
         command[0] = os.path.normpath(found[0])
@@ -197,7 +198,7 @@ def _submission_player(game: str, spec: str, *, whole: bool) -> Player | None:
         program = [host, path]
     elif (
         (whole and is_archive(spec))
-        or (os.path.isdir(spec) and not shutil.which(spec))
+        or (os.path.isdir(spec) and not which(spec))
         or (os.path.isfile(spec) and os.path.basename(spec) in submissions_of(game).scripts)
     ):
         refuse_bare_class(spec)
@@ -222,7 +223,7 @@ def _advice(game: str, words: list[str]) -> str:
     if words[1:] and (first in bots or is_class_spec(first) or _is_model(game, first)):
         pairs = re.findall(r"--(?:model-option[ =])?([\w-]+)[ =]([^-\s]\S*)", " ".join(words[1:]))
         flags = " ".join(f"--option a:{key}={value}" for key, value in pairs or [("KEY", "VALUE")])
-        player = shlex.quote(f"a={first}")
+        player = join_command([f"a={first}"])
         return f"{quote(first)} takes no flags of its own; in a match, write {player} {flags}"
     if first.lower().endswith(".py") and os.path.isfile(first):
         return (
@@ -283,7 +284,7 @@ def _is_submission(spec: str) -> bool:
 
 
 def _submission_name(game: str, path: str) -> str:
-    """A file that every submission has goes by its folder."""
+    """Name a submission after its file, or after its folder if every submission has that file."""
     folder, name = os.path.split(os.path.abspath(path))
     usual = name in ("main.py", *submissions_of(game).scripts)
     return os.path.basename(folder) if usual else name.partition(".")[0] or name
@@ -300,8 +301,13 @@ def split_command(spec: str) -> list[str]:
     return words
 
 
+def join_command(words: Sequence[str]) -> str:
+    """Write words as a command, with the quotes that this system's shell understands."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
 def _windows_words(spec: str) -> list[str]:
-    """There, a backslash is part of a path, and so is an apostrophe inside a word."""
+    """Split a Windows command line, where backslashes and apostrophes can be parts of a path."""
     words = []
     for as_posix, word, stray in _WINDOWS_WORD.findall(spec):
         if stray:

@@ -2,7 +2,6 @@
 
 import math
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from typing import IO, TYPE_CHECKING
 
 from entrant.arena import process_tree
 from entrant.arena.fallbacks import FallbackFile
+from entrant.arena.programs import which
 from entrant.base.errors import InputError
 from entrant.base.limits import MAX_LINE_BYTES, MAX_SECONDS
 from entrant.base.variables import SCRATCH_VARIABLE
@@ -34,7 +34,7 @@ STDERR_TAIL_BYTES = 4096
 FULL_LOG_BYTES = 16 << 20  # of a seat in a game
 _QUIET_SECONDS = 0.02
 _CHUNK_BYTES = 1 << 16
-_UNREAD_CHUNKS = 16  # a flood blocks the player, not our memory
+_UNREAD_CHUNKS = 16  # a flood of output then blocks the player, and does not fill our memory
 _EXIT_SECONDS = 0.5
 _STUCK_WRITE_SECONDS = 5.0
 # A write waits longer for a player that is still starting, as a pipe holds only 4 KB on Windows.
@@ -61,10 +61,7 @@ def _for_windows(
     program, *arguments = command
     if os.path.dirname(program):
         program = os.path.abspath(os.path.join(folder or "", program))
-        found = shutil.which(os.path.basename(program), path=os.path.dirname(program))
-        found = found if found and os.path.isabs(found) else None
-    else:
-        found = shutil.which(program, path=(variables or {}).get("PATH"))
+    found = which(program, (variables or {}).get("PATH"))
     return subprocess.list2cmdline([os.path.abspath(found) if found else program, *arguments])
 
 
@@ -84,11 +81,13 @@ class PlayerProcess:
         texts: Mapping[str, str] | None = None,
         sandbox: "Sandbox | None" = None,
     ) -> None:
-        """Past ``memory_mb``, if that is not 0, the command and its children are ended.
+        """Start a player's command.
 
-        If ``binary``, its output is received as it comes, not by the line. ``fallbacks`` is
-        for a caller that must know that file beforehand; it is removed with the process. So is a
-        file for each of ``texts``, which the variable of that name leads to.
+        If ``memory_mb`` is not 0, the command and its children are ended when they use more. If
+        ``binary``, output is received as it comes, and not by the line. ``fallbacks`` is for a
+        caller that must know that file's name beforehand. Each of ``texts`` is written to a file,
+        which the environment variable of that name points to. All these files are removed with the
+        process.
         """
         self._binary = binary
         self.ours = False  # whether it is known to be our own engine or host
@@ -131,6 +130,7 @@ class PlayerProcess:
             process_tree.remove([self._scratch])
             cause = error.strerror if isinstance(error, OSError) else error
             raise InputError(f"cannot run {program}: {cause}") from None
+        process_tree.enclose(self._process.pid, self._mark)
         leftovers = self._scratch, self.fallbacks.path
         process_tree.tell_reaper(self._process.pid, self._mark, alive=True, leftovers=leftovers)
         self._chunks: SimpleQueue[tuple[list[bytes], float]] = SimpleQueue()
@@ -160,14 +160,14 @@ class PlayerProcess:
         return paths
 
     def take_stderr(self) -> str:
-        """The end of what the player has written to stderr since the last call."""
+        """Return the end of what the player has written to stderr since the last call."""
         with self._stderr_lock:
             data, self._stderr = self._stderr, bytearray()
             self._stderr_taken = self.stderr_total
         return data.decode(errors="replace")
 
     def take_log(self) -> str:
-        """As ``take_stderr``, but wait for what is on its way, and say where the text is cut."""
+        """Return the new stderr, once it has all arrived, with a note if its start was cut off."""
         seen, until = -1, now() + _EXIT_SECONDS
         while seen != self.stderr_total and self._drain.is_alive() and now() < until:
             seen = self.stderr_total
@@ -220,7 +220,8 @@ class PlayerProcess:
             except Empty:
                 return None
             if not lines:
-                self._chunks.put((lines, self._arrived))  # the end stays the end
+                # Put back, so that later reads also see the end of output.
+                self._chunks.put((lines, self._arrived))
                 self.output_ended = True
                 raise PeerError(self.how_it_ended())
             self._lines.extend(lines)
@@ -230,7 +231,7 @@ class PlayerProcess:
         return data, self._arrived
 
     def interrupt(self) -> None:
-        """As Ctrl+C does. Not on Windows."""
+        """Send SIGINT to the player, as Ctrl+C would. This does not work on Windows."""
         if not self._sandboxed:
             self._process.send_signal(signal.SIGINT)
             return
@@ -251,9 +252,10 @@ class PlayerProcess:
         return self.exit_status is not None
 
     def close(self, *, at_once: bool = False) -> None:
-        """Unless ``at_once``, first end the input, which asks the player to quit.
+        """End the player and its children.
 
-        Our own engine then gets the time that it allows a user's bot for exiting.
+        Unless ``at_once``, its input is closed first, which asks it to quit. Our own engine then
+        gets the time that it allows a user's bot for exiting.
         """
         with self._closing:
             if self._closed.is_set():

@@ -1,7 +1,8 @@
 """Finds and ends all the processes of a player, even if the arena itself is killed.
 
 A player is known by its process group, and by a variable in its environment that also marks
-children who leave the group. The program ``reaper.py`` is told of each player.
+children who leave the group. On Windows a job object takes the group's place. The program
+``reaper.py`` is told of each player.
 """
 
 import json
@@ -23,7 +24,13 @@ if TYPE_CHECKING:  # it is slow to import, and most players leave nothing for it
 _SWEEPS = 8  # a process may fork while it is being ended
 _FIRST_PAUSE_SECONDS = 0.001  # between sweeps; it doubles each time
 _TELLING = Lock()
+_jobs: dict[str, int] = {}  # the handles of Windows' job objects, by mark
 if sys.platform == "win32":
+    import _winapi
+    from ctypes import WinDLL, c_void_p
+
+    _KERNEL = WinDLL("kernel32")
+    _KERNEL.CreateJobObjectW.restype = c_void_p
     DETACHED: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 else:
     DETACHED: dict[str, Any] = {"start_new_session": True}
@@ -31,6 +38,16 @@ else:
 
 def new_mark() -> str:
     return f"ENTRANT_PLAYER_{os.urandom(8).hex().upper()}"
+
+
+def enclose(leader: int, mark: str) -> None:
+    """On Windows, put a new player in a job object, which all its later children then join."""
+    if sys.platform == "win32" and (job := _KERNEL.CreateJobObjectW(None, None)):
+        _jobs[mark] = job
+        with suppress(OSError):  # it has exited already
+            process = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, leader)
+            _KERNEL.AssignProcessToJobObject(c_void_p(job), c_void_p(process))
+            _winapi.CloseHandle(process)
 
 
 def members(leader: int, mark: str) -> "set[psutil.Process]":
@@ -85,6 +102,9 @@ def end(leader: int, mark: str) -> None:
     if sys.platform != "win32":
         with suppress(OSError):
             os.killpg(leader, signal.SIGKILL)
+    elif job := _jobs.pop(mark, 0):
+        _KERNEL.TerminateJobObject(c_void_p(job), 1)
+        _winapi.CloseHandle(job)
     for sweep in range(_SWEEPS):
         if not (left := _living_pids(leader, mark)):
             return

@@ -11,7 +11,7 @@ ELO_PER_LOGIT = 400 / math.log(10)
 
 
 class Ratings(NamedTuple):
-    """In Elo, with an item for each player."""
+    """Holds the ratings in Elo, with an item for each player."""
 
     elo: list[float]  # with a mean of 0 on each island
     covariance: list[list[float]]  # of ``elo``, so about each island's own mean

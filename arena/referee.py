@@ -52,9 +52,9 @@ class Outcome:
         return [line[-_CHARS_SHOWN:] for line in lines]
 
     def warned(self, seat: int) -> bool:
-        """Whether this seat's bot failed or overran, and its engine stood in for it.
+        """Tell whether this seat's bot failed or overran, so that its engine played a fallback.
 
-        Only an engine that sends no reports, as of an earlier release, is judged by its stderr.
+        An engine that sends no reports, such as one of an earlier release, is judged by its stderr.
         """
         if seat in self.reporting or seat in self.fallbacks:
             return bool(self.fallbacks.get(seat))
@@ -69,7 +69,7 @@ def require_room(opening_moves: int, max_moves: int, *, over: bool = False) -> N
 
 
 class Referee(Protocol[Client]):
-    """It is pickled to reach the workers."""
+    """Plays and judges games of one kind. It must be picklable, to reach the workers."""
 
     seats: int
 
@@ -101,7 +101,11 @@ class Seat(Generic[Client]):
         return self._mates[:size] if size > 1 else [self]
 
     def client(self) -> Client:
-        """A player that cannot be set up is the user's mistake at first, later its own fault."""
+        """Return the connection to the player, which is started if necessary.
+
+        If it has never started, a failure is the user's mistake (InputError). Later it is the
+        player's own fault (PeerError).
+        """
         if self._client is None:
             try:
                 self._client = self._connect()
@@ -192,7 +196,7 @@ class Seat(Generic[Client]):
         return self.player.bot is not None and is_class_spec(self.player.bot.bot)
 
     def promise_result(self) -> None:
-        """Keep an engine that hosts a class from judging the game's end for itself."""
+        """Tell an engine that the referee will send the result, so it need not derive one."""
         if self._hosts_class and self._process:
             self._process.send(PROMISE)
 
@@ -202,7 +206,7 @@ class Seat(Generic[Client]):
         result: GameResult[Any],
         send: Callable[[Client, Fields], None] | None = None,
     ) -> None:
-        """Tell a class that is still playing. ``send`` is for a protocol that has no lines.
+        """Send the result to a user's class that is still playing.
 
         The game is decided, so a fault is only reported, and the next game gets a new engine.
         """

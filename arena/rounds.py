@@ -43,7 +43,10 @@ class _Cohort:
 
 
 class Rounds:
-    """Without ``balanced``, the first stage's line-ups only rotate, as in the first release."""
+    """Deals the games of a round robin or a gauntlet, a round at a time.
+
+    Without ``balanced``, the first stage's line-ups only rotate, as in the first release.
+    """
 
     def __init__(self, seats: int, balanced: bool, setups: Setups) -> None:
         self._seats, self._balanced, self._setups = seats, balanced, setups

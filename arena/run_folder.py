@@ -22,14 +22,14 @@ _MISFITS = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError)
 
 
 class RunFolder:
-    """Write to it only inside ``journal.locked()``."""
+    """Reads and writes a run's files. Write only inside ``journal.locked()``."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.journal = Journal(path, "match")
 
     def begin(self, terms: MatchConfig, players: Sequence[Player] = ()) -> None:
-        """A run that never finished a game leaves nothing worth keeping."""
+        """Start a new run's journal, and refuse a folder that holds finished games."""
         played = self.journal.path.exists() and next(self.journal.entries(), None)
         if played or any(self.path.glob("game-*")) or (self.path / "results.json").exists():
             raise InputError(
@@ -39,7 +39,7 @@ class RunFolder:
         self.journal.begin(terms._replace(files=fingerprints(players, self.path)).header())
 
     def read_standings(self, entries: list[Entry] | None = None) -> Standings:
-        """``entries`` gains each game that counts."""
+        """Rebuild the standings from the journal. Each game that counts is added to ``entries``."""
         bookmark = Bookmark()
         with self.checking(bookmark):
             standings = Standings(from_line(MatchConfig, self.journal.header(bookmark)))
@@ -69,7 +69,10 @@ class RunFolder:
         return self.path / f"game-{entry.game:04}"
 
     def save_game(self, entry: Entry, outcome: Outcome) -> None:
-        """The journal comes last, so that every game in it has its files."""
+        """Write a game's records and logs, and its line in the journal.
+
+        The journal comes last, so that every game in it has its files.
+        """
         stem = self._stem(entry)
         for suffix, record in outcome.records.items():
             write_atomically(stem.with_suffix(suffix), record, durable=False)
@@ -107,12 +110,12 @@ def take_line(standings: Standings, fields: Line, place: str = "the journal") ->
 
 
 def log_path(record: Path, seat: int) -> Path:
-    """Where a run keeps what that seat, from 0, wrote on stderr during the game."""
+    """Name the file that keeps what a seat, counted from 0, wrote on stderr during a game."""
     return record.with_name(f"{record.stem}-seat-{seat + 1}.log")
 
 
 def fallbacks_path(record: Path) -> Path:
-    """Where a run keeps the failures of that game's bots."""
+    """Name the file that keeps the failures of a game's bots."""
     return record.with_name(f"{record.stem}-fallbacks.jsonl")
 
 
@@ -138,7 +141,7 @@ def fallbacks_of(record: Path) -> dict[int, list[Fallback]]:
 
 
 def entry_of(record: Path) -> Entry | None:
-    """The game in the journal beside its record, if that is where a run left it."""
+    """Find a record's game in the journal beside it, if the record lies in a run's folder."""
     if number := re.fullmatch("game-([0-9]{4,9})", record.stem):
         with suppress(InputError, TypeError):
             lines = (fields for _, fields in RunFolder(record.parent).journal.entries())

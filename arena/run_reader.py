@@ -52,7 +52,11 @@ class RunReader:
         return self._recorded_game
 
     def traits(self, entry: Entry) -> dict[str, str]:
-        """Those of the first release's games follow from the run's flags and the game's setup."""
+        """Return a game's traits, such as its size, by which ``ratings --by`` splits the results.
+
+        A journal of the first release lacks them, so they are derived from the run's flags and the
+        game's setup.
+        """
         traits = entry.traits
         if traits is None and self._spec:
             traits = MATCH.of(self._spec.game).traits(self._spec, entry.setup)

@@ -50,7 +50,7 @@ def lineups(schedule: str, players: int, seats: int) -> list[Lineup]:
 def fixtures(
     pairings: Sequence[Lineup], setups: Iterable[str], games: int, first: int = 1
 ) -> Iterator[Fixture]:
-    """Every pairing plays the same setups, each from every seat."""
+    """Yield the games to play. Every pairing plays the same setups, each from every seat."""
     rotations = (
         (setup, pairing[shift:] + pairing[:shift], shift)
         for setup in setups
@@ -62,10 +62,10 @@ def fixtures(
 
 
 def knockout(players: int, beats: Callable[[int, int], bool]) -> Iterator[list[Lineup]]:
-    """Each round's ties, and last the champion alone. ``beats`` is asked after each round.
+    """Yield each round's ties, and last the champion alone. ``beats`` is asked after each round.
 
-    The order of the players is their seeding: the first get any byes, meet the last, and go
-    through if a tie is level.
+    The order of the players is their seeding: the first get any byes, meet the last, and go through
+    if a tie is level.
     """
     field = list(range(players))
     while len(field) > 1:

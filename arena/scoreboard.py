@@ -1,12 +1,12 @@
 """What is counted of a set of games, whatever their schedule: tallies, crosstable and ratings."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any
 
 from entrant.arena.comparisons import Comparisons, add_group
-from entrant.arena.elo import estimate
+from entrant.arena.elo import interval as elo_interval
 from entrant.arena.entries import Entry
 from entrant.arena.ratings import Ratings, rate
 from entrant.base import formats
@@ -20,6 +20,8 @@ class Tally:
     def __init__(self, name: str) -> None:
         self.name = name
         self.samples: Counter[float] = Counter()  # its mean points in each complete, new group
+        # The same, by the number of games in the group, which varies on a ladder of mixed seats.
+        self.samples_by_games: defaultdict[int, Counter[float]] = defaultdict(Counter)
         self.counts: Counter[str] = Counter()
         self.placings: Counter[int] = Counter()  # from 1, in games of more than two seats
         self.points = self.game_score = self.seconds = self.max_seconds = 0.0
@@ -49,7 +51,7 @@ class Tally:
                 self.figures[name] = total + value, count + 1
 
     def summary(self, rating: float | None = None) -> dict[str, Any]:
-        elo, games = estimate(self.samples), self.counts["games"]
+        elo, games = elo_interval(self.samples_by_games), self.counts["games"]
         keys = ("games", "wins", "draws", "losses", "forfeits", "duplicates", "games_with_warnings")
         return {
             "name": self.name,
@@ -63,11 +65,15 @@ class Tally:
             "mean_seconds": round(self.seconds / max(self.counts["moves"], 1), 4),
             "max_seconds": round(self.max_seconds, 4),
             "fallbacks": self.counts["fallbacks"],
+            "elo_interval": [round(elo.low, 1), round(elo.high, 1)] if elo else None,
         }
 
 
 class Scoreboard:
-    """Give it each game, and then each whole group that does not repeat an earlier one."""
+    """Counts the results of a set of games.
+
+    Give it each game, and then each whole group that does not repeat an earlier one.
+    """
 
     def __init__(self, names: Iterable[str]) -> None:
         self.games = self.duplicates = self.void_games = 0
@@ -111,9 +117,11 @@ class Scoreboard:
             self._loose.setdefault(entry.group, []).append(entry)
 
     def add_group(self, group: Sequence[Entry], repeat: bool) -> None:
-        """Games on one setup are not independent, so a group is one sample; a repeat is none.
+        """Count a finished group, which is the games of one line-up on one setup, as one sample.
 
-        Nor is a group with a void game, since the rest of it favours whoever had the better seat.
+        Its games are not independent, so they cannot be separate samples. A group that repeats an
+        earlier one is no sample. Nor is a group with a void game, since the rest of it favours
+        whoever had the better seat.
         """
         self._loose.pop(group[0].group, None)
         if not repeat and not any(entry.void for entry in group):
@@ -121,7 +129,9 @@ class Scoreboard:
             seats = [pair for e in group for pair in zip(e.players, e.points, strict=True)]
             for player in set(group[0].players):
                 points = [points for seated, points in seats if seated == player]
-                self.tallies[player].samples[round(sum(points) / len(points), 6)] += 1
+                tally, mean = self.tallies[player], round(sum(points) / len(points), 6)
+                tally.samples[mean] += 1
+                tally.samples_by_games[len(group)][mean] += 1
 
     def beats(self, player: int, other: int) -> bool:
         results = self.crosstable[player][other]

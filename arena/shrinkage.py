@@ -1,4 +1,4 @@
-"""How far to believe the variance that the groups of a run show, which is little while few.
+"""Corrects the ratings' variance in a run that has too few groups to estimate it well.
 
 Information is in units of the logistic model, in which an even game has 1/4.
 """

@@ -42,8 +42,9 @@ class Sprt(NamedTuple):
     def _likeliest(self, counts: Samples, elo: float, games_per_sample: int) -> Samples:
         if self.model == "logistic":
             return _tilted(counts, [score - score_of(elo) for score in counts])
-        # The mean must lie this many deviations above a half. That condition is not linear, so it
-        # is made so around the last answer, until the answer stays.
+        # The mean score must lie this many standard deviations above a half. That condition is not
+        # linear,
+        # so it is linearised around the last answer, until the answer stops changing.
         lead = elo / ELO_PER_DEVIATION * math.sqrt(games_per_sample)
         mean, variance = moments(dict.fromkeys(counts, 1))
         for _ in range(_MAX_STEPS):
@@ -58,7 +59,11 @@ class Sprt(NamedTuple):
 
 
 def _tilted(counts: Samples, gaps: list[float]) -> Samples:
-    """The likeliest chances under which ``gaps`` average zero: each count over 1 + tilt * gap."""
+    """Find the likeliest distribution of scores under which ``gaps`` average zero.
+
+    Each chance is proportional to its count over 1 + tilt * gap, and Newton's method finds the
+    tilt.
+    """
     cells = list(zip(counts.values(), gaps, strict=True))
     low, high, tilt = -1 / max(*gaps, 1e-9), -1 / min(*gaps, -1e-9), 0.0
     for _ in range(_MAX_STEPS):

@@ -74,7 +74,7 @@ class Standings:
         return self.scoreboard.ratings()
 
     def add(self, entry: Entry) -> None:
-        """A game whose number is known already is ignored."""
+        """Count a finished game, unless a game with its number has been counted already."""
         if not 0 < entry.game <= self.terms.games or min(entry.players) < 0:
             raise ValueError("no such game")
         for checksums in self._fixtures, self._results:

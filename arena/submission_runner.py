@@ -1,4 +1,4 @@
-"""Unpacks a submission into the player's scratch folder, and then becomes its bot.
+"""Unpacks a submission into the player's scratch folder, and then runs its bot.
 
 Run as ``python -m entrant.arena.submission_runner GAME PATH [--prefer=WORD,...] [FLAG...]``.
 """

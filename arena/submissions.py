@@ -16,6 +16,7 @@ ARCHIVE_SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
 RUNNER = "entrant.arena.submission_runner"  # a module that runs as a program
 PREFER_FLAG = "--prefer="
 MANIFESTS = ("_bundle/bundle.json", "app/_bundle/bundle.json")  # where our bundles have theirs
+_ELF, _MACH_O = b"\x7fELF", (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _ASIDES = (".", "__MACOSX", "README", "LICENSE", "LICENCE")  # may lie beside a packed folder
 
 
@@ -59,12 +60,20 @@ def programs_in(root: Path) -> list[Path]:
     if sys.platform == "win32":
         return windows
     others = [path for path in files if ".so" not in path.suffixes]
-    compiled = [path for path in others if read_start(path, 4) == b"\x7fELF"]
+    linux = [path for path in others if read_start(path, 4) == _ELF]
+    mac = [path for path in others if _is_for_a_mac(path)]
     scripts = [path for path in others if read_start(path, 2) == b"#!"]
-    return compiled or windows or scripts
+    own, foreign = (mac, linux) if sys.platform == "darwin" else (linux, mac)
+    return own or windows or scripts or foreign
+
+
+def _is_for_a_mac(path: Path) -> bool:
+    return path.suffix not in (".dylib", ".class") and read_start(path, 4) in _MACH_O
 
 
 def program_entry(program: Path) -> Entry:
+    if sys.platform != "darwin" and _is_for_a_mac(program):
+        raise InputError(f"{program.name} is a program for macOS, and cannot be played here")
     if sys.platform == "win32" or read_start(program, 2) != b"MZ":
         return Entry(program)
     if not (wine := shutil.which("wine") or shutil.which("wine64")):
@@ -97,7 +106,7 @@ def files_of(path: str, spare: str) -> Path:
 
 
 def find_entry(game: str, path: str, root: Path, preferred: Sequence[str]) -> Entry:
-    """Look inside a folder that is all there is, since people often pack the folder itself."""
+    """Find what starts a submission, also inside a lone top folder, which people often pack."""
     submissions = submissions_of(game)
     if os.path.isfile(path) and not is_archive(path):  # one of the game's ``scripts``
         return Entry(root / os.path.basename(path), [sys.executable])

@@ -13,14 +13,14 @@ class RefereeError(RunError):
 
 
 def referee_error(extent: str, last: Outcome) -> RefereeError:
-    """``extent`` says in which games the referee failed."""
+    """Make the error for a failed referee. ``extent`` says in which games it failed."""
     error = RefereeError(f"the referee failed in {extent}; in the last, {last.reason}")
     error.add_note("\n".join(f"referee: {line}" for line in last.referee_said))
     return error
 
 
 class VoidWatch:
-    """Stops a run whose referee is broken, and keeps the games that this cost out of its journal.
+    """Stops a run whose referee is broken, and keeps the failed games out of its journal.
 
     So those games are played when the referee has been mended and the run goes on.
     """

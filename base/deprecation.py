@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 _PREFIX = "entrant."
 _MODULES: dict[str, list[str]] = {}  # the old names inside each; a moved module's own is empty
-_patched: dict[tuple[str, str], tuple[Any, str, Any]] = {}  # by old name: the new, and its value
+# By old name: the new name's holder, the new name, and its value.
+_patched: dict[tuple[str, str], tuple[Any, str, Any]] = {}
 
 
 def install() -> None:
@@ -94,7 +95,8 @@ class _Module(ModuleType):
 
     def __setattr__(self, name: str, value: Any) -> None:
         place = _new_place(self.__name__.removeprefix(_PREFIX), name)
-        if place is None or isinstance(value, ModuleType):  # the latter is a submodule's import
+        # A module is assigned here when Python imports a submodule.
+        if place is None or isinstance(value, ModuleType):
             super().__setattr__(name, value)
         else:
             holder, new = _locate(place.partition("(")[0])

@@ -72,7 +72,10 @@ def printable(text: str) -> str:
 
 
 def first_accepted(attempt: Callable[[Choice], Result], choices: Iterable[Choice]) -> Result:
-    """The result for the first choice that raises no WrongGameError; else all those as one."""
+    """Return the result of the first choice that raises no WrongGameError.
+
+    If all of them do, their messages are joined in one InputError.
+    """
     refusals = []
     for choice in choices:
         try:
@@ -84,7 +87,7 @@ def first_accepted(attempt: Callable[[Choice], Result], choices: Iterable[Choice
 
 @contextmanager
 def naming(place: str) -> Iterator[None]:
-    """Puts the place before an error's message, and keeps its type."""
+    """Put the place before the message of any InputError in the block, and keep its type."""
     try:
         yield
     except InputError as error:
@@ -93,7 +96,7 @@ def naming(place: str) -> Iterator[None]:
 
 @contextmanager
 def reading(place: str) -> Iterator[None]:
-    """Turns a missing or misshapen field into an error that names the place.
+    """Turn a missing or misshapen field into an error that names the place.
 
     An exception in a user's code that is called meanwhile is no such field, and is shown as it is.
     """
@@ -111,7 +114,7 @@ def reading(place: str) -> Iterator[None]:
 
 @contextmanager
 def showing_users_failures() -> Iterator[None]:
-    """Turns an exception in a user's code into an error that carries the user's own traceback."""
+    """Turn an exception in a user's code into an error that carries the user's own traceback."""
     try:
         yield
     except InputError:
@@ -146,7 +149,7 @@ def _package(names: Mapping[str, object]) -> str:
 
 
 def _is_ours(names: Mapping[str, object]) -> bool:
-    """Whether a frame with these globals is entrant's or Python's."""
+    """Tell whether a frame with these globals is entrant's or Python's."""
     package = _package(names)
     if package == "entrant":  # a user's file is loaded under such a name too, but in no package
         return names.get("__package__") != ""

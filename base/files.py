@@ -1,8 +1,10 @@
 """Bounded reads of users' files, and atomic writes."""
 
+import errno
 import io
 import os
 import stat
+import sys
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -20,7 +22,7 @@ Room = Callable[[bytes], int]  # from a file's start, a higher limit on its size
 _MAX_LINKS = 40  # in a chain, as on Linux
 _STDOUT = 1
 START_BYTES = 1 << 20
-_CHUNK_BYTES = 4 << 20  # one holds any shipped model
+_CHUNK_BYTES = 8 << 20  # one holds any shipped model
 _MAX_LAYERS = 3  # of packing, as when a zstd replay is gzipped
 
 _held: dict[FilePath, bytes] = {}  # what came through the pipes that are being read again
@@ -85,7 +87,7 @@ def rereadable(path: FilePath) -> Iterator[None]:
 
 
 def read_start(path: FilePath, count: int) -> bytes:
-    """At most this many bytes, as they are stored."""
+    """Read at most ``count`` bytes from the start of a file, without unpacking it."""
     with _opened(path) as file:
         return file.read(count)
 
@@ -109,13 +111,14 @@ def read_bytes(path: FilePath, room: Room | None = None) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
+    """Decode text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
     from bs4.dammit import UnicodeDammit
 
-    # It is shown whole pairs of bytes, so that an empty or a cut file in UTF-16 counts as that.
+    # The detector gets an even number of bytes, so that it still recognises empty or cut UTF-16.
     shown = data.ljust(max(6, len(data) + len(data) % 2))
     encoding = UnicodeDammit(shown, user_encodings=("utf-8", "latin-1")).original_encoding
-    # As in a browser, Latin-1 stands for Windows-1252, whose five gaps would get it ruled out.
+    # As in a browser, Latin-1 stands for Windows-1252, which the detector would rule out for any of
+    # its five undefined bytes.
     codec = str(encoding).replace("latin-1", "cp1252")
     return _tidy(data.removeprefix(BOM_UTF8).decode(codec, "replace"))
 
@@ -126,7 +129,7 @@ def _tidy(text: str) -> str:
 
 
 def read_text(path: FilePath, room: Room | None = None) -> str:
-    """The file's text, with ``\\n`` line endings and no byte-order mark."""
+    """Read a file's text, with ``\\n`` line endings and no byte-order mark."""
     return decode(read_bytes(path, room))
 
 
@@ -178,7 +181,7 @@ def json_fault(error: "JSONDecodeError") -> str:
 
 
 def parse_json(path: FilePath, text: str, **options: Any) -> Any:
-    """``options`` are those of ``json.loads``."""
+    """Parse a file's JSON, with an InputError for a fault. ``options`` go to ``json.loads``."""
     import json
 
     try:
@@ -213,7 +216,7 @@ def write_atomically(path: FilePath, content: str | bytes, *, durable: bool = Tr
             with open(target, "wb", closefd=isinstance(target, str)) as stream:
                 stream.write(data)
     except OSError as error:
-        if target == _STDOUT and isinstance(error, BrokenPipeError):
+        if target == _STDOUT and is_broken_pipe(error):
             raise  # as print does
         raise InputError(f"{path}: cannot write: {error.strerror}") from None
 
@@ -232,7 +235,7 @@ def _follow_links(path: str) -> str | int:
 
 
 def is_stream(path: FilePath) -> bool:
-    """Whether it is a FIFO, a device or an open descriptor, so that writing replaces no file."""
+    """Tell whether a path is a FIFO, a device or an open descriptor, and so no regular file."""
     try:
         mode = os.stat(path).st_mode
         special = not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
@@ -263,3 +266,9 @@ def make_folder(path: FilePath) -> None:
         os.makedirs(path, exist_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot create the folder: {error.strerror}") from None
+
+
+def is_broken_pipe(error: OSError) -> bool:
+    """Tell whether a write failed because its reader has gone. Windows calls that EINVAL."""
+    invalid = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and invalid)

@@ -1,4 +1,4 @@
-"""Stated limits on input, all far above real use. docs/commands.md lists them."""
+"""Stated limits on input, all far above real use. docs/reference/commands.md lists them."""
 
 MAX_LINE_BYTES = 1 << 20
 MAX_FILE_BYTES = 64 << 20

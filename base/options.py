@@ -13,7 +13,7 @@ Value = TypeVar("Value")
 
 
 class BadValueError(InputError, ArgumentTypeError):
-    """Text that is no value of its kind. argparse shows the message as it stands."""
+    """Text that is not a valid value for its option. argparse shows the message as it stands."""
 
 
 class Option(Generic[Value]):

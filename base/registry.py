@@ -20,10 +20,10 @@ PLAIN = "plain"  # each layer's folder for the games that give only their rules
 
 
 class Game(NamedTuple):
-    """Describes a game to the registry.
+    """Registers a game with entrant, under its ``name``.
 
-    Another package names one of these in the entry point group ``entrant.games``, with ``rules``,
-    a ``package`` of parts, or both::
+    Another package names one of these in the entry point group ``entrant.games``, with ``rules``, a
+    ``package`` of parts, or both::
 
         GAME = Game("connect4", "Connect Four", rules=ConnectFour)
 
@@ -101,7 +101,7 @@ class Registry(Generic[Entry]):
 
 
 class Games(Registry[Game]):
-    """Also knows families, and the games that come with entrant but have another's rules."""
+    """The registry of games, which also has families, and hosted games with outside rules."""
 
     def __init__(self, built_in: Sequence[Game], hosted: Sequence[Game]) -> None:
         super().__init__("game", "entrant.games", Game, {game.name: game for game in built_in})
@@ -175,7 +175,11 @@ GAMES = Games(
 )
 
 # build/targets.py makes the registry of contests, as their contract belongs to that layer.
-CONTEST_NAMES = ("gomocup", "kaggle", "halite", "windows", "linux", "single-file")
+CONTEST_NAMES = (
+    *("gomocup", "kaggle", "halite"),
+    *("windows", "linux", "linux-arm64", "macos", "macos-intel"),
+    "single-file",
+)
 
 
 class Part(Generic[Contract]):
@@ -187,7 +191,7 @@ class Part(Generic[Contract]):
     """
 
     def __init__(self, name: str, contract: Callable[..., Contract], home: str, lack: str) -> None:
-        """``lack`` completes the message "GAME has no ..."."""
+        """Declare a part. ``lack`` completes the message "GAME has no ..."."""
         self.name = name
         self._home, self._lack = home, lack
         self._contract: Any = contract  # a class, which may be abstract

@@ -1,4 +1,4 @@
-"""The environment variables by which an arena tells a player of its settings and its room."""
+"""The environment variables that give a player its settings and its scratch folder."""
 
 import os
 

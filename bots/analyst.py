@@ -121,7 +121,7 @@ class Analyst:
                 self._running.remove(deadline)
 
     def _with_short_win(self, board: TurnBoard, lines: list[Progress]) -> list[Progress]:
-        """Put first a short win that the search has pruned. To miss one would be a gross error."""
+        """Put first any short win that the search has pruned: to miss one is a gross error."""
         prove, nodes = getattr(self._bot(), "short_win", None), lines[0].nodes
         if not prove or lines[0].win_in:
             return lines

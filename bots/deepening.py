@@ -7,7 +7,8 @@ from entrant.engines.core.clock import now
 
 WIN_SCORE = 30_000  # less the plies to the end of the game
 PROVEN_SCORE = 28_000
-# No depth starts after this share of the turn's aim: the first if the last depth changed little.
+# No new depth starts after this multiple of the turn's aim. The calm share applies if the last
+# depth changed little.
 CALM_SHARE, TROUBLED_SHARE = 0.6, 1.5
 TROUBLING_DROP = 40
 
@@ -58,7 +59,7 @@ class Root(Protocol):
     def searcher(self) -> Searcher: ...
 
     def deepen(self, depth: int, guess: int) -> Line | None:
-        """Search one depth round the last score. Return None if a limit came before any result."""
+        """Search one depth in a window around the last score. None means a limit came first."""
 
     def prove(self, depth: int, best: Line) -> Line | None:
         """Give the game's prover its turn, and return the win that it finds."""
@@ -74,7 +75,8 @@ def deepen(root: Root, best: Line, depths: range, aim: float) -> Iterator[Line]:
         before = best
         for proving in (root.proves_first, not root.proves_first):
             found = root.prove(depth, best) if proving else root.deepen(depth, best.score)
-            if found and found.lost and root.searcher.spent:  # the moves not reached may hold
+            # A move that the search has not reached may still avoid the loss.
+            if found and found.lost and root.searcher.spent:
                 found = found._replace(score=max(found.score, min(best.score, 0)))
             if found:
                 yield (best := _kept(best, found))

@@ -48,7 +48,7 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
 
     @property
     def _team(self) -> list[GameSearcher]:
-        """The searchers in use. More than one would lift a weak level."""
+        """The searchers in use. A weak level has only one, since more would strengthen it."""
         return self._searchers[:1] if self.weakened else self._searchers
 
     def choose(self, board: Board, turn: Turn, /) -> str:
@@ -209,7 +209,11 @@ class _Reporter(Generic[Board, GameSearcher]):
         return result
 
     def _played_out(self, line: Line, nodes: int) -> Line:
-        """A proof that cannot be played out is not announced: it gets the greatest other score."""
+        """Extend a proven line to the end of the game.
+
+        If that fails, no win or loss is announced, and the line gets the greatest score that is not
+        a proof.
+        """
         key = line.moves[0], line.score
         if key not in self._whole:
             deadline = self._turn.deadline if self._turn.seconds_left else self._grace

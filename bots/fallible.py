@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 
 class Skill(NamedTuple):
-    """How a player of some strength thinks. A fraction is rounded up or down by chance."""
+    """The parameters of play at one strength. A fraction is rounded up or down by chance."""
 
     depth: float  # the plies that it searches; at 0 it goes by intuition
     choices: float  # how many of the best moves it weighs
@@ -35,7 +35,7 @@ class Intuition(Protocol[Board_contra]):
         """Score the natural moves, for the mover. If ``careless``, miss the opponent's threat."""
 
     def distraction(self, board: Board_contra) -> float:
-        """Say how many times as easy as usual the opponent's threat is to overlook."""
+        """Return the factor by which the opponent's threat is easier than usual to overlook."""
 
 
 def weakly(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -112,7 +112,8 @@ class Fallible(Generic[Board]):
 
 def _pick(lines: list[Progress], doubt: float, random: Random) -> Progress:
     best = lines[0]
-    if abs(best.score) >= UNANNOUNCED_SCORE:  # nobody gives up a win in sight, or hastens a loss
+    # A weak bot neither gives up a win that it sees, nor hastens a loss.
+    if abs(best.score) >= UNANNOUNCED_SCORE:
         return best
     lines = [line for line in lines if line.score > -UNANNOUNCED_SCORE]
     gaps = [

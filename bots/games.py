@@ -74,7 +74,9 @@ class Catalogue:
         exports: Mapping[str, Exporter] = {},
         suffixes: tuple[str, ...] = (),
     ) -> None:
-        """``read`` opens a file of one of the ``kinds``, and raises WrongGameError for others'.
+        """Describe a game's built-in bots and its kinds of model.
+
+        ``read`` opens a file of one of the ``kinds``, and raises WrongGameError for others'.
 
         A kind that is given as ``"module:NAME"`` is imported only when a file of it is opened.
         """

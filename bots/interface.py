@@ -13,15 +13,22 @@ Action_co = TypeVar("Action_co", covariant=True)
 
 
 class Progress(NamedTuple):
-    """A search's best line so far. ``score`` is for the side to move."""
+    """Reports one line of a search: the best move found so far, and the play expected after it.
+
+    ``line`` has those moves, and ``score`` is for the side to move, in the bot's own units.
+    ``depth`` is in plies, and ``nodes`` counts the positions searched. ``rank`` is 0 for the best
+    line, 1 for the second, and so on. ``win_rate`` is the mover's expected result from 0 to 1, if
+    the bot knows it. ``win_in`` is the plies to a proven end: positive if the mover wins, negative
+    if it loses, and otherwise 0.
+    """
 
     depth: int
     score: int
     line: list[str]
     nodes: int
-    rank: int = 0  # how many better moves there are, when several lines are asked for
-    win_rate: float | None = None  # the mover's expected score from 0 to 1; a draw is a half
-    win_in: int = 0  # plies to a proven end: positive if the mover wins, negative if it loses
+    rank: int = 0
+    win_rate: float | None = None
+    win_in: int = 0
 
 
 def ignore(progress: Progress) -> None:
@@ -29,7 +36,7 @@ def ignore(progress: Progress) -> None:
 
 
 class Turn:
-    """Holds the limits on one decision. A ``depth`` or ``nodes`` of 0 is no limit.
+    """Tells a bot the limits on one move. A ``depth`` or ``nodes`` of 0 is no limit.
 
     ``aim`` is the fair share, in seconds, of a whole-game clock: going past it is safe, but costs
     later moves. ``lines`` is how many of the best moves an analyst wants reported. ``seconds`` sets
@@ -77,13 +84,18 @@ class Turn:
 
 
 class GameResult(NamedTuple, Generic[State]):
-    """Tells a bot's ``game_over`` how its game ended."""
+    """Tells a bot's method ``game_over`` how its game ended.
 
-    seat: int  # from 0
-    outcome: str  # "win" for the first place, "draw" if that is shared, and otherwise "loss"
-    points: float  # the share of its rivals that it beat, with a tie as a half
-    reason: str  # for people to read
-    state: State  # the last position, as ``choose`` would get it
+    ``seat`` counts from 0. ``outcome`` is "win" for the first place, "draw" if that is shared, and
+    otherwise "loss". ``points`` is the share of its rivals that the bot beat, with a tie as a half.
+    ``reason`` is for people to read, and ``state`` is the last position.
+    """
+
+    seat: int
+    outcome: str
+    points: float
+    reason: str
+    state: State
 
 
 def result_for(seat: int, points: Sequence[float], reason: str, state: State) -> GameResult[State]:
@@ -99,7 +111,7 @@ def points_for(winner: int | None, seats: int = 2) -> list[float]:
 
 
 class Bot(Protocol[State_contra, Action_co]):
-    """Chooses actions.
+    """Chooses moves. Any object with a method ``choose`` is a bot, and needs no base class.
 
     A bot may also define ``new_game()``, which is called before each game, and
     ``game_over(result)``, which is called after it with a ``GameResult``.

@@ -87,7 +87,7 @@ def _helpers(count: int, turn: Turn) -> tuple[list[_Inbox], bool]:
             helpers.append(_helper())
     except MemoryError:
         return helpers, True
-    except RuntimeError:  # no thread at all can start now, and the engine needs one for each move
+    except RuntimeError:  # no thread can start now, and the engine needs one for each move
         for inbox in helpers[-SPARE_THREADS:]:
             inbox.put(None)
         return helpers[:-SPARE_THREADS], True

@@ -6,7 +6,7 @@ import math
 import os
 import sys
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import permutations
 from typing import Any
 
@@ -28,7 +28,7 @@ Model = dict[str, Any]
 
 
 def new_model(game: str, kind: str, origin: str, **fields: object) -> Model:
-    """``origin`` says where the weights came from."""
+    """Make a model with its header. ``origin`` says where the weights came from."""
     header = {"format": FORMAT, "version": formats.MODEL.version, "game": game, "kind": kind}
     return {**header, "origin": origin, **fields}
 
@@ -114,7 +114,7 @@ def save_model(path: FilePath, model: Model) -> None:
 
 
 def section(parent: Model, key: str, allowed: Iterable[str]) -> Model:
-    """The JSON object under ``key``, empty if absent. A misspelt name in it is an error."""
+    """Return the JSON object under ``key``, empty if absent. A misspelt name in it is an error."""
     found = parent.get(key, {})
     if not isinstance(found, dict):
         raise InputError(f'"{key}" must be a JSON object')
@@ -134,8 +134,14 @@ def pack_tensor(values: Iterable[float], dtype: str, shape: Sequence[int]) -> Mo
     return {"dtype": dtype, "shape": list(shape), "data": text}
 
 
-def unpack_tensor(tensors: Model, name: str, dtype: str, shape: Sequence[int]) -> "array[Any]":
-    """The flat values of a tensor that must have this type and shape."""
+def unpack_tensor(
+    tensors: Model,
+    name: str,
+    dtype: str,
+    shape: Sequence[int],
+    decode: Callable[[str], bytes | bytearray] = binascii.a2b_base64,
+) -> "array[Any]":
+    """Return the flat values of a tensor that must have this type and shape."""
     tensor = tensors.get(name)
     expected = f"tensor {name}: expected {dtype} {list(shape)}"
     if not isinstance(tensor, dict):
@@ -144,7 +150,7 @@ def unpack_tensor(tensors: Model, name: str, dtype: str, shape: Sequence[int]) -
         raise InputError(f"{expected}, found {tensor.get('dtype')} {tensor.get('shape')}")
     values = array(_TYPE_CODES[dtype])
     try:
-        values.frombytes(binascii.a2b_base64(tensor.get("data", "")))
+        values.frombytes(decode(tensor.get("data", "")))
     except (TypeError, ValueError):
         raise InputError(f"tensor {name}: its data is not base64 of {dtype} values") from None
     if len(values) != math.prod(shape):

@@ -125,7 +125,7 @@ def _for_its_game(path: str, attempt: Callable[[str], Result]) -> Result:
 
 
 def _stranger(path: str) -> str:
-    """Say what is wrong with a file that no game claims."""
+    """Say what is wrong with a file that is no model of any game."""
     if is_onnx(path):
         from entrant.bots.onnx_net import OnnxNet
 

@@ -1,4 +1,7 @@
-"""Loads any game's NNUE (efficiently updatable neural network). docs/nnue.md gives its tensors."""
+"""Loads any game's NNUE (efficiently updatable neural network).
+
+docs/design/nnue.md gives its tensors.
+"""
 
 from array import array
 from collections.abc import Callable, Mapping, Sequence
@@ -6,7 +9,7 @@ from typing import Any
 
 from entrant.base.errors import InputError
 from entrant.bots.model import Model, section, unpack_tensor
-from entrant.engines.core.nnue import HIDDEN_UNITS, WIDTHS, Network
+from entrant.engines.core.nnue import HIDDEN_UNITS, WIDTHS, Network, decode_base64
 
 KIND = "nnue"
 
@@ -31,7 +34,7 @@ def unpacked(model: Model, layout_at: Callable[[int], Layout]) -> "list[array[An
     if type(width) is not int or width not in WIDTHS:
         raise InputError(f'"width" must be a multiple of {WIDTHS.step}, up to {WIDTHS[-1]}')
     tensors = section(model, "tensors", forms := layout_at(width))
-    return [unpack_tensor(tensors, name, *form) for name, form in forms.items()]
+    return [unpack_tensor(tensors, name, *form, decode_base64) for name, form in forms.items()]
 
 
 def network_from(tensors: "Sequence[array[Any]]", kernels: str | None) -> Network:

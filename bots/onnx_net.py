@@ -40,10 +40,13 @@ Shape = list[int | str | None]  # a name or None is a free dimension
 
 
 class OnnxNet:
-    """One session, on one thread and with no spinning, so that it never starves an opponent."""
+    """Runs an ONNX net on one thread and with no spinning, so that it never starves an opponent."""
 
     def __init__(self, path: str, data: bytes | None = None, *, game: str | None = None) -> None:
-        """Given ``data``, the path only names it in messages. Metadata must not deny ``game``."""
+        """Load a net from ``data`` if that is given, or else from ``path``.
+
+        A net whose metadata names another game than ``game`` is refused.
+        """
         self.path = path
         if data is None:
             read_start(path, 1)  # for a plain message. It loads by path: weights may lie beside it
@@ -74,7 +77,10 @@ class OnnxNet:
         self._check_header(game)
 
     def _check_header(self, game: str | None) -> None:
-        """``version`` is a common key, so it is ours only beside our ``format``."""
+        """Refuse metadata of another game, or of a version that we cannot read.
+
+        ``version`` is a common key, so it counts only beside our own ``format``.
+        """
         if self.metadata.get("format") == FORMAT:
             with naming(self.path):
                 formats.MODEL.require(self.metadata.get("version"))
@@ -91,7 +97,7 @@ class OnnxNet:
     def conventions(
         self, given: Mapping[str, str], choices: Mapping[str, Sequence[str]]
     ) -> dict[str, str]:
-        """What shapes cannot tell: from ``given``, else the metadata, else the first choice."""
+        """Settle what shapes cannot tell, by ``given``, the metadata, or the first choice."""
         settled = {}
         for key, allowed in choices.items():
             value = settled[key] = given.get(key, self.metadata.get(key, allowed[0])).lower()
@@ -150,9 +156,10 @@ def _refusal(error: Exception) -> str:
 
 
 def probes(shape: Sequence[int]) -> list[NDArray[np.float32]]:
-    """Two inputs with which to try a net. Each place is 0 in one of them, and 0.5 in the other.
+    """Make two test inputs for a net. Each place is 0 in one of them, and 0.5 in the other.
 
-    An infinite weight gives NaN at a 0, and a net that divides by a sum of inputs is not at fault.
+    The zeros expose an infinite weight, which gives NaN. No input is all zeros, so a net that
+    divides by a sum of its inputs still passes.
     """
     odd = (np.indices(shape).sum(axis=0) % 2).astype(np.float32)
     return [odd / 2, (1 - odd) / 2]
@@ -160,7 +167,7 @@ def probes(shape: Sequence[int]) -> list[NDArray[np.float32]]:
 
 @contextmanager
 def trying(fault: str) -> Iterator[None]:
-    """Around a net's first runs, which also warm it. An error of onnxruntime follows ``fault``."""
+    """Turn an error of onnxruntime in a net's first runs into an InputError after ``fault``."""
     try:
         yield
     except InputError:
@@ -174,7 +181,7 @@ def not_finite(path: str) -> InputError:
 
 
 def graph_of(path: str) -> "onnx.ModelProto":
-    """For converting it. Only that needs the package onnx."""
+    """Load an ONNX file's graph for conversion, which alone needs the package onnx."""
     try:
         import onnx
     except ImportError:

@@ -29,7 +29,7 @@ HALVING_LOSS = 0.15  # of a move's accuracy
 
 
 class MoveReview(NamedTuple):
-    """Judges one move.
+    """Holds the verdict on one move of a reviewed game.
 
     ``ply`` counts from 1, and ``seat`` from 0. ``win_rate`` is the mover's before the move and
     ``loss`` is how much of that the move lost, both from 0 to 1. ``mark`` is None, "inaccuracy",
@@ -70,7 +70,10 @@ class GameReviewer:
         moves: Iterable[str],
         end: TurnBoard | None = None,
     ) -> None:
-        """``end`` stands for the last position, if a claim such as a repetition finished it."""
+        """Prepare the review of a game.
+
+        ``end`` replaces the last position, if a claim such as a repetition finished the game.
+        """
         self._analyst = analyst
         self._boards = [board.copy()]
         for move in moves:
@@ -121,7 +124,7 @@ class GameReviewer:
         return line._replace(line=[self._boards[at + 1].history[-1], *line.line[1:]])
 
     def _prove(self, at: int) -> Progress | None:
-        """Where there is a proven win, seek one that starts with the move that was played.
+        """Look for a proven win that starts with the move played, where the position is won.
 
         The search after that move may well fail, since a win is easier to prove than a loss.
         """
@@ -169,7 +172,8 @@ class GameReviewer:
             else:
                 tried = [*tried, hope.line[0]]
                 best = max(best, self._tried(at, hope.line[0]), key=merit)
-        proven = best.win_in > 0 or not hope or hope.win_in < 0  # a loss, only if all moves lose
+        # A loss is proven only if every move loses.
+        proven = best.win_in > 0 or not hope or hope.win_in < 0
         return best if proven else best._replace(win_in=0)
 
     def _try(self, at: int, move: str) -> Progress:

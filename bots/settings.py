@@ -105,9 +105,9 @@ def check_choices(
     if config.bot not in bots:
         known = ", ".join(bots)
         raise InputError(f"{quote(config.bot)} is not a {game} bot; use {known} or FILE.py:CLASS")
+    if len(levels) < 2 and is_weakened(config):
+        raise InputError(f"the bots of {game} have no levels, and play only at full strength")
     if config.level not in levels:
         raise InputError(f"{quote(config.level)} is not a level; they are {', '.join(levels)}")
     if config.strength is not None and not 0 <= config.strength <= FULL_STRENGTH:
         raise InputError(f"a strength is from 0 to {FULL_STRENGTH}, not {config.strength}")
-    if len(levels) < 2 and is_weakened(config):
-        raise InputError(f"the bots of {game} have no levels, and play only at full strength")

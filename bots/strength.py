@@ -2,11 +2,10 @@
 
 import re
 
+from entrant.base.levels import FULL_STRENGTH as FULL_STRENGTH
+from entrant.base.levels import LEVELS as LEVELS
 from entrant.base.options import whole_number
 from entrant.bots.interface import BotConfig
-
-FULL_STRENGTH = 100
-LEVELS = {"Beginner": 10, "Easy": 30, "Medium": 50, "Hard": 70, "Max": FULL_STRENGTH}
 
 parse_strength = whole_number(0, FULL_STRENGTH)
 

@@ -61,7 +61,8 @@ class TrainedNet:
     def action(self, arrays: Arrays, mask: NDArray[np.int8], choices: tuple[int, ...]) -> Any:
         """Return a row for each unit, with a choice for each part of its order."""
         logits = self._logits(arrays).reshape(-1, sum(choices))
-        if self.conventions["choice"] == "sampled":  # the largest sum with Gumbel noise is a draw
+        # Taking the largest after adding Gumbel noise samples the policy.
+        if self.conventions["choice"] == "sampled":
             logits += self._random.gumbel(size=logits.shape)
         logits[mask.reshape(logits.shape) == 0] = -np.inf
         parts = np.split(logits, np.cumsum(choices)[:-1], axis=1)
@@ -69,7 +70,10 @@ class TrainedNet:
 
 
 class TrainedBot:
-    """``view`` tells a state's seat, and what about it calls for an environment of its own."""
+    """Plays a trained policy.
+
+    ``view`` tells a state's seat, and what about it calls for an environment of its own.
+    """
 
     def __init__(
         self,

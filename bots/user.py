@@ -35,7 +35,10 @@ def config_of(source: object) -> BotConfig:
 
 
 def user_class(config: BotConfig) -> Any:
-    """Its module is loaded once, after the shared random generators are seeded."""
+    """Load a user's class.
+
+    Its module is loaded once, after the shared random generators are seeded.
+    """
     if is_weakened(config):
         raise InputError("--level and --strength are only for built-in bots")
     return _load_class(config.bot, config.seed) if config.source is None else config.source
@@ -68,7 +71,7 @@ def class_arguments(kind: Any, config: BotConfig) -> dict[str, object]:
 
 
 def load_user_bot(config: BotConfig) -> Bot[Any, Any]:
-    """The class is called with its options, and with ``model=PATH`` if a model was given."""
+    """Make a user's bot, by calling its class with its options and any ``model=PATH``."""
     with _blamed(config.bot):
         bot = user_class(config)
         if config.source is None or isinstance(bot, type):
@@ -125,7 +128,10 @@ def _import_file(path: str) -> ModuleType:
 
 
 def _offer_siblings(folder: str) -> None:
-    """They come before those of an earlier bot, which keeps the modules that it has imported."""
+    """Make the modules beside a bot importable, ahead of those beside an earlier bot.
+
+    The earlier bot keeps the modules that it has already imported.
+    """
     others = [other for other in _folders if other != folder and other in sys.path]
     for name, module in list(sys.modules.items()) if others else []:
         top, file = name.partition(".")[0], getattr(module, "__file__", None) or ""
@@ -136,7 +142,7 @@ def _offer_siblings(folder: str) -> None:
 
 
 def _describe(error: BaseException) -> str:
-    """The error and the innermost place in the user's code, on one line."""
+    """Return the error and the innermost place in the user's code, on one line."""
     import traceback
 
     frames = traceback.extract_tb(error.__traceback__)

@@ -29,7 +29,7 @@ def spec_of(path: str) -> ModuleSpec:
 class _Spec(ModuleSpec):
     @property
     def parent(self) -> str:
-        """To its own code the file is in no package, as when it is run."""
+        """Return no package, since to its own code the file is in none, as when it is run."""
         return ""
 
 

@@ -14,7 +14,7 @@ from entrant.engines.core.clock import Deadline
 
 UNANNOUNCED_SCORE = PROVEN_SCORE - 1  # of a proof that could not be played out
 MAX_LINE_PLIES = 200
-# Other defences are tried for so many of the winner's moves, and one more for so many nodes.
+# Other defences are tried for LEAST_STEPS of the winner's moves, plus one for each NODES_PER_STEP.
 LEAST_STEPS, NODES_PER_STEP = 40, 5000
 LEAST_PROOF_NODES = 50_000  # to prove again what the table has lost; or twice the search's
 
@@ -77,7 +77,10 @@ def whole_line(
 
 
 class _Ending(Generic[Board]):
-    """Each method takes the most plies that are left, and the moves that the search expects."""
+    """Plays out one proof.
+
+    Each method takes the most plies that are left, and the moves that the search expects.
+    """
 
     def __init__(
         self, endings: Endings[Board], board: Board, winner: int, deadline: Deadline, searched: int

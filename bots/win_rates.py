@@ -35,13 +35,16 @@ class Curve(NamedTuple):
 
 
 class WinRates:
-    """Gives the mover's expected result, with a draw as a half. With no curve it gives None."""
+    """Converts scores to the mover's expected result, or to None if the model has no curve."""
 
     def __init__(self, curves: Mapping[str, Curve] = {}) -> None:
         self._curves = curves
 
     def of(self, variant: str, score: int, ply: float, mover: int) -> float | None:
-        """A variant with no curve of its own gets the mean of the others' win rates."""
+        """Convert a score to a win rate, or return None if the model has no curves.
+
+        A variant with no curve of its own gets the mean of the others' win rates.
+        """
         curves = [self._curves[variant]] if variant in self._curves else self._curves.values()
         rates = [curve.win_rate(score, ply, mover) for curve in curves]
         return sum(rates) / len(rates) if rates else None

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from entrant.arena.players import refuse_bare_class
 from entrant.base.errors import InputError, printable, quote, showing_users_failures
 from entrant.base.files import write_atomically
-from entrant.base.options import key_value, lone_key_value
+from entrant.base.options import lone_key_value
 from entrant.base.registry import GAMES
 from entrant.bots.games import CATALOGUE
 from entrant.bots.interface import BotConfig
@@ -27,46 +27,100 @@ from entrant.build.targets import (
     size_text,
     target_for,
 )
-from entrant.cli.arguments import stop_cleanly_on_sigterm
+from entrant.cli.arguments import add_model_option, stop_cleanly_on_sigterm
 from entrant.cli.strength import add_strength, with_strength
 
 _SOURCE_FLAGS = ("game", "target", "output", "bot", "include", "option", "max_size")
 
+HELP = """\
+examples:
+  entrant bundle {game} --target windows -o engine.zip
+      Pack the strongest built-in bot as a Windows program.
+  entrant bundle {game} --target linux --bot mybot.py:MyBot -o mine.zip
+      Pack your own Python class as a Linux program.
+
+Pack a bot with all that it needs, so that it runs in a contest or a GUI where
+entrant is not installed. Then test the result with entrant check. Most targets
+need the optional packages of entrant[bundle]."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.description = HELP
     defaults, add = BotConfig(), parser.add_argument
 
     def add_many(flag: str, metavar: str, text: str, **options: object) -> None:
+        text += "; may be repeated"
         add(flag, action="append", default=[], metavar=metavar, help=text, **options)  # type: ignore[arg-type]
 
-    add("game", choices=GAMES, metavar="GAME", help="%(choices)s")
+    add("game", choices=GAMES, metavar="GAME", help="the bot's game: %(choices)s")
     add(
         "--target",
         required=True,
         type=str.lower,
         choices=CONTESTS,
         metavar="TARGET",
-        help="%(choices)s",
+        help="the contest or the system that the bundle is for: %(choices)s",
     )
-    add("-o", "--output", required=True, metavar="FILE")
-    add("--name", type=_name, default="entrant", help="the entry's name (default entrant)")
-    add("--bot", default=defaults.bot, help="a built-in name, FILE.py:CLASS, or a program's folder")
-    add_many(
-        "--model", "[LEAGUE=]FILE", "a game with leagues takes one for each RULE, SIZE or RULE-SIZE"
-    )
-    add_many("--model-option", "KEY=VALUE", "as for entrant engine", type=key_value)
-    add_many("--option", "KEY=VALUE", "a setting of the bot, as in a match", type=lone_key_value)
-    add_strength(parser)
-    add_many("--include", "PATH", "pack this file or folder too")
-    add_many("--require", "PACKAGE", "pack this too, written as for pip")
-    add_many("--without", "PACKAGE", "leave this to the target environment")
-    add_many("--python", "3.N", "pack packages for this Python of the contest's", type=_python)
-    add("--python-runtime", metavar="DIR", help="pack this Python, and fetch none")
     add(
-        "--max-size", type=_size, metavar="BYTES", help="refuse more (default: the contest's limit)"
+        "-o",
+        "--output",
+        required=True,
+        metavar="FILE",
+        help="the file to write; the target decides its suffix, such as .zip or .tar.gz",
+    )
+    add(
+        "--name",
+        type=_name,
+        default="entrant",
+        help="the name of the entry, which its executable gets too (default entrant)",
+    )
+    add(
+        "--bot",
+        default=defaults.bot,
+        help="a built-in bot's name, your own class as FILE.py:CLASS, or the folder of your "
+        "own program (default: the game's strongest bot)",
+    )
+    add_many(
+        "--model",
+        "[LEAGUE=]FILE",
+        "the model file to pack. If the contest has several leagues, give each its own "
+        "model with RULE=FILE, SIZE=FILE or RULE-SIZE=FILE",
+    )
+    add_model_option(parser)
+    add_many(
+        "--option",
+        "KEY=VALUE",
+        "give the bot a setting, as --option does in a match",
+        type=lone_key_value,
+    )
+    add_strength(parser)
+    add_many("--include", "PATH", "also pack this file or folder")
+    add_many("--require", "PACKAGE", "also pack this Python package, written as for pip install")
+    add_many(
+        "--without",
+        "PACKAGE",
+        "do not pack this Python package, because the contest's machine provides it",
+    )
+    add_many(
+        "--python",
+        "3.N",
+        "the version of Python on the contest's machine, for which compiled packages are packed",
+        type=_python,
+    )
+    add(
+        "--python-runtime",
+        metavar="DIR",
+        help="pack the Python installation in this folder, and do not download one",
+    )
+    add(
+        "--max-size",
+        type=_size,
+        metavar="BYTES",
+        help="refuse to write a bundle larger than this, such as 100000 or 8MB (default: the "
+        "contest's limit)",
     )
     args = parser.parse_args(arguments)
-    BUNDLE.of(args.game)  # that the game has none is told before any lesser mistake
+    BUNDLE.of(args.game)  # refuse a game that has no bundles before any lesser mistake
     target = target_for(args.game, args.target)
     _require_output(args.output, target.suffix)
     target = target._replace(most_bytes=args.max_size or target.most_bytes)
@@ -96,7 +150,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         runtime=args.python_runtime,
     )
     stop_cleanly_on_sigterm()
-    with showing_users_failures():  # as of a plug-in's contest
+    with showing_users_failures():  # a plug-in's contest is a user's code
         packed = make_bundle(with_options(order, dict(args.option), _log), _log)
     write_atomically(args.output, packed)
     limit = f" of the {limit_text(target.most_bytes)} allowed" if target.most_bytes else ""
@@ -130,7 +184,7 @@ def _log(text: str) -> None:
 
 
 def _require_output(path: str, suffix: str) -> None:
-    """Now, and not after the work. A slip must not overwrite the bot itself."""
+    """Refuse a bad output path before any work. The suffix rule also protects the bot's files."""
     if not path.lower().endswith((TAR, ".tgz") if suffix == TAR else suffix):
         raise InputError(f"{path}: this target's file must end in {suffix}")
     if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or os.curdir):

@@ -21,14 +21,47 @@ from entrant.cli.match.arguments import add_player_arguments, warn
 
 MARKS = {True: "ok  ", False: "FAIL", None: "skip"}
 
+HELP = """\
+examples:
+  entrant check {game} ./my-engine
+      Test whether a program keeps to the game's protocol.
+  entrant check {game} mybot.py:MyBot
+      Test your own Python class.
+  entrant check {game} entry.zip --sandbox
+      Test a bundle as its contest would run it, away from your files.
+
+Test anyone's engine or bundle. Each check prints one line, and the exit status
+is 1 if any check fails."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.description = HELP
     add = parser.add_argument
-    add("game", choices=GAMES, metavar="GAME", help="%(choices)s")
-    add("engine", metavar="COMMAND", help="a command line in quotes, a bot, a model or a bundle")
-    add("--skip", action="append", default=[], metavar="CHECK[,CHECK...]", help="leave these out")
-    add("--start-time", type=seconds, default=10.0, help="for a command to start (default 10 s)")
-    add("--sandbox", action="store_true", help="run it under bubblewrap, away from your files")
+    add("game", choices=GAMES, metavar="GAME", help="the engine's game: %(choices)s")
+    add(
+        "engine",
+        metavar="COMMAND",
+        help="what to test: an engine's command line in quotes, a bot, a model file or a bundle",
+    )
+    add(
+        "--skip",
+        action="append",
+        default=[],
+        metavar="CHECK[,CHECK...]",
+        help="leave out the checks with these names, which the output shows",
+    )
+    add(
+        "--start-time",
+        type=seconds,
+        metavar="SECONDS",
+        default=10.0,
+        help="the seconds that an engine may take to start (default 10)",
+    )
+    add(
+        "--sandbox",
+        action="store_true",
+        help="run the engine under bubblewrap, without access to the network or your files",
+    )
     add_json(parser)
     add_player_arguments(parser.add_argument_group("for a command").add_argument)
     add = parser.add_argument_group("for a bundle, which is a .zip or a .tar.gz").add_argument
@@ -37,15 +70,26 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         type=str.lower,
         choices=CONTESTS,
         metavar="TARGET",
-        help="%(choices)s (default: its own, or the game's contest)",
+        help="the contest or system to check for: %(choices)s (default: the one that the "
+        "bundle was made for, or else the game's contest)",
     )
-    add("--time", type=seconds, help="what the bot is told that it has for a move")
-    add("--protocol", action="store_true", help="also make all the checks of a command")
-    add("--entry", metavar="FILE", help="the executable to start, if it holds several")
+    add(
+        "--time",
+        type=seconds,
+        metavar="SECONDS",
+        help="tell the bot that it has this many seconds for each move",
+    )
+    add(
+        "--protocol",
+        action="store_true",
+        help="also run all the protocol checks that a command gets",
+    )
+    add("--entry", metavar="FILE", help="the executable to start, if the bundle holds several")
     add(
         "--python",
         metavar="PROGRAM",
-        help="the target environment's Python (default: this one, with no packages)",
+        help="run the bundle's scripts with this Python and its packages (default: entrant's "
+        "own Python, without its packages)",
     )
     add(
         "--with",
@@ -114,5 +158,5 @@ def _of_bundle(args: Namespace) -> Iterator[Finding]:
         entry=args.entry,
         sandbox=args.sandbox,
     )
-    with showing_users_failures():  # as of a plug-in's contest
+    with showing_users_failures():  # a plug-in's contest is a user's code
         yield from check_bundle(request)

@@ -12,9 +12,22 @@ from entrant.protocol.host.addresses import dial, find_token, parse_address
 from entrant.protocol.host.relay import bridge
 from entrant.protocol.host.streams import INTERRUPT_LINE, Log, Stdio
 
+HELP = """\
+example:
+  entrant connect big-machine:18801 --token-file token
+      Give this command to a GUI, which then uses the engine on big-machine.
+
+Pass stdin and stdout to and from an engine that was started elsewhere with
+entrant engine GAME --listen."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
-    parser.add_argument("address", metavar="HOST:PORT", help="of entrant engine GAME --listen")
+    parser.description = HELP
+    parser.add_argument(
+        "address",
+        metavar="HOST:PORT",
+        help="the address on which entrant engine GAME --listen is waiting",
+    )
     add_token_arguments(parser)
     args = parser.parse_args(arguments)
     token = find_token(args.token, args.token_file)
@@ -35,7 +48,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         with suppress(OSError):
             connection.sendall(f"{INTERRUPT_LINE}\n".encode())
 
-    if not stdio.is_terminal:  # a GUI cancels a search as a person would end the program
+    # A GUI sends SIGINT to cancel a search, while at a terminal it ends the program.
+    if not stdio.is_terminal:
         signal.signal(signal.SIGINT, cancel)
     try:
         bridge(connection, token, chunks(), stdio.write_bytes)

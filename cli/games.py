@@ -15,9 +15,24 @@ from entrant.cli.train import TRAINING
 
 _COMMANDS: dict[str, Part[Any]] = {"train": TRAINING, "referee": REFEREE, "layers": LAYERS}
 
+HELP = """\
+example:
+  entrant games
+      List every installed game.
+
+List the games, each with its built-in bots and the commands and features that
+it supports."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
-    parser.add_argument("family", nargs="?", metavar="FAMILY", help="list this family's members")
+    parser.description = HELP
+    parser.add_argument(
+        "family",
+        nargs="?",
+        metavar="FAMILY",
+        help="list the games of this family, such as the environments of one contest site; "
+        "the usual list ends with the families",
+    )
     add_json(parser)
     args = parser.parse_args(arguments)
     found = [game if game.error else _with_commands(game) for game in games(args.family).values()]
@@ -30,7 +45,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     else:
         print("\n".join(printable(line) for game in found + hosted for line in _lines(game)))
         for each in families:
-            print(printable(f"{spelt(each)}: a family, which {parser.prog} {each.name} lists"))
+            how = f"to list them, run: {parser.prog} {each.name}"
+            print(printable(f"{spelt(each)}: a family of games; {how}"))
 
 
 def _with_commands(game: GameInfo) -> GameInfo:

@@ -13,16 +13,29 @@ from entrant.arena.players import parse_spec
 from entrant.arena.views.styled import Styled
 from entrant.base.errors import InputError, quote
 from entrant.base.limits import MAX_THREADS
-from entrant.base.options import key_value, seconds, whole_number
+from entrant.base.options import seconds, whole_number
 from entrant.bots.interface import BotConfig
-from entrant.cli.arguments import add_options, take_game
+from entrant.cli.arguments import BOT_HELP, MODEL_HELP, add_model_option, add_options, take_game
 from entrant.cli.strength import add_strength, with_strength
 from entrant.protocol.limits import Limits
 
 MOVE_SECONDS = 1.0
 
+HELP = """\
+examples:
+  entrant play {game}
+      Play against the strongest built-in bot.
+  entrant play {game} --level Easy
+      Play against a weaker one.
+  entrant play {game} mybot.py:MyBot
+      Play against your own Python class.
+
+Play a turn-based game against a bot, in the terminal. During the game, type
+help to list the commands. For a board in the browser, use entrant ui."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.description = HELP
     game, arguments = take_game(parser, arguments, CONSOLE)
     maker = CONSOLE.of(game)
     _add_arguments(parser, maker.sides)
@@ -48,39 +61,48 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
 
 def _add_arguments(parser: ArgumentParser, sides: tuple[str, str]) -> None:
     add, usual = parser.add_argument, BotConfig()
-    add("player", nargs="?", metavar="BOT-OR-MODEL", help="your opponent (default: default)")
-    add("--bot", help="a built-in name, FILE.py:CLASS or MODULE:CLASS")
-    add("--model", metavar="FILE", help="alone, it picks the bot that fits the file")
     add(
-        "--model-option",
-        type=key_value,
-        action="append",
-        default=[],
-        metavar="KEY=VALUE",
-        help="as for entrant engine",
+        "player",
+        nargs="?",
+        metavar="BOT-OR-MODEL",
+        help="your opponent, as a bot or a model file (default: the game's strongest bot)",
     )
+    add("--bot", help=BOT_HELP)
+    add("--model", metavar="FILE", help=MODEL_HELP)
+    add_model_option(parser)
     add_strength(parser)
-    add("--side", type=str.lower, choices=sides, help="yours (default: the one to move)")
+    add(
+        "--side",
+        type=str.lower,
+        choices=sides,
+        help="the side that you play (default: the one that moves next)",
+    )
     add(
         "--time",
         type=seconds,
         metavar="SECONDS",
-        help=f"the bot's, a move (default {MOVE_SECONDS:g})",
+        help=f"the bot's time for each move (default {MOVE_SECONDS:g}, if no other limit is given)",
     )
     add(
         "--depth",
         type=whole_number(1),
         default=0,
         metavar="N",
-        help="moves to look ahead, of both sides",
+        help="the bot looks N moves ahead, counting both sides' moves",
     )
-    add("--nodes", type=whole_number(1), default=0, metavar="N", help="positions to search a move")
+    add(
+        "--nodes",
+        type=whole_number(1),
+        default=0,
+        metavar="N",
+        help="the bot searches N positions for each move",
+    )
     add(
         "--threads",
         type=whole_number(1, MAX_THREADS),
         default=usual.threads,
         metavar="N",
-        help="of the search (default 1)",
+        help="how many threads the bot's search uses (default 1)",
     )
 
 

@@ -29,24 +29,47 @@ from entrant.cli.arguments import add_json, stop_cleanly_on_sigterm
 
 POLL_SECONDS = 0.5
 
+HELP = """\
+examples:
+  entrant ratings runs/test
+      Print the results of the match that was played with --out runs/test.
+  entrant ratings runs/test --html results.html
+      Write them as a web page, with a replay of each game.
+
+Print the results and Elo ratings of a match, even while it is being played.
+The players of several matches are rated on one scale."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.description = HELP
     add = parser.add_argument
-    add("folders", type=Path, nargs="+", metavar="DIR", help="the --out of a match, or of several")
+    add(
+        "folders",
+        type=Path,
+        nargs="+",
+        metavar="DIR",
+        help="the folder that a match wrote with --out; several are rated together",
+    )
     add(
         "--by",
         metavar="KEY",
-        help="a table for each size, rule, number of seats or figure of the referee's; "
-        "KEY:N,N cuts a number into ranges",
+        help="print separate tables for each value of KEY, such as size, rule, variant or "
+        "seats. KEY:N,N splits a number into ranges, as in size:40,56",
     )
-    add("--watch", action="store_true", help="follow the run until it has finished")
-    add("--html", type=Path, metavar="OUT", help="write them as a page, with a replay of each game")
+    add("--watch", action="store_true", help="update the tables until the match has finished")
+    add(
+        "--html",
+        type=Path,
+        metavar="OUT",
+        help="write the tables as a web page, with a replay of each game",
+    )
     add(
         "--replays",
         type=whole_number(0),
         default=MAX_MATCH_GAMES,
         metavar="N",
-        help="write only so many replays: forfeits, then fallbacks, then the latest games",
+        help="with --html: write at most N replays. Games with forfeits come first, then "
+        "games with fallback moves, then the latest games",
     )
     add(
         "-j",
@@ -54,7 +77,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         type=whole_number(1, MAX_JOBS),
         default=1,
         metavar="N",
-        help="pages at a time",
+        help="with --html: how many replays to write at once (default 1)",
     )
     add_json(parser)
     args = parser.parse_intermixed_args(arguments)
@@ -111,7 +134,8 @@ def _write_pages(args: Namespace, folder: RunFolder) -> Standings:
             written += [] if fault else [page]
     save_page(args.html, ratings_page(folder, standings, entries, written))
     remove_other_pages(args.html, written)
-    print(printable(f"wrote {args.html}, with {len(written)} replays"), file=sys.stderr)
+    count = f"{len(written)} replay{'s' * (len(written) != 1)}"
+    print(printable(f"wrote {args.html}, with {count}"), file=sys.stderr)
     return standings
 
 

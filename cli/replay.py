@@ -15,6 +15,7 @@ from entrant.arena.views.pages.page import require_page_path, save_page
 from entrant.arena.views.pages.replay_page import replay_page
 from entrant.arena.views.tables import fact_list
 from entrant.base.errors import CheckFailedError, InputError, printable
+from entrant.base.files import is_broken_pipe
 from entrant.base.options import integer, seconds, whole_number
 from entrant.cli.arguments import add_json, stop_cleanly_on_sigterm
 from entrant.cli.match.arguments import add_player_arguments, warn
@@ -23,24 +24,87 @@ from entrant.protocol.limits import Limits
 
 ALLOWED_SECONDS = 30.0  # for a turn of a bot that is fed
 
+HELP = """\
+examples:
+  entrant replay game.sgf
+      Print the players, the result and the last position.
+  entrant replay game.sgf --html game.html
+      Write a web page on which you can step through the game.
+  entrant replay game.sgf --verify
+      Check every move and the result against the rules.
+
+Read a game record of any game, and summarise, draw, convert or verify it."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
-    parser.add_argument("file", metavar="FILE")
-    parser.add_argument("--verify", action="store_true", help="exit 1 at the first difference")
-    parser.add_argument("--html", type=Path, metavar="OUT", help="write a page that replays it")
+    parser.description = HELP
     parser.add_argument(
-        "-o", "--out", type=Path, help="write the games in the format that this suffix names"
+        "file",
+        metavar="FILE",
+        help="a game record; entrant recognises the game and the format from its content",
     )
     parser.add_argument(
-        "--game", type=whole_number(1), metavar="N", help="only this game of the file, from 1"
+        "--verify",
+        action="store_true",
+        help="exit with status 1 if the record breaks the rules, or if the bot of --feed "
+        "answers differently or fails",
+    )
+    parser.add_argument(
+        "--html", type=Path, metavar="OUT", help="write a web page that replays the game"
+    )
+    parser.add_argument(
+        "-o",
+        "--out",
+        type=Path,
+        help="convert the games to this file, whose suffix chooses the format",
+    )
+    parser.add_argument(
+        "--game",
+        type=whole_number(1),
+        metavar="N",
+        help="take only game N of a file that holds several, counting from 1",
     )
     add = parser.add_argument_group("showing the game to a bot").add_argument
-    add("--feed", metavar="PLAYER", help="list the turns on which this bot differs")
-    add("--seat", type=whole_number(0), default=0, help="whose view it gets, from 0")
-    add("--time", type=seconds, help="for a turn (default: told as in a match, and allowed 30 s)")
-    add("--depth", type=whole_number(1), default=0, metavar="N", help="per move")
-    add("--nodes", type=whole_number(1), default=0, metavar="N", help="per move")
-    add("--seed", type=integer, default=0, metavar="N", help="for a bot that our engine hosts")
+    add(
+        "--feed",
+        metavar="PLAYER",
+        help="show each position to this player, given as in a match, and list the turns on "
+        "which it answers differently from the record",
+    )
+    add(
+        "--seat",
+        type=whole_number(0),
+        default=0,
+        help="the seat whose turns the player gets, counting from 0 (default 0)",
+    )
+    add(
+        "--time",
+        type=seconds,
+        metavar="SECONDS",
+        help="the seconds for each turn (default: the player is told a match's usual time, "
+        "but may take 30 s)",
+    )
+    add(
+        "--depth",
+        type=whole_number(1),
+        default=0,
+        metavar="N",
+        help="in a turn-based game, search each move N plies deep",
+    )
+    add(
+        "--nodes",
+        type=whole_number(1),
+        default=0,
+        metavar="N",
+        help="in a turn-based game, search each move for N nodes",
+    )
+    add(
+        "--seed",
+        type=integer,
+        default=0,
+        metavar="N",
+        help="the seed of a built-in bot or of your class (default 0)",
+    )
     add_player_arguments(add)
     add_json(parser)
     args = parser.parse_args(arguments)
@@ -62,8 +126,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     try:
         _report(args, replays)
         print(end="", flush=True)
-    except BrokenPipeError:
-        if args.verify:  # or silence would pass for a verdict
+    except OSError as error:
+        if args.verify and is_broken_pipe(error):  # or no output could be mistaken for a pass
             raise InputError(f"{args.file}: the output was closed before the verdict") from None
         raise
 
@@ -105,7 +169,8 @@ def _report(args: Namespace, replays: Sequence[Replay]) -> None:
 
 def warn_of_fallbacks(record: Path) -> None:
     for seat, failures in fallbacks_of(record).items():
-        text = f"the bot in seat {seat + 1} (from 1) {account_of(failures[0])}"
+        text = f"in the recorded game, the bot in seat {seat + 1} (from 1) "
+        text += account_of(failures[0])
         text += f"; fallback moves: {moves_in(failures)}; see {fallbacks_path(record)}"
         print(printable(f"entrant: warning: {text}"), file=sys.stderr)
 
@@ -129,10 +194,13 @@ def _feed(args: Namespace, replay: Replay) -> None:
         if not args.json:
             line = "{} {}: recorded '{}', answered '{}'".format(unit, *departure)
             print(printable(line), flush=True)
-    summary = f"the bot answers differently on {len(departures)} {unit}s"
+    summary = (
+        f"the bot answers differently on {len(departures)} {unit}{'s' * (len(departures) != 1)}"
+    )
     found = {"departures": departures}
     if failures:
-        summary += f", and failed {len(failures)} times; entrant.api.rerun repeats a failure"
+        times = "once" if len(failures) == 1 else f"{len(failures)} times"
+        summary += f", and failed {times}; entrant.api.rerun repeats a failure"
         found["fallbacks"] = [failure._asdict() for failure in failures]
     print(json.dumps(found) if args.json else summary)
     if (departures or failures) and args.verify:

@@ -31,8 +31,21 @@ from entrant.cli.match import advise_on_cap, play
 from entrant.cli.match.arguments import add_worker_arguments, parse_match_spec, warn
 from entrant.cli.ratings import show
 
+HELP = """\
+examples:
+  entrant resume runs/test
+      Finish the match that was started with --out runs/test.
+  entrant resume runs/test --games 400
+      Extend it to 400 games in all.
+  entrant resume runs/test --add new=mybot.py:MyBot
+      Add a player to it.
+
+Continue a match that was interrupted, or add games or players to one. Games
+that are finished are not played again."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.description = HELP
     given = _parse(parser, arguments)
     folder = RunFolder(given.path.absolute())
     folder.journal.header()  # before the lock, which would create a missing folder
@@ -57,12 +70,29 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
 
 def _parse(parser: ArgumentParser, arguments: list[str]) -> Namespace:
     add, total = parser.add_argument, whole_number(1, MAX_MATCH_GAMES)
-    add("path", type=Path, metavar="DIR", help="the --out of a match")
-    add("--games", type=total, metavar="N", help="raise the run's total, or an SPRT's cap, to N")
-    add("--add", action="append", metavar="NAME=SPEC", help="add a player, and play its games")
+    add("path", type=Path, metavar="DIR", help="the folder that the match wrote with --out")
+    add(
+        "--games",
+        type=total,
+        metavar="N",
+        help="raise the total number of games to N; for an SPRT, this is the most that it may play",
+    )
+    add(
+        "--add",
+        action="append",
+        metavar="NAME=SPEC",
+        help="add a player, given as in a match, and play its games; may be repeated",
+    )
     for name, metavar in PLAYER_FLAGS.items():
-        add(f"--{name}", action="append", metavar=metavar, help="as in a match, for a newcomer")
-    add("--schedule", type=one_of([LADDER]), metavar=LADDER, help="make the rest a ladder")
+        meaning = f"the --{name} of entrant match, for a player that --add brings"
+        add(f"--{name}", action="append", metavar=metavar, help=meaning)
+    add(
+        "--schedule",
+        type=one_of([LADDER]),
+        metavar=LADDER,
+        help="play the remaining games as a ladder, which picks the games that improve the "
+        "ratings most",
+    )
     add_worker_arguments(parser)
     add_json(parser)
     given = parser.parse_args(arguments)

@@ -13,7 +13,7 @@ from entrant.base.options import key_value, seconds, whole_number
 from entrant.bots.games import file_stem
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_token_arguments
-from entrant.cli.arguments import add_number
+from entrant.cli.arguments import add_model_option, add_number
 from entrant.cli.ending import exiting, loading_bots
 from entrant.cli.main import INTERRUPTED
 from entrant.cli.strength import add_optional_seed, with_seed
@@ -31,8 +31,19 @@ from entrant.protocol.rpc.session import Bounds, ServerContext
 
 USUAL_ADDRESS = f"{LOOPBACK}:18800"
 
+HELP = """\
+examples:
+  entrant serve
+      Serve all games to programs on this machine.
+  entrant serve --model {game}:mine=model.json
+      Also offer your own model, under the name mine.
+
+Run a msgpack-RPC server, through which a program in any language can open
+games, play moves and ask the bots for theirs."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.description = HELP
     _add_arguments(parser)
     args = parser.parse_args(arguments)
     token = find_token(args.token, args.token_file)
@@ -56,11 +67,16 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
 
 def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    where = f"or unix:PATH; may be repeated (default {USUAL_ADDRESS})"
-    add("--listen", action="append", metavar="HOST:PORT", help=where)
+    add(
+        "--listen",
+        action="append",
+        metavar="HOST:PORT",
+        help="the address to listen on, or unix:PATH for a Unix socket; may be repeated "
+        f"(default {USUAL_ADDRESS})",
+    )
     add("--stdio", action="store_true", help="serve one client on stdin and stdout")
     add_token_arguments(parser)
-    for flag, value, what in ("model", "FILE", "a model"), ("bot", "BOT", "your class"):
+    for flag, value, what in ("model", "FILE", "a model file"), ("bot", "BOT", "your own class"):
         add(
             f"--{flag}",
             type=partial(_offer, flag),
@@ -68,27 +84,40 @@ def _add_arguments(parser: ArgumentParser) -> None:
             dest="offers",
             default=[],
             metavar=f"GAME[:NAME]={value}",
-            help=f"offer {what}; a game's first plays unless a client names another",
+            help=f"offer {what} to clients, under NAME; may be repeated. The first bot or model "
+            "offered for a game plays unless a client names another",
         )
+    meaning = "change a setting of the --model or --bot that comes before this flag"
+    add_model_option(parser, meaning, type=partial(_offer, "option"), dest="offers")
     add(
-        "--model-option",
-        type=partial(_offer, "option"),
-        action="append",
-        dest="offers",
-        metavar="KEY=VALUE",
-        help="for the --model or --bot before it",
+        "--threads",
+        type=whole_number(1, MAX_THREADS),
+        default=1,
+        metavar="N",
+        help="how many threads each search uses (default 1)",
     )
-    add("--threads", type=whole_number(1, MAX_THREADS), default=1, metavar="N", help="a search")
     megabytes = whole_number(1, MAX_HASH_MB)
-    add_number(parser, "--hash", megabytes, BotConfig().hash_mb, "for each table that thinks", "MB")
+    add_number(
+        parser,
+        "--hash",
+        megabytes,
+        BotConfig().hash_mb,
+        "the size of the transposition table of each open game, in MB",
+        "MB",
+    )
     add("--log", metavar="FILE", help="append all warnings to this file")
     add_optional_seed(parser)
     limit = partial(add_number, parser.add_argument_group("limits"))
     usual, count = Bounds(), whole_number(1, 10**6)
-    limit("--max-clients", count, usual.clients, "at once")
-    limit("--max-tables", count, usual.tables, "for each client")
-    limit("--max-searches", count, usual.searches, "for each client")
-    limit("--max-seconds", seconds, usual.seconds, "for a search", "S")
+    limit("--max-clients", count, usual.clients, "the most clients that may be connected at once")
+    limit("--max-tables", count, usual.tables, "the most games that one client may have open")
+    limit(
+        "--max-searches",
+        count,
+        usual.searches,
+        "the most searches that one client may have running",
+    )
+    limit("--max-seconds", seconds, usual.seconds, "the longest time that a search may take", "S")
 
 
 def _offer(flag: str, text: str) -> tuple[str, str, str]:

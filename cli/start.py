@@ -4,10 +4,10 @@ import sys
 
 
 def main() -> int:
-    if len(sys.argv) == 3 and sys.argv[1] == "engine":
+    if len(sys.argv) >= 3 and sys.argv[1] == "engine":
         from entrant.protocol.host.head_start import greet
 
-        greet(sys.argv[2])
+        greet(sys.argv[2], *sys.argv[3:])
     from entrant.cli.main import main
 
     return main()

@@ -10,15 +10,19 @@ def add_strength(parser: ArgumentParser) -> None:
     """Add ``--level``, ``--strength`` and ``--seed``. Of the first two, the last given counts."""
     add, usual = parser.add_argument, BotConfig().level
     names = ", ".join(LEVELS)
-    add("--level", default=usual, type=str.capitalize, help=f"{names} (default {usual})")
+    level = f"how well a built-in bot plays, in a game that has levels: {names} (default {usual})"
+    add("--level", default=usual, type=str.capitalize, help=level)
     numbers = ", ".join(map(str, LEVELS.values()))
-    scale = f"from 0 to 100, in place of a level; the levels are {numbers}"
+    scale = f"a strength from 0 to 100, in place of --level; the levels equal {numbers}"
     add("--strength", dest="level", default=SUPPRESS, type=parse_strength, metavar="N", help=scale)
     add_optional_seed(parser)
 
 
 def add_optional_seed(parser: ArgumentParser) -> None:
-    meaning = "default 0, but without one a weak bot's games vary"
+    meaning = (
+        "the seed of the bot's random choices (default 0, except that a bot below full strength "
+        "then plays differently in each game)"
+    )
     parser.add_argument("--seed", type=int, metavar="N", help=meaning)
 
 

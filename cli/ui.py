@@ -43,8 +43,21 @@ from entrant.ui.store import Store
 
 USUAL_PORT = 18880
 
+HELP = """\
+examples:
+  entrant ui
+      Open the board in your browser.
+  entrant ui game.sgf runs/test
+      Also open a game record, and follow the match in runs/test.
+  entrant ui --engine {game}:mine=mybot.py:MyBot
+      Offer your own Python class as an opponent.
+
+Start a local web app in which you can play against the bots, analyse games,
+and watch matches and training runs. Ctrl+C ends it."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.description = HELP
     _add_arguments(parser)
     args = parser.parse_intermixed_args(arguments)
     token = find_token(args.token, args.token_file)
@@ -70,21 +83,40 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
 
 def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    given = "records to open, and the folders of matches or training runs to follow"
-    add("paths", type=Path, nargs="*", metavar="FILE or RUN", help=given)
+    add(
+        "paths",
+        type=Path,
+        nargs="*",
+        metavar="FILE or RUN",
+        help="game records to open, and the folders of matches or training runs to follow",
+    )
     place = parser.add_mutually_exclusive_group().add_argument
-    port = f"0 for any (default {USUAL_PORT}, or any if that is taken)"
-    place("--port", type=whole_number(0, 65535), metavar="N", help=port)
-    place("--listen", metavar="HOST:PORT", help="beyond loopback, this needs a token")
+    place(
+        "--port",
+        type=whole_number(0, 65535),
+        metavar="N",
+        help=f"the port on this machine, or 0 for any (default {USUAL_PORT}, or any if that "
+        "is taken)",
+    )
+    place(
+        "--listen",
+        metavar="HOST:PORT",
+        help="serve the page at this address; any address but loopback needs a token",
+    )
     add_token_arguments(parser)
-    add("--no-browser", action="store_true", help="only print the address")
+    add(
+        "--no-browser",
+        action="store_true",
+        help="print the page's address, and do not open a browser",
+    )
     add(
         "--engine",
         type=key_value,
         action="append",
         default=[],
         metavar="GAME:NAME=SPEC",
-        help="offer a bot, a class, a model or a program; may be repeated",
+        help="offer another engine under NAME. SPEC is a bot, your own class, a model file "
+        "or a command line; may be repeated",
     )
     add(
         "--option",
@@ -92,12 +124,36 @@ def _add_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME:KEY=VALUE",
-        help="set an option of such an engine, as in a match",
+        help="give the engine NAME a setting, as in a match; may be repeated",
     )
-    add_number(parser, "--threads", whole_number(1, MAX_THREADS), 1, "for entrant's own searches")
-    add_number(parser, "--hash", whole_number(1, MAX_HASH_MB), BotConfig().hash_mb, "each", "MB")
-    add("--seed", type=int, metavar="N", help="default: a new one, so that games differ")
-    add("--keep", type=Path, metavar="DIR", help="for your games (default: your data folder)")
+    add_number(
+        parser,
+        "--threads",
+        whole_number(1, MAX_THREADS),
+        1,
+        "how many threads each search of a built-in bot uses",
+    )
+    add_number(
+        parser,
+        "--hash",
+        whole_number(1, MAX_HASH_MB),
+        BotConfig().hash_mb,
+        "the size of each search's transposition table, in MB",
+        "MB",
+    )
+    add(
+        "--seed",
+        type=int,
+        metavar="N",
+        help="the seed of the bots' random choices (default: a new one, so that games differ)",
+    )
+    add(
+        "--keep",
+        type=Path,
+        metavar="DIR",
+        help="the folder in which your games are saved (default: entrant/games in your user "
+        "data folder)",
+    )
 
 
 def _offers(args: Namespace) -> dict[str, list[Offer]]:

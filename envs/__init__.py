@@ -1,4 +1,4 @@
-"""Gymnasium and PettingZoo environments. docs/environments.md explains them.
+"""Gymnasium and PettingZoo environments. docs/reference/environments.md explains them.
 
 Importing this package registers ``entrant/NAME-v0`` with Gymnasium for each game that has one.
 """
@@ -25,7 +25,15 @@ from entrant.envs.single_agent import SingleEnv, VectorEnv
 if TYPE_CHECKING:
     import torch
 
-__all__ = ["aec_env", "export_policy", "parallel_env"]
+__all__ = [
+    "SimultaneousEnv",
+    "SingleEnv",
+    "TurnBasedEnv",
+    "VectorEnv",
+    "aec_env",
+    "export_policy",
+    "parallel_env",
+]
 
 
 def aec_env(game: str, **options: Any) -> TurnBasedEnv:

@@ -71,7 +71,10 @@ class Workload:
 
 
 def measure(games: Sequence[str], rounds: int, threads: int, clock: Clock) -> dict[str, Any]:
-    """Each round times everything once, and each figure is the median of the rounds."""
+    """Measure each game's environment.
+
+    Each round times everything once, and each figure is the median of the rounds.
+    """
     return {game: _measure(Workload(game), rounds, threads, clock) for game in games}
 
 

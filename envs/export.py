@@ -116,7 +116,10 @@ def _on_another_size(
 
 
 def _agrees(path: str, net: _ByPosition, arrays: Arrays) -> bool:
-    """Tracing may have fixed a size that the module itself leaves free."""
+    """Tell whether the exported net gives the module's outputs for these arrays.
+
+    It may not, since tracing can fix a size that the module itself leaves free.
+    """
     exported, expected = OnnxNet(path), net.logits(arrays)
     try:
         found = exported.run(*(arrays[name] for name in exported.input_names))[0]

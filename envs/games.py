@@ -62,7 +62,7 @@ def is_plain_random(config: BotConfig) -> bool:
 
 
 def may_be_compiled(config: BotConfig) -> bool:
-    """A user's class is not, even if it derives from a bot that is."""
+    """Tell whether an opponent may run in compiled code. A user's class never does."""
     return not (is_plain_random(config) or is_class_spec(config.bot))
 
 
@@ -75,14 +75,14 @@ class GameEnvironments:
     other_sizes: tuple[object, ...] = ()  # two values of the option size, on which to try a net
     ways_to_choose: tuple[str, ...] = ()  # if its bot lacks some of the values of choice
     bench_options: Options = {}  # noqa: RUF012
-    bench_games = 512  # so that the hand-over between threads, about 0.2 ms a step, counts little
+    bench_games = 512  # so that the part of a step that runs in Python counts little
     bench_start = 0  # the random steps that lead to a midgame
 
     def make(self, options: Options, count: int) -> Sequence[Environment]:
         raise NotImplementedError
 
     def oppose(self, environment: Any, options: Options, config: BotConfig, nodes: int) -> None:
-        """Seat a new opponent. ``random`` is compiled into every game, and needs nothing."""
+        """Give an environment a new opponent. ``random`` is compiled in, and needs nothing."""
         if not is_plain_random(config):
             rival = Rival(lambda: make_bot(self.game, config), environment.seats, nodes)
             environment.call_back(rival)

@@ -54,7 +54,7 @@ class Halite(GameEnvironments):
         return draw_board(environment.state(0))
 
     def midgames(self, options: Options) -> list[State]:
-        """From games between default bots."""
+        """List midgame states from games between default bots."""
         found, seats = [], range(options["players"])
         for state in (_map(seed, options) for seed in SEEDS):
             bots = [make_bot(self.game, BotConfig()) for _ in seats]

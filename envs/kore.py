@@ -51,7 +51,7 @@ class Kore(GameEnvironments):
         return draw_board(environment.state(0))
 
     def midgames(self, options: Options) -> list[State]:
-        """From games between default bots."""
+        """List midgame states from games between default bots."""
         bot, found = make_bot(self.game, BotConfig()), []
         for state in (_board(seed, options) for seed in SEEDS):
             while state.turn < MIDGAME.stop:
@@ -74,7 +74,10 @@ def _board(seed: int, options: Options) -> State:
 
 
 def _official(start: State, turns: Sequence[Any]) -> Callable[[], object]:
-    """Its ``env.step`` gives each seat an observation as JSON, and neither arrays nor masks."""
+    """Prepare a function that plays these turns in the official environment.
+
+    Its ``env.step`` gives each seat an observation as JSON, and neither arrays nor masks.
+    """
     from kaggle_environments import make
 
     env = make("kore_fleets", start.configuration)
@@ -92,7 +95,7 @@ def _official(start: State, turns: Sequence[Any]) -> Callable[[], object]:
 
 @contextlib.contextmanager
 def _silence() -> Any:
-    """The package prints complaints about other games, and about orders that it cuts."""
+    """Silence kaggle-environments, which complains about other games and about orders it cuts."""
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
         yield
 

@@ -17,7 +17,7 @@ from entrant.envs.single_agent import METADATA, Info, checked_render_mode, lone_
 
 
 class _Seats(EzPickle):
-    """What both kinds have in common."""
+    """The spaces and methods that the turn-based and the simultaneous environments share."""
 
     def __init__(self, game: str, *, render_mode: str | None = None, **options: Any) -> None:
         EzPickle.__init__(self, game, render_mode=render_mode, **options)
@@ -33,9 +33,11 @@ class _Seats(EzPickle):
         self.choices = games.choices
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """Return an agent's space, which is a Dict of ``observation`` and ``action_mask``."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """Return the space of an agent's actions."""
         return self.action_spaces[agent]
 
     def position(self, agent: str) -> Any:
@@ -43,9 +45,11 @@ class _Seats(EzPickle):
         return self.games.last and self.games.environments[0].state(self._seat(agent))
 
     def render(self) -> str | None:
+        """Return the position as text, or None unless ``render_mode`` is ``ansi``."""
         return self.games.text() if self.render_mode else None
 
     def close(self) -> None:
+        """End the environment's threads."""
         self.games.close()
 
     def _seat(self, agent: str) -> int:
@@ -60,9 +64,13 @@ class _Seats(EzPickle):
 
 
 class TurnBasedEnv(_Seats, AECEnv):  # type: ignore[misc]
-    """An agent that is not to move has a mask of zeros."""
+    """Plays a turn-based game through PettingZoo's AEC interface. ``aec_env`` makes one.
+
+    An agent that is not to move has an action mask of zeros.
+    """
 
     def reset(self, seed: int | None = None, options: Info | None = None) -> None:
+        """Start a new game, or go on from the position in ``options["state"]``."""
         step = self.games.reset(seed, lone_state(options))
         self.agents = self.possible_agents.copy()
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -70,11 +78,13 @@ class TurnBasedEnv(_Seats, AECEnv):  # type: ignore[misc]
         self._adopt(step)
 
     def observe(self, agent: str) -> dict[str, Any]:
+        """Return an agent's ``observation`` and ``action_mask``."""
         step, seat = self.games.last, self._seat(agent)
         mask = step.mask[seat] * step.facts["acting"][seat]
         return {"observation": step.observation(seat), "action_mask": mask}
 
     def step(self, action: Any) -> None:
+        """Play the action of the agent that is to move, which is ``agent_selection``."""
         if not self.agents:
             raise ResetNeeded("no game is being played; call reset()")
         if self.terminations[self.agent_selection]:
@@ -94,14 +104,20 @@ class TurnBasedEnv(_Seats, AECEnv):  # type: ignore[misc]
 
 
 class SimultaneousEnv(_Seats, ParallelEnv):  # type: ignore[misc]
-    """An agent that is out stays until the game ends, when its rank is known, and can only wait."""
+    """Plays a game through PettingZoo's parallel interface. ``parallel_env`` makes one.
+
+    An agent that is out of the game can only wait. It stays until the game ends, when its rank is
+    known.
+    """
 
     def reset(self, seed: int | None = None, options: Info | None = None) -> tuple[Info, Info]:
+        """Start a game, from any ``options["state"]``, and return observations and infos."""
         step = self.games.reset(seed, lone_state(options))
         self.agents = self.possible_agents.copy()
         return self._observations(step), self._infos(step)
 
     def step(self, actions: Mapping[str, Any]) -> tuple[Info, Info, Info, Info, Info]:
+        """Play a turn, given every agent's action, and return PettingZoo's five dictionaries."""
         if not self.agents:
             raise ResetNeeded("no game is being played; call reset()")
         if actions.keys() != set(self.agents):

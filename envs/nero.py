@@ -26,7 +26,7 @@ class Nero(GameEnvironments):
         return [NeroEnvironment(options["rules"], options["max_ticks"] or 0) for _ in range(count)]
 
     def oppose(self, environment: Any, options: Options, config: BotConfig, nodes: int) -> None:
-        """A team's brains think inside the world, as they do in a match."""
+        """Give an environment a new opponent, whose brains run inside the world as in a match."""
         if is_one_bot(config):
             environment.call_back(Rival(lambda: make_builtin(config, options["rules"]), 2, nodes))
         elif not is_plain_random(config):

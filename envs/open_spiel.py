@@ -8,7 +8,10 @@ from entrant.envs.games import Peer
 
 
 def open_spiel_peers(name: str) -> list[Peer]:
-    """It numbers its moves in its own way, so it plays random games of the same lengths."""
+    """Return OpenSpiel's version of a game as a peer to time, if it is installed.
+
+    OpenSpiel numbers its moves in its own way, so it plays random games of the same lengths.
+    """
     try:
         import pyspiel
     except ImportError:

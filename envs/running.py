@@ -4,7 +4,7 @@ import os
 import weakref
 from collections import deque
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from math import prod
 from typing import Any, NamedTuple
 
@@ -60,16 +60,20 @@ class Recycler:
 
     def __init__(self, shape: tuple[int, ...], dtype: type) -> None:
         self._shape, self._dtype = shape, np.dtype(dtype)
-        self._lent: deque[tuple[weakref.ref[Any], bytearray]] = deque(maxlen=_SPARE_BUFFERS)
+        self._lent: deque[tuple[weakref.ref[Any], Any]] = deque(maxlen=_SPARE_BUFFERS)
 
     def take(self) -> NDArray[Any]:
-        """Every view of the array keeps it alive, since its own base is not an array."""
+        """Return an array that nobody else holds.
+
+        Its memory comes from numpy, which asks for huge pages, but is wrapped in a ctypes array.
+        Every view of the result then keeps the result itself alive, which the weak reference sees.
+        """
         for index, (holder, memory) in enumerate(self._lent):  # noqa: B007
             if holder() is None:
                 del self._lent[index]
                 break
         else:
-            memory = bytearray(prod(self._shape) * self._dtype.itemsize)
+            memory = np.ctypeslib.as_ctypes(np.zeros(prod(self._shape), self._dtype))
         array: NDArray[Any] = np.ndarray(self._shape, self._dtype, memory)
         self._lent.appendleft((weakref.ref(array), memory))
         return array
@@ -86,7 +90,7 @@ class Games:
         rows: int | None = None,
         threads: int = 1,
     ) -> None:
-        """``rows`` counts the learner's seats in all games; None stands for one game."""
+        """Start the games. ``rows`` counts the learner's seats in all of them; None is one game."""
         self.game, self.part = game, ENVIRONMENT.of(game)
         self.options = _checked(game, given, self.part.options)
         first = self.part.make(self.options, 1)[0]
@@ -109,6 +113,7 @@ class Games:
         if self._threads > 1 and source is not None and not isinstance(source, type):
             raise InputError("threads cannot share one bot; give the opponent's class or name")
         self._pool = ThreadPoolExecutor(max(self._threads - 1, 1), "entrant-env")
+        self._helpers: dict[int, Future[None]] = {}  # by thread; one may outlast a step
         shaping = SHAPING.checked(given.get(SHAPING.name))
         self._batch = Batch(self.environments, self._threads, not opponent, seat, shaping)
         self.observation_space = observation_space(first, *self.part.bounds)
@@ -133,6 +138,8 @@ class Games:
     def reset(self, seed: int | Sequence[int] | None, states: Sequence[Any] | None = None) -> Step:
         """Start every game afresh, or from ``states``. Game ``i`` gets the seed ``seed + i``."""
         self._last, count = None, len(self.environments)
+        wait(self._helpers.values())  # after an interrupted step, one may still be playing
+        self._helpers.clear()
         if seed is not None or not self._seeded:
             self._reseed(int.from_bytes(os.urandom(4)) if seed is None else seed)
         if states is not None:
@@ -145,7 +152,10 @@ class Games:
         return self._run(None, loaded=states is not None)
 
     def _reseed(self, seed: int | Sequence[int]) -> None:
-        """The opponents are made anew, so that nothing which they remember can change a game."""
+        """Seed every game.
+
+        The opponents are made anew, so that nothing which they remember can change a game.
+        """
         count, parse = len(self.environments), whole_number(0, 2**64)
         if isinstance(seed, Sequence):
             seeds = [checked_value("seed", parse, each) for each in seed]
@@ -175,15 +185,18 @@ class Games:
         mask, rewards, reports = self._masks.take(), self._rewards.take(), self._reports.take()
         self._batch.prepare(actions, arrays, mask, rewards, reports, loaded=loaded)
         self._last = None  # so that a reset must follow a failure, which leaves games half played
-        helpers = [self._pool.submit(self._batch.work, n) for n in range(1, self._threads)]
+        for thread in range(1, self._threads):
+            if thread not in self._helpers or self._helpers[thread].done():
+                self._helpers[thread] = self._pool.submit(self._batch.assist, thread)
         try:
-            self._batch.work(0)
+            self._batch.work()
         finally:
+            if not (finished := self._batch.finish()):
+                wait(self._helpers.values())
+        if not finished:
+            for helper in self._helpers.values():
+                helper.result()
             self._batch.finish()
-            if helpers := [helper for helper in helpers if not helper.cancel()]:
-                wait(helpers)
-        for helper in helpers:
-            helper.result()
         facts = dict(zip(REPORT_NAMES, reports, strict=True), result=rewards[1])
         facts["acting"] = facts["acting"].astype(bool)
         self._last = Step(arrays, mask, rewards[0], facts.pop("terminated").astype(bool), facts)

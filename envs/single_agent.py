@@ -22,7 +22,7 @@ Info = dict[str, Any]
 
 
 class RenderModeError(InputError, TypeError):
-    """Stable-Baselines3 asks for ``rgb_array``, and does without it only after a TypeError."""
+    """A wrong render mode. It is a TypeError, after which Stable-Baselines3 does without one."""
 
 
 def checked_render_mode(mode: str | None) -> str | None:
@@ -36,7 +36,10 @@ def lone_state(options: Mapping[str, Any] | None) -> list[Any] | None:
 
 
 class SingleEnv(gymnasium.Env[Any, Any], EzPickle):
-    """Plays one seat of a game against an opponent. docs/environments.md lists the keywords."""
+    """Plays one seat of a game against an opponent.
+
+    docs/reference/environments.md lists the keywords.
+    """
 
     metadata = METADATA
 
@@ -64,11 +67,13 @@ class SingleEnv(gymnasium.Env[Any, Any], EzPickle):
         self.choices = self.games.choices
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        """Start a game, from any ``options["state"]``, and return the observation and info."""
         super().reset(seed=seed)
         step = self.games.reset(seed, lone_state(options))
         return step.observation(0), step.info(0)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
+        """Play the learner's action and the opponent's, and return Gymnasium's five values."""
         if self.games.last.terminated[0]:
             raise ResetNeeded("the game is over; call reset()")
         step = self.games.step(np.asarray(action)[None])
@@ -84,9 +89,11 @@ class SingleEnv(gymnasium.Env[Any, Any], EzPickle):
         return self.games.environments[0].state(self.games.last.facts["seat"][0])
 
     def render(self) -> Any:
+        """Return the position as text, or None unless ``render_mode`` is ``ansi``."""
         return self.games.text() if self.render_mode else None
 
     def close(self) -> None:
+        """End the environment's threads."""
         self.games.close()
 
 
@@ -126,6 +133,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         self._everywhere = np.broadcast_to(True, self.num_envs)
 
     def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Any, Info]:
+        """Start all games, from any ``options["states"]``, and return observations and info."""
         if options and "reset_mask" in options:
             raise InputError("reset_mask is not supported: a game that ends restarts by itself")
         super().reset(seed=seed if isinstance(seed, int) else None)
@@ -133,16 +141,18 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         return step.observation(), self._info(step)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
+        """Play an action for each row. A game that ended on the last step starts anew."""
         step = self.games.step(actions)
         truncated = np.zeros(self.num_envs, bool)
         return step.observation(), step.rewards, step.terminated, truncated, self._info(step)
 
     def _info(self, step: Step) -> Info:
-        """As in Gymnasium, ``_key`` says which rows have a ``key``."""
+        """Build a step's info. As in Gymnasium, ``_key`` says which rows have a ``key``."""
         info = {"action_mask": step.mask, **step.facts}
         return info | {f"_{key}": self._everywhere for key in info}
 
     def action_masks(self) -> NDArray[np.bool_]:
+        """Return the present mask of each row, in which True marks a legal choice."""
         return self.games.last.mask.view(bool)
 
     def state(self, row: int) -> Any:
@@ -152,9 +162,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         return environments[row // (self.num_envs // len(environments))].state(seat)
 
     def render(self) -> Any:
+        """Return each game's position as text, or None unless ``render_mode`` is ``ansi``."""
         games = range(len(self.games.environments))
         return tuple(map(self.games.text, games)) if self.render_mode else None
 
     def close_extras(self, **kwargs: Any) -> None:
+        """End the environment's threads. Gymnasium's ``close`` calls this."""
         if hasattr(self, "games"):  # which it lacks if it was refused
             self.games.close()

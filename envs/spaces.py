@@ -27,7 +27,7 @@ class MaskedMultiDiscrete(spaces.MultiDiscrete[np.int64]):
 
 
 def observation_space(environment: Environment, low: float, high: float) -> spaces.Space[Any]:
-    """A game with one array has a Box, and any other a Dict."""
+    """Make the observation space: a Box if the game has one array, and otherwise a Dict."""
     boxes: dict[str, spaces.Space[Any]] = {
         name: spaces.Box(low, high, shape, np.float32) for name, shape in environment.shapes.items()
     }
@@ -46,7 +46,10 @@ def batch_of_actions(single: Any, rows: int) -> MaskedMultiDiscrete:
 
 
 def batch_of_observations(single: Any, rows: int) -> spaces.Space[Any]:
-    """Gymnasium's own would keep four arrays of bounds, each as large as a whole batch."""
+    """Make the space of a batch of observations, with bounds that take no memory.
+
+    Gymnasium's own would keep four arrays of bounds, each as large as a whole batch.
+    """
     if isinstance(single, spaces.Dict):
         return spaces.Dict({name: batch_of_observations(box, rows) for name, box in single.items()})
     box = spaces.Box(single.low[None], single.high[None], dtype=np.float32)

@@ -1,4 +1,4 @@
-"""A Kore bot with an ONNX net, which kore_net.py writes. docs/submit-kaggle.md packs it.
+"""A Kore bot with an ONNX net, which kore_net.py writes. docs/how-to/submit-kaggle.md packs it.
 
 python examples/kore_net.py trips.onnx
 entrant engine kore --bot examples/kore_net_bot.py:Prospector --model trips.onnx

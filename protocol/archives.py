@@ -34,7 +34,7 @@ def is_zip(path: str) -> bool:
 
 
 def unpack(path: str, folder: str) -> list[str]:
-    """Returns the files' names, from the folder and with ``/`` between their parts."""
+    """Unpack a zip or tar into a folder, and list the files' relative names, written with ``/``."""
     zipped, total, names = is_zip(path), 0, []
     try:
         with closing(_zip_members(path) if zipped else _tar_members(path)) as members:
@@ -67,7 +67,7 @@ def member_names(path: str) -> list[str]:
 
 
 def _inner_name(stored: str) -> str:
-    """Some archivers on Windows write backslashes."""
+    """Normalise a member's name, and refuse one outside the archive. It may have backslashes."""
     parts = stored.replace("\\", "/").split("/")
     if os.pardir in parts or (stored and not parts[0]) or parts[0][1:2] == ":":
         raise InputError(f"{quote(stored)} lies outside the archive")
@@ -82,7 +82,10 @@ def _write(content: IO[bytes], target: str, mode: int) -> None:
 
 
 def _tar_members(path: str) -> Generator[_Member, None, None]:
-    """A link becomes a copy of the member that it names, or of the files in that folder."""
+    """Yield a tar's members.
+
+    A link becomes a copy of the member that it names, or of the files in that folder.
+    """
     with tarfile.open(path) as archive:
         for member in archive:
             yield _tar_member(archive, member, member.name)

@@ -12,19 +12,22 @@ class Channel(Protocol):
         """Send a line, and return when it left, on the clock of ``now``."""
 
     def receive(self, until: float) -> tuple[str, float] | None:
-        """The next line and when it arrived; None if there is none by ``until``."""
+        """Return the next line and when it arrived; None if there is none by ``until``."""
 
 
 class RefusedError(PeerError):
-    """It answered with its protocol's own error, and can go on."""
+    """The engine answered with its protocol's own error, and can still be used."""
 
 
 class LateError(PeerError):
-    """It gave no reply in time."""
+    """The engine gave no reply in time."""
 
 
 class Asker:
-    """For protocols of one line a turn. Asking and hearing are apart, so all think at once."""
+    """Drives a protocol of one line a turn.
+
+    Asking and hearing are separate calls, so that all the players can think at once.
+    """
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
@@ -34,7 +37,7 @@ class Asker:
         self._asked = self._channel.send(frame)
 
     def hear(self, allowance: float) -> tuple[str, float]:
-        """The next line, and how long it took."""
+        """Return the next line, and how long it took."""
         received = self._channel.receive(self._asked + allowance)
         if received is None or received[1] > self._asked + allowance:
             raise LateError(f"gave no reply within {allowance:g} s")

@@ -7,7 +7,10 @@ MOVES_TO_BUDGET_FOR = 25  # a game clock is spread as if this many moves always 
 
 
 class Limits(NamedTuple):
-    """A ``depth`` or ``nodes`` of 0 is no limit. ``Turn`` explains ``aim`` and ``lines``."""
+    """Holds the limits on one move.
+
+    A ``depth`` or ``nodes`` of 0 is no limit. ``Turn`` explains ``aim`` and ``lines``.
+    """
 
     seconds: float = math.inf
     depth: int = 0

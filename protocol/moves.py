@@ -11,9 +11,11 @@ BY_THE_RULES = "by the rules"  # why a game ended, if it tells no more
 
 
 def checked_move(board: TurnBoard, move: Any) -> str:
-    """In proper form. It may come as any kind of text, or as a pair of coordinates."""
+    """Return a bot's move in proper form. It may come as text, or as a pair of coordinates."""
     if isinstance(move, tuple | list) and len(move) == 2:
         move = f"{move[0]},{move[1]}"
+    if move is None:  # as from a bot that forgot its return statement
+        raise IllegalMoveError("a move is text, but None was given")
     if not isinstance(move, str):
         raise IllegalMoveError(f"a move is text, not {type(move).__name__} {quote(move)}")
     return board.canonical(str.__str__(move))
@@ -30,7 +32,7 @@ def result_on(board: TurnBoard, seat: int, reason: str) -> GameResult[Any]:
 
 
 def legal_part(board: TurnBoard, line: list[str]) -> list[str]:
-    """A line up to its first illegal move, since a GUI takes what it is shown on trust."""
+    """Cut a line of play at its first illegal move, since a GUI trusts what it is shown."""
     twin = board.copy()
     with suppress(IllegalMoveError):
         for move in line:

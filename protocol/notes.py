@@ -18,7 +18,10 @@ _MOVE_NOTE = re.compile(
 
 
 class MoveNote(NamedTuple):
-    """A comment on a move, such as ``120ms eval -35 left 58.2s``. Others write the first."""
+    """A comment on a move, such as ``120ms eval -35 left 58.2s``.
+
+    Other programs give only the time.
+    """
 
     seconds: float | None = None
     score: str | None = None  # as the mover's engine saw it
@@ -46,7 +49,7 @@ def parse_note(comment: str) -> MoveNote:
 
 
 class GameNotes(NamedTuple):
-    """Of a simultaneous game."""
+    """The times and forfeits that our referee notes for a simultaneous game."""
 
     seconds: Sequence[Sequence[float]]  # by seat, for each turn that it answered
     forfeits: Mapping[int, str]  # by seat, such as "forfeit at turn 7: NAME exited with status 1"
@@ -60,7 +63,7 @@ class GameNotes(NamedTuple):
 
 
 def notes_in(holder: Mapping[str, Any]) -> GameNotes:
-    """Empty for another referee's record."""
+    """Read the times and forfeits that our referee noted. Other referees' records have none."""
     if (notes := holder.get(NOTES_KEY)) is None:
         return GameNotes([], {})
     with reading(NOTES_KEY):

@@ -85,7 +85,7 @@ class ResultHandler:
         self._handler.preset(name, text)
 
     def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
-        """A notice comes only between two of the protocol's own requests."""
+        """Yield the protocol's requests, and the notices of results that come between them."""
         first: deque[str | None] = deque()
 
         def rest() -> Iterator[str | None]:

@@ -44,7 +44,7 @@ def decode_sgf(data: bytes, path: FilePath = "SGF") -> str:
 
 
 def _decode_game(data: bytes, path: FilePath) -> str:
-    """A game that is not in the character set that it names is like one that names none."""
+    """Decode a game by the character set that it names, or by guessing if that fails."""
     if (declared := _CHARSET.search(data)) and not _is_saved_again(data):
         with suppress(LookupError, ValueError):
             name = codecs.lookup(declared[1].decode()).name
@@ -55,7 +55,10 @@ def _decode_game(data: bytes, path: FilePath) -> str:
 
 
 def _is_saved_again(data: bytes) -> bool:
-    """Editors convert a file to UTF-8 and leave its CA. Characters of three bytes prove that."""
+    """Tell whether an editor has converted the file to UTF-8 and left its old CA property.
+
+    Valid UTF-8 characters of three bytes prove that.
+    """
     with suppress(UnicodeDecodeError):
         return bool(re.search("[^\0-\u07ff]", data.decode()))
     return False

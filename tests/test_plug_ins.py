@@ -138,5 +138,5 @@ def for_game(game):
     with installed(tmp_path, {"cards": "cards:GAME"}):
         assert run("bench", "cards:snap") == (0, "played: cards:snap\n", "")
         assert run("bench", "cards:whist") == (2, "", "entrant: no rules for whist\n")
-        assert "cards:NAME: a family" in run("games")[1]
+        assert "cards:NAME: a family of games; to list them, run: " in run("games")[1]
         assert run("games", "cards")[1].startswith("cards:snap\n")

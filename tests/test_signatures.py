@@ -4,7 +4,6 @@ A commit that changes play puts the new signatures here, and quotes a match.
 """
 
 import json
-import platform
 
 import pytest
 from in_process import run
@@ -17,7 +16,7 @@ SHORT_SEARCHES = {
     "hive --nodes 20000 --perft-depth 2": 1090459487,
     "gomoku --nodes 20000": 2601344881,
 }
-SIGNATURES = {"halite": 3128460851, "kore": 2672236559, "nero": 4183264428}
+SIGNATURES = {"halite": 3128460851, "kore": 2672236559, "nero": 1549362994}
 WHOLE_SEARCHES = {"hive": 1799236431, "gomoku": 2682508572}
 
 
@@ -30,8 +29,6 @@ WHOLE_SEARCHES = {"hive": 1799236431, "gomoku": 2682508572}
     ],
 )
 def test_play_is_unchanged(workload, signature, monkeypatch):
-    if workload == "nero" and platform.libc_ver()[0] != "glibc":
-        pytest.skip("its battles follow the last bits of the C library's sines")
     # These two loops only measure speed.
     monkeypatch.setattr(halite_bench, "SIMULATED_TURNS", 1000)
     monkeypatch.setattr(nero_bench, "ACTIVATIONS", 1000)

@@ -73,7 +73,10 @@ def _app(browser: Any) -> Iterator[tuple[Any, psutil.Process, float]]:
 
 
 def measure(moves: int, starts: int) -> dict[str, Any]:
-    """The browser is already running when the command is given, as a user's is."""
+    """Time the app's start, and its analysis board in each game.
+
+    The browser is already running when the command is given, as a user's is.
+    """
     with _browser() as browser:
         seconds = []
         for _ in range(starts):

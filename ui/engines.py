@@ -24,7 +24,7 @@ OWN_NAME = "entrant"
 START_SECONDS = 30.0  # for a program to start, and to answer all but a search
 LATE_SECONDS = 10.0  # past its time, after which a program counts as hung
 GRACE_SECONDS = 0.3  # for a program whose search is no longer wanted; then it is ended
-# No protocol can stop every program's search, so an analysis is a row of ever longer ones.
+# Not every program can be told to stop, so an analysis is a series of ever longer searches.
 FIRST_SLICE_SECONDS, SLICE_GROWTH, LONGEST_SLICE_SECONDS = 0.2, 4, 60.0
 _POLL_SECONDS = 0.05
 
@@ -184,7 +184,7 @@ class Program:
 
     @contextmanager
     def _talking(self, stop: Deadline) -> Iterator[Driver]:
-        """Any fault ends the process, and the next search starts another."""
+        """Lend the running engine, or start one. Any fault ends its process."""
         running, self._running = self._running, None
         channel = running[0] if running else _Interruptible(start_process(self._player), stop)
         channel.stop, process = stop, channel.process
@@ -211,7 +211,7 @@ class Program:
 
 
 def _line_of(thought: Thought) -> Line:
-    """A score says nothing of the win rate, unless it is a proven result such as ``+M7``."""
+    """Convert an engine's report. Its score gives a win rate only if it is a proof, as ``+M7``."""
     if proven := re.fullmatch(r"([-+]?)M([0-9]{1,4})", thought.score or ""):
         plies = int(proven[1] + proven[2])
         return Line(thought.line, thought.depth, win_rate=float(proven[1] != "-"), win_in=plies)

@@ -20,7 +20,7 @@ class Guard:
     """Checks a request's Host, its Origin and its token."""
 
     def __init__(self, host: str, token: str | None) -> None:
-        """``host`` is the name or address that the server listens on."""
+        """Guard a server that listens on ``host``, which is a name or an address."""
         self.token = token
         self._names = {"localhost", host.lower()}
         if token:
@@ -43,7 +43,10 @@ class Guard:
         return None
 
     def _is_ours(self, host: str) -> bool:
-        """Any port will do, as through a tunnel. An unknown name may be a rebinding of DNS."""
+        """Tell whether a request's Host is this server, on any port, as through a tunnel.
+
+        An unknown name is refused, since it may be DNS rebinding.
+        """
         if not (found := _HOST.fullmatch(host)):
             return False
         name = found[1] or found[2]

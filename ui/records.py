@@ -60,7 +60,10 @@ class Records:
     """Knows each file by a key, so that no path ever comes from a page."""
 
     def __init__(self, paths: Sequence[Path], uploads: Path) -> None:
-        """Raises InputError unless each path holds a record. ``uploads`` is an empty folder."""
+        """Check the given records.
+
+        Raises InputError unless each path holds a record. ``uploads`` is an empty folder.
+        """
         self.given = {str(at): Source(path.name, path) for at, path in enumerate(paths)}
         self._uploads, self._uploaded = uploads, dict[str, Source]()
         self._opened = _Opened("", [], [])
@@ -98,7 +101,7 @@ class Records:
             return fields
 
     def _variations(self, opened: _Opened, number: int, noted: list[str]) -> list[Fields]:
-        """The readers take only an SGF game's main line, so each other goes to them as a game."""
+        """Read an SGF game's variations, each as a game, since the readers take only main lines."""
         if not any(tree.forks for tree in opened.trees):
             return []
         if len(opened.trees) != len(opened.replays):

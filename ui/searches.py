@@ -39,7 +39,7 @@ class _Seat:
 
 
 class Searches:
-    """A new search ends the one before it that had the same purpose."""
+    """Runs one page's searches. A new one ends the earlier search that had the same purpose."""
 
     def __init__(self) -> None:
         self._seats = {purpose: _Seat() for purpose in ("0", "1", "hint", "analysis")}

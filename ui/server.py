@@ -60,7 +60,7 @@ def _assets(site: Site) -> dict[str, str]:
 
 
 class Guarded(RequestHandler):
-    """Refuses what the guard does, before any other work."""
+    """A handler that refuses whatever the guard refuses, before any other work."""
 
     acts = False
 
@@ -98,7 +98,7 @@ class Guarded(RequestHandler):
 
 @stream_request_body
 class Bodiless(Guarded):
-    """Drops whatever body a request has, as it comes."""
+    """A handler that discards any request body as it arrives."""
 
     def data_received(self, chunk: bytes) -> None:
         pass

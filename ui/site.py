@@ -26,7 +26,10 @@ class Site:
         runs: Sequence[Run],
         store: Store,
     ) -> None:
-        """``offers`` has the engines of each game that can be played, with our own first."""
+        """Gather what the app serves.
+
+        ``offers`` has the engines of each game that can be played, with our own first.
+        """
         self.offers, self.records, self.store = offers, records, store
         self.runs: list[Run | AllRuns] = [*runs]
         if sum(map(is_match, runs)) > 1:

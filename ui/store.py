@@ -20,7 +20,7 @@ Fields = dict[str, Any]
 
 
 class Store:
-    """Holds a file for each game. What is in its ``content`` is the page's business."""
+    """Stores a file for each game. Only the page interprets a game's ``content``."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

@@ -78,7 +78,7 @@ def files_of(belongings: Belongings) -> Iterator[tuple[str, str]]:
 def _words(player: Player) -> list[str]:
     """List the words of a command that may name files, with those of a line for a shell."""
     program, *words = player.command
-    if player.ours:  # its plain words are entrant's own
+    if player.ours:  # the other words of our own engine's command are no file names
         return [program, *(word for word in words if "=" in word)]
     lines = [word for flag, word in zip(player.command, words, strict=False) if flag == "-c"]
     pattern = rf"""'(.+?)'|"(.+?)"|([^{SEPARATORS}]+)"""
@@ -96,7 +96,7 @@ def _is_interpreter(path: str) -> bool:
 
 
 def _installed_modules(player: Player, folder: str) -> Iterator[tuple[str, str]]:
-    """Find those that ``package.module:Class`` or ``-m`` names. They go in the player's folder."""
+    """Find the modules that ``package.module:Class`` or ``-m`` names, for the player's folder."""
     pairs = zip(player.command, player.command[1:], strict=False)
     specs = [f"{word}:main" for flag, word in pairs if flag == "-m"]
     for spec in filter(is_class_spec, [*specs, player.bot.bot if player.bot else ""]):
@@ -141,7 +141,7 @@ def _onnx_weights(path: str) -> Iterator[str]:
 def _walk(
     place: str, source: str, links: bool, above: tuple[str, ...] = ()
 ) -> Iterator[tuple[str, str]]:
-    """Follow no link in a circle, and pass over what a player here could not read either."""
+    """Walk a folder, skipping circular links and files that a local player could not read."""
     if os.path.isfile(source):
         if not above or os.access(source, os.R_OK):
             yield place, source
@@ -154,7 +154,7 @@ def _walk(
 
 
 def _stays_behind(path: str) -> bool:
-    """Hidden files, Python's caches and environments, and entrant's runs are no bot's data."""
+    """Tell whether a path is no data of a bot's: hidden, a cache, an environment or a run."""
     name, marks = os.path.basename(path), ("pyvenv.cfg", "conda-meta", "journal.jsonl")
     marked = any(os.path.exists(os.path.join(path, mark)) for mark in marks)
     return name.startswith(".") or name == "__pycache__" or marked

@@ -53,7 +53,7 @@ class Cache:
         return Stored(digest.hexdigest(), size)
 
     def lacking(self, digests: Iterable[str]) -> list[str]:
-        """List those that must be sent, mark the others as used, and make room."""
+        """List the files that the cache lacks, mark the others as used, and make room."""
         lacking = []
         for digest in digests:
             try:

@@ -97,7 +97,7 @@ async def _greet(address: str, security: Any, seconds: float) -> None:
 
 @contextmanager
 def _quiet_logs() -> Iterator[None]:
-    """Dask logs tracebacks for the failures that entrant reports itself."""
+    """Silence Dask, which logs tracebacks for the failures that entrant reports itself."""
     names = "distributed", "distributed.client", "tornado", "tornado.application"
     levels = {(log := logging.getLogger(name)): log.level for name in names}
     for log in levels:

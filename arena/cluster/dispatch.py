@@ -139,7 +139,11 @@ class Dispatcher:
         return outcome
 
     def _fail(self, worker: Worker, why: str) -> None:
-        """The first time, probe it anew: it may have been restarted at the same address."""
+        """Handle a worker's failure, and refuse the worker if it has failed before.
+
+        After a first failure it is probed again, since it may have been restarted at the same
+        address.
+        """
         self._failures[worker.label] = self._failures.get(worker.label, 0) + 1
         if self._failures[worker.label] == 1:
             self._drop(worker, f"has failed ({why})")

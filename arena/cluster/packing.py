@@ -44,7 +44,7 @@ class Packer:
     def pack(self, work: object, arguments: tuple[object, ...]) -> Parcel:
         """Pack a call. Raises InputError if a player's files cannot be sent."""
         trees: dict[str, Manifest] = {}
-        classes: set[str] = set()  # the trees of those that the task itself imports
+        classes: set[str] = set()  # the folders of the users' classes that the task itself imports
 
         def reduce(value: Player | BotConfig) -> tuple[Any, ...]:
             player = value if isinstance(value, Player) else _as_player(value)

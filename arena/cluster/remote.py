@@ -37,7 +37,7 @@ class Order(NamedTuple):
 
 
 class Call(NamedTuple):
-    """Is called by being unpickled, so that Dask itself never has to import entrant."""
+    """A function call that runs when it is unpickled, so that Dask never has to import entrant."""
 
     function: Any
     arguments: tuple[Any, ...]
@@ -47,7 +47,10 @@ class Call(NamedTuple):
 
 
 def unpack(tree: str, player: bytes) -> object:
-    """Point a player at its files. Its starts elsewhere do not show that it can start here."""
+    """Restore a player on this worker, with paths to the local copy of its files.
+
+    A player that has started on other machines has not yet shown that it can start on this one.
+    """
     found = settled(pickle.loads(player), root := _trees.get() / tree)
     if isinstance(found, Player) and not found.ours:
         found.proven &= root.with_suffix(_PLAYED).exists()

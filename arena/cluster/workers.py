@@ -34,7 +34,7 @@ class Worker:
         self._sending = asyncio.Lock()
 
     async def probe(self, game: str | None) -> str | None:
-        """Say why it is unfit, if it is. A task that it cannot import would end it for good."""
+        """Say why this worker is unfit, if it is. A task that it cannot import would crash it."""
         if (dask := await self._look_up("distributed:__version__")) != distributed.__version__:
             return f"it has Dask {dask}, but the run has {distributed.__version__}"
         if (version := await self._look_up("entrant.base.version:VERSION")) is None:

@@ -18,6 +18,7 @@ from entrant.arena.match_spec import MatchRules, MatchSpec, Setups
 from entrant.arena.player_files import command_files
 from entrant.arena.players import Player, placed, split_command
 from entrant.arena.process import FULL_LOG_BYTES, STDERR_TAIL_BYTES
+from entrant.arena.programs import which
 from entrant.arena.seeds import checked_seed, map_seeds
 from entrant.base.errors import InputError, naming, quote
 from entrant.base.options import Option, seconds, switch
@@ -31,27 +32,39 @@ MAX_SEED = _PLACES * _BLOCKS - 1  # which every language's int holds
 # Without this, CodinGame's engine hangs on Java 16 and later. Java 8 ignores the variable.
 _JAVA_VARIABLE, _JAVA_OPENS = "JDK_JAVA_OPTIONS", "--add-opens=java.base/java.lang=ALL-UNNAMED"
 _REFEREE = (
-    "the command that plays one game and prints its result, with {players} or {p1}, {p2}, "
-    "and {seed}; with no player in it, it is run as cg-brutaltester would run it"
+    "the command that plays one game and prints its result. entrant replaces {seed} "
+    "in it with a seed, and {players} or {p1}, {p2} with the players' commands. A "
+    "command that names no player gets the arguments that cg-brutaltester would "
+    "give it"
 )
-_TIMEOUT = "a game that takes longer is void (default 300)"
-_OLD_MODE = "the referee speaks cg-brutaltester's old protocol, as with its -o"
+_TIMEOUT = "stop a game that takes longer than this, and do not count it (default 300)"
+_OLD_MODE = "use cg-brutaltester's old protocol with the referee, as its flag -o does"
 REFEREE = Option[str | None]("referee", str, None, _REFEREE, "COMMAND")
 TIMEOUT = Option("referee_timeout", seconds, 300.0, _TIMEOUT, "SECONDS")
 OLD_MODE = Option("old_mode", switch, False, _OLD_MODE)
-SEND_SEED = Option("send_seed", switch, False, "with --old-mode: the referee reads a ###Seed line")
+SEND_SEED = Option("send_seed", switch, False, "with --old-mode: send the referee a ###Seed line")
 
 
 class CustomMatch(MatchRules):
     seats = (2, 1, *range(3, 11))
     move_seconds = math.inf
     options = (REFEREE, TIMEOUT, OLD_MODE, SEND_SEED)
+    example_players = "./new ./old"
+    example_flags = "--referee './referee {seed} {players}'"
 
     def playing_options(self) -> list[Option[Any]]:
         """Leave out the limits on a player, since the referee keeps those."""
         usual = {option.name: option for option in super().playing_options()}
-        per_move = Option("time", seconds, None, "per move, for the referee's {time}", "SECONDS")
-        seats = Option("seats", usual["seats"].parse, 2, "in a game: 1 to 10 (default 2)", "N")
+        per_move = Option(
+            "time",
+            seconds,
+            None,
+            "the time for each move, which replaces {time} in the referee's command",
+            "SECONDS",
+        )
+        seats = Option(
+            "seats", usual["seats"].parse, 2, "the players in each game: 1 to 10 (default 2)", "N"
+        )
         return [per_move, seats, usual["seed"]]
 
     def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> CommandReferee:
@@ -145,7 +158,7 @@ def _advice(word: str) -> str:
     runners = {".py": "python ", ".jar": "java -jar ", ".js": "node ", ".sh": "sh "}
     if not os.path.isfile(word):
         return ""
-    runner = runners.get(os.path.splitext(word)[1].lower(), "./" * os.access(word, os.X_OK))
+    runner = runners.get(os.path.splitext(word)[1].lower(), "./" * bool(which(f"./{word}")))
     return f" (write {quote(runner + word)})" if runner else ""
 
 

@@ -1,11 +1,11 @@
 """A referee's players, which are texts that it is handed: as a rule, commands."""
 
 import os
-import shutil
 import sys
 
 from entrant.arena.player_files import command_files
 from entrant.arena.players import Player, PlayerMaker, split_command
+from entrant.arena.programs import which
 
 
 def parse_player(spec: str, folder: str) -> Player:
@@ -27,7 +27,7 @@ def find_program(word: str, folder: str) -> str | None:
     """Find what a command's first word would start in that folder."""
     word = os.path.expanduser(word)
     path = os.path.normpath(os.path.join(folder, word)) if os.path.dirname(word) else word
-    return shutil.which(path)
+    return which(path)
 
 
 def _name(words: list[str], files: list[str]) -> str:

@@ -1,7 +1,6 @@
 """Plays a game by running the user's referee command, and reads its result."""
 
 import os
-import shlex
 from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -11,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from entrant.arena.custom.starters import text_for
 from entrant.arena.launch import start_process
-from entrant.arena.players import Player
+from entrant.arena.players import Player, join_command
 from entrant.arena.process import PlayerProcess
 from entrant.arena.referee import Outcome, Seat
 from entrant.base.errors import InputError
@@ -29,7 +28,11 @@ _RECORDED_CHARS = 1 << 16
 
 @dataclass
 class CommandReferee:
-    """``program`` is a Player, so that its files go to a cluster's workers as a player's do."""
+    """Referees by running a user's command.
+
+    ``program`` describes that command as a Player, so that its files go to a cluster's workers as a
+    player's do.
+    """
 
     program: Player
     seats: int
@@ -62,7 +65,8 @@ class CommandReferee:
                 self.seats, f"the referee {error}", last_lines(stderr or output)
             )
         else:
-            # The moves are unknown, so a game is a duplicate only of its like in another run.
+            # The moves are unknown, so a game can only be a duplicate of the same game in another
+            # run.
             chance = "" if SEED in placeholders(template) else os.urandom(8).hex()
             outcome = outcome_of(verdict, players, f"{number} {verdict} {chance}", stderr)
         outcome.records = {**record(command, output, stderr), **replay}
@@ -121,5 +125,5 @@ def outcome_of(verdict: Verdict, players: Sequence[Player], transcript: str, sai
 
 def record(command: Sequence[str], output: str, stderr: str) -> Mapping[str, bytes]:
     """Write what a run keeps of a game: the command, and the end of all that it printed."""
-    text = f"$ {shlex.join(command)}\n{output}\n" + f"--- stderr\n{stderr}\n" * bool(stderr)
+    text = f"$ {join_command(command)}\n{output}\n" + f"--- stderr\n{stderr}\n" * bool(stderr)
     return {".log": text.encode(errors="replace")}

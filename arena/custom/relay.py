@@ -29,7 +29,8 @@ class _SeatError(Exception):
 
 @dataclass
 class RelayReferee(CommandReferee):
-    seeded: bool  # one that expects no seed would misread all that follows it
+    # Whether to send ###Seed; a referee that expects none would misread all that follows.
+    seeded: bool
 
     def play(self, number: int, setup: str, seats: Sequence[Seat[Channel]]) -> Outcome:
         players, seed = [seat.player for seat in seats], setup if self.seeded else None
@@ -55,7 +56,10 @@ class RelayReferee(CommandReferee):
 
 
 class _Relay:
-    """A PeerError that leaves it is the referee's fault, and a _SeatError is a player's."""
+    """Carries one game's messages between the referee and the players.
+
+    A PeerError that leaves it is the referee's fault, and a _SeatError is a player's.
+    """
 
     def __init__(
         self, rules: CommandReferee, referee: Channel, seats: Sequence[Seat[Channel]]

@@ -2,26 +2,25 @@
 
 import json
 import os
-import shlex
-import subprocess
 import sys
 from pathlib import Path
 
 from entrant.arena.custom.players import is_command
 from entrant.arena.launch import command_of
-from entrant.arena.players import Player
+from entrant.arena.players import Player, join_command
 from entrant.arena.sandbox import Sandbox
 from entrant.base.errors import InputError, quote
 from entrant.base.variables import OWN_PARAMETERS_VARIABLE, PARAMETERS_VARIABLE
 
-# It becomes the player, so that the referee's pipes and signals reach the player itself.
+# The starter execs the player, so that the referee's pipes and signals reach the player itself.
 _STARTER = """#!{python} -IS
 import os, sys
 command, variables = {command!a} + sys.argv[1:], {variables!a}
 os.chdir({folder!a})
 variables = variables if {alone} else dict(os.environ, **variables)
 if sys.platform == "win32":
-    import subprocess
+    import shutil, subprocess  # Windows itself would look beside Python first, and find no .bat
+    command[0] = shutil.which(command[0], path=variables.get("PATH")) or command[0]
     sys.exit(subprocess.call(command, env=variables))
 import _signal
 _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
@@ -31,7 +30,7 @@ _LONGEST_SHEBANG = 120
 
 
 def has_own_setting(player: Player, folder: str) -> bool:
-    """Tell whether a player must run otherwise than a referee in ``folder`` would run it."""
+    """Tell whether a player needs settings that a referee in ``folder`` would not give it."""
     own = player.variables or player.parameters is not None or player.sandboxed
     return bool(own) or player.folder != folder
 
@@ -62,8 +61,8 @@ def text_for(player: Player, folder: str, scratch: Path) -> str:
     (starter := scratch / "player").write_bytes(os.fsencode(script))
     starter.chmod(0o700)
     words = [sys.executable, "-IS", str(starter)]
-    if sys.platform == "win32":
-        return subprocess.list2cmdline(words)
+    if sys.platform == "win32":  # a referee that splits it as a POSIX shell would loses backslashes
+        return join_command([word.replace("\\", "/") for word in words])
     # One word suits every referee, however it splits a command.
     fits = " " not in sys.executable and len(sys.executable) < _LONGEST_SHEBANG
-    return shlex.join(words[-1:] if fits else words)
+    return join_command(words[-1:] if fits else words)

@@ -32,7 +32,7 @@ _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 
 
 class Peer:
-    """Its speed is the last count of nodes in its messages, over the time that it took."""
+    """Measures another engine, by the last count of nodes in its messages and its time."""
 
     def __init__(self, player: Player) -> None:
         self.process = PlayerProcess(player.command)
@@ -92,8 +92,20 @@ def _measure(boards: Sequence[Board], nodes: int, peer: Peer | None) -> dict[str
     }
 
 
-_POSITIONS = Option("positions", str, POSITIONS, "freestyle, on 15x15", "FILE")
-_NODE_LIMIT = Option("nodes", whole_number(1), SEARCH_NODES, "per position")
+_POSITIONS = Option(
+    "positions",
+    str,
+    POSITIONS,
+    "search the positions in this file and not the built-in ones; they are played "
+    "as freestyle on 15x15",
+    "FILE",
+)
+_NODE_LIMIT = Option(
+    "nodes",
+    whole_number(1),
+    SEARCH_NODES,
+    f"the nodes to search in each position (default {SEARCH_NODES})",
+)
 BENCH = Bench(
     lambda given, peer: run_bench(_POSITIONS.of(given), _NODE_LIMIT.of(given), peer),
     (_POSITIONS, _NODE_LIMIT),

@@ -29,7 +29,7 @@ _ANY_REPLY = r"(?!MESSAGE|DEBUG).+"
 def _greet(
     process: PlayerProcess, start: float, rule: str = "freestyle", limits: Limits = BRIEF
 ) -> tuple[GomocupClient, Point]:
-    """On 15x15, or on 20x20 if the engine refuses that."""
+    """Start a game on 15x15, or on 20x20 if the engine refuses that."""
     client = GomocupClient(process, start, FOREIGN_PAUSE_SECONDS)
     try:
         client.start((15, 15), rule, limits, {})
@@ -96,7 +96,10 @@ def _games(process: PlayerProcess, start: float) -> str:
 
 
 def _long_game(process: PlayerProcess, start: float) -> str:
-    """The rival never makes five, and the crowded boards serve for an engine that wins early."""
+    """Check that the engine moves legally in long games and on crowded boards.
+
+    The opponent never makes five. The crowded boards test an engine that would otherwise win early.
+    """
     client, size = _greet(process, start, limits=HASTY)
     points, asked = [(x, y) for y in range(size[1]) for x in range(size[0])], 0
     # In this tiling, no line has more than two stones of a colour in a row.

@@ -94,7 +94,9 @@ class GomokuConsole:
         return write_records(os.path.splitext(path)[1].lower(), [record], path)
 
 
-_POSITION = Option("position", str, "", "to go on from, such as h8h7i9", "MOVES")
+_POSITION = Option(
+    "position", str, "", "start from the position after these moves, such as h8h7i9", "MOVES"
+)
 
 
 def _open(given: Mapping[str, Any], rival: BotConfig) -> GomokuConsole:

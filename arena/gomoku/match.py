@@ -38,11 +38,24 @@ def parse_rule(text: str) -> str:
     raise BadValueError(f"{quote(text)} is not one of {', '.join(RULES)}, or its number")
 
 
-_BOOK = "a list of openings, or any Gomoku record (default: random, even ones)"
-_CUT = "take only this many moves of each of the --openings"
-_CAP = f"draw at this many stones (default: a full board; in renju {RENJU_DRAW_STONES})"
-RULE = Option("rule", parse_rule, RULES[0], f"{', '.join(RULES)} (default {RULES[0]})")
-SIZE = Option[Point | None]("size", board_size(SIZES), None, "default 15, or the net's", "N|WxH")
+_BOOK = (
+    "start the games from the openings in this file, which is a list of moves or "
+    "any Gomoku record (default: random, balanced openings)"
+)
+_CUT = "use only the first N moves of each opening in --openings"
+_CAP = (
+    f"a game is drawn when it has N stones (default: a full board, or {RENJU_DRAW_STONES} in renju)"
+)
+RULE = Option(
+    "rule", parse_rule, RULES[0], f"the rule to play by: {', '.join(RULES)} (default {RULES[0]})"
+)
+SIZE = Option[Point | None](
+    "size",
+    board_size(SIZES),
+    None,
+    "the board's size (default: 15, or the size that the players' nets are made for)",
+    "N|WxH",
+)
 OPENINGS = Option[str | None]("openings", str, None, _BOOK, "FILE")
 OPENING_MOVES = Option[int | None]("opening_moves", whole_number(1), None, _CUT, "N")
 MAX_MOVES = Option[int | None]("max_moves", whole_number(1, MAX_GAME_PLIES), None, _CAP, "N")
@@ -52,7 +65,10 @@ class GomokuMatch(MatchRules):
     options = (RULE, SIZE, OPENINGS, OPENING_MOVES, MAX_MOVES)
 
     def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> GomokuReferee:
-        """A zip may hold a program for each league, so it is told the rule and the size."""
+        """Make the referee.
+
+        A zip may hold a program for each league, so it is told the rule and the size.
+        """
         (side, _), rule, _ = _rules(spec)
         for player in players:
             if player.submission:

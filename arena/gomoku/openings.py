@@ -18,7 +18,7 @@ EVEN_MARGIN = 100
 
 
 def read_book(path: str, size: Point, rule: str, length: int | None = None) -> list[list[Point]]:
-    """The openings in a file, except those marked for another size or rule.
+    """Read the openings in a file, except those marked for another size or rule.
 
     With a ``length`` its games are cut to that, and those that then give no opening are left out.
     """
@@ -57,7 +57,10 @@ def _opening(record: Record, size: Point, rule: str, length: int | None) -> list
 
 
 def deal(book: list[list[Point]], size: Point, rule: str, seed: int) -> Iterator[str]:
-    """The book in a random order and then its mirror images; without one, even random openings."""
+    """Yield the book's openings in a random order, and then their mirror images, without end.
+
+    If the book is empty, the openings are random and balanced.
+    """
     random = Random(seed)
     if not book:
         yield from map(spell_game, _invented(size, rule, random))

@@ -50,7 +50,10 @@ class _Replays(Sequence[Replay]):
 
 
 def _best_replay(record: Record) -> Replay:
-    """Hold a file that names no rule to the first that its moves fit. Try continuous play last."""
+    """Replay a record that names no rule under the first rule that its moves fit.
+
+    The continuous game is tried last.
+    """
     rules, ordinary = [record.rule] if record.rule else RULES, replace(record, may_continue=False)
     first = replay_under(ordinary, rules[0])
     if not first.difference:
@@ -126,7 +129,10 @@ def _playback(record: Record, rule: str) -> TurnPlayback:
 
 
 def _misfit(record: Record, board: Board) -> str | None:
-    """A record may end early: by the clock, by a cap, or before a forbidden move."""
+    """Say how a record's result contradicts its moves, if it does.
+
+    A record may end early: by the clock, by a cap, or before a forbidden move.
+    """
     if record.on_the_board and board.winner is None:
         return "the game is said to end with a five, but the moves make none"
     found = RESULTS[board.winner]

@@ -15,7 +15,7 @@ from entrant.protocol.notes import MoveNote, parse_note
 
 
 def make_replay_data(record: Record, last: Board, result: str, ending: str | None) -> ReplayData:
-    """``last`` is the last position that the rules allow."""
+    """Gather what the replay page shows. ``last`` is the last position that the rules allow."""
     points = record.moves[: last.ply - len(record.set_up)]
 
     def boards() -> Iterator[Board]:

@@ -30,7 +30,10 @@ class Script(NamedTuple):
 
 
 def run_bench(paths: Sequence[str], peer: Player | None) -> dict[str, Any]:
-    """The simulator plays the replays, or without any the duels that the bot has just played."""
+    """Time the default bot and the simulator, and a peer if one is given.
+
+    The simulator plays the replays in ``paths``, or else the duels that the bot has just played.
+    """
     duel_times: list[float] = []
     crowd_times: list[float] = []
     duels = [_self_play(seed, 2, 32, duel_times) for seed in DUEL_SEEDS]
@@ -74,7 +77,7 @@ def _read_script(path: str) -> Script:
 
 
 def _simulate(scripts: Sequence[Script]) -> tuple[Work, float]:
-    """Each turn is timed from its lines of text. Also gives the mean count of ships."""
+    """Time the simulator on lines of orders. Also return the mean number of ships."""
     work, ships = Work(), [0]
     for script in scripts:
         state = script.first.copy()
@@ -98,5 +101,7 @@ def _replay_of(script: Script) -> Json:
     return recorder.replay([""] * len(script.first.players()), 0)
 
 
-_FILES = Option[list[str]]("replays", str, [], "time the simulator on these", "FILE", several=True)
+_FILES = Option[list[str]](
+    "replays", str, [], "time the simulator on the games in these .hlt files", "FILE", several=True
+)
 BENCH = Bench(lambda given, peer: run_bench(_FILES.of(given), peer), (_FILES,))

@@ -25,7 +25,7 @@ def _greet(process: PlayerProcess, start: float, opening: str = "") -> tuple[Hal
 
 
 def _play(client: HaliteClient, state: State, seat: int, turns: float = math.inf) -> float:
-    """Against ``greedy`` in the other seats. Returns the longest turn."""
+    """Play a game with ``greedy`` in the other seats, and return the longest turn's seconds."""
     rivals = [GreedyBot() for _ in state.players()]
     slowest = 0.0
     while not state.over and state.turn <= turns:

@@ -35,7 +35,10 @@ def answers(
     allowance: float,
     on_fallback: Report = lambda failure: None,
 ) -> Iterator[Answer]:
-    """The game goes on as recorded, whatever the bot says, until that seat's ejection."""
+    """Show a recorded game to a player, and yield its answer to each turn.
+
+    The game goes on as recorded, whatever the bot says, until that seat's ejection.
+    """
 
     def ask(client: HaliteClient, shown: Shown, limits: Limits, waited: float) -> Answer:
         client.ask(shown.frame)
@@ -57,7 +60,10 @@ class HalitePlayback(Playback[HaliteClient]):
         self.seats = len(replay["players"])
 
     def positions(self, seat: int) -> Iterator[Shown]:
-        """Each state is read from the protocol's text, so it tells no more than a bot is told."""
+        """Yield what a seat was shown on each turn.
+
+        Each state is read from the protocol's text, so it tells no more than a bot is told.
+        """
         state = hlt.first_state(self._replay)
         unread = deque(opening_text(state, seat).split("\n"))
         reader = FrameReader(iter(unread.popleft, None))
@@ -91,6 +97,6 @@ class HalitePlayback(Playback[HaliteClient]):
 
 
 def _orders(line: str) -> set[str]:
-    """Sequence and spacing do not count, and staying is the same as no order."""
+    """Reduce a line to its set of orders, in which staying still is the same as no order."""
     spelt = (" ".join(filter(None, parts)) for parts in _ORDER.findall(line))
     return {order for order in spelt if not re.fullmatch(r"m \d+ o", order)}

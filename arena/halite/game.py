@@ -19,7 +19,10 @@ _SHOWN_CHARS = 2000
 
 
 class Game:
-    """The protocol has no second game, so every player is ended afterwards, as in the contest."""
+    """Plays one game between processes.
+
+    The protocol has no second game, so every player is ended afterwards, as in the contest.
+    """
 
     def __init__(
         self, recorder: Recorder, seats: Sequence[Seat[HaliteClient]], clock: Clock
@@ -122,4 +125,5 @@ class Game:
         self.ejections[number] = turn, fault
         self.logs[number].append(f"[{turn}] [error] the bot {fault}")
         seat = self._seats[number]
-        seat.close(at_once=not (seat.player.ours and seat.player.strict))  # it may be well
+        # A bot that forfeited by --strict may still be running normally.
+        seat.close(at_once=not (seat.player.ours and seat.player.strict))

@@ -41,7 +41,7 @@ def _ships(ships: list[str], seat: int | None, sides: Sequence[Side]) -> str:
 
 
 def _kind(owners: Collection[int | None], port: int | None) -> str:
-    """Bots crash at their own ports on purpose, to unload in the last turns."""
+    """Classify a collision. Bots crash at their own dropoffs on purpose, to unload at the end."""
     if len(owners) > 1:
         return "collision"
     return "crash at home" if port is not None and port in owners else "self-collision"
@@ -77,7 +77,7 @@ def _spell(value: object) -> str:
 def tie_breaks(
     sides: Sequence[Side], ranks: Sequence[int | None], players: list[Json], banks: list[list[int]]
 ) -> str:
-    """Explain each place that the last banks do not."""
+    """Explain each rank that the final banks do not decide."""
     order = sorted((rank, seat) for seat, rank in enumerate(ranks) if isinstance(rank, int))
     reasons = []
     for (_, ahead), (_, behind) in pairwise(order if banks else []):

@@ -18,12 +18,22 @@ from entrant.engines.halite.maps import Point, tile_size
 from entrant.protocol.halite.constants_file import load_constants
 from entrant.protocol.halite.frames import TURN_SECONDS
 
-_SIZES = "default: each map's seed picks 32 to 64"
+_SIZES = "the map's size (default: each map's seed picks one from 32 to 64)"
 SIZE = Option[Point | None]("size", board_size(range(1, MAX_SIDE + 1)), None, _SIZES, "N|WxH")
 TURN_LIMIT = Option[int | None](
-    "turn_limit", whole_number(1, MAX_TURNS), None, "default: by the size", "N"
+    "turn_limit",
+    whole_number(1, MAX_TURNS),
+    None,
+    "end a game after N turns (default: the contest's number for the map's size)",
+    "N",
 )
-CONSTANTS = Option[str | None]("constants_file", str, None, "JSON, with the official names", "FILE")
+CONSTANTS = Option[str | None](
+    "constants_file",
+    str,
+    None,
+    "a JSON file that changes the game's constants, under their official names",
+    "FILE",
+)
 
 
 class HaliteMatch(MatchRules):

@@ -98,7 +98,11 @@ def _differences(replay: Json, recorder: Recorder) -> Iterator[str]:
 
 
 def _ends_in_old_engine(state: State, engine: tuple[int, ...]) -> bool:
-    """They did not wait for the last cargoes, nor for a player with just one ship's price."""
+    """Tell whether an older version of the official engine would end the game here.
+
+    Those versions did not wait for the last cargoes, nor for a player who had just one ship's
+    price.
+    """
     players, price = state.players(), state.constants["NEW_ENTITY_ENERGY_COST"]
     playing = sum(bool(player.ships or player.bank > price) for player in players)
     bare = engine < (1, 1, 3) and not state.halite_left
@@ -131,7 +135,8 @@ def _statistics_differences(replay: Json, recorder: Recorder) -> Iterator[str]:
         player = players[seat]
         broke = not player.ships and player.bank <= price
         if engine < (1, 1, 6) and broke and recorded.get("final_production") in (0, player.bank):
-            del found[seat]["final_production"]  # whether it kept its bank hung on a table's order
+            # Whether it kept its bank depended on the order of a hash table.
+            del found[seat]["final_production"]
         for key in recorded:
             if key in found[seat] and (same or key in _OLD_STATISTICS or (clear and key == "rank")):
                 yield from compare(
@@ -140,7 +145,8 @@ def _statistics_differences(replay: Json, recorder: Recorder) -> Iterator[str]:
     if "player_statistics" in theirs:
         yield from compare("the end: players", sorted(_by_player(theirs)), sorted(found))
     if not same and (turns <= state.constants["MAX_TURNS"] or fell):
-        turns -= theirs.get("number_turns") == turns - 1  # they counted an early end's turns so
+        # Old engines counted one turn fewer in a game that ended early.
+        turns -= theirs.get("number_turns") == turns - 1
     yield from compare("the end: number_turns", theirs.get("number_turns", turns), turns)
 
 
@@ -175,7 +181,7 @@ def _point(place: Json) -> str:
 def _compare_frames(
     place: str, recorded: Json, ours: Json, ignored: tuple[str, ...] = ()
 ) -> Iterator[str]:
-    """Cells and events come in no fixed order."""
+    """Yield the differences between two frames, whatever the order of their cells and events."""
     for key in ("entities", "events", "cells", "energy", "deposited"):
         if key not in ignored:
             arrange = {"events": _keyed_events, "cells": _keyed_cells}.get(key, dict)

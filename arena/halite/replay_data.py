@@ -82,7 +82,7 @@ def make_replay_data(path: str, replay: Json, ranks: list[int | None]) -> Replay
 
 
 def _frame(during: Json, after: Json, seats: range) -> Json:
-    """The game after a turn. The record gives a turn's ships as they were before it."""
+    """Describe the game after a turn. The record gives a turn's ships as they were before it."""
     ships = [
         [
             int(number)
@@ -106,7 +106,10 @@ def _frame(during: Json, after: Json, seats: range) -> Json:
 
 
 def _ejections(replay: Json, sides: list[Side], frames: int) -> dict[int, str]:
-    """The official engine's replays show only that a player's orders stop."""
+    """Describe each ejection, by seat.
+
+    The official engine's replays show only that a player's orders stop.
+    """
     causes: dict[int, str] = {}
     for turn in range(1, frames):
         moves = replay["full_frames"][turn].get("moves")
@@ -118,6 +121,6 @@ def _ejections(replay: Json, sides: list[Side], frames: int) -> dict[int, str]:
 
 
 def _error_logs(path: Path, seats: range) -> dict[int, Path]:
-    """Which is where the official engine says why."""
+    """Name each seat's error log, in which the official engine says why it ejected a bot."""
     stamp = path.stem.removeprefix("replay-")
     return {seat: path.with_name(f"errorlog-{stamp}-{seat}.log") for seat in seats}

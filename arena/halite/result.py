@@ -14,7 +14,7 @@ MAP_TYPE = "fractal"
 
 
 class OutputFolder:
-    """Names a game's files. They go to the working folder if theirs cannot be written."""
+    """Names and writes a game's files, in the working folder if their own cannot be written."""
 
     def __init__(self, folder: str, game: Game, warn: Callable[[str], None]) -> None:
         state = game.recorder.state
@@ -35,7 +35,10 @@ class OutputFolder:
             return self._write(prefix, suffix, content)
 
     def _write(self, prefix: str, suffix: str, content: str | bytes) -> str:
-        """Two games on one map may end in the same second, and neither file may be lost."""
+        """Write a file under a name that is not taken, and return its path.
+
+        Two games on one map may end in the same second, and neither file may be lost.
+        """
         make_folder(self._folder)
         for copy in count(1):
             name = f"{prefix}-{self._stamp}{f'_{copy}' if copy > 1 else ''}{suffix}"
@@ -52,7 +55,7 @@ class OutputFolder:
 
 
 def game_result(game: Game) -> Json:
-    """With no paths in it yet."""
+    """Build the official JSON result of a game, still without the paths of its files."""
     state = game.recorder.state
     places = enumerate(zip(state.ranks(), state.players(), strict=True))
     return {

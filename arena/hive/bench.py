@@ -111,9 +111,26 @@ def _measure(boards: Sequence[Board], depth: int, nodes: int, peer: Peer | None)
     }
 
 
-_POSITIONS = Option("positions", str, POSITIONS, "in place of the fixed set", "FILE")
-_DEPTH = Option("perft_depth", whole_number(1, 8), PERFT_DEPTH, f"default {PERFT_DEPTH}", "N")
-_NODES = Option("nodes", whole_number(1), SEARCH_NODES, "per position")
+_POSITIONS = Option(
+    "positions",
+    str,
+    POSITIONS,
+    "search the positions in this file and not the built-in ones",
+    "FILE",
+)
+_DEPTH = Option(
+    "perft_depth",
+    whole_number(1, 8),
+    PERFT_DEPTH,
+    f"count all sequences of legal moves that are N plies long (default {PERFT_DEPTH})",
+    "N",
+)
+_NODES = Option(
+    "nodes",
+    whole_number(1),
+    SEARCH_NODES,
+    f"the nodes to search in each position (default {SEARCH_NODES})",
+)
 BENCH = Bench(
     lambda given, peer: run_bench(_POSITIONS.of(given), _DEPTH.of(given), _NODES.of(given), peer),
     (_POSITIONS, _DEPTH, _NODES),

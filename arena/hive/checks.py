@@ -40,7 +40,7 @@ def _greet(process: PlayerProcess, start: float, game: str | None = None) -> Uhp
 
 
 def _refusal(client: UhpClient, command: str) -> str:
-    """The first word of the engine's complaint."""
+    """Send a command that must be refused, and return the first word of the refusal."""
     try:
         client.ask(command)
     except RefusalError as error:
@@ -171,7 +171,10 @@ def _best_move(limit: str, seconds: float, *, may_overrun: bool = False) -> Chec
 
 
 def _long_game(process: PlayerProcess, start: float) -> str:
-    """The game's own moves are random, so that it lasts whoever is asked."""
+    """Check that the engine's move is legal in each position of a long game.
+
+    The moves that are really played are random, so the game is as long for every engine.
+    """
     client, board, random = _greet(process, start, "Base"), Board("Base"), Random(0)
     while board.ply < LONG_PLIES:
         lines, _ = client.timed("bestmove depth 1", REPLY_SECONDS if board.ply else start)

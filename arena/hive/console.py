@@ -108,7 +108,10 @@ class HiveConsole:
         return (write_sgf if path.lower().endswith(".sgf") else write_pgn)(record)
 
     def _piece(self, word: str) -> str:
-        """The colour may be left out, and so may the number of the next bug in hand."""
+        """Complete the name of a piece that a person typed.
+
+        The colour may be left out, and so may the number of the next bug in hand.
+        """
         if not (found := _PIECE.fullmatch(word.lower())):
             raise IllegalMoveError(f"{quote(word)} is no piece and no command; try help")
         piece = f"{found[1] or 'wb'[self._board.to_move]}{found[2].upper()}{found[3]}"
@@ -116,7 +119,7 @@ class HiveConsole:
         return in_hand[0] if in_hand else piece
 
     def _choices(self, piece: str) -> list[str]:
-        """In reading order."""
+        """List a piece's legal moves, with their destinations in reading order."""
         moves = self._board.legal_moves(piece)
         if not moves:
             movable = dict.fromkeys(move.split()[0] for move in self._board.legal_moves())
@@ -145,8 +148,16 @@ class HiveConsole:
         return picture + caption
 
 
-_VARIANT = Option("variant", str, "", "such as Base+MLP (default Base)", "TYPE")
-_POSITION = Option("position", str, "", "to go on from", "GAMESTRING")
+_VARIANT = Option(
+    "variant",
+    str,
+    "",
+    "the game type, such as Base+MLP for the Mosquito, Ladybug and Pillbug (default Base)",
+    "TYPE",
+)
+_POSITION = Option(
+    "position", str, "", "start from this position, written as a UHP GameString", "GAMESTRING"
+)
 
 
 def _open(given: Mapping[str, Any], rival: BotConfig) -> HiveConsole:

@@ -17,9 +17,14 @@ from entrant.base.options import (
 from entrant.engines.hive.board import Board, game_type_named
 from entrant.protocol.hive.limits import DIALECTS
 
-_TYPES = "game types, played in turn (default: those of --openings, or Base)"
-_CAP = "a game is drawn at this many moves, counting both sides' (default 300)"
-_BOOK = "GameStrings, JSON lines, PGN or SGF (default: random)"
+_TYPES = (
+    "the game types to play in turn, such as Base,Base+MLP (default: those of --openings, or Base)"
+)
+_CAP = "a game is drawn after N moves, counting both sides' moves (default 300)"
+_BOOK = (
+    "start the games from the openings in this file of GameStrings, JSON lines, PGN "
+    "or SGF (default: random openings)"
+)
 VARIANT = Option[list[str]]("variant", str, [], _TYPES, "TYPE[,TYPE...]")
 OPENINGS = Option[str | None]("openings", str, None, _BOOK, "FILE")
 MAX_MOVES = Option("max_moves", whole_number(1, MAX_GAME_PLIES), 300, _CAP, "N")

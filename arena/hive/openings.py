@@ -14,7 +14,7 @@ _TRIES_FOR_A_NEW_ONE = 20
 
 
 def read_positions(path: str, variants: Sequence[str] = ()) -> list[Board]:
-    """The unfinished games in a file; with ``variants``, only those of these types."""
+    """Read the unfinished games in a file; with ``variants``, only those of these types."""
     boards = []
     for record in read_records(path):
         if variants and record.game_type not in variants:
@@ -34,13 +34,13 @@ def read_positions(path: str, variants: Sequence[str] = ()) -> list[Board]:
 
 
 def opening_board(setup: str) -> Board:
-    """The board of a dealt GameString, which may come from a game that opened with a queen."""
+    """Make the board of an opening's GameString, which may have begun with a queen."""
     queen_first = opens_with_queen(game_string_fields(setup)[3])
     return Board(setup, repetition_draws=True, queen_first=queen_first)
 
 
 def deal(book: Sequence[Board], variants: Sequence[str], seed: int) -> Iterator[str]:
-    """Endless GameStrings from the book, or random ones without it. The game types take turns."""
+    """Yield GameStrings without end, from the book or else at random. Game types take turns."""
     random = Random(seed)
     types = variants or list(dict.fromkeys(board.game_type for board in book)) or ["Base"]
     sources = [

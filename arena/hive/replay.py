@@ -68,7 +68,10 @@ def _start_of(board: Board) -> Board:
 
 
 def _ending_difference(record: Record, board: Board) -> str | None:
-    """A record may end early, by resignation, agreement or the clock; a GameString may not."""
+    """Say how a record's result or turn contradicts its moves, if it does.
+
+    A record may end early, by resignation, agreement or the clock; a GameString may not.
+    """
     turn = str(board).split(";")[2]
     if record.turn and record.turn.lower() != turn.lower():
         return f"the turn is given as {record.turn}, but the moves lead to {turn}"

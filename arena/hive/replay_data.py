@@ -16,7 +16,7 @@ _ROLES = ("White", "Black")
 
 
 def make_replay_data(record: Record, last: Board, state: str, ending: str | None) -> ReplayData:
-    """``last`` is the last position that the rules allow."""
+    """Gather what the replay page shows. ``last`` is the last position that the rules allow."""
     board, moves = Board(record.game_type, queen_first=last.queen_first), last.history
     hands = [board.hand(0), board.hand(1)]
     landings, crowds = [], [[0, 0]]

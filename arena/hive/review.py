@@ -10,7 +10,10 @@ from entrant.protocol.hive.records.record import Record
 
 
 def _as_written(record: Record, move: MoveReview) -> MoveReview:
-    """A written record numbers the copies of a bug in the order in which they were placed."""
+    """Rename the pieces in a review's lines to match the record that will be written.
+
+    A written record numbers the copies of a bug in the order in which they were placed.
+    """
     before = record.moves[: move.ply - 1]
 
     def renumbered(line: Sequence[str]) -> list[str]:

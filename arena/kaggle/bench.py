@@ -28,8 +28,16 @@ def agent(observation, configuration):
         free = [at for at in range(configuration.columns) if not observation.board[at]]
         return free[observation.step * 3 // 2 % len(free)]
 """
-_GAMES = Option("games", whole_number(4), 24, "for each measurement (default 24)", "N")
-_AGENT = Option[str | None]("agent", str, None, "for every seat (default: an instant one)", "FILE")
+_GAMES = Option(
+    "games", whole_number(4), 24, "how many games each measurement plays (default 24)", "N"
+)
+_AGENT = Option[str | None](
+    "agent",
+    str,
+    None,
+    "the agent that plays in every seat (default: one that answers at once)",
+    "FILE",
+)
 
 
 def _measure(game: Game, seats: int, games: int, agent: str) -> dict[str, Any]:
@@ -76,7 +84,9 @@ def _match_seconds(spec: MatchSpec, jobs: int) -> float:
 def for_game(game: Game) -> Bench:
     counts = environment.specification(game.member).seats
     usual = 4 if 4 in counts else counts[0]
-    seats = Option("seats", one_of(counts), usual, f"in a game (default {usual})", "N")
+    seats = Option(
+        "seats", one_of(counts), usual, f"the players in each game (default {usual})", "N"
+    )
 
     def run(given: Mapping[str, Any], peer: Player | None) -> dict[str, Any]:
         if peer:

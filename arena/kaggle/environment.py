@@ -41,7 +41,10 @@ class Specification(NamedTuple):
 
 @cache
 def specification(name: str) -> Specification:
-    """Raises InputError if the environment is unknown, or cannot run here."""
+    """Read an environment's seats, settings and built-in agents.
+
+    Raises InputError if the environment is unknown, or cannot run here.
+    """
     agents = tuple(registered(name)["agents"] or ())
     with refereeing(), blaming(f"the environment {name} does not run here"):
         env = make(name, {})

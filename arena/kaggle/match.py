@@ -28,17 +28,22 @@ def _teams(text: str) -> tuple[int, ...]:
     return teams
 
 
-_TEAMS = "in a team game, each seat's team, such as 1,1,2,2; a player then fields a whole team"
+_TEAMS = (
+    "in a team game, the team of each seat, such as 1,1,2,2; one player then plays "
+    "all the seats of a team"
+)
 TEAMS = Option[tuple[int, ...] | None]("teams", _teams, None, _TEAMS, "N,N")
 
 
 class KaggleMatch(MatchRules):
+    example_players = "new.py old.py"
+
     def __init__(self, facts: Specification) -> None:
         self._facts = facts
         self.seats, self.move_seconds = facts.seats, facts.defaults["actTimeout"]
-        steps = f"default {facts.defaults['episodeSteps']}"
-        bank = f"each player's bank for steps over --time (default {facts.overage:g} s)"
-        keys = f"any of {', '.join(facts.settings)}"
+        steps = f"end a game after N steps (default {facts.defaults['episodeSteps']})"
+        bank = f"the seconds by which a player may exceed --time in all (default {facts.overage:g})"
+        keys = f"change one of the environment's settings: {', '.join(facts.settings)}"
         self._steps = Option[int | None]("steps", whole_number(2), None, steps, "N")
         self._overage = Option[float | None]("overage", seconds, None, bank)
         self._config = Option[list[tuple[str, str]]]("config", key_value, [], keys, "KEY=VALUE")
@@ -52,7 +57,8 @@ class KaggleMatch(MatchRules):
         return replace(spec, time=self._configuration(spec).get("actTimeout"))
 
     def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> KaggleReferee:
-        replace(spec, time=None).require_plain_clock()  # a time of 0 leaves only the bank
+        # With --time 0, an agent has only its overage time.
+        replace(spec, time=None).require_plain_clock()
         name, settings = self._facts.name, self._configuration(spec)
         teams = TEAMS.of(spec.game_options) or range(1, spec.seats + 1)
         with environment.refereeing(), environment.blaming(f"{spec.game} cannot start"):

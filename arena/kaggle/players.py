@@ -40,7 +40,7 @@ def for_game(game: Game) -> PlayerMaker:
 
 
 def _name_of(path: str) -> str:
-    """A file that every submission has goes by its folder."""
+    """Name a player after its file, or after its folder if the file is a plain ``main.py``."""
     folder, name = os.path.split(path)
     name = os.path.basename(folder) if name == ENTRY else name
     return name if os.path.isdir(path) else name.partition(".")[0] or name or ENTRY

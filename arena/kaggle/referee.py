@@ -29,7 +29,7 @@ class _VoidError(Exception):
 
 @dataclass
 class KaggleReferee:
-    """Asks one agent at a time, so that a game takes one core and no agent slows another."""
+    """Referees an episode. It asks one agent at a time, so that no agent slows another."""
 
     name: str
     configuration: Json  # what differs from the environment's own
@@ -85,7 +85,7 @@ class KaggleReferee:
 
 
 def agent_seed(seed: int, seat: int, name: str) -> int:
-    """Seed an agent so that its game can be repeated, and apart from the environment and rivals."""
+    """Derive an agent's seed, which is repeatable and differs from its rivals' and the game's."""
     text = f"{seed} {seat} {name}".encode(errors="replace")
     return int.from_bytes(blake2b(text, digest_size=4).digest())
 

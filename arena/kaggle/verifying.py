@@ -24,7 +24,8 @@ from entrant.protocol.kaggle.episodes import (
 from entrant.protocol.kaggle.package import package
 from entrant.protocol.notes import NOTES_KEY
 
-_TRIES = 2000  # to see a field vary, which one with a chance of 1% all but surely does
+# Tries to see whether a field is random; one that varies 1% of the time almost surely shows.
+_TRIES = 2000
 _FIRST_TRIES = 20  # a new game costs more, and its chances are not so small
 _REPEATED_STEPS = 500  # in all, to see whether a difference comes every time
 _OWN = ("action", "status", "reward")
@@ -38,7 +39,7 @@ class Verdict(NamedTuple):
 
 
 def verify(episode: Json) -> Verdict:
-    """Raises InputError if this environment cannot tell."""
+    """Run an episode again and compare. Raises InputError if the environment cannot repeat it."""
     with environment.refereeing():
         first = _Rerun(episode, 1)
         verdict = first.verdict()
@@ -101,7 +102,10 @@ class _Rerun:
         interpret = env.interpreter
 
         def interpreter(state: Any, env: Any, logs: Any = None) -> Any:
-            """A record does not keep an action that the schema refused, but only its status."""
+            """Run the environment's interpreter, after marking the seats whose action was refused.
+
+            A record does not keep an action that the schema refused, but only its status.
+            """
             for seat in self._refused:
                 state[seat].status = INVALID
             return interpret(*[state, env, logs][: interpret.__code__.co_argcount])

@@ -38,7 +38,10 @@ class Sample(NamedTuple):
 
 
 def run_bench(paths: Sequence[str], peer: Player | None) -> dict[str, Any]:
-    """The simulator plays the episodes' midgames, or without any those of the bots' own games."""
+    """Time the bots and the simulator, and a peer if one is given.
+
+    The simulator plays the midgames of the episodes in ``paths``, or else of the bots' own games.
+    """
     results: dict[str, Any] = {"game": "kore"}
     played: list[Sample] = []
     for bot in BOTS:
@@ -81,7 +84,7 @@ def _self_play(name: str, state: State, times: list[float]) -> list[Sample]:
 
 
 def _crowded_board() -> State:
-    """Each player has its half of the board, thick with old shipyards, ships and kore."""
+    """Make a board on which each player's half is full of old shipyards, ships and kore."""
     random, size = Random(0), 21
     halves = range(size * (size // 2)), range(size * (size // 2 + 1), size * size)
     players = [
@@ -107,7 +110,11 @@ def _read_samples(path: str) -> list[Sample]:
 
 
 def _time_simulators(samples: Sequence[Sample]) -> dict[str, Any]:
-    """Ours copies the board and reads the orders; ``Board.next()`` copies it and has them read."""
+    """Time our simulator beside the official ``Board.next()``, if that is installed.
+
+    Both copy the board. Ours also parses the orders within its time, while the official one has
+    them parsed beforehand.
+    """
     ours, theirs, board = Work(), Work(), _official_board()
     for state, actions in samples:
         start = now()
@@ -125,7 +132,7 @@ def _time_simulators(samples: Sequence[Sample]) -> dict[str, Any]:
 
 
 def _official_board() -> Any:
-    """Importing the package prints complaints about other games."""
+    """Import the official Board, or return None. The import's complaints are silenced."""
     try:
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             from kaggle_environments.envs.kore_fleets.helpers import Board
@@ -135,7 +142,7 @@ def _official_board() -> Any:
 
 
 def _time_process(player: Player, samples: Sequence[Sample]) -> dict[str, float]:
-    """The first turn, in which it starts up, is left out."""
+    """Time a player's turns over pipes, without the first, in which it starts up."""
     process, times = PlayerProcess(player.command), []
     try:
         for state, _ in samples:
@@ -149,5 +156,12 @@ def _time_process(player: Player, samples: Sequence[Sample]) -> dict[str, float]
     return turn_times(times[1:])
 
 
-_FILES = Option[list[str]]("episodes", str, [], "time the simulator on these", "FILE", several=True)
+_FILES = Option[list[str]](
+    "episodes",
+    str,
+    [],
+    "time the simulator on the games in these Kaggle episodes",
+    "FILE",
+    several=True,
+)
 BENCH = Bench(lambda given, peer: run_bench(_FILES.of(given), peer), (_FILES,))

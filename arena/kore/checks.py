@@ -21,7 +21,7 @@ SEED = 7
 def _play(
     process: PlayerProcess, players: int, steps: int, spell: Callable[[State], str] = turn_text
 ) -> str:
-    """From the last seat, against ``miner`` in the others."""
+    """Play a game with the engine in the last seat and ``miner`` in the others."""
     game, asker = Game(new_board(SEED, players)), Asker(process)
     state, seat, slowest = game.state, players - 1, 0.0
     free = state.configuration["actTimeout"]

@@ -13,7 +13,10 @@ from entrant.protocol.limits import Limits
 
 
 class KorePlayback(Playback[Asker]):
-    """A player is told the episode's own clock, which is part of each observation."""
+    """Shows a player an episode.
+
+    A player is told the episode's own clock, which is part of each observation.
+    """
 
     game, unit = "kore", "step"
 

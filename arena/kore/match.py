@@ -27,10 +27,14 @@ from entrant.engines.kore.configuration import (
 )
 
 KAGGLE_SEEDS = 2**31 - 1
-_BANK = "each player's bank for turns over --time (default 60 s)"
-_OTHERS = "any other of Kaggle's settings, such as spawnCost=5"
-SIZE = Option[int | None]("size", whole_number(2, MAX_SIZE), None, "default 21", "N")
-STEPS = Option[int | None]("steps", whole_number(2, MAX_STEPS), None, "default 400", "N")
+_BANK = "the seconds by which a player may exceed --time over a whole game (default 60)"
+_OTHERS = "change another of Kaggle's settings, as in spawnCost=5; may be repeated"
+SIZE = Option[int | None](
+    "size", whole_number(2, MAX_SIZE), None, "the length of the board's side (default 21)", "N"
+)
+STEPS = Option[int | None](
+    "steps", whole_number(2, MAX_STEPS), None, "end a game after N steps (default 400)", "N"
+)
 OVERAGE = Option("overage", seconds, OVERAGE_SECONDS, _BANK)
 CONFIG = Option[list[tuple[str, str]]]("config", key_value, [], _OTHERS, "KEY=VALUE")
 

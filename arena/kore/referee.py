@@ -27,7 +27,10 @@ class KoreReferee:
         return Asker(channel)
 
     def play(self, number: int, setup: str, seats: Sequence[Seat[Asker]]) -> Outcome:
-        """Each game has new processes, since agents keep state and are told of no new game."""
+        """Play one episode.
+
+        Each game has new processes, since agents keep state and are told of no new game.
+        """
         episode = _Episode(
             Game(new_board(int(setup), self.seats, self.configuration)), seats, self.overage
         )

@@ -69,7 +69,11 @@ def _recorded_end(episode: Json, seat: int) -> Json:
 
 
 def _departures_from_seed(first: State) -> Iterator[str]:
-    """A made-up first board is no fault. One that departs in a single number was altered."""
+    """Yield the differences between an episode's first board and the one that its seed makes.
+
+    A first board that was set up by hand is no fault, but one that differs in a single number was
+    altered.
+    """
     rules = first.configuration
     if "randomSeed" in rules:
         with suppress(InputError):

@@ -139,7 +139,7 @@ class _Routes:
         self._latest: dict[object, tuple[int, int]] = {}  # a route's number and first step
 
     def of(self, state: State, fleet: Fleet) -> tuple[int, int]:
-        """The number of its route, and how far along that it is."""
+        """Return the number of a fleet's route, and how far along that route the fleet is."""
         key = fleet.id, fleet.ships, state.forces()[fleet.owner][0]  # each can change its end
         if key in self._latest:
             number, start = self._latest[key]

@@ -23,7 +23,10 @@ ACTIVATIONS = 5_000_000
 
 
 def run_bench() -> dict[str, Any]:
-    """Unevolved teams mill about, so nearly all live; the shipped ones close in and fight."""
+    """Time battles and the activation of a network.
+
+    Unevolved teams wander, so nearly all their units live. The shipped teams close in and fight.
+    """
     results: dict[str, Any] = {"game": "nero"}
     endings: list[object] = []
     for rules in RULES:
@@ -42,7 +45,7 @@ def run_bench() -> dict[str, Any]:
 
 
 def _battles(rules: int, bot: str, endings: list[object]) -> Work:
-    """Through the environment, with every hook of the teams."""
+    """Time battles between two teams of a bot, with all the teams' hooks running."""
     work, teams = Work(), [make_team(BotConfig(bot, seed=side), rules) for side in (BLUE, RED)]
     for seed in range(BATTLES):
         environment = Environment(world := World(rules, seed, battle=True))

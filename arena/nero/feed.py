@@ -77,7 +77,7 @@ def _acting_order(world: World) -> tuple[list[int], int]:
 
 
 def _differ(recorded: Sequence[float], given: Sequence[float]) -> bool:
-    """A world takes an output that is out of range as 0 or 1."""
+    """Tell whether two rows of outputs differ, once both are clamped to the range 0 to 1."""
     held = ([min(value, 1) if value >= 0 else 0 for value in row] for row in (recorded, given))
     return any(abs(ours - theirs) > TOLERANCE for ours, theirs in zip(*held, strict=False))
 

@@ -22,8 +22,13 @@ from entrant.protocol.nero.pipes import TICK_SECONDS, PipeEngine
 from entrant.protocol.nero.record import MAX_TICKS
 
 MAX_SEED = 2**32 - 1
-_YEARS = "2011 or 2015 (default: the teams', else 2015)"
-_CAP = "then the damage decides (default: 5000 in 2011, and a whole life in 2015)"
+_YEARS = (
+    "the year of the rule set, 2011 or 2015 (default: the one that the teams need, or else 2015)"
+)
+_CAP = (
+    "end a battle after N ticks; the team with less damage then wins (default: 5000 "
+    "under the 2011 rules, and a unit's whole life under those of 2015)"
+)
 YEAR = Option[int | None]("rules", one_of(RULES), None, _YEARS, "YEAR")
 TICK_LIMIT = Option[int | None]("max_ticks", whole_number(1, MAX_TICKS), None, _CAP, "N")
 
@@ -33,7 +38,7 @@ class NeroMatch(MatchRules):
     options = (YEAR, TICK_LIMIT)
 
     def referee(self, spec: MatchSpec, clock: Clock, players: Sequence[Player]) -> NeroReferee:
-        """Our own engine, where it hosts a user's class, is told the rules and the time."""
+        """Make the referee, and tell each of our own engines the rules and the time for a tick."""
         spec.require_plain_clock()
         ours = [(player, player.bot) for player in players if player.bot]
         rules = common_rules(

@@ -104,7 +104,10 @@ class NeroReferee:
         remote: dict[int, Seat[PipeClient]],
         times: list[list[float]],
     ) -> dict[int, str]:
-        """Returns the faults, by side. On the first tick a player is also starting up."""
+        """Ask the players in other processes for this tick's outputs; return any faults by side.
+
+        On the first tick a player also gets the time to start up.
+        """
         world, faults = environment.world, {}
         allowance = SeatClock(self.clock).allowance + self.clock.start_seconds * (world.ticks == 0)
         for hearing in False, True:
@@ -127,9 +130,10 @@ class NeroReferee:
 
 
 def _is_local(player: Player) -> bool:
-    """A user's class has a process of its own, like any other code that is not ours.
+    """Tell whether a team can play inside the referee's own world.
 
-    So has a trained policy, which must be shown all its units' sensors before the tick.
+    A user's class needs a process of its own, like any other code that is not ours. So does a
+    trained policy, which must be shown all its units' sensors before the tick.
     """
     return (
         player.bot is not None and not is_class_spec(player.bot.bot) and not is_one_bot(player.bot)

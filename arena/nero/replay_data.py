@@ -23,7 +23,10 @@ _FIELD = {"side": 800, "walls": [[300, 398, 200, 4]]}  # left, bottom, width, de
 
 
 def make_replay_data(record: Json, ticks: int) -> ReplayData:
-    """The battle is played again for ``ticks``, which is as far as it keeps to the rules."""
+    """Gather what the replay page shows, by playing the battle again.
+
+    ``ticks`` is how far the record keeps to the rules.
+    """
     world = first_world(record)
     stride = max(math.ceil((ticks - 1) / MAX_FRAMES), 1)
     seats = {unit.id: (s, at) for s in (BLUE, RED) for at, unit in enumerate(world.units(s))}
@@ -78,7 +81,7 @@ def _keep_wounding_hits(frames: list[Json], world: World) -> None:
 
 
 def _pack(units: Sequence[Unit]) -> list[int]:
-    """The damage of a dead unit is -1."""
+    """Flatten units to x, y, heading and damage. The damage of a dead unit is -1."""
     return [
         round(number)
         for unit in units
@@ -87,7 +90,10 @@ def _pack(units: Sequence[Unit]) -> list[int]:
 
 
 def _per_frame(seconds: Sequence[float], numbers: list[int]) -> list[float | None]:
-    """The first tick has no time, since a player is then starting up."""
+    """Sum a player's time for each frame of the page.
+
+    The first tick has no time, since a player is then starting up.
+    """
     by_tick = [0.0, *seconds]
     spans = [by_tick[start:end] for start, end in zip([0, *numbers], numbers, strict=False)]
     return [round(sum(span), 5) if span and seconds else None for span in spans]

@@ -95,7 +95,10 @@ def _search(limits: Limits, client: LineDriver, process: PlayerProcess, board: B
 
 
 def _long_game(client: LineDriver, process: PlayerProcess, board: Board) -> str:
-    """The game's own moves are random, so that it lasts whoever is asked."""
+    """Check that the engine's move is legal in each position of a long game.
+
+    The moves that are really played are random, so the game is as long for every engine.
+    """
     random = Random(0)
     while not board.over and board.ply < RULE_PLIES:
         _require_legal(board, client.best_move(board, Limits(0.05, depth=1), UNTIMED_SECONDS)[0])

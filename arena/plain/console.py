@@ -10,7 +10,13 @@ from entrant.protocol.plain.record import SUFFIX, Record, record_text
 from entrant.protocol.plain.table import PlainTable
 from entrant.protocol.rpc.table import TurnBasedTable
 
-_POSITION = Option("position", str, "", "to go on from: moves, with spaces between", "MOVES")
+_POSITION = Option(
+    "position",
+    str,
+    "",
+    "start from the position after these moves, which are separated by spaces",
+    "MOVES",
+)
 
 
 class PlainConsole:

@@ -15,7 +15,7 @@ from entrant.engines.plain.board import Board
 
 MAX_OPENING_PLIES = 12
 _TRIES_FOR_A_NEW_ONE = 50
-_CAP = "a game is drawn at this many moves, counting both sides' (default 1000)"
+_CAP = "a game is drawn after N moves, counting both sides' moves (default 1000)"
 MAX_MOVES = Option("max_moves", whole_number(1, MAX_GAME_PLIES), 1000, _CAP, "N")
 
 

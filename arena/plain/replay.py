@@ -41,7 +41,10 @@ def replay_file(path: str) -> list[Replay]:
 
 
 def _ending_difference(record: Record, board: Board) -> str | None:
-    """A game may end before the rules end it only by a forfeit or at the move cap."""
+    """Say how a record's result contradicts its moves, if it does.
+
+    A game may end before the rules end it only by a forfeit or at the move cap.
+    """
     if board.over:
         found, cause = board.result(), "the moves lead to"
     elif record.forfeit in (0, 1):

@@ -32,7 +32,7 @@ class _Axis:
 
 
 def curves_svg(x_name: str, panels: Sequence[Panel]) -> str:
-    """One panel under another, each with a scale that fits its own curves."""
+    """Draw panels of curves, one under another, each with a scale that fits its own curves."""
     across = _Axis(x for panel in panels for curve in panel.values() for x, _ in curve)
     parts = [
         f'<g transform="translate({_LEFT} {_TOP + row * (_HEIGHT + _GAP)})">'

@@ -1,12 +1,11 @@
 """What is said of each game of a run as it finishes."""
 
-import shlex
-import subprocess
-import sys
 from argparse import ArgumentParser
+from itertools import dropwhile
 
 from entrant.arena.entries import Entry, MatchConfig
 from entrant.arena.fallbacks import account_of
+from entrant.arena.players import join_command
 from entrant.arena.referee import Outcome
 from entrant.protocol.host.fallbacks import Fallback
 
@@ -40,6 +39,8 @@ def _failure_lines(failures: list[Fallback], entry: Entry, seat: int) -> list[st
     moves, first = entry.fallback_moves(seat), failures[0]
     count = f"{moves} fallback move{'s' * (moves != 1)}; " if moves else ""
     trace = first.traceback.splitlines()[-_TRACEBACK_LINES:]
+    if any(line.startswith('  File "') for line in trace):  # start at a whole frame
+        trace = list(dropwhile(lambda line: line.startswith("    "), trace))
     return [f"{count}it {account_of(first)}", *(line[:_LINE_CHARS] for line in trace)]
 
 
@@ -54,4 +55,4 @@ def _repeat_command(entry: Entry, config: MatchConfig) -> str:
 
 
 def command_line(words: list[str]) -> str:
-    return (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)(["entrant", *words])
+    return join_command(["entrant", *words])

@@ -12,7 +12,7 @@ _CELL_WIDTH = 3
 
 
 def draw_board(board: Board) -> str:
-    """Row 1 is at the top, as in Piskvork."""
+    """Draw the board as plain text. Row 1 is at the top, as in Piskvork."""
     width, height = board.size
     cells = board.cells()
     rows = [
@@ -23,7 +23,7 @@ def draw_board(board: Board) -> str:
 
 
 def draw_grid(board: Board, ringed: Collection[Point], hint: Point | None) -> Styled:
-    """With coordinates on all sides. ``!`` is a point that the mover may not take."""
+    """Draw the board in colour, with coordinates. ``!`` is a point that the mover may not take."""
     (width, height), cells, canvas = board.size, board.cells(), Canvas()
     lettered = width <= len(LETTERS)  # a wider board is played by x,y from 0
     for x in range(width):

@@ -7,7 +7,10 @@ _HALITE_PER_SHADE = 125
 
 
 def draw_board(state: State) -> str:
-    """A ship is its player's number, and a structure the matching letter from A."""
+    """Draw the map as text.
+
+    A ship is its player's number, and a structure the matching letter from A.
+    """
     rows = [
         [_SHADES[min(-(-amount // _HALITE_PER_SHADE), len(_SHADES) - 1)] for amount in row]
         for row in state.halite()

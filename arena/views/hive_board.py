@@ -16,7 +16,7 @@ Cell = tuple[int, int]
 
 
 def draw_board(board: Board) -> str:
-    """Top pieces on staggered rows. ``*`` marks a stack, which is listed below, bottom first."""
+    """Draw the top pieces as text. ``*`` marks a stack, which is listed below, bottom first."""
     stacks = board.stacks()
     left = min((2 * q + r for q, r in stacks), default=0)
     rows: dict[int, str] = {}
@@ -28,7 +28,7 @@ def draw_board(board: Board) -> str:
 
 
 def draw_hexagons(board: Board, last: Cell | None, marks: Mapping[Cell, str]) -> Styled:
-    """A hexagon for each stack and each mark. ``^2`` is a height, and ``*`` the last move."""
+    """Draw a hexagon for each stack and mark. ``^2`` is a height, and ``*`` the last move."""
     stacks, canvas = board.stacks(), Canvas()
     for cell in (*marks, *stacks):
         q, r = cell

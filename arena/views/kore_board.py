@@ -8,7 +8,10 @@ SHADES = " .:-=+*#%@"
 
 
 def draw_board(state: State) -> str:
-    """Kore is shaded. A fleet is its player's number, and a shipyard the matching letter from A."""
+    """Draw the board as text.
+
+    Kore is shaded. A fleet is its player's number, and a shipyard the matching letter from A.
+    """
     return "\n".join(
         draw_layer(state, state.kore(), max(state.configuration["maxRegenCellKore"], 1))
     )
@@ -17,7 +20,7 @@ def draw_board(state: State) -> str:
 def draw_layer(
     state: State, values: Sequence[float], top: float, *, fleets: bool = True
 ) -> list[str]:
-    """Rows of equal width. ``top`` and above get the darkest shade, and 0 and below none."""
+    """Draw a value for each cell as a shade: the darkest from ``top`` up, and none from 0 down."""
     last = len(SHADES) - 1
     marks = [SHADES[min(1 + int(value / top * last), last) if value > 0 else 0] for value in values]
     for fleet in state.fleets() if fleets else []:

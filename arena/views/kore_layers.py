@@ -19,7 +19,7 @@ class Layer(NamedTuple):
 
 
 def _tops(layers: Sequence[Layer]) -> dict[str, float]:
-    """One scale for all turns, so that they can be compared."""
+    """Find each layer's greatest value over all turns, so that the turns share one scale."""
     return {name: max(max(getattr(each, name)) for each in layers) or 1 for name in _COLOURS}
 
 
@@ -39,7 +39,10 @@ def layers_text(layers: Sequence[Layer]) -> str:
 
 
 def layers_svg(layers: Sequence[Layer]) -> str:
-    """A row for each kind and a column for each turn. Pointing at a cell shows its value."""
+    """Draw the layers as a picture.
+
+    A row for each kind and a column for each turn. Pointing at a cell shows its value.
+    """
     side, parts = layers[0].board.size * _CELL, []
     for row, (name, top) in enumerate(_tops(layers).items()):
         for column, layer in enumerate(layers):

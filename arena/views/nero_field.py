@@ -7,7 +7,10 @@ _COLUMNS, _ROWS, _SIDE = 64, 32, 800
 
 
 def draw_field(world: World) -> str:
-    """North is up. ``b`` and ``r`` are units that were not shot dead, and ``*`` is both."""
+    """Draw the field as text.
+
+    North is up. ``b`` and ``r`` are units that were not shot dead, and ``*`` is both.
+    """
     rows = [["."] * _COLUMNS for _ in range(_ROWS)]
     rows[_ROWS // 2][_COLUMNS * 3 // 8 : _COLUMNS * 5 // 8] = "=" * (_COLUMNS // 4)
     for side, mark in (BLUE, "b"), (RED, "r"):

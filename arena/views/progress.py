@@ -8,7 +8,7 @@ from entrant.base.errors import printable
 
 
 class Display:
-    """A line for each step; at a terminal, a bar instead, with only the notable lines above it."""
+    """Shows progress as a line for each step, or at a terminal as a bar under the notable lines."""
 
     def start(self, done: int, total: int | None) -> None:
         """Begin the bar anew."""
@@ -17,7 +17,7 @@ class Display:
         """Move the bar."""
 
     def say(self, status: str, lines: list[str], *, notable: bool = False) -> None:
-        """``status`` stands beside the bar."""
+        """Print lines of progress. Where there is a bar, ``status`` stands beside it."""
         for line in lines:
             print(printable(line), file=sys.stderr, flush=True)
 

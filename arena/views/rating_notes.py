@@ -20,7 +20,8 @@ def rating_notes(results: Mapping[str, Any]) -> list[str]:
     if tiers := _swept_tiers(results["crosstable"]):
         tiers.sort(key=lambda tier: -max(players[player]["rating"] or 0 for player in tier))
         lines.append(
-            "only clean sweeps join these, so their gaps may be wider than the intervals say: "
+            "one side won every game between these sets of players, "
+            "so the gaps may be wider than the intervals say: "
             + "; ".join(_listed(players[player]["name"] for player in tier) for tier in tiers)
         )
     return lines

@@ -70,7 +70,7 @@ def _main_table(players: list[Results]) -> Rows:
                 printable(player["name"]),
                 *(str(player.get(key, "-")) for key in _COUNTS),
                 "-" if player["score"] is None else f"{player['score']:.1%}",
-                _estimate(player["elo"], player["elo_error"]) or "no estimate",
+                _elo(player),
                 _estimate(player["rating"], player.get("rating_error")) or "-",
                 *("-" if untimed else f"{time:.1f}" for time in times),
             ]
@@ -86,6 +86,14 @@ def _fitted(rows: Rows, width: int | None) -> Rows:
             at = rows[0].index(title)
             rows = [row[:at] + row[at + 1 :] for row in rows]
     return rows
+
+
+def _elo(player: Results) -> str:
+    """Give both ends of the interval, which can be too lopsided for one margin to describe."""
+    if player["elo"] is None:
+        return "no estimate"
+    ends = " to ".join(f"{round(end):+}" for end in player.get("elo_interval", ()))
+    return f"{round(player['elo']):+}" + f" ({ends})" * bool(ends)
 
 
 def _estimate(value: float | None, error: float | None) -> str:
@@ -127,7 +135,8 @@ def _figures(players: list[Results]) -> Rows:
 def _crosstable(results: Results, ranked: list[int]) -> list[Rows]:
     """Give the row's points against the column, out of their meetings, some columns at a time."""
     table, players = results.get("crosstable"), results["players"]
-    duel = len(ranked) == 2 and not players[0].get("placings")  # of which all is said above
+    # With two players, the main table already says it all.
+    duel = len(ranked) == 2 and not players[0].get("placings")
     if not table or duel or not any(any(cell) for row in table for cell in row):
         return []
     blocks = []
@@ -162,7 +171,7 @@ def aligned_left(rows: Rows, right: Collection[int] = ()) -> str:
 
 
 def standings_notes(results: Mapping[str, Any]) -> list[str]:
-    """The lines under the table."""
+    """Return the lines under the table."""
     endings = ", ".join(f"{reason} {count}" for reason, count in results["endings"].items())
     lines = [printable(f"games: {results['games']} ({endings or 'none finished'})")]
     if void := results.get("void_games"):
@@ -179,8 +188,12 @@ def standings_notes(results: Mapping[str, Any]) -> list[str]:
     for player in results["players"]:
         if count := player["games_with_warnings"]:
             name = printable(player["name"])
-            lines.append(f"warning: in {count} games, fallback moves stood in for {name}")
+            lines.append(f"warning: in {_games(count)}, fallback moves stood in for {name}")
     return lines
+
+
+def _games(count: int) -> str:
+    return f"{count} game{'s' * (count != 1)}"
 
 
 def _sprt_lines(sprt: Mapping[str, Any], name: str, pairs: list[int] | None) -> list[str]:
@@ -193,12 +206,12 @@ def _sprt_lines(sprt: Mapping[str, Any], name: str, pairs: list[int] | None) -> 
     bounds = "({:.2f}, {:.2f})".format(*sprt["bounds"])
     lines = [f"pairs, from two losses to two wins: {', '.join(map(str, pairs))}"] if pairs else []
     if count := sprt.get("games_with_fallbacks"):
-        verdict += f"; this rests on {count} games in which fallbacks stood in for a bot"
+        verdict += f"; this rests on {_games(count)} in which fallbacks stood in for a bot"
     return [*lines, f"SPRT in {sprt['model']} Elo: LLR {sprt['llr']:.2f} {bounds}; {verdict}"]
 
 
 def fact_list(facts: Mapping[str, object], indent: str = "") -> str:
-    """One ``name: value`` line per known fact."""
+    """Write a ``name: value`` line for each fact that is not None."""
     lines = []
     for key, value in facts.items():
         label = f"{indent}{key.replace('_', ' ')}:"

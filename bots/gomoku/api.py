@@ -1,4 +1,4 @@
-"""What a Gomoku bot of your own needs. docs/own-bots.md explains it."""
+"""What a Gomoku bot of your own needs. docs/reference/own-bots.md explains it."""
 
 from entrant.bots.interface import GameResult, Progress, Turn
 from entrant.engines.gomoku.board import RULES, Board

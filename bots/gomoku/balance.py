@@ -16,18 +16,19 @@ SPREAD = 3  # how far an opening's stones lie from its centre
 GLANCE_NODES = 2000
 MAX_TRIES = 50
 MAX_STONES = 6
-# Swap2 glances at many openings, and keeps the evenest quarter for eight times the nodes.
+# Swap2 searches many openings briefly, and then the most even quarter with eight times the nodes.
 SWAP2_ROUNDS = ((64, GLANCE_NODES), (16, 16_000), (4, 128_000))
 ADVISER_HASH_MB = 4
 SWAP2_MARGIN = 50  # within this score of level, neither colour is worth taking
 JUDGING_SHARE = 0.4  # of a turn in which two stones may be added afterwards
 BALANCE_NODES = range(150, MAX_NODES)
-# Pairs are made of the best first moves, the nearest and some further off; and so for the second.
+# How many of the best, the nearest and the further moves are tried, as a pair's first and second
+# move.
 FIRST_MOVES, SECOND_MOVES = (3, 4, 4), (3, 12, 10)
 
 
 def scatter(size: Point, rule: str, stones: int, random: Random) -> Board:
-    """A cluster of at most eight stones, anywhere on the board."""
+    """Make a board with a random cluster of at most eight stones, anywhere on it."""
     width, height = size
     x, y = random.randrange(1, width - 1), random.randrange(1, height - 1)
     points = [
@@ -41,7 +42,10 @@ def scatter(size: Point, rule: str, stones: int, random: Random) -> Board:
 def even_opening(
     bot: SearchBot, size: Point, rule: str, margin: int, random: Random, nodes: int = GLANCE_NODES
 ) -> Board:
-    """Three to six stones that a glance scores within ``margin`` of level, or the best found."""
+    """Find an opening of three to six stones that a brief search scores within ``margin`` of 0.
+
+    If there is none, the most even one that was tried is returned.
+    """
     tried = []
     for _ in range(MAX_TRIES):
         board = scatter(size, rule, random.randint(3, MAX_STONES), random)
@@ -52,7 +56,7 @@ def even_opening(
 
 
 def fit_judge(playing: Bot[Board, str]) -> Bot[Board, str]:
-    """Return ``default``, unless the bot in play is as fit, or is all that a bundle holds."""
+    """Return the bot that judges balance: ``default``, unless this one is as good or is alone."""
     fit = isinstance(playing, SearchBot) and not playing.weakened
     if fit or not os.path.exists(DEFAULT_MODEL):
         return playing
@@ -60,7 +64,7 @@ def fit_judge(playing: Bot[Board, str]) -> Bot[Board, str]:
 
 
 class Consultant:
-    """Stands in for a bot, and answers a question of its own with a fit judge."""
+    """Takes a bot's place for one turn, to answer a question of balance with a strong judge."""
 
     def __init__(self, playing: Bot[Board, str], question: Callable[[Judge], str]) -> None:
         self._bot = fit_judge(playing)
@@ -117,9 +121,10 @@ def balancing_moves(
 
 
 def _assorted(judge: Judge, board: Board, best: int, near: int, far: int) -> list[str]:
-    """A side that is behind needs its best moves, and one ahead must waste some of a stone's worth.
+    """Pick candidate moves: the ``best``, some ``near`` the stones, and some ``far`` off.
 
-    So the ``far`` moves lie ever further off, up to the farthest.
+    To even out a position, a side that is behind needs its best moves, and one that is ahead must
+    play weak ones. So the ``far`` moves lie ever further off, up to the farthest.
     """
     moves, nodes = nearest_first(board), judge.first_nodes(4 * sum(FIRST_MOVES), GLANCE_NODES)
     lines = [] if judge.stopped else judge.lines(board, best, nodes=nodes)

@@ -29,7 +29,7 @@ OPTIONS = (*CONVENTIONS, "planes", *ONNX_OPTIONS)
 
 
 def convention(key: str, *sources: Mapping[str, object]) -> str:
-    """From the first source that has it, or else the usual one."""
+    """Look a net's convention up in the first source that has it, or else take the default."""
     allowed = CONVENTIONS[key]
     value = str(next((each[key] for each in sources if key in each), allowed[0])).strip().lower()
     if value not in allowed:
@@ -55,7 +55,7 @@ def name_planes(given: str | None, view: str, count: int) -> Planes:
 
 
 def planes_asked(options: Mapping[str, str], named: str) -> bool:
-    """Whether the options overrule the planes that a file names."""
+    """Tell whether the options overrule the planes that a file names."""
     other_view = (
         ("mover", "waiter") if convention("view", options) == "black" else ("black", "white")
     )
@@ -64,7 +64,7 @@ def planes_asked(options: Mapping[str, str], named: str) -> bool:
 
 
 def settings_among(options: Mapping[str, str]) -> dict[str, str]:
-    """The options that are for the search."""
+    """Pick out the options that are settings of the search, and not conventions of the net."""
     return {key: value for key, value in options.items() if key not in OPTIONS}
 
 

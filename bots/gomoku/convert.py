@@ -32,9 +32,10 @@ TOLERANCES = {32: TOLERANCE, 16: 0.04, 8: 0.25}  # by the fewest bits in which t
 
 
 def from_onnx(path: str, options: Mapping[str, str]) -> Model:
-    """``options`` are those of ``--model-option``; the model keeps them.
+    """Convert an ONNX net to a JSON model, and check the result against onnxruntime.
 
-    The result has been checked against onnxruntime. InputError names what cannot be converted.
+    ``options`` are those of ``--model-option``, which the model keeps. InputError names whatever
+    cannot be converted.
     """
     net = PolicyNet(path, options)
     with naming(path):
@@ -119,7 +120,10 @@ def _policy_layer(builder: ViewBuilder, view: View) -> int:
 
 
 def _plays_any_size(net: PolicyNet, model: Model, tolerance: float) -> bool:
-    """A free size may be free in name alone, as when a dense layer follows."""
+    """Tell whether the converted net really works on other board sizes.
+
+    An ONNX file may declare a free size that it cannot take, as when a dense layer follows.
+    """
     try:
         converted = policy_value_net(model)
         net.check_size(OTHER_SIZE)

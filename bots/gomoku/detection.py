@@ -114,7 +114,10 @@ class _PolicySearch:
         return best
 
     def _try(self, layout: str, planes: str, positions: int | None) -> Trial:
-        """One run for each position serves every mirror image, since the game is symmetric."""
+        """Test how well the net finds wins under one layout and order of planes.
+
+        One run for each position serves every mirror image, since the game is symmetric.
+        """
         options = {"layout": layout, "planes": planes, "mirror": "none"}
         try:
             net = PolicyNet(self._net.path, {**self._given, **options}, self._net)
@@ -194,7 +197,7 @@ def _judged(policies: NDArray[Any], mirror: str, options: dict[str, str]) -> Tri
 
 
 def _output_options(net: PolicyNet) -> dict[str, str]:
-    """A policy with no negative number would be misread as probabilities if it is not that."""
+    """Suggest ``output=logits`` for a policy that has no negative number, but exceeds 1."""
     policies = _policies(net, FIRST_LOOK)[net.policy_output]
     misread = net.conventions["output"] == "probabilities" and policies.min() >= 0
     return {"output": "logits"} if misread and policies.max() > 1.001 else {}

@@ -18,17 +18,20 @@ SKILLS = {
     70: Skill(depth=2.4, choices=3, doubt=55, lapses=0),
     100: Skill(depth=14, choices=2, doubt=10, lapses=0),
 }
-NEARBY = 3  # a stone more points than this from its own last one is out of mind
+NEARBY = 3  # a stone further than this from the bot's own last move is easy to overlook
 DISTANT_THREAT, PLAIN_FOUR = 2.0, 0.2  # how easy each is to overlook, against a nearby three
 
 
 class GomokuIntuition:
-    """Goes by the evaluator's policy. When careless, it misses what the last stone has made."""
+    """Picks moves by the evaluator's policy. When careless, it misses the last stone's threats."""
 
     def __init__(
         self, new_evaluator: Callable[[], Evaluator], start: Callable[[Board], Root]
     ) -> None:
-        """``start`` sets a search up, which then knows the forced replies and the quick wins."""
+        """Take the search's parts.
+
+        ``start`` sets up a root, which knows forced replies and quick wins.
+        """
         self._new_evaluator, self._start = new_evaluator, weakly(start)
 
     @cached_property
@@ -60,7 +63,7 @@ class GomokuIntuition:
 
 
 def _without_last_stone(board: Board) -> Board:
-    """Imagine that the opponent's last stone fills its point, but belongs to no row."""
+    """Make a board on which the opponent's last stone fills its point, but is part of no line."""
     stones = board.stones
     theirs = [point for point, colour in stones if colour == 1 - board.to_move][-1:]
     imagined = Board(size=board.size, rule=board.rule)

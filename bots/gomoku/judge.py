@@ -1,4 +1,4 @@
-"""Many short searches within one turn's limits: the ground of balancing and of the openings."""
+"""Runs many short searches within one turn's limits, for balancing and for opening rules."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -75,7 +75,7 @@ class Judge:
         if share:
             asked.aim = share * self.turn.aim
             asked.nodes = nodes or (self.turn.nodes and max(int(share * self.turn.nodes), 1))
-        if 0 < share < 1:  # an aim is overshot by up to a depth, so it leaves room for that
+        if 0 < share < 1:  # a search may overshoot its aim by one depth, so leave room for that
             asked.aim = min(asked.aim, share * self.turn.seconds_left / 2)
         if isinstance(self._bot, SearchBot):
             lines = self._bot.best_lines(board.copy(), asked)

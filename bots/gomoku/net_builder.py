@@ -27,14 +27,14 @@ class Layer(NamedTuple):
 
 
 class NetBuilder:
-    """Layers are known by their numbers. The planes are layer 0."""
+    """Collects a net's layers, which are known by their numbers. The input planes are layer 0."""
 
     def __init__(self, planes: int, cells: int) -> None:
         self.cells = cells
         self.layers = [Layer("planes", (), True, planes)]
 
     def add(self, operation: str, *of: int, weights: Array | None = None) -> int:
-        """Any operation but those of ``weigh`` and ``scale``."""
+        """Add a layer of any operation but those of ``weigh`` and ``scale``; return its number."""
         operands = [self.layers[number] for number in of]
         channels = operands[0].channels * (self.cells if operation == "flatten" else 1)
         channels += operands[1].channels if operation == "join" else 0
@@ -46,13 +46,13 @@ class NetBuilder:
         return self.add("flatten", number) if self.layers[number].spatial else number
 
     def weigh(self, number: int, weights: Array, biases: Array) -> int:
-        """A convolution, by ``[height, width, inputs, outputs]``, or else a dense layer."""
+        """Add a convolution, by ``[height, width, inputs, outputs]``, or else a dense layer."""
         spatial = weights.ndim == 4
         operation = "conv" if spatial else "dense"
         return self._append(Layer(operation, (number,), spatial, len(biases), weights, biases))
 
     def scale(self, number: int, factors: Array, shifts: Array) -> int:
-        """For each channel. It is folded into a layer that has weights, as batch norm should be."""
+        """Scale and shift each channel, as batch norm does, folding that into any weights."""
         layer = self.layers[number]
         if layer.weights is None or layer.biases is None:
             layer = Layer("scale", (number,), layer.spatial, layer.channels, factors, shifts)
@@ -65,7 +65,7 @@ class NetBuilder:
         return len(self.layers) - 1
 
     def fields(self, policy: int, value: int | None) -> Model:
-        """The model's layers and tensors, without those that neither output needs."""
+        """Return the model's layers and tensors, without those that neither output needs."""
         needed = {0, policy, value or 0}
         for number in reversed(range(len(self.layers))):
             needed.update(self.layers[number].of if number in needed else ())
@@ -106,7 +106,7 @@ def _quantised(weights: Array) -> tuple[Array, Array]:
 
 
 def packed(values: Array) -> Model:
-    """As ``pack_tensor``, which would take seconds over millions of weights."""
+    """Pack a tensor as ``pack_tensor`` does, but quickly enough for millions of weights."""
     dtype, code = ("int16", "<i2") if values.dtype == np.int16 else ("float32", "<f4")
     data = base64.b64encode(values.astype(code).tobytes()).decode()
     return {"dtype": dtype, "shape": list(values.shape), "data": data}

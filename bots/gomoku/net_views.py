@@ -35,7 +35,7 @@ class ViewBuilder(NetBuilder):
         self.grid = np.arange(self.cells).reshape(size[1], size[0])
 
     def locate(self, view: View) -> tuple[Array, Array]:
-        """Each element's cell, and its channel."""
+        """Return each element's cell, and its channel."""
         return np.divmod(view.places, self.layers[view.layer].channels)
 
     def spans_cells(self, view: View, axis: int) -> bool:
@@ -45,7 +45,7 @@ class ViewBuilder(NetBuilder):
         return View(layer, np.asarray(cells * self.layers[layer].channels + channels))
 
     def linear(self, view: View, matrix: Array) -> View:
-        """The product with ``[inputs, outputs]``, over the view's last axis."""
+        """Multiply a view's last axis by a matrix ``[inputs, outputs]``."""
         outputs = np.arange(matrix.shape[1])
         cells, channels = self.locate(view)
         rows = channels.reshape(-1, channels.shape[-1])
@@ -59,7 +59,7 @@ class ViewBuilder(NetBuilder):
         return self.at(self.weigh(layer, weights, np.zeros(len(outputs))), cells[..., :1], outputs)
 
     def spread(self, layer: int, channels: Array, weights: Array) -> Array:
-        """Weights whose first axis is these channels of a layer, as weights for all of them."""
+        """Widen weights for some of a layer's channels to all of them, with zeros for the rest."""
         if self.layers[layer].channels * weights[0].size > MAX_JSON_NET_WEIGHTS:
             raise UnsupportedError("at this size")
         whole = np.zeros((self.layers[layer].channels, *weights.shape[1:]), np.float32)
@@ -70,7 +70,7 @@ class ViewBuilder(NetBuilder):
         return whole
 
     def in_order(self, view: View) -> View:
-        """The same tensor, as the whole of a single row."""
+        """Return the same tensor as a view of a whole layer that is one row, in order."""
         count, layer = view.places.size, self.flatten(view.layer)
         places = np.arange(count)
         if self.layers[layer].channels != count or (view.places.ravel() != places).any():
@@ -81,7 +81,7 @@ class ViewBuilder(NetBuilder):
         return View(layer, places.reshape(view.places.shape))
 
     def select(self, layer: int, channels: Array) -> int:
-        """A layer of just these channels."""
+        """Return a layer of just these channels."""
         if np.array_equal(channels, np.arange(self.layers[layer].channels)):
             return layer
         weights = self.spread(layer, channels, np.eye(len(channels)))
@@ -89,10 +89,11 @@ class ViewBuilder(NetBuilder):
         return self.weigh(layer, weights, np.zeros(len(channels)))
 
     def by_channel(self, view: View, *constants: Array) -> tuple[View, list[Array]]:
-        """Constants that broadcast against a view, as one number for each channel of its layer."""
+        """Reduce constants that broadcast against a view to a number for each channel."""
         places, *values = np.broadcast_arrays(view.places, *constants)
         view = View(view.layer, places)
-        for recast in (None, self._flat, self.in_order):  # each gives more elements their own
+        # Each form gives more of the elements a channel of their own.
+        for recast in (None, self._flat, self.in_order):
             candidate = recast(view) if recast else view
             _, channels = self.locate(candidate)
             tables = np.zeros((len(values), self.layers[candidate.layer].channels), np.float32)
@@ -113,7 +114,7 @@ class ViewBuilder(NetBuilder):
         return View(self.add("leaky", view.layer, weights=table), view.places)
 
     def combine(self, operation: str, first: View, second: View) -> View:
-        """Element by element. A single row may stand for every cell."""
+        """Apply an operation to two views, element by element. One row may stand for every cell."""
         places = np.broadcast_arrays(first.places, second.places)
         views = [View(first.layer, places[0]), View(second.layer, places[1])]
         cells, channels = zip(*map(self.locate, views), strict=True)
@@ -127,7 +128,7 @@ class ViewBuilder(NetBuilder):
         return self.at(result, mapped[0] if mapped else 0, order.reshape(places[0].shape))
 
     def softmax(self, view: View, axis: int, logarithm: bool = False) -> View:
-        """Over a few numbers. Each chance is the sigmoid of its lead over all the others."""
+        """Build a softmax over a few numbers: each is the sigmoid of its lead over the others."""
         rolled = (np.roll(view.places, step, axis) for step in range(1, view.places.shape[axis]))
         rest, *others = (View(view.layer, places) for places in rolled)
         for other in others:  # log(e^a + e^b) is a + softplus(b - a)
@@ -141,7 +142,8 @@ class ViewBuilder(NetBuilder):
 
     def clip(self, view: View, least: float | None, most: float | None) -> View:
         for sign, bound in (1, least), (-1, most):
-            if bound is not None and abs(bound) < 1e4:  # adding more would round the rest away
+            # A larger bound would round the other numbers away.
+            if bound is not None and abs(bound) < 1e4:
                 excess = self.apply("relu", self.affine(view, sign, -sign * bound))
                 view = self.affine(excess, sign, bound)
         return view
@@ -169,10 +171,12 @@ class ViewBuilder(NetBuilder):
         return View(self.add(operation, view.layer), np.asarray(channels.max(axes, keepdims=keep)))
 
     def convolve(self, view: View, kernel: Array, pads: list[int]) -> View:
-        """``kernel`` is ``[inputs, height, width, outputs]``, and ``pads`` are in ONNX's order.
+        """Add a convolution.
 
-        A convolution with too little padding is made over the whole board, and viewed in part.
-        Over a mirror image of the board, it is made with the mirrored kernel.
+        ``kernel`` is ``[inputs, height, width, outputs]``, and ``pads`` are in ONNX's order.
+
+        A convolution with too little padding is made over the whole board, and viewed in part. Over
+        a mirror image of the board, it is made with the mirrored kernel.
         """
         cells, channels = self.locate(view)
         if not self.layers[view.layer].spatial and view.places.shape[2:] == kernel.shape[1:3] == (
@@ -210,7 +214,7 @@ class ViewBuilder(NetBuilder):
 
 
 def _centring(side: int, before: int, after: int) -> tuple[tuple[int, int], slice]:
-    """The zeros that centre a kernel on one axis, and which of its outputs the padding allows."""
+    """Work out the zeros that centre a kernel on one axis, and which of its outputs to keep."""
     if before + after >= side:
         raise UnsupportedError("with padding that enlarges the board")
     back = min(max(side // 2, before), side - 1 - after)  # how far the kernel reaches

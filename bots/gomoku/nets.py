@@ -39,7 +39,7 @@ class Net(NamedTuple):
     facts: dict[str, object]
 
     def probe(self) -> dict[str, object]:
-        """What the raw net makes of one-move wins, with a warning if it misses many."""
+        """Test the net without search on one-move wins, and warn if it misses many."""
         from entrant.bots.gomoku.probe import ENOUGH, POSITIONS, PROBE_SIZE, wins_found
 
         found = wins_found(self.guide, self.size or PROBE_SIZE)

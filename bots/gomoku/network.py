@@ -1,4 +1,7 @@
-"""Turns a JSON model into a compiled policy-value net. docs/gomoku-models.md gives the format."""
+"""Turns a JSON model into a compiled policy-value net.
+
+docs/reference/gomoku-models.md gives the format.
+"""
 
 import math
 from array import array
@@ -24,7 +27,7 @@ _KEYS_OF = {"conv": ("channels", "kernel"), "dense": ("channels",)}
 def policy_value_net(
     model: Model, options: Mapping[str, str] = {}, *, portable: bool = False
 ) -> NetworkPolicyValue:
-    """For the kinds ``network`` and ``dense``. ``options`` overrule the model's conventions."""
+    """Load a model of the kind ``network`` or ``dense``. ``options`` overrule its conventions."""
     if given := [key for key in ONNX_OPTIONS if key in options]:
         raise InputError(f"the option {given[0]} is for an ONNX net; convert that with it")
     if model["kind"] == "dense":
@@ -142,7 +145,7 @@ def _dense_net(model: Model, options: Mapping[str, str], portable: bool) -> Netw
 
 
 def _by_cell(weights: "array[float]", cells: int, width: int) -> "array[float]":
-    """Rows that ran plane by plane, in the order in which ``flatten`` lays them out."""
+    """Reorder a dense layer's rows from plane by plane to cell by cell, as ``flatten`` has them."""
     reordered = array("f")
     for cell in range(cells):
         for row in range(cell, 3 * cells, cells):

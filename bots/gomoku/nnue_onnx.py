@@ -22,7 +22,7 @@ RANKED_CELLS = 2  # of each sample
 
 
 def converted(path: str) -> Model | OnnxNet:
-    """A net of another kind stays as it is."""
+    """Convert an ONNX file that holds an NNUE. Any other net is returned as it is."""
     net = OnnxNet(path, game="gomoku")
     if [shape[-1:] for shape in net.input_shapes] != [[2], [RECORD_LENGTH]]:
         return net
@@ -31,7 +31,7 @@ def converted(path: str) -> Model | OnnxNet:
 
 
 def _samples() -> Iterator[Board]:
-    """Of a random game under each rule."""
+    """Yield the positions of a random game under each rule."""
     random = Random(0)
     for board in (Board("7,7", rule=rule) for rule in RULES):
         while not board.over and board.ply < SAMPLE_PLIES:
@@ -40,7 +40,7 @@ def _samples() -> Iterator[Board]:
 
 
 def _integer_scores(model: Model) -> list[int]:
-    """And the ranks of a few cells of each position."""
+    """List the quantised net's score of each sample position, and its ranks of a few cells."""
     evaluator, scores = net_evaluators(model)(), []
     for board in _samples():
         points = list(inputs_of(board)[1])

@@ -131,7 +131,10 @@ def _results(call: Call, node: onnx.NodeProto, opsets: dict[str, int]) -> list[T
 
 
 def _for_one_of_the_batch(call: Call, views: Sequence[View]) -> View:
-    """A fixed batch is followed as copies of one board, so one copy serves for all."""
+    """Apply an operator to a fixed batch, whose rows are all copies of one board.
+
+    The operator is traced for one row, which then stands for all of them.
+    """
     shapes = {(view.places.ndim, view.places.shape[:1]) for view in views}
     rows = len(views[0].places) if len(shapes) == 1 and views[0].places.ndim else 1
     if rows == 1 or any(np.ptp(view.places, axis=0).any() for view in views):

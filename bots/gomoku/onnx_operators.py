@@ -45,7 +45,7 @@ class Call:
         return default if found is None else found
 
     def per_channel(self, values: Array) -> Array:
-        """Shaped to broadcast along the second axis."""
+        """Reshape values so that they broadcast along the second axis."""
         return np.reshape(values, (-1, *[1] * (self.view.places.ndim - 2)))
 
 
@@ -196,7 +196,7 @@ def _reduce(operation: str, call: Call) -> View:
 
 
 def _softmax(call: Call) -> View:
-    """The search takes a policy's softmax itself, so its logits are kept."""
+    """Convert a softmax. A policy keeps its logits, since the search applies the softmax itself."""
     if 1 < call.view.places.size <= MAX_OUTCOMES:
         logarithm = call.name == "LogSoftmax"
         result = call.net.softmax(call.view, call.attributes.get("axis", -1), logarithm)
@@ -205,7 +205,7 @@ def _softmax(call: Call) -> View:
 
 
 def _undo(before: str, after: str, call: Call) -> View:
-    if call.name == "Exp" and call.view.never_positive:  # where elu(x) is e^x - 1
+    if call.name == "Exp" and call.view.never_positive:  # for x <= 0, e^x is elu(x) + 1
         return call.net.affine(call.net.apply("elu", call.view), 1, 1)
     if call.view.after != before:
         raise UnsupportedError(f"except after {before}")
@@ -222,7 +222,10 @@ def _cast(call: Call) -> View:
 
 
 def _quantise(call: Call) -> View:
-    """The numbers are not rounded, but the limits of their type stay: they may stand for a ReLU."""
+    """Convert a quantising step without its rounding.
+
+    Its clipping stays: it may serve as a ReLU.
+    """
     zero = call.constant(2, np.zeros((), np.uint8))
     if zero.dtype.kind not in "iu" or zero.size != 1:
         raise UnsupportedError("other than to whole numbers on one scale")

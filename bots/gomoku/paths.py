@@ -63,7 +63,8 @@ def _lines(
             lines.append(
                 backed_up([move], _lines(judge, next_board, rests, max(depth - 1, 1), 1)[0])
             )
-    if len(onward) < len(legal) or not lines:  # a side whose every move is blocked has them all
+    # If every move of a side is blocked, all of them are allowed.
+    if len(onward) < len(legal) or not lines:
         twin = board.copy()
         twin.bar(path[0] for path in paths)
         nodes = judge.turn.nodes and max(judge.turn.nodes - judge.nodes, 1)

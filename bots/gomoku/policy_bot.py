@@ -11,7 +11,7 @@ from entrant.engines.gomoku.notation import Point, parse_point
 
 class PolicyValueNet(Protocol):
     def judge(self, board: Board) -> tuple[list[float], float | None]:
-        """A logit for each cell, and the mover's value or None."""
+        """Return a logit for each cell, and the position's value for the mover, or None."""
 
 
 @cache

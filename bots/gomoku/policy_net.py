@@ -1,4 +1,7 @@
-"""An ONNX policy-value net for the tree search. docs/gomoku-models.md gives its tensors."""
+"""An ONNX policy-value net for the tree search.
+
+docs/reference/gomoku-models.md gives its tensors.
+"""
 
 import math
 from collections.abc import Mapping
@@ -38,7 +41,10 @@ class Layout:
     """How a net takes the board: its number of planes, their axis, and the size that it fixes."""
 
     def __init__(self, net: OnnxNet, asked: str | None) -> None:
-        """``asked`` is the option ``layout``. Raises WrongGameError if no board fits the input."""
+        """Work out how the net's input holds the board.
+
+        ``asked`` is the option ``layout``. Raises WrongGameError if no board fits the input.
+        """
         self.misfit = (
             f"{net.path}: for Gomoku, expected one input [batch, planes, height, width] or "
             "[batch, 3*size*size], an output with a number per cell and at most one value, "
@@ -67,7 +73,7 @@ class Layout:
         self.planes, self.size = readings[self.name]
 
     def arrange(self, planes: NDArray[Any]) -> NDArray[Any]:
-        """From ``[height, width, planes]`` to the net's input."""
+        """Rearrange an array ``[height, width, planes]`` as the net's input."""
         if self.name == "planes_first":
             planes = planes.transpose(2, 0, 1)
         if self._axes < 4:
@@ -94,7 +100,7 @@ def _readings(shape: list[int]) -> dict[str, tuple[int, Point | None]]:
 
 class PolicyNet:
     def __init__(self, path: str, options: Mapping[str, str], net: OnnxNet | None = None) -> None:
-        """``net`` is that file, if it is open already."""
+        """Open an ONNX policy net. ``net`` is that file, if it is open already."""
         self.net = net or OnnxNet(path, game="gomoku")
         self._asked = {**self.net.metadata, **options}
         self.conventions = self.net.conventions(options, CONVENTIONS)
@@ -137,7 +143,7 @@ class PolicyNet:
             self._proven_size = size
 
     def arrange(self, planes: NDArray[Any]) -> NDArray[Any]:
-        """From ``[height, width, planes]`` to the net's input."""
+        """Mirror and rearrange an array ``[height, width, planes]`` as the net's input."""
         return self.layout.arrange(mirrored(planes, self.reading["mirror"]))
 
     def outputs(self, planes: bytes, size: Point) -> list[NDArray[Any]]:

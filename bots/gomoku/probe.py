@@ -15,7 +15,7 @@ DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 
 
 def random_position(size: Point, stones: int, random: Random) -> Board:
-    """At most this many stones, anywhere, with no five."""
+    """Make a position of at most this many random stones, with no five."""
     board = Board(size=size)
     for move in random.sample(board.legal_moves(), stones):
         if not board.winning_run(move):
@@ -24,7 +24,7 @@ def random_position(size: Point, stones: int, random: Random) -> Board:
 
 
 def one_move_win(size: Point, mover: int, random: Random) -> Board:
-    """The mover has four of a line, among a few other stones.
+    """Make a position in which the mover has four of a line, among a few other stones.
 
     The opponent has one too, so that a net which mistakes the colours blocks instead.
     """
@@ -77,7 +77,7 @@ def decided_position(size: Point, mover: int, winner: int, random: Random) -> Bo
 
 
 def wins_found(net: PolicyValueNet, size: Point) -> int:
-    """Of ``POSITIONS``, half with black to move."""
+    """Count the one-move wins that the net finds, out of ``POSITIONS``."""
     boards = probe_positions(size)
     try:
         return sum(bool(b.winning_run(first_choice(b, net.judge(b)[0]))) for b in boards)

@@ -8,7 +8,7 @@ def is_proven(score: int) -> bool:
 
 
 def spell_score(score: int) -> str:
-    """``+M7`` is a proven five within seven plies, and ``-M6`` the opponent's."""
+    """Write a score. ``+M7`` is a proven five within seven plies, and ``-M6`` the opponent's."""
     if is_proven(score):
         return f"{'+' if score > 0 else '-'}M{WIN_SCORE - abs(score)}"
     return str(score)

@@ -86,11 +86,12 @@ class SearchBot(SearchDriver[Board, Searcher]):
         return Searcher(self._hashes, self._new_evaluator(), self._settings)
 
     def win_rate(self, board: Board, score: int) -> float | None:
-        ply = board.ply * CALIBRATED_SIDE**2 / prod(board.size)  # at which that board is as full
+        # The ply at which the calibrated board would be as full as this one.
+        ply = board.ply * CALIBRATED_SIDE**2 / prod(board.size)
         return self._win_rates.of(board.rule, score, ply, board.to_move)
 
     def _candidates(self, board: Board, root: Root) -> list[str]:
-        """On an empty board the search knows only the centre, and an analyst wants more."""
+        """List the moves to analyse. On an empty board the search itself offers only the centre."""
         return root.searcher.moves() if board.stones else board.legal_moves()
 
 

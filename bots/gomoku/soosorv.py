@@ -55,7 +55,7 @@ def fourth_move(judge: Judge, board: Board) -> str:
 
 
 def keeps_side(judge: Judge, board: Board, count: int) -> bool:
-    """Whether the side to move stands no worse after the weakest of its ``count`` best moves."""
+    """Tell whether the mover is no worse off after the weakest of its ``count`` best moves."""
     return _distinct_lines(judge, board, count, STEP_NODES)[-1].score >= 0
 
 

@@ -21,7 +21,7 @@ def evaluators(model: Model) -> Evaluators:
 
 
 def net_layout(width: int) -> nnue.Layout:
-    """In the order that a Network and then a CellNetwork take them."""
+    """List the NNUE's tensors, in the order in which Network and then CellNetwork take them."""
     return {
         **nnue.layout(SEAT_COUNT, width),
         "cell_rows": ("int16", (ROW_COUNT, width // 2)),

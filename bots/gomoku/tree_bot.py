@@ -34,7 +34,10 @@ class TreeBot:
         config: BotConfig,
         check_size: Callable[[Point], None] = lambda size: None,
     ) -> None:
-        """``check_size`` raises InputError for a board that the net in ``guide`` does not fit."""
+        """Make a tree search that ``guide`` steers.
+
+        ``check_size`` raises InputError for a board that the net in ``guide`` does not fit.
+        """
         self.check_size = check_size
         self._policy_value = guide
         self._c_puct, self._fpu_reduction = settings["exploration"] / 100, settings["caution"] / 100
@@ -46,7 +49,7 @@ class TreeBot:
         self.resize(config.threads, config.hash_mb)
 
     def resize(self, threads: int, hash_mb: int) -> None:
-        """The tree search has one thread, whatever is asked."""
+        """Make a new tree of ``hash_mb`` megabytes. The tree search always has one thread."""
         self._tree = Tree(self._policy_value, hash_mb, self._c_puct, self._fpu_reduction)
         self.new_game()
 
@@ -55,7 +58,7 @@ class TreeBot:
         self._tree.clear(self._seed % 2**64)
 
     def visits(self) -> dict[str, int]:
-        """How often the last search tried each move, the most visited first."""
+        """Count how often the last search tried each move, the most visited first."""
         return {move: visits for move, visits, _ in self._tree.choices()}
 
     def choose(self, board: Board, turn: Turn, /) -> str:

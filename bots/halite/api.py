@@ -1,4 +1,4 @@
-"""What a Halite III bot of your own needs. docs/own-bots.md explains it."""
+"""What a Halite III bot of your own needs. docs/reference/own-bots.md explains it."""
 
 from contextlib import suppress
 

@@ -8,5 +8,9 @@ from entrant.engines.halite.state import State
 
 
 def encode(state: State) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """A policy net's planes, by y, x and plane at the map's own size, and its global vector."""
+    """Return the inputs of a policy net, as ``state.me`` sees the game.
+
+    The first array has the shape (height, width, planes), and the second is a vector of global
+    features. docs/reference/halite-bots.md lists both.
+    """
     return planes(state), global_features(state)

@@ -1,4 +1,4 @@
-"""A state as the tensors that a policy net takes. docs/halite-bots.md lists them."""
+"""A state as the tensors that a policy net takes. docs/reference/halite-bots.md lists them."""
 
 import math
 
@@ -14,7 +14,7 @@ TURN_BITS, SHIP_BITS = 9, 6
 
 
 def planes(state: State) -> NDArray[np.float32]:
-    """By y, x and plane, at the map's own size, as ``state.me`` sees it."""
+    """Return a policy net's planes, by y, x and plane, as ``state.me`` sees the map."""
     halite = np.array(state.halite(), np.float32)
     board = np.zeros((*halite.shape, PLANES), np.float32)
     board[..., 4], board[..., 6] = np.sqrt(halite / 100), halite >= 1000

@@ -25,7 +25,10 @@ def shipped_model() -> Model:
 
 
 def case_of(players: int, side: float | None = None) -> str:
-    """Three players count as four, and any map as the nearest of the contest's."""
+    """Name the case of a model's settings that applies, such as ``2p-32``.
+
+    Three players count as four, and any map counts as the nearest of the contest's sizes.
+    """
     case = f"{4 if players == 3 else players}p"
     return case if side is None else f"{case}-{min(SIZES, key=lambda size: abs(size - side))}"
 

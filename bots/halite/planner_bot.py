@@ -14,7 +14,7 @@ OPENING_TURNS = 5  # after which a rival without ships is taken to be idle
 
 
 class PlannerBot:
-    """It uses the model's case for as many players as have ships."""
+    """Plays by the planner, with the model's settings for the number of players who have ships."""
 
     def __init__(self, model: Model, overrides: Settings) -> None:
         self._model = model

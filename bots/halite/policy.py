@@ -41,7 +41,7 @@ _TINY = 1e-30
 
 
 def _fits(shape: Shape, wanted: tuple[int, ...]) -> bool:
-    """With or without a batch in front."""
+    """Tell whether a tensor has the wanted shape, with or without a batch axis in front."""
     sizes = shape[1:] if len(shape) == len(wanted) + 1 else shape
     return len(sizes) == len(wanted) and all(
         size == due or not isinstance(size, int) for size, due in zip(sizes, wanted, strict=True)
@@ -78,7 +78,8 @@ class PolicyBot:
         x, y = state.players()[state.me].shipyard
         others = np.delete(logits[y, x], BUILD_OR_SPAWN)
         if self.conventions["choice"] == "sampled":
-            # The largest sum with Gumbel noise is a draw. It frees ships that would wait for ever.
+            # Taking the largest after adding Gumbel noise samples the policy. That frees ships
+            # which would wait for ever.
             random = np.random.default_rng([self._seed, state.turn, state.me])
             worths[:, :-1] += TEMPERATURE * random.gumbel(size=(len(ships), ACTIONS - 1))
             others = np.logaddexp.reduce(others, keepdims=True)
@@ -87,7 +88,7 @@ class PolicyBot:
         return safe_orders(state, worths.tolist(), spawn_worth, last_call)
 
     def logits(self, state: State) -> NDArray[np.float32]:
-        """By y, x and action."""
+        """Run the net, and return its logits by y, x and action."""
         run = self._run if self.conventions["padding"] == "none" else self._run_in_windows
         output = run(planes(state), global_features(state)).astype(np.float32, copy=False)
         result = np.nan_to_num(output, neginf=-1e6)
@@ -98,7 +99,7 @@ class PolicyBot:
     def _run_in_windows(
         self, board: NDArray[np.float32], extras: NDArray[np.float32]
     ) -> NDArray[Any]:
-        """A map larger than the net takes several."""
+        """Run a net of a fixed size on windows that cover the map, and join the outputs."""
         height, width, _ = board.shape
         result = np.empty((height, width, ACTIONS), np.float32)
         for top, left in product(range(0, height, SIDE), range(0, width, SIDE)):

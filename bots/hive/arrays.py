@@ -12,12 +12,14 @@ PLANES = 2 * len(BUGS) + 1
 
 
 def encode(board: Board, *, mover_first: bool = False) -> NDArray[np.float32]:
-    """The vector that an ONNX value net is given."""
+    """Return the position as the vector of features that an ONNX value net is given."""
     return np.array(features(board, mover_first), np.float32)
 
 
 def planes(board: Board) -> NDArray[np.float32]:
-    """By plane, r and q, with the hive in the middle.
+    """Return the position as an array of the shape (PLANES, SIDE, SIDE), by plane, r and q.
+
+    The hive is moved to the middle of the grid.
 
     A plane for each of the mover's ``BUGS``, and then for the other side's, counts such pieces in
     the cell. The last is 1 where the top piece is the mover's and -1 where it is not.

@@ -80,7 +80,8 @@ def _evaluators(path: str, model: Model) -> dict[str, Evaluator]:
 
 def _search(file: ModelFile, config: BotConfig) -> SearchBot:
     kind = config.bot if config.bot in PROFILE_KINDS else file.kind  # either reads any profile
-    curves = file.content.get("win_rates", {}) if kind == file.kind else {}  # of other scores
+    # The curves fit only the scores of the model's own kind.
+    curves = file.content.get("win_rates", {}) if kind == file.kind else {}
     return bot_of_model({**file.content, "kind": kind, "win_rates": curves}, config, file.path)
 
 

@@ -18,7 +18,7 @@ SAMPLE_PLIES = 40
 
 
 def converted(path: str) -> Model | None:
-    """None for a net of another kind."""
+    """Convert an ONNX file that holds an NNUE, or return None for any other net."""
     net = OnnxNet(path, game="hive")
     if [shape[1:] for shape in net.input_shapes] != [[2, INPUTS_PER_SIDE]]:
         return None
@@ -27,7 +27,7 @@ def converted(path: str) -> Model | None:
 
 
 def _samples() -> list[list[list[int]]]:
-    """Of a random game of each type."""
+    """List the net's inputs for each position of a random game of each type."""
     random, samples = Random(0), []
     for board in map(Board, GAME_TYPES):
         while not board.over and board.ply < SAMPLE_PLIES:

@@ -1,4 +1,4 @@
-"""Who a profile is and how it has fared, in whichever program's spelling its file has that."""
+"""Reads a profile's identity and results, in the spelling of Mzinga, its port or entrant."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -32,7 +32,11 @@ class Pedigree(NamedTuple):
 
 
 def read_pedigree(model: Model) -> Pedigree:
-    """Whatever the model lacks is empty. The port's one record is that of Base."""
+    """Read a profile's name, parents and ratings.
+
+    Whatever the model lacks is left empty. A profile of mzinga-py-port has one record, which counts
+    as that of Base.
+    """
     fields = plain_keys(model.get("profile", {}), "profile")
     records = {"Base": _record(fields)} if any(plain(f) in fields for f in Record._fields) else {}
     rows = fields.get("records") or []
@@ -62,7 +66,7 @@ def pedigree_json(pedigree: Pedigree) -> Model:
 
 
 def with_record(model: Model, game_type: str, record: Record) -> Model:
-    """The model with this record in place of the old, and all else as it is."""
+    """Return a copy of the model with this record of results in place of the old one."""
     details = dict(model.get("profile", {}))
     holder = details
     if game_type != "Base" or "elorating" not in map(plain, details):
@@ -77,7 +81,7 @@ def with_record(model: Model, game_type: str, record: Record) -> Model:
 
 
 def spelt(fields: Mapping[str, Any], name: str) -> str:
-    """The key that ``fields`` has for this name, or else the name."""
+    """Return the key under which ``fields`` spells this name, or else the name itself."""
     return next((key for key in fields if plain(key) == plain(name)), name)
 
 

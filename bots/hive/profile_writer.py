@@ -22,7 +22,7 @@ _PORT_TIME = "%Y-%m-%d %H:%M:%S.%f"
 
 
 def usual_dialect(model: Model) -> str:
-    """The program that the model came from, or else the one that can hold it."""
+    """Choose an XML dialect: that of the model's origin, or else one that can hold it."""
     details = plain_keys(model.get("profile", {}), "profile")
     if model["kind"] == "extended" or "gametype" in details:
         return "port"
@@ -54,7 +54,7 @@ def left_out(model: Model, text: str) -> list[str]:
 
 
 def xml_with_record(text: str, game_type: str, record: Record) -> str:
-    """The profile with this record in place of the old, and all else as it is."""
+    """Return a profile's XML with this record of results in place of the old one."""
     root = parse_xml(text, comments=True)
     holder = weights_holder(root)
     fields = {plain(element.tag): element for element in holder}
@@ -141,7 +141,11 @@ def _port(model: Model) -> Element:
 
 
 def _identity(model: Model, pedigree: Pedigree) -> dict[str, object]:
-    """Both programs want GUIDs. A model without one gets one that follows from its weights."""
+    """Return a profile's id, name and parents as XML needs them.
+
+    Mzinga and its port both want GUIDs. A model without one gets one that is derived from its
+    weights.
+    """
 
     def guid(text: str) -> uuid.UUID:
         try:
@@ -182,7 +186,7 @@ def _piece_weights(block: Model, phase: str, extended: bool) -> list[tuple[str, 
 
 
 def _add(parent: Element, tag: str, value: object) -> None:
-    """Characters that XML cannot hold become question marks."""
+    """Add an element with text, in which characters that XML cannot hold become question marks."""
     text = re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "?", str(value))
     SubElement(parent, tag).text = text
 
@@ -192,7 +196,7 @@ def _camel(name: str) -> str:
 
 
 def _time(earlier: object, *, port: bool) -> str:
-    """In that program's form; now, if there is no earlier time to keep."""
+    """Write a time as Mzinga or its port does: ``earlier`` if that is valid, or else now."""
     try:
         time = datetime.fromisoformat(str(earlier))
     except ValueError:

@@ -19,7 +19,7 @@ from entrant.engines.hive.metrics import BOARD_METRICS, BUG_NAMES, PIECE_METRICS
 
 
 def plain(name: object) -> str:
-    """One form for CamelCase and snake_case, British and American names, in any namespace."""
+    """Normalise a name, so that case, underscores, namespace and British spelling do not count."""
     word = str(name).rpartition("}")[2].lower().replace("_", "")
     return word.replace("neighbour", "neighbor").replace("defence", "defense")
 
@@ -67,7 +67,7 @@ def xml_text(data: bytes) -> str:
 
 
 def parse_profile(text: str, path: str = "the profile") -> Model:
-    """The profile as a model. All but its weights is kept, as text, under ``"profile"``."""
+    """Convert a profile's XML to a model, which keeps all but the weights under ``"profile"``."""
     holder = weights_holder(root := parse_xml(text))
     _warn_of_unread(path, root, holder)
     blocks: dict[str, Model] = {}
@@ -194,7 +194,7 @@ def _unknown_weight(block: Element, element: Element, known: Iterable[str]) -> I
 
 
 def _add(weights: dict[str, float], metric: str, element: Element) -> None:
-    """A repeated weight adds up, as it does in both programs."""
+    """Add an element's number to a metric's weight. Repeats add up, as in Mzinga and its port."""
     try:
         value = float(element.text or "")
     except ValueError:

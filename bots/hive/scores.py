@@ -6,6 +6,6 @@ _LONGEST_WIN = 500  # plies
 
 
 def spell_score(score: int) -> str:
-    """``+M7`` is a proven win within seven plies, and ``-M6`` the opponent's."""
+    """Write a score. ``+M7`` is a proven win within seven plies, and ``-M6`` the opponent's."""
     plies = WIN_SCORE - abs(score)
     return f"{'+' if score > 0 else '-'}M{plies}" if 0 <= plies <= _LONGEST_WIN else str(score)

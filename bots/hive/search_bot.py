@@ -19,7 +19,8 @@ from entrant.engines.hive.search import MAX_DEPTH, PLIES_TO_SETTLE, Searcher, Sh
 
 EvaluatorFor = Callable[[str], Evaluator]  # by game type
 
-LEAST_SHORTENING_NODES = 3000  # to look for a faster win at a step of a line; or a share:
+# To look for a faster win at a step of a line, unless the share below is more.
+LEAST_SHORTENING_NODES = 3000
 NODES_PER_SHORTENING_NODE = 20
 
 
@@ -27,7 +28,7 @@ class SearchBot(SearchDriver[Board, Searcher]):
     """Alpha-beta search. Extra threads search the same position and share what they find."""
 
     _max_depth = MAX_DEPTH
-    _staggered = False  # they defer each other's moves instead
+    _staggered = False  # the threads defer each other's moves instead (ABDADA)
 
     _exhaustive_plies = 5
 
@@ -55,7 +56,7 @@ class SearchBot(SearchDriver[Board, Searcher]):
 
     def new_game(self) -> None:
         self._hashes.clear()
-        self._searchers[0].clear()  # they share their ordering
+        self._searchers[0].clear()  # the searchers share one set of move-ordering tables
 
     def afresh(self, game_type: str) -> tuple[Searcher, Evaluator, TranspositionTable]:
         """Begin a new game, which compiled self-play runs with these."""

@@ -1,4 +1,4 @@
-"""Evaluation by an ONNX value net. docs/hive-models.md gives its tensors."""
+"""Evaluation by an ONNX value net. docs/reference/hive-models.md gives its tensors."""
 
 from collections.abc import Mapping
 

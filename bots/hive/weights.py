@@ -1,4 +1,4 @@
-"""Turns Hive's JSON models into evaluators. docs/hive-models.md describes each kind."""
+"""Turns Hive's JSON models into evaluators. docs/reference/hive-models.md describes each kind."""
 
 import json
 from array import array
@@ -55,7 +55,7 @@ def has_extended_weights(blocks: dict[str, Model]) -> bool:
 
 
 def evaluators(model: Model, kind: str) -> dict[str, Evaluator]:
-    """An evaluator for each game type. A profile may be read as either ``kind`` of profile."""
+    """Make an evaluator for each game type. A profile may be read as either ``kind`` of profile."""
     if kind == "nnue":
         return dict.fromkeys(GAME_TYPES, NetEvaluator(network_of(model, INPUT_COUNT)))
     if kind == "tables":
@@ -71,13 +71,13 @@ def evaluators(model: Model, kind: str) -> dict[str, Evaluator]:
 
 
 def block_name(model: Model, game_type: str) -> str:
-    """Which of a profile's blocks of weights plays this game type."""
+    """Name the block of a profile's weights that plays this game type."""
     blocks = model["weights"]
     return next(name for name in (game_type, ANY_GAME_TYPE, "Base", *blocks) if name in blocks)
 
 
 def phase_of(block: Model, phase: str) -> Model:
-    """The weights of ``start`` or ``end``, by bug. A lone phase serves as both."""
+    """Return the weights of ``start`` or ``end``, by bug. A lone phase serves as both."""
     lone = "start" if "start" in block else "end"
     return section(block, phase if phase in block else lone, BUG_NAMES)
 

@@ -1,4 +1,4 @@
-"""What a Kore bot of your own needs. docs/own-bots.md explains it."""
+"""What a Kore bot of your own needs. docs/reference/own-bots.md explains it."""
 
 from itertools import product
 
@@ -20,7 +20,7 @@ __all__ = [
     "new_game",
 ]
 
-_LONGEST_LEG = 10  # one digit's worth
+_LONGEST_LEG = 10  # the longest leg of a flight plan that one digit can express
 
 
 def new_game(seed: int, players: int = 2) -> State:

@@ -10,7 +10,10 @@ PLANES = ("kore", *(f"{side}_{name}" for side in ("own", "rival") for name in SI
 
 
 def encode(state: State) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """The ``PLANES`` by plane, row and column, as ``state.me`` sees them; and a global vector.
+    """Return the board as arrays for a neural net, as ``state.me`` sees it.
+
+    The first array holds the ``PLANES`` by plane, row and column. The second is a vector of global
+    features.
 
     Amounts are not scaled, and a heading is 1 to 4 for N, E, S and W. The vector holds the step,
     the steps left, the own bank and the richest rival's.

@@ -16,7 +16,7 @@ Scorer = Callable[[list[list[float]]], Sequence[float]]
 
 
 class PlannerBot:
-    """Its orders depend on the board alone, so it can join a game at any step."""
+    """Plays by the planner. Its orders depend on the board alone, so it can join at any step."""
 
     def __init__(self, model: Model, overrides: Settings, scorer: Scorer | None = None) -> None:
         self._model = model

@@ -8,7 +8,7 @@ from entrant.engines.kore.pieces import Shipyard
 from entrant.engines.kore.state import State
 
 DIRECTIONS = "NESW"
-LOOP_SHIPS = 21  # the fewest that can be told a rectangle
+LOOP_SHIPS = 21  # the smallest fleet whose flight plan is long enough for a rectangle
 LOOP_SIDES = range(1, 7)
 LAST_SPAWN_STEPS = 50
 

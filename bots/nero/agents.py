@@ -54,24 +54,24 @@ class Agent:
         self.brain: Brain = PythonBrain(self.act, self.end)
 
     def act(self, sensors: list[float], reward: float | None) -> Sequence[float]:
-        """Return the outputs for the 18 sensors: speed, turn, fire and omitting friends.
+        """Return this tick's outputs, given the 18 sensors: speed, turn, fire and ignore friends.
 
         All are from 0 to 1. ``reward`` is for the step before, and None in a new life.
         """
         raise NotImplementedError(f"{type(self).__name__} needs a method act(sensors, reward)")
 
     def end(self, reward: float) -> None:
-        """Learn that a life has ended, with this last reward."""
+        """Receive the last reward of a life that has ended. Override this if your agent learns."""
 
     def args(self) -> list[Any]:
-        """Return the JSON values from which the constructor makes it again."""
+        """Return the constructor's arguments as JSON values, which a team file stores."""
         return []
 
     def memory(self) -> Any:
-        """Return a JSON value for what it has learnt beyond its ``args``, or None."""
+        """Return what a team file should store beyond its ``args``, as a JSON value or None."""
 
     def recall(self, memory: Any) -> None:
-        """Take back what ``memory`` gave."""
+        """Restore what ``memory`` returned, when the agent is loaded from a team file."""
 
 
 def agent_factory(ai: str, context: Context, *args: Any) -> Agent:
@@ -162,7 +162,7 @@ class QLearningAgent(Agent):
 
 
 class Turret(Agent):
-    """It turns on the spot and fires."""
+    """An agent that turns on the spot and fires."""
 
     ai = "turret"
     fixed = True
@@ -182,7 +182,7 @@ class RandomAgent(Agent):
 
 
 class OnnxAgent(Agent):
-    """Its one arg is an ONNX file in base64, so that a team file needs no other."""
+    """Acts by an ONNX net, which its one arg holds in base64, so that a team file is complete."""
 
     ai = "onnx"
 

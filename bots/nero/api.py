@@ -1,4 +1,4 @@
-"""What a NERO bot of your own needs. docs/own-bots.md explains it."""
+"""What a NERO bot of your own needs. docs/reference/own-bots.md explains it."""
 
 from entrant.bots.interface import GameResult, Turn
 from entrant.bots.nero.agents import Agent

@@ -10,9 +10,9 @@ from entrant.engines.nero.brains import Brain
 from entrant.engines.nero.rules import BLUE, RED, RULES, TEAM_SIZE, is_standing
 from entrant.engines.nero.world import World
 
-STAND_STILL = [0.5, 0.5, 0.0, 0.0]
+STAND_STILL = [0.5, 0.5, 0.0, 0.0]  # the outputs of a unit that neither moves nor fires
 
-Rows = list[list[float]]
+Rows = list[list[float]]  # a row of sensors or of outputs for each unit
 
 
 def standing_still(living: Sequence[object]) -> Rows:
@@ -20,7 +20,10 @@ def standing_still(living: Sequence[object]) -> Rows:
 
 
 def checked_outputs(reply: Any, living: Sequence[object]) -> Rows:
-    """Four numbers from 0 to 1 for each unit that lives. What is given for another is dropped."""
+    """Check a team's reply, and return four outputs from 0 to 1 for each living unit.
+
+    Outputs for dead units are dropped.
+    """
     rows = reply.tolist() if hasattr(reply, "tolist") else reply
     if not isinstance(rows, list | tuple) or len(rows) != len(living):
         raise IllegalMoveError(f"expected {len(living)} arrays of outputs, found {quote(rows)}")

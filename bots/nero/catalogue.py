@@ -90,7 +90,7 @@ def make_builtin(config: BotConfig, rules: int | None = None) -> Bot[Sensors, An
 
 
 def is_one_bot(config: BotConfig) -> bool:
-    """Whether it is asked for all units at once, before each tick, and so is no team of agents."""
+    """Tell whether one bot answers for all the units at once, in place of an agent for each."""
     if is_class_spec(config.bot):
         return agent_class(config) is None
     return config.bot == "default" and is_trained(config.model or "")

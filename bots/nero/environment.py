@@ -9,7 +9,10 @@ from entrant.engines.nero.world import World
 
 
 class Environment:
-    """Walls, the flag, spawn points, limits and reward weights are set on ``world``."""
+    """Runs two teams in a world.
+
+    Walls, the flag, spawn points, limits and reward weights are set on ``world``.
+    """
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -29,7 +32,7 @@ class Environment:
             team.start_training()
 
     def add_turret(self, turret: Team, at: Sequence[float]) -> None:
-        """A team of one, which stays beside whichever team is red."""
+        """Add a turret, which is a team of one that fights beside whichever team is red."""
         self._add(RED, turret, turret.agents[0], at)
         self._posts.append((turret, at))
 
@@ -83,6 +86,6 @@ class Environment:
 
 
 def winner(world: World) -> int | None:
-    """The side that has taken less damage."""
+    """Return the side that has taken less damage."""
     blue, red = (world.standing(side)[1] for side in (BLUE, RED))
     return None if blue == red else BLUE if blue < red else RED

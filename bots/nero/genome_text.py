@@ -68,7 +68,10 @@ def parse_genomes(
 
 
 def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Where two files were joined, one genome may start on the line that ends another."""
+    """Yield the lines of a team file with their numbers.
+
+    Where two files were joined, one genome may start on the line that ends another.
+    """
     for number, line in enumerate(lines, 1):
         if joined := _JOINED.match(line):
             yield from ((number, part) for part in joined.groups())
@@ -151,7 +154,11 @@ def organism_strays(lines: Sequence[str]) -> list[Stray]:
 
 @lru_cache(maxsize=_KEPT_GENOMES)
 def _organism_fields(text: str) -> tuple[Genome, float, int, list[Stray]]:
-    """A match loads each team for every battle, and parsing would take longer than a short one."""
+    """Parse an agent's genome, fitness and age.
+
+    The result is cached, since a match loads each team for every battle, and parsing takes longer
+    than a short battle.
+    """
     texts = text.splitlines()
     strays: list[Stray] = []
     genome = next(genomes := parse_genomes(texts, strays.append), None)

@@ -10,7 +10,7 @@ class Kinds(Generic[Member]):
     """Keeps users' classes apart from the built-in ones, so that none replaces another."""
 
     def __init__(self, home: str) -> None:
-        """The built-in classes are those of the module ``home``."""
+        """Start a registry whose built-in classes are those of the module ``home``."""
         self.built_in: dict[str, type[Member]] = {}
         self._home = home
         self._users: dict[str, list[type[Member]]] = {}

@@ -62,7 +62,7 @@ class Policy:
 
 @lru_cache(maxsize=8)
 def policy_from_text(text: str) -> Policy:
-    """The agents of a team share one session."""
+    """Load an ONNX policy from base64. It is cached, so a team's agents share one session."""
     try:
         data = base64.b64decode(text, validate=True)
     except ValueError:

@@ -20,7 +20,7 @@ Point = tuple[float, ...]
 
 
 class Scene(NamedTuple):
-    """None leaves the rules' own value."""
+    """Describes a world's layout, rewards and limits. None leaves the rules' own value."""
 
     weights: Mapping[str, float] = MappingProxyType({})  # by dimension
     flag: Point | None = None
@@ -44,7 +44,7 @@ class Scene(NamedTuple):
         return environment
 
     def apply(self, world: World) -> None:
-        """What can change while a world runs."""
+        """Set those parts of the scene that can change while a world runs."""
         for name in self.weights:
             if name not in DIMENSIONS:
                 known = ", ".join(DIMENSIONS) + hint(name, DIMENSIONS)
@@ -61,7 +61,7 @@ class Scene(NamedTuple):
 
 
 def parse_point(given: object, most: int = 2) -> Point:
-    """``X,Y`` or a list; with ``most`` 4, a width and a depth may follow."""
+    """Read a point from ``X,Y`` or a list. If ``most`` is 4, a width and a depth may follow."""
     try:
         words = given.replace(",", " ").split() if isinstance(given, str) else given
         point = tuple(map(float, words))  # type: ignore[call-overload]

@@ -52,9 +52,11 @@ Json = dict[str, Any]
 def load_team(
     path: str, rules: int | None = None, seed: int = 0, owner: type[Agent] | None = None
 ) -> Team:
-    """A team that would suit either rule set takes ``rules``; one for the other set is refused.
+    """Load a team from a file.
 
-    The file's names mean first of all the user's class ``owner``, and those defined beside it.
+    A team that suits either rule set takes ``rules``, and one for the other set is refused. A class
+    name in the file is first looked for in the user's class ``owner`` and the classes defined
+    beside it.
     """
     fields = _read_fields(path)
     with reading(path):
@@ -118,14 +120,14 @@ def rules_named(given: object) -> int:
 
 
 def file_rules(path: str) -> int | None:
-    """None if the team would suit either rule set."""
+    """Return the year of the rules that a team file needs, or None if it suits both."""
     fields = _read_fields(path)
     with reading(path):
         return _rules_of(fields)
 
 
 def is_only_team(path: str) -> bool:
-    """Whether the file is a team with nothing else in it, which loading would pass over."""
+    """Tell whether a file holds a team and nothing else, so that overwriting it loses no more."""
     try:
         if is_onnx(path) or not load_team(path).agents:
             return False
@@ -270,7 +272,7 @@ def team_json(team: Team) -> Json:
 
 
 def save_team(path: str, team: Team) -> None:
-    """As JSON; as text if the name ends in .txt or .pop. A further .gz packs it."""
+    """Save a team as JSON, or as text if the name ends in .txt or .pop. A further .gz packs it."""
     if path.lower().endswith(".onnx"):
         raise InputError(f"{path}: a team is saved as JSON or text, not as ONNX")
     if _is_text(path):
@@ -298,6 +300,6 @@ def export_team(path: str, team: Team) -> None:
 
 
 def clone_team(genome: Genome, context: Context) -> Team:
-    """A whole team with one genome."""
+    """Make a whole team of clones of one genome."""
     agents = [{"genome": genome._replace(id=number + 1)} for number in range(TEAM_SIZE)]
     return team_from_json({"team_ai": RtNeatTeam.ai, "agents": agents}, context)

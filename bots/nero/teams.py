@@ -46,17 +46,17 @@ class Team:
         self.training = False
 
     def tick(self, life_of: Callable[[Agent], Life]) -> None:
-        """Before each tick of training."""
+        """Do the team's own work before each tick of training."""
 
     def is_episode_over(self, agent: Agent) -> bool:
-        """Whether the team wants this agent's life to end now."""
+        """Tell whether the team wants this agent's life to end now."""
         return False
 
     def note_life(self, agent: Agent, life: Life) -> None:
-        """A life has ended, or its battle has."""
+        """Take note that an agent's life has ended, or that its battle has."""
 
     def reset(self, agent: Agent) -> None:
-        """Its body has respawned, in training. The agent may be given another brain."""
+        """Take note that an agent has respawned in training. It may be given another brain."""
 
     def kill_agent(self, agent: Agent) -> None:
         self.dead.add(agent)
@@ -65,12 +65,12 @@ class Team:
         return bool(self.agents) and len(self.dead) == len(self.agents)
 
     def reset_all(self) -> None:
-        """Between two battles."""
+        """Prepare the team for another battle."""
         self.dead.clear()
 
 
 def team_factory(ai: str, context: Context) -> Team:
-    """As in OpenNERO, an unknown name means a plain team."""
+    """Make an empty team of the named kind. As in OpenNERO, an unknown name is a plain team."""
     return (TEAM_KINDS.find(ai) or Team)(context)
 
 
@@ -93,14 +93,17 @@ class RtNeatTeam(Team):
         self._ticks = 0
 
     def mean_reward(self, life: Life, last: Life | None) -> float:
-        """Of this life. While that is too short to judge by, the last one makes up the rest."""
+        """Return a life's mean reward.
+
+        While it is too short to judge, the last life fills it up.
+        """
         lacking = min(max(self.settings.min_lifetime - life.steps, 0), last.steps) if last else 0
         total = life.reward * life.steps + (last.reward * lacking if last else 0)
         return total / max(life.steps + lacking, 1)
 
     @property
     def evolving(self) -> list[NeatAgent]:
-        """Any others, such as turrets, are left alone."""
+        """The agents that evolve. Any others, such as turrets, are left alone."""
         return [agent for agent in self.agents if isinstance(agent, NeatAgent)]
 
     @property
@@ -118,7 +121,7 @@ class RtNeatTeam(Team):
         return self._population
 
     def start_training(self) -> None:
-        """Every brain is judged afresh, since the rewards may be others than when it was saved."""
+        """Judge every brain afresh, since the rewards may differ from when the team was saved."""
         super().start_training()
         self._population, self._doomed, self._ticks = None, None, 0
         self._ages.clear()

@@ -1,4 +1,7 @@
-"""What a bot of your own needs, in a game that gives only its rules. See docs/own-games.md."""
+"""What a bot of your own needs, in a game that gives only its rules.
+
+See docs/reference/own-games.md.
+"""
 
 from entrant.bots.interface import GameResult, Progress, Turn
 from entrant.engines.plain.board import Board

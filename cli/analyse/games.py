@@ -63,7 +63,7 @@ def review_file(args: Namespace, analyst_for: Callable[[str], Analyst]) -> None:
     pairs = list(zip(replays, reviews, strict=True))
     try:
         _print(args, pairs)
-    finally:  # a reader that has gone, such as head, must not cost the files
+    finally:  # the files are written even if stdout's reader, such as head, has gone
         if args.html:
             moves = [review.moves for review in reviews]
             page = replay_page(path, replays, entry=entry_of(path), reviews=moves)

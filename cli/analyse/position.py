@@ -59,7 +59,10 @@ def _recorded(args: Namespace) -> tuple[str, TurnBoard]:
 
 
 def _given(args: Namespace) -> tuple[str, TurnBoard]:
-    """Without a game's name, the text must be a position of exactly one game."""
+    """Read a position that is given as text.
+
+    Without a game's name, the text must be a position of exactly one game.
+    """
     if args.game:
         raise InputError("--game picks a game of a record, and no record is given")
     given = {"position": args.position != LAST and args.position}

@@ -11,10 +11,22 @@ from entrant.base.options import whole_number
 from entrant.cli.arguments import add_json, add_number
 from entrant.cli.match.arguments import warn
 
+HELP = """\
+example:
+  %(prog)s --games 100
+      Measure the arena with matches of 100 games.
+
+Measure what running a match costs, apart from the players: the time for each
+move, the gain from a second worker, and how memory and reading time grow with
+a long journal."""
+
 
 def add_arena_arguments(parser: ArgumentParser) -> None:
-    add_number(parser, "--games", whole_number(4), 200, "to play")
-    add_number(parser, "--journal", whole_number(10, 10**6), 100_000, "its games")
+    parser.description = HELP
+    add_number(parser, "--games", whole_number(4), 200, "how many games each timed match has")
+    add_number(
+        parser, "--journal", whole_number(10, 10**6), 100_000, "how many games the long journal has"
+    )
     add_json(parser)
     parser.set_defaults(measure=bench_arena)
 

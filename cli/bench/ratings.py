@@ -13,27 +13,59 @@ from entrant.cli.arguments import add_json, add_number, add_seed
 
 _REGIME = "SCHEDULE,SEATS,PLAYERS,SPREAD,GAMES[,LUCK]"
 
+HELP = """\
+examples:
+  %(prog)s --schedule gauntlet
+      Check the ratings' intervals in simulated gauntlets.
+  %(prog)s --regime round-robin,2,5,400,40
+      Check them for 5 players within 400 Elo, who play 40 games of two seats.
+
+Measure how often the 95% intervals of the ratings contain the true strength.
+The games are decided by dice, between players of known strength. A regime is
+one kind of simulated tournament."""
+
 
 def add_ratings_arguments(parser: ArgumentParser) -> None:
+    parser.description = HELP
     add = parser.add_argument
-    add("--schedule", type=one_of(SCHEDULES), help="only the usual regimes of this schedule")
+    add(
+        "--schedule",
+        type=one_of(SCHEDULES),
+        help="check only the built-in regimes that have this schedule",
+    )
     add(
         "--regime",
         type=_regime,
         action="append",
         metavar=_REGIME,
-        help=f"in place of the usual ones. LUCK is one of {', '.join(LUCKS)}",
+        help="check this regime and not the built-in ones; may be repeated. SPREAD is the "
+        "range of the true ratings, in Elo. LUCK is how chance is dealt: "
+        f"{', '.join(LUCKS)}",
     )
-    add_number(parser, "--intervals", whole_number(1), 1000, "to check in each regime")
+    add_number(
+        parser, "--intervals", whole_number(1), 1000, "how many intervals to check in each regime"
+    )
     add(
         "--newcomers",
         type=whole_number(2),
         metavar="N",
-        help="instead, rate so many newcomers by a ladder and by a gauntlet",
+        help="measure something else: how many games a ladder and a gauntlet need to rate a "
+        "new player, over N new players",
     )
-    add("--seats", type=one_of((2, 4)), default=2, help="in the newcomers' games (default 2)")
+    add(
+        "--seats",
+        type=one_of((2, 4)),
+        default=2,
+        help="with --newcomers: the players in each game, 2 or 4 (default 2)",
+    )
     field_games = whole_number(400, MAX_MATCH_GAMES // 2)
-    add_number(parser, "--field-games", field_games, 3800, "that the newcomers' field has played")
+    add_number(
+        parser,
+        "--field-games",
+        field_games,
+        3800,
+        "with --newcomers: how many games the established players have played",
+    )
     add_seed(parser)
     add_json(parser)
     parser.set_defaults(measure=bench_ratings)

@@ -11,7 +11,7 @@ from entrant.protocol.host.relay import EngineListener
 
 
 def listen(args: Namespace, arguments: list[str]) -> None:
-    """``arguments`` are all that follow ``engine``."""
+    """Serve the engine on a socket. ``arguments`` are all the words after ``engine``."""
     token = find_token(args.token, args.token_file)
     command = [sys.executable, "-P", "-m", "entrant.cli", "engine", *arguments, "--for-client"]
     with listening(parse_address(args.listen), token) as listener:

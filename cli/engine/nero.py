@@ -5,10 +5,10 @@ import signal
 import sys
 from argparse import ArgumentParser, Namespace
 
-from entrant.base.options import key_value, seconds, whole_number
+from entrant.base.options import seconds, whole_number
 from entrant.bots.interface import BotConfig
 from entrant.cli.addresses import add_listen_arguments
-from entrant.cli.arguments import add_seed
+from entrant.cli.arguments import add_model_option, add_seed
 from entrant.cli.commands import Command
 from entrant.cli.ending import exiting, loading_bots
 from entrant.engines.nero.rules import BLUE, RED, RULES
@@ -17,28 +17,91 @@ from entrant.protocol.host.streams import Log, Stdio
 DEFAULT_PORT = 8888
 DEFAULT_RATE = 500
 
+HELP = """\
+examples:
+  %(prog)s --flag 400,150
+      Start a world with a flag in it, and wait for OpenNERO's training window.
+  %(prog)s --stdio --model team.json
+      Play a team over stdin and stdout, as a player in a match.
+
+Simulate NERO for OpenNERO's training window, which connects to a local port.
+With --stdio, play one team for another program's referee instead."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.description = HELP
     add = parser.add_argument
-    add("--bot", help="a built-in team or your class: it plays, or starts as blue")
-    add("--model", metavar="FILE", help="a team file or an ONNX net, likewise")
-    add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
-    add("--rules", type=int, choices=RULES, help="default: the team's, else 2015")
+    add(
+        "--bot",
+        help="a built-in team's name, or your own class as FILE.py:CLASS. It plays over the "
+        "pipes, or is the training window's first blue team",
+    )
+    add("--model", metavar="FILE", help="a team file or an ONNX net, to use in the same way")
+    add_model_option(parser, "change a setting of the team, or pass a keyword to your class")
+    add(
+        "--rules",
+        type=int,
+        choices=RULES,
+        help="the year of the rule set (default: the one that the team needs, or else 2015)",
+    )
     add("--log", metavar="FILE", help="append all warnings to this file")
-    add("--threads", type=whole_number(1), help="a world has one")
+    add(
+        "--threads",
+        type=whole_number(1),
+        help="has no effect, since a NERO world runs on one thread",
+    )
     add_seed(parser)
     add_listen_arguments(parser)
-    add = parser.add_argument_group("over pipes").add_argument
-    add("--stdio", action="store_true", help="msgpack sensors in, and outputs out")
-    add("--time", type=seconds, default=1.0, help="for each tick (default 1 s)")
-    add = parser.add_argument_group("for the training window").add_argument
-    add("--port", type=whole_number(0, 65535), default=DEFAULT_PORT, help="0 picks a free one")
-    add("--files", default=os.curdir, metavar="DIR", help="teams are saved and loaded only here")
-    add("--rate", type=whole_number(0), default=DEFAULT_RATE, help="ticks a second; 0 is no limit")
-    add("--enemy", metavar="FILE", help="a red team to train against")
-    add("--flag", metavar="X,Y")
-    add("--turret", action="append", default=[], metavar="X,Y")
-    add("--wall", action="append", default=[], metavar="X,Y[,W,D]")
+    add = parser.add_argument_group("playing over pipes").add_argument
+    add(
+        "--stdio",
+        action="store_true",
+        help="read each tick's sensors from stdin and write the units' outputs to stdout, as "
+        "msgpack",
+    )
+    add(
+        "--time",
+        type=seconds,
+        metavar="SECONDS",
+        default=1.0,
+        help="the seconds that the team has for each tick (default 1)",
+    )
+    add = parser.add_argument_group("serving the training window").add_argument
+    add(
+        "--port",
+        type=whole_number(0, 65535),
+        default=DEFAULT_PORT,
+        help="the port to listen on, or 0 for any free one (default %(default)s)",
+    )
+    add(
+        "--files",
+        default=os.curdir,
+        metavar="DIR",
+        help="the only folder in which the window may save and load teams (default: the "
+        "current one)",
+    )
+    add(
+        "--rate",
+        type=whole_number(0),
+        default=DEFAULT_RATE,
+        help="ticks to simulate each second, or 0 for as many as possible (default %(default)s)",
+    )
+    add("--enemy", metavar="FILE", help="the file of a red team to train against")
+    add("--flag", metavar="X,Y", help="put the flag at this point of the 800 by 800 field")
+    add(
+        "--turret",
+        action="append",
+        default=[],
+        metavar="X,Y",
+        help="put an enemy turret at this point; may be repeated",
+    )
+    add(
+        "--wall",
+        action="append",
+        default=[],
+        metavar="X,Y[,W,D]",
+        help="put a wall at this point, with width W and depth D; may be repeated",
+    )
     args = parser.parse_args(arguments)
     if args.listen and not args.for_client:
         from entrant.cli.engine.listen import listen

@@ -6,25 +6,58 @@ from argparse import ArgumentParser, Namespace
 from entrant.arena.views.kore_layers import Layer, layers_svg, layers_text
 from entrant.base.errors import InputError, WrongGameError, reading
 from entrant.base.files import read_json_object, write_atomically
-from entrant.base.options import key_value, whole_number
+from entrant.base.options import whole_number
 from entrant.bots.kore.model_file import SHIPPED, game_settings, load_model, make_planner
 from entrant.bots.kore.settings import SETTINGS_BY_KIND
 from entrant.bots.settings import checked_settings
-from entrant.cli.arguments import add_json
+from entrant.cli.arguments import add_json, add_model_option
 from entrant.cli.commands import Command
 from entrant.engines.kore.state import State
 from entrant.protocol.kore.episode import read_episode, state_at
 
+HELP = """\
+example:
+  %(prog)s episode.json --step 120 --svg layers.svg
+      Draw what the first player's bot would see at step 120.
+
+Draw the two maps by which the gravity bot steers its fleets: how much each
+cell attracts them, and how dangerous each cell is."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.description = HELP
     add = parser.add_argument
-    add("file", metavar="FILE", help="an episode, or one observation as JSON")
-    add("--step", type=whole_number(0), help="of the episode (default: its middle)")
-    add("--seat", type=whole_number(0), help="whose view, from 0 (default: the observation's or 0)")
-    add("--turns", type=_turns, default=[1, 5, 10], metavar="N,N", help="ahead (default 1,5,10)")
-    add("--model", default=SHIPPED["gravity"], metavar="FILE", help="of the kind gravity")
-    add("--model-option", type=key_value, action="append", default=[], metavar="KEY=VALUE")
-    add("--svg", metavar="FILE", help="write a picture, in place of the text")
+    add(
+        "file",
+        metavar="FILE",
+        help="a JSON file with an episode, which is Kaggle's record of a game, or one observation",
+    )
+    add(
+        "--step",
+        type=whole_number(0),
+        help="the step of the episode to draw (default: the middle one)",
+    )
+    add(
+        "--seat",
+        type=whole_number(0),
+        help="the player whose view is drawn, counting from 0 (default: the observation's "
+        "player, or 0)",
+    )
+    add(
+        "--turns",
+        type=_turns,
+        default=[1, 5, 10],
+        metavar="N,N",
+        help="draw the layers for these numbers of turns ahead (default 1,5,10)",
+    )
+    add(
+        "--model",
+        default=SHIPPED["gravity"],
+        metavar="FILE",
+        help="a model file of the gravity bot (default: the shipped one)",
+    )
+    add_model_option(parser, "change a setting of that model")
+    add("--svg", metavar="FILE", help="write a picture to this file, and print no text boards")
     add_json(parser)
     args = parser.parse_args(arguments)
     state, model = _position(args), load_model(args.model)

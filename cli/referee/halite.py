@@ -34,8 +34,17 @@ START_SECONDS = 30.0
 LOG_BYTES = 16 << 20  # of the end of a bot's stderr
 LEVELS = ("error", "warn", "info", "debug")  # each -v shows one more; the default is three
 
+HELP = """\
+example:
+  %(prog)s --seed 42 "python3 MyBot.py" default
+      Play your program against the strongest built-in bot, and write a replay.
+
+Play one game of Halite III in place of the official halite program, with the
+same flags, results and replay files. To play many games, use entrant match."""
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.description = HELP
     _add_arguments(parser)
     args = parser.parse_intermixed_args(arguments)
     if args.from_snapshot is not None:
@@ -59,25 +68,91 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
 
 def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("bots", nargs="*", metavar="COMMAND", help="for the shell, or the name of a built-in bot")
-    add("-s", "--seed", type=whole_number(0, 10**20), help="of the map (default: from the clock)")
-    add("--width", type=whole_number(1, MAX_SIDE), help="default: the seed picks it")
-    add("--height", type=whole_number(1, MAX_SIDE), help="likewise")
-    add("-n", "--players", type=whole_number(1), default=1, help="make the map for this many")
-    add("--turn-limit", type=whole_number(0, MAX_TURNS), metavar="N")
-    add("-i", "--replay-directory", default=os.curdir, metavar="DIR", help="for error logs too")
-    add("--no-replay", action="store_true")
-    add("--no-logs", action="store_true", help="write logs only for ejected bots")
-    add("--no-timeout", action="store_true")
+    add(
+        "bots",
+        nargs="*",
+        metavar="COMMAND",
+        help="one for each player: a shell command in quotes, or a built-in bot's name",
+    )
+    add(
+        "-s",
+        "--seed",
+        type=whole_number(0, 10**20),
+        help="the seed of the map (default: taken from the clock)",
+    )
+    add(
+        "--width",
+        type=whole_number(1, MAX_SIDE),
+        help="the map's width (default: chosen by the seed)",
+    )
+    add(
+        "--height",
+        type=whole_number(1, MAX_SIDE),
+        help="the map's height (default: chosen by the seed)",
+    )
+    add(
+        "-n",
+        "--players",
+        type=whole_number(1),
+        default=1,
+        help="make the map for this many players, even if fewer take part",
+    )
+    add(
+        "--turn-limit",
+        type=whole_number(0, MAX_TURNS),
+        metavar="N",
+        help="end the game after N turns (default: the contest's number for the map's size)",
+    )
+    add(
+        "-i",
+        "--replay-directory",
+        default=os.curdir,
+        metavar="DIR",
+        help="the folder for the replay and the error logs (default: the current one)",
+    )
+    add("--no-replay", action="store_true", help="do not write a replay")
+    add(
+        "--no-logs",
+        action="store_true",
+        help="write logs only for bots that are ejected from the game",
+    )
+    add("--no-timeout", action="store_true", help="let the bots take as long as they like")
     add("--no-compression", action="store_true", help="write the replay as plain JSON")
-    add("--results-as-json", action="store_true", help="print the result, and nothing else")
-    add("--strict", action="store_true", help="a warning ejects its bot and ends the game")
-    add("-o", "--override-names", action="append", default=[], metavar="NAME", help="by seat")
-    add("-c", "--constants-file", metavar="FILE")
-    add("--print-constants", action="store_true")
-    add("-m", "--map-type", default=MAP_TYPE, help=f"only {MAP_TYPE}")
+    add("--results-as-json", action="store_true", help="print the result as JSON, and nothing else")
+    add("--strict", action="store_true", help="if a bot gets a warning, eject it and end the game")
+    add(
+        "-o",
+        "--override-names",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="rename the next player, starting with the first; may be repeated",
+    )
+    add(
+        "-c",
+        "--constants-file",
+        metavar="FILE",
+        help="a JSON file that changes the game's constants",
+    )
+    add(
+        "--print-constants",
+        action="store_true",
+        help="print the game's constants as JSON, and exit",
+    )
+    add(
+        "-m",
+        "--map-type",
+        default=MAP_TYPE,
+        help=f"the map generator; only {MAP_TYPE} is supported",
+    )
     add("--from-snapshot", help=SUPPRESS)
-    add("-v", "--verbosity", action="count", help="errors, warnings, progress (default), each turn")
+    add(
+        "-v",
+        "--verbosity",
+        action="count",
+        help="how much to print: -v errors, -vv warnings too, -vvv progress too (the "
+        "default), -vvvv every turn",
+    )
     add("--version", action="version", version=ENGINE_VERSION)
 
 

@@ -19,19 +19,29 @@ def add_run_arguments(parser: ArgumentParser) -> None:
 
 def add_out(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--out", type=Path, required=True, metavar="DIR", help="new, or a run to go on with"
+        "--out",
+        type=Path,
+        required=True,
+        metavar="DIR",
+        help="the folder for the result and the checkpoints; if it holds a run already, that "
+        "run continues",
     )
 
 
 def add_minutes(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--minutes", type=_minutes, metavar="N", help="stop about then; the same command goes on"
+        "--minutes",
+        type=_minutes,
+        metavar="N",
+        help="stop after about N minutes; the same command then continues the run",
     )
 
 
 def add_device(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--device", default="auto", help="cpu, cuda or mps (default: a GPU if there is one)"
+        "--device",
+        default="auto",
+        help="where PyTorch trains: cpu, cuda or mps (default: a GPU if there is one)",
     )
 
 
@@ -39,7 +49,9 @@ def add_length(
     parser: ArgumentParser, flag: str, usual: int, least: int = 1, most: int = 10**9
 ) -> None:
     """Add the flag that says how long a run lasts, which ``run_length`` reads."""
-    summary = f"in all (default {usual}, or as many as fit --minutes)"
+    summary = (
+        f"how many {flag[2:]} the run has in all (default {usual}, or as many as fit --minutes)"
+    )
     parser.add_argument(flag, type=whole_number(least, most), metavar="N", help=summary)
 
 

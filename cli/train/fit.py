@@ -9,13 +9,29 @@ from entrant.cli.train.arguments import add_length, add_run_arguments, run_lengt
 
 DEFAULT_GENERATIONS = 8
 
+HELP = """\
+example:
+  %(prog)s -j 2 --out runs/fit
+      Train a model from nothing, on two cores, and print the path of its file.
+
+Train the evaluation tables that the bot named tables plays with. In each
+generation the bot plays itself, and the tables are then fitted to those games."""
+
 
 def add_fit(add_method: Callable[..., ArgumentParser]) -> None:
     """Add ``fit``, for a game that has the part ``FIT``."""
-    parser = add_method("fit", help="fit the evaluation tables to self-play")
+    parser = add_method("fit", help="fit the evaluation tables to self-play", description=HELP)
     add_length(parser, "--generations", DEFAULT_GENERATIONS)
-    add_number(parser, "--games", whole_number(1), 2000, "per generation")
-    add_number(parser, "--nodes", whole_number(100), 3000, "per move")
+    add_number(
+        parser, "--games", whole_number(1), 2000, "the games of self-play in each generation"
+    )
+    add_number(
+        parser,
+        "--nodes",
+        whole_number(100),
+        3000,
+        "the nodes searched for each move of those games",
+    )
     add_run_arguments(parser)
     parser.set_defaults(train=_fit)
 

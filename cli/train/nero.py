@@ -17,27 +17,69 @@ from entrant.training.nero.runs import BEST
 DEFAULT_GENERATIONS = 100
 BATTLE_SIZES = {"population": 50, "battles": 6, "squad": 16, "max_ticks": 1500}
 
+HELP = """\
+examples:
+  %(prog)s --minutes 10 -j 2 --out runs/team
+      Evolve a team by battles for ten minutes, and write runs/team/best.json.
+  %(prog)s --plan plan.json --out runs/plan
+      Train a team through the stages of a plan.
+
+Train a NERO team without the training window. The units' neural nets are
+evolved by NEAT, which changes both their weights and their shape."""
+
 
 def _add_methods(parser: ArgumentParser) -> None:
+    parser.description = HELP
     add = parser.add_argument
     add_run_arguments(parser)
     way = parser.add_mutually_exclusive_group()
-    way.add_argument("--plan", metavar="FILE", help="train in real time, by these stages")
     way.add_argument(
-        "--pool", nargs="+", default=[], metavar="TEAM", help="battle these (default: itself)"
+        "--plan",
+        metavar="FILE",
+        help="train one team in real time, through the stages in this JSON file",
+    )
+    way.add_argument(
+        "--pool",
+        nargs="+",
+        default=[],
+        metavar="TEAM",
+        help="evolve by battles against these teams (default: against the run's own earlier "
+        "champions)",
     )
     add_options(parser, [YEAR])
     add_length(parser, "--generations", DEFAULT_GENERATIONS)
-    add("--population", type=whole_number(2, 10_000), metavar="N", help="default 50")
-    add("--battles", type=whole_number(1, 1000), metavar="N", help="a genome (default 6)")
+    add(
+        "--population",
+        type=whole_number(2, 10_000),
+        metavar="N",
+        help="how many genomes, which are candidate nets, each generation has (default 50)",
+    )
+    add(
+        "--battles",
+        type=whole_number(1, 1000),
+        metavar="N",
+        help="how many battles judge each genome (default 6)",
+    )
     add(
         "--squad",
         type=whole_number(1, TEAM_SIZE),
         metavar="N",
-        help="a side (default 16)",
+        help="the units on each side of those battles (default 16)",
     )
-    add("--max-ticks", type=whole_number(1), metavar="N", help="default 1500")
-    add("--neat", type=key_value, action="append", default=[], metavar="KEY=VALUE")
+    add(
+        "--max-ticks",
+        type=whole_number(1),
+        metavar="N",
+        help="end each of those battles after N ticks (default 1500)",
+    )
+    add(
+        "--neat",
+        type=key_value,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a setting of the NEAT algorithm; may be repeated",
+    )
     parser.set_defaults(train=_train)
 
 

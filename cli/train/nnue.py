@@ -3,35 +3,85 @@
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from pathlib import Path
 
 from entrant.base.errors import InputError
-from entrant.base.options import whole_number
+from entrant.base.options import real_number, whole_number
 from entrant.bots.games import catalogue
 from entrant.cli.arguments import add_number
 from entrant.cli.train.arguments import add_device, add_run_arguments, run_options
 from entrant.engines.core.nnue import WIDTHS
 from entrant.training.networks import require_torch
 
-# Each flag's default and meaning. But for the first, they are the fields of a Plan.
-_COUNTS = {
-    "generations": (8, "in all"),
-    "games": (20_000, "of self-play in a generation"),
-    "nodes": (1000, "for each move of those"),
-    "epochs": (4, "passes over the window in a generation"),
-    "window": (200_000, "the latest games, which the net learns from"),
-    "gate_games": (2000, "at most, for the test against the champion"),
-    "gate_nodes": (3000, "for each move of those"),
+_COUNT = whole_number(1, 10**7)
+# Each flag's parser, default and meaning. All but the first are fields of a Plan.
+_NUMBERS: dict[str, tuple[Callable[[str], float], int, str]] = {
+    "generations": (_COUNT, 8, "how many generations the run has in all"),
+    "games": (whole_number(0, 10**7), 20_000, "the games of self-play in each generation"),
+    "nodes": (_COUNT, 1000, "the nodes searched for each move of self-play"),
+    "epochs": (real_number(0.01, 10**7), 4, "the passes over the --window in each generation"),
+    "window": (whole_number(1, 10**9), 200_000, "the net learns from the latest N games"),
+    "gate_games": (_COUNT, 2000, "the most test games that a new net plays against the champion"),
+    "gate_nodes": (_COUNT, 3000, "the nodes searched for each move of those test games"),
+    "relabel": (
+        real_number(0, 1),
+        0,
+        "the share of the --window, from 0 to 1, whose positions the champion searches again in "
+        "each generation",
+    ),
 }
+
+HELP = """\
+example:
+  %(prog)s -j 2 --out runs/net
+      Train a net on two cores, and write runs/net/model.json.
+
+Train an NNUE, the small neural net that scores positions inside the search. In
+each generation the best model so far, the champion, plays itself. A new net
+learns from those games, and becomes the champion if it wins a test match. This
+needs the optional packages of entrant[train]."""
 
 
 def add_nnue_parser(add_method: Callable[..., ArgumentParser]) -> None:
-    parser = add_method("nnue", help="train the net that the search evaluates with, by self-play")
+    parser = add_method(
+        "nnue", help="train the net that the search evaluates with, by self-play", description=HELP
+    )
     add_run_arguments(parser)
     add = parser.add_argument
-    add("--teacher", metavar="FILE", help="the first champion (default: the shipped model)")
-    add("--width", type=int, choices=WIDTHS, default=64, metavar="N", help="default 64")
-    for name, (default, meaning) in _COUNTS.items():
-        add_number(parser, f"--{name.replace('_', '-')}", whole_number(1, 10**7), default, meaning)
+    add(
+        "--teacher",
+        metavar="FILE",
+        help="the model that is the first champion (default: the shipped one)",
+    )
+    add(
+        "--width",
+        type=int,
+        choices=WIDTHS,
+        default=64,
+        metavar="N",
+        help="the width of the net's first layer: %(choices)s (default 64)",
+    )
+    add(
+        "--kind",
+        help="the kind of model to train (default: the teacher's if that is a net, or else nnue)",
+    )
+    for name, (parse, default, meaning) in _NUMBERS.items():
+        add_number(parser, f"--{name.replace('_', '-')}", parse, default, meaning)
+    add(
+        "--relabel-nodes",
+        type=_COUNT,
+        metavar="N",
+        help="the nodes searched for each relabelled position (default: the same as --nodes)",
+    )
+    add(
+        "--games-from",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="DIR",
+        help="copy in the games of these other runs, and learn from them too",
+    )
     add_device(parser)
     parser.set_defaults(train=_train)
 
@@ -47,5 +97,5 @@ def _train(args: Namespace, log: Callable[[str], None]) -> str:
     teacher = args.teacher or catalogue(args.game).default_model
     if teacher is None:
         raise InputError(f"{args.game} has no shipped model; give --teacher")
-    options = run_options(args)
-    return str(train(method, options, teacher, args.width, plan, args.generations, args.device))
+    options, last = run_options(args), args.generations
+    return str(train(method, options, teacher, args.width, plan, last, args.device, args.kind))

@@ -20,28 +20,58 @@ from entrant.training.self_play_scores import CALIBRATION, MAX_GAMES, Sample
 Log = Callable[[str], None]
 LOGGED_GAMES = 100  # between two lines of progress, where there is no bar
 
+_CALIBRATE_HELP = """\
+example:
+  %(prog)s --model net.json -j 2 -o calibrated.json
+      Write a copy of net.json that can report win rates.
+
+Fit the curves that turn a model's scores into win rates, from games that the
+model plays against itself. The model's play does not change."""
+
+_CHECK_HELP = """\
+example:
+  %(prog)s --model calibrated.json --games 500
+      Test the win rates of a model that calibrate wrote.
+
+Play new games of self-play, and print how the predicted win rates compare with
+the actual results."""
+
 
 def add_calibration(add_method: Callable[..., ArgumentParser]) -> None:
     """Add both methods, for a game that has the part ``CALIBRATION``."""
-    parser = add_method("calibrate", help="fit a model's win rates to its self-play")
+    parser = add_method(
+        "calibrate", help="fit a model's win rates to its self-play", description=_CALIBRATE_HELP
+    )
     _add_self_play(parser)
-    summary = "the JSON model to write, with its new curves"
+    summary = "the JSON file to write, which is the model with its new curves"
     parser.add_argument("-o", "--out", type=Path, required=True, metavar="FILE", help=summary)
     parser.set_defaults(train=_calibrate)
-    parser = add_method("check-win-rates", help="compare a model's win rates with new self-play")
+    parser = add_method(
+        "check-win-rates",
+        help="compare a model's win rates with new self-play",
+        description=_CHECK_HELP,
+    )
     _add_self_play(parser)
     add_json(parser)
     parser.set_defaults(train=_check)
 
 
 def _add_self_play(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="FILE", help="a model (default: the shipped one)")
+    parser.add_argument(
+        "--model", metavar="FILE", help="the model file that plays (default: the shipped one)"
+    )
     summary = "the rules or game types to play (default: those that the shipped model has)"
     parser.add_argument("--variants", nargs="+", metavar="NAME", help=summary)
-    add_number(parser, "--games", whole_number(1, MAX_GAMES), 1000, "of each variant")
-    add_number(parser, "--nodes", whole_number(100), 2000, "per move")
+    add_number(
+        parser,
+        "--games",
+        whole_number(1, MAX_GAMES),
+        1000,
+        "how many games to play of each variant",
+    )
+    add_number(parser, "--nodes", whole_number(100), 2000, "the nodes searched for each move")
     add_seed(parser)
-    jobs, summary = whole_number(1, MAX_JOBS), "games at a time (default 1)"
+    jobs, summary = whole_number(1, MAX_JOBS), "how many games to play at once (default 1)"
     parser.add_argument("-j", "--jobs", type=jobs, default=1, metavar="N", help=summary)
 
 

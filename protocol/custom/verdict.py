@@ -57,7 +57,11 @@ def read_verdict(lines: Sequence[str], seats: int, *, plain_scores: bool = False
 
 
 def _from_scores(lines: Sequence[str], seats: int) -> Verdict:
-    """Messages may come first. A negative score is a failure, and ``KEY=VALUE`` lines follow."""
+    """Read a result that a referee printed as plain scores.
+
+    Messages may come before the scores, and ``KEY=VALUE`` lines after them. A negative score means
+    that the seat failed.
+    """
     rest = list(dropwhile(lambda line: not _SCORE_LINE.fullmatch(line), lines))
     words = " ".join(takewhile(_SCORE_LINE.fullmatch, rest)).split()
     if len(words) < seats:
@@ -93,7 +97,10 @@ def _from_json(fields: Mapping[str, Any], seats: int) -> Verdict:
 
 
 def _numbers(fields: Mapping[str, Any], key: str, failed: list[bool]) -> list[float | None] | None:
-    """A seat that failed need have no number, so that its failure cannot make the game void."""
+    """Read a list with a number for each seat.
+
+    A seat that failed need have no number, so that its failure cannot make the game void.
+    """
     if (given := fields.get(key)) is None:
         return None
     listed = given if isinstance(given, list) else []
@@ -126,7 +133,7 @@ def _figures(fields: Mapping[str, Any], seats: int) -> Iterator[tuple[str, int |
 
 
 def _number(value: Any) -> float | None:
-    """Scripts pass on what a bot has logged, so a number may come as text."""
+    """Read a finite number, which may come as text, since scripts pass on what a bot logged."""
     with suppress(TypeError, ValueError, OverflowError):
         if abs(number := float(value)) < _HUGE:
             return number

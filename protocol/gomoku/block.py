@@ -10,7 +10,10 @@ MAX_BLOCK_LINES = 4 * max(SIZES) ** 2
 
 
 class Block:
-    """A bad line is remembered until DONE, since only then does the manager read a reply."""
+    """Collects the lines of one block.
+
+    A bad line is remembered until DONE, since only then does the manager read a reply.
+    """
 
     def __init__(self, command: str, arguments: str = "") -> None:
         self.command = command
@@ -28,11 +31,11 @@ class Block:
         self._fault = self._fault or fault
 
     def points(self) -> list[Point]:
-        """From lines ``x,y``. An owner after them is ignored."""
+        """Read the lines as ``x,y``. An owner after the point is ignored."""
         return [parse_point(",".join(line.split(",")[:2])) for line in self._checked()]
 
     def stones(self) -> list[tuple[Point, int]]:
-        """From lines ``x,y,owner``."""
+        """Read the lines as ``x,y,owner``."""
         stones = []
         for line in self._checked():
             point, _, owner = line.rpartition(",")

@@ -19,12 +19,15 @@ MAX_DEPTH_ASKED = 1000
 
 
 def reserve_for(seconds: float) -> float:
-    """How early to stop: managers poll their clocks, and wake a suspended engine slowly."""
+    """Return how early to stop, since managers poll their clocks and wake an engine slowly."""
     return 0.01 + min(0.02 * seconds, 0.2)
 
 
 class Budget:
-    """Keeps the match's clock too, for managers that do not send ``time_left`` for every move."""
+    """Works out the time for each move.
+
+    Keeps the match's clock too, for managers that do not send ``time_left`` for every move.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -34,7 +37,10 @@ class Budget:
         self._launch = 0.0
 
     def charge_launch(self, seconds: float) -> None:
-        """Some managers start both clocks when they start the process."""
+        """Take the start-up out of the first move's time.
+
+        Some managers start the clock at launch.
+        """
         self._launch = seconds
 
     def note_time_left(self) -> None:

@@ -29,10 +29,14 @@ class RefusalError(RefusedError):
 
 
 class GomocupClient:
-    """Every wait is bounded. ``patience`` is the bound, in seconds, for all but searches."""
+    """Drives a Gomocup engine. ``patience`` is the seconds that anything but a search may take."""
 
     def __init__(self, channel: Channel, patience: float, pause: float = 0.0) -> None:
-        """``pause`` is left after a move, since some engines drop a command that comes at once."""
+        """Connect to an engine.
+
+        ``pause`` is the time to wait after a move, since some engines drop a command that comes at
+        once.
+        """
         self.messages: list[str] = []  # that came before the last reply
         self.overhear: Callable[[str], None] = lambda line: None  # each of those, as it comes
         self._channel = channel
@@ -79,7 +83,7 @@ class GomocupClient:
     def best_move(
         self, board: Board, allowance: float, left: float = math.inf
     ) -> tuple[str, float]:
-        """The move and the seconds that it took, which are at most ``allowance``."""
+        """Ask for a move, and return it with the seconds that it took, at most ``allowance``."""
         if not board.ply:
             request = ["BEGIN"]
         elif self._known == board.ply - 1:
@@ -100,7 +104,7 @@ class GomocupClient:
         return move, seconds
 
     def last_score(self) -> str | None:
-        """For the side that moved, if a message before its move gave one."""
+        """Return the engine's last score, for the side that moved, if a message gave one."""
         scores = EVALUATION.findall("\n".join(self.messages))
         return scores[-1] if scores else None
 
@@ -110,7 +114,10 @@ class GomocupClient:
         return self._channel.send(line)
 
     def ask(self, lines: list[str], wanted: str, allowance: float) -> tuple[re.Match[str], float]:
-        """Other lines are skipped, as the contest's judge skips them."""
+        """Send lines, and return the reply that matches ``wanted`` with the seconds that it took.
+
+        Other lines are skipped, as the contest's judge skips them.
+        """
         start = self._send("\n".join(lines))
         self.messages = []
         cause = quote(next(line for line in lines if not line.startswith("INFO")))

@@ -87,7 +87,7 @@ class Session:
         skipped: Iterable[Point] = (),
         among: Sequence[str] = (),
     ) -> list[str]:
-        """Think, and make ``game`` with that move the current one."""
+        """Search ``game`` for a move, play it, and make that game the current one."""
         board = game.board(self.settings.rule)
         paths = self.exclusions.paths_from(board) | {(point,) for point in skipped}
         move = self.thinker.move(board, call.request, call.emit, lines, among, paths)

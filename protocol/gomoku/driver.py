@@ -12,7 +12,10 @@ from entrant.protocol.limits import Limits
 
 
 class GomocupDriver(Driver):
-    """A reply to the engine's last move is sent as TURN. Any other position starts a new game."""
+    """Asks a Gomocup engine for moves.
+
+    A reply to the engine's last move is sent as TURN. Any other position starts a new game.
+    """
 
     def __init__(self, channel: Channel, patience: float) -> None:
         self._client = GomocupClient(channel, patience, FOREIGN_PAUSE_SECONDS)

@@ -10,10 +10,10 @@ MINE, THEIRS, DEAD = 1, 2, 3
 
 
 class Game:
-    """The rule may change at any time, so a Board is made afresh for each question."""
+    """Holds the stones. The rule may change at any time, so each question gets a new Board."""
 
     def __init__(self, size: Point, stones: Iterable[tuple[Point, int]] = ()) -> None:
-        """The stones are in the order of play, where that is known, and it is my move."""
+        """Start a game with the engine to move. The stones are in the order of play, if known."""
         stones = list(stones)
         Board(size=size).set_up([(point, 0) for point, _ in stones], 0)  # for its checks
         self.size = size
@@ -27,7 +27,7 @@ class Game:
 
     @classmethod
     def alternating(cls, size: Point, points: list[Point]) -> "Game":
-        """A game of moves that ends with the opponent's."""
+        """Make a game from alternating moves, of which the opponent played the last."""
         owners = (MINE, THEIRS)
         return cls(size, [(point, owners[(len(points) - i) % 2]) for i, point in enumerate(points)])
 
@@ -42,7 +42,10 @@ class Game:
         return board
 
     def add(self, move: str, owner: int, rule: str, *, continuous: bool) -> None:
-        """The manager is the judge, so any empty point will do. A continuous game's five dies."""
+        """Add a stone on any empty point, since the manager is the judge of what is legal.
+
+        In a continuous game, the stones of a five become dead.
+        """
         run = self.board(rule, owner).winning_run(move)
         if not self.stones:
             self._black = owner
@@ -61,14 +64,14 @@ class Game:
         return twin
 
     def swapped(self) -> "Game":
-        """The same game from the other side."""
+        """Return the same game from the other side."""
         other = {MINE: THEIRS, THEIRS: MINE, DEAD: DEAD}
         twin = Game(self.size, [(point, other[owner]) for point, owner in self.stones.items()])
         twin._black = other[self._black]
         return twin
 
     def mirror_images(self) -> set[Point]:
-        """All but one of each set of points that the position's symmetries make alike."""
+        """Return all but one of each set of points that the position's symmetry makes equal."""
         kept = [
             symmetry
             for symmetry in symmetries(self.size)

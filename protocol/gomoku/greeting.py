@@ -6,6 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+BOTS = ("default", "tables", "mcts", "playouts", "policy", "random")
 ABOUT = f'name="entrant", version="{VERSION}", author="the entrant project"'
 _REPLIES = {b"ABOUT": [ABOUT], b"START 15": ["OK"], b"START 20": ["OK"]}
 

@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 
 
 def parse_key(text: str) -> str:
-    """``RULE``, ``SIZE``, ``RULE-SIZE`` or ``all``, in proper form."""
+    """Read a league's key, ``RULE``, ``SIZE``, ``RULE-SIZE`` or ``all``, into its proper form."""
     found = re.fullmatch(r"([a-z-]*?)[-_:,]?(?:([0-9]{1,3})(?:x\2)?)?", text.strip().lower())
     rule, side = found.groups("") if found else ("", "")
     if rule == ALL and not side:
@@ -43,7 +43,7 @@ def parse_key(text: str) -> str:
 
 
 def rule_and_side(key: str) -> tuple[str | None, int | None]:
-    """Of a key in proper form."""
+    """Split a league's key, in proper form, into its rule and its board's side."""
     rule = key.rstrip("0123456789")
     side = key.removeprefix(rule)
     return (None if key == ALL else rule.rstrip("-") or None), (int(side) if side else None)
@@ -57,7 +57,7 @@ def table_text(table: Mapping[str, Entry]) -> str:
 
 
 def league_configs(config: BotConfig) -> dict[str, BotConfig]:
-    """Empty unless the model is a ``.leagues`` file."""
+    """Read each league's bot from a ``.leagues`` file. Any other model gives no leagues."""
     path = config.model or ""
     if not path.lower().endswith(SUFFIX):
         return {}
@@ -97,7 +97,7 @@ class Leagues:
             self._check_size(size)
 
     def choose(self, rule: str, size: Point) -> None:
-        """The most particular model that fits the board; failing that, the default bot."""
+        """Switch to the most specific model that fits the board, or else to the default bot."""
         if not self._configs:
             return
         side = size[0] if size[0] == size[1] else None

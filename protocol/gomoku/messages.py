@@ -77,7 +77,10 @@ class Display:
     def __init__(
         self, board: Board, settings: Settings, emit: Emit, lines: int = 1, *, terse: bool = False
     ) -> None:
-        """With ``terse`` only the last depth's lines are logged, since they are very many."""
+        """Start one search's display.
+
+        ``terse`` logs only the last depth's lines, which are many.
+        """
         self.live = lines > 1 or settings.count("show_detail") > 0
         self.draws = self.live and settings.yixin
         self.marks = settings.yixin and settings.count("show_detail") > 0

@@ -31,7 +31,7 @@ _YIXIN = re.compile(r"yx(?!stop)|start\s+[0-9]+[\s,]+[0-9]", re.IGNORECASE)
 
 
 def guard_printing(stdio: Stdio, log: Log, config: BotConfig) -> None:
-    """Stand between stderr and the manager, unless a person or our own arena reads it."""
+    """Keep stderr from reaching the manager as it is, unless a person or our arena reads it."""
     if not (os.isatty(2) or config.for_client or FALLBACKS_VARIABLE in os.environ):
         PrintingGuard(stdio, log, may_print=is_class_spec(config.bot) or bool(config.model))
 
@@ -85,7 +85,11 @@ class PrintingGuard:
         self._warnings.extend([f"MESSAGE {first}", *(f"MESSAGE | {line}" for line in rest)])
 
     def _preface(self, reply: list[str]) -> list[str]:
-        """Some managers take the first line after ABOUT or START for the answer."""
+        """Return the held messages that may go before a reply.
+
+        None may go before the reply to ABOUT or START, since some managers take the first line for
+        the answer.
+        """
         self._has_replied = True
         return [] if reply[0].startswith(("OK", "name=")) else self._due()
 

@@ -6,7 +6,7 @@ MAX_RULE_CODE = 15
 
 
 def rule_named(code: int) -> str:
-    """Menus combine the bits freely, and renju then decides."""
+    """Name the rule of a Gomocup code. GUIs combine the bits freely, and the renju bit wins."""
     if code & RENJU_BIT:
         return "renju"
     return next(name for name, bits in RULE_CODES.items() if bits == code & (EXACT_BIT | CARO_BIT))

@@ -22,13 +22,13 @@ from entrant.protocol.host.player import GuardedPlayer
 
 _URGENT = {"yxstop": Urgency.STOP, "end": Urgency.QUIT}
 _TOO_LONG = f"a line is longer than the limit of {MAX_LINE_BYTES} bytes"
-_UNSEEN_LAUNCH = 1.5  # times the processor time so far: waiting for the disk does not show in it
+_UNSEEN_LAUNCH = 1.5  # multiplies the processor time so far, which leaves out waits for the disk
 _BACKLOG_SECONDS = 0.02  # to read what came while the engine loaded
 _MOVE_REQUESTS = ("begin", "turn", "board", "swap2board")
 
 
 class GomocupServer(Handler):
-    """It has no greeting, which c-gomoku-cli would take for the answer to ABOUT."""
+    """Answers a manager. It sends no greeting, which c-gomoku-cli would take for ABOUT's reply."""
 
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         self._launched: float | None = now() - _UNSEEN_LAUNCH * time.process_time()
@@ -109,7 +109,10 @@ class GomocupServer(Handler):
         return []
 
     def _note_launch(self, name: str, request: Request) -> None:
-        """A manager that asks for a move without waiting for OK started its clock at the launch."""
+        """Charge the start-up to the first move, if the manager's clock is running already.
+
+        A manager that asks for a move without waiting for OK started its clock at the launch.
+        """
         if self._launched is not None and name in _MOVE_REQUESTS:
             # After an early OK, its clock may have run while the engine loaded.
             backlog = _BACKLOG_SECONDS if head_start.sent == ["OK"] else 0.0

@@ -44,7 +44,7 @@ class Settings:
         self._complaints: dict[str, str] = {}
 
     def set(self, key: str, text: str) -> None:
-        """INFO has no reply, so a bad value is kept for ``complaints``."""
+        """Store a value of INFO. INFO has no reply, so a bad value is kept for ``complaints``."""
         if key not in KEYS:
             return
         number = re.fullmatch(_NUMBER, text)
@@ -54,7 +54,7 @@ class Settings:
             self.told[key] = max(-_LARGEST, min(int(number[1]), _LARGEST))
 
     def count(self, key: str) -> int:
-        """0 if the key is unset or negative, which for a limit means none."""
+        """Return a key's number, or 0 if it is unset or negative, which for a limit means none."""
         return max(self.told.get(key, 0), 0)
 
     @property
@@ -90,7 +90,10 @@ class Settings:
 
     @property
     def strength(self) -> int:
-        """As told; but 100, which Yixin-Board sends unasked, leaves the engine's own flags."""
+        """The strength that the manager set.
+
+        Yixin-Board sends 100 unasked, so that changes nothing.
+        """
         told = with_gui_strength(self._config, self.told.get("strength", FULL_STRENGTH))
         return strength_of(self._config if told.strength is None else told)
 

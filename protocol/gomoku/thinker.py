@@ -87,7 +87,7 @@ class Thinker:
         return move
 
     def offer(self, board: Board, request: Request, emit: Emit) -> list[str]:
-        """Three stones for an empty board."""
+        """Choose the three stones that open a game of Swap2."""
         from entrant.bots.gomoku.balance import Swap2Adviser
 
         self._prepare(board, emit)
@@ -99,7 +99,7 @@ class Thinker:
     def choose_side(
         self, board: Board, request: Request, emit: Emit, *, may_add: bool = False
     ) -> str | None:
-        """The move with which to stay on the side to move, or None to swap.
+        """Choose a side: return the move with which to keep the side to move, or None to swap.
 
         With ``may_add``, the answer to three stones may be two moves, with a space between them.
         """
@@ -124,7 +124,7 @@ class Thinker:
         target: int,
         blocked: Collection[Path],
     ) -> list[str]:
-        """One move or two, after which the mover's score is nearest ``target``."""
+        """Find one move or two, after which the mover's score is nearest ``target``."""
         from entrant.bots.gomoku.balance import Consultant, balancing_moves, nearest_first
         from entrant.bots.gomoku.judge import after
 
@@ -176,12 +176,12 @@ class Thinker:
         return found[-1]
 
     def fresh_seed(self) -> str:
-        """A seed for one choice of an opening."""
+        """Return a seed for one choice of an opening."""
         self._choices += 1
         return f"{self._config.seed}/{self._choices}"
 
     def hash_table(self, size: Point | None, emit: Emit) -> "TranspositionTable":
-        """The table that the next search on a board of this size will use."""
+        """Return the table that the next search on a board of this size will use."""
         if size:
             self._follow_league(Board(size=size), emit)
         self._follow_settings(emit)
@@ -221,7 +221,10 @@ class Thinker:
         return answer
 
     def _follow_league(self, board: Board, emit: Emit) -> None:
-        """Managers name the rule after START, so the model is chosen when a move is due."""
+        """Switch to the model for this rule and board.
+
+        Managers name the rule after START, so the model is chosen when a move is due.
+        """
         self._leagues.choose(self._settings.rule, board.size)
         if self._leagues.bot is not self._bot:
             self._bot, self._config = self._leagues.bot, self._leagues.config

@@ -97,7 +97,8 @@ class YixinCommands:
         board = game.board(session.settings.rule)
         paths = session.exclusions.paths_from(board)
         moves = session.thinker.balance(board, call.request, call.emit, count, target, paths)
-        owners = [MINE] if session.settings.original else [MINE, THEIRS]  # which places only one
+        # The original GUI places only one stone.
+        owners = [MINE] if session.settings.original else [MINE, THEIRS]
         for move, owner in zip(moves, owners, strict=False):
             game.add(move, owner, session.settings.rule, continuous=False)
         session.set_silently = True
@@ -117,7 +118,10 @@ class YixinCommands:
         return []
 
     def _blockpath(self, call: Call) -> list[str]:
-        """A path may leave the board or repeat a point, as ``blockpath except`` sends them."""
+        """Exclude a sequence of moves from the search.
+
+        A path may leave the board or repeat a point, as ``blockpath except`` sends them.
+        """
         self._session.exclusions.add_path(tuple(call.block.points()))
         return []
 

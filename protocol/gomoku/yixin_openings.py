@@ -17,7 +17,7 @@ MAX_OFFERS = 8
 
 
 class OpeningCommands:
-    """Each step is told its whole position, so none depends on an earlier one."""
+    """Answers each step of an opening. A step has its whole position, and needs no earlier one."""
 
     def __init__(self, session: Session) -> None:
         self._session = session

@@ -44,7 +44,7 @@ class ToolCommands:
         }
 
     def _query(self, call: Call) -> list[str]:
-        """With its database on, the fork leaves a search's marks until a query is answered."""
+        """Answer a database query. With its database on, the GUI's fork clears marks only then."""
         drawn, self._session.thinker.has_drawn = self._session.thinker.has_drawn, False
         return ["MESSAGE DATABASE DONE"] if drawn else []
 

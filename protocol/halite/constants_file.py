@@ -9,7 +9,7 @@ _SENT_TO_BOTS = ("GAME_SEED", "MAP_WIDTH", "MAP_HEIGHT")  # so that a saved firs
 
 
 def load_constants(path: str | None, turn_limit: int | None = None) -> Constants:
-    """A constant that the file leaves out keeps its default."""
+    """Read a file of constants. Any constant that it leaves out keeps its default."""
     given = {key.upper(): value for key, value in read_settings(path).items()} if path else {}
     try:
         for key in given:

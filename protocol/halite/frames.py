@@ -39,7 +39,7 @@ class FrameReader:
     """Builds each state from the lines that are not blank. Anything amiss is an InputError."""
 
     def __init__(self, lines: Iterator[str | None]) -> None:
-        """A line that is too long comes as None."""
+        """Read frames from ``lines``, in which None stands for a line that was too long."""
         self.turn_seconds = TURN_SECONDS
         self._lines = enumerate(lines, 1)
         self._number = 0
@@ -52,7 +52,7 @@ class FrameReader:
         return self._ahead is not None
 
     def read_frame(self) -> State:
-        """The opening, and after that each turn."""
+        """Read the next frame, which is first the opening and after that each turn."""
         try:
             self._state = self._read_turn(self._state) if self._state else self._read_opening()
         except InputError as error:

@@ -95,7 +95,10 @@ def first_state(replay: Json) -> State:
 
 
 def is_abandoned(replay: Json, turn: int) -> bool:
-    """The official engine leaves a strict game in the middle of a turn, without its orders."""
+    """Tell whether the record stops in this turn.
+
+    The official engine leaves a strict game in the middle of a turn, without its orders.
+    """
     frames, rules = replay["full_frames"], replay["GAME_CONSTANTS"]
     return bool(
         rules.get("STRICT_ERRORS") and turn == len(frames) - 2 and not frames[turn]["moves"]
@@ -103,13 +106,16 @@ def is_abandoned(replay: Json, turn: int) -> bool:
 
 
 def recorded_orders(frame: Json, seats: int) -> list[str | None]:
-    """A line for each player, or None from the turn of its ejection."""
+    """Return a line for each player, or None from the turn of its ejection."""
     found = [frame["moves"].get(str(seat)) for seat in range(seats)]
     return [None if moves is None else " ".join(map(_spell, moves)) for moves in found]
 
 
 def recorded_spawn_order(frame: Json, seats: int) -> list[int]:
-    """It is an accident of the C++ library, so replays from other systems may have another."""
+    """Recover the order in which the players spawned their ships on a turn.
+
+    That order is an accident of the C++ library, so it may differ in replays from other systems.
+    """
     spawns = sorted((e["id"], e["owner_id"]) for e in frame["events"] if e["type"] == "spawn")
     usual = list(reversed(range(seats)))
     order = [owner for _, owner in spawns if owner in usual]

@@ -173,7 +173,10 @@ class Recorder:
         return {"location": _place(*point), "ships": ships, "type": "shipwreck"}
 
     def _tally_fleets(self, *, at_end: bool = False) -> None:
-        """As the official engine does: while a player is in, and once more at the end."""
+        """Update each player's statistics as the official engine does.
+
+        That is while the player is in the game, and once more at the end.
+        """
         state = self.state
         for number, player in enumerate(state.players()):
             if player.ejected or player.last_turn_alive < state.turn - (not at_end):

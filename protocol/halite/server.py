@@ -53,7 +53,7 @@ class HaliteHandler(Handler):
         ]
 
     def game_result(self) -> None:
-        """The protocol does not show a game's end."""
+        """Return no result, since the protocol does not show a game's end."""
 
 
 SERVER = ServingEnd(HaliteHandler)

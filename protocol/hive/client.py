@@ -50,7 +50,7 @@ class RefusalError(RefusedError):
 
 
 class UhpClient:
-    """Every wait is bounded. ``patience`` is the bound, in seconds, for all but searches."""
+    """Drives a UHP engine. ``patience`` is the seconds that anything but a search may take."""
 
     def __init__(self, channel: Channel, patience: float, dialect: str | None = None) -> None:
         self.overhear: Callable[[str], None] = lambda line: None  # each line of a reply
@@ -106,7 +106,7 @@ class UhpClient:
         self.ask("pass" if move == "pass" else f"play {move}")
 
     def best_move(self, limits: Limits, allowance: float) -> tuple[str, float]:
-        """The move and the seconds that it took, which are at most ``allowance``."""
+        """Ask for a move, and return it with the seconds that it took, at most ``allowance``."""
         limits = per_move(limits)
         if self.id.startswith("entrant "):  # the other player of a match may search deeper
             limits = limits._replace(depth=min(limits.depth, MAX_DEPTH))
@@ -119,7 +119,7 @@ class UhpClient:
         return lines[-1].partition(";")[0], seconds
 
     def last_score(self) -> str | None:
-        """For the side that moved: from our own ``stats``, or a line ``move;depth;score``."""
+        """Return the mover's last score, from ``stats`` or a line ``move;depth;score``."""
         if self._stats_tries:
             self._stats_tries -= 1
             with suppress(RefusalError):
@@ -133,7 +133,7 @@ class UhpClient:
         return self.timed(command, self.patience)[0]
 
     def timed(self, command: str, allowance: float) -> tuple[list[str], float]:
-        """The lines before ``ok``, and the seconds until it arrived."""
+        """Send a command, and return the lines before ``ok`` and the seconds that they took."""
         lines, seconds = self.reply(quote(command), self._channel.send(command), allowance)
         for line in lines:
             if line.startswith(("err", "invalidmove")):

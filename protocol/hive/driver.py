@@ -16,7 +16,10 @@ _REPORT = re.compile(r"([^;]+);([0-9]{1,4});([^;]{0,40})(?:;(.*))?")  # move;dep
 
 
 class UhpDriver(Driver):
-    """A position that follows from the last one is reached by moves, which keeps the hash table."""
+    """Asks a UHP engine for moves.
+
+    A position that follows from the last one is reached by moves, which keeps the hash table.
+    """
 
     def __init__(self, channel: Channel, patience: float) -> None:
         self._client = UhpClient(channel, patience)

@@ -2,6 +2,7 @@
 
 from entrant.base.version import VERSION
 
+BOTS = ("default", "tables", "original", "extended", "random")
 INFO = (f"id entrant {VERSION}", "Mosquito;Ladybug;Pillbug")
 
 

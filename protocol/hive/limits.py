@@ -15,7 +15,7 @@ _TIME_SPAN = r"(?:(\d{1,8})\.)?(\d{1,8}):(\d{1,8}):(\d{1,8}(?:\.\d+)?)"
 
 
 def parse_limits(text: str) -> Limits:
-    """Limits may be combined; the first one reached ends the search."""
+    """Read the limits of ``bestmove``. Of several, the first one reached ends the search."""
     words = text.lower().split()
     if words[:1] == ["depthorseconds"] and len(words) == 3:
         words = ["depth", words[1], "seconds", words[2]]
@@ -29,7 +29,7 @@ def parse_limits(text: str) -> Limits:
     if "clock" in given:
         clock, increment = parse_seconds(given.pop("clock")), given.pop("increment", "0")
         seconds = min(seconds, share_of(clock, parse_seconds(increment)))
-    if given.get("depth") == "0":  # MzingaViewer offers it, and means a move at a glance
+    if given.get("depth") == "0":  # MzingaViewer offers depth 0, and means an instant move
         given["depth"] = "1"
     most = {"depth": MAX_DEPTH, "nodes": 10**18}
     counts = {key: parse_count(given.pop(key), key, 1, most[key]) for key in most if key in given}
@@ -46,7 +46,7 @@ def parse_count(text: str, what: str, least: int = 1, most: int = 10**18) -> int
 
 
 def parse_seconds(text: str) -> float:
-    """Plain seconds, or a .NET TimeSpan: ``[days.]hh:mm:ss[.fraction]``."""
+    """Read plain seconds, or a .NET TimeSpan: ``[days.]hh:mm:ss[.fraction]``."""
     if span := re.fullmatch(_TIME_SPAN, text):
         days, hours, minutes, seconds = (float(part or 0) for part in span.groups())
         return min(((days * 24 + hours) * 60 + minutes) * 60 + seconds, MAX_SECONDS)

@@ -46,7 +46,10 @@ class IntOption(_Option[int]):
 
 
 class EnumOption(_Option[str]):
-    """With ``open_ended``, any value is taken, and is listed among the choices while it is set."""
+    """An option with a list of choices.
+
+    With ``open_ended``, any value is taken, and is listed among the choices while it is set.
+    """
 
     def __init__(
         self, name: str, default: str, choices: Sequence[str], *, open_ended: bool = False

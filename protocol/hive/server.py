@@ -34,7 +34,7 @@ class Call:
 
 
 class UhpServer(Handler):
-    """A command either succeeds or leaves the game and the options as they were."""
+    """Answers UHP commands. Each succeeds, or leaves the game and the options as they were."""
 
     def __init__(self, config: BotConfig, warn: Warn) -> None:
         self._warn = warn

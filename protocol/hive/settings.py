@@ -14,7 +14,10 @@ MAX_LINES = 1000  # more than any position has moves
 
 
 class Settings:
-    """The defaults are those of the command line, so that a GUI's reset returns to them."""
+    """Holds the engine's options.
+
+    The defaults are those of the command line, so that a GUI's reset returns to them.
+    """
 
     def __init__(self, config: BotConfig) -> None:
         self._start = config

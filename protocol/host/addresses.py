@@ -20,6 +20,10 @@ TOKEN_VARIABLE = "ENTRANT_TOKEN"
 MAX_TOKEN_BYTES = 256
 TOKEN_SECONDS = 10.0  # in which a client must show it
 DIAL_SECONDS = 10.0
+_WINDOWS_CAUSES = {  # for which Windows has long-winded words, and wine has none
+    errno.EADDRINUSE: "Address already in use",
+    errno.EADDRNOTAVAIL: "Cannot assign requested address",
+}
 _BACKLOG = 1024
 _UNIX = "unix:"
 
@@ -37,7 +41,10 @@ class Address(NamedTuple):
 
 
 def parse_address(text: str) -> Address:
-    """``HOST:PORT``, a port on loopback, or ``unix:PATH``. A path with a slash needs no prefix."""
+    """Read ``HOST:PORT``, a port on loopback, or ``unix:PATH``.
+
+    A path with a slash in it needs no prefix.
+    """
     path = text.removeprefix(_UNIX)
     if path and "://" not in text and (path != text or "/" in text):
         return Address(path, None)
@@ -48,7 +55,7 @@ def parse_address(text: str) -> Address:
 
 
 def find_token(given: str | None = None, path: str | None = None) -> str | None:
-    """The one given, else the one in that file, else the one in the environment."""
+    """Return the token that is given, or else the one in the file or in the environment."""
     if given is None and path is None and not os.environ.get(TOKEN_VARIABLE):
         return None
     if given is None:
@@ -66,7 +73,7 @@ def is_token(shown: bytes, token: str) -> bool:
 
 @contextmanager
 def listening(address: Address, token: str | None) -> Iterator[socket.socket]:
-    with _explained(f"cannot listen on {address}"):
+    with explained(f"cannot listen on {address}"):
         family, place = _resolve(address, token)[0]
         if address.port is None:
             listener = _listen_at_path(address.host)
@@ -87,7 +94,7 @@ def address_of(listener: socket.socket) -> Address:
 
 
 def dial(address: Address, token: str | None) -> socket.socket:
-    with _explained(f"cannot connect to {address}"):
+    with explained(f"cannot connect to {address}"):
         *earlier, last = _resolve(address, token)
         for family, place in earlier:
             with suppress(OSError):
@@ -104,13 +111,17 @@ def set_no_delay(connection: socket.socket) -> None:
 
 
 @contextmanager
-def _explained(failure: str) -> Iterator[None]:
+def explained(failure: str) -> Iterator[None]:
+    """Turn a socket's error into one line that starts with ``failure`` and names the cause."""
     try:
         yield
     except (OSError, UnicodeError) as error:
         # Python adds the address to some causes, but Windows' C library knows no socket's error.
-        number = 0 if sys.platform == "win32" else getattr(error, "errno", 0) or 0
-        cause = os.strerror(number) if number > 0 else None
+        number = getattr(error, "errno", 0) or 0
+        if sys.platform == "win32":
+            cause = _WINDOWS_CAUSES.get(number)
+        else:
+            cause = os.strerror(number) if number > 0 else None
         raise InputError(f"{failure}: {cause or getattr(error, 'strerror', 0) or error}") from None
 
 
@@ -142,7 +153,10 @@ def _connect(family: int, place: "socket._Address") -> socket.socket:
 
 
 def _listen_at_path(path: str) -> socket.socket:
-    """Only its owner may connect. A socket that a dead server left is replaced."""
+    """Listen on a Unix socket.
+
+    Only its owner may connect. A socket that a dead server left is replaced.
+    """
     if os.path.lexists(path):
         if not stat.S_ISSOCK(os.lstat(path).st_mode):
             raise FileExistsError(errno.EEXIST, "")

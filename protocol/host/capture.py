@@ -37,7 +37,8 @@ class Capture:
         if size <= self._taken:
             return b"", 0
         start = max(self._taken, size - most)
-        with mmap.mmap(descriptor, size, access=mmap.ACCESS_READ) as view:  # which moves no offset
+        with mmap.mmap(descriptor, size, access=mmap.ACCESS_READ) as view:
+            self._file.seek(0, os.SEEK_END)  # on Windows, mapping rewinds the writers' offset
             text, skipped = view[start:], start - self._taken
         self._taken = size
         if size > _MAX_KEPT_BYTES:

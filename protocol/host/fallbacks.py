@@ -91,7 +91,7 @@ _thread = _Thread()
 
 @contextmanager
 def reporting_to(listener: Report) -> Iterator[None]:
-    """Hear of the failures of the bots that this thread asks meanwhile, in place of the file."""
+    """Send this thread's reports of fallbacks to ``listener``, and not to the file."""
     earlier, _thread.listener = _thread.listener, listener
     try:
         yield
@@ -106,7 +106,10 @@ def reporter() -> Report:
 
 @cache
 def _file_reporter() -> Report:
-    """The file is opened ahead of need, since a failing bot may have used up the descriptors."""
+    """Make the function that appends a fallback to the arena's file, if there is one.
+
+    The file is opened in advance, since a failing bot may have used up all file descriptors.
+    """
     flags = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
     try:
         file = os.open(os.environ[FALLBACKS_VARIABLE], flags)

@@ -41,7 +41,7 @@ class Request:
 
 
 def line_requests(lines: Iterator[str | None]) -> Iterator[Request]:
-    """One for each line."""
+    """Make a request of each line."""
     return (Request(line or "", too_long=line is None) for line in lines)
 
 
@@ -67,19 +67,24 @@ class Handler(Protocol):
         raise InputError(f"this game's protocol has no options, so none named {quote(name)}")
 
     def requests(self, lines: Iterator[str | None]) -> Iterator[Request]:
-        """Runs on the reading thread. None is a line that is too long.
+        """Group the input's lines into requests.
+
+        Runs on the reading thread. None is a line that is too long.
 
         An InputError ends the engine, once the earlier requests are answered.
         """
         return line_requests(lines)
 
     def urgency(self, line: str) -> Urgency:
-        """Called on the reading thread, so it must not touch the game."""
+        """Say how urgent a line is.
+
+        This runs on the reading thread, so it must not touch the game.
+        """
         return Urgency.NONE
 
     def handle(self, request: Request, emit: Emit) -> list[str]:
-        """The reply. Lines that should not wait for the rest go to ``emit``."""
+        """Answer a request. Lines that should not wait for the whole reply go to ``emit``."""
 
     def idle(self) -> None:
-        """No request is waiting. Must return at once."""
+        """Use a moment in which no request is waiting. This must return at once."""
         return

@@ -1,9 +1,9 @@
 """Greets a manager before the engine is loaded, which takes several times as long as Python does.
 
-Only an engine without flags does so, since flags and users' files may yet be refused. The handler
-later gives the same reply as usual, and ``Stdio`` leaves out what has been sent. A game takes part
-by a module ``protocol/GAME/greeting.py`` with a function ``early_reply``. Neither that module nor
-this one may import anything slow, such as ``typing``.
+An engine does so only if none of its flags can be refused, which rules out a user's model or bot.
+The handler later gives the same reply as usual, and ``Stdio`` leaves out what has been sent. A game
+takes part by a module ``protocol/GAME/greeting.py``, with a function ``early_reply`` and the names
+of its ``BOTS``. Neither that module nor this one may import anything slow, such as ``typing``.
 """
 
 import _signal  # type: ignore[import-not-found]
@@ -12,6 +12,8 @@ import os
 import sys
 from importlib import import_module
 
+from entrant.protocol.host.sure_flags import are_sure
+
 # Our arena sets it. It allows for a slow start, and its clocks may be shorter than the loading.
 FALLBACKS_VARIABLE = "ENTRANT_FALLBACKS"
 
@@ -19,12 +21,13 @@ reader: io.BufferedReader | None = None  # of stdin, once that has been looked a
 sent: list[str] = []
 
 
-def greet(game: str) -> None:
+def greet(game: str, *flags: str) -> None:
     """Send the game's greeting, or its answer to a first line that is already waiting."""
     if FALLBACKS_VARIABLE in os.environ or os.isatty(0) or not game.isidentifier():
         return
     try:
-        if reply := import_module(f"entrant.protocol.{game}.greeting").early_reply(_waiting_line):
+        greeting = import_module(f"entrant.protocol.{game}.greeting")
+        if are_sure(flags, greeting.BOTS) and (reply := greeting.early_reply(_waiting_line)):
             _signal.signal(_signal.SIGINT, _signal.SIG_IGN)  # a cancel, until the loop takes them
             with open(os.dup(1), "wb") as output:  # so that Windows adds no carriage returns
                 output.write("".join(f"{line}\n" for line in reply).encode())

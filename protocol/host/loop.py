@@ -30,7 +30,10 @@ class EngineLoop:
     def __init__(
         self, handler: Handler, stdio: Stdio, log: Log, *, finish_searches: bool = False
     ) -> None:
-        """With ``finish_searches``, the end of input cuts only the searches that have no limit."""
+        """Set up the loop.
+
+        With ``finish_searches``, the end of input cuts only the searches that have no limit.
+        """
         self._finish_searches = finish_searches
         self._last_moment = math.inf  # at which the end of input cuts searches, until that is told
         self._handler = handler
@@ -126,7 +129,8 @@ class EngineLoop:
             request.deadline.cut(end)
 
     def _interrupt(self, number: int, frame: object) -> None:
-        # A GUI's cancel may come just after the reply, so an idle engine obeys only a person.
+        # A GUI's cancel may arrive just after the reply, so an idle engine exits only for a
+        # person's Ctrl+C.
         if not self._unanswered:
             if self._stdio.is_terminal:
                 raise KeyboardInterrupt

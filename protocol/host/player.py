@@ -35,13 +35,15 @@ INTERRUPT_AFTER_SECONDS = 0.05  # for a user's bot that runs on after it is aban
 
 
 class GuardedPlayer:
-    """Every state passed in must be a copy: the bot may change it, even after it is abandoned.
+    """Runs a bot under the watchdog, and plays a fallback when it fails.
+
+    Every state passed in must be a copy: the bot may change it, even after it is abandoned.
 
     Each failure of the bot is a warning for people, and a ``Fallback`` for the arena.
     """
 
     def __init__(self, bot: Bot[Any, Any], warn: Warn, *, built_in: bool) -> None:
-        """Only built-in bots are sure to stop when asked: they may ponder, and need no force."""
+        """Wrap a bot. Only a built-in one is sure to stop when asked, so only that may ponder."""
         self.built_in = built_in
         self.progress: Progress | None = None  # of the last decision
         self.seconds = 0.0  # that it took
@@ -61,7 +63,7 @@ class GuardedPlayer:
 
     @property
     def takes_results(self) -> bool:
-        """Whether the bot has a method ``game_over``. A flag of that name is its own affair."""
+        """Whether the bot has a method ``game_over``. A plain attribute of that name is ignored."""
         with suppress(Exception):  # a property may raise anything
             return callable(getattr(self._bot, GAME_OVER, None))
         return False
@@ -110,11 +112,11 @@ class GuardedPlayer:
         place: Place | None = None,
         watch: Callable[[str, str], None] | None = None,
     ) -> Action:
-        """The bot's action; failing that, the last one it reported; failing that, ``fallback``.
+        """Return the bot's action, or else the last one that it reported, or else ``fallback``.
 
         ``check`` returns a legal action in proper form, and raises InputError for anything else.
-        The bot's deadline is ``reserve`` seconds before the reply is due. A ``stand_in`` answers
-        in its place, and is free to use it meanwhile.
+        The bot's deadline is ``reserve`` seconds before the reply is due. A ``stand_in`` answers in
+        its place, and is free to use it meanwhile.
         """
         start = max(request.arrived, self._last_finish)  # queued searches each get their time
         reserve = min(reserve, limits.seconds / 5)
@@ -162,7 +164,7 @@ class GuardedPlayer:
         return action
 
     def ponder(self, state: object) -> None:
-        """Think, for what it leaves in the bot's memory, until ``stop_pondering``."""
+        """Search in the background until ``stop_pondering``, to fill the bot's tables."""
         if not self.built_in:
             return
         deadline = Deadline(now() + MAX_PONDER_SECONDS)

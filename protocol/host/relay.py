@@ -35,7 +35,7 @@ def chunks_of(connection: socket.socket) -> Iterator[bytes]:
 
 
 def pump(chunks: Iterable[bytes], write: Callable[[bytes], object]) -> None:
-    """Until either end has gone."""
+    """Copy chunks to ``write`` until either end closes."""
     with suppress(OSError, ValueError):
         for chunk in chunks:
             write(chunk)
@@ -53,7 +53,10 @@ def feed(chunks: Iterable[bytes], connection: socket.socket) -> None:
 
 
 def split_preamble(chunks: Iterator[bytes], prefix: bytes) -> tuple[bytes | None, Iterator[bytes]]:
-    """The rest of the first line, if it begins with ``prefix``; and all that follows."""
+    """Split off a first line that begins with ``prefix``.
+
+    Returns the rest of that line, or None if there is no such line, and all the input that follows.
+    """
     head = b""
     for chunk in chunks:
         head += chunk
@@ -72,7 +75,10 @@ def bridge(
     chunks: Iterable[bytes],
     write: Callable[[bytes], object],
 ) -> None:
-    """The client's end. It returns when the engine has ended, and raises a refusal or a failure."""
+    """Relay a client's input and output to an engine on a socket, until the engine ends.
+
+    Raises InputError if the server refuses the client or the engine fails.
+    """
     if token:
         connection.sendall(TOKEN_PREFIX + token.encode() + b"\n")
     feed(chunks, connection)
@@ -100,7 +106,7 @@ class EngineListener:
         self._stopping = False
 
     def run(self, listener: socket.socket) -> None:
-        """Until a signal's handler raises. Then every engine is ended."""
+        """Accept clients until a signal's handler raises, and then end every engine."""
         listener.settimeout(_POLL_SECONDS)  # on Windows only a timed wait can be interrupted
         try:
             while True:
@@ -138,7 +144,10 @@ class EngineListener:
             pump(_within(EXIT_SECONDS, connection), lambda chunk: None)
 
     def _admit(self, connection: socket.socket) -> Iterator[bytes]:
-        """The client's input. With no token to check, an engine may greet before any comes."""
+        """Check a client's token, and return the rest of its input.
+
+        With no token to check this does not wait, so an engine may greet before any input comes.
+        """
         if self._token is None:
             return _without_token(chunks_of(connection))
         head = _within(TOKEN_SECONDS, connection)

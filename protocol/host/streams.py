@@ -26,7 +26,8 @@ class Stdio:
     stderr, and anything else that reads finds no input.
     """
 
-    shares_stderr = False  # whether stderr goes where the replies go; Windows says so of any pipes
+    # Whether stderr goes where the replies go; Windows claims that for any two pipes.
+    shares_stderr = False
 
     def __init__(self) -> None:
         self.is_terminal = os.isatty(0)
@@ -46,14 +47,14 @@ class Stdio:
             os.register_at_fork(after_in_child=lambda: self._let_go(pipes))
 
     def _let_go(self, pipes: tuple[int, int]) -> None:
-        """A forked worker must not hold the manager's pipes open."""
+        """Close the manager's pipes in a forked worker, which must not hold them open."""
         nothing = os.open(os.devnull, os.O_RDWR)
         for descriptor in pipes:
             os.dup2(nothing, descriptor, inheritable=False)
         os.close(nothing)
 
     def lines(self) -> Iterator[str | None]:
-        """Stripped; None for one that is too long."""
+        """Yield the input's lines, stripped, and None for a line that is too long."""
         while data := self._input.readline(MAX_LINE_BYTES + 1):
             if len(data) <= MAX_LINE_BYTES:
                 line = data.decode(errors="replace").lstrip("\ufeff").strip()
@@ -112,7 +113,7 @@ class Log:
         self._put(WARNING_PREFIX + text, _MAX_UNREAD_WARNINGS)
 
     def tell(self, text: str) -> None:
-        """News, or the reason for stopping."""
+        """Write news, or the reason for stopping, to stderr and the log."""
         self.note("!", text)
         self._put(f"entrant: {printable(text)}", _MAX_UNREAD_WARNINGS + 1)
 

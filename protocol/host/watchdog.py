@@ -45,7 +45,10 @@ class BotCall:
         on_progress: Callable[[Progress], None] | None = None,
         watch: Callable[[str, str], None] | None = None,
     ) -> None:
-        """``on_progress`` and ``watch`` are called by ``wait``, on the waiting thread."""
+        """Start the bot's work on a thread of its own.
+
+        ``on_progress`` and ``watch`` are called by ``wait``, on the waiting thread.
+        """
         self.latest: Progress | None = None
         self.answered = False
         self.abandoned = False
@@ -72,9 +75,9 @@ class BotCall:
         self._thread.start()
 
     def wait(self, until: float = math.inf) -> object:
-        """The answer. ``answered`` stays false if the bot raised or was late.
+        """Wait for the bot's answer. ``answered`` stays false if the bot raised or was late.
 
-        It is late at ``until``, or shortly after its deadline, whichever comes first.
+        The bot is late at ``until``, or shortly after its deadline, whichever comes first.
         """
         while True:
             left = min(until - now(), self._deadline.seconds_left + CANCEL_GRACE_SECONDS)
@@ -107,9 +110,10 @@ class BotCall:
             self._events.put(partial(self._on_progress, checked))
 
     def _run(self, work: Callable[[Turn], object], busy: Lock, turn: Turn) -> None:
-        """``interrupt`` raises at most once, and only until ``_leave`` has returned.
+        """Run the bot's work while holding ``busy``.
 
-        So even if it cuts ``_leave`` short, nothing is left that could land before the release.
+        ``interrupt`` raises at most once, and only until ``_leave`` has returned. So even if it
+        cuts ``_leave`` short, no second exception can prevent the release of the lock.
         """
         while not busy.acquire(timeout=_POLL_SECONDS):
             if self.abandoned:

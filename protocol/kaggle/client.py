@@ -24,7 +24,7 @@ class Answer(NamedTuple):
 
 
 class AgentClient:
-    """Faults raise PeerError, after which the host is of no more use."""
+    """Drives one agent's host. A fault raises PeerError, after which the host is unusable."""
 
     def __init__(self, channel: Channel) -> None:
         self._asker = Asker(channel)
@@ -42,7 +42,10 @@ class AgentClient:
         allowance: float,
         written: Written | None = None,
     ) -> Answer:
-        """The seats of one step may share ``written``, so that a common field is written once."""
+        """Ask the agent for its action.
+
+        The seats of one step may share ``written``, so that a common field is written once.
+        """
         written = {} if written is None else written
         fields = (f"{json.dumps(str(key))}:{_text(v, written)}" for key, v in observation.items())
         self._asker.ask(f"{{{','.join(fields)}}}\n{_text(configuration, written)}")

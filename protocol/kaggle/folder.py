@@ -19,7 +19,7 @@ def moved(source: bytes, root: str) -> bytes:
 
 
 def move_kaggle_paths(root: Path) -> None:
-    """Point to ``root`` each Python file that names the folder which Kaggle unpacks it in."""
+    """Replace Kaggle's own agent folder by ``root`` in each Python file that names it."""
     for path in root.rglob("*.py"):
         if path.is_file() and KAGGLE_FOLDER in (text := path.read_bytes()):
             path.write_bytes(moved(text, str(root)))

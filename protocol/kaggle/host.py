@@ -1,4 +1,4 @@
-"""Loads and calls someone's ``main.py`` as Kaggle does, quirks included, and knows the mistakes.
+"""Loads and calls a ``main.py`` exactly as Kaggle does, and warns of the usual mistakes.
 
 This file imports nothing of entrant, since a check runs it where entrant is out of reach, as
 ``python host.py MAIN [--own] [--any-game]``. It then uses the loader of kaggle-environments, unless
@@ -160,7 +160,10 @@ class SubmissionHost:
         write: Callable[[str], None],
         end_process: EndProcess | None = None,
     ) -> None:
-        """Without ``end_process``, that of ``protocol/host/exiting.py`` is loaded by its path."""
+        """Prepare to answer ``turns``.
+
+        Without ``end_process``, that of ``protocol/host/exiting.py`` is loaded by its path.
+        """
         self._source, self._write = turns, write
         self._turns: SimpleQueue[Sequence[Any] | None] = SimpleQueue()
         self._folder: str | None = None

@@ -5,7 +5,10 @@ from typing import Any
 
 
 def agent(observation: Mapping[str, Any], configuration: Mapping[str, Any]) -> dict[str, str]:
-    """The default bot, for kaggle-environments. It may hold several seats and games at once."""
+    """Play the default bot as an agent of kaggle-environments.
+
+    It may hold several seats and games at once.
+    """
     from entrant.protocol.kore.kaggle_agent import default_agent
 
     return default_agent()(observation, configuration)

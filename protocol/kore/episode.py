@@ -42,7 +42,7 @@ Json = dict[str, Any]
 
 
 def step_entry(game: Game, actions: Sequence[object], overages: Sequence[float]) -> list[Json]:
-    """The actions are those that led to the game's present state."""
+    """Make an episode's entry for the game's present state, which ``actions`` led to."""
     seen = game.state.observation()
     return [
         {
@@ -92,7 +92,7 @@ def room(start: bytes) -> int:
 
 
 def read_episode(path: str) -> Json:
-    """Also from inside the wrappers of Kaggle's episode service, and from its HTML replays."""
+    """Read an episode, even from the wrappers of Kaggle's episode service or an HTML replay."""
     text = episode_source(path, room)
     starts = islice(_STEP_START.finditer(text), _OTHER_ARRAYS, _OTHER_ARRAYS + MAX_STEPS + 1)
     require_at_most(path, len(list(starts)), MAX_STEPS, "steps")
@@ -107,7 +107,7 @@ def read_episode(path: str) -> Json:
 
 
 def observation_at(episode: Json, step: int, seat: int = 0) -> Json:
-    """As that player was given it: with the shared fields, and its pieces oldest first.
+    """Return an observation as its player got it: with the shared fields, and pieces oldest first.
 
     Kaggle's site sorts the ids as text, which loses that order.
     """
@@ -125,7 +125,7 @@ def state_at(episode: Json, step: int, seat: int = 0) -> State:
 
 
 def actions_at(episode: Json, step: int) -> list[object]:
-    """Those that produced the step."""
+    """Return the actions that produced a step."""
     return [each.get("action") for each in episode["steps"][step]]
 
 

@@ -13,12 +13,15 @@ Json = dict[str, Any]
 
 
 def turn_text(state: State) -> str:
-    """With a space after each comma and colon, which the Java kit relies on."""
+    """Write a turn's two lines. The Java kit relies on a space after each comma and colon."""
     return f"{json.dumps(state.observation())}\n{json.dumps(state.configuration)}"
 
 
 def read_turns(lines: Iterator[str | None]) -> Iterator[tuple[int, Request]]:
-    """Each turn's first line number, and its observation and configuration as the ``frame``."""
+    """Yield each turn's line number and request.
+
+    Its ``frame`` is the observation and the configuration.
+    """
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line != "")
     for number, line in numbered:
         request, observation = Request(""), _object(number, line, "an observation")
@@ -46,7 +49,7 @@ def reply_text(actions: Mapping[str, str]) -> str:
 
 
 def parse_reply(line: str) -> Json:
-    """``id:ACTION`` pairs; or a JSON object, as a hosted Kaggle agent's reply comes."""
+    """Read a reply of ``id:ACTION`` pairs, or the JSON object that a hosted Kaggle agent sends."""
     line = line.strip()
     if line.startswith("{"):
         try:

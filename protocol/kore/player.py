@@ -23,7 +23,10 @@ class KorePlayer:
         self._last_step: int | None = None
 
     def act(self, state: State, request: Request) -> dict[str, str]:
-        """There is no message for a new game, so a step that does not rise starts one."""
+        """Choose this step's orders.
+
+        There is no message for a new game, so a step that does not rise starts one.
+        """
         seconds = turn_seconds(state)
         if self._last_step is None or state.turn <= self._last_step:
             start = Request("")

@@ -29,7 +29,7 @@ class KoreHandler(Handler):
         return [reply_text(self._player.act(request.frame, request))]
 
     def game_result(self) -> None:
-        """The protocol does not show a game's end."""
+        """Return no result, since the protocol does not show a game's end."""
 
 
 SERVER = ServingEnd(KoreHandler, host="entrant.protocol.kore.host")

@@ -29,7 +29,7 @@ OPTIONS = {
 
 
 def view_of(state: State) -> View:
-    """Kaggle's observation, less what belongs to one player, with the configuration."""
+    """Return the fields of Kaggle's observation that all players share, and the configuration."""
     observation = state.observation()
     shared = {key: observation[key] for key in ("step", "kore", "players")}
     return {**shared, "configuration": state.configuration}

@@ -32,12 +32,15 @@ class Frame(NamedTuple):
 
 
 class OversizeError(InputError):
-    """Nothing more can be read from this client."""
+    """A frame is past the limit, so nothing more can be read from this client."""
 
 
 class FrameSplitter:
-    """The window states a frame's length in UTF-8 but writes a byte a character, so a frame with
-    a non-ASCII path is short. XML therefore ends at its closing tag, whatever the length says."""
+    """Cuts the socket's stream into frames.
+
+    The window states a frame's length in UTF-8 but writes a byte a character, so a frame with a
+    non-ASCII path is short. XML therefore ends at its closing tag, whatever the length says.
+    """
 
     def __init__(self) -> None:
         self._buffer = bytearray()
@@ -72,7 +75,7 @@ def _is_xml(payload: bytes) -> bool:
 
 
 def parse_frame(frame: Frame) -> list[Command | dict[str, float]]:
-    """Commands, and reward weights by dimension. Other kinds of message are skipped."""
+    """Read a frame's commands and reward weights. Other kinds of message are skipped."""
     if not _is_xml(frame.payload):
         name, _, argument = _pickled_text(frame.payload).partition(" ")
         return [Command(name, argument, from_panel=True)]
@@ -94,7 +97,11 @@ def parse_frame(frame: Frame) -> list[Command | dict[str, float]]:
 
 
 def _xml_text(frame: Frame) -> str:
-    """A short frame has the low byte of each character, which tells only those of Latin-1."""
+    """Decode a frame's XML.
+
+    The window may send only the low byte of each character. Such a frame is shorter than its stated
+    length, and only Latin-1 text can be recovered from it.
+    """
     latin = frame.payload.decode("latin-1")
     if len(latin.encode()) == frame.stated_length:
         return latin
@@ -118,7 +125,7 @@ def _weight(entry: ElementTree.Element) -> tuple[str, float]:
 
 
 def _pickled_text(payload: bytes) -> str:
-    """The opcodes are only listed, never run."""
+    """Extract the one string from a pickle. Its opcodes are only listed, and never run."""
     texts = []
     try:
         if old := _OLD_STRING.fullmatch(payload):  # which pickletools reads only if it is ASCII

@@ -33,7 +33,7 @@ def _unpacker() -> Any:
 
 
 class PipeEngine:
-    """The serving end."""
+    """Plays a team over pipes: it reads sensors, and replies with outputs."""
 
     def __init__(self, config: BotConfig, rules: int | None, seconds: float, warn: Warn) -> None:
         self._built_in = not is_class_spec(config.bot)
@@ -43,7 +43,10 @@ class PipeEngine:
         self._player.new_game(Request(""))
 
     def replies(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
-        """Raises InputError for unreadable input, or for input that ends inside a message."""
+        """Yield a reply to each message.
+
+        Raises InputError for unreadable input, or for input that ends inside a message.
+        """
         unpacker, fed, used = _unpacker(), 0, 0
         for chunk in chunks:
             try:
@@ -100,7 +103,7 @@ class ByteChannel(Protocol):
 
 
 class PipeClient:
-    """The driving end."""
+    """Drives a player over pipes: it sends sensors, and reads the outputs."""
 
     def __init__(self, channel: ByteChannel) -> None:
         self._channel = channel
@@ -118,7 +121,7 @@ class PipeClient:
             raise LateError(f"gave no reply within {PATIENCE_SECONDS:g} s")
 
     def hear(self, allowance: float) -> tuple[Rows, float]:
-        """The outputs, and how long they took."""
+        """Wait for the player's outputs, and return them with the seconds that they took."""
         try:
             while not (messages := [each for _, each in zip([0], self._unpacker, strict=False)]):
                 received = self._channel.receive_bytes(self._asked + allowance)

@@ -43,7 +43,10 @@ def first_world(record: Json) -> World:
 
 
 def tick_facts(world: World) -> Json:
-    """By side. Centres are rounded, as the last bits of a sine differ between systems."""
+    """Describe each side after a tick.
+
+    Centres are rounded, which also lets records made with the C library's sines verify.
+    """
     alive, damage, centres = zip(*(world.standing(side) for side in (BLUE, RED)), strict=True)
     rounded = [[round(value, 3) for value in centre] for centre in centres]
     return {"alive": list(alive), "damage": list(damage), "centre": rounded}
@@ -63,7 +66,7 @@ def entry_outputs(entry: Json) -> Sequence[float]:
 
 
 def record_text(header: Json, ticks: list[Json]) -> str:
-    """A line for each tick."""
+    """Write a battle's record as JSON, with a line for each tick."""
     start = json.dumps({"format": FORMAT, "version": formats.BATTLE.version, **header})[:-1]
     lines = ",\n".join(json.dumps(tick, separators=(",", ":")) for tick in ticks)
     return f'{start}, "ticks": [\n{lines}\n]}}\n'

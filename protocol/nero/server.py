@@ -9,7 +9,7 @@ from contextlib import suppress
 from entrant.base.errors import InputError
 from entrant.engines.core.clock import now
 from entrant.protocol.games import ServingEnd
-from entrant.protocol.host.addresses import LOOPBACK
+from entrant.protocol.host.addresses import LOOPBACK, explained
 from entrant.protocol.nero.frames import (
     Frame,
     FrameSplitter,
@@ -37,10 +37,8 @@ class Server:
     def __init__(
         self, session: Session, port: int, ticks_per_second: float, warn: Callable[[str], None]
     ) -> None:
-        try:
+        with explained(f"cannot listen on port {port}"):
             self._listener = socket.create_server((LOOPBACK, port))  # with address reuse
-        except OSError as error:
-            raise InputError(f"cannot listen on port {port}: {error.strerror}") from None
         self._listener.setblocking(False)
         self.port = self._listener.getsockname()[1]
         self._session, self._warn = session, warn

@@ -56,7 +56,10 @@ class Session:
         return self._random.getrandbits(63)
 
     def obey(self, message: Command | dict[str, float]) -> None:
-        """Raises InputError, with nothing changed. As in OpenNERO, unknown commands are ignored."""
+        """Carry out a command of the window, or set the reward weights.
+
+        Raises InputError, with nothing changed. As in OpenNERO, unknown commands are ignored.
+        """
         if not isinstance(message, Command):
             self._change(weights={**self._scene.weights, **message})
             return
@@ -114,7 +117,10 @@ class Session:
                     agent.learner.epsilon = self._epsilon
 
     def deploy(self, side: int, team: Team, battle: bool) -> None:
-        """The world takes the team's rules, and sends away a rival that has the others."""
+        """Put a team on the field.
+
+        The world takes its rules, and a rival with other rules leaves.
+        """
         rules, rival = team.context.rules, self.environment.teams.get(1 - side)
         if rival and rules != self.rules:
             self._tell(f"the {_NAMES[1 - side]} team is for the {self.rules} rules, so it leaves")

@@ -14,7 +14,7 @@ class TeamFolder:
         self.folder = os.path.realpath(folder)
 
     def locate(self, path: str) -> str:
-        """Links are followed first, so that none leads out."""
+        """Resolve a path, links included, and refuse it if it leads out of the folder."""
         try:
             real = os.path.realpath(os.path.join(self.folder, path))
             inside = os.path.commonpath([self.folder, real]) == self.folder

@@ -20,7 +20,7 @@ MAX_REPLY_WORDS = 1000  # different ones that lines start with
 
 
 class LineDriver(Driver):
-    """Every wait is bounded. ``patience`` is the bound, in seconds, for all but searches."""
+    """Drives an engine. ``patience`` is the seconds that anything but a search may take."""
 
     def __init__(self, game: str, channel: Channel, patience: float) -> None:
         self._game, self._channel, self.patience = game, channel, patience

@@ -1,4 +1,4 @@
-"""The record of a game that gives only its rules. docs/own-games.md defines it."""
+"""The record of a game that gives only its rules. docs/reference/own-games.md defines it."""
 
 import json
 import re

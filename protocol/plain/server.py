@@ -1,4 +1,4 @@
-"""The serving end of the line protocol. docs/own-games.md defines it."""
+"""The serving end of the line protocol. docs/reference/line-protocol.md defines it."""
 
 from functools import partial
 
@@ -23,7 +23,7 @@ _URGENT = {"stop": Urgency.STOP, "quit": Urgency.QUIT}
 
 
 class LineServer(Handler):
-    """A command either succeeds or leaves the game and the options as they were."""
+    """Answers commands. Each succeeds, or leaves the game and the options as they were."""
 
     def __init__(self, game: str, config: BotConfig, warn: Warn) -> None:
         self._game, self._warn = game, warn

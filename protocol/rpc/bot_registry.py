@@ -1,4 +1,4 @@
-"""The bots among which clients may pick. They name them; only the operator names files."""
+"""The bots that clients may pick by name. Only the server's operator can name a file."""
 
 import os
 import re
@@ -18,14 +18,17 @@ from entrant.protocol.rpc.table import TABLE, Table
 
 class BotRegistry:
     def __init__(self, base: BotConfig) -> None:
-        """``base`` has the threads and the hash size of every bot, and users' bots' seed."""
+        """Start with only the built-in bots.
+
+        ``base`` has the threads and the hash size of every bot, and users' bots' seed.
+        """
         self._base = base
         self._added: dict[str, dict[str, BotConfig]] = {game: {} for game in TABLE.games()}
 
     def add(self, game: str, name: str, **choices: Any) -> None:
-        """The first that is added to a game plays when a client names none. It is tried now.
+        """Offer a bot, and load it once to check it. ``choices`` are fields of a BotConfig.
 
-        ``choices`` are fields of a BotConfig.
+        The first bot that is added to a game plays when a client names none.
         """
         game = self._game(game)
         if name in self._added[game]:
@@ -78,7 +81,7 @@ class BotRegistry:
 
 @contextmanager
 def redact_paths(config: BotConfig) -> Iterator[None]:
-    """Keeps the server's paths out of what a client is told."""
+    """Remove the server's paths from an error, before a client is told it."""
     try:
         yield
     except InputError as error:

@@ -38,7 +38,7 @@ class Client:
         return self.wait(self.send(method, *params))
 
     def send(self, method: str, *params: Any) -> int:
-        """Returns the id to wait for."""
+        """Send a request, and return the id to pass to ``wait``."""
         call_id = next(self._ids) % 2**32
         try:
             self.connection.sendall(self._packer.pack([REQUEST, call_id, method, params]))

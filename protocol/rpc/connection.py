@@ -39,7 +39,10 @@ class Connection:
         self._splitter = Splitter(MAX_MESSAGE_BYTES if token is None else STRANGER_MESSAGE_BYTES)
 
     async def serve(self) -> None:
-        """Until the client leaves or is sent away. Cancelled, it still answers its searches."""
+        """Serve the client until it leaves or is sent away.
+
+        Even if this is cancelled, the searches under way are still answered.
+        """
         last_seconds = 0.0
         try:
             await self._converse()
@@ -58,7 +61,7 @@ class Connection:
             await self._session.end(last_seconds)
 
     async def turn_away(self, reason: InputError) -> None:
-        """As the reply to its first request, which is where a client looks for one."""
+        """Refuse the client in a reply to its first request, which is where it will look."""
         call_id = None
         with suppress(OSError, InputError):
             async with asyncio.timeout(FAREWELL_SECONDS):
@@ -68,7 +71,10 @@ class Connection:
         self._outbox.put(error_message(call_id, reason))
 
     async def close(self, seconds: float | None = FAREWELL_SECONDS) -> None:
-        """Closing with unread input could make the client's system drop our last words."""
+        """Close the connection after reading what the client still sends.
+
+        Closing with unread input could make the client's system drop our last messages.
+        """
         try:
             with suppress(OSError):
                 async with asyncio.timeout(seconds):

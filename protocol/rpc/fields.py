@@ -27,7 +27,7 @@ class Field(NamedTuple):
         return facts if self.choices is None else {**facts, "choices": list(self.choices)}
 
     def read(self, name: str, value: Any) -> Any:
-        """Nil is the default, and a choice may come in any letter case."""
+        """Check one value. Nil means the default, and a choice may come in any letter case."""
         if value is None:
             return self.default
         if type(value) not in self.kinds:
@@ -52,7 +52,10 @@ _SYNONYMS = {"rule": "variant", "rules": "variant", "players": "seats", "model":
 
 
 def read_fields(given: Any, fields: Fields, what: str) -> dict[str, Any]:
-    """Every field's value. An empty array is no fields, since some languages cannot tell."""
+    """Check a client's map, and return a value for every field.
+
+    An empty array counts as an empty map, since some languages cannot tell them apart.
+    """
     if given is None or given == []:
         given = {}
     if not isinstance(given, dict):

@@ -20,11 +20,11 @@ class Outbox:
         self._transport.set_write_buffer_limits(MAX_UNREAD_BYTES, MAX_UNREAD_BYTES - _LITTLE_BYTES)
 
     def put(self, message: list[Any]) -> None:
-        """It leaves with the next ``flush``."""
+        """Queue a message for the next ``flush``."""
         self._waiting.append(self._packer.pack(message))
 
     def offer(self, message: list[Any]) -> None:
-        """It leaves at once, or is dropped if the client is behind with its reading."""
+        """Send a message at once, or drop it if the client is behind with its reading."""
         if self._transport.get_write_buffer_size() < _LITTLE_BYTES:
             self.put(message)
             self.flush()
@@ -35,7 +35,7 @@ class Outbox:
         self._waiting.clear()
 
     async def deliver(self) -> None:
-        """Flush, and wait for a client that has too much to read."""
+        """Flush, and wait if the client has too much to read."""
         self.flush()
         if self._transport.is_closing():
             raise ConnectionError
@@ -47,7 +47,7 @@ class Outbox:
                 raise LimitError(f"your unread replies have passed {limit}") from None
 
     def seal(self) -> None:
-        """Nothing follows what has been put."""
+        """Send what is queued, and then end the output."""
         self.flush()
         self._sealed = True
         self._writer.write_eof()

@@ -22,7 +22,9 @@ LEAST_PATIENCE_SECONDS = 5.0  # for a late server, before it counts as dead
 
 
 class RemoteBot:
-    """Loaded as a user's class is, with ``GAME URL`` as its model.
+    """Plays a bot that runs on a server.
+
+    Loaded as a user's class is, with ``GAME URL`` as its model.
 
     If the server fails, the process ends, so that the game is forfeited as by any dead engine.
     """
@@ -61,7 +63,7 @@ class RemoteBot:
         return reply["action"]
 
     def game_over(self, result: GameResult[Any]) -> None:
-        """The game is decided, so a server that fails now is only reported."""
+        """Tell the server's bot the result. The game is decided, so a failure is only reported."""
         fields, seat = result_fields(self._game, result), self._kind.position_of(result.state)[1]
         self._client.connection.settimeout(PATIENCE_SECONDS)
         try:

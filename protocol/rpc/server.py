@@ -34,7 +34,7 @@ class Server:
     async def run(
         self, listeners: Sequence[socket.socket], stdio: Stdio | None, ready: Callable[[], None]
     ) -> int | None:
-        """Returns the signal that stopped it. The end of a client on stdio stops it too."""
+        """Serve until a signal comes or the client on stdio leaves, and return that signal."""
         sys.setswitchinterval(SWITCH_SECONDS)
         _allow_open_files(self._context.bounds.clients + _SPARE_FILES)
         loop = asyncio.get_running_loop()
@@ -69,7 +69,7 @@ class Server:
         self._stopping.set()
 
     async def _serve_stdio(self, stdio: Stdio) -> asyncio.Future[None]:
-        """Through a pair of sockets, since an event loop cannot wait on every kind of file."""
+        """Serve stdio through a socket pair, as an event loop cannot wait on all kinds of file."""
         inner, outer = socket.socketpair()
         feed(stdio.chunks(), outer)
         output = in_thread(lambda: pump(chunks_of(outer), stdio.write_bytes))
@@ -100,7 +100,10 @@ class Server:
 
 
 def _forget_signals() -> None:
-    """Or the SIGTERM that ends a bot's pool would spare the workers, and stop the server."""
+    """Reset the signal handling in a forked child.
+
+    Otherwise the SIGTERM that ends a bot's pool would spare the workers, and stop the server.
+    """
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 

@@ -96,7 +96,7 @@ class Session:
         self._searches: set[asyncio.Task[Any]] = set()
 
     async def handle(self, call: Call) -> None:
-        """It returns once the call is answered, or its search has begun.
+        """Handle a call, and return once it is answered or its search has begun.
 
         It raises TokenError, after answering, if the client has shown a wrong token.
         """
@@ -117,7 +117,7 @@ class Session:
                 raise
 
     async def end(self, seconds: float) -> None:
-        """Give all searches that long in all, answer them, and free the tables."""
+        """Give the running searches that many seconds in all, answer them, and free the tables."""
         for _, bots in self._tables.values():
             bots.cut(now() + seconds)
         self._tables.clear()

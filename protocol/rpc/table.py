@@ -15,7 +15,7 @@ View = dict[str, Any]  # plain values only
 
 
 class Question(NamedTuple):
-    """A decision, cut loose from its table, which may play on meanwhile."""
+    """What a bot is asked, as a copy, so that its table may play on during the search."""
 
     state: Any  # the bot's own copy
     fallback: Any
@@ -23,7 +23,7 @@ class Question(NamedTuple):
 
 
 class Table(ABC):
-    """A refused action leaves it as it was."""
+    """One game in progress on the server. A refused action leaves it as it was."""
 
     game: str
     seats: int
@@ -44,11 +44,14 @@ class Table(ABC):
 
     @abstractmethod
     def question(self, seat: int) -> Question:
-        """About the table's own position."""
+        """Prepare what a bot is asked about the table's own position."""
 
     @abstractmethod
     def question_about(self, position: Any, seat: int) -> Question:
-        """It runs on another thread, so it reads nothing that ``play`` changes."""
+        """Prepare what a bot is asked about a client's position.
+
+        This runs on another thread, so it reads nothing that ``play`` changes.
+        """
 
     def make_bot(self, config: BotConfig) -> Bot[Any, Any]:
         return make_bot(self.game, config)
@@ -72,7 +75,7 @@ class TurnBasedTable(Table, Generic[Board]):
 
     @abstractmethod
     def read_position(self, position: Any) -> Board:
-        """From its text, or from a whole state."""
+        """Make a board from a position's text, or from a whole state."""
 
     def fallback(self, board: Board) -> str:
         return board.legal_moves()[0]
@@ -120,7 +123,7 @@ class TurnBasedTable(Table, Generic[Board]):
 class SimultaneousTable(Table):
     @abstractmethod
     def checked(self, seat: int, action: Any) -> Any:
-        """One seat's action in proper form. None is no orders."""
+        """Return one seat's action in proper form. None means no orders."""
 
     @abstractmethod
     def step(self, actions: list[Any]) -> None: ...
@@ -144,7 +147,7 @@ class SimultaneousTable(Table):
 
 
 def require_agreement(options: Mapping[str, Any], fields: Fields, name: str, found: Any) -> None:
-    """A position settles what other options would, so they may not say otherwise."""
+    """Refuse an option that contradicts what the given position says."""
     if options[name] not in (fields[name].default, found):
         raise InputError(f"the position has the {name} {found}, not {options[name]}")
 

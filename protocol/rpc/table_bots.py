@@ -24,7 +24,7 @@ _MOST = 2**63 - 1
 
 
 def progress_facts(progress: Progress) -> dict[str, Any]:
-    """A user's bot may report numbers that msgpack cannot hold."""
+    """Describe a search's progress, with a user's numbers cut to what msgpack can hold."""
     numbers = {"depth": progress.depth, "score": progress.score, "nodes": progress.nodes}
     return {name: _held(number) for name, number in numbers.items()} | {"line": progress.line}
 
@@ -43,7 +43,9 @@ def _held(number: int) -> int:
 
 
 class TableBots:
-    """A bot remembers from one search to the next.
+    """Holds the bots of one table.
+
+    A bot remembers from one search to the next.
 
     A plain built-in one is made when its seat first thinks. Others may be slow to make, or not fit
     the table, so they are made here, off the clock.
@@ -103,7 +105,10 @@ class TableBots:
         on_progress: Callable[[Progress], None],
         new_game: bool,
     ) -> dict[str, Any]:
-        """One bot's searches run in the order given. The callables run on another thread."""
+        """Ask a seat's bot for its action.
+
+        One bot's searches run in the order given. The callables run on another thread.
+        """
         index = seat % self._table.bot_count
 
         def search() -> dict[str, Any]:

@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 
 
 def in_thread(work: Callable[[], Result]) -> "asyncio.Future[Result]":
-    """A thread of its own: in a pool, one client's long searches would hold up another's."""
+    """Run work on a new thread. In a pool, one client's long searches would hold up another's."""
     future: Future[Result] = Future()
 
     def run() -> None:

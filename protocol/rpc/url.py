@@ -15,7 +15,7 @@ def is_url(text: str) -> bool:
 
 
 def parse_url(url: str) -> tuple[Address, dict[str, Any]]:
-    """The address, and the options of ``open``. Those that look like whole numbers become such."""
+    """Split a URL into the address and the options of ``open``, with whole numbers converted."""
     path, _, query = url[len(SCHEME) :].partition("?")
     place, _, bot = path.partition("/")
     options: dict[str, Any] = {}

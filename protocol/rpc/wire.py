@@ -42,7 +42,7 @@ def new_packer() -> Any:
 
 
 def error_message(call_id: int | None, error: Exception) -> list[Any]:
-    """A response; or, when no request is to blame, the notification ``error``."""
+    """Make an error response, or the notification ``error`` if no request is to blame."""
     codes = (
         (IllegalMoveError, Code.ILLEGAL_MOVE),
         (LimitError, Code.OVER_LIMIT),
@@ -64,7 +64,7 @@ class Splitter:
         self._start = 0
 
     def split(self, chunk: bytes) -> Iterator[bytes]:
-        """After an InputError the stream has no more meaning."""
+        """Yield the messages that a chunk completes. After an InputError the stream is unusable."""
         self.pending += chunk
         self._skipper.feed(chunk)
         while self.pending:
@@ -90,7 +90,7 @@ class Splitter:
 
 
 def request_id(message: bytes | bytearray) -> int | None:
-    """Of a request of which only the beginning is readable."""
+    """Find the id of a request of which only the beginning is readable."""
     head = msgpack.Unpacker(max_buffer_size=_HEAD_BYTES)
     head.feed(message[:_HEAD_BYTES])
     try:

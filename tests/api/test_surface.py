@@ -16,6 +16,19 @@ SNAPSHOT = Path(__file__).with_name("surface.txt")
 ROOT = Path(__file__).parents[2]
 _FILES = sorted(path for name in ("api", "arrays") for path in ROOT.glob(f"bots/*/{name}.py"))
 PUBLIC_MODULES = ["entrant.api", *(f"entrant.bots.{p.parent.name}.{p.stem}" for p in _FILES)]
+# Users hold these too, though they import them from none of the modules above.
+RETURNED = {
+    "engines.halite.pieces": ["Event"],
+    "engines.nero.rules": ["Life", "Unit"],
+    "envs": [
+        *("aec_env", "export_policy", "parallel_env"),
+        *("SimultaneousEnv", "SingleEnv", "TurnBasedEnv", "VectorEnv"),
+    ],
+}
+SUMMARY = r"[A-Z`].{8,}[.:]"
+NO_VERB = (
+    r"`|(A|An|The|It|Its|This|Each|One|No|None|By|For|From|In|Of|With|As|Whether|What|Raises) "
+)
 
 
 def is_ours(value):
@@ -33,11 +46,7 @@ def public_names():
     for name in PUBLIC_MODULES:
         module = import_module(name)
         for key in sorted(getattr(module, "__all__", None) or own_names(module)):
-            yield f"{name}.{key}", (value := getattr(module, key))
-            for kind in filter(is_ours, value.__mro__) if inspect.isclass(value) else ():
-                for member in sorted(each for each in vars(kind) if not each.startswith("_")):
-                    if not type(vars(kind)[member]).__module__.endswith("deprecation"):
-                        yield f"{name}.{key}.{member}", getattr(value, member)
+            yield from members(f"{name}.{key}", getattr(module, key))
 
 
 def line(name, value):
@@ -58,16 +67,44 @@ def test_the_api_is_that_of_the_snapshot():
     assert surface() == SNAPSHOT.read_text().splitlines()
 
 
-def test_every_public_name_starts_its_docstring_with_a_summary():
-    def lacks_summary(name, value):
-        if not (inspect.isclass(value) or inspect.isroutine(value) or isinstance(value, property)):
-            return False
-        if inspect.isclass(value) and not is_ours(value):  # an alias of a built-in type
-            return False
-        summary = (inspect.getdoc(value) or "").partition("\n")[0]
-        return not re.fullmatch(r"[A-Z`].{8,}[.:]", summary)
+def members(name, value):
+    yield name, value
+    for kind in filter(is_ours, value.__mro__) if inspect.isclass(value) else ():
+        for member in sorted(each for each in vars(kind) if not each.startswith("_")):
+            if not type(vars(kind)[member]).__module__.endswith("deprecation"):
+                yield f"{name}.{member}", getattr(value, member)
 
-    assert [name for name, value in public_names() if lacks_summary(name, value)] == []
+
+def lacks_summary(value):
+    """A function's summary starts with a verb. One that another library wrote does not count."""
+    if inspect.isclass(value) and not is_ours(value):  # an alias of a built-in type
+        return False
+    if inspect.isroutine(value):
+        summary = (value.__doc__ or "").partition("\n")[0]
+        return not re.fullmatch(SUMMARY, summary) or bool(re.match(NO_VERB, summary))
+    if inspect.isclass(value) or isinstance(value, property) or inspect.isgetsetdescriptor(value):
+        return not re.fullmatch(SUMMARY, (value.__doc__ or "").partition("\n")[0])
+    return False
+
+
+def test_every_public_name_starts_its_docstring_with_a_summary():
+    assert [name for name, value in public_names() if lacks_summary(value)] == []
+
+
+@pytest.mark.parametrize("module", RETURNED)
+def test_so_does_what_the_public_names_return(module):
+    loaded = pytest.importorskip(f"entrant.{module}", exc_type=ImportError)
+    found = [pair for name in RETURNED[module] for pair in members(name, getattr(loaded, name))]
+    assert [name for name, value in found if lacks_summary(value)] == []
+
+
+@pytest.mark.parametrize("text", [None, "By y, x and plane.", "``net`` is that file.", "Return it"])
+def test_a_footnote_is_no_summary(text):
+    def function():
+        pass
+
+    function.__doc__ = text
+    assert lacks_summary(function)
 
 
 @pytest.mark.parametrize("name", ["", ".bots", ".engines", ".listing", ".matches"])
@@ -77,7 +114,7 @@ def test_the_examples_in_the_docstrings_run(name):
 
 
 def test_the_guide_lists_every_name_and_its_examples_run():
-    guide = (ROOT / "docs" / "python-api.md").read_text()
+    guide = (ROOT / "docs/reference/python-api.md").read_text()
     for example in re.findall(r"(?s)```python\n(.*?)```", guide):
         exec(example, {"__name__": "example"})
     assert [name for name in import_module("entrant.api").__all__ if f"`{name}" not in guide] == []

@@ -13,11 +13,14 @@ from entrant.arena.cluster.cache import Cache
 from entrant.arena.players import parse_spec
 from entrant.base.errors import InputError
 
+PROGRAM = "cmd" if os.name == "nt" else "env"  # one that the system has on its PATH
+
 
 @pytest.fixture(autouse=True)
 def here(tmp_path, monkeypatch):
     (tmp_path / "home" / "work").mkdir(parents=True)
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path / "home" / "work")
     return Path.cwd()
 
@@ -67,7 +70,7 @@ def test_the_files_that_a_bots_code_quotes_go_too(send, here, sandboxed):
 
 
 @pytest.mark.parametrize("folder", ["..", "../Downloads"])
-@pytest.mark.parametrize("spec", ["{0}/bot.py:Bot", "env {0}/bot.py --logs={0}"])
+@pytest.mark.parametrize("spec", ["{0}/bot.py:Bot", PROGRAM + " {0}/bot.py --logs={0}"])
 def test_a_home_is_not_sent_whole(send, folder, spec):
     make(f"{folder}/bot.py", text="import helper")
     make(f"{folder}/helper.py", f"{folder}/diary.txt")
@@ -89,7 +92,7 @@ def test_a_sandboxed_player_takes_only_what_it_may_see(send, here):
 
 
 def test_a_program_is_proven_only_where_it_has_played(send):
-    player = parse_spec("gomoku", "env")
+    player = parse_spec("gomoku", PROGRAM)
     player.proven = True
     assert [send(player)[0].proven for _ in range(2)] == [False, True]
 
@@ -149,7 +152,7 @@ def test_a_run_keeps_to_its_first_copy(tmp_path):
 def test_too_many_files_are_refused(send, monkeypatch):
     monkeypatch.setattr(packing, "MAX_SENT_FILES", 5)
     make("bot/bot.py", *(f"bot/data/{number}" for number in range(5)))
-    with pytest.raises(InputError, match=r"Bot cannot be sent .* limit of 5 in .*bot/data"):
+    with pytest.raises(InputError, match=r"Bot cannot be sent .* limit of 5 in .*bot.data"):
         send(parse_spec("gomoku", "bot/bot.py:Bot"))
 
 

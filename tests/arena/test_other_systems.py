@@ -8,14 +8,16 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from engine_process import PATIENCE
+from engine_process import PATIENCE, entrant
 from packaging.requirements import Requirement
 
 from entrant.arena import executors, players, process
+from entrant.base.errors import InputError
 from entrant.engines.core.clock import now
 from entrant.protocol.channel import PeerError
 
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
+PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
 WITHOUT_ONNXRUNTIME = (
     "import sys; sys.modules['onnxruntime'] = None\n"
     "from entrant.cli.main import main; sys.exit(main())"
@@ -106,6 +108,19 @@ def test_the_program_on_the_path_is_the_one_that_runs(name, tmp_path, monkeypatc
 
 
 @windows_only
+@pytest.mark.parametrize("word", ["bot.py", "./bot.py", "bots/notes.txt"])
+def test_a_file_that_windows_cannot_start_is_no_program(word, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATHEXT", ".EXE;.BAT;.PY")
+    Path("bots").mkdir()
+    Path(word).write_text("print()")
+    Path("bots/run.bat").write_text("@echo mine\n")
+    with pytest.raises(InputError, match=r"name its class|is not a bot"):
+        players.parse_spec("gomoku", word)
+    assert players.parse_spec("gomoku", "bots/run").name == "run"
+
+
+@windows_only
 def test_more_jobs_than_windows_allows_are_cut_down():
     said = []
     with executors.open_pool(62, say=said.append) as pool:
@@ -117,6 +132,19 @@ def test_a_refused_connection_names_its_cause(run):
         deaf.bind(("127.0.0.1", 0))
         status, _, error = run("connect", f"127.0.0.1:{deaf.getsockname()[1]}")
     assert status == 2 and "refused" in error
+
+
+@pytest.mark.parametrize("command", ["serve --listen 127.0.0.1:{}", "engine nero --port {}"])
+def test_a_taken_port_names_its_cause(command):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = entrant(*command.format(taken.getsockname()[1]).split())
+    assert done.returncode == 2 and done.stderr.endswith(": Address already in use\n"), done.stderr
+
+
+def test_the_extra_bundle_does_not_downgrade_a_kaggle_users_package():
+    extras = PROJECT["optional-dependencies"]
+    (kaggle,) = (Requirement(each) for each in extras["bundle"] if "kaggle" in each)
+    assert "1.12.0" in kaggle.specifier and "99.0" in kaggle.specifier
 
 
 @pytest.mark.parametrize(
@@ -131,10 +159,9 @@ def test_a_refused_connection_names_its_cause(run):
     ],
 )
 def test_onnxruntime_is_required_where_it_has_a_wheel(python, system, machine, kernel, wanted):
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
     place = {"python_version": python, "sys_platform": system, "platform_machine": machine}
     place["platform_version"] = f"Darwin Kernel Version {kernel}" if kernel else ""
-    needs = [each for each in map(Requirement, project["dependencies"]) if "onnx" in each.name]
+    needs = [each for each in map(Requirement, PROJECT["dependencies"]) if "onnx" in each.name]
     assert any(each.marker.evaluate(place) for each in needs) == wanted
 
 

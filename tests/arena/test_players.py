@@ -40,7 +40,7 @@ def test_each_kind_of_player(tmp_path):
         (["defualt"], "'defualt' is not a bot"),
         (["a=default", "a=random"], "two players are named 'a'"),
         (["a="], "empty"),
-        (["engine 'open"], "no closing quotation"),
+        (['engine "open'], "no closing quotation"),
     ],
 )
 def test_refusals(texts, cause):

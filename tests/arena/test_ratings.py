@@ -46,14 +46,38 @@ def test_the_winner_and_those_who_win_little_have_ratings_and_the_table_is_ranke
     lines = standings_table(results).splitlines()
     assert [line[0] for line in lines[1:6]] == list("abced")
     assert lines[8].split() == ["1", "a", "-", "4/4", "4/4", "2/4", "4/4"]
-    assert lines[9].split()[:5] == ["2", "b", "0/4", "-", "3/4"] and "sweep" not in lines[-1]
+    assert lines[9].split()[:5] == ["2", "b", "0/4", "-", "3/4"] and "wider" not in lines[-1]
 
 
 def test_a_clean_sweep_gives_a_lead_that_grows_with_its_length_and_a_note():
     short, long = (pairs("ab", [("b", "a", 1, 1)] * groups) for groups in (5, 50))
     lows = [results["players"][1]["rating_interval"][0] for results in (short, long)]
     assert 0 < lows[0] < lows[1] and long["players"][1]["rating_error"] > 200
-    assert standings_table(long).endswith("may be wider than the intervals say: b; a")
+    note = standings_table(long).splitlines()[-1]
+    assert note.startswith("one side won every game between these sets of players, so")
+    assert note.endswith("may be wider than the intervals say: b; a")
+
+
+def test_the_elo_interval_of_a_clear_win_leaves_out_zero():
+    results = pairs("ab", [("a", "b", 1, 1)] * 7 + [("a", "b", 1, 0)] * 3)
+    a, b = results["players"]
+    assert (a["wins"], a["losses"], a["elo"]) == (17, 3, 301.3)
+    assert a["elo_error"] > a["elo"]
+    assert a["elo_interval"] == pytest.approx([154, 838], abs=1)
+    assert b["elo_interval"] == [-end for end in reversed(a["elo_interval"])]
+    assert "+301 (+154 to +838)" in standings_table(results)
+
+
+def test_elo_follows_the_score_when_groups_differ_in_size():
+    standings = Standings(MatchConfig(list("abcd"), 4, 60, "ladder"))
+    number = 1
+    for players, points in [((0, 1), (0, 1)), ((0, 1, 2, 3), (1, 2 / 3, 1 / 3, 0))] * 10:
+        for turn in range(len(players)):
+            seated, earned = (each[turn:] + each[:turn] for each in (players, points))
+            standings.add(game(seated, earned, number + turn, number))
+        number += len(players)
+    a = standings.summary()["players"][0]
+    assert (a["score"], a["elo"]) == (0.6667, 120.4)
 
 
 def test_new_keys_follow_the_old_ones():

@@ -12,7 +12,7 @@ from entrant.bots.model import save_model
 from entrant.bots.settings import values_of
 from entrant.training.parameters import Parameter, tunable
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs/design"
 TABLES = [
     ("hive", ["default", "tables", "original"]),
     ("gomoku", ["default", "tables"]),

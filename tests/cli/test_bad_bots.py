@@ -8,9 +8,9 @@ import time
 import psutil
 import pytest
 from engine_process import ENTRANT, PATIENCE, entrant
-from processes import lines_in, living, script, start, wait_until
+from processes import KILLED, lines_in, living, script, start, wait_until
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the bots use POSIX signals")
+from entrant.arena.players import split_command
 
 SHORT = ["--setup", "o15", "--max-moves", 8]
 
@@ -30,8 +30,8 @@ def match(fault, tmp_path, *flags):
 @pytest.mark.parametrize(
     ("fault", "flags", "cause"),
     [
-        ("crashes", [], "was ended by signal 9"),
-        ("crashes-with-children", ["--depth", 1], "was ended by signal 9"),
+        ("crashes", [], KILLED),
+        ("crashes-with-children", ["--depth", 1], KILLED),
         ("hangs", ["--margin", 0.4], "gave no answer within 0.5 s"),
         ("hangs-with-children", ["--clock", "0.2+0.01", "--margin", 0.3], "gave no answer"),
         ("floods-stdout", ["--depth", 1], "wrote 100000 lines"),
@@ -51,17 +51,18 @@ def test_a_bad_bot_costs_one_game_at_a_time(tmp_path, fault, flags, cause):
 
 
 def test_a_bot_that_never_reads_cannot_block_the_arena(tmp_path):
-    flags = [f"--option=bad:key{n}={'x' * 50_000}" for n in range(4)]
+    size = 7000 if sys.platform == "win32" else 50_000  # its pipes and command lines are smaller
+    flags = [f"--option=bad:key{n}={'x' * size}" for n in range(4)]
     forfeits, log = match("never-reads", tmp_path, *flags, "--games", 1)
     assert forfeits == [1, 0] and "bad does not read its input" in log
 
 
-def test_a_slow_start_has_its_own_limit(tmp_path):
-    players = ["random", "sh -c 'sleep 1; exec " + script("bad_bot.py", "none", os.devnull) + "'"]
+def test_a_slow_start_has_its_own_limit():
+    players = ["random", "late=" + script("bad_bot.py", "starts-late", os.devnull)]
     flags = [*SHORT, "--games", 1, "--time", 0.01, "--margin", 0.9]
     assert "forfeit" not in entrant("match", "gomoku", *players, *flags).stderr
     assert (
-        "sh gave no answer"
+        "late gave no answer"
         in entrant("match", "gomoku", *players, *flags, "--start-time=0.9").stderr
     )
 
@@ -74,10 +75,11 @@ def test_odd_bytes_and_children_cost_nothing(tmp_path, fault):
 def test_the_command_in_a_forfeit_repeats_that_game(tmp_path):
     _, log = match("cheats", tmp_path, "--out", tmp_path / "run")
     command = [line for line in log.splitlines() if "to repeat it" in line][1].partition(": ")[2]
-    again = entrant(*shlex.split(command)[1:])
+    again = entrant(*split_command(command)[1:])
     assert again.stderr.startswith("game 1 of 1: good 1, bad 0 (forfeit at move 4: bad moved")
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("whole_group", [False, True])
 @pytest.mark.parametrize("number", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
 def test_no_process_outlives_the_arena(tmp_path, number, whole_group):
@@ -91,6 +93,7 @@ def test_no_process_outlives_the_arena(tmp_path, number, whole_group):
     assert len(everyone) > 5 and "Traceback" not in log
 
 
+@pytest.mark.posix
 def test_a_bot_that_cannot_restart_only_forfeits(tmp_path):
     once = tmp_path / "once"
     once.write_text(f'#!/bin/sh\nrm "$0"\nexec {script("bad_bot.py", "crashes", os.devnull)}')
@@ -99,6 +102,7 @@ def test_a_bot_that_cannot_restart_only_forfeits(tmp_path):
     assert done.returncode == 0 and "once failed to restart: cannot run" in done.stderr
 
 
+@pytest.mark.posix
 def test_suspending_the_arena_forfeits_nobody(tmp_path):
     log = tmp_path / "log"
     players = ["default", "logged=" + shlex.join([*ENTRANT, "engine", "gomoku", "--log", str(log)])]

@@ -321,7 +321,8 @@ def test_training_gives_the_model_that_it_gives_here(here, remotely, command, ma
 @pytest.mark.parametrize(
     "command",
     [
-        "hive nnue --generations=1 --games=2 --nodes=50 --epochs=1 --gate-games=2 --gate-nodes=20",
+        "hive nnue --generations=2 --games=2 --nodes=50 --epochs=1 --gate-games=2 --gate-nodes=20"
+        " --relabel=1",
         "gomoku dqn --size=7 --hidden=8 --steps=50 --train-every=50 --test-games=2 --simulations=5",
         "gomoku alphazero --size=7 --blocks=1 --channels=8 --teacher-rounds=1 --teacher-games=2"
         " --teacher-nodes=100 --rounds=2 --games=2 --gate-games=2 --simulations=5 --steps=2",

@@ -77,7 +77,9 @@ def feed(record, player, seat):
 
 
 def test_the_same_bot_agrees_with_its_record(run, bot):
-    assert feed(run[0], f"{bot}:Bot", 0)[:2] == (0, {"departures": []})
+    status, found, stderr = feed(run[0], f"{bot}:Bot", 0)
+    assert (status, found) == (0, {"departures": []})
+    assert "warning: in the recorded game, the bot in seat 2 (from 1)" in stderr
 
 
 @pytest.mark.slow
@@ -93,7 +95,7 @@ def test_a_fallback_that_agrees_with_the_record_is_still_shown(run, bot):
     status, found, stderr = feed(run[0], f"{bot}:Fails", 1)
     assert (status, found["departures"]) == (1, [])
     assert [each["move"] for each in found["fallbacks"]] == [run[1]["move"]]
-    assert "in choose" in stderr
+    assert "in choose" in stderr and "and failed once;" in stderr
 
 
 def test_a_reported_failure_is_raised_again(run, bot):

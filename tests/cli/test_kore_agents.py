@@ -35,7 +35,7 @@ def archive(path, files):
 
 def submission(folder, text):
     (folder / "helper.py").write_text(HELPER)
-    (folder / "main.py").write_text(text)
+    (folder / "main.py").write_text(text, "utf-8")
     return folder / "main.py"
 
 

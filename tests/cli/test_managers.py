@@ -37,7 +37,9 @@ def engine(game, text, *flags):
 @pytest.mark.parametrize("game", SEARCHES)
 def test_a_search_that_the_end_of_input_cuts_says_so_once(game):
     done = engine(game, SEARCHES[game])
-    assert done.returncode == 0 and done.stderr.count("--finish-searches") == 1
+    # On Windows, Gomoku takes any two pipes for a GUI's, and sends warnings as MESSAGE lines.
+    said = done.stdout if (sys.platform, game) == ("win32", "gomoku") else done.stderr
+    assert done.returncode == 0 and said.count("--finish-searches") == 1
 
 
 @pytest.mark.parametrize("game", SEARCHES)

@@ -54,6 +54,17 @@ def test_a_seeded_match_repeats_whatever_the_number_of_jobs(tmp_path):
     assert games[0] == games[1] and len(games[0]) == 4
 
 
+def test_a_long_traceback_is_shown_from_the_start_of_a_frame(tmp_path):
+    calls = "".join(f"def f{n}():\n    return 1 + f{n + 1}()\n" for n in range(5))
+    (tmp_path / "bot.py").write_text(
+        f"{calls}class Bot:\n    def choose(self, board, turn):\n        f0()"
+    )
+    players = [f"{tmp_path / 'bot.py'}:Bot", "random"]
+    done = entrant("match", "hive", *players, "--games=1", "--max-moves=12")
+    _, first, *_, last = [line for line in done.stderr.splitlines() if line.startswith("  Bot: ")]
+    assert first.startswith('  Bot:   File "') and last.startswith("  Bot: NameError")
+
+
 def test_a_round_robin_with_the_example_bot_and_a_move_cap():
     example = f"{TESTS.parent / 'examples' / 'hive_bot.py'}:Besieger"
     players = ["random", example, "original"]
@@ -71,7 +82,7 @@ def test_a_match_shows_and_saves_the_failures_of_a_users_bot(tmp_path):
     players = [f"{tmp_path / 'bot.py'}:Bot", "random"]
     done = entrant("match", "hive", *players, "--games=1", "--max-moves=40", "--out", tmp_path)
     assert "  Bot: ZeroDivisionError" in done.stderr
-    assert done.stdout.endswith("warning: in 1 games, fallback moves stood in for Bot\n")
+    assert done.stdout.endswith("warning: in 1 game, fallback moves stood in for Bot\n")
     assert [path.name for path in tmp_path.glob("*.log")] == ["game-0001-seat-1.log"]
 
 

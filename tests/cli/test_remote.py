@@ -105,6 +105,7 @@ def test_a_gui_can_cancel_and_leave_but_names_no_file():
         assert engine.finish() == (0, "")
 
 
+@pytest.mark.posix  # since the end is a SIGTERM
 def test_a_plain_socket_needs_no_bridge_and_the_end_takes_its_engine():
     with (
         listener("engine", "gomoku") as engine,

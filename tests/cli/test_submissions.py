@@ -11,12 +11,11 @@ from engine_process import entrant as real_entrant
 from in_process import entrant
 from processes import start, wait_until
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the programs are scripts")
-
 BRAIN = (
     f"#!{sys.executable}\n" + (Path(__file__).parents[1] / "support/fake_gomocup.py").read_text()
 )
 BRAIN = BRAIN.replace("[*sys.argv[1:], None][:2]", "open('fault.txt').read(), None")
+A, B = ("a.exe", "b.exe") if sys.platform == "win32" else ("a", "b")
 KIT = {
     "MyBot.py": "import hlt\nopen('bot.log', 'w')\n" + IDLE_HALITE.format(""),
     "hlt/__init__.py": "",
@@ -30,6 +29,7 @@ def forfeits(folder, *words):
     return {each["name"]: each["forfeits"] for each in json.loads(done.stdout)["players"]}
 
 
+@pytest.mark.posix  # since the programs are scripts
 def test_a_gomocup_zip_plays_with_the_program_for_the_rule_and_its_data(tmp_path):
     files = {"pbrain-a": "#!/bin/sh\nexit 1", "pbrain-a_renju": BRAIN, "fault.txt": "none"}
     files = {f"Rival/{name}": text for name, text in files.items()}
@@ -56,7 +56,7 @@ def test_a_halite_kit_plays_as_a_zip_a_folder_or_its_first_file(tmp_path):
     ("game", "files", "cause"),
     [
         ("gomoku", {"readme.txt": ""}, "a.zip: it holds no executable, such as pbrain-NAME.exe"),
-        ("hive", {"a": "#!", "b": "#!"}, "a.zip: it holds several programs (a, b)"),
+        ("hive", {A: "#!", B: "#!"}, f"a.zip: it holds several programs ({A}, {B})"),
         ("halite", {"MyBot.cpp": ""}, "a.zip: MyBot.cpp must be built first"),
         ("halite", {"../MyBot.py": ""}, "a.zip: "),
     ],

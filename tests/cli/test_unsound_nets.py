@@ -26,7 +26,8 @@ def net_with(path, game, weight):
 def test_an_engine_refuses_a_net_of_nans(tmp_path, game):
     pipes = ["--stdio"] * (game == "nero")
     done = entrant("engine", game, *pipes, "--model", net_with(tmp_path, game, np.nan))
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "not finite" in done.stderr
+    error = done.stderr.removeprefix("Failed to create DXGI factory.\n")  # onnxruntime, under wine
+    assert (done.returncode, error.count("\n")) == (2, 1) and "not finite" in error
 
 
 @pytest.mark.parametrize("game", NETS)

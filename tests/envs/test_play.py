@@ -1,5 +1,6 @@
 """Whatever a mask allows is legal, and a batched game equals the plain one step for step."""
 
+import time
 from random import Random
 
 import numpy as np
@@ -373,6 +374,21 @@ def test_a_class_that_derives_from_a_compiled_opponent_plays_its_own_way():
 
     *_, (_, env) = against("kore", Idle, 3, 0)
     assert env.state().banks()[1] == 500
+
+
+def test_a_step_waits_for_slow_threads_and_wakes_sleeping_ones():
+    class Slow:
+        def choose(self, board, turn):
+            time.sleep(0.005)  # longer than a thread spins
+            return board.legal_moves()[0]
+
+    envs = [VectorEnv("gomoku", 6, opponent=Slow, seat=0, threads=n) for n in (1, 3)]
+    masks = [env.reset(seed=1)[1]["action_mask"] for env in envs]
+    for pause in 0, 0.01, 0, 0:
+        time.sleep(pause)
+        steps = [env.step(mask.argmax(1)) for env, mask in zip(envs, masks, strict=True)]
+        masks = [step[4]["action_mask"] for step in steps]
+        assert (steps[0][0] == steps[1][0]).all() and (masks[0] == masks[1]).all()
 
 
 def test_threads_do_not_share_a_bot():

@@ -28,7 +28,7 @@ def misbehave():
         spawn(start_new_session=True)
         spawn(env={"PATH": os.environ["PATH"]})
     if fault in ("crashes", "crashes-with-children"):
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), 9)  # which on Windows exits with that status
     if fault == "eats-memory":
         spawn("meal = b'x' * (200 << 20)")
     if fault in ("hangs", "hangs-with-children", "eats-memory"):
@@ -43,6 +43,8 @@ def misbehave():
 
 
 note(os.getpid())
+if fault == "starts-late":
+    time.sleep(1)
 if fault == "never-reads":
     print("OK", flush=True)
     time.sleep(600)

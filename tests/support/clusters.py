@@ -78,7 +78,7 @@ def pretending(module, name, version):
 
 
 def make_certificates(folder):
-    """Run the commands of docs/clusters.md. Returns the authority's, ours, and our key."""
+    """Run the commands of docs/how-to/clusters.md. Returns the authority's, ours, and our key."""
     if not shutil.which("openssl"):
         pytest.skip("openssl is needed to make the certificates")
     folder.mkdir()

@@ -2,16 +2,21 @@
 
 import subprocess
 import sys
+import sysconfig
+from pathlib import Path
 
 from entrant.arena.process import PlayerProcess
 from entrant.engines.core.clock import now
 
 ENTRANT = [sys.executable, "-P", "-m", "entrant.cli"]
+SCRIPTS = Path(sysconfig.get_path("scripts"))  # where entrant-uhp and pbrain-entrant are
 PATIENCE = 60  # seconds: long enough for any machine, so that only a hang fails
 
 
 def entrant(*arguments, stdin="", **options):
     command = [*ENTRANT, *map(str, arguments)]
+    if stdin and not stdin.isascii():  # engines read UTF-8, which is not Windows' usual encoding
+        options = {"encoding": "utf-8", **options}
     return subprocess.run(
         command, input=stdin, capture_output=True, text=True, timeout=2 * PATIENCE, **options
     )

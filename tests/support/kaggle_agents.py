@@ -52,7 +52,7 @@ GAMES = {
 
 def write(folder, name, text):
     (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
+    path.write_text(text, "utf-8")
     return str(path)
 
 

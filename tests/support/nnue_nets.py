@@ -1,4 +1,4 @@
-"""Random integer nets, and the arithmetic of docs/nnue.md in plain numpy."""
+"""Random integer nets, and the arithmetic of docs/design/nnue.md in plain numpy."""
 
 import numpy as np
 

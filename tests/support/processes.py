@@ -1,6 +1,5 @@
 """Helpers for tests that start and stop real runs."""
 
-import shlex
 import subprocess
 import sys
 import time
@@ -10,10 +9,14 @@ from pathlib import Path
 import psutil
 from engine_process import ENTRANT, PATIENCE
 
+from entrant.arena.players import join_command
+
+# How a match reports a player that has run os.kill(os.getpid(), 9).
+KILLED = "exited with status 9" if sys.platform == "win32" else "was ended by signal 9"
+
 
 def python_command(*arguments):
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return join([sys.executable, *map(str, arguments)])
+    return join_command([sys.executable, *map(str, arguments)])
 
 
 def script(name, *arguments):

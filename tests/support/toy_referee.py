@@ -6,13 +6,15 @@ Its arguments are a mode, the seed and the players. The mode "jar" takes cg-brut
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import time
 
 
 def number_of(command):
-    done = subprocess.run(shlex.split(command), capture_output=True, text=True)
+    program, *arguments = shlex.split(command)
+    done = subprocess.run([shutil.which(program), *arguments], capture_output=True, text=True)
     return None if done.returncode else float(done.stdout)
 
 

@@ -43,9 +43,11 @@ _SKELETON = """<!doctype html>
 def page_text(
     kind: str, title: str, data: dict[str, object], scripts: Sequence[str], stamp: str = ""
 ) -> str:
-    """``kind`` names the page's own HTML, CSS and script; the other ``scripts`` come before that.
+    """Assemble a page that needs no other file.
 
-    The policy lets the browser run only that script and style, and fetch nothing.
+    ``kind`` names the page's own HTML, CSS and script, and the other ``scripts`` come before that
+    one. The content security policy lets the browser run only that script and style, and fetch
+    nothing.
     """
     style = _asset("base.css") + _asset(f"{kind}.css")
     script = "\n".join(_asset(name) for name in ("dom.js", *scripts, f"{kind}.js"))
@@ -67,7 +69,7 @@ def page_text(
 
 
 def packed(data: object) -> str:
-    """Bulky data, as ``unpack`` in dom.js takes it."""
+    """Compress bulky data into the text that ``unpack`` in dom.js reads."""
     return base64.b64encode(gzip.compress(_json(data).encode(), 4, mtime=0)).decode()
 
 
@@ -78,7 +80,7 @@ def board_scripts(game: str) -> list[str]:
 
 
 def require_page_path(path: Path, source: Path) -> None:
-    """A page may replace another page, but never a record or the like."""
+    """Refuse to write a page over a record, or over any other file that is not a page."""
     if path.exists() and not is_stream(path):
         is_page = path.suffix.lower() in (".html", ".htm") or not path.stat().st_size
         if not (path.is_file() and is_page) or (source.exists() and path.samefile(source)):

@@ -24,7 +24,7 @@ _STAMP = re.compile(rb'data-stamp="[0-9a-f]{32}"')
 
 
 class GamePage(NamedTuple):
-    """One to be written."""
+    """Describes one replay page that is to be written."""
 
     entry: Entry
     record: Path | None
@@ -33,7 +33,10 @@ class GamePage(NamedTuple):
 
 
 def game_pages(folder: RunFolder, entries: list[Entry], home: Path, most: int) -> list[GamePage]:
-    """They go in a folder beside the page. Forfeits come first, then fallbacks, then late games."""
+    """Choose the games that get a replay page, in a folder beside the run's page.
+
+    Games with forfeits come first, then games with fallbacks, then the latest games.
+    """
     judged = (entry for entry in entries if not entry.void)
     chosen = sorted(judged, key=lambda e: (any(e.forfeited), any(e.warned), e.game), reverse=True)
     shelf = _shelf(home)
@@ -44,7 +47,7 @@ def game_pages(folder: RunFolder, entries: list[Entry], home: Path, most: int) -
 
 
 def write_game_pages(pages: list[GamePage], jobs: int) -> Iterator[tuple[GamePage, str | None]]:
-    """Each as it is done, with the reason why its record could not be shown."""
+    """Write the replay pages, and yield each as it is done, with the reason if it failed."""
     if jobs == 1:
         yield from ((page, _write_game_page(page)) for page in pages)
         return
@@ -53,7 +56,7 @@ def write_game_pages(pages: list[GamePage], jobs: int) -> Iterator[tuple[GamePag
 
 
 def _write_game_page(page: GamePage) -> str | None:
-    """A page that was made from the same record is left as it is."""
+    """Write one replay page unless it is up to date, and return the reason if that fails."""
     if page.record is None:
         return f"game {page.entry.game} has no record"
     try:
@@ -86,7 +89,7 @@ def _shelf(home: Path) -> Path:
 def ratings_page(
     folder: RunFolder, standings: Standings, entries: list[Entry], pages: list[GamePage]
 ) -> str:
-    """``pages`` are those that exist."""
+    """Make a run's page, with links to the replay ``pages`` that were written."""
     links = {
         page.entry.game: f"{_address(page.path.parent.name)}/{page.path.name}" for page in pages
     }

@@ -55,7 +55,7 @@ class Analyst(NamedTuple):
 
 @dataclass
 class ReplayData:
-    """A frame is a position. The first is the start."""
+    """Holds what the page shows of one game. A frame is a position, and the first is the start."""
 
     game: str
     unit: str  # what the game counts: move, turn, step or tick
@@ -78,14 +78,14 @@ class ReplayData:
     accuracy: list[dict[str, Any]] = field(default_factory=list)  # by seat
 
     def frame_of(self, notice: Notice) -> int:
-        """The first frame at or after the place that it names; the last if it names none."""
+        """Find the first frame at or after the place that a notice names, or else the last."""
         found = re.search(rf"^the start|\b{self.unit} ([0-9]{{1,9}})\b", notice.text)
         later = (at for at, n in enumerate(self.numbers) if found and n >= int(found[1] or 0))
         return next(later, len(self.numbers) - 1)
 
 
 def called(sides: Sequence[Side], seat: int) -> str:
-    """Its name, and its role too if another side has that name."""
+    """Return a side's name, with its role too if another side has the same name."""
     name, role, _ = sides[seat]
     return f"{name} ({role})" if [side.name for side in sides].count(name) > 1 else name
 
@@ -97,7 +97,7 @@ def verdict(sides: Sequence[Side], otherwise: str, ending: str | None = None) ->
 
 
 def score_chart(title: str, rows: Iterable[Sequence[Value]], card: str = "") -> Chart:
-    """``rows`` has a value for each side, at each frame."""
+    """Make a chart from ``rows``, which has a row for each frame and a value for each side."""
     return Chart(title, list(zip(*rows, strict=True)), card=card)
 
 
@@ -106,7 +106,11 @@ def clock_charts(
     unit: str,
     left: Sequence[Sequence[float | None]] = (),
 ) -> list[Chart]:
-    """By side, then by frame: the time that led to it, and any that was then left on a clock."""
+    """Make the charts of the players' time.
+
+    ``seconds`` is the time that led to each frame, and ``left`` what then remained on the clock.
+    Both are indexed by side, and then by frame.
+    """
     charts = []
     if any(each is not None for side in left for each in side):
         charts.append(Chart("Clock: time left", left, "s", "time left"))
@@ -125,14 +129,14 @@ def clock_charts(
 def seconds_by_frame(
     seconds: Sequence[Sequence[float]], seats: int, frames: int
 ) -> list[list[float | None]]:
-    """From the times of a game in which every seat answers on every turn, until it is out."""
+    """Align the seats' times with the frames, in a game where all seats answer every turn."""
     known = [*seconds, *[[]] * seats][:seats]
     return [[None, *side, *[None] * frames][:frames] for side in known]
 
 
 @contextmanager
 def as_far_as_readable(notices: list[Notice]) -> Iterator[None]:
-    """A record that has left the rules may turn to nonsense, and the page then ends there."""
+    """End the page with a notice, if a record that has broken the rules becomes unreadable."""
     try:
         yield
     except InputError as error:

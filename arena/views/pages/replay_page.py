@@ -37,7 +37,9 @@ def replay_page(
     stamp: str = "",
     reviews: Sequence[Iterable[MoveReview]] | None = None,
 ) -> str:
-    """``entry`` is the game in its run's journal, and ``home`` a link to that run's page.
+    """Make the page that replays a file's games.
+
+    ``entry`` is the game in its run's journal, and ``home`` a link to that run's page.
 
     ``reviews`` has the reviewed moves of each game, from which the page also takes each side's
     accuracy. Without it, a turn-based game gets a quick review.

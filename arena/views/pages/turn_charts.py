@@ -73,7 +73,7 @@ def analysis(replay_data: ReplayData, analyst: Analyst) -> Chart:
 
 
 def _if_sure(move: MoveReview, opening: int) -> MoveReview:
-    """Drop the mark of a set opening's move, and one that so short a search may only imagine."""
+    """Unmark a move that the referee set, or that so short a search cannot be sure of."""
     slight = move.mark == INACCURACY and move.loss < move.win_rate
     given = move.ply <= opening
     return move._replace(mark=None if slight or given else move.mark, opening=given)
@@ -92,7 +92,7 @@ def _bot(game: str) -> Bot[Any, Any]:
 
 
 def _value(score: str | None, side: int) -> Value:
-    """From that side's point of view to the first side's."""
+    """Convert a score from a side's own point of view to the first side's."""
     if score is None:
         return None
     sign = -1 if score.startswith("-") != bool(side) else 1

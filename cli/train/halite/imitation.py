@@ -25,21 +25,67 @@ from entrant.training.networks import require_torch
 DEFAULT_GAMES, DEFAULT_STEPS = 100, 10_000  # unless --minutes is the limit
 _LIVE_FLAGS = ("against", "student", "games", "seats", "size", "turn_limit", "constants_file")
 
+_GATHER_HELP = """\
+examples:
+  %(prog)s --expert default --games 100 --out examples
+      Record what the strongest built-in bot does in 100 games.
+  %(prog)s --replays downloads --out examples
+      Add the turns of each winner in a folder of replays.
+
+Collect examples of good play, from which imitate trains a net. An example is
+one turn as a player saw it, with that player's orders."""
+
+_IMITATE_HELP = """\
+example:
+  %(prog)s examples --minutes 20 --out net
+      Train for 20 minutes on the folder examples, and write net/policy.onnx.
+
+Train a policy net, which chooses each ship's order, to copy the examples that
+gather collected. This needs the optional packages of entrant[train]."""
+
 
 def add_imitation(add_method: Callable[..., ArgumentParser]) -> None:
-    _add_gather(add_method("gather", help="make examples from replays or an expert"))
-    _add_imitate(add_method("imitate", help="train a policy net on examples"))
+    _add_gather(
+        add_method(
+            "gather", help="make examples from replays or an expert", description=_GATHER_HELP
+        )
+    )
+    _add_imitate(
+        add_method("imitate", help="train a policy net on examples", description=_IMITATE_HELP)
+    )
 
 
 def _add_gather(parser: ArgumentParser) -> None:
     add, source = parser.add_argument, parser.add_mutually_exclusive_group(required=True)
     source.add_argument(
-        "--replays", type=Path, nargs="+", metavar="PATH", help=".hlt files, or folders of them"
+        "--replays",
+        type=Path,
+        nargs="+",
+        metavar="PATH",
+        help="take the examples from these .hlt replays, or from folders of them",
     )
-    source.add_argument("--expert", metavar="PLAYER", help="a bot, a model file or a command")
-    add("--player", metavar="NAME", help="whom to learn from in replays (default: each winner)")
-    add("--against", nargs="+", metavar="PLAYER", help="the expert's rivals (default: itself)")
-    add("--student", metavar="PLAYER", help="plays, while the expert says what it would have done")
+    source.add_argument(
+        "--expert",
+        metavar="PLAYER",
+        help="take the examples from new games of this bot, model file or command",
+    )
+    add(
+        "--player",
+        metavar="NAME",
+        help="with --replays: the name of the player to learn from (default: each game's winner)",
+    )
+    add(
+        "--against",
+        nargs="+",
+        metavar="PLAYER",
+        help="with --expert: its opponents (default: the expert itself)",
+    )
+    add(
+        "--student",
+        metavar="PLAYER",
+        help="with --expert: let this player make the moves, and record what the expert "
+        "would have done in its place (the DAgger method)",
+    )
     add_length(parser, "--games", DEFAULT_GAMES, most=MAX_MATCH_GAMES)
     add_out(parser)
     add_minutes(parser)
@@ -49,17 +95,35 @@ def _add_gather(parser: ArgumentParser) -> None:
 
 def _add_imitate(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("data", type=Path, nargs="+", metavar="EXAMPLES", help="folders that gather made")
+    add(
+        "data",
+        type=Path,
+        nargs="+",
+        metavar="EXAMPLES",
+        help="folders of examples that gather made",
+    )
     add_out(parser)
     add_length(parser, "--steps", DEFAULT_STEPS, least=0)
     number = partial(add_number, parser)
-    number("--width", whole_number(1, 256), 16, "channels at the top; each level doubles them")
-    number("--levels", whole_number(1, 6), 3, "how often the map is halved")
-    number("--batch", whole_number(1, 1024), 16, "turns in a step")
+    number(
+        "--width",
+        whole_number(1, 256),
+        16,
+        "the channels in the first level of the net, a U-Net; each further level doubles them",
+    )
+    number("--levels", whole_number(1, 6), 3, "how many times the net halves the map")
+    number("--batch", whole_number(1, 1024), 16, "the examples in each training step")
     add("--rate", type=float, default=0.003, help="the highest learning rate (default 0.003)")
     add_device(parser)
     threads = whole_number(1, MAX_THREADS)
-    add("-j", "--jobs", type=threads, default=1, metavar="N", help="threads (default 1)")
+    add(
+        "-j",
+        "--jobs",
+        type=threads,
+        default=1,
+        metavar="N",
+        help="how many threads PyTorch uses (default 1)",
+    )
     add_minutes(parser)
     add_seed(parser)
     parser.set_defaults(train=_imitate, cluster=None)

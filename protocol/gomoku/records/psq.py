@@ -96,7 +96,10 @@ def _no_move(number: int, line: str) -> InputError:
 
 
 def _add_verdict(record: Record, line: int, winner: int, league: str) -> None:
-    """``winner`` is 1 for the side that moved first after the opening, and 2 for the other."""
+    """Set a record's rule and result from its last lines.
+
+    ``winner`` is 1 for the side that moved first after the opening, and 2 for the other.
+    """
     if known := [name for name in _LEAGUES if league.lower().startswith(name)]:
         record.rule = _LEAGUES[max(known, key=len)]
     else:

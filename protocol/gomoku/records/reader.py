@@ -33,7 +33,7 @@ _TEXTS = {
 
 
 def read_games(path: str) -> list[Record]:
-    """Raises WrongGameError if the file is in none of the formats."""
+    """Read all the games in a file. Raises WrongGameError if it is in none of the formats."""
     return _read(path, None)
 
 

@@ -137,7 +137,7 @@ class _Database:
             self._warn(f"the text {quote(text.strip())} is passed over")
 
     def _close(self, tag: str) -> None:
-        """One game that cannot be read must not cost the whole database."""
+        """Handle an XML end tag. A bad move spoils only its own game, not the whole database."""
         self._path.pop()
         for word in self._text.lower().split() if tag == "move" else ():
             game = self.games[-1]

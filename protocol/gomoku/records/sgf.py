@@ -46,7 +46,7 @@ Property = tuple[int, str, str]  # a line, a name and one value
 
 
 def is_gomoku_sgf(text: str) -> bool:
-    """Go passes too, until its moves are read."""
+    """Tell whether a text may be Gomoku in SGF. Go passes too, until its moves are read."""
     if game := re.search(r"(?<![a-z])gm\s*+\[\s*+([0-9]++)\s*+\]", text, re.IGNORECASE):
         return text.lstrip().startswith("(") and game[1] in (_GO, *_GOMOKU)
     return bool(re.match(r"\s*+\(\s*+;[\s;]*+[a-zA-Z]++\s*+\[", text))
@@ -225,7 +225,7 @@ class _Game:
         record.moves, record.comments, self._turn = [], {}, None
 
     def _add_stones(self, name: str, value: str) -> None:
-        """``aa:cc`` is a rectangle."""
+        """Apply AB, AW or AE to a point, or to a rectangle such as ``aa:cc``."""
         if not value:
             return
         self._start_again(f"{name} changes the position")

@@ -17,7 +17,7 @@ from entrant.protocol.hive.records.record import (
 
 
 def write_game_string(record: Record) -> str:
-    """A bare GameString cannot say that a side may open with its queen, so JSON says that."""
+    """Write a game as a GameString, or as JSON if a side may open with its queen."""
     board = record.played()
     board.repetition_draws = record.state == "Draw"
     fields = {"position": str(board), "queen_first": True}
@@ -25,7 +25,10 @@ def write_game_string(record: Record) -> str:
 
 
 def read_game_strings(text: str, path: FilePath = "GameStrings") -> list[Record]:
-    """Lines that start with ``#`` are comments. ``path`` is for warnings."""
+    """Read a game from each line, except comments that start with ``#``.
+
+    ``path`` is for warnings.
+    """
     require_few(text, "\n", "lines")
     records, decoder = [], json.JSONDecoder(object_pairs_hook=noting_repeats(str(path)))
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):

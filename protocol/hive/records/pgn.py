@@ -48,7 +48,7 @@ def _escape(value: str) -> str:
 
 
 def read_pgn(text: str, path: FilePath = "PGN") -> list[Record]:
-    """``path`` is for warnings."""
+    """Read all the games of a PGN text. ``path`` is used only in warnings."""
     require_few(text, "{", "comments")
     require_few(text, "[", "tags")
     games: list[_Game] = []
@@ -84,7 +84,10 @@ class _Game:
         self._in_moves = False
 
     def ends_before(self, tag: str, line_breaks: int) -> bool:
-        """A game with no moves ends where its tags start again after a blank line."""
+        """Tell whether this tag begins the next game.
+
+        A game with no moves ends where its tags start again after a blank line.
+        """
         return self._in_moves or (line_breaks > 1 and tag.lower() in self._tags)
 
     def add_tag(self, name: str, value: str) -> None:

@@ -21,7 +21,7 @@ _GAME_STRINGS = (
 
 
 def read_records(path: FilePath) -> list[Record]:
-    """Raises WrongGameError if the file is in none of Hive's formats."""
+    """Read all the games in a file. Raises WrongGameError if it is in none of Hive's formats."""
     data = read_bytes(path)
     text, records = decode(data), []
 

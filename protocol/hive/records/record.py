@@ -56,7 +56,7 @@ def state_named(text: str) -> str | None:
 
 
 def stated_result(text: str) -> str | None:
-    """The state in a field that is meant to hold one, and may be left blank."""
+    """Return the state in a field that is meant to hold one, and may be left blank."""
     state = state_named(text)
     if state is None and text.strip().lower() not in NO_RESULT:
         raise InputError(f"{quote(text)} is not one of {', '.join(STATES)}")
@@ -64,7 +64,7 @@ def stated_result(text: str) -> str | None:
 
 
 def require_few(text: str, mark: str, things: str) -> None:
-    """Refuse, unread, a file with too many of the things that have this mark."""
+    """Refuse a text in which ``mark`` occurs too often, before any of it is parsed."""
     if text.count(mark) > MAX_ITEMS:
         raise InputError(f"holds more than the limit of {MAX_ITEMS:,} {things}")
 

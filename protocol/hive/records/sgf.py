@@ -139,7 +139,8 @@ class _Game:
         if player != self._actor:
             self._commit()
         self._actor = player
-        if verb != "done":  # any other action takes one back, even its own button
+        # Any other action cancels a pending offer, even a second press of its own button.
+        if verb != "done":
             self._concession = verb if verb in _CONCESSIONS and verb != self._concession else ""
         if verb == "start" and words:
             self._white = words[0].upper()
@@ -209,7 +210,7 @@ class _Game:
         return False
 
     def _beside(self, piece: str, cell: Cell, written: str, line: int) -> str:
-        """The target for an empty cell: the one that is written, or else one from its place."""
+        """Spell an empty cell as UHP does, by a neighbour: the one that is written, or else any."""
         parts = _TARGET.fullmatch(written)
         if parts and (named := _piece(parts[2], ""))[0] in "wb":
             target = parts[1] + named + parts[3]
@@ -248,7 +249,7 @@ class _Game:
         return [record] if self.named or record.moves else []
 
     def _stated_result(self) -> str | None:
-        """The verdict is mostly a sentence in the player's language, with the winner's name."""
+        """Read the result, which is mostly a sentence in any language with the winner's name."""
         verdict, names = self._verdict, self._names.items()
         if state := state_named(verdict) or _SCORES.get(verdict[:2].upper()):
             return state
@@ -282,7 +283,10 @@ def _spelling(piece: str, at: Cell, cell: Cell) -> str | None:
 
 
 def _piece(word: str, colour: str) -> str:
-    """The UHP name. The site numbers single pieces too, and old files omit the colour."""
+    """Convert a piece's name to UHP's.
+
+    boardspace.net numbers single pieces too, and its old files omit the colour.
+    """
     parts = _PIECE.fullmatch(word)
     if not parts:
         raise InputError(f"{quote(word)} is not a piece")

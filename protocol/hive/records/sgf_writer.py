@@ -13,7 +13,7 @@ _FIRST_COLUMN, _FIRST_ROW = 13, 12  # N 13, counted from 0
 
 
 def write_sgf(record: Record) -> str:
-    """The record's moves must be legal, and spelt as a board spells them."""
+    """Write a game as SGF. Its moves must be legal, and spelt as a board spells them."""
     letters = "".join(letter for letter in "plm" if letter.upper() in record.game_type[5:])
     names = [record.tags.get("White"), record.tags.get("Black")]
     lines = ["(;", "GM[27]VV[1]CA[UTF-8]", f"SU[hive{'-' * bool(letters)}{letters}]"]

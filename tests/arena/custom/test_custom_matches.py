@@ -20,6 +20,21 @@ ROOT = Path(__file__).parents[3]
 PYTHON = f"{sys.executable} -IS"
 SEEDS = list(islice(_seeds(0), 2000))
 DUEL = "high=echo 2", "low=echo 1"
+BATCH_FILES = {
+    "echo": "echo %*",
+    "true": "exit 0",
+    "false": "exit 1",
+    "printenv": f'{PYTHON} -c "import os, sys; print(os.environ[sys.argv[1]])" %*',
+    "cat": f'{PYTHON} -uc "import fileinput, sys; sys.stdout.writelines(fileinput.input())" %*',
+}
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def posix_programs(tmp_path_factory, monkeypatch):
+    programs = tmp_path_factory.mktemp("programs")
+    for name, line in BATCH_FILES.items():
+        (programs / f"{name}.bat").write_text(f"@{line}\n")
+    monkeypatch.setenv("PATH", str(programs), prepend=os.pathsep)
 
 
 @pytest.fixture(autouse=True)
@@ -50,7 +65,8 @@ def test_pairs_share_a_seed_and_the_tables_take_the_referees_figures():
     found = results(match(*DUEL, "--games=6", "--out=run"))
     assert column(found, "wins") == [6, 0] and found["pairs"] == [0, 0, 0, 0, 3]
     assert column(found, "figures") == [{"said": 2}, {"said": 1}]
-    assert f"fair {SEEDS[0]} 'echo 1' 'echo 2'" in Path("run/game-0002.log").read_text()
+    players = '"echo 1" "echo 2"' if sys.platform == "win32" else "'echo 1' 'echo 2'"
+    assert f"fair {SEEDS[0]} {players}" in Path("run/game-0002.log").read_text()
     for by, games in ("odd", {"0": 2, "1": 4}), ("turns:3", {"under 3": 4, "3 and over": 2}):
         splits = results(entrant("ratings", "run", "--by", by, "--json"))["splits"]
         assert {value: part["games"] for value, part in splits.items()} == games
@@ -172,8 +188,8 @@ def test_a_player_has_its_own_options_variables_and_folder():
 
 def test_java_is_told_to_let_codingames_engine_start(monkeypatch):
     monkeypatch.delenv("JDK_JAVA_OPTIONS", raising=False)
-    Path("java.sh").write_text('echo "$JDK_JAVA_OPTIONS"; echo 1 0')
-    play_match("custom", DUEL, 1, referee="sh java.sh", out="run")
+    Path("java.py").write_text("import os; print(os.environ['JDK_JAVA_OPTIONS']); print(1, 0)")
+    play_match("custom", DUEL, 1, referee=f"{PYTHON} java.py", out="run")
     assert (
         "\n--add-opens=java.base/java.lang=ALL-UNNAMED\n" in Path("run/game-0001.log").read_text()
     )
@@ -247,7 +263,7 @@ def test_the_referee_and_the_players_go_to_a_cluster(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_the_commands_of_the_docs_page_reach_a_verdict_and_an_upload():
     Path("referee.py").unlink()
-    blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/custom.md").read_text())
+    blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/how-to/custom.md").read_text())
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     done = subprocess.run(
         ["bash", "-ec", "\n".join(blocks)],

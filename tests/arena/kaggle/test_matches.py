@@ -12,6 +12,7 @@ import pytest
 from bundles import archive
 from in_process import entrant
 from kaggle_agents import GAMES, official, played, write
+from processes import KILLED
 
 from entrant.arena.kaggle import environment
 from entrant.arena.kaggle.referee import KaggleReferee
@@ -79,7 +80,7 @@ def test_episodes_equal_those_of_env_run_step_for_step(tmp_path, name):
     [
         ("1 / 0", "ERROR", "raised ZeroDivisionError: division by zero", 'bad.py", line 4'),
         ("os._exit(0)", "ERROR", "exited with status 0", ""),
-        ("os.kill(os.getpid(), 9)", "ERROR", "was ended by signal 9", ""),
+        ("os.kill(os.getpid(), 9)", "ERROR", KILLED, ""),
         ("return 9", "INVALID", "was marked INVALID for '9': Invalid column: 9", ""),
         ("return 'a'", "INVALID", "was marked INVALID for '\"a\"': 'a' is not of type", ""),
         ("return {1}", "INVALID", "gave an action that Kaggle cannot send", ""),
@@ -121,6 +122,7 @@ def agent(obs, config):
     assert (tmp_path / "run-0/game-0001-seat-1.log").read_text().startswith("loading\nnoise\n")
 
 
+@pytest.mark.posix  # on Windows, every other test plays that way
 def test_where_there_is_no_fork_each_game_starts_a_host(tmp_path):
     agent = parse_spec("kaggle:connectx", write(tmp_path, "a.py", FIRST_FREE))
     host = f"import os, sys, {agent.command[3]} as host; sys.platform = 'darwin'; del os.fork"

@@ -1,4 +1,5 @@
 import json
+import os
 from urllib.parse import unquote
 
 from pages import HOSTILE, data_of, sample, write_run
@@ -12,7 +13,7 @@ def ratings(run, page, *flags):
 
 
 def test_the_tables_match_the_journal_and_each_link_leads_to_its_game(tmp_path, capsys):
-    page = tmp_path / "new" / "a #1?.html"
+    page = tmp_path / "new" / ("a #1%20.html" if os.name == "nt" else "a #1?.html")
     data = ratings(write_run(tmp_path / "run", 6), page, "--json", "-j2")
     assert data["players"] == json.loads(capsys.readouterr().out)["players"]
     assert data["crosstable"][1] == [[0, 0, 2], [0, 0, 0], [2, 0, 0]]

@@ -23,7 +23,10 @@ from entrant.engines.plain.board import Board
 
 pytestmark = pytest.mark.usefixtures("plain_games")
 
-DOCS = (Path(__file__).parents[3] / "docs" / "own-games.md").read_text(encoding="utf-8")
+DOCS = "".join(
+    (Path(__file__).parents[3] / "docs/reference" / page).read_text(encoding="utf-8")
+    for page in ("own-games.md", "line-protocol.md")
+)
 WON = {"format": "entrant-game", "version": 1, "game": "connect4", "moves": list("1212121")}
 
 

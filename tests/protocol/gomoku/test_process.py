@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from engine_process import PATIENCE, entrant
+from engine_process import PATIENCE, SCRIPTS, entrant
 from gomoku_games import MIDGAME, board_command
 
 from entrant.engines.gomoku.board import Board
@@ -32,7 +32,7 @@ OPENING = board_command(MIDGAME)
     ],
 )
 def test_each_managers_dialogue(tmp_path, script, replies):
-    command = [Path(sys.executable).with_name("pbrain-entrant"), "--force-utf8"]
+    command = [SCRIPTS / "pbrain-entrant", "--force-utf8"]
     done = subprocess.run(
         command, input=script.encode(), capture_output=True, cwd=tmp_path, timeout=PATIENCE
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from engine_process import ENTRANT, PATIENCE, entrant
+from engine_process import ENTRANT, PATIENCE, SCRIPTS, entrant
 from hive_games import FOUR_PIECES
 
 from entrant.base.limits import MAX_LINE_BYTES
@@ -123,6 +123,6 @@ def test_a_users_bot_is_not_asked_to_ponder_and_shows_only_legal_lines(start_eng
 
 
 def test_entrant_uhp_is_the_same_engine():
-    program = Path(sys.executable).with_name("entrant-uhp")
+    program = SCRIPTS / "entrant-uhp"
     done = subprocess.run([program], input="newgame\n", capture_output=True, text=True)
     assert done.stdout == entrant("engine", "hive", stdin="newgame\n").stdout != ""

@@ -193,7 +193,7 @@ def serve(folder, port):
     return server, int(server.stderr.readline().rpartition(":")[2])
 
 
-def test_the_server_survives_its_clients_and_its_port_is_free_after_a_crash(tmp_path):
+def test_the_server_survives_its_clients(tmp_path):
     server, port = serve(tmp_path, 0)
     try:
         rude, flooding, window = Window(port), Window(port), Window(port)
@@ -214,6 +214,18 @@ def test_the_server_survives_its_clients_and_its_port_is_free_after_a_crash(tmp_
         window.socket.sendall(command("save1", tmp_path / "équipe.json"))
         wait_until((tmp_path / "équipe.json").exists)
         assert json.loads((tmp_path / "équipe.json").read_text())["team_ai"] == "rtneat"
+    finally:
+        server.kill()
+        server.communicate()
+
+
+@pytest.mark.posix
+def test_the_port_is_free_after_a_crash_and_sigterm_ends_the_server_cleanly(tmp_path):
+    server, port = serve(tmp_path, 0)
+    try:
+        window = Window(port)
+        window.socket.sendall(command("load1", "absent"))
+        window.wait_for("ErrorMessage")
         server.kill()
         server.communicate()
         server, again = serve(tmp_path, port)

@@ -18,7 +18,7 @@ from entrant.protocol.plain.limits import go_command
 
 pytestmark = pytest.mark.usefixtures("plain_games")
 
-DOCS = (Path(__file__).parents[3] / "docs" / "own-games.md").read_text(encoding="utf-8")
+DOCS = (Path(__file__).parents[3] / "docs/reference/line-protocol.md").read_text(encoding="utf-8")
 
 
 def engine(game="connect4", warn=pytest.fail):

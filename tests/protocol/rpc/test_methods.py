@@ -163,6 +163,7 @@ def test_a_state_can_start_a_table_or_be_thought_about(call, game):
     [
         ("hive", "bQ", "bQ"),
         ("hive", 3, "a move is text"),
+        ("hive", None, "a move is text, but None was given"),
         ("gomoku", "15,0", "off the 15x15 board"),
         ("halite", ["g", "m 7 n", "", ""], "seat 1: it ordered ship 7, which it does not own"),
         ("halite", ["g"], "each of 4 seats"),

@@ -11,7 +11,7 @@ function percent(share) {
 
 const COLUMNS = {
   Rating: ({ rating, rating_error }) => (rating === null ? "–" : `${signed(rating)} ± ${Math.round(rating_error)}`),
-  Elo: ({ elo, elo_error }) => (elo === null ? "no estimate" : `${signed(elo)} ± ${Math.round(elo_error)}`),
+  Elo: ({ elo, elo_interval }) => (elo === null ? "no estimate" : `${signed(elo)} (${elo_interval.map(signed).join(" to ")})`),
   Score: ({ score }) => (score === null ? "–" : percent(score)),
   Games: (player) => player.games,
   Wins: (player) => player.wins,
