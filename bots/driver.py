@@ -33,6 +33,7 @@ class SearchDriver(Endings[Board], Generic[Board, GameSearcher]):
 
     controls = ("level", "strength", "threads", "hash")  # the flags of an engine that it heeds
 
+    plays_out = True  # whether a proven line is extended to the end of the game, which takes time
     strength: int  # which may be changed between moves
     _fallible: Fallible[Board]
     _hashes: TranspositionTable
@@ -214,6 +215,8 @@ class _Reporter(Generic[Board, GameSearcher]):
         If that fails, no win or loss is announced, and the line gets the greatest score that is not
         a proof.
         """
+        if not self._bot.plays_out:
+            return line
         key = line.moves[0], line.score
         if key not in self._whole:
             deadline = self._turn.deadline if self._turn.seconds_left else self._grace

@@ -24,6 +24,7 @@ class Form(NamedTuple):
     scales: Mapping[str, int]
     integer_scores: Callable[[Model], Sequence[float]]
     exact_scores: Callable[[OnnxNet], Sequence[float]]
+    kind: str = KIND
 
 
 def from_onnx(net: OnnxNet, form: Form) -> Model:
@@ -33,7 +34,7 @@ def from_onnx(net: OnnxNet, form: Form) -> Model:
 
     weights = {tensor.name: to_array(tensor) for tensor in named}
     origin = net.metadata.get("origin", f"converted from {os.path.basename(net.path)}")
-    model = new_model(form.game, KIND, origin, **_quantised(weights, form))
+    model = new_model(form.game, form.kind, origin, **_quantised(weights, form))
     errors = differences(model, net, form)
     if not (errors.mean() <= MAX_MEAN_ERROR and errors.max() <= MAX_ERROR):
         raise InputError(

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _KEYS = {  # beside the header, "tensors" and "search"
     "nnue": ("width", "win_rates"),
+    "linked-nnue": ("width", "win_rates"),
     "patterns": ("win_rates",),
     "network": (
         *("layers", "policy_layer", "value_layer", "softmax"),
@@ -72,7 +73,7 @@ def _read(path: str) -> ModelFile:
         net = converted(path)
         if not isinstance(net, dict) and KEY in net.metadata:
             return ModelFile(path, "policy", net)
-        return ModelFile(path, "nnue" if isinstance(net, dict) else "onnx", net)
+        return ModelFile(path, net["kind"] if isinstance(net, dict) else "onnx", net)
     text = read_own(path)
     with naming(path):
         model = parse_model(text, path)
@@ -145,6 +146,7 @@ CATALOGUE = Catalogue(
     },
     kinds={
         "nnue": _NNUE,
+        "linked-nnue": _NNUE,
         "patterns": _PATTERNS,
         **dict.fromkeys(("network", "dense", "onnx"), "entrant.bots.gomoku.nets:KIND"),
         "policy": "entrant.bots.gomoku.trained:KIND",

@@ -94,7 +94,11 @@ TABLE_SETTINGS = dict.fromkeys(SEARCH_SETTINGS, 0) | {
     "leaf_fours": 25,
     "threat_share": 5,
 }
-SETTINGS_BY_KIND = {"nnue": SEARCH_SETTINGS, "patterns": TABLE_SETTINGS}
+SETTINGS_BY_KIND = {
+    "nnue": SEARCH_SETTINGS,
+    "linked-nnue": SEARCH_SETTINGS,
+    "patterns": TABLE_SETTINGS,
+}
 
 MCTS = {
     "exploration": search_setting(150, "The exploration constant of PUCT, in hundredths."),

@@ -78,17 +78,36 @@ KERNEL void ON_PATH(blend)(const int32_t *shares, const int16_t *weights, const 
     }
 }
 
+OPERATION Ints ON_PATH(weighed)(const EntrantCells *layer, const int16_t *weights, size_t state) {
+    const size_t width = layer->width;
+    const int16_t *units = layer->active + state * width;
+    Ints sums = ints_zero();
+    for (size_t start = 0; start < width; start += ENTRANT_BLOCK)
+        UNROLLED for (int j = 0; j < ENTRANT_BLOCK; j += WORDS)
+            sums = ints_dot_words(sums, words_load(units + start + j),
+                                  words_load(weights + start + j));
+    return sums;
+}
+
 /* Replace each of `count` states by the product of its units with `weights`. */
 KERNEL void ON_PATH(weigh)(const EntrantCells *layer, const int16_t *weights, int count,
                            int32_t *states) {
-    const size_t width = layer->width;
+    for (int i = 0; i < count; i++)
+        states[i] = ints_total(ON_PATH(weighed)(layer, weights, states[i]));
+}
+
+/* Do as `weigh` does, and add the product of the cell's clipped `sums` of links with
+ * `link_weights`. The upper half of each state is the cell's offset in `sums`. */
+KERNEL void ON_PATH(weigh_linked)(const EntrantCells *layer, const int16_t *weights,
+                                  const int8_t *sums, const int16_t *link_weights, int count,
+                                  int32_t *states) {
     for (int i = 0; i < count; i++) {
-        const int16_t *units = layer->active + states[i] * width;
-        Ints sums = ints_zero();
-        for (size_t start = 0; start < width; start += ENTRANT_BLOCK)
-            UNROLLED for (int j = 0; j < ENTRANT_BLOCK; j += WORDS)
-                sums = ints_dot_words(sums, words_load(units + start + j),
-                                      words_load(weights + start + j));
-        states[i] = ints_total(sums);
+        const int8_t *received = sums + (states[i] >> 16);
+        Ints products = ON_PATH(weighed)(layer, weights, states[i] & 0xFFFF);
+        UNROLLED for (int j = 0; j < ENTRANT_LINK_WIDTH; j += WORDS) {
+            const Words units = words_clip(words_load_bytes(received + j), 32 * ENTRANT_LINK_TOP);
+            products = ints_dot_words(products, units, words_load(link_weights + j));
+        }
+        states[i] = ints_total(products);
     }
 }

@@ -13,6 +13,9 @@
 #define ENTRANT_CELL_FEATURES 6 /* for each side */
 #define ENTRANT_POOL_BITS 4
 #define ENTRANT_MAX_POOLED (16 * ENTRANT_FULL)
+#define ENTRANT_LINK_WIDTH 32 /* a cell's sums of links: half for one side, half for the other */
+#define ENTRANT_LINK_BITS 5   /* of the fraction in such a sum */
+#define ENTRANT_LINK_TOP 31   /* to which it is clipped */
 #define ENTRANT_LANES 8 /* a convolution's width is a multiple of this */
 
 /* One state of a cell. Its units, at the same index in `active`, are one side's and the other's. */
@@ -28,6 +31,19 @@ typedef struct {
     EntrantCell *cells;
     int16_t *active;
 } EntrantCells;
+
+/* One cell's sums of links, which lose a row of each side's and gain another. */
+typedef struct {
+    uint32_t sums, lost[2], gained[2]; /* each is an offset in bytes */
+} EntrantTrade;
+
+/* The links that a source sends along one line, to the four cells on either side of it. */
+typedef struct {
+    uint32_t sums;  /* the offset of the source's own */
+    uint32_t rows;  /* the offset of the rows that it sends, of which the first is zeros */
+    uint32_t steps; /* a nibble for each of those cells: its row */
+    int stride;     /* from one cell's sums to the next */
+} EntrantLine;
 
 /* A cell's inputs are `runs` runs of `run_length` numbers, `run_stride` apart, from its start. */
 typedef struct {
@@ -55,6 +71,12 @@ typedef struct {
     void (*blend)(const int32_t *shares, const int16_t *weights, const int16_t *biases, int width,
                   int16_t *blend);
     void (*weigh)(const EntrantCells *layer, const int16_t *weights, int count, int32_t *states);
+    void (*weigh_linked)(const EntrantCells *layer, const int16_t *weights, const int8_t *sums,
+                         const int16_t *link_weights, int count, int32_t *states);
+    /* links.h */
+    void (*relink)(int8_t *sums, const int8_t *rows, const EntrantTrade *trades, int traded,
+                   const EntrantLine *lines, int lost, int count);
+    void (*pool_links)(const int8_t *sums, int cells, int32_t *totals);
     /* convolve.h */
     void (*convolve)(const EntrantConvolution *job);
     void (*convolve_sparse)(const EntrantConvolution *job);

@@ -1,6 +1,6 @@
 # The nets' kernels and their arguments. The headers beside this file describe them.
 
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint16_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint16_t, uint32_t
 
 
 cdef extern from "entrant/engines/core/kernel_types.h" nogil:
@@ -9,6 +9,9 @@ cdef extern from "entrant/engines/core/kernel_types.h" nogil:
         HIDDEN "ENTRANT_HIDDEN"
         POOL_BITS "ENTRANT_POOL_BITS"
         MAX_POOLED "ENTRANT_MAX_POOLED"
+        LINK_WIDTH "ENTRANT_LINK_WIDTH"
+        LINK_BITS "ENTRANT_LINK_BITS"
+        LINK_TOP "ENTRANT_LINK_TOP"
         LANES "ENTRANT_LANES"
 
     ctypedef struct CellState "EntrantCell":
@@ -22,6 +25,17 @@ cdef extern from "entrant/engines/core/kernel_types.h" nogil:
         const int16_t* bases[2]
         CellState* cells
         int16_t* active
+
+    ctypedef struct Trade "EntrantTrade":
+        uint32_t sums
+        uint32_t lost[2]
+        uint32_t gained[2]
+
+    ctypedef struct SentLine "EntrantLine":
+        uint32_t sums
+        uint32_t rows
+        uint32_t steps
+        int stride
 
     ctypedef struct Convolution "EntrantConvolution":
         const float* inputs
@@ -49,5 +63,12 @@ cdef extern from "entrant/engines/core/kernel_types.h" nogil:
         ) noexcept nogil
         void (*blend)(const int32_t*, const int16_t*, const int16_t*, int, int16_t*) noexcept nogil
         void (*weigh)(const CellLayer*, const int16_t*, int, int32_t*) noexcept nogil
+        void (*weigh_linked)(
+            const CellLayer*, const int16_t*, const int8_t*, const int16_t*, int, int32_t*
+        ) noexcept nogil
+        void (*relink)(
+            int8_t*, const int8_t*, const Trade*, int, const SentLine*, int, int
+        ) noexcept nogil
+        void (*pool_links)(const int8_t*, int, int32_t*) noexcept nogil
         void (*convolve)(const Convolution*) noexcept nogil
         void (*convolve_sparse)(const Convolution*) noexcept nogil

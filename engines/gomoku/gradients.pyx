@@ -43,6 +43,7 @@ cdef class CellLayer:
     cdef const Record* records
     cdef Py_ssize_t positions
     cdef int width
+    cdef int columns  # of the units: the width, and more if a LinkLayer fills them
     cdef int16_t* units  # by record: the mover's, then the opponent's
     cdef float* rank_slopes  # by record
 
@@ -50,7 +51,7 @@ cdef class CellLayer:
         """``room`` is for the units, and has a row for each record and one more."""
         records, headers = view_of(records, UINT16_ITEMS, 2), view_of(headers, UINT16_ITEMS, 2)
         room = view_of(room, INT16_ITEMS, 2)
-        cdef Py_ssize_t width = room.shape[1]
+        cdef Py_ssize_t columns = room.shape[1], width = columns - columns % (2 * RUN)
         cdef Py_ssize_t i, count = 0
         cdef bint sound = 2 * records.shape[1] == sizeof(Record) and headers.shape[1] == 3
         cdef Header header
@@ -61,9 +62,9 @@ cdef class CellLayer:
             sound &= max(header.seats[0], header.seats[1]) < SEATS and header.cells <= MAX_MOVES
             count += header.cells
         sound &= count == len(records) < len(room) and 0 < width <= MAX_WIDTH
-        if not sound or width % (2 * RUN):
+        if not sound or columns % RUN:
             raise ValueError("the records, the headers and the room do not fit")
-        self.records, self.width = <const Record*>items_of(records), width
+        self.records, self.width, self.columns = <const Record*>items_of(records), width, columns
         if not all_exist(self.records, count):
             raise ValueError("a record names a row or a reply that does not exist")
         self.units = <int16_t*>writable_items_of(room)
@@ -102,10 +103,10 @@ cdef class CellLayer:
                             )
                     for i in range(width):
                         totals[i] += units[i]
-                    record, units = record + 1, units + width
+                    record, units = record + 1, units + self.columns
                 for i in range(width):
                     out[i] = totals[i] / <float>FULL
-                out += width
+                out += self.columns
 
     def judge_moves(self, weights, replies, weight_slopes, reply_slopes):
         """The summed cross-entropy of the chosen moves, and how many. Its slopes are added."""
@@ -127,7 +128,7 @@ cdef class CellLayer:
                 count = self.headers[position].cells
                 judged += self.rank(first, count, policy, reply_ranks, &loss)
                 self.add_rank_slopes(first, count, policy_out, replies_out)
-                policy, policy_out = policy + self.width, policy_out + self.width
+                policy, policy_out = policy + self.columns, policy_out + self.columns
                 first += count
         return loss, judged
 
@@ -139,7 +140,7 @@ cdef class CellLayer:
         cdef const float* pool_slopes = <const float*>items_of(sum_slopes)
         cdef const float* policy = <const float*>items_of(weights)
         cdef float* out = <float*>writable_items_of(row_slopes)
-        cdef int width = self.width, half = width // 2
+        cdef int columns = self.columns, half = self.width // 2
         cdef Py_ssize_t cell = 0
         cdef int position, start, side, column
         self.require([row_slopes], [sum_slopes, weights])
@@ -154,17 +155,17 @@ cdef class CellLayer:
                                 half,
                                 FIRST_SEAT + self.headers[position].seats[side],
                                 self.records[cell].features[side],
-                                self.units + cell * width + column,
+                                self.units + cell * columns + column,
                                 pool_slopes + column,
                                 policy + column,
                                 self.rank_slopes[cell],
                             )
                     cell += 1
-                pool_slopes, policy = pool_slopes + width, policy + width
+                pool_slopes, policy = pool_slopes + columns, policy + columns
 
     cdef require(self, list tables, list by_position):
         shapes = [(CELL_FEATURES, self.width // 2)] * len(tables)
-        shapes += [(self.positions, self.width)] * len(by_position)
+        shapes += [(self.positions, self.columns)] * len(by_position)
         if [each.shape for each in tables + by_position] != shapes:
             raise ValueError(f"expected arrays of the shapes {shapes}")
 
@@ -184,7 +185,7 @@ cdef class CellLayer:
             return False
         for i in range(count):
             if records[i].candidacy:
-                ranks[i] = dot(self.units + (first + i) * self.width, weights, self.width)
+                ranks[i] = dot(self.units + (first + i) * self.columns, weights, self.columns)
                 ranks[i] += replies[records[i].replies[0]] + replies[records[i].replies[1]]
                 top = max(top, ranks[i])
         loss[0] += top - ranks[chosen]
@@ -205,13 +206,16 @@ cdef class CellLayer:
         cdef Py_ssize_t cell
         cdef int i
         for cell in range(first, first + count):
-            slope, units = self.rank_slopes[cell], self.units + cell * self.width
+            slope, units = self.rank_slopes[cell], self.units + cell * self.columns
             if slope != 0:
                 for i in range(2):
                     reply_slopes[self.records[cell].replies[i]] += slope
                 slope /= FULL
-                for i in range(self.width):
+                for i in range(self.columns):
                     weight_slopes[i] += slope * units[i]
+
+
+include "link_gradients.pxi"
 
 
 cdef bint all_exist(const Record* records, Py_ssize_t count) noexcept nogil:

@@ -15,6 +15,7 @@ def line_arms() -> list[tuple[list[int], list[int]]]: ...
 def pattern_kinds() -> list[int]: ...
 def move_code(point: Point) -> int: ...
 def inputs_of(board: Board) -> tuple[list[int], dict[Point, list[int]]]: ...
+def links_of(board: Board) -> list[tuple[int, int]]: ...
 def replay_inputs(
     moves: NDArray[Any],
     facts: NDArray[Any],
@@ -23,3 +24,12 @@ def replay_inputs(
     headers: NDArray[Any],
 ) -> int:
     """Returns how many records it wrote."""
+
+def replay_linked_inputs(
+    moves: NDArray[Any],
+    facts: NDArray[Any],
+    picks: NDArray[Any],
+    records: NDArray[Any],
+    headers: NDArray[Any],
+    links: NDArray[Any] | None,
+) -> tuple[int, int]: ...

@@ -1,10 +1,11 @@
 """Numbers the NNUE's features, and lists a position's cells from scratch, for training and ONNX."""
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t
-from libc.stdlib cimport free
+from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
 from entrant.engines.core.buffers cimport (
+    INT32_ITEMS,
     INT64_ITEMS,
     UINT16_ITEMS,
     items_of,
@@ -12,6 +13,7 @@ from entrant.engines.core.buffers cimport (
     writable_items_of,
 )
 from entrant.engines.gomoku.board cimport Board
+from entrant.engines.gomoku.links cimport MAX_CELL_LINKS, Link, list_links
 from entrant.engines.gomoku.position cimport (
     CARO_WITH_OVERLINES,
     CELLS,
@@ -74,11 +76,34 @@ def inputs_of(Board board not None):
     return seats, {points[cells[i]]: records[i] for i in range(count)}
 
 
+def links_of(Board board not None):
+    """List the links, each as the place of a record in ``inputs_of`` and the row that it gets."""
+    cdef uint16_t records[<int>MAX_MOVES][RECORD]
+    cdef Move cells[<int>MAX_MOVES]
+    cdef int count = list_cells(board.position, NO_MOVE, <Record*>records, cells)
+    cdef Link* links = <Link*>malloc(count * MAX_CELL_LINKS * sizeof(Link) + 1)
+    if not links:
+        raise MemoryError
+    try:
+        count = list_links(board.position, cells, count, 0, links)
+        return [(links[i].record, links[i].row) for i in range(count)]
+    finally:
+        free(links)
+
+
 def replay_inputs(moves, facts, picks, records, headers):
     """List the cells of the positions before the moves ``picks``. Other threads run meanwhile.
 
     A move's ``facts`` are its ply, the rule, the board's side and the chosen move. A header is
     the two seats and how many records the position has. ``records`` has room for whole boards.
+    """
+    return replay_linked_inputs(moves, facts, picks, records, headers, None)[0]
+
+
+def replay_linked_inputs(moves, facts, picks, records, headers, links):
+    """Do as ``replay_inputs`` does, and list the links too. Count the records and the links.
+
+    ``links`` has room for CELL_LINKS for each row of ``records``, or is None.
     """
     moves, facts = view_of(moves, UINT16_ITEMS, 1), view_of(facts, UINT16_ITEMS, 2)
     picks = view_of(picks, INT64_ITEMS, 1)
@@ -93,6 +118,13 @@ def replay_inputs(moves, facts, picks, records, headers):
     cdef const uint16_t* fact
     cdef Py_ssize_t i, pick, used = 0, room = len(records), count = len(picks), plies = len(moves)
     cdef bint sound = True
+    cdef Link* listed = NULL
+    cdef Py_ssize_t linked = 0
+    if links is not None:
+        links = view_of(links, INT32_ITEMS, 2)
+        if links.shape != (room * MAX_CELL_LINKS, 2):
+            raise ValueError("the arrays do not fit")
+        listed = <Link*>writable_items_of(links)
     if facts.shape != (plies, 4) or headers.shape != (count, 3) or records.shape[1] != RECORD:
         raise ValueError("the arrays do not fit")
     p = new_position()
@@ -110,12 +142,14 @@ def replay_inputs(moves, facts, picks, records, headers):
                 break
             header[0], header[1] = seat_of(p, p.mover), seat_of(p, p.mover ^ 1)
             header[2] = list_cells(p, fact[3], written + used, cells)
+            if listed:
+                linked += list_links(p, cells, header[2], used, listed + linked)
             used += header[2]
             header += 3
     free(p)
     if not sound:
         raise InputError("a game has a rule, a size or a move that cannot be")
-    return used
+    return used, linked
 
 
 cdef bint replay(Position* p, const Move* moves, int plies, int rule, int side) noexcept nogil:

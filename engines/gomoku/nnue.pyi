@@ -9,6 +9,19 @@ POOL_DIVISOR: int
 POOL_LIMIT: int
 POLICY_GAIN: int
 CELL_SCALES: dict[str, int]  # by tensor: the integer that stands for 1.0
+LINK_SCALES: dict[str, int]
+LINK_UNITS: int  # of a cell
+LINK_LIMIT: float  # to which they are clipped
+
+@final
+class LinkNetwork:
+    def __new__(
+        cls,
+        link_rows: Buffer,
+        link_mix: Buffer,
+        link_policy_weights: Buffer,
+        link_policy_biases: Buffer,
+    ) -> LinkNetwork: ...
 
 @final
 class CellNetwork:
@@ -20,6 +33,7 @@ class CellNetwork:
         policy_weights: Buffer,
         policy_biases: Buffer,
         reply_ranks: Buffer,
+        links: LinkNetwork | None = None,
     ) -> CellNetwork: ...
 
 @final

@@ -1,14 +1,17 @@
 """Evaluation and move ranks by an NNUE. docs/design/nnue.md gives its arithmetic."""
 
 cimport cython
-from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from entrant.engines.core.buffers cimport INT16_ITEMS, items_of, view_of
+from entrant.engines.core.buffers cimport INT8_ITEMS, INT16_ITEMS, items_of, view_of
 from entrant.engines.core.eval_cache cimport EvalCache, keep_score, recall_score
 from entrant.engines.core.kernels cimport (
     HIDDEN,
+    LINK_BITS,
+    LINK_TOP,
+    LINK_WIDTH,
     MAX_POOLED,
     POOL_BITS,
     CellLayer,
@@ -36,6 +39,16 @@ from entrant.engines.gomoku.inputs cimport (
     select_bare_lines,
     select_patterns,
 )
+from entrant.engines.gomoku.link_layer cimport (
+    KEY_BYTES,
+    RING_BYTES,
+    RING_MARGIN,
+    LinkBoards,
+    add_links,
+    start_links,
+    take_back_links,
+)
+from entrant.engines.gomoku.links cimport KEY_ROWS, KEYS, LINK_ROWS
 from entrant.engines.gomoku.position cimport (
     CELLS,
     MAX_CHANGES,
@@ -47,6 +60,7 @@ from entrant.engines.gomoku.position cimport (
     cell_at,
     position_hash,
     reached_empties,
+    role_of,
 )
 from entrant.engines.gomoku.recent cimport OFFSETS, REPLIES, offsets_from, spread, spread_replies
 
@@ -56,6 +70,7 @@ cdef enum:
     STATES = CELLS + MAX_CHANGES  # each cell's on an empty board, then one for each change
     RANK_BITS = 12  # from a product of units and weights to a rank
     MAX_RANK = 30_000
+    MAX_SHARE = 32_767  # of a row in a blend
 
 POOL_DIVISOR = 1 << POOL_BITS
 POOL_LIMIT = MAX_POOLED >> SUM_BITS
@@ -67,6 +82,65 @@ CELL_SCALES = {
     "policy_biases": 2048,
     "reply_ranks": 64,
 }
+LINK_UNITS = LINK_WIDTH
+LINK_LIMIT = <double>LINK_TOP / (1 << LINK_BITS)
+LINK_SCALES = {
+    "link_rows": 1 << LINK_BITS,
+    "link_mix": POOL_LIMIT << SUM_BITS,
+    "link_policy_weights": CELL_SCALES["policy_weights"],
+    "link_policy_biases": CELL_SCALES["policy_biases"],
+}
+
+
+@cython.final
+cdef class LinkNetwork:
+    """The weights of the layer of links, laid out for each colour."""
+
+    cdef void* block
+    cdef int8_t* rows  # black's and white's under an even rule, and then under renju
+    cdef int width
+    cdef int16_t mix[<int>MAX_WIDTH * 16]
+    # Black's units come first, so these hold each row as black takes it and then as white does.
+    cdef int16_t policy_weights[16][2][32]
+    cdef int16_t policy_biases[2][32]
+
+    def __cinit__(self, link_rows, link_mix, link_policy_weights, link_policy_biases):
+        link_rows, link_mix = view_of(link_rows, INT8_ITEMS, 1), view_of(link_mix, INT16_ITEMS, 1)
+        link_policy_weights = view_of(link_policy_weights, INT16_ITEMS, 1)
+        link_policy_biases = view_of(link_policy_biases, INT16_ITEMS, 1)
+        cdef const int8_t* rows = <const int8_t*>items_of(link_rows)
+        cdef const int16_t* weights = <const int16_t*>items_of(link_policy_weights)
+        cdef int colour, part, role, row
+        sizes = len(link_rows), len(link_policy_weights), len(link_policy_biases)
+        if len(link_mix) > HIDDEN * MAX_WIDTH or sizes != (
+            LINK_ROWS * LINK_WIDTH, HIDDEN * LINK_WIDTH, LINK_WIDTH
+        ):
+            raise InputError("the tensors do not fit a Gomoku net's links")
+        self.width = len(link_mix) // HIDDEN
+        self.rows = <int8_t*>zeroed_lines(4 * KEYS * KEY_BYTES, &self.block)
+        memcpy(self.mix, items_of(link_mix), 2 * len(link_mix))
+        for part, role in enumerate([0, 0, 1, 2]):
+            for row in range(KEY_ROWS, KEYS * KEY_ROWS):  # the key 0 sends nothing
+                copy_for(
+                    part % 2,
+                    self.rows + (part * KEYS + row // KEY_ROWS) * KEY_BYTES
+                    + (1 + row % KEY_ROWS) * LINK_WIDTH,
+                    rows + (role * KEYS * KEY_ROWS + row) * LINK_WIDTH,
+                    LINK_WIDTH,
+                )
+        for colour in range(2):
+            for row in range(HIDDEN):
+                copy_for(colour, self.policy_weights[row][colour], weights + row * LINK_WIDTH, 64)
+            copy_for(colour, self.policy_biases[colour], items_of(link_policy_biases), 64)
+
+    def __dealloc__(self):
+        free(self.block)
+
+
+cdef inline void copy_for(int colour, void* target, const void* row, size_t size) noexcept nogil:
+    """Copy ``size`` bytes, a side's half and then its opponent's, so that black's come first."""
+    memcpy(target, <const char*>row + colour * size // 2, size // 2)
+    memcpy(<char*>target + size // 2, <const char*>row + (colour ^ 1) * size // 2, size // 2)
 
 
 @cython.final
@@ -74,6 +148,7 @@ cdef class CellNetwork:
     """The weights, which the threads share. ``head`` has a row for each seat."""
 
     cdef Network head
+    cdef LinkNetwork links
     cdef EvalCache* cache
     cdef void* blocks[2]
     cdef int16_t* feature_weights
@@ -90,6 +165,7 @@ cdef class CellNetwork:
         policy_weights,
         policy_biases,
         reply_ranks,
+        LinkNetwork links=None,
     ):
         cdef int width = head.net.width
         cell_rows = view_of(cell_rows, INT16_ITEMS, 1)
@@ -100,9 +176,9 @@ cdef class CellNetwork:
         sizes = len(cell_rows), len(skip_weights), len(policy_weights), len(policy_biases)
         if (head.net.blank, *sizes, len(reply_ranks)) != (
             SEATS, CELL_FEATURES * width // 2, width, HIDDEN * width, width, REPLIES
-        ):
+        ) or links is not None and links.width != width:
             raise InputError(f"the tensors do not fit a Gomoku net of width {width}")
-        self.head = head
+        self.head, self.links = head, links
         self.feature_weights = <int16_t*>zeroed_lines(2 * len(cell_rows), &self.blocks[0])
         self.cache = <EvalCache*>zeroed_lines(sizeof(EvalCache), &self.blocks[1])
         memcpy(self.feature_weights, items_of(cell_rows), 2 * len(cell_rows))
@@ -127,7 +203,9 @@ cdef class NetEvaluator(Evaluator):
     cdef CellNetwork network
     cdef const Kernels* kernels
     cdef CellLayer layer
-    cdef void* blocks[3]
+    cdef bint linked
+    cdef LinkBoards links
+    cdef void* blocks[4]
     cdef int32_t* sums  # by stones: of the units of all cells, black's and then white's
     cdef int stones
     cdef uint64_t hashes[<int>MAX_MOVES + 1]
@@ -145,9 +223,14 @@ cdef class NetEvaluator(Evaluator):
         self.layer.active = <int16_t*>zeroed_lines(STATES * width * 2, &self.blocks[1])
         self.sums = <int32_t*>zeroed_lines((MAX_MOVES + 1) * width * 4, &self.blocks[2])
         self.ends[0] = CELLS
+        self.linked = network.links is not None
+        if self.linked:
+            self.links.ring = RING_MARGIN + <int8_t*>zeroed_lines(
+                RING_BYTES + 2 * RING_MARGIN, &self.blocks[3]
+            )
 
     def __dealloc__(self):
-        for i in range(3):
+        for i in range(4):
             free(self.blocks[i])
 
     cdef void start(self, const Position* p) noexcept nogil:
@@ -164,6 +247,9 @@ cdef class NetEvaluator(Evaluator):
             self.layer.bases[i] = (
                 self.layer.feature_weights + (FIRST_SEAT + seat_of(p, i)) * self.layer.width // 2
             )
+        if self.linked:
+            start_links(&self.links, p)
+            self.links.rows = self.network.links.rows + role_of(p, 0) * 2 * KEYS * KEY_BYTES
         self.stones, self.hashes[0] = 0, p.steps[0].hash
 
     cdef inline void add_stone(self, const Position* p) noexcept nogil:
@@ -187,12 +273,14 @@ cdef class NetEvaluator(Evaluator):
                 state.previous = previous
                 state.features[0][direction] = line_feature(line, 0)
                 state.features[1][direction] = line_feature(line, 1)
-                select_patterns(p, change.new_patterns, state.features[0], state.features[1])
+                select_patterns(p, change.new.patterns, state.features[0], state.features[1])
                 self.latest[change.cell] = end
                 end += 1
         self.kernels.refresh(
             &self.layer, first, end, self.latest[step.cell], sums, sums + self.layer.width
         )
+        if self.linked:
+            add_links(&self.links, self.kernels, p, self.stones)
         self.stones += 1
         self.ends[self.stones], self.hashes[self.stones] = end, step.hash
 
@@ -203,6 +291,9 @@ cdef class NetEvaluator(Evaluator):
         known = min(self.stones, p.stones)
         while self.hashes[known] != p.steps[known].hash:
             known -= 1
+        if self.linked and known < self.stones:
+            known *= known >= self.links.oldest
+            take_back_links(&self.links, self.stones, known)
         for i in range(self.ends[self.stones] - 1, self.ends[known] - 1, -1):
             self.latest[self.layer.cells[i].cell] = self.layer.cells[i].previous
         self.stones = known
@@ -232,9 +323,43 @@ cdef class NetEvaluator(Evaluator):
                 width,
                 sides[side],
             )
+        if self.linked:
+            self.mix_links(p.mover, sides[0], sides[1])
         total *= 1 << HIDDEN_BITS - SUM_BITS
         total += net_logit(&self.network.head.net, sides[0], sides[1], self.hidden)
         return max(-MAX_EVALUATION, min(score_of(total), MAX_EVALUATION))
+
+    cdef inline void mix_links(self, int mover, int16_t* own, int16_t* other) noexcept nogil:
+        """Add each side's pool of links to its accumulator."""
+        cdef int32_t shares[32]
+        cdef int i
+        self.kernels.pool_links(self.links.sums, self.links.cells, shares)
+        for i in range(LINK_WIDTH):
+            shares[i] = min(4 * shares[i], MAX_SHARE)
+        self.kernels.blend(
+            shares + mover * HIDDEN, self.network.links.mix, own, self.layer.width, own
+        )
+        self.kernels.blend(
+            shares + (mover ^ 1) * HIDDEN, self.network.links.mix, other, self.layer.width, other
+        )
+
+    cdef inline void weigh_linked(
+        self, int mover, const int16_t* weights, const Move* moves, int count, int32_t* ranks
+    ) noexcept nogil:
+        cdef int16_t link_weights[2][32]
+        cdef int i
+        self.kernels.blend(
+            self.hidden,
+            <const int16_t*>self.network.links.policy_weights,
+            <const int16_t*>self.network.links.policy_biases,
+            2 * LINK_WIDTH,
+            <int16_t*>link_weights,
+        )
+        for i in range(count):
+            ranks[i] = self.latest[moves[i]] | self.links.offsets[moves[i]] << 16
+        self.kernels.weigh_linked(
+            &self.layer, weights, self.links.sums, link_weights[mover], count, ranks
+        )
 
     cdef void rank(
         self, const Position* p, const Move* moves, int count, int32_t* ranks
@@ -250,9 +375,12 @@ cdef class NetEvaluator(Evaluator):
             self.hidden, self.network.policy_weights, self.network.policy_biases, width, weights
         )
         memcpy(weights + width, weights, 2 * half)  # black's units come first, whoever moves
-        for i in range(count):
-            ranks[i] = self.latest[moves[i]]
-        self.kernels.weigh(&self.layer, weights + p.mover * half, count, ranks)
+        if self.linked:
+            self.weigh_linked(p.mover, weights + p.mover * half, moves, count, ranks)
+        else:
+            for i in range(count):
+                ranks[i] = self.latest[moves[i]]
+            self.kernels.weigh(&self.layer, weights + p.mover * half, count, ranks)
         for i in range(count):
             ranks[i] = (
                 max(-MAX_RANK, min(ranks[i] >> RANK_BITS, MAX_RANK))

@@ -123,7 +123,7 @@ cdef class PatternEvaluator(Evaluator):
         while change < end:
             for colour in range(2):
                 old = self.values + cell_entry(role_of(p, colour), change.old.patterns[colour])
-                new = self.values + cell_entry(role_of(p, colour), change.new_patterns[colour])
+                new = self.values + cell_entry(role_of(p, colour), change.new.patterns[colour])
                 sums.values[colour][0] += new[0] - old[0]
                 sums.values[colour][1] += new[1] - old[1]
             change += 1

@@ -2,6 +2,7 @@
 # the cells on its four lines, and logs what it changed: for undo, and for the evaluation.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from entrant.engines.core.platform cimport lowest_bit
 from entrant.engines.core.rng cimport scramble
@@ -56,7 +57,7 @@ cdef struct Change:
     Move cell
     uint8_t old_threats[2]
     Cell old
-    uint16_t new_patterns[2]
+    Cell new
 
 # The state after a number of stones, and how the last one came.
 cdef struct Step:
@@ -140,11 +141,16 @@ cdef inline int shape_at(const Position* p, Move cell, int colour, int direction
     return p.cells[cell].shapes >> (16 * colour + 4 * direction) & 15
 
 
+cdef inline uint64_t contents_from(const uint64_t* chain, int slot) noexcept nogil:
+    """The contents of 29 slots of a direction's chain of lines, from this on (little-endian)."""
+    cdef uint64_t contents
+    memcpy(&contents, <const uint8_t*>chain + (slot >> 2), 8)
+    return contents >> 2 * (slot & 3)
+
+
 cdef inline uint64_t window(const Position* p, Move cell, int direction, int back) noexcept nogil:
     """The contents along a line, from ``back`` cells before this one."""
-    cdef int bit = 2 * (GEOMETRY.slots[cell][direction] - back)
-    cdef const uint64_t* words = p.lines[direction] + (bit >> 6)
-    return words[0] >> (bit & 63) | words[1] << 1 << (63 - (bit & 63))
+    return contents_from(p.lines[direction], GEOMETRY.slots[cell][direction] - back)
 
 
 cdef inline uint32_t reached_empties(const Position* p, uint64_t line) noexcept nogil:
@@ -159,15 +165,18 @@ cdef inline int line_index(uint64_t contents, int colour) noexcept nogil:
     )
 
 
+cdef inline void flip_slot(uint64_t* chain, int slot, int content) noexcept nogil:
+    chain[slot >> 5] ^= <uint64_t>content << (2 * slot & 63)
+
+
 cdef inline void flip_content(Position* p, Move cell, int direction, int content) noexcept nogil:
-    cdef int bit = 2 * GEOMETRY.slots[cell][direction]
-    p.lines[direction][bit >> 6] ^= <uint64_t>content << (bit & 63)
+    flip_slot(p.lines[direction], GEOMETRY.slots[cell][direction], content)
 
 
 cdef inline void set_shapes(Position* p, Move cell, uint32_t shapes, Change* change) noexcept nogil:
     change.cell = cell
     change.old = p.cells[cell]
-    p.cells[cell].shapes = shapes
+    p.cells[cell].shapes = change.new.shapes = shapes
 
 
 cdef inline uint64_t set_threat(
@@ -177,7 +186,7 @@ cdef inline uint64_t set_threat(
     cdef uint16_t pattern = TABLES.patterns[shapes]
     cdef size_t threat = p.threat_tables[colour][pattern], old = p.threats[colour][cell]
     change.old_threats[colour] = <uint8_t>old
-    p.cells[cell].patterns[colour] = change.new_patterns[colour] = pattern
+    p.cells[cell].patterns[colour] = change.new.patterns[colour] = pattern
     p.threats[colour][cell] = <uint8_t>threat
     return GEOMETRY.tally_units[threat] - GEOMETRY.tally_units[old]
 
@@ -220,8 +229,10 @@ cdef inline void place(Position* p, Move cell, int content) noexcept nogil:
     set_shapes(p, cell, 0, change)
     change += 1
     for direction in range(4):
+        # The window is read first, since reading across a fresh write would have to wait for it.
+        line = window(p, cell, direction, 2 * REACH) ^ <uint64_t>content << 4 * REACH
+        step.windows[direction] = line
         flip_content(p, cell, direction, content)
-        line = step.windows[direction] = window(p, cell, direction, 2 * REACH)
         stride = GEOMETRY.strides[direction]
         empties = reached_empties(p, line)
         while empties:

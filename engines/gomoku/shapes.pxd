@@ -76,3 +76,7 @@ cdef struct Tables:
     uint8_t best_shapes[<int>PATTERNS]
 
 cdef Tables TABLES
+
+
+cdef inline bint is_free(int side, int i) noexcept nogil:
+    return (side & (BY_ENEMY - 1)) >> (i + 1) != 0 and not side >> i & 1

@@ -29,10 +29,6 @@ cdef int read_side(int contents, bint backward, int own) noexcept nogil:
     return stones | 1 << REACH
 
 
-cdef inline bint is_free(int side, int i) noexcept nogil:
-    return (side & (BY_ENEMY - 1)) >> (i + 1) != 0 and not side >> i & 1
-
-
 cdef inline int with_enemy(int side, int i) noexcept nogil:
     return side & ((1 << i) - 1) | 1 << i | BY_ENEMY
 

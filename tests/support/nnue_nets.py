@@ -7,6 +7,7 @@ from entrant.engines.core.nnue import SCALES
 
 USUAL = {"rows": 120, "biases": 500, "hidden_biases": 8000, "output_weights": 1500}
 USUAL |= {"cell_rows": 60, "skip_weights": 300, "policy_weights": 900, "policy_biases": 900}
+USUAL |= {"link_rows": 9, "link_mix": 300, "link_policy_weights": 900, "link_policy_biases": 900}
 
 
 def random_tensors(layout, seed, extreme=False):
@@ -28,7 +29,8 @@ def model_of(game, tensors):
         name: pack_tensor(values.tobytes(), str(values.dtype), values.shape)
         for name, values in tensors.items()
     }
-    return new_model(game, "nnue", "random", width=tensors["rows"].shape[1], tensors=packed)
+    kind = "linked-nnue" if "link_rows" in tensors else "nnue"
+    return new_model(game, kind, "random", width=tensors["rows"].shape[1], tensors=packed)
 
 
 def plain_logit(tensors, mover, waiter):

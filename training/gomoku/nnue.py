@@ -12,7 +12,7 @@ from entrant.bots.gomoku.balance import even_opening, scatter
 from entrant.bots.gomoku.catalogue import bot_of_model, load_model
 from entrant.bots.gomoku.scores import is_proven
 from entrant.bots.gomoku.search_bot import SearchBot
-from entrant.bots.gomoku.tensors import SEARCHED_KINDS
+from entrant.bots.gomoku.tensors import LINKED_KIND, SEARCHED_KINDS
 from entrant.bots.interface import BotConfig, Progress, Turn
 from entrant.bots.model import Model, require_kind
 from entrant.engines.gomoku.board import RULES, Board
@@ -51,6 +51,12 @@ def _student(width: int, device: "torch.device") -> "Student":
     return GomokuStudent(width, device)
 
 
+def _linked_student(width: int, device: "torch.device") -> "Student":
+    from entrant.training.gomoku.nnue_links import LinkedStudent
+
+    return LinkedStudent(width, device)
+
+
 def _load(path: str) -> Model:
     model = load_model(path)
     with naming(path):
@@ -59,7 +65,9 @@ def _load(path: str) -> Model:
 
 
 def _bot(model: str) -> SearchBot:
-    return bot_of_model(json.loads(model), BotConfig(hash_mb=1))
+    bot = bot_of_model(json.loads(model), BotConfig(hash_mb=1))
+    bot.plays_out = False
+    return bot
 
 
 def _opening(bot: SearchBot, margin: int, random: Random) -> Board:
@@ -134,4 +142,6 @@ def _game(bots: Sequence[SearchBot], board: Board, nodes: int) -> float:
     return 0.5 if board.winner is None else float(board.winner == 0)
 
 
-NNUE = Method("gomoku", _student, _load, _play, examples_of, _duel, _relabel)
+NNUE = Method(
+    "gomoku", _student, _load, _play, examples_of, _duel, _relabel, {LINKED_KIND: _linked_student}
+)

@@ -1,7 +1,8 @@
 """Runs the net's layer of cells over a batch: in PyTorch on a GPU, and compiled on a CPU.
 
 Both classes offer ``sums``, which is each position's units summed over its cells, and
-``move_loss``, which is the cross-entropy of the chosen moves under the policy's weights.
+``move_loss``, which is the cross-entropy of the chosen moves under the policy's weights. Given a
+table of ``links``, they run the layer of links too, and its units follow a cell's others.
 """
 
 from collections.abc import Callable, Sequence
@@ -17,9 +18,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from entrant.engines.gomoku.gradients import CellLayer
+from entrant.engines.gomoku.gradients import CellLayer, LinkLayer
 from entrant.engines.gomoku.inputs import ROW_COUNT, SEAT_COUNT
-from entrant.engines.gomoku.nnue import CELL_SCALES
+from entrant.engines.gomoku.nnue import CELL_SCALES, LINK_LIMIT, LINK_SCALES
 from entrant.training.nnue.bags import as_tensor, sum_rows
 
 # The columns of a cell's record, which engines/gomoku/inputs.pxd describes.
@@ -27,17 +28,25 @@ ROWS, REPLIES, REACHED, STANDING = slice(12), slice(12, 14), 14, 15
 CHOSEN = 2
 FIRST_SEAT_ROW = ROW_COUNT - SEAT_COUNT
 MAX_LOGIT = 60.0
+LINK_RANGE = 256 / LINK_SCALES["link_rows"]  # of a sum of links, which is a byte
+_TABLE_FORMS = (CELL_SCALES["cell_rows"], np.int16), (LINK_SCALES["link_rows"], np.int8)
 
 Result = TypeVar("Result")
 Backward = Callable[[NDArray[Any]], list[NDArray[Any]]]
-Shard = tuple[NDArray[Any], NDArray[Any]]  # one thread's records and headers
+Shard = tuple[NDArray[Any], ...]  # one thread's records and headers, and its links if it has any
+
+
+def link_units(sums: Tensor) -> Tensor:
+    """Wrap sums of links as the integer net does, and clip them."""
+    wraps = (sums / LINK_RANGE + 0.5).floor()
+    return functional.hardtanh(sums - LINK_RANGE * wraps, 0, LINK_LIMIT)
 
 
 class TorchCells:
-    def __init__(self, table: Tensor, shares: Sequence[Shard]) -> None:
+    def __init__(self, table: Tensor, shares: Sequence[Shard], links: Tensor | None = None) -> None:
         self._records, headers = (
-            torch.cat([as_tensor(each, table.device) for each in field])
-            for field in zip(*shares, strict=True)
+            torch.cat([as_tensor(share[field], table.device) for share in shares])
+            for field in range(2)
         )
         records, seats, counts = self._records, headers[:, :2].long(), headers[:, 2].long()
         self._count = len(seats)
@@ -46,6 +55,13 @@ class TorchCells:
         bases = functional.embedding(seats, table[FIRST_SEAT_ROW:]).flatten(1)
         sums = sums + bases.index_select(0, self._owners)
         self._units = functional.hardtanh(sums, 0, 1) * records[:, REACHED, None]
+        if links is not None:
+            received = []
+            for share in shares:
+                cells, rows = as_tensor(share[2], table.device).long().T
+                empty = links.new_zeros(len(share[0]), links.shape[1])
+                received.append(empty.index_add(0, cells, links.index_select(0, rows)))
+            self._units = torch.cat([self._units, link_units(torch.cat(received))], 1)
         self.sums = self._by_position(self._units)
 
     def move_loss(self, weights: Tensor, replies: Tensor) -> Tensor:
@@ -66,29 +82,39 @@ class CellBuffers:
 
     def __init__(self, width: int) -> None:
         self.threads = ThreadPoolExecutor(torch.get_num_threads())
-        self._width = width
+        self.width = width
         self._arrays: dict[int, NDArray[np.int16]] = {}
 
     def layer(self, number: int, share: Shard) -> CellLayer:
         if len(self._arrays.get(number, ())) <= len(share[0]):
-            self._arrays[number] = np.empty((2 * len(share[0]) + 1, self._width), np.int16)
-        return CellLayer(*share, self._arrays[number])
+            self._arrays[number] = np.empty((2 * len(share[0]) + 1, self.width), np.int16)
+        return CellLayer(share[0], share[1], self._arrays[number])
 
 
 class CompiledCells:
     """Runs the cell layer on a CPU. Both losses' gradients reach the table in one pass."""
 
-    def __init__(self, table: Tensor, shares: Sequence[Shard], workshop: CellBuffers) -> None:
-        self._threads, self._shape = workshop.threads, table.shape
+    def __init__(
+        self,
+        table: Tensor,
+        shares: Sequence[Shard],
+        workshop: CellBuffers,
+        links: Tensor | None = None,
+    ) -> None:
+        self._threads = workshop.threads
         self._layers = [workshop.layer(*each) for each in enumerate(shares)]
-        ends = list(accumulate((len(headers) for _, headers in shares), initial=0))
+        ends = list(accumulate((len(share[1]) for share in shares), initial=0))
         self._spans = [slice(*pair) for pair in pairwise(ends)]
-        self._weights = np.zeros((ends[-1], 2 * table.shape[1]), np.float32)
-        self._table = table
+        self._weights = np.zeros((ends[-1], workshop.width), np.float32)
+        self._tables = [table] if links is None else [table, links]
+        self._stacks: dict[CellLayer, list[CellLayer | LinkLayer]] = {  # a layer for each table
+            layer: [layer] if links is None else [layer, LinkLayer(layer, share[2])]
+            for layer, share in zip(self._layers, shares, strict=True)
+        }
 
     @property
     def sums(self) -> Tensor:
-        sums: Tensor = _Step.apply(self._activate, self._table)  # type: ignore[no-untyped-call, unused-ignore]
+        sums: Tensor = _Step.apply(self._activate, *self._tables)  # type: ignore[no-untyped-call, unused-ignore]
         return sums
 
     def move_loss(self, weights: Tensor, replies: Tensor) -> Tensor:
@@ -98,18 +124,25 @@ class CompiledCells:
     def _each(self, work: Callable[[CellLayer, slice], Result]) -> list[Result]:
         return list(self._threads.map(work, self._layers, self._spans))
 
-    def _activate(self, table: NDArray[Any]) -> tuple[NDArray[Any], Backward]:
-        rows = np.rint(table * CELL_SCALES["cell_rows"]).astype(np.int16)
+    def _activate(self, *tables: NDArray[Any]) -> tuple[NDArray[Any], Backward]:
+        forms = zip(tables, _TABLE_FORMS, strict=False)
+        integers = [np.rint(table * scale).astype(dtype) for table, (scale, dtype) in forms]
         sums = np.empty_like(self._weights)
-        self._each(lambda layer, span: layer.activate(rows, sums[span]))
+
+        def activate(cells: CellLayer, span: slice) -> None:
+            for layer, rows in zip(self._stacks[cells], integers, strict=True):
+                layer.activate(rows, sums[span])
+
+        self._each(activate)
 
         def backward(slopes: NDArray[Any]) -> list[NDArray[Any]]:
-            def spread(layer: CellLayer, span: slice) -> NDArray[Any]:
-                row_slopes = np.zeros(self._shape, np.float32)
-                layer.add_slopes(slopes[span], self._weights[span], row_slopes)
+            def spread(cells: CellLayer, span: slice) -> list[NDArray[Any]]:
+                row_slopes = [np.zeros(table.shape, np.float32) for table in tables]
+                for layer, rows in zip(self._stacks[cells], row_slopes, strict=True):
+                    layer.add_slopes(slopes[span], self._weights[span], rows)
                 return row_slopes
 
-            return [reduce(iadd, self._each(spread))]
+            return [reduce(iadd, each) for each in zip(*self._each(spread), strict=True)]
 
         return sums, backward
 

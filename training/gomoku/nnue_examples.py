@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from entrant.bots.gomoku.scores import is_proven
 from entrant.engines.gomoku.evaluator import PROVEN_SCORE
-from entrant.engines.gomoku.inputs import RECORD_LENGTH, replay_inputs
+from entrant.engines.gomoku.inputs import RECORD_LENGTH, replay_inputs, replay_linked_inputs
+from entrant.engines.gomoku.links import CELL_LINKS
 from entrant.training.gomoku.selfplay import TD_LAMBDA
 from entrant.training.labels import td_lambda_returns, win_probability
 from entrant.training.nnue.examples import Examples
@@ -44,9 +45,22 @@ def examples_of(games: Arrays) -> Examples:
 
 def replayed(examples: Examples, picks: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Replay the picked positions, and return the records and headers of ``replay_inputs``."""
+    arrays = *_, records, headers = _arrays_for(examples, picks)
+    return records[: replay_inputs(*arrays)], headers
+
+
+def replayed_with_links(examples: Examples, picks: NDArray[Any]) -> tuple[NDArray[Any], ...]:
+    """Do as ``replayed`` does, and return the links too."""
+    arrays = *_, records, headers = _arrays_for(examples, picks)
+    links = np.empty((len(records) * CELL_LINKS, 2), np.int32)
+    used, linked = replay_linked_inputs(*arrays, links)
+    return records[:used], headers, links[:linked]
+
+
+def _arrays_for(
+    examples: Examples, picks: NDArray[Any]
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], NDArray[Any], NDArray[Any]]:
     moves, facts = examples["moves"], examples["facts"]
     room = int(np.square(facts[picks, 2].astype(int)).sum())
     records = np.empty((room, RECORD_LENGTH), np.uint16)
-    headers = np.empty((len(picks), 3), np.uint16)
-    used = replay_inputs(moves, facts, picks.astype(np.int64), records, headers)
-    return records[:used], headers
+    return moves, facts, picks.astype(np.int64), records, np.empty((len(picks), 3), np.uint16)

@@ -57,7 +57,7 @@ PLAIN_SHAPES, MODEST_SHAPES = 3, 8  # the highest shape of each class
 _Batch = tuple[list[Shard], NDArray[Any]]  # the cells, in a shard for each thread; the labels
 
 
-class _Layers(Layers):
+class CellLayers(Layers):
     """Holds every weight but the table of ``cell_rows``."""
 
     def add_layers(self, width: int) -> None:
@@ -72,17 +72,25 @@ class _Layers(Layers):
 
     def heads(self, units: Tensor, seats: Tensor) -> tuple[Tensor, Tensor]:
         """Turn each position's sums of units into the mover's logit and the policy's weights."""
+        sums, pooled = self.accumulators(units, seats)
+        logits, hidden = self.judge(sums)
+        skip = (pooled * self.skip_weights).sum(1)  # a skip connection
+        return logits + skip, self.move_weights(hidden)
+
+    def accumulators(self, units: Tensor, seats: Tensor) -> tuple[Tensor, Tensor]:
+        """Return each position's two accumulators, and its pools."""
         units = rounded(units, CELL_SCALES["cell_rows"])
         pooled = floored(units / POOL_DIVISOR, SCALES["rows"]).clamp(max=POOL_LIMIT)
         sides = pooled.view(pooled.shape[0], 2, -1)
         rows = rounded(self.rows, SCALES["rows"])
-        sums = functional.embedding(seats, rows) + torch.cat([sides, 0 * sides], 2)
-        logits, hidden = self.judge(sums)
-        weights = POLICY_GAIN * (hidden @ self.policy_weights + self.policy_biases)
-        return logits + (pooled * self.skip_weights).sum(1), weights  # with a skip connection
+        return functional.embedding(seats, rows) + torch.cat([sides, 0 * sides], 2), pooled
+
+    def move_weights(self, hidden: Tensor) -> Tensor:
+        """Return the vectors whose product with a cell's units is its logit as a move."""
+        return POLICY_GAIN * (hidden @ self.policy_weights + self.policy_biases)
 
 
-class _Net(_Layers):
+class CellNet(CellLayers):
     """Runs the net as it is exported. Records of zeros may pad a position's cells."""
 
     def __init__(self, cell_rows: Tensor) -> None:
@@ -91,10 +99,15 @@ class _Net(_Layers):
         self.cell_rows = Parameter(cell_rows)
 
     def forward(self, seats: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
+        return self.outputs(self.units(seats, cells), seats, cells)
+
+    def units(self, seats: Tensor, cells: Tensor) -> Tensor:
         rows = self.cell_rows[cells[:, :, ROWS].long()]
         sums = torch.cat([rows[:, :, :6].sum(2), rows[:, :, 6:].sum(2)], 2)
         bases = self.cell_rows[FIRST_SEAT_ROW + seats.long()].flatten(1)
-        units = (sums + bases[:, None]).clamp(0, 1) * cells[:, :, REACHED, None]
+        return (sums + bases[:, None]).clamp(0, 1) * cells[:, :, REACHED, None]
+
+    def outputs(self, units: Tensor, seats: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
         logits, weights = self.heads(units.sum(1), seats.long())
         replies = cells[:, :, REPLIES].long()
         steps, _, side = REPLY_SHAPE
@@ -102,16 +115,17 @@ class _Net(_Layers):
         return logits[:, None], (units * weights[:, None]).sum(2) + self.reply_ranks[entries].sum(2)
 
 
-class GomokuStudent(FactorisedStudent, _Layers):
+class GomokuStudent(FactorisedStudent, CellLayers):
     table_name, scales = "cell_rows", SCALES | CELL_SCALES
     batch, rate, decay = 2048, 0.006, 2.0
+    more_units = 0  # of a cell, beyond the width
 
     def __init__(self, width: int, device: torch.device) -> None:
         factors = [*_line_factors(), *_pattern_factors(), *_seat_factors()]
         super().__init__(width, (ROW_COUNT, width // 2), factors, device)
         self.add_layers(width)
         self.to(device)
-        self._cell_buffers = CellBuffers(width)
+        self._cell_buffers = CellBuffers(width + self.more_units)
         self._shards = torch.get_num_threads() if device.type == "cpu" else 1
 
     def table(self) -> Tensor:
@@ -123,11 +137,14 @@ class GomokuStudent(FactorisedStudent, _Layers):
         count = min(self._shards, len(picks))
         dealt = [picks[first::count] for first in range(count)]
         labels = examples["labels"][np.concatenate(dealt)]
-        return [replayed(examples, each) for each in dealt], labels
+        return [self.shard(examples, each) for each in dealt], labels
+
+    def shard(self, examples: Examples, picks: NDArray[Any]) -> Shard:
+        return replayed(examples, picks)
 
     def losses_of(self, batch: _Batch) -> Losses:
         (shards, labels), device = batch, self.terms.device
-        seats = as_tensor(np.concatenate([headers[:, :2] for _, headers in shards]), device)
+        seats = as_tensor(np.concatenate([shard[1][:, :2] for shard in shards]), device)
         cells = self.cells(shards)
         logits, weights = self.heads(cells.sums, seats.long())
         return {
@@ -147,7 +164,7 @@ class GomokuStudent(FactorisedStudent, _Layers):
         cells[np.arange(counts.max()) < counts[:, None]] = records
         inputs = {"seats": headers[:, :2].astype(np.float32), "cells": cells}
         free = {"cells": {1: "cells"}, "policy": {1: "cells"}}
-        return Export(self.copied_to(_Net), inputs, ["logit", "policy"], free)
+        return Export(self.copied_to(CellNet), inputs, ["logit", "policy"], free)
 
 
 def _line_factors() -> Iterator[Factor]:

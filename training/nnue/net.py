@@ -81,14 +81,7 @@ class FactorisedStudent(student.Student, Layers):
         self, width: int, shape: tuple[int, int], parts: Sequence[Factor], device: torch.device
     ) -> None:
         super().__init__(width)
-        terms, count = [], 0
-        for part in parts:
-            terms.append(count + np.unique(part.keys, axis=0, return_inverse=True)[1].ravel())
-            count = int(terms[-1].max()) + 1
-        rows = np.concatenate([part.rows for part in parts])
-        order, sizes = np.argsort(rows, kind="stable"), np.bincount(rows, minlength=shape[0])
-        paces = np.concatenate([np.full(len(part.rows), part.pace, np.float32) for part in parts])
-        self._rows = Bags(np.concatenate(terms)[order], sizes, count, device, paces[order])
+        self._rows, count = factorised(parts, shape[0], device)
         self.terms = Parameter(torch.randn(count, shape[1]) * FIRST_SPREAD)
         self.register_buffer("base", torch.zeros(shape))
 
@@ -102,8 +95,12 @@ class FactorisedStudent(student.Student, Layers):
             self.terms.zero_()
             for name, form in model["tensors"].items():
                 values = unpack_tensor(model["tensors"], name, form["dtype"], form["shape"])
-                weights = self.base if name == self.table_name else self.get_parameter(name)
+                weights = self.weights_named(name)
                 weights.copy_(torch.tensor(values).view(weights.shape) / self.scales[name])
+
+    def weights_named(self, name: str) -> Tensor:
+        """Return what takes a model's tensor of this name."""
+        return self.base if name == self.table_name else self.get_parameter(name)
 
     def optimiser(self) -> Optimizer:
         layers = [each for each in self.parameters() if each is not self.terms]
@@ -141,6 +138,18 @@ class FactorisedStudent(student.Student, Layers):
             net = net_with_table(self.table().detach().cpu())
         net.load_state_dict(self.state_dict(), strict=False)
         return net
+
+
+def factorised(parts: Sequence[Factor], rows: int, device: torch.device) -> tuple[Bags, int]:
+    """Return the terms of each of a table's ``rows``, and how many terms there are."""
+    terms, count = [], 0
+    for part in parts:
+        terms.append(count + np.unique(part.keys, axis=0, return_inverse=True)[1].ravel())
+        count = int(terms[-1].max()) + 1
+    owners = np.concatenate([part.rows for part in parts])
+    order, sizes = np.argsort(owners, kind="stable"), np.bincount(owners, minlength=rows)
+    paces = np.concatenate([np.full(len(part.rows), part.pace, np.float32) for part in parts])
+    return Bags(np.concatenate(terms)[order], sizes, count, device, paces[order]), count
 
 
 def rounded(exact: Tensor, scale: int) -> Tensor:

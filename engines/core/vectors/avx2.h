@@ -17,6 +17,9 @@ OPERATION uint32_t words_unequal(Words a, Words b) {
     return 0xFFFF ^ _mm_movemask_epi8(
         _mm_packs_epi16(_mm256_castsi256_si128(same), _mm256_extracti128_si256(same, 1)));
 }
+OPERATION Words words_load_bytes(const int8_t *from) {
+    return _mm256_slli_epi16(_mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)from)), 5);
+}
 OPERATION void words_store_bytes(uint8_t *to, Words a) {
     _mm_storeu_si128((__m128i *)to,
                      _mm_packus_epi16(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1)));

@@ -13,6 +13,9 @@ OPERATION Words words_clip(Words a, int16_t top) {
 }
 OPERATION Words words_scale(Words a, Words b) { return _mm512_mulhrs_epi16(a, b); }
 OPERATION uint32_t words_unequal(Words a, Words b) { return _mm512_cmpneq_epi16_mask(a, b); }
+OPERATION Words words_load_bytes(const int8_t *from) {
+    return _mm512_slli_epi16(_mm512_cvtepi8_epi16(_mm256_loadu_si256((const __m256i *)from)), 5);
+}
 OPERATION void words_store_bytes(uint8_t *to, Words a) {
     _mm256_storeu_si256((__m256i *)to, _mm512_cvtepi16_epi8(a));
 }

@@ -16,6 +16,9 @@ OPERATION uint32_t words_unequal(Words a, Words b) {
     static const uint16_t bits[8] = {1, 2, 4, 8, 16, 32, 64, 128};
     return vaddvq_u16(vbicq_u16(vld1q_u16(bits), vceqq_s16(a, b)));
 }
+OPERATION Words words_load_bytes(const int8_t *from) {
+    return vshll_n_s8(vld1_s8(from), 5);
+}
 OPERATION void words_store_bytes(uint8_t *to, Words a) { vst1_u8(to, vqmovun_s16(a)); }
 
 OPERATION Ints ints_load(const int32_t *from) { return vld1q_s32(from); }

@@ -28,6 +28,7 @@
 #define words_clip ON_PATH(words_clip)   /* to the range from 0 to a top */
 #define words_scale ON_PATH(words_scale) /* (a * b + 16384) >> 15, where a is not negative */
 #define words_unequal ON_PATH(words_unequal)         /* a bit for each lane that differs */
+#define words_load_bytes ON_PATH(words_load_bytes)   /* each lane is 32 times a signed byte */
 #define words_store_bytes ON_PATH(words_store_bytes) /* each lane is 0 to 255 */
 
 #define Ints ON_PATH(Ints)

@@ -23,6 +23,11 @@ OPERATION uint32_t words_unequal(Words a, Words b) {
     EACH(WORDS) bits |= (uint32_t)(a.at[i] != b.at[i]) << i;
     return bits;
 }
+OPERATION Words words_load_bytes(const int8_t *from) {
+    Words a;
+    EACH(WORDS) a.at[i] = (int16_t)(32 * from[i]);
+    return a;
+}
 OPERATION void words_store_bytes(uint8_t *to, Words a) { EACH(WORDS) to[i] = (uint8_t)a.at[i]; }
 
 OPERATION Ints ints_load(const int32_t *from) { Ints a; memcpy(&a, from, sizeof a); return a; }

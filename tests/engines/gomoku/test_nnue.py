@@ -20,9 +20,14 @@ DIRECTIONS = (1, 0), (0, 1), (1, 1), (-1, 1)
 
 
 @pytest.mark.parametrize("kernels", KERNELS)
-@pytest.mark.parametrize(("width", "extreme"), [(64, False), (128, False), (192, True)])
-def test_the_incremental_outputs_are_the_full_ones_after_moves_and_undos(kernels, width, extreme):
-    tensors, random = random_net(width, 1, extreme), Random(width)
+@pytest.mark.parametrize(
+    ("width", "extreme", "linked"),
+    [(64, False, False), (64, False, True), (128, False, True), (192, True, True)],
+)
+def test_the_incremental_outputs_are_the_full_ones_after_moves_and_undos(
+    kernels, width, extreme, linked
+):
+    tensors, random = random_net(width, 1, extreme, linked), Random(width)
     evaluator, scores = net_evaluators(model_of("gomoku", tensors), kernels)(), set()
     for rule, size in zip(RULES, [(15, 15), (5, 32), (12, 9), (32, 6), (5, 5)], strict=True):
         board = Board(size=size, rule=rule)
@@ -46,12 +51,16 @@ def test_the_incremental_outputs_are_the_full_ones_after_moves_and_undos(kernels
     assert len(scores) > (0 if extreme else 20)
 
 
-def test_the_greatest_board_can_fill_up():
-    tensors = random_net(64, 2)
+def test_the_greatest_board_can_fill_up_and_empty_again():
+    tensors = random_net(64, 2, linked=True)
     evaluator, board = evaluators(model_of("gomoku", tensors))(), Board(size=32, rule="standard")
     points = Random(0).sample([(x, y) for x in range(32) for y in range(32)], 1024)
     for start in range(0, 1024, 256):
         board.set_up([(point, sum(point) % 2) for point in points[start : start + 256]], 0)
+        assert evaluator.evaluate(board) == plain_outputs(tensors, board)[0]
+    for stones in 900, 890, 300, 20:  # the sums of links are kept only for the last 128 stones
+        board = Board(size=32, rule="standard")
+        board.set_up([(point, sum(point) % 2) for point in points[:stones]], 0)
         assert evaluator.evaluate(board) == plain_outputs(tensors, board)[0]
 
 
