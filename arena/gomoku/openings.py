@@ -7,7 +7,7 @@ from random import Random
 from entrant.base.errors import InputError
 from entrant.base.unread import warn
 from entrant.bots.gomoku.balance import even_opening
-from entrant.bots.gomoku.catalogue import make_search_bot
+from entrant.bots.gomoku.catalogue import UNLINKED_MODEL, make_search_bot
 from entrant.bots.interface import BotConfig
 from entrant.engines.gomoku.board import Board
 from entrant.engines.gomoku.notation import Point, mirrored, spell, spell_game, symmetries
@@ -74,6 +74,7 @@ def deal(book: list[list[Point]], size: Point, rule: str, seed: int) -> Iterator
 
 
 def _invented(size: Point, rule: str, random: Random) -> Iterator[list[Point]]:
-    bot = make_search_bot(BotConfig(hash_mb=1))
+    """Yield random even openings. Their judge never changes, or no older run could be resumed."""
+    bot = make_search_bot(BotConfig(model=UNLINKED_MODEL, hash_mb=1))
     while True:
         yield [point for point, _ in even_opening(bot, size, rule, EVEN_MARGIN, random).stones]

@@ -39,9 +39,9 @@ _KEYS = {  # beside the header, "tensors" and "search"
     "dense": ("layers", "view"),
 }
 KINDS = tuple(_KEYS)  # of JSON models
-DEFAULT_MODEL, TABLES_MODEL, NET_MODEL = (
+DEFAULT_MODEL, UNLINKED_MODEL, TABLES_MODEL, NET_MODEL = (
     os.path.join(os.path.dirname(__file__), "models", f"{name}.json")
-    for name in ("default", "tables", "mcts")
+    for name in ("default", "unlinked", "tables", "mcts")
 )
 
 

@@ -2,7 +2,7 @@
 
 from entrant.bots.settings import search_setting, values_of, with_defaults
 
-# Depths are in sixteenths of a ply, and ranks are 64 to a logit. The defaults are for an NNUE.
+# Depths are in sixteenths of a ply, and ranks are 64 to a logit. The defaults are `default`'s.
 ALPHA_BETA = {
     "futility": search_setting(
         70,
@@ -17,15 +17,43 @@ ALPHA_BETA = {
     "threat_margin": search_setting(
         178, "The futility margin grows by this if the opponent threatens a four-three or more."
     ),
+    "table_futility": search_setting(
+        80,
+        "A score from the transposition table ends the search of a node even if it is too shallow, "
+        "provided that it exceeds beta by this much for each ply that it lacks. Unless this is "
+        "0, leaves consult the table too.",
+    ),
+    "futility_damping": search_setting(
+        30,
+        "A node that reverse futility pruning ends returns a score this many percent nearer beta.",
+    ),
+    "damping": search_setting(
+        60,
+        "A cut-off's score is moved toward beta by this percentage * 2 / (plies left + 2).",
+    ),
     "late_pruning": search_setting(
         13,
         "Late-move pruning: 2 + this * plies left / 10 moves are tried, and twice as many at PV "
         "nodes.",
     ),
     "rank_pruning": search_setting(
-        58,
+        38,
         "A move is not tried if it ranks more than this * (plies left + 2) below the best, or "
         "twice that at PV nodes.",
+    ),
+    "rank_margin": search_setting(
+        40,
+        "That limit on rank is widened by this much.",
+    ),
+    "slack_pruning": search_setting(
+        40,
+        "The limit on rank narrows by this much for each 200 points that the static eval is below "
+        "alpha, up to 400 points. It widens likewise for up to 200 points above. Unless this is "
+        "0, PV nodes get a static eval too.",
+    ),
+    "spread_pruning": search_setting(
+        60,
+        "The limit on rank narrows by this percentage of the policy's spread.",
     ),
     "late_reduction": search_setting(
         49,
@@ -33,7 +61,7 @@ ALPHA_BETA = {
         "ln(move number) plies.",
     ),
     "rank_reduction": search_setting(
-        19,
+        12,
         "A move loses this many hundredths of ln(plies left + 1) plies more for each logit that it "
         "ranks below the best move.",
     ),
@@ -41,6 +69,16 @@ ALPHA_BETA = {
         12,
         "The reduction grows by this depth for each 200 points that the static eval is below "
         "alpha, up to 400 points. It shrinks likewise for up to 200 points above.",
+    ),
+    "spread_reduction": search_setting(
+        12,
+        "A late move loses this many hundredths of ln(plies left + 1) plies more for each logit of "
+        "the policy's spread.",
+    ),
+    "child_reduction": search_setting(
+        12,
+        "The reduction grows by this depth for each 200 points that the static eval after the move "
+        "is below alpha, up to 600 points. A move that is less than 100 below is reduced less.",
     ),
     "idle_four_reduction": search_setting(
         11, "A four that builds nothing else is reduced by this further depth."
@@ -56,6 +94,11 @@ ALPHA_BETA = {
     "attack_cost": search_setting(
         11, "Fractional extension: a three or a four uses this depth in place of a whole ply."
     ),
+    "singular_extension": search_setting(
+        10,
+        "Singular extension: the move from the transposition table gains this depth, at most 32, "
+        "if a search of half the depth finds all other moves clearly worse.",
+    ),
     "history": search_setting(
         118, "History heuristic: a move gains at most this much rank by causing cut-offs elsewhere."
     ),
@@ -69,6 +112,11 @@ ALPHA_BETA = {
         "Correction history keeps the mean error of the static eval after each stone. This "
         "percentage of it, at most 400 points, is added to the static eval.",
     ),
+    "threat_correction": search_setting(
+        26,
+        "More correction histories go by each side's threats and by the last two stones. Each "
+        "learns this many 1024ths of the remaining error for each ply searched, and for one more.",
+    ),
     "aspiration": search_setting(
         21,
         "Aspiration windows: each depth starts with a window that reaches this far to either side "
@@ -78,6 +126,27 @@ ALPHA_BETA = {
     "threat_share": search_setting(5, "VCT gets this percentage of the nodes."),
 }
 SEARCH_SETTINGS = values_of(ALPHA_BETA)
+# These must stay as they are, since the random openings of matches depend on them.
+UNLINKED_SETTINGS = dict.fromkeys(SEARCH_SETTINGS, 0) | {
+    "futility": 70,
+    "razoring": 146,
+    "threat_margin": 178,
+    "late_pruning": 13,
+    "rank_pruning": 58,
+    "late_reduction": 49,
+    "rank_reduction": 19,
+    "slack_reduction": 12,
+    "idle_four_reduction": 11,
+    "idle_four_rank": 300,
+    "defence_cost": 6,
+    "attack_cost": 11,
+    "history": 118,
+    "counter_rank": 72,
+    "correction": 64,
+    "aspiration": 21,
+    "leaf_fours": 25,
+    "threat_share": 5,
+}
 TABLE_SETTINGS = dict.fromkeys(SEARCH_SETTINGS, 0) | {
     "futility": 49,
     "razoring": 159,
@@ -95,7 +164,7 @@ TABLE_SETTINGS = dict.fromkeys(SEARCH_SETTINGS, 0) | {
     "threat_share": 5,
 }
 SETTINGS_BY_KIND = {
-    "nnue": SEARCH_SETTINGS,
+    "nnue": UNLINKED_SETTINGS,
     "linked-nnue": SEARCH_SETTINGS,
     "patterns": TABLE_SETTINGS,
 }

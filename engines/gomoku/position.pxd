@@ -46,6 +46,7 @@ cdef struct Geometry:
     uint16_t slots[<int>CELLS][4]  # a cell's place in each direction's chain of lines
     uint32_t neighbourhood[<int>NEAR_ROWS]  # two cells all round, and four along the lines
     uint64_t tally_units[<int>THREATS]
+    uint16_t codes[<int>CELLS]  # random, for the threat keys
 
 cdef Geometry GEOMETRY
 
@@ -63,6 +64,7 @@ cdef struct Change:
 cdef struct Step:
     uint64_t hash
     uint64_t tallies[2]
+    uint64_t threat_keys[2]  # by colour: a hash of the cells that its tally counts
     uint64_t windows[4]  # the 21 cells round the stone, on each line
     int changes  # how many are logged up to here
     Move cell
@@ -192,19 +194,22 @@ cdef inline uint64_t set_threat(
 
 
 cdef inline void set_threats(
-    Position* p, Change* change, const Change* end, const uint64_t* before, uint64_t* after
+    Position* p, Change* change, const Change* end, const Step* before, Step* after
 ) noexcept nogil:
     """Bring patterns, threats and tallies up to date with the logged cells' new shapes."""
-    cdef uint64_t black = before[0], white = before[1]
-    cdef uint32_t shapes
+    cdef uint64_t black = before.tallies[0], white = before.tallies[1]
+    cdef uint64_t black_key = before.threat_keys[0], white_key = before.threat_keys[1]
+    cdef uint64_t gain, code
     cdef Move cell
     while change < end:
-        cell = change.cell
-        shapes = p.cells[cell].shapes
-        black += set_threat(p, change, cell, 0, <uint16_t>shapes)
-        white += set_threat(p, change, cell, 1, shapes >> 16)
+        cell, code = change.cell, GEOMETRY.codes[change.cell]
+        gain = set_threat(p, change, cell, 0, <uint16_t>change.new.shapes)
+        black, black_key = black + gain, black_key + gain * code
+        gain = set_threat(p, change, cell, 1, change.new.shapes >> 16)
+        white, white_key = white + gain, white_key + gain * code
         change += 1
-    after[0], after[1] = black, white
+    after.tallies[0], after.tallies[1] = black, white
+    after.threat_keys[0], after.threat_keys[1] = black_key, white_key
 
 
 cdef inline void place(Position* p, Move cell, int content) noexcept nogil:
@@ -248,7 +253,7 @@ cdef inline void place(Position* p, Move cell, int content) noexcept nogil:
             change += 1
     step.cell = cell
     step.hash = before.hash ^ stone_hash(cell, content)
-    set_threats(p, p.log + before.changes, change, before.tallies, step.tallies)
+    set_threats(p, p.log + before.changes, change, before, step)
     step.changes = change - p.log
     p.stones += 1
 

@@ -86,11 +86,13 @@ cdef void clear_position(Position* p, int width, int height, int rule) noexcept 
                         << 16 * colour + 4 * direction
                     )
             set_shapes(p, cell, shapes, p.log)
-            set_threats(p, p.log, p.log + 1, p.steps[0].tallies, p.steps[0].tallies)
+            set_threats(p, p.log, p.log + 1, p.steps, p.steps)
 
 
 cdef void fill_geometry() noexcept:
     cdef int direction, stride, cell, row, dx, dy
+    for cell in range(CELLS):
+        GEOMETRY.codes[cell] = scramble(cell) >> 48 | 1
     GEOMETRY.strides[:] = [1, STRIDE, STRIDE + 1, STRIDE - 1]
     for direction in range(4):
         stride = GEOMETRY.strides[direction]

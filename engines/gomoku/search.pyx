@@ -1,8 +1,7 @@
 """One thread's alpha-beta search. The threads of a Lazy SMP search share only the TT."""
 
 cimport cython
-from libc.math cimport log
-from libc.stdint cimport INT32_MAX, UINT64_MAX, int32_t, uint8_t, uint64_t
+from libc.stdint cimport INT32_MAX, UINT64_MAX, int32_t, uint64_t
 from libc.stdlib cimport abs, free
 from libc.string cimport memcpy, memset
 
@@ -28,10 +27,12 @@ from entrant.engines.core.transposition cimport (
 )
 from entrant.engines.core.watch cimport LOST, SEARCHED, SEARCHING, Stage, tell_watcher
 from entrant.engines.gomoku.board cimport Board, spell_cell
-from entrant.engines.gomoku.evaluator cimport POLICY_UNIT, PROVEN, WIN, Evaluator
+from entrant.engines.gomoku.evaluator cimport PROVEN, WIN, Evaluator
 from entrant.engines.gomoku.history cimport (
     HistoryTables,
+    context_correction,
     correction_for,
+    update_contexts,
     update_correction,
     update_history,
 )
@@ -53,9 +54,22 @@ from entrant.engines.gomoku.position cimport (
     unmake_move,
 )
 from entrant.engines.gomoku.prover cimport Prover, win_by_fours, win_by_threats
-from entrant.engines.gomoku.recent cimport Recent, is_remote, recent_moves
 from entrant.engines.gomoku.renju cimport is_forbidden
-from entrant.engines.gomoku.shapes cimport EMPTY, FIVE, FOUR, THREE
+from entrant.engines.gomoku.selectivity cimport (
+    CELL_BITS,
+    DEPTH_PER_PLY,
+    Prospect,
+    Settings,
+    add_history,
+    best_below,
+    child_reduction_for,
+    cost_of,
+    fill_logarithms,
+    is_pruned,
+    reduction_for,
+    spread_of,
+)
+from entrant.engines.gomoku.shapes cimport EMPTY, FIVE, FOUR
 from entrant.engines.gomoku.threats cimport (
     MAX_FORCED_PLIES,
     UNFORCED,
@@ -67,42 +81,24 @@ from entrant.engines.gomoku.threats cimport (
 )
 
 cdef enum:
-    DEPTH_PER_PLY = 16  # the unit of depth is a sixteenth of a ply
     DEPTH_PER_TT_STEP = 4  # the transposition table keeps depths in quarters of a ply
     DEEPEST = 60
     MAX_PLY = 128
     MAX_MALUS_MOVES = 16  # the most moves of a node that get a history malus
     UNEVALUATED = WIN
-    SLACK_UNIT = 200
+    UNREDUCED = -(1 << 30)  # the reduction of a move that must get its whole depth
     CLOCK_STRIDE = 256
-    CELL_BITS = 11  # a ranked move is its rank, then its cell
     MAX_THREAT_DEPTH = 30
+    DECIDED = 1200  # a score this far from level is not damped
+    SINGULAR_PLIES = 6  # the least depth at which a move is tested for being singular
+    SINGULAR_MARGIN = 7  # for each ply
 
 MAX_DEPTH = DEEPEST
 
-# docs/design/gomoku-search.md explains each setting.
-cdef struct Settings:
-    int futility
-    int razoring
-    int threat_margin
-    int late_pruning
-    int rank_pruning
-    int late_reduction
-    int rank_reduction
-    int slack_reduction
-    int idle_four_reduction
-    int idle_four_rank
-    int defence_cost
-    int attack_cost
-    int history
-    int counter_rank
-    int correction
-    int aspiration
-    int leaf_fours
-    int threat_share
-
 cdef struct Frame:
     int static_eval  # or UNEVALUATED
+    int corrected_eval
+    Move excluded  # while the other moves are searched to see whether it is singular
     int pv_length
     Move pv[MAX_PLY + 2]
     int32_t ranked[<int>MAX_MOVES]
@@ -115,18 +111,16 @@ cdef inline int score_to_tt(int score, int ply) noexcept nogil:
     return score + ply if score > 0 else score - ply
 
 
+cdef inline int damped(int score, int beta, int percent) noexcept nogil:
+    """Move a score that fails high toward beta, since the search picks out the eval's flukes."""
+    if score >= PROVEN or abs(beta) >= DECIDED:
+        return score
+    return score - (score - beta) * min(percent, 100) // 100
+
+
 cdef inline bint bounds(const TTEntry* entry, int score, int guess) noexcept nogil:
     """Whether the entry's score is surely nearer the truth than a guess is."""
     return entry.bound & (LOWER_BOUND if score > guess else UPPER_BOUND) != 0
-
-
-cdef inline int32_t best_below(const int32_t* ranked, int count, int32_t limit) noexcept nogil:
-    """Return the next of some ranked moves, which are distinct and positive."""
-    cdef int32_t best = 0
-    cdef int i
-    for i in range(count):
-        best = max(best, ranked[i] & -<int32_t>(ranked[i] < limit))
-    return best
 
 
 @cython.final
@@ -146,6 +140,7 @@ cdef class Searcher:
     cdef int root_count
     cdef int pv_index  # MultiPV: the root moves before this one lead better PVs
     cdef int root_score
+    cdef int root_depth  # in plies
     cdef dict codes  # the legal root moves by their spelling, once they are needed
     cdef bint watched
     cdef object watch
@@ -163,8 +158,7 @@ cdef class Searcher:
         self.settings = settings
         self.frames[0].static_eval = UNEVALUATED
         self.prover = Prover(self.position, &self.limits, &hashes.table, 0, NO_MOVE, False)
-        for i in range(1, 64):
-            self.logarithms[i] = log(i)
+        fill_logarithms(self.logarithms)
 
     def __dealloc__(self):
         free(self.position)
@@ -247,12 +241,12 @@ cdef class Searcher:
         cdef int score
         if self.deadline is None or not 0 <= rank < self.root_count or not 0 < depth <= DEEPEST:
             raise ValueError("there is no such line or depth")
-        self.pv_index = rank
+        self.pv_index, self.root_depth = rank, depth
         self.frames[0].pv_length = 0
         with nogil:
             while True:
                 score = self.search_moves(
-                    window.alpha, window.beta, depth * DEPTH_PER_PLY, 0, self.root_moves[rank]
+                    window.alpha, window.beta, depth * DEPTH_PER_PLY, 0, self.root_moves[rank], 0
                 )
                 if self.limits.stopped or not widened(&window, score, 2):
                     break
@@ -318,7 +312,8 @@ cdef class Searcher:
         cdef const Settings* settings = &self.settings
         cdef bint pv_node = beta - alpha > 1
         cdef int plies = quick_win_check(p)
-        cdef int static_eval, score = 0
+        cdef int lacking, margin, static_eval = 0, score = 0, extension = 0
+        cdef bint prunable
         cdef TTEntry entry
         self.frames[ply].pv_length = 0
 
@@ -334,57 +329,87 @@ cdef class Searcher:
         if faces_five(p):
             return self.block(alpha, beta, depth, ply)
 
-        # 3. Quiescence search, at the horizon.
-        if depth <= 0:
+        # 3. Quiescence search, at the horizon. With table futility, the TT is asked first.
+        if depth <= 0 and not settings.table_futility:
             return self.quiescence(self.corrected_eval(ply), beta, ply)
 
         # 4. Mate-distance pruning: no win from here is faster than one already known.
         if alpha >= WIN - ply - 3:
             return alpha
 
-        # 5. Transposition table cut-off.
+        # 5. Transposition table cut-off. A shallower entry will do if it is far enough above beta.
         if not probe(&self.tt.table, position_hash(p), &entry):
             entry = TTEntry(NO_MOVE, 0, 0, 0)
         else:
             score = score_to_tt(entry.score, -ply)
-            if (
-                not pv_node
-                and entry.bound & (LOWER_BOUND if score >= beta else UPPER_BOUND)
-                and (entry.depth >= depth // DEPTH_PER_TT_STEP or abs(score) >= PROVEN)
-            ):
-                return score
+            lacking = (depth // DEPTH_PER_TT_STEP - entry.depth) * DEPTH_PER_TT_STEP
+            if not pv_node and entry.bound & (LOWER_BOUND if score >= beta else UPPER_BOUND):
+                if lacking <= 0 or abs(score) >= PROVEN:
+                    return score
+                margin = settings.table_futility * lacking // DEPTH_PER_PLY
+                if settings.table_futility and score - margin >= beta > -PROVEN:
+                    return score
+        if depth <= 0:
+            return self.quiescence(self.corrected_eval(ply), beta, ply)
 
+        # 6. Static eval, corrected by the correction history, or bounded better by the TT.
+        prunable = not pv_node and abs(beta) < PROVEN
         self.frames[ply].static_eval = UNEVALUATED
-        if not pv_node and abs(beta) < PROVEN:
-            # 6. Static eval, corrected by the correction history, or bounded better by the TT.
+        if prunable or settings.slack_pruning:
             static_eval = self.corrected_eval(ply)
+        if prunable:
             if abs(score) < PROVEN and bounds(&entry, score, static_eval):
                 static_eval = score
 
             # 7. Reverse futility pruning: too far ahead for the remaining depth to matter.
-            score = static_eval - settings.futility * depth // DEPTH_PER_PLY
+            margin = settings.futility * depth // DEPTH_PER_PLY
             if tally(p, p.mover ^ 1) >> FOUR_THREES:
-                score -= settings.threat_margin
-            if settings.futility and score >= beta:
-                return static_eval
+                margin += settings.threat_margin
+            if settings.futility and static_eval - margin >= beta:
+                return damped(static_eval, beta, settings.futility_damping)
 
             # 8. Razoring: so far behind that only a run of fours would help.
-            score = static_eval + settings.razoring * (depth + DEPTH_PER_PLY) // DEPTH_PER_PLY
-            if settings.razoring and score <= alpha:
+            margin = settings.razoring * (depth + DEPTH_PER_PLY) // DEPTH_PER_PLY
+            if settings.razoring and static_eval + margin <= alpha:
                 return self.quiescence(static_eval, beta, ply)
 
         # 9. Internal iterative reduction: a deep node with no TT move is searched a ply less.
         if entry.move == NO_MOVE and depth >= 4 * DEPTH_PER_PLY:
             depth -= DEPTH_PER_PLY
-        return self.search_moves(alpha, beta, depth, ply, entry.move)
+
+        # 10. Singular extension: a TT move that is far better than all others is searched deeper.
+        if settings.singular_extension and self.is_singular(&entry, score, depth, ply):
+            extension = min(settings.singular_extension, 2 * DEPTH_PER_PLY)
+        return self.search_moves(alpha, beta, depth, ply, entry.move, extension)
+
+    cdef inline bint is_singular(
+        self, const TTEntry* entry, int score, int depth, int ply
+    ) noexcept nogil:
+        """Tell whether all moves but the TT's fall well short of its score, at half the depth."""
+        cdef int bar = score - SINGULAR_MARGIN * (depth // DEPTH_PER_PLY + 2)
+        if (
+            depth < SINGULAR_PLIES * DEPTH_PER_PLY
+            or entry.depth * DEPTH_PER_TT_STEP < depth - 3 * DEPTH_PER_PLY
+            or not entry.bound & LOWER_BOUND
+            or abs(score) >= PROVEN
+            or ply >= 2 * self.root_depth
+        ):
+            return False
+        self.frames[ply].excluded = entry.move
+        score = self.search_moves(bar - 1, bar, depth // 2, ply, NO_MOVE, 0)
+        self.frames[ply].excluded = NO_MOVE
+        return score < bar
 
     cdef inline int corrected_eval(self, int ply) noexcept nogil:
-        """Return the static eval plus its correction history. The frame keeps the raw one."""
+        """Return the static eval plus its correction history. The frame keeps both."""
         cdef Position* p = self.position
-        self.frames[ply].static_eval = self.evaluator.score(p)
-        return self.frames[ply].static_eval + correction_for(
-            &self.histories[p.mover], last_move(p, 0), self.settings.correction
+        cdef const HistoryTables* tables = &self.histories[p.mover]
+        cdef Frame* frame = &self.frames[ply]
+        frame.static_eval = self.evaluator.score(p)
+        frame.corrected_eval = frame.static_eval + context_correction(tables, p) + correction_for(
+            tables, last_move(p, 0), self.settings.correction
         )
+        return frame.corrected_eval
 
     cdef inline int quiescence(self, int static_eval, int beta, int ply) noexcept nogil:
         """Score a leaf: stand pat on the static eval, unless the mover wins by fours (VCF)."""
@@ -405,7 +430,7 @@ cdef class Searcher:
                 continue
             if not count_node(&self.limits):
                 return 0
-            make_move(p, blocks[i])
+            self.make(blocks[i])
             score = -self.negamax(-beta, -max(alpha, best), depth, ply + 1)
             unmake_move(p)
             if score > best:
@@ -413,22 +438,17 @@ cdef class Searcher:
                 self.update_pv(blocks[i], score, ply)
         return best
 
+    cdef inline void make(self, Move move) noexcept nogil:
+        cdef uint64_t key = hash_after(self.position, move)
+        prefetch(bucket_of(&self.tt.table, key))
+        prefetch_score(self.evaluator.cache, key)
+        make_move(self.position, move)
+
     cdef inline void rank(self, const Move* moves, int count, int32_t* ranked) noexcept nogil:
         """Rank moves by the evaluator's policy, the counter-move and the history."""
-        cdef const HistoryTables* tables = &self.histories[self.position.mover]
-        cdef Move counter = tables.counter_moves[last_move(self.position, 0)]
-        cdef const uint8_t* threats = self.position.threats[self.position.mover]
-        cdef Recent recent = recent_moves(self.position)
-        cdef int weight = self.settings.history
-        cdef int i
-        self.evaluator.rank(self.position, moves, count, ranked)
-        for i in range(count):
-            if threats[moves[i]] == FOUR and is_remote(&recent, moves[i]):
-                ranked[i] -= self.settings.idle_four_rank
-            if moves[i] == counter:
-                ranked[i] += self.settings.counter_rank
-            ranked[i] += tables.history[moves[i]] * weight >> 13
-            ranked[i] = (ranked[i] + (1 << 19)) << CELL_BITS | moves[i]
+        cdef Position* p = self.position
+        self.evaluator.rank(p, moves, count, ranked)
+        add_history(&self.settings, &self.histories[p.mover], p, moves, count, ranked)
 
     cdef int generate(self, int ply, bint* forced) noexcept nogil:
         """Rank the moves in the ply's frame, and count them."""
@@ -453,14 +473,12 @@ cdef class Searcher:
         if ply == 0 and (threat == FIVE or is_forbidden(p, move, p.mover)):
             self.frames[1].pv_length = 0
             return WIN - 1 if threat == FIVE else 1 - WIN
-        # Fractional extensions: a threat, or the reply to one, has a cost in depth of its own.
-        if tally(p, p.mover ^ 1) >> FOUR_THREES:
-            depth -= max(self.settings.defence_cost, 1)
-        else:
-            depth -= max(self.settings.attack_cost, 1) if threat >= THREE else <int>DEPTH_PER_PLY
-        prefetch(bucket_of(&self.tt.table, hash_after(p, move)))
-        prefetch_score(self.evaluator.cache, hash_after(p, move))
-        make_move(p, move)
+        depth -= cost_of(&self.settings, p, move)
+        self.make(move)
+        if reduction != UNREDUCED and depth > DEPTH_PER_PLY and threat < FOUR:
+            if self.settings.child_reduction and not quick_win_check(p):
+                reduction += child_reduction_for(&self.settings, alpha + self.evaluator.score(p))
+                reduction = min(reduction, depth - DEPTH_PER_PLY)
         if reduction > 0 and depth > 0:
             score = -self.negamax(-alpha - 1, -alpha, depth - reduction, ply + 1)
         if score > alpha and not first and beta - alpha > 1:
@@ -473,110 +491,98 @@ cdef class Searcher:
         unmake_move(p)
         return score
 
-    cdef inline int reduction_for(
-        self, Move move, int depth, int tried, int gap, int slack
+    cdef int search_moves(
+        self, int alpha, int beta, int depth, int ply, Move move, int extension
     ) noexcept nogil:
-        """Return a move's late-move reduction, in units of depth.
-
-        ``gap`` is how far its rank is below the best, and ``slack`` the static eval below alpha.
-        """
-        cdef const Settings* settings = &self.settings
-        cdef int plies = min(depth // DEPTH_PER_PLY + 1, 63)
-        cdef float scale = self.logarithms[plies] * DEPTH_PER_PLY / 100
-        cdef int reduction = <int>(scale * (
-            settings.late_reduction * self.logarithms[min(tried + 1, 63)]
-            + settings.rank_reduction * gap / <float>POLICY_UNIT
-        ))
-        if self.position.threats[self.position.mover][move] == FOUR:
-            reduction += settings.idle_four_reduction
-        slack = max(-SLACK_UNIT, min(slack, 2 * SLACK_UNIT))
-        return reduction + settings.slack_reduction * slack // SLACK_UNIT
-
-    cdef int search_moves(self, int alpha, int beta, int depth, int ply, Move move) noexcept nogil:
         """Loop over a node's moves. ``move``, from the TT, is tried before any is generated."""
         cdef Position* p = self.position
         cdef const Settings* settings = &self.settings
         cdef HistoryTables* tables = &self.histories[p.mover]
-        cdef Move last = last_move(p, 0)
-        cdef int32_t* ranked = self.frames[ply].ranked
+        cdef Frame* frame = &self.frames[ply]
         cdef bint pv_node = beta - alpha > 1
-        cdef bint forced = False
+        cdef bint forced = False, spread_known = False
         cdef Move failed[MAX_MALUS_MOVES]
         cdef Move tt_move = move if p.contents[move] == EMPTY else <Move>NO_MOVE
         cdef TTEntry entry = TTEntry(tt_move, 0, min(depth // DEPTH_PER_TT_STEP, 255), UPPER_BOUND)
-        cdef int move_limit = 2 + settings.late_pruning * depth // (10 * DEPTH_PER_PLY)
-        cdef int gap_limit = settings.rank_pruning * (depth + 2 * DEPTH_PER_PLY) // DEPTH_PER_PLY
-        cdef int static_eval = self.frames[ply].static_eval
-        cdef int slack = 0 if static_eval == UNEVALUATED else alpha - static_eval
-        cdef int count = 0, left = -1, tried = 0, best = -WIN, top = 0, gap = 0
-        cdef int score, reduction
-        cdef int32_t taken = INT32_MAX
+        cdef bint evaluated = frame.static_eval != UNEVALUATED
+        cdef Prospect later = Prospect(0, 0, alpha - frame.static_eval if evaluated else 0, 0)
+        cdef int count = 0, left = -1, best = -WIN
+        cdef int score, reduction, plies
+        cdef int32_t taken = INT32_MAX, top = 0
         move = tt_move
         while True:
             if move != NO_MOVE and (ply == 0 or not is_forbidden(p, move, p.mover)):
                 if not count_node(&self.limits):
                     return 0
-                # 10. Late-move reductions, and then principal-variation search.
-                reduction = 0
-                if tried and best > -PROVEN:
-                    reduction = self.reduction_for(move, depth, tried, gap, slack)
+                # 11. Late-move reductions, and then principal-variation search.
+                reduction = UNREDUCED
+                if later.tried and best > -PROVEN:
+                    reduction = reduction_for(
+                        settings, self.logarithms, &later, depth, p.threats[p.mover][move] == FOUR
+                    )
                     reduction = min(reduction - pv_node * DEPTH_PER_PLY, depth - 2 * DEPTH_PER_PLY)
                 if ply == 0 and self.watched:
                     self.announce(move, SEARCHING)
-                score = self.try_move(move, alpha, beta, depth, reduction, tried == 0, ply)
+                score = self.try_move(
+                    move, alpha, beta, depth + extension, reduction, later.tried == 0, ply
+                )
                 if ply == 0 and self.watched:
                     self.announce(move, LOST if score <= -PROVEN else SEARCHED)
                 if self.limits.stopped:
                     return 0
-                best = max(best, score)
+                best, extension = max(best, score), 0
                 if score > alpha:
-                    alpha = score
-                    entry.move = move
-                    entry.bound = EXACT
+                    alpha, entry.move, entry.bound = score, move, EXACT
                     if pv_node or ply == 0:
                         self.update_pv(move, score, ply)
                     if score >= beta:
-                        # 11. Beta cut-off: a history bonus, and a malus for the earlier moves.
+                        # 12. Beta cut-off: a history bonus, and a malus for the earlier moves.
                         entry.bound = LOWER_BOUND
                         update_history(
-                            tables, last, move, failed, min(tried, MAX_MALUS_MOVES), 8 * depth
+                            tables, last_move(p, 0), move, failed,
+                            min(later.tried, MAX_MALUS_MOVES), 8 * depth,
                         )
                         break
-                if tried < MAX_MALUS_MOVES:
-                    failed[tried] = move
-                tried += 1
+                if later.tried < MAX_MALUS_MOVES:
+                    failed[later.tried] = move
+                later.tried += 1
 
-            # 12. Staged move generation: the others only once the TT move has not cut off.
+            # 13. Staged move generation: the others only once the TT move has not cut off.
             if left < 0:
                 left = count = self.generate(ply, &forced)
             if left == 0:
                 break
-            taken = best_below(ranked, count, taken)
-            left -= 1
-            top = max(top, taken >> CELL_BITS)
-            gap = top - (taken >> CELL_BITS)
-            move = taken & ((1 << CELL_BITS) - 1)
+            taken = best_below(frame.ranked, count, taken)
+            left, top = left - 1, max(top, taken)
+            later.gap, move = (top >> CELL_BITS) - (taken >> CELL_BITS), taken % (1 << CELL_BITS)
+            if later.tried and not spread_known:
+                later.spread, spread_known = spread_of(frame.ranked, count, top), True
 
-            # 13. Late-move pruning, by move count and by rank. Nothing is pruned while every move
+            # 14. Late-move pruning, by move count and by rank. Nothing is pruned while every move
             # so far loses, so that a loss is a proof.
-            if move == tt_move:
+            if move == tt_move or move == frame.excluded:
                 move = NO_MOVE
-            elif ply and best > -PROVEN and (
-                (settings.late_pruning and tried >= move_limit << pv_node)
-                or (settings.rank_pruning and gap > gap_limit << pv_node)
-            ):
+            elif ply and best > -PROVEN and is_pruned(settings, &later, depth, pv_node):
                 break
 
-        if ply == 0:
+        if ply == 0 or frame.excluded != NO_MOVE:
             return best
         if forced:  # the moves left out lose within this many plies
             best = max(best, ply + MAX_FORCED_PLIES - WIN)
         elif best == -WIN:  # no move is near enough
             best = 0
 
-        # 14. Update the correction history and the transposition table.
-        if static_eval != UNEVALUATED and abs(best) < PROVEN and bounds(&entry, best, static_eval):
-            update_correction(tables, last, best - static_eval, depth // DEPTH_PER_PLY)
+        # 15. Update the correction history, damp a cut-off's score, and store it in the TT.
+        if evaluated:
+            plies = depth // DEPTH_PER_PLY
+            if abs(best) < PROVEN and bounds(&entry, best, frame.static_eval):
+                update_correction(tables, last_move(p, 0), best - frame.static_eval, plies)
+            if settings.threat_correction and bounds(&entry, best, frame.corrected_eval):
+                update_contexts(
+                    tables, p, best - frame.corrected_eval, plies, settings.threat_correction
+                )
+        if entry.bound == LOWER_BOUND:
+            best = damped(best, beta, settings.damping * 32 // (32 + depth))
         entry.score = score_to_tt(best, ply)
         store(&self.tt.table, position_hash(p), entry)
         return best

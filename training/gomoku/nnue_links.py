@@ -16,6 +16,7 @@ from entrant.bots.model import Model
 from entrant.engines.core.nnue import HIDDEN_UNITS, SCALES
 from entrant.engines.gomoku.links import LINK_SHAPE, STEP_SORTS, outline_sorts
 from entrant.engines.gomoku.nnue import (
+    CELL_SCALES,
     LINK_SCALES,
     LINK_UNITS,
     POLICY_GAIN,
@@ -23,7 +24,7 @@ from entrant.engines.gomoku.nnue import (
     POOL_LIMIT,
 )
 from entrant.training.factorisation import Factor
-from entrant.training.gomoku.nnue_cells import CompiledCells, Shard, TorchCells, link_units
+from entrant.training.gomoku.nnue_cells import Shard, link_units
 from entrant.training.gomoku.nnue_examples import replayed_with_links
 from entrant.training.gomoku.nnue_net import CellLayers, CellNet, GomokuStudent
 from entrant.training.nnue.examples import Examples
@@ -35,9 +36,9 @@ from entrant.training.nnue.net import (
     floored,
     rounded,
 )
+from entrant.training.nnue.student import Step
 
-import os
-PACE = float(os.environ.get("PACE", 1))
+LINK_DECAY = 0.3  # as a share of the cells' weight decay
 MAX_MIX = 1.99  # which an int16 holds
 MAX_LINK_WEIGHT = 2.0  # so that a cell's sum seldom wraps, which it does at 4
 FIRST_OWN_WEIGHT = 0.08  # of a cell's own rows, so that its units start inside their range
@@ -91,7 +92,7 @@ class LinkedStudent(GomokuStudent, _LinkLayers):
     """Trains a model of the kind ``linked-nnue``. It can start from a net without links too."""
 
     link_base: Tensor
-    scales = {**GomokuStudent.scales, **LINK_SCALES}
+    scales = SCALES | CELL_SCALES | LINK_SCALES
     more_units = LINK_UNITS
 
     def __init__(self, width: int, device: torch.device) -> None:
@@ -114,7 +115,7 @@ class LinkedStudent(GomokuStudent, _LinkLayers):
         if model["kind"] == LINKED_KIND:
             self.link_terms.data.zero_()
         else:
-            self._link_pace = PACE / LATER_RATE
+            self._link_pace = 1 / LATER_RATE  # the links are new, so they learn at the full rate
 
     def weights_named(self, name: str) -> Tensor:
         return self.link_base if name == "link_rows" else super().weights_named(name)
@@ -126,9 +127,9 @@ class LinkedStudent(GomokuStudent, _LinkLayers):
         optimiser.add_param_group({"params": [self.link_terms], "pace": self._link_pace})
         return optimiser
 
-    def schedule(self, optimiser: Optimizer, step: Any) -> None:
+    def schedule(self, optimiser: Optimizer, step: Step) -> None:
         super().schedule(optimiser, step)
-        decay = optimiser.param_groups[0]["weight_decay"] * float(os.environ.get("DECAY", 0.3))
+        decay = optimiser.param_groups[0]["weight_decay"] * LINK_DECAY
         optimiser.param_groups[2]["weight_decay"] = decay / self._link_pace
 
     def keep_in_range(self) -> None:
@@ -143,11 +144,10 @@ class LinkedStudent(GomokuStudent, _LinkLayers):
     def shard(self, examples: Examples, picks: NDArray[Any]) -> Shard:
         return replayed_with_links(examples, picks)
 
-    def cells(self, shares: Sequence[Shard]) -> CompiledCells | TorchCells:
-        links = _for_both_sides(self.link_table())
-        if self.terms.device.type == "cpu":
-            return CompiledCells(self.table(), shares, self._cell_buffers, links)
-        return TorchCells(self.table(), shares, links)
+    def links(self) -> Tensor:
+        """Follow the mover's rows with the opponent's, which have their halves swapped."""
+        table = self.link_table()
+        return torch.cat([table, table.roll(LINK_UNITS // 2, 1)])
 
     def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:
         plain = super().exported(examples, picks)
@@ -159,11 +159,6 @@ class LinkedStudent(GomokuStudent, _LinkLayers):
         net = self.copied_to(lambda cell_rows: _LinkedNet(cell_rows, link_rows))
         free = {**(plain.free_axes or {}), "links": {1: "links"}}
         return Export(net, {**plain.inputs, "links": links}, plain.outputs, free)
-
-
-def _for_both_sides(link_rows: Tensor) -> Tensor:
-    """Follow the mover's rows with the opponent's, which are the same with their halves swapped."""
-    return torch.cat([link_rows, link_rows.roll(LINK_UNITS // 2, 1)])
 
 
 def _link_factors() -> Iterator[Factor]:

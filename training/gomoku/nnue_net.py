@@ -154,8 +154,12 @@ class GomokuStudent(FactorisedStudent, CellLayers):
 
     def cells(self, shares: Sequence[Shard]) -> CompiledCells | TorchCells:
         if self.terms.device.type == "cpu":
-            return CompiledCells(self.table(), shares, self._cell_buffers)
-        return TorchCells(self.table(), shares)
+            return CompiledCells(self.table(), shares, self._cell_buffers, self.links())
+        return TorchCells(self.table(), shares, self.links())
+
+    def links(self) -> Tensor | None:
+        """Return the rows of both sides' links, if the net has any."""
+        return None
 
     def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:
         records, headers = replayed(examples, picks)

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from itertools import islice
+from zlib import crc32
 
 import pytest
 
@@ -118,6 +119,15 @@ def test_openings_in_every_notation(tmp_path):
         path.write_text(f"h8\n{line}")
         with pytest.raises(InputError, match=f"line 2: .*{cause}"):
             read_book(path, (15, 15), "renju")
+
+
+@pytest.mark.parametrize(
+    ("rule", "side", "checksum"),
+    [("freestyle", 15, 1394984585), ("renju", 15, 862952229), ("caro", 20, 2303283901)],
+)
+def test_a_seed_gives_the_first_releases_openings_so_that_its_runs_resume(rule, side, checksum):
+    openings = islice(deal([], (side, side), rule, seed=0), 60)
+    assert crc32(" ".join(openings).encode()) == checksum
 
 
 def test_openings_repeat_only_after_all_their_mirror_images():

@@ -9,12 +9,12 @@ import pytest
 
 from entrant.bots import nnue
 from entrant.bots.games import catalogue
-from entrant.bots.gomoku.tensors import net_evaluators, net_layout
+from entrant.bots.gomoku.tensors import linked_layout, net_evaluators
 from entrant.bots.nnue_convert import MAX_ERROR, MAX_MEAN_ERROR
 from entrant.engines.core.nnue import SCALES
 from entrant.engines.gomoku.board import Board
-from entrant.engines.gomoku.inputs import inputs_of
-from entrant.engines.gomoku.nnue import CELL_SCALES
+from entrant.engines.gomoku.inputs import inputs_of, links_of
+from entrant.engines.gomoku.nnue import CELL_SCALES, LINK_SCALES
 
 DOCS = Path(__file__).parents[3] / "docs"
 MOVES = "1,1 2,2 3,1 2,1 2,0 4,2 0,2"
@@ -52,15 +52,16 @@ def test_line_features_and_reply_indices_follow_the_stated_rules():
 @pytest.mark.parametrize("rule", ["freestyle", "renju"])
 def test_the_floating_point_net_agrees_with_the_engine(rule):
     model = catalogue("gomoku").load_model(catalogue("gomoku").default_model)
-    layout, scales = net_layout(model["width"]), SCALES | CELL_SCALES
+    layout, scales = linked_layout(model["width"]), SCALES | CELL_SCALES | LINK_SCALES
     weights = {
         name: np.reshape(values, layout[name][1]) / scales[name]
-        for name, values in zip(layout, nnue.unpacked(model, net_layout), strict=True)
+        for name, values in zip(layout, nnue.unpacked(model, linked_layout), strict=True)
     }
     exec(block("design/nnue.md", "def forward"), names := {})
     board, evaluator = Board(MOVES, rule=rule), net_evaluators(model)()
     seats, records = inputs_of(board)
-    logit, moves = names["forward"](weights, np.array(seats), np.array(list(records.values())))
+    inputs = map(np.array, (seats, list(records.values()), links_of(board)))
+    logit, moves = names["forward"](weights, *inputs)
     exact = np.array([200 * logit, *64 * moves])
     integer = [evaluator.evaluate(board), *(evaluator.rank_of(board, point) for point in records)]
     errors = abs(exact - integer)  # from rounding, so they are held to the converter's limits

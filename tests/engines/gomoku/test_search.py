@@ -5,7 +5,13 @@ from statistics import fmean
 import pytest
 from gomoku_games import FORBIDDEN_DEFENCE, MIDGAME, random_game, search_bot, set_up, xy
 
-from entrant.bots.gomoku.catalogue import CATALOGUE, DEFAULT_MODEL, TABLES_MODEL, load_model
+from entrant.bots.gomoku.catalogue import (
+    CATALOGUE,
+    DEFAULT_MODEL,
+    TABLES_MODEL,
+    UNLINKED_MODEL,
+    load_model,
+)
 from entrant.bots.gomoku.scores import is_proven, spell_score
 from entrant.bots.gomoku.settings import SEARCH_SETTINGS
 from entrant.bots.interface import Turn
@@ -139,11 +145,11 @@ def test_no_correction_makes_a_quiet_position_look_decided():
     assert abs(analyse(Board("h8i10d4"), correction="10000").score) < 2000
 
 
-@pytest.mark.parametrize("path", [DEFAULT_MODEL, TABLES_MODEL])
+@pytest.mark.parametrize("path", [DEFAULT_MODEL, UNLINKED_MODEL, TABLES_MODEL])
 def test_a_model_without_settings_gets_those_of_its_kind(path):
     facts = CATALOGUE.describe_model(path)
     assert not load_model(path).get("search")
-    assert (facts["search"] == SEARCH_SETTINGS) == (facts["kind"] == "nnue")
+    assert (facts["search"] == SEARCH_SETTINGS) == (facts["kind"] == "linked-nnue")
 
 
 def test_several_lines_are_distinct_and_skip_barred_points():

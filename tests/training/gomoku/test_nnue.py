@@ -3,6 +3,9 @@ import json
 import numpy as np
 import pytest
 from engine_process import entrant
+from gomoku_games import MIDGAME
+from gomoku_nnue import random_net
+from nnue_nets import model_of
 
 from entrant.base.errors import InputError
 from entrant.bots.gomoku.catalogue import (
@@ -12,8 +15,10 @@ from entrant.bots.gomoku.catalogue import (
     load_model,
     make_builtin,
 )
-from entrant.bots.gomoku.nnue_onnx import FORM
+from entrant.bots.gomoku.nnue_onnx import LINKED_FORM
+from entrant.bots.gomoku.tensors import net_evaluators
 from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.model import save_model
 from entrant.bots.nnue_convert import differences
 from entrant.bots.onnx_net import OnnxNet
 from entrant.cli.main import main
@@ -23,6 +28,7 @@ from entrant.training.gomoku.nnue_examples import replayed
 from entrant.training.run import load_arrays, save_arrays
 
 SMALL = ["--games=30", "--nodes=200", "--epochs=120", "--gate-games=4", "--gate-nodes=100"]
+LINKED = NNUE._replace(student=NNUE.other_students["linked-nnue"])
 
 
 @pytest.fixture(scope="module")
@@ -54,18 +60,22 @@ def test_a_duel_plays_each_opening_from_both_sides(tables):
 
 
 def test_a_teacher_must_be_a_model_for_alpha_beta():
-    with pytest.raises(InputError, match=r"mcts\.json: expected the kind nnue or patterns"):
+    with pytest.raises(InputError, match=r"mcts\.json: expected the kind nnue or linked-nnue or"):
         NNUE.load(NET_MODEL)
 
 
 @pytest.mark.train
-@pytest.mark.parametrize("width", [64, 128])
-def test_the_compiled_layer_has_the_gradient_of_the_plain_one(games, width, monkeypatch):
+@pytest.mark.parametrize(("width", "linked"), [(64, False), (64, True), (128, True)])
+def test_the_compiled_layer_has_the_gradient_of_the_plain_one(games, width, linked, monkeypatch):
     torch = pytest.importorskip("torch", reason="needs the extra train")
     from entrant.training.gomoku.nnue_cells import TorchCells
 
     torch.manual_seed(0)
-    student, examples = NNUE.student(width, torch.device("cpu")), NNUE.examples(games)
+    student = (LINKED if linked else NNUE).student(width, torch.device("cpu"))
+    examples = NNUE.examples(games)
+    for name, weights in student.named_parameters():
+        if name.startswith("link_"):
+            torch.nn.init.normal_(weights, std=0.05)
 
     def outcome():
         student.zero_grad()
@@ -74,7 +84,9 @@ def test_the_compiled_layer_has_the_gradient_of_the_plain_one(games, width, monk
         return [*losses.values(), *(each.grad.clone() for each in student.parameters())]
 
     compiled = outcome()
-    monkeypatch.setattr(student, "cells", lambda shares: TorchCells(student.table(), shares))
+    monkeypatch.setattr(
+        student, "cells", lambda shares: TorchCells(student.table(), shares, student.links())
+    )
     for ours, plain in zip(compiled, outcome(), strict=True):
         assert 0 < plain.norm() > 500 * (ours - plain).norm()
 
@@ -86,9 +98,24 @@ def test_the_float_net_rounds_as_the_integer_one_does(games, tmp_path):
     from entrant.training.nnue.learner import Learner
 
     model, examples, path = load_model(DEFAULT_MODEL), NNUE.examples(games), tmp_path / "net.onnx"
-    learner = Learner(NNUE, model, model["width"], torch.device("cpu"))
+    learner = Learner(LINKED, model, model["width"], torch.device("cpu"))
     learner.export(path, Positions(examples, np.flatnonzero(examples["kept"])), "a test")
-    assert differences(model, OnnxNet(str(path), game="gomoku"), FORM).mean() < 1.5
+    assert differences(model, OnnxNet(str(path), game="gomoku"), LINKED_FORM).mean() < 1.5
+
+
+@pytest.mark.train
+def test_a_net_without_links_gains_them_and_at_first_plays_as_before(tmp_path):
+    pytest.importorskip("torch", reason="needs the extra train")
+    teacher, board = model_of("gomoku", random_net(64, 3)), Board(MIDGAME)
+    save_model(tmp_path / "teacher.json", teacher)
+    command = ["train", "gomoku", "nnue", f"--out={tmp_path / 'run'}", "--kind=linked-nnue"]
+    command += [f"--teacher={tmp_path / 'teacher.json'}", *SMALL, "--games=4", "--generations=1"]
+    assert main([*command, "--epochs=0.01"]) == 0
+    learnt = load_model(str(tmp_path / "run" / "generation-1.json"))
+    assert learnt["kind"] == "linked-nnue"
+    assert load_model(str(tmp_path / "run" / "generation-1.onnx"))["tensors"] == learnt["tensors"]
+    before, after = (net_evaluators(each)().evaluate(board) for each in (teacher, learnt))
+    assert abs(after - before) < 20 < abs(before)
 
 
 @pytest.mark.train
