@@ -73,6 +73,7 @@ class Catalogue:
         levels: Collection[str] = (BotConfig().level,),
         exports: Mapping[str, Exporter] = {},
         suffixes: tuple[str, ...] = (),
+        first_model: str | None = None,
     ) -> None:
         """Describe a game's built-in bots and its kinds of model.
 
@@ -83,6 +84,7 @@ class Catalogue:
         default = bots["default"]
         self.bots = tuple(bots)
         self.default_model = default.shipped if isinstance(default, ModelBot) else None
+        self.first_model = first_model  # ``default``'s in the first release, if it has another now
         self.kinds = kinds
         self.levels = levels
         self.exports = exports  # what writes other programs' files, by their suffix

@@ -31,6 +31,7 @@ from entrant.training.variants import variants_of
 
 # The fields of a match that decide results. Its margins and memory may change when a run resumes.
 _DECIDING_FIELDS = ("game", "time", "clock", "depth", "nodes", "seats", "seed")
+_LATER_DEFAULT = "later_default"  # is in a journal's header unless the first release began the run
 
 
 class TuningSpec(NamedTuple):
@@ -84,13 +85,16 @@ def run_tuning(
     if in_workers and (spec.option or spec.env or spec.folder):
         raise InputError(f"in {match.game}, --option, --env and --folder need --player")
     fitted = spec if in_workers else _fitted(spec)
-    target = _player_target(fitted, spec.player) if spec.player else own_target(fitted)
+    journal = Journal(folder, "tuning")
+    if spec.player:
+        target = _player_target(fitted, spec.player)
+    else:
+        target = own_target(fitted._replace(model=spec.model or _first_model(match.game, journal)))
     setups = MATCH.of(match.game).setups(fitted.match)()
     seconds = math.inf if options.minutes is None else 60 * options.minutes
     tuning = Tuning(
         target.parameters, target.contest, setups, iterations, spec.rate, match.seed, seconds
     )
-    journal = Journal(folder, "tuning")
     with journal.locked():
         _claim(journal, _header(fitted, tuning))
         values = _tune(match.game, tuning, options, journal)
@@ -110,6 +114,13 @@ def _fitted(spec: TuningSpec) -> TuningSpec:
     if spec.player:
         player = parse_spec(game, str(split_name(spec.player)[1]), folder=spec.folder)
     return spec._replace(match=MATCH.of(game).fitted(spec.match, [player]))
+
+
+def _first_model(game: str, journal: Journal) -> str | None:
+    """Return the model that the first release began this run with, if ``default`` has changed."""
+    if not _is_begun(journal) or _LATER_DEFAULT in journal.header():
+        return None
+    return catalogue(game).first_model if CATALOGUE.exists(game) else None
 
 
 def _player_target(spec: TuningSpec, player: str) -> TuningTarget:
@@ -150,13 +161,17 @@ def _header(spec: TuningSpec, tuning: Tuning) -> dict[str, str]:
     settings = {"method": "tune", **spec._asdict()}
     del settings["match"], settings["warn"]
     settings |= {name: getattr(spec.match, name) for name in _DECIDING_FIELDS}
-    settings |= {**spec.match.game_options, "parameters": tuning.parameters}
+    settings |= {**spec.match.game_options, "parameters": tuning.parameters, _LATER_DEFAULT: True}
     return {name: repr(value) for name, value in settings.items()}
+
+
+def _is_begun(journal: Journal) -> bool:
+    return journal.path.exists() and bool(next(journal.entries(), None))
 
 
 def _claim(journal: Journal, header: dict[str, str]) -> None:
     folder = journal.path.parent
-    if journal.path.exists() and next(journal.entries(), None):
+    if _is_begun(journal):
         earlier = journal.header()
         if changed := [key for key in earlier if earlier[key] != header.get(key)]:
             raise InputError(f"{folder}: that run has other settings: {', '.join(changed)}")

@@ -153,5 +153,6 @@ CATALOGUE = Catalogue(
     },
     read=_read,
     levels=LEVELS,
+    first_model=UNLINKED_MODEL,
 )
 make_builtin, load_model = CATALOGUE.make_builtin, CATALOGUE.load_model

@@ -28,7 +28,8 @@ cdef class LinkLayer:
         self.cells, self.view = cells, view_of(links, INT32_ITEMS, 2)
         self.links = <const Link*>items_of(self.view)
         self.end = self.links + len(self.view)
-        if self.view.shape[1] != 2 or cells.columns != cells.width + LINK_WIDTH or not self.in_order():
+        fits = self.view.shape[1] == 2 and cells.columns == cells.width + LINK_WIDTH
+        if not fits or not self.in_order():
             raise ValueError("the links do not fit the cells")
 
     def activate(self, rows, sums):

@@ -26,7 +26,7 @@ from entrant.engines.gomoku.shapes cimport REACH
 
 
 cdef enum:
-    RING_BYTES = 4 << 20
+    RING_BYTES = 1 << 20
     # A line adds zeros where it has no step, and may do so up to four rows off the board.
     RING_MARGIN = 5 * MAX_SIZE * LINK_WIDTH
     KEY_BYTES = (1 + KEY_ROWS) * LINK_WIDTH  # a row of zeros, then the steps', then the cell's own
@@ -106,12 +106,13 @@ cdef inline SentLine* list_lines(
     const Change* changes,
     int count,
     const uint8_t* differing,
-    const uint32_t* own_rows,
+    const Trade* trades,
+    bint gained,
     SentLine* line,
 ) noexcept nogil:
     """List the ``differing`` lines, with the steps that they have now. Return the list's end.
 
-    ``own_rows`` points into the first trade, and so gives the keys from before or after the stone.
+    The ``trades`` give each cell's keys: those that it has ``gained``, or else those that it lost.
     """
     cdef uint64_t bits, contents
     cdef int word, bit, index, colour, direction
@@ -127,7 +128,8 @@ cdef inline SentLine* list_lines(
                 links.lines[direction], GEOMETRY.slots[cell][direction] - REACH
             )
             line.sums = links.offsets[cell]
-            line.rows = own_rows[index * (sizeof(Trade) // 4) + colour] - OWN_ROW
+            line.rows = trades[index].gained[colour] if gained else trades[index].lost[colour]
+            line.rows -= OWN_ROW
             line.steps, line.stride = steps_of(p, contents, colour), links.strides[direction]
             line += 1
     return line
@@ -163,8 +165,8 @@ cdef inline void add_links(
         find_own_rows(new, trades[i].gained)
     memcpy(sums, links.sums, links.cells * LINK_WIDTH)
     links.sums, links.oldest = sums, max(links.oldest, stones + 2 - links.boards)
-    middle = list_lines(links, p, changes, count, lost, trades[0].lost, lines)
+    middle = list_lines(links, p, changes, count, lost, trades, False, lines)
     links.stones[stones], links.contents[stones] = stone, p.contents[stone]
     flip_stone(links, stone, p.contents[stone])
-    end = list_lines(links, p, changes, count, gained, trades[0].gained, middle)
+    end = list_lines(links, p, changes, count, gained, trades, True, middle)
     kernels.relink(sums, links.rows, trades, count, lines, middle - lines, end - lines)

@@ -34,7 +34,7 @@ cdef enum Sort:
 
 LINK_SHAPE = (ROLES, OUTLINES, ENEMY_GRADES, KEY_ROWS)
 CELL_LINKS = MAX_CELL_LINKS
-# The sort of shape that each step starts from, in the order of ``step_between``.
+# The sort of shape that each step usually starts from, in the order of ``step_between``.
 STEP_SORTS = (
     CLOSED_TWOS, OPEN_TWOS, OPEN_TWOS, OPEN_TWOS,
     CLOSED_THREES, OPEN_THREES, OPEN_THREES, CLOSED_FOURS,

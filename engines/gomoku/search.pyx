@@ -155,7 +155,8 @@ cdef class Searcher:
         self.position = new_position()
         self.tt = hashes
         self.evaluator = evaluator
-        self.settings = settings
+        memset(&self.settings, 0, sizeof(Settings))
+        self.settings = {**<dict>self.settings, **settings}  # one that is left out is off
         self.frames[0].static_eval = UNEVALUATED
         self.prover = Prover(self.position, &self.limits, &hashes.table, 0, NO_MOVE, False)
         fill_logarithms(self.logarithms)

@@ -17,7 +17,7 @@ KEYS = (
     "strength",
 )
 # The memory of a process without its hash table, with room to spare.
-PROCESS_MB, THREAD_MB, ONNX_MB = 28, 2, 50
+PROCESS_MB, THREAD_MB, ONNX_MB = 31, 3, 50
 MODEL_COPIES = 2  # that exist while a model loads
 # With long enough to think, the table grows into the memory that the manager announces.
 LONG_TURN_MS, LONG_MATCH_MS, LONG_GAME_HASH_MB = 2000, 60_000, 256

@@ -108,6 +108,10 @@ def test_a_run_of_the_first_release_is_extended(tmp_path):
     flags = "--nodes", 20, "--size", 9, "--params", "p.json", "--iterations", 2, "--out", "run"
     done = entrant("train", "gomoku", "tune", *flags, cwd=tmp_path)
     assert done.stderr.startswith("iteration 2: futility=") and done.returncode == 0
+    assert json.loads((tmp_path / "run" / "model.json").read_text())["kind"] == "nnue"
+    for iterations in 1, 2:  # a new run keeps to today's net
+        entrant("train", "gomoku", "tune", *flags[:7], iterations, "--out", "new", cwd=tmp_path)
+        assert json.loads((tmp_path / "new" / "model.json").read_text())["kind"] == "linked-nnue"
 
 
 def test_training_loads_only_the_named_game():

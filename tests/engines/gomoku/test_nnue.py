@@ -58,7 +58,7 @@ def test_the_greatest_board_can_fill_up_and_empty_again():
     for start in range(0, 1024, 256):
         board.set_up([(point, sum(point) % 2) for point in points[start : start + 256]], 0)
         assert evaluator.evaluate(board) == plain_outputs(tensors, board)[0]
-    for stones in 900, 890, 300, 20:  # the sums of links are kept only for the last 128 stones
+    for stones in 1000, 992, 300, 269, 268, 20:  # the sums of links are kept for the last 32
         board = Board(size=32, rule="standard")
         board.set_up([(point, sum(point) % 2) for point in points[:stones]], 0)
         assert evaluator.evaluate(board) == plain_outputs(tensors, board)[0]

@@ -11,10 +11,13 @@ from entrant.bots.gomoku.catalogue import (
     TABLES_MODEL,
     UNLINKED_MODEL,
     load_model,
+    make_builtin,
 )
 from entrant.bots.gomoku.scores import is_proven, spell_score
-from entrant.bots.gomoku.settings import SEARCH_SETTINGS
-from entrant.bots.interface import Turn
+from entrant.bots.gomoku.search_bot import SearchBot
+from entrant.bots.gomoku.settings import SEARCH_SETTINGS, UNLINKED_SETTINGS
+from entrant.bots.gomoku.tensors import evaluators
+from entrant.bots.interface import BotConfig, Turn
 from entrant.engines.core.clock import Deadline
 from entrant.engines.gomoku.board import RULES, Board
 from entrant.engines.gomoku.evaluator import WIN_SCORE
@@ -136,9 +139,17 @@ def test_each_setting_changes_the_search(name):
     def searches(**options):
         bot, random = search_bot(**options), Random(5)
         boards = [Board(MIDGAME), *(random_game(random, (15, 15), "renju", 40) for _ in range(4))]
-        return [bot.analyse(board, Turn(depth=6, nodes=20_000)) for board in boards]
+        return [bot.analyse(board, Turn(depth=9, nodes=20_000)) for board in boards]
 
     assert searches(**{name: "0"}) != searches()
+
+
+def test_a_search_takes_the_first_releases_settings():
+    settings = {name: value for name, value in UNLINKED_SETTINGS.items() if value}
+    bot = SearchBot(evaluators(load_model(UNLINKED_MODEL)), settings, BotConfig(hash_mb=1))
+    shipped = make_builtin(BotConfig(model=UNLINKED_MODEL, hash_mb=1))
+    found = [each.analyse(Board(MIDGAME), Turn(nodes=3000)) for each in (bot, shipped)]
+    assert len(settings) == 18 and found[0][:4] == found[1][:4]
 
 
 def test_no_correction_makes_a_quiet_position_look_decided():
