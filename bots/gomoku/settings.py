@@ -5,17 +5,17 @@ from entrant.bots.settings import search_setting, values_of, with_defaults
 # Depths are in sixteenths of a ply, and ranks are 64 to a logit. The defaults are `default`'s.
 ALPHA_BETA = {
     "futility": search_setting(
-        70,
+        56,
         "Reverse futility pruning: a node is not searched if its static eval exceeds beta by this "
         "much for each ply left.",
     ),
     "razoring": search_setting(
-        146,
+        128,
         "Razoring: a node gets only the quiescence search if its static eval is below alpha by "
         "this much * (plies left + 1).",
     ),
     "threat_margin": search_setting(
-        178, "The futility margin grows by this if the opponent threatens a four-three or more."
+        205, "The futility margin grows by this if the opponent threatens a four-three or more."
     ),
     "table_futility": search_setting(
         80,
@@ -37,12 +37,12 @@ ALPHA_BETA = {
         "nodes.",
     ),
     "rank_pruning": search_setting(
-        38,
+        46,
         "A move is not tried if it ranks more than this * (plies left + 2) below the best, or "
         "twice that at PV nodes.",
     ),
     "rank_margin": search_setting(
-        40,
+        80,
         "That limit on rank is widened by this much.",
     ),
     "slack_pruning": search_setting(
@@ -53,15 +53,16 @@ ALPHA_BETA = {
     ),
     "spread_pruning": search_setting(
         60,
-        "The limit on rank narrows by this percentage of the policy's spread.",
+        "The limit on rank narrows by this percentage of the policy's spread, which grows as "
+        "the policy is less sure of its best move.",
     ),
     "late_reduction": search_setting(
-        49,
+        53,
         "Late-move reduction: a late move loses this many hundredths of ln(plies left + 1) * "
         "ln(move number) plies.",
     ),
     "rank_reduction": search_setting(
-        12,
+        16,
         "A move loses this many hundredths of ln(plies left + 1) plies more for each logit that it "
         "ranks below the best move.",
     ),
@@ -92,28 +93,23 @@ ALPHA_BETA = {
         6, "Fractional extension: a reply to a threat uses this depth in place of a whole ply."
     ),
     "attack_cost": search_setting(
-        11, "Fractional extension: a three or a four uses this depth in place of a whole ply."
-    ),
-    "singular_extension": search_setting(
-        10,
-        "Singular extension: the move from the transposition table gains this depth, at most 32, "
-        "if a search of half the depth finds all other moves clearly worse.",
+        10, "Fractional extension: a three or a four uses this depth in place of a whole ply."
     ),
     "history": search_setting(
-        118, "History heuristic: a move gains at most this much rank by causing cut-offs elsewhere."
+        102, "History heuristic: a move gains at most this much rank by causing cut-offs elsewhere."
     ),
     "counter_rank": search_setting(
-        72,
+        78,
         "The counter-move, which caused the latest cut-off after the same stone, gains this much "
         "rank.",
     ),
     "correction": search_setting(
-        64,
+        70,
         "Correction history keeps the mean error of the static eval after each stone. This "
         "percentage of it, at most 400 points, is added to the static eval.",
     ),
     "threat_correction": search_setting(
-        26,
+        32,
         "More correction histories go by each side's threats and by the last two stones. Each "
         "learns this many 1024ths of the remaining error for each ply searched, and for one more.",
     ),
@@ -122,8 +118,8 @@ ALPHA_BETA = {
         "Aspiration windows: each depth starts with a window that reaches this far to either side "
         "of the last score.",
     ),
-    "leaf_fours": search_setting(25, "One quiescence search tries at most this many fours."),
-    "threat_share": search_setting(5, "VCT gets this percentage of the nodes."),
+    "leaf_fours": search_setting(40, "One quiescence search tries at most this many fours."),
+    "threat_share": search_setting(4, "VCT gets this percentage of the nodes."),
 }
 SEARCH_SETTINGS = values_of(ALPHA_BETA)
 # These must stay as they are, since the random openings of matches depend on them.

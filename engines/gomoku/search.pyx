@@ -90,15 +90,12 @@ cdef enum:
     CLOCK_STRIDE = 256
     MAX_THREAT_DEPTH = 30
     DECIDED = 1200  # a score this far from level is not damped
-    SINGULAR_PLIES = 6  # the least depth at which a move is tested for being singular
-    SINGULAR_MARGIN = 7  # for each ply
 
 MAX_DEPTH = DEEPEST
 
 cdef struct Frame:
     int static_eval  # or UNEVALUATED
     int corrected_eval
-    Move excluded  # while the other moves are searched to see whether it is singular
     int pv_length
     Move pv[MAX_PLY + 2]
     int32_t ranked[<int>MAX_MOVES]
@@ -140,7 +137,6 @@ cdef class Searcher:
     cdef int root_count
     cdef int pv_index  # MultiPV: the root moves before this one lead better PVs
     cdef int root_score
-    cdef int root_depth  # in plies
     cdef dict codes  # the legal root moves by their spelling, once they are needed
     cdef bint watched
     cdef object watch
@@ -242,12 +238,12 @@ cdef class Searcher:
         cdef int score
         if self.deadline is None or not 0 <= rank < self.root_count or not 0 < depth <= DEEPEST:
             raise ValueError("there is no such line or depth")
-        self.pv_index, self.root_depth = rank, depth
+        self.pv_index = rank
         self.frames[0].pv_length = 0
         with nogil:
             while True:
                 score = self.search_moves(
-                    window.alpha, window.beta, depth * DEPTH_PER_PLY, 0, self.root_moves[rank], 0
+                    window.alpha, window.beta, depth * DEPTH_PER_PLY, 0, self.root_moves[rank]
                 )
                 if self.limits.stopped or not widened(&window, score, 2):
                     break
@@ -313,7 +309,7 @@ cdef class Searcher:
         cdef const Settings* settings = &self.settings
         cdef bint pv_node = beta - alpha > 1
         cdef int plies = quick_win_check(p)
-        cdef int lacking, margin, static_eval = 0, score = 0, extension = 0
+        cdef int lacking, margin, static_eval = 0, score = 0
         cdef bint prunable
         cdef TTEntry entry
         self.frames[ply].pv_length = 0
@@ -377,29 +373,7 @@ cdef class Searcher:
         # 9. Internal iterative reduction: a deep node with no TT move is searched a ply less.
         if entry.move == NO_MOVE and depth >= 4 * DEPTH_PER_PLY:
             depth -= DEPTH_PER_PLY
-
-        # 10. Singular extension: a TT move that is far better than all others is searched deeper.
-        if settings.singular_extension and self.is_singular(&entry, score, depth, ply):
-            extension = min(settings.singular_extension, 2 * DEPTH_PER_PLY)
-        return self.search_moves(alpha, beta, depth, ply, entry.move, extension)
-
-    cdef inline bint is_singular(
-        self, const TTEntry* entry, int score, int depth, int ply
-    ) noexcept nogil:
-        """Tell whether all moves but the TT's fall well short of its score, at half the depth."""
-        cdef int bar = score - SINGULAR_MARGIN * (depth // DEPTH_PER_PLY + 2)
-        if (
-            depth < SINGULAR_PLIES * DEPTH_PER_PLY
-            or entry.depth * DEPTH_PER_TT_STEP < depth - 3 * DEPTH_PER_PLY
-            or not entry.bound & LOWER_BOUND
-            or abs(score) >= PROVEN
-            or ply >= 2 * self.root_depth
-        ):
-            return False
-        self.frames[ply].excluded = entry.move
-        score = self.search_moves(bar - 1, bar, depth // 2, ply, NO_MOVE, 0)
-        self.frames[ply].excluded = NO_MOVE
-        return score < bar
+        return self.search_moves(alpha, beta, depth, ply, entry.move)
 
     cdef inline int corrected_eval(self, int ply) noexcept nogil:
         """Return the static eval plus its correction history. The frame keeps both."""
@@ -492,9 +466,7 @@ cdef class Searcher:
         unmake_move(p)
         return score
 
-    cdef int search_moves(
-        self, int alpha, int beta, int depth, int ply, Move move, int extension
-    ) noexcept nogil:
+    cdef int search_moves(self, int alpha, int beta, int depth, int ply, Move move) noexcept nogil:
         """Loop over a node's moves. ``move``, from the TT, is tried before any is generated."""
         cdef Position* p = self.position
         cdef const Settings* settings = &self.settings
@@ -515,7 +487,7 @@ cdef class Searcher:
             if move != NO_MOVE and (ply == 0 or not is_forbidden(p, move, p.mover)):
                 if not count_node(&self.limits):
                     return 0
-                # 11. Late-move reductions, and then principal-variation search.
+                # 10. Late-move reductions, and then principal-variation search.
                 reduction = UNREDUCED
                 if later.tried and best > -PROVEN:
                     reduction = reduction_for(
@@ -524,20 +496,18 @@ cdef class Searcher:
                     reduction = min(reduction - pv_node * DEPTH_PER_PLY, depth - 2 * DEPTH_PER_PLY)
                 if ply == 0 and self.watched:
                     self.announce(move, SEARCHING)
-                score = self.try_move(
-                    move, alpha, beta, depth + extension, reduction, later.tried == 0, ply
-                )
+                score = self.try_move(move, alpha, beta, depth, reduction, later.tried == 0, ply)
                 if ply == 0 and self.watched:
                     self.announce(move, LOST if score <= -PROVEN else SEARCHED)
                 if self.limits.stopped:
                     return 0
-                best, extension = max(best, score), 0
+                best = max(best, score)
                 if score > alpha:
                     alpha, entry.move, entry.bound = score, move, EXACT
                     if pv_node or ply == 0:
                         self.update_pv(move, score, ply)
                     if score >= beta:
-                        # 12. Beta cut-off: a history bonus, and a malus for the earlier moves.
+                        # 11. Beta cut-off: a history bonus, and a malus for the earlier moves.
                         entry.bound = LOWER_BOUND
                         update_history(
                             tables, last_move(p, 0), move, failed,
@@ -548,7 +518,7 @@ cdef class Searcher:
                     failed[later.tried] = move
                 later.tried += 1
 
-            # 13. Staged move generation: the others only once the TT move has not cut off.
+            # 12. Staged move generation: the others only once the TT move has not cut off.
             if left < 0:
                 left = count = self.generate(ply, &forced)
             if left == 0:
@@ -559,21 +529,21 @@ cdef class Searcher:
             if later.tried and not spread_known:
                 later.spread, spread_known = spread_of(frame.ranked, count, top), True
 
-            # 14. Late-move pruning, by move count and by rank. Nothing is pruned while every move
+            # 13. Late-move pruning, by move count and by rank. Nothing is pruned while every move
             # so far loses, so that a loss is a proof.
-            if move == tt_move or move == frame.excluded:
+            if move == tt_move:
                 move = NO_MOVE
             elif ply and best > -PROVEN and is_pruned(settings, &later, depth, pv_node):
                 break
 
-        if ply == 0 or frame.excluded != NO_MOVE:
+        if ply == 0:
             return best
         if forced:  # the moves left out lose within this many plies
             best = max(best, ply + MAX_FORCED_PLIES - WIN)
         elif best == -WIN:  # no move is near enough
             best = 0
 
-        # 15. Update the correction history, damp a cut-off's score, and store it in the TT.
+        # 14. Update the correction history, damp a cut-off's score, and store it in the TT.
         if evaluated:
             plies = depth // DEPTH_PER_PLY
             if abs(best) < PROVEN and bounds(&entry, best, frame.static_eval):

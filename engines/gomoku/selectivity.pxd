@@ -40,7 +40,6 @@ cdef struct Settings:
     int idle_four_rank
     int defence_cost
     int attack_cost
-    int singular_extension
     int history
     int counter_rank
     int correction

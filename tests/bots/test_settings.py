@@ -8,6 +8,7 @@ from in_process import run
 
 from entrant.base.registry import GAMES
 from entrant.bots.games import catalogue
+from entrant.bots.gomoku.catalogue import UNLINKED_MODEL
 from entrant.bots.model import save_model
 from entrant.bots.settings import values_of
 from entrant.training.parameters import Parameter, tunable
@@ -15,14 +16,15 @@ from entrant.training.parameters import Parameter, tunable
 DOCS = Path(__file__).parents[2] / "docs/design"
 TABLES = [
     ("hive", ["default", "tables", "original"]),
-    ("gomoku", ["default", "tables"]),
+    ("gomoku", ["default", "nnue", "tables"]),
     ("gomoku", ["mcts", "playouts"]),
 ]
 
 
 def settings_table(game, bots):
     """Write the table that the game's page must hold, with each of these bots' defaults."""
-    columns = [catalogue(game).settings(bot=bot) for bot in bots]
+    settings = catalogue(game).settings
+    columns = [settings(UNLINKED_MODEL) if bot == "nnue" else settings(bot=bot) for bot in bots]
     rows = [["Setting", *(f"`{bot}`" for bot in bots), "Meaning"]]
     for name, setting in columns[0].items():
         rows.append([f"`{name}`", *(str(each[name].default) for each in columns), setting.doc])

@@ -139,7 +139,7 @@ def test_each_setting_changes_the_search(name):
     def searches(**options):
         bot, random = search_bot(**options), Random(5)
         boards = [Board(MIDGAME), *(random_game(random, (15, 15), "renju", 40) for _ in range(4))]
-        return [bot.analyse(board, Turn(depth=9, nodes=20_000)) for board in boards]
+        return [bot.analyse(board, Turn(depth=6, nodes=20_000)) for board in boards]
 
     assert searches(**{name: "0"}) != searches()
 
