@@ -69,7 +69,7 @@ def train(
         raise InputError(f"--kind must be {' or '.join(students)}, not {quote(kind)}")
     if plan.relabel and not method.relabel:
         raise InputError(f"{method.game} cannot relabel its games")
-    method = method._replace(student=students[kind])
+    method = method._replace(student=students[kind], other_students={})
     terms = {"width": width} if kind == nnue.KIND else {"width": width, "kind": kind}
     with open_run(options, f"{method.game} nnue", terms, CHART) as run:
         learner = Learner(method, first, width, start_torch(options.seed, options.jobs, device))

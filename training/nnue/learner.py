@@ -20,9 +20,10 @@ class Learner:
     """Holds a student and its optimiser."""
 
     def __init__(self, method: Method, teacher: Model, width: int, device: torch.device) -> None:
-        """Make the method's student, with the teacher's weights if they fit it."""
+        """Make the method's student for the teacher's kind, with its weights if they fit."""
         self._game = method.game
-        self.student = student = method.student(width, device)
+        make_student = method.other_students.get(teacher["kind"], method.student)
+        self.student = student = make_student(width, device)
         if student.can_start_from(teacher):
             student.start_from(teacher)
         self.batch = student.batch

@@ -98,7 +98,7 @@ def test_the_float_net_rounds_as_the_integer_one_does(games, tmp_path):
     from entrant.training.nnue.learner import Learner
 
     model, examples, path = load_model(DEFAULT_MODEL), NNUE.examples(games), tmp_path / "net.onnx"
-    learner = Learner(LINKED, model, model["width"], torch.device("cpu"))
+    learner = Learner(NNUE, model, model["width"], torch.device("cpu"))
     learner.export(path, Positions(examples, np.flatnonzero(examples["kept"])), "a test")
     assert differences(model, OnnxNet(str(path), game="gomoku"), LINKED_FORM).mean() < 1.5
 
