@@ -152,7 +152,7 @@ class Run:
             }
             for names in self._chart.panels
         ]
-        picture = curves_svg(self._chart.unit, panels)
+        picture = curves_svg(self._chart.unit, [each for each in panels if any(each.values())])
         write_atomically(self.folder / "curves.svg", picture, durable=False)
 
 

@@ -5,20 +5,21 @@ from random import Random
 
 import numpy as np
 
-from entrant.base.errors import reading
+from entrant.base.errors import InputError, reading
 from entrant.bots.gomoku.tensors import LINKED_KIND, linked_layout, net_evaluators, net_layout
 from entrant.bots.model import Model
 from entrant.bots.nnue_convert import Form, from_onnx
 from entrant.bots.onnx_net import OnnxNet
 from entrant.engines.core.nnue import LOGIT, SCALES
 from entrant.engines.gomoku.board import RULES, Board
-from entrant.engines.gomoku.evaluator import RANK_PER_LOGIT
+from entrant.engines.gomoku.evaluator import RANK_PER_LOGIT, SWING_LIMIT, SWING_PER_DOUBLING
 from entrant.engines.gomoku.inputs import RECORD_LENGTH, inputs_of, links_of
 from entrant.engines.gomoku.nnue import CELL_SCALES, LINK_SCALES
 from entrant.engines.gomoku.notation import spell
 
 SAMPLE_PLIES = 30
 RANKED_CELLS = 2  # of each sample
+SWING_POINTS = 4  # what an error of a sixteenth in a swing counts for, beside errors in scores
 _LAST_AXES = [[2], [RECORD_LENGTH], [2]]  # of the inputs: the seats, the cells and any links
 
 
@@ -29,7 +30,14 @@ def converted(path: str) -> Model | OnnxNet:
     if last_axes not in (_LAST_AXES[:2], _LAST_AXES):
         return net
     with reading(path):
-        return from_onnx(net, LINKED_FORM if last_axes == _LAST_AXES else FORM)
+        if last_axes != _LAST_AXES:
+            return from_onnx(net, FORM)
+        if [shape[1:] for shape in net.output_shapes[2:]] != [[2]]:
+            raise InputError(
+                "a net with links has three outputs: the logit, the moves' logits, and the swings "
+                f"as [batch, 2]; found the shapes {net.output_shapes}"
+            )
+        return from_onnx(net, LINKED_FORM)
 
 
 def _samples() -> Iterator[Board]:
@@ -42,7 +50,7 @@ def _samples() -> Iterator[Board]:
 
 
 def _integer_scores(model: Model) -> list[int]:
-    """List the quantised net's score of each sample position, and its ranks of a few cells."""
+    """List the quantised net's score of each sample position, a few ranks, and any swings."""
     evaluator, scores = net_evaluators(model)(), []
     for board in _samples():
         points = list(inputs_of(board)[1])
@@ -50,6 +58,8 @@ def _integer_scores(model: Model) -> list[int]:
         scores += [
             evaluator.rank_of(board, point) for point in points[len(points) // 2 :][:RANKED_CELLS]
         ]
+        if model["kind"] == LINKED_KIND:
+            scores += [SWING_POINTS * swing for swing in evaluator.swings(board)]
     return scores
 
 
@@ -58,9 +68,12 @@ def _exact_scores(net: OnnxNet) -> list[float]:
     for board in _samples():
         seats, cells = inputs_of(board)
         inputs = seats, list(cells.values()), links_of(board) or [(0, 0)]
-        logit, policy = net.run(*(np.array([each]) for each in inputs[: len(net.input_shapes)]))
+        batch = [np.array([each]) for each in inputs[: len(net.input_shapes)]]
+        logit, policy, *swings = net.run(*batch)
         scores.append(logit.item() * LOGIT)
         scores += list(policy[0, len(cells) // 2 :][:RANKED_CELLS] * RANK_PER_LOGIT)
+        sixteenths = np.floor(np.ravel(swings) * SWING_PER_DOUBLING)
+        scores += list(SWING_POINTS * sixteenths.clip(-SWING_LIMIT, SWING_LIMIT))
     return scores
 
 

@@ -5,20 +5,31 @@ from entrant.bots.settings import search_setting, values_of, with_defaults
 # Depths are in sixteenths of a ply, and ranks are 64 to a logit. The defaults are `default`'s.
 ALPHA_BETA = {
     "futility": search_setting(
-        56,
+        80,
         "Reverse futility pruning: a node is not searched if its static eval exceeds beta by this "
         "much for each ply left.",
     ),
     "razoring": search_setting(
-        128,
+        165,
         "Razoring: a node gets only the quiescence search if its static eval is below alpha by "
         "this much * (plies left + 1).",
     ),
     "threat_margin": search_setting(
-        205, "The futility margin grows by this if the opponent threatens a four-three or more."
+        90, "The futility margin grows by this if the opponent threatens a four-three or more."
+    ),
+    "futility_swing": search_setting(
+        75,
+        "The whole futility margin is multiplied by about 2 to the power of (this percentage of "
+        "the net's fall). So a score that is likely to fall must lie further above beta.",
+    ),
+    "slack_swing": search_setting(
+        38,
+        "The distance from the static eval to alpha is divided by about 2 to the power of (this "
+        "percentage of the swing toward alpha). That applies to razoring, slack_pruning, "
+        "slack_reduction and child_reduction.",
     ),
     "table_futility": search_setting(
-        80,
+        87,
         "A score from the transposition table ends the search of a node even if it is too shallow, "
         "provided that it exceeds beta by this much for each ply that it lacks. Unless this is "
         "0, leaves consult the table too.",
@@ -32,21 +43,21 @@ ALPHA_BETA = {
         "A cut-off's score is moved toward beta by this percentage * 2 / (plies left + 2).",
     ),
     "late_pruning": search_setting(
-        13,
+        12,
         "Late-move pruning: 2 + this * plies left / 10 moves are tried, and twice as many at PV "
         "nodes.",
     ),
     "rank_pruning": search_setting(
-        46,
+        44,
         "A move is not tried if it ranks more than this * (plies left + 2) below the best, or "
         "twice that at PV nodes.",
     ),
     "rank_margin": search_setting(
-        80,
+        74,
         "That limit on rank is widened by this much.",
     ),
     "slack_pruning": search_setting(
-        40,
+        33,
         "The limit on rank narrows by this much for each 200 points that the static eval is below "
         "alpha, up to 400 points. It widens likewise for up to 200 points above. Unless this is "
         "0, PV nodes get a static eval too.",
@@ -57,17 +68,17 @@ ALPHA_BETA = {
         "the policy is less sure of its best move.",
     ),
     "late_reduction": search_setting(
-        53,
+        50,
         "Late-move reduction: a late move loses this many hundredths of ln(plies left + 1) * "
         "ln(move number) plies.",
     ),
     "rank_reduction": search_setting(
-        16,
+        19,
         "A move loses this many hundredths of ln(plies left + 1) plies more for each logit that it "
         "ranks below the best move.",
     ),
     "slack_reduction": search_setting(
-        12,
+        15,
         "The reduction grows by this depth for each 200 points that the static eval is below "
         "alpha, up to 400 points. It shrinks likewise for up to 200 points above.",
     ),
@@ -77,9 +88,14 @@ ALPHA_BETA = {
         "the policy's spread.",
     ),
     "child_reduction": search_setting(
-        12,
+        15,
         "The reduction grows by this depth for each 200 points that the static eval after the move "
-        "is below alpha, up to 600 points. A move that is less than 100 below is reduced less.",
+        "is below alpha, up to 800 points. A move that is less than 100 below is reduced less.",
+    ),
+    "child_swing": search_setting(
+        5,
+        "The reduction shrinks by this depth for each doubling of the opponent's likely fall after "
+        "the move. It needs child_reduction.",
     ),
     "idle_four_reduction": search_setting(
         11, "A four that builds nothing else is reduced by this further depth."
@@ -96,7 +112,7 @@ ALPHA_BETA = {
         10, "Fractional extension: a three or a four uses this depth in place of a whole ply."
     ),
     "history": search_setting(
-        102, "History heuristic: a move gains at most this much rank by causing cut-offs elsewhere."
+        112, "History heuristic: a move gains at most this much rank by causing cut-offs elsewhere."
     ),
     "counter_rank": search_setting(
         78,

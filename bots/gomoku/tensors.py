@@ -49,6 +49,8 @@ def linked_layout(width: int) -> nnue.Layout:
         "link_mix": ("int16", (LINK_UNITS // 2, width)),
         "link_policy_weights": ("int16", (HIDDEN_UNITS, LINK_UNITS)),
         "link_policy_biases": ("int16", (LINK_UNITS,)),
+        "swing_weights": ("int16", (2, HIDDEN_UNITS)),
+        "swing_biases": ("int16", (2,)),
     }
 
 

@@ -6,6 +6,8 @@ from entrant.engines.gomoku.board cimport Board
 
 SCORE_PER_LOGIT = SCORE_UNIT
 RANK_PER_LOGIT = POLICY_UNIT
+SWING_PER_DOUBLING = SWING_UNIT
+SWING_LIMIT = MAX_SWING
 WIN_SCORE = WIN
 PROVEN_SCORE = PROVEN
 
@@ -16,6 +18,9 @@ cdef class Evaluator:
     cdef int score(self, const Position* p) noexcept nogil:
         return 0
 
+    cdef Estimate estimate(self, const Position* p) noexcept nogil:
+        return Estimate(self.score(p), 0, 0)
+
     cdef void rank(
         self, const Position* p, const Move* moves, int count, int32_t* ranks
     ) noexcept nogil:
@@ -24,6 +29,11 @@ cdef class Evaluator:
     def evaluate(self, Board board not None):
         """Return the static eval of a position, for the side to move."""
         return self.score(board.position)
+
+    def swings(self, Board board not None):
+        """Return the static eval's likely fall and rise, in sixteenths of a doubling."""
+        cdef Estimate estimate = self.estimate(board.position)
+        return estimate.fall, estimate.rise
 
     def rank_of(self, Board board not None, point):
         cdef Move move = board.cell_of(point)

@@ -8,6 +8,7 @@ from entrant.engines.gomoku.evaluator import Evaluator
 POOL_DIVISOR: int
 POOL_LIMIT: int
 POLICY_GAIN: int
+SWING_GAIN: int
 CELL_SCALES: dict[str, int]  # by tensor: the integer that stands for 1.0
 LINK_SCALES: dict[str, int]
 LINK_UNITS: int  # of a cell
@@ -21,6 +22,8 @@ class LinkNetwork:
         link_mix: Buffer,
         link_policy_weights: Buffer,
         link_policy_biases: Buffer,
+        swing_weights: Buffer,
+        swing_biases: Buffer,
     ) -> LinkNetwork: ...
 
 @final

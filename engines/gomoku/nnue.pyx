@@ -28,8 +28,14 @@ from entrant.engines.core.nnue cimport (
     score_of,
     zeroed_lines,
 )
-from entrant.engines.core.platform cimport lowest_bit
-from entrant.engines.gomoku.evaluator cimport MAX_EVALUATION, Evaluator
+from entrant.engines.core.platform cimport lowest_bit, prefetch
+from entrant.engines.gomoku.evaluator cimport (
+    MAX_EVALUATION,
+    MAX_SWING,
+    SWING_UNIT,
+    Estimate,
+    Evaluator,
+)
 from entrant.engines.gomoku.inputs cimport (
     CELL_FEATURES,
     FIRST_SEAT,
@@ -70,11 +76,12 @@ cdef enum:
     STATES = CELLS + MAX_CHANGES  # each cell's on an empty board, then one for each change
     RANK_BITS = 12  # from a product of units and weights to a rank
     MAX_RANK = 30_000
+    SWING_BITS = 8  # of the fraction in a weight of the swings, times their gain
     MAX_SHARE = 32_767  # of a row in a blend
 
 POOL_DIVISOR = 1 << POOL_BITS
 POOL_LIMIT = MAX_POOLED >> SUM_BITS
-POLICY_GAIN = 8
+POLICY_GAIN = SWING_GAIN = 8
 CELL_SCALES = {
     "cell_rows": 1 << SUM_BITS,
     "skip_weights": 1 << SUM_BITS,
@@ -89,12 +96,14 @@ LINK_SCALES = {
     "link_mix": POOL_LIMIT << SUM_BITS,
     "link_policy_weights": CELL_SCALES["policy_weights"],
     "link_policy_biases": CELL_SCALES["policy_biases"],
+    "swing_weights": SWING_GAIN << SWING_BITS,
+    "swing_biases": SWING_GAIN << SWING_BITS,
 }
 
 
 @cython.final
 cdef class LinkNetwork:
-    """The weights of the layer of links, laid out for each colour."""
+    """The weights of the layer of links, laid out for each colour, and those of the swings."""
 
     cdef void* block
     cdef int8_t* rows  # black's and white's under an even rule, and then under renju
@@ -103,8 +112,20 @@ cdef class LinkNetwork:
     # Black's units come first, so these hold each row as black takes it and then as white does.
     cdef int16_t policy_weights[16][2][32]
     cdef int16_t policy_biases[2][32]
+    cdef int16_t swing_weights[2][16]
+    cdef int16_t swing_biases[2]
 
-    def __cinit__(self, link_rows, link_mix, link_policy_weights, link_policy_biases):
+    def __cinit__(
+        self,
+        link_rows,
+        link_mix,
+        link_policy_weights,
+        link_policy_biases,
+        swing_weights,
+        swing_biases,
+    ):
+        swing_weights = view_of(swing_weights, INT16_ITEMS, 1)
+        swing_biases = view_of(swing_biases, INT16_ITEMS, 1)
         link_rows, link_mix = view_of(link_rows, INT8_ITEMS, 1), view_of(link_mix, INT16_ITEMS, 1)
         link_policy_weights = view_of(link_policy_weights, INT16_ITEMS, 1)
         link_policy_biases = view_of(link_policy_biases, INT16_ITEMS, 1)
@@ -112,13 +133,16 @@ cdef class LinkNetwork:
         cdef const int16_t* weights = <const int16_t*>items_of(link_policy_weights)
         cdef int colour, part, role, row
         sizes = len(link_rows), len(link_policy_weights), len(link_policy_biases)
+        sizes += len(swing_weights), len(swing_biases)
         if len(link_mix) > HIDDEN * MAX_WIDTH or sizes != (
-            LINK_ROWS * LINK_WIDTH, HIDDEN * LINK_WIDTH, LINK_WIDTH
+            LINK_ROWS * LINK_WIDTH, HIDDEN * LINK_WIDTH, LINK_WIDTH, 2 * HIDDEN, 2
         ):
             raise InputError("the tensors do not fit a Gomoku net's links")
         self.width = len(link_mix) // HIDDEN
         self.rows = <int8_t*>zeroed_lines(4 * KEYS * KEY_BYTES, &self.block)
         memcpy(self.mix, items_of(link_mix), 2 * len(link_mix))
+        memcpy(self.swing_weights, items_of(swing_weights), sizeof(self.swing_weights))
+        memcpy(self.swing_biases, items_of(swing_biases), sizeof(self.swing_biases))
         for part, role in enumerate([0, 0, 1, 2]):
             for row in range(KEY_ROWS, KEYS * KEY_ROWS):  # the key 0 sends nothing
                 copy_for(
@@ -261,7 +285,8 @@ cdef class NetEvaluator(Evaluator):
         cdef CellState* state
         cdef uint64_t line
         cdef uint32_t empties
-        cdef int direction, previous
+        cdef size_t half = self.layer.width // 2
+        cdef int direction, previous, i
         for direction in range(4):
             empties = reached_empties(p, step.windows[direction])
             while empties:
@@ -274,13 +299,17 @@ cdef class NetEvaluator(Evaluator):
                 state.features[0][direction] = line_feature(line, 0)
                 state.features[1][direction] = line_feature(line, 1)
                 select_patterns(p, change.new.patterns, state.features[0], state.features[1])
+                for i in range(2):
+                    prefetch(self.layer.feature_weights + state.features[i][direction] * half)
+                    prefetch(self.layer.feature_weights + state.features[i][4] * half)
+                    prefetch(self.layer.feature_weights + state.features[i][5] * half)
                 self.latest[change.cell] = end
                 end += 1
+        if self.linked:  # first, so that the prefetched rows arrive meanwhile
+            add_links(&self.links, self.kernels, p, self.stones)
         self.kernels.refresh(
             &self.layer, first, end, self.latest[step.cell], sums, sums + self.layer.width
         )
-        if self.linked:
-            add_links(&self.links, self.kernels, p, self.stones)
         self.stones += 1
         self.ends[self.stones], self.hashes[self.stones] = end, step.hash
 
@@ -301,11 +330,29 @@ cdef class NetEvaluator(Evaluator):
             self.add_stone(p)
 
     cdef int score(self, const Position* p) noexcept nogil:
+        return self.estimate(p).score
+
+    cdef Estimate estimate(self, const Position* p) noexcept nogil:
         cdef uint64_t key = position_hash(p)
-        cdef int score
-        if recall_score(self.cache, key, &score):
-            return score
-        return keep_score(self.cache, key, self.run_head(p))
+        cdef Estimate estimate
+        cdef int packed
+        if recall_score(self.cache, key, &packed):
+            memcpy(&estimate, &packed, sizeof(Estimate))
+            return estimate
+        estimate = Estimate(self.run_head(p), 0, 0)
+        if self.linked:
+            estimate.fall, estimate.rise = self.swing(0), self.swing(1)
+        memcpy(&packed, &estimate, sizeof(Estimate))
+        keep_score(self.cache, key, packed)
+        return estimate
+
+    cdef inline int swing(self, int rising) noexcept nogil:
+        cdef int64_t total = <int64_t>self.network.links.swing_biases[rising] * (1 << HIDDEN_BITS)
+        cdef int i
+        for i in range(HIDDEN):
+            total += self.hidden[i] * self.network.links.swing_weights[rising][i]
+        total = total * SWING_UNIT >> HIDDEN_BITS + SWING_BITS
+        return <int>max(-MAX_SWING, min(total, <int64_t>MAX_SWING))
 
     cdef int run_head(self, const Position* p) noexcept nogil:
         """Return the static eval, and leave the hidden units for ``rank``."""

@@ -27,7 +27,7 @@ from entrant.engines.core.transposition cimport (
 )
 from entrant.engines.core.watch cimport LOST, SEARCHED, SEARCHING, Stage, tell_watcher
 from entrant.engines.gomoku.board cimport Board, spell_cell
-from entrant.engines.gomoku.evaluator cimport PROVEN, WIN, Evaluator
+from entrant.engines.gomoku.evaluator cimport PROVEN, WIN, Estimate, Evaluator
 from entrant.engines.gomoku.history cimport (
     HistoryTables,
     context_correction,
@@ -37,7 +37,6 @@ from entrant.engines.gomoku.history cimport (
     update_history,
 )
 from entrant.engines.gomoku.position cimport (
-    FOUR_THREES,
     FOURS,
     MAX_MOVES,
     NO_MOVE,
@@ -65,8 +64,11 @@ from entrant.engines.gomoku.selectivity cimport (
     child_reduction_for,
     cost_of,
     fill_logarithms,
+    futility_margin,
     is_pruned,
+    razoring_margin,
     reduction_for,
+    slack_of,
     spread_of,
 )
 from entrant.engines.gomoku.shapes cimport EMPTY, FIVE, FOUR
@@ -94,7 +96,7 @@ cdef enum:
 MAX_DEPTH = DEEPEST
 
 cdef struct Frame:
-    int static_eval  # or UNEVALUATED
+    Estimate estimate  # whose score is the static eval, or UNEVALUATED
     int corrected_eval
     int pv_length
     Move pv[MAX_PLY + 2]
@@ -153,7 +155,7 @@ cdef class Searcher:
         self.evaluator = evaluator
         memset(&self.settings, 0, sizeof(Settings))
         self.settings = {**<dict>self.settings, **settings}  # one that is left out is off
-        self.frames[0].static_eval = UNEVALUATED
+        self.frames[0].estimate.score = UNEVALUATED
         self.prover = Prover(self.position, &self.limits, &hashes.table, 0, NO_MOVE, False)
         fill_logarithms(self.logarithms)
 
@@ -311,8 +313,9 @@ cdef class Searcher:
         cdef int plies = quick_win_check(p)
         cdef int lacking, margin, static_eval = 0, score = 0
         cdef bint prunable
+        cdef Frame* frame = &self.frames[ply]
         cdef TTEntry entry
-        self.frames[ply].pv_length = 0
+        frame.pv_length = 0
 
         # 1. The quick win check, and the other ends of a game or of the stack.
         if plies:
@@ -351,7 +354,7 @@ cdef class Searcher:
 
         # 6. Static eval, corrected by the correction history, or bounded better by the TT.
         prunable = not pv_node and abs(beta) < PROVEN
-        self.frames[ply].static_eval = UNEVALUATED
+        frame.estimate.score = UNEVALUATED
         if prunable or settings.slack_pruning:
             static_eval = self.corrected_eval(ply)
         if prunable:
@@ -359,14 +362,12 @@ cdef class Searcher:
                 static_eval = score
 
             # 7. Reverse futility pruning: too far ahead for the remaining depth to matter.
-            margin = settings.futility * depth // DEPTH_PER_PLY
-            if tally(p, p.mover ^ 1) >> FOUR_THREES:
-                margin += settings.threat_margin
+            margin = futility_margin(settings, p, frame.estimate, depth)
             if settings.futility and static_eval - margin >= beta:
                 return damped(static_eval, beta, settings.futility_damping)
 
             # 8. Razoring: so far behind that only a run of fours would help.
-            margin = settings.razoring * (depth + DEPTH_PER_PLY) // DEPTH_PER_PLY
+            margin = razoring_margin(settings, frame.estimate, depth)
             if settings.razoring and static_eval + margin <= alpha:
                 return self.quiescence(static_eval, beta, ply)
 
@@ -380,10 +381,9 @@ cdef class Searcher:
         cdef Position* p = self.position
         cdef const HistoryTables* tables = &self.histories[p.mover]
         cdef Frame* frame = &self.frames[ply]
-        frame.static_eval = self.evaluator.score(p)
-        frame.corrected_eval = frame.static_eval + context_correction(tables, p) + correction_for(
-            tables, last_move(p, 0), self.settings.correction
-        )
+        frame.estimate = self.evaluator.estimate(p)
+        frame.corrected_eval = frame.estimate.score + context_correction(tables, p)
+        frame.corrected_eval += correction_for(tables, last_move(p, 0), self.settings.correction)
         return frame.corrected_eval
 
     cdef inline int quiescence(self, int static_eval, int beta, int ply) noexcept nogil:
@@ -452,7 +452,7 @@ cdef class Searcher:
         self.make(move)
         if reduction != UNREDUCED and depth > DEPTH_PER_PLY and threat < FOUR:
             if self.settings.child_reduction and not quick_win_check(p):
-                reduction += child_reduction_for(&self.settings, alpha + self.evaluator.score(p))
+                reduction += child_reduction_for(&self.settings, self.evaluator.estimate(p), alpha)
                 reduction = min(reduction, depth - DEPTH_PER_PLY)
         if reduction > 0 and depth > 0:
             score = -self.negamax(-alpha - 1, -alpha, depth - reduction, ply + 1)
@@ -473,12 +473,15 @@ cdef class Searcher:
         cdef HistoryTables* tables = &self.histories[p.mover]
         cdef Frame* frame = &self.frames[ply]
         cdef bint pv_node = beta - alpha > 1
-        cdef bint forced = False, spread_known = False
+        cdef bint forced = False
+        cdef bint spread_due = settings.spread_pruning or settings.spread_reduction
         cdef Move failed[MAX_MALUS_MOVES]
         cdef Move tt_move = move if p.contents[move] == EMPTY else <Move>NO_MOVE
         cdef TTEntry entry = TTEntry(tt_move, 0, min(depth // DEPTH_PER_TT_STEP, 255), UPPER_BOUND)
-        cdef bint evaluated = frame.static_eval != UNEVALUATED
-        cdef Prospect later = Prospect(0, 0, alpha - frame.static_eval if evaluated else 0, 0)
+        cdef int static_eval = frame.estimate.score
+        cdef bint evaluated = static_eval != UNEVALUATED
+        cdef int slack = slack_of(settings, frame.estimate, alpha) if evaluated else 0
+        cdef Prospect later = Prospect(0, 0, slack, 0)
         cdef int count = 0, left = -1, best = -WIN
         cdef int score, reduction, plies
         cdef int32_t taken = INT32_MAX, top = 0
@@ -526,8 +529,8 @@ cdef class Searcher:
             taken = best_below(frame.ranked, count, taken)
             left, top = left - 1, max(top, taken)
             later.gap, move = (top >> CELL_BITS) - (taken >> CELL_BITS), taken % (1 << CELL_BITS)
-            if later.tried and not spread_known:
-                later.spread, spread_known = spread_of(frame.ranked, count, top), True
+            if later.tried and spread_due:
+                later.spread, spread_due = spread_of(frame.ranked, count, top), False
 
             # 13. Late-move pruning, by move count and by rank. Nothing is pruned while every move
             # so far loses, so that a loss is a proof.
@@ -546,8 +549,8 @@ cdef class Searcher:
         # 14. Update the correction history, damp a cut-off's score, and store it in the TT.
         if evaluated:
             plies = depth // DEPTH_PER_PLY
-            if abs(best) < PROVEN and bounds(&entry, best, frame.static_eval):
-                update_correction(tables, last_move(p, 0), best - frame.static_eval, plies)
+            if abs(best) < PROVEN and bounds(&entry, best, static_eval):
+                update_correction(tables, last_move(p, 0), best - static_eval, plies)
             if settings.threat_correction and bounds(&entry, best, frame.corrected_eval):
                 update_contexts(
                     tables, p, best - frame.corrected_eval, plies, settings.threat_correction

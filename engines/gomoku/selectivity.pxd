@@ -2,9 +2,9 @@
 # and whether it is tried at all. search.pyx compiles it in.
 
 from libc.math cimport log
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from entrant.engines.gomoku.evaluator cimport POLICY_UNIT
+from entrant.engines.gomoku.evaluator cimport MAX_SWING, POLICY_UNIT, SWING_UNIT, Estimate
 from entrant.engines.gomoku.history cimport HistoryTables
 from entrant.engines.gomoku.position cimport FOUR_THREES, Move, Position, last_move, tally
 from entrant.engines.gomoku.recent cimport Recent, is_remote, recent_moves
@@ -23,6 +23,8 @@ cdef struct Settings:
     int futility
     int razoring
     int threat_margin
+    int futility_swing
+    int slack_swing
     int table_futility
     int futility_damping
     int damping
@@ -36,6 +38,7 @@ cdef struct Settings:
     int slack_reduction
     int spread_reduction
     int child_reduction
+    int child_swing
     int idle_four_reduction
     int idle_four_rank
     int defence_cost
@@ -52,7 +55,7 @@ cdef struct Settings:
 cdef struct Prospect:
     int tried  # how many moves came before it
     int gap  # how far it ranks below the best
-    int slack  # how far the static eval is below alpha
+    int slack  # see ``slack_of``
     int spread  # how many good moves the policy sees, as a logarithm; 0 is usual
 
 
@@ -118,6 +121,35 @@ cdef inline int cost_of(const Settings* settings, const Position* p, Move move) 
     return max(settings.attack_cost, 1) if p.threats[p.mover][move] >= THREE else DEPTH_PER_PLY
 
 
+cdef inline int swung(int points, int swing, int percent) noexcept nogil:
+    """Scale points by a percentage of a swing. From one doubling to the next they grow evenly."""
+    cdef int steps = max(0, min(MAX_SWING + swing * percent // 100, 2 * MAX_SWING))
+    cdef int64_t factor = SWING_UNIT + steps % SWING_UNIT << steps // SWING_UNIT
+    return <int>(points * factor // (SWING_UNIT << MAX_SWING // SWING_UNIT))
+
+
+cdef inline int futility_margin(
+    const Settings* settings, const Position* p, Estimate estimate, int depth
+) noexcept nogil:
+    cdef int margin = settings.futility * depth // DEPTH_PER_PLY
+    if tally(p, p.mover ^ 1) >> FOUR_THREES:
+        margin += settings.threat_margin
+    return swung(margin, estimate.fall, settings.futility_swing)
+
+
+cdef inline int razoring_margin(
+    const Settings* settings, Estimate estimate, int depth
+) noexcept nogil:
+    cdef int margin = settings.razoring * (depth + DEPTH_PER_PLY) // DEPTH_PER_PLY
+    return swung(margin, estimate.rise, settings.slack_swing)
+
+
+cdef inline int slack_of(const Settings* settings, Estimate estimate, int alpha) noexcept nogil:
+    """Return how far the static eval is below alpha. It counts less where the eval may swing."""
+    cdef int slack = alpha - estimate.score
+    return swung(slack, -(estimate.rise if slack > 0 else estimate.fall), settings.slack_swing)
+
+
 cdef inline int bounded_slack(int slack) noexcept nogil:
     return max(-SLACK_UNIT, min(slack, 2 * SLACK_UNIT))
 
@@ -158,7 +190,11 @@ cdef inline int reduction_for(
     return reduction + settings.slack_reduction * bounded_slack(prospect.slack) // SLACK_UNIT
 
 
-cdef inline int child_reduction_for(const Settings* settings, int slack) noexcept nogil:
-    """Return a further reduction for a move after which the static eval is so far below alpha."""
-    slack = max(0, min(slack, 3 * SLACK_UNIT)) - SLACK_UNIT // 2
-    return settings.child_reduction * slack // SLACK_UNIT
+cdef inline int child_reduction_for(
+    const Settings* settings, Estimate child, int alpha
+) noexcept nogil:
+    """Return a further reduction for a move, given the opponent's estimate after it."""
+    cdef int slack = swung(alpha + child.score, -child.fall, settings.slack_swing)
+    cdef int doubt = settings.child_swing * child.fall // SWING_UNIT
+    slack = max(0, min(slack, 4 * SLACK_UNIT)) - SLACK_UNIT // 2
+    return settings.child_reduction * slack // SLACK_UNIT - doubt

@@ -25,7 +25,7 @@ def link_units(rows, board, count):
 
 
 def plain_outputs(tensors, board):
-    """The score, and the rank of each listed cell."""
+    """The score, the rank of each listed cell, and the swings."""
     wide = {name: v.astype(np.int64) for name, v in tensors.items() if "_rows" not in name}
     seats, cells = inputs_of(board)
     records = np.array(list(cells.values()), int).reshape(-1, 16)
@@ -41,11 +41,12 @@ def plain_outputs(tensors, board):
     logit, hidden = plain_logit(tensors, *sides)
     logit += 8 * int(pooled.ravel() @ wide["skip_weights"])
     weights = (blend(hidden, wide["policy_weights"]) + wide["policy_biases"]).astype(np.int16)
-    products = units.reshape(len(units), len(weights)) @ weights
+    products, swings = units.reshape(len(units), len(weights)) @ weights, np.zeros(2)
     if "link_rows" in tensors:
         weights = blend(hidden, wide["link_policy_weights"]) + wide["link_policy_biases"]
         products += 32 * linked @ weights.astype(np.int16)
+        swings = (wide["swing_weights"] @ hidden + 8192 * wide["swing_biases"]) // 2**17
     products = products.astype(np.int32) >> 12
     ranks = products.clip(-30_000, 30_000) + wide["reply_ranks"].ravel()[records[:, 12:14]].sum(1)
     score = max(-6000, min(int(200 * logit / 2**23), 6000))
-    return score, dict(zip(cells, ranks.tolist(), strict=True))
+    return score, dict(zip(cells, ranks.tolist(), strict=True)), tuple(swings.clip(-64, 64))

@@ -37,6 +37,7 @@ def examples_of(games: Arrays) -> Examples:
         "moves": moves,
         "facts": facts.astype(np.uint16),
         "labels": np.array(labels, np.float32),
+        "scores": scores,
         "kept": games["choices"] >= LEARNT,
     }
     replayed(examples, starts + lengths - 1)  # checks the games now, so an error can name the file

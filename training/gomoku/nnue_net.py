@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import Parameter, functional
 
-from entrant.engines.core.nnue import HIDDEN_UNITS, SCALES
+from entrant.engines.core.nnue import HIDDEN_UNITS, LOGIT, SCALES
 from entrant.engines.gomoku.inputs import (
     PATTERN_SHAPE,
     RECORD_LENGTH,
@@ -54,7 +54,8 @@ HALF_PACE = 0.3  # for one arm, or one colour's stones
 PATTERN_PACE, ROLE_PACE, SHAPE_PACE = 0.4, 0.15, 0.5
 PLAIN_SHAPES, MODEST_SHAPES = 3, 8  # the highest shape of each class
 
-_Batch = tuple[list[Shard], NDArray[Any]]  # the cells, in a shard for each thread; the labels
+# The cells, in a shard for each thread; the labels; and the searches' own scores.
+_Batch = tuple[list[Shard], NDArray[Any], NDArray[Any]]
 
 
 class CellLayers(Layers):
@@ -71,11 +72,11 @@ class CellLayers(Layers):
         return rounded(values, scale)
 
     def heads(self, units: Tensor, seats: Tensor) -> tuple[Tensor, Tensor]:
-        """Turn each position's sums of units into the mover's logit and the policy's weights."""
+        """Turn each position's sums of units into the mover's logit and the hidden units."""
         sums, pooled = self.accumulators(units, seats)
         logits, hidden = self.judge(sums)
         skip = (pooled * self.skip_weights).sum(1)  # a skip connection
-        return logits + skip, self.move_weights(hidden)
+        return logits + skip, hidden
 
     def accumulators(self, units: Tensor, seats: Tensor) -> tuple[Tensor, Tensor]:
         """Return each position's two accumulators, and its pools."""
@@ -98,8 +99,8 @@ class CellNet(CellLayers):
         self.add_layers(2 * cell_rows.shape[1])
         self.cell_rows = Parameter(cell_rows)
 
-    def forward(self, seats: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
-        return self.outputs(self.units(seats, cells), seats, cells)
+    def forward(self, seats: Tensor, cells: Tensor) -> tuple[Tensor, ...]:
+        return self.outputs(self.units(seats, cells), seats, cells)[:2]
 
     def units(self, seats: Tensor, cells: Tensor) -> Tensor:
         rows = self.cell_rows[cells[:, :, ROWS].long()]
@@ -107,12 +108,14 @@ class CellNet(CellLayers):
         bases = self.cell_rows[FIRST_SEAT_ROW + seats.long()].flatten(1)
         return (sums + bases[:, None]).clamp(0, 1) * cells[:, :, REACHED, None]
 
-    def outputs(self, units: Tensor, seats: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
-        logits, weights = self.heads(units.sum(1), seats.long())
+    def outputs(self, units: Tensor, seats: Tensor, cells: Tensor) -> tuple[Tensor, ...]:
+        """Return the mover's logit, each cell's logit as a move, and the hidden units."""
+        logits, hidden = self.heads(units.sum(1), seats.long())
         replies = cells[:, :, REPLIES].long()
         steps, _, side = REPLY_SHAPE
         entries = replies // side**2 % steps, replies // side % side, replies % side
-        return logits[:, None], (units * weights[:, None]).sum(2) + self.reply_ranks[entries].sum(2)
+        products = (units * self.move_weights(hidden)[:, None]).sum(2)
+        return logits[:, None], products + self.reply_ranks[entries].sum(2), hidden
 
 
 class GomokuStudent(FactorisedStudent, CellLayers):
@@ -136,21 +139,27 @@ class GomokuStudent(FactorisedStudent, CellLayers):
         picks = picks[np.lexsort((facts[:, 2], facts[:, 1]))]  # so that few boards are set up
         count = min(self._shards, len(picks))
         dealt = [picks[first::count] for first in range(count)]
-        labels = examples["labels"][np.concatenate(dealt)]
-        return [self.shard(examples, each) for each in dealt], labels
+        labels, scores = (examples[name][np.concatenate(dealt)] for name in ("labels", "scores"))
+        return [self.shard(examples, each) for each in dealt], labels, scores
 
     def shard(self, examples: Examples, picks: NDArray[Any]) -> Shard:
         return replayed(examples, picks)
 
     def losses_of(self, batch: _Batch) -> Losses:
-        (shards, labels), device = batch, self.terms.device
+        (shards, labels, scores), device = batch, self.terms.device
         seats = as_tensor(np.concatenate([shard[1][:, :2] for shard in shards]), device)
         cells = self.cells(shards)
-        logits, weights = self.heads(cells.sums, seats.long())
+        logits, hidden = self.heads(cells.sums, seats.long())
+        move_loss = cells.move_loss(self.move_weights(hidden), self.reply_ranks.flatten())
         return {
             "loss": value_loss(logits, as_tensor(labels, device)),
-            "move loss": MOVE_WEIGHT * cells.move_loss(weights, self.reply_ranks.flatten()),
+            "move loss": MOVE_WEIGHT * move_loss,
+            **self.swing_losses(hidden, as_tensor(scores, device) - LOGIT * logits.detach()),
         }
+
+    def swing_losses(self, hidden: Tensor, changes: Tensor) -> Losses:
+        """Return the loss of the swings, if the net has any. The search made these ``changes``."""
+        return {}
 
     def cells(self, shares: Sequence[Shard]) -> CompiledCells | TorchCells:
         if self.terms.device.type == "cpu":

@@ -29,7 +29,11 @@ REPORTS = 8  # points on the curves, for each generation's learning
 JUDGED_FILES = 12  # the latest held-out files, which are kept in memory
 PASS_SCORE = 0.5144  # 10 Elo, so the gate's SPRT is of 0 against 20 Elo
 CHART = Chart(
-    "step", [["loss", "held-out loss"], ["move loss", "held-out move loss"], ["gate score"]]
+    "step",
+    [
+        *([loss, f"held-out {loss}"] for loss in ("loss", "move loss", "swing loss")),
+        ["gate score"],
+    ],
 )
 
 

@@ -61,8 +61,9 @@ def test_the_floating_point_net_agrees_with_the_engine(rule):
     board, evaluator = Board(MOVES, rule=rule), net_evaluators(model)()
     seats, records = inputs_of(board)
     inputs = map(np.array, (seats, list(records.values()), links_of(board)))
-    logit, moves = names["forward"](weights, *inputs)
+    logit, moves, swings = names["forward"](weights, *inputs)
     exact = np.array([200 * logit, *64 * moves])
     integer = [evaluator.evaluate(board), *(evaluator.rank_of(board, point) for point in records)]
+    assert 16 * swings == pytest.approx(evaluator.swings(board), abs=3)
     errors = abs(exact - integer)  # from rounding, so they are held to the converter's limits
     assert errors.mean() <= MAX_MEAN_ERROR and errors.max() <= MAX_ERROR

@@ -44,8 +44,8 @@ def test_the_incremental_outputs_are_the_full_ones_after_moves_and_undos(
             else:
                 board.play(random.choice(board.legal_moves()))
             if random.random() < 0.6:  # the search does not evaluate every position either
-                score, ranks = plain_outputs(tensors, board)
-                assert evaluator.evaluate(board) == score
+                score, ranks, swings = plain_outputs(tensors, board)
+                assert (evaluator.evaluate(board), evaluator.swings(board)) == (score, swings)
                 assert {point: evaluator.rank_of(board, point) for point in ranks} == ranks
                 scores.add(score)
     assert len(scores) > (0 if extreme else 20)
@@ -94,6 +94,12 @@ def test_the_shipped_net_judges_all_eight_orientations_alike():
         scores.add(evaluator.evaluate(board))
         ranks[turn % 2].add(evaluator.rank_of(board, points[-1]))  # reply_ranks tells x from y
     assert len(scores) == len(ranks[0]) == len(ranks[1]) == 1
+
+
+def test_the_shipped_net_expects_greater_swings_in_a_fight_than_among_scattered_stones():
+    evaluator = evaluators(load_model(DEFAULT_MODEL))()
+    fight, calm = (evaluator.swings(Board(moves)) for moves in (MIDGAME, "a1o15a15o1"))
+    assert sum(fight) > sum(calm) + 16
 
 
 def test_a_replayed_game_gives_the_boards_own_inputs():

@@ -102,6 +102,22 @@ def test_the_float_net_rounds_as_the_integer_one_does(games, tmp_path):
     learner.export(path, Positions(examples, np.flatnonzero(examples["kept"])), "a test")
     assert differences(model, OnnxNet(str(path), game="gomoku"), LINKED_FORM).mean() < 1.5
 
+    onnx = pytest.importorskip("onnx", reason="needs the extra train")
+    exported = onnx.load(path)
+    exported.graph.output.pop()
+    onnx.save(exported, path)
+    with pytest.raises(InputError, match=r"net\.onnx: .* three outputs: .* the swings"):
+        load_model(str(path))
+
+
+@pytest.mark.train
+@pytest.mark.parametrize(("change", "signs"), [(-300, [1, -1]), (300, [-1, 1]), (0, [-1, -1])])
+def test_the_swings_learn_which_way_the_search_changed_the_score(change, signs):
+    torch = pytest.importorskip("torch", reason="needs the extra train")
+    student = LINKED.student(64, torch.device("cpu"))
+    student.swing_losses(torch.ones(1, 16), torch.tensor([change]))["swing loss"].backward()
+    assert (-student.swing_biases.grad).sign().tolist() == signs
+
 
 @pytest.mark.train
 def test_a_net_without_links_gains_them_and_at_first_plays_as_before(tmp_path):
