@@ -105,6 +105,11 @@ ALPHA_BETA = {
         "Such a four loses this much rank if it is five or more cells from the last two stones. "
         "The NNUE overrates those moves, and they would use up the depth.",
     ),
+    "spare_four_calm": search_setting(
+        48,
+        "If each side can make a four on six cells or more, the swings of a node are lowered by "
+        "this many sixteenths. Spare fours raise them everywhere, which would use up the depth.",
+    ),
     "defence_cost": search_setting(
         6, "Fractional extension: a reply to a threat uses this depth in place of a whole ply."
     ),

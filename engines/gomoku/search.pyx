@@ -61,6 +61,7 @@ from entrant.engines.gomoku.selectivity cimport (
     Settings,
     add_history,
     best_below,
+    calmed,
     child_reduction_for,
     cost_of,
     fill_logarithms,
@@ -381,7 +382,7 @@ cdef class Searcher:
         cdef Position* p = self.position
         cdef const HistoryTables* tables = &self.histories[p.mover]
         cdef Frame* frame = &self.frames[ply]
-        frame.estimate = self.evaluator.estimate(p)
+        frame.estimate = calmed(&self.settings, p, self.evaluator.estimate(p))
         frame.corrected_eval = frame.estimate.score + context_correction(tables, p)
         frame.corrected_eval += correction_for(tables, last_move(p, 0), self.settings.correction)
         return frame.corrected_eval

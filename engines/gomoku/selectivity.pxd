@@ -6,7 +6,15 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from entrant.engines.gomoku.evaluator cimport MAX_SWING, POLICY_UNIT, SWING_UNIT, Estimate
 from entrant.engines.gomoku.history cimport HistoryTables
-from entrant.engines.gomoku.position cimport FOUR_THREES, Move, Position, last_move, tally
+from entrant.engines.gomoku.position cimport (
+    FOUR_THREES,
+    FOURS,
+    Move,
+    Position,
+    count_of,
+    last_move,
+    tally,
+)
 from entrant.engines.gomoku.recent cimport Recent, is_remote, recent_moves
 from entrant.engines.gomoku.shapes cimport FOUR, THREE
 
@@ -17,6 +25,7 @@ cdef enum:
     CELL_BITS = 11  # a ranked move is its rank, then its cell
     HALVING_RANK = 44  # a move that ranks this much lower is half as likely
     USUAL_SPREAD = 56
+    MANY_FOURS = 6  # cells on which one side can make a four
 
 # docs/design/gomoku-search.md explains each setting.
 cdef struct Settings:
@@ -41,6 +50,7 @@ cdef struct Settings:
     int child_swing
     int idle_four_reduction
     int idle_four_rank
+    int spare_four_calm
     int defence_cost
     int attack_cost
     int history
@@ -126,6 +136,16 @@ cdef inline int swung(int points, int swing, int percent) noexcept nogil:
     cdef int steps = max(0, min(MAX_SWING + swing * percent // 100, 2 * MAX_SWING))
     cdef int64_t factor = SWING_UNIT + steps % SWING_UNIT << steps // SWING_UNIT
     return <int>(points * factor // (SWING_UNIT << MAX_SWING // SWING_UNIT))
+
+
+cdef inline Estimate calmed(
+    const Settings* settings, const Position* p, Estimate estimate
+) noexcept nogil:
+    """Lower the swings if both sides have many fours in hand, as those raise them at every node."""
+    if min(count_of(tally(p, 0), FOURS), count_of(tally(p, 1), FOURS)) >= MANY_FOURS:
+        estimate.fall = max(estimate.fall - settings.spare_four_calm, -<int>MAX_SWING)
+        estimate.rise = max(estimate.rise - settings.spare_four_calm, -<int>MAX_SWING)
+    return estimate
 
 
 cdef inline int futility_margin(
