@@ -106,7 +106,7 @@ ALPHA_BETA = {
         "The NNUE overrates those moves, and they would use up the depth.",
     ),
     "spare_four_calm": search_setting(
-        48,
+        52,
         "If each side can make a four on six cells or more, the swings of a node are lowered by "
         "this many sixteenths. Spare fours raise them everywhere, which would use up the depth.",
     ),
