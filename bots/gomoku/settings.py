@@ -107,8 +107,9 @@ ALPHA_BETA = {
     ),
     "spare_four_calm": search_setting(
         52,
-        "If each side can make a four on six cells or more, the swings of a node are lowered by "
-        "this many sixteenths. Spare fours raise them everywhere, which would use up the depth.",
+        "If each side can make a plain four on six cells or more, the swings of a node are lowered "
+        "by this many sixteenths. Spare fours raise them everywhere, which would use up the depth. "
+        "This does not affect child_reduction or child_swing.",
     ),
     "defence_cost": search_setting(
         6, "Fractional extension: a reply to a threat uses this depth in place of a whole ply."
