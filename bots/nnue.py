@@ -16,14 +16,14 @@ KIND = "nnue"
 Layout = Mapping[str, tuple[str, tuple[int, ...]]]  # each tensor's type and shape
 
 
-def layout(inputs: int, width: int) -> Layout:
+def layout(inputs: int, width: int, units: int = HIDDEN_UNITS) -> Layout:
     """Name the tensors, in the order that a Network takes them."""
     return {
         "rows": ("int16", (inputs, width)),  # the feature weights, which accumulators sum
         "biases": ("int16", (width // 2,)),
-        "hidden_weights": ("int8", (HIDDEN_UNITS, width)),  # after SCReLU
-        "hidden_biases": ("int32", (HIDDEN_UNITS,)),
-        "output_weights": ("int16", (HIDDEN_UNITS,)),
+        "hidden_weights": ("int8", (units, width)),  # after SCReLU
+        "hidden_biases": ("int32", (units,)),
+        "output_weights": ("int16", (units,)),
         "output_bias": ("int32", (1,)),
     }
 

@@ -16,6 +16,7 @@
 #define ENTRANT_LINK_WIDTH 32 /* a cell's sums of links: half for one side, half for the other */
 #define ENTRANT_LINK_BITS 5   /* of the fraction in such a sum */
 #define ENTRANT_LINK_TOP 31   /* to which it is clipped */
+#define ENTRANT_PAIR_WIDTH 32 /* of the two vectors whose product ranks a move */
 #define ENTRANT_LANES 8 /* a convolution's width is a multiple of this */
 
 /* One state of a cell. Its units, at the same index in `active`, are one side's and the other's. */
@@ -77,6 +78,10 @@ typedef struct {
     void (*relink)(int8_t *sums, const int8_t *rows, const EntrantTrade *trades, int traded,
                    const EntrantLine *lines, int lost, int count);
     void (*pool_links)(const int8_t *sums, int cells, int32_t *totals);
+    /* pairs.h */
+    void (*gather)(const int16_t *table, const int16_t *start, const uint16_t *rows, int each,
+                   int count, int clipped, int16_t *vectors);
+    void (*multiply)(const int16_t *pieces, const int16_t *cells, int count, int32_t *pairs);
     /* convolve.h */
     void (*convolve)(const EntrantConvolution *job);
     void (*convolve_sparse)(const EntrantConvolution *job);

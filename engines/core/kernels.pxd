@@ -12,6 +12,7 @@ cdef extern from "entrant/engines/core/kernel_types.h" nogil:
         LINK_WIDTH "ENTRANT_LINK_WIDTH"
         LINK_BITS "ENTRANT_LINK_BITS"
         LINK_TOP "ENTRANT_LINK_TOP"
+        PAIR_WIDTH "ENTRANT_PAIR_WIDTH"
         LANES "ENTRANT_LANES"
 
     ctypedef struct CellState "EntrantCell":
@@ -70,5 +71,9 @@ cdef extern from "entrant/engines/core/kernel_types.h" nogil:
             int8_t*, const int8_t*, const Trade*, int, const SentLine*, int, int
         ) noexcept nogil
         void (*pool_links)(const int8_t*, int, int32_t*) noexcept nogil
+        void (*gather)(
+            const int16_t*, const int16_t*, const uint16_t*, int, int, int, int16_t*
+        ) noexcept nogil
+        void (*multiply)(const int16_t*, const int16_t*, int, int32_t*) noexcept nogil
         void (*convolve)(const Convolution*) noexcept nogil
         void (*convolve_sparse)(const Convolution*) noexcept nogil

@@ -16,6 +16,7 @@ cdef enum:
     MAX_HALF = 256
     MAX_WIDTH = 2 * MAX_HALF
     MAX_ACTIVE_FEATURES = 64
+    MAX_BANKS = 4  # of HIDDEN units each, in the hidden layer
     SUM_BITS = 10  # of the fraction in an accumulator
     HIDDEN_BITS = 13  # and in a hidden unit
     OUTPUT_BITS = 10  # and in an output weight
@@ -24,12 +25,13 @@ cdef enum:
 cdef struct Net:
     const Kernels* kernels
     int width
+    int banks
     int blank  # the feature after all the others, whose weights are zero
     const int16_t* feature_weights
     int16_t biases[<int>MAX_HALF]
-    int8_t hidden_weights[<int>MAX_WIDTH * 16]
-    int32_t hidden_biases[16]
-    int16_t output_weights[16]
+    int8_t hidden_weights[<int>MAX_BANKS][<int>MAX_WIDTH * 16]
+    int32_t hidden_biases[<int>MAX_BANKS][16]
+    int16_t output_weights[<int>MAX_BANKS][16]
     int32_t output_bias
 
 cdef struct Accumulator:
@@ -73,17 +75,20 @@ cdef inline int64_t net_logit(
     """Run the layers: SCReLU on both accumulators, a hidden layer with clipped ReLU, the output.
 
     Skip connection: one accumulator value is added straight to the output, so the hidden layer
-    learns only the non-linear part.
+    learns only the non-linear part. ``hidden`` is left with the first bank's units.
     """
     cdef int16_t skip = <int16_t>(mover[0] + opponent[net.width // 2] + net.biases[0])
     cdef int64_t total = (<int64_t>net.output_bias + skip) * (1 << HIDDEN_BITS)
-    cdef int i
-    for i in range(HIDDEN):
-        hidden[i] = net.hidden_biases[i]
-    net.kernels.propagate(mover, opponent, net.biases, net.hidden_weights, net.width, hidden)
-    for i in range(HIDDEN):
-        hidden[i] = max(0, min(hidden[i], 1 << HIDDEN_BITS))
-        total += hidden[i] * net.output_weights[i]
+    cdef int bank, i
+    for bank in range(net.banks - 1, -1, -1):
+        for i in range(HIDDEN):
+            hidden[i] = net.hidden_biases[bank][i]
+        net.kernels.propagate(
+            mover, opponent, net.biases, net.hidden_weights[bank], net.width, hidden
+        )
+        for i in range(HIDDEN):
+            hidden[i] = max(0, min(hidden[i], 1 << HIDDEN_BITS))
+            total += hidden[i] * net.output_weights[bank][i]
     return total
 
 

@@ -8,6 +8,8 @@ WIDTHS: range
 HIDDEN_UNITS: int
 LOGIT: int  # as a score
 SCALES: dict[str, int]  # by tensor: the integer that stands for 1.0
+SWING_GAIN: int
+SWING_SCALES: dict[str, int]
 
 @final
 class Network:

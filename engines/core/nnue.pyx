@@ -10,6 +10,7 @@ from libc.string cimport memcpy
 from entrant.engines.core.buffers cimport INT16_ITEMS, INT32_ITEMS, INT8_ITEMS, items_of, view_of
 from entrant.engines.core.cpu cimport kernels_named
 from entrant.engines.core.kernels cimport BLOCK
+from entrant.engines.core.swings cimport SWING_BITS
 
 from entrant.base.errors import InputError
 from entrant.engines.core import cpu
@@ -35,6 +36,8 @@ SCALES = {
     "output_weights": 1 << OUTPUT_BITS,
     "output_bias": 1 << OUTPUT_BITS,
 }
+SWING_GAIN = 8
+SWING_SCALES = dict.fromkeys(("swing_weights", "swing_biases"), SWING_GAIN << SWING_BITS)
 
 
 cdef void* zeroed_lines(size_t size, void** block) except NULL:
@@ -65,28 +68,32 @@ cdef class Network:
         output_bias = view_of(output_bias, INT32_ITEMS, 1)
         cdef const int8_t* by_unit = <const int8_t*>items_of(hidden_weights)
         cdef Net* net = &self.net
-        cdef int width = 2 * min(len(biases), MAX_WIDTH), unit, i
+        cdef int width = 2 * min(len(biases), MAX_WIDTH), bank, unit, bias, i
         if width not in WIDTHS:
             raise InputError(f"a net's width is a multiple of {BLOCK}, up to {MAX_WIDTH}")
         sizes = len(hidden_weights), len(hidden_biases), len(output_weights), len(output_bias)
-        if sizes != (HIDDEN * width, HIDDEN, HIDDEN, 1) or len(rows) % width:
+        units = HIDDEN * max(1, min(len(hidden_biases) // HIDDEN, MAX_BANKS))
+        if sizes != (units * width, units, units, 1) or len(rows) % width:
             raise InputError(f"the tensors do not fit a net of width {width}")
         if not 0 < len(rows) // width < 1 << 16:
             raise InputError("a net has 1 to 65,535 inputs")
         net.kernels = kernels_named(kernels)
         self.kernels = net.kernels.name.decode()
-        net.width, net.blank = width, len(rows) // width
+        net.width, net.blank, net.banks = width, len(rows) // width, units // HIDDEN
         net.feature_weights = <int16_t*>zeroed_lines(2 * (len(rows) + width), &self.blocks[0])
         self.cache = <EvalCache*>zeroed_lines(sizeof(EvalCache), &self.blocks[1])
         memcpy(<void*>net.feature_weights, items_of(rows), 2 * len(rows))
         memcpy(net.biases, items_of(biases), 2 * len(biases))
-        memcpy(net.hidden_biases, items_of(hidden_biases), sizeof(net.hidden_biases))
-        memcpy(net.output_weights, items_of(output_weights), sizeof(net.output_weights))
+        memcpy(net.hidden_biases, items_of(hidden_biases), 4 * len(hidden_biases))
+        memcpy(net.output_weights, items_of(output_weights), 2 * len(output_weights))
         memcpy(&net.output_bias, items_of(output_bias), sizeof(net.output_bias))
-        for unit in range(HIDDEN):
-            net.hidden_biases[unit] = max(-MAX_BIAS, min(net.hidden_biases[unit], MAX_BIAS))
-            for i in range(width):
-                net.hidden_weights[(i // 4 * HIDDEN + unit) * 4 + i % 4] = by_unit[unit * width + i]
+        for bank in range(net.banks):
+            for unit in range(HIDDEN):
+                bias = net.hidden_biases[bank][unit]
+                net.hidden_biases[bank][unit] = max(-MAX_BIAS, min(bias, MAX_BIAS))
+                for i in range(width):
+                    net.hidden_weights[bank][(i // 4 * HIDDEN + unit) * 4 + i % 4] = by_unit[i]
+                by_unit += width
 
     def __dealloc__(self):
         free(self.blocks[0])

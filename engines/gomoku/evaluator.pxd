@@ -1,6 +1,7 @@
-from libc.stdint cimport int8_t, int16_t, int32_t
+from libc.stdint cimport int32_t
 
 from entrant.engines.core.eval_cache cimport EvalCache
+from entrant.engines.core.swings cimport Estimate
 from entrant.engines.gomoku.position cimport Move, Position
 
 
@@ -10,15 +11,6 @@ cdef enum:
     MAX_EVALUATION = 6000
     WIN = 30000  # less the plies up to the five
     PROVEN = WIN - 2000
-    SWING_UNIT = 16  # a swing is this times the base-2 logarithm of a ratio
-    MAX_SWING = 4 * SWING_UNIT
-
-# A static eval with its swings, which say how far a search is likely to move it. A swing of 0 is
-# the usual distance.
-cdef struct Estimate:
-    int16_t score
-    int8_t fall
-    int8_t rise
 
 
 cdef class Evaluator:

@@ -2,6 +2,7 @@
 
 from libc.string cimport memset
 
+from entrant.engines.core.swings cimport MAX_SWING, SWING_UNIT, Estimate
 from entrant.engines.gomoku.board cimport Board
 
 SCORE_PER_LOGIT = SCORE_UNIT

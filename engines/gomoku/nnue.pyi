@@ -8,7 +8,6 @@ from entrant.engines.gomoku.evaluator import Evaluator
 POOL_DIVISOR: int
 POOL_LIMIT: int
 POLICY_GAIN: int
-SWING_GAIN: int
 CELL_SCALES: dict[str, int]  # by tensor: the integer that stands for 1.0
 LINK_SCALES: dict[str, int]
 LINK_UNITS: int  # of a cell

@@ -29,13 +29,8 @@ from entrant.engines.core.nnue cimport (
     zeroed_lines,
 )
 from entrant.engines.core.platform cimport lowest_bit, prefetch
-from entrant.engines.gomoku.evaluator cimport (
-    MAX_EVALUATION,
-    MAX_SWING,
-    SWING_UNIT,
-    Estimate,
-    Evaluator,
-)
+from entrant.engines.core.swings cimport Estimate, SwingHead, swing_of
+from entrant.engines.gomoku.evaluator cimport MAX_EVALUATION, Evaluator
 from entrant.engines.gomoku.inputs cimport (
     CELL_FEATURES,
     FIRST_SEAT,
@@ -71,17 +66,17 @@ from entrant.engines.gomoku.position cimport (
 from entrant.engines.gomoku.recent cimport OFFSETS, REPLIES, offsets_from, spread, spread_replies
 
 from entrant.base.errors import InputError
+from entrant.engines.core.nnue import SWING_SCALES as _SWING_SCALES
 
 cdef enum:
     STATES = CELLS + MAX_CHANGES  # each cell's on an empty board, then one for each change
     RANK_BITS = 12  # from a product of units and weights to a rank
     MAX_RANK = 30_000
-    SWING_BITS = 8  # of the fraction in a weight of the swings, times their gain
     MAX_SHARE = 32_767  # of a row in a blend
 
 POOL_DIVISOR = 1 << POOL_BITS
 POOL_LIMIT = MAX_POOLED >> SUM_BITS
-POLICY_GAIN = SWING_GAIN = 8
+POLICY_GAIN = 8
 CELL_SCALES = {
     "cell_rows": 1 << SUM_BITS,
     "skip_weights": 1 << SUM_BITS,
@@ -96,8 +91,7 @@ LINK_SCALES = {
     "link_mix": POOL_LIMIT << SUM_BITS,
     "link_policy_weights": CELL_SCALES["policy_weights"],
     "link_policy_biases": CELL_SCALES["policy_biases"],
-    "swing_weights": SWING_GAIN << SWING_BITS,
-    "swing_biases": SWING_GAIN << SWING_BITS,
+    **_SWING_SCALES,
 }
 
 
@@ -112,8 +106,7 @@ cdef class LinkNetwork:
     # Black's units come first, so these hold each row as black takes it and then as white does.
     cdef int16_t policy_weights[16][2][32]
     cdef int16_t policy_biases[2][32]
-    cdef int16_t swing_weights[2][16]
-    cdef int16_t swing_biases[2]
+    cdef SwingHead swings
 
     def __cinit__(
         self,
@@ -141,8 +134,8 @@ cdef class LinkNetwork:
         self.width = len(link_mix) // HIDDEN
         self.rows = <int8_t*>zeroed_lines(4 * KEYS * KEY_BYTES, &self.block)
         memcpy(self.mix, items_of(link_mix), 2 * len(link_mix))
-        memcpy(self.swing_weights, items_of(swing_weights), sizeof(self.swing_weights))
-        memcpy(self.swing_biases, items_of(swing_biases), sizeof(self.swing_biases))
+        memcpy(self.swings.weights, items_of(swing_weights), sizeof(self.swings.weights))
+        memcpy(self.swings.biases, items_of(swing_biases), sizeof(self.swings.biases))
         for part, role in enumerate([0, 0, 1, 2]):
             for row in range(KEY_ROWS, KEYS * KEY_ROWS):  # the key 0 sends nothing
                 copy_for(
@@ -341,18 +334,11 @@ cdef class NetEvaluator(Evaluator):
             return estimate
         estimate = Estimate(self.run_head(p), 0, 0)
         if self.linked:
-            estimate.fall, estimate.rise = self.swing(0), self.swing(1)
+            estimate.fall = swing_of(&self.network.links.swings, self.hidden, 0)
+            estimate.rise = swing_of(&self.network.links.swings, self.hidden, 1)
         memcpy(&packed, &estimate, sizeof(Estimate))
         keep_score(self.cache, key, packed)
         return estimate
-
-    cdef inline int swing(self, int rising) noexcept nogil:
-        cdef int64_t total = <int64_t>self.network.links.swing_biases[rising] * (1 << HIDDEN_BITS)
-        cdef int i
-        for i in range(HIDDEN):
-            total += self.hidden[i] * self.network.links.swing_weights[rising][i]
-        total = total * SWING_UNIT >> HIDDEN_BITS + SWING_BITS
-        return <int>max(-MAX_SWING, min(total, <int64_t>MAX_SWING))
 
     cdef int run_head(self, const Position* p) noexcept nogil:
         """Return the static eval, and leave the hidden units for ``rank``."""

@@ -15,6 +15,7 @@ from entrant.engines.core.clock cimport (
 )
 from entrant.engines.core.eval_cache cimport prefetch_score
 from entrant.engines.core.platform cimport prefetch
+from entrant.engines.core.swings cimport Estimate
 from entrant.engines.core.transposition cimport (
     EXACT,
     LOWER_BOUND,
@@ -27,7 +28,7 @@ from entrant.engines.core.transposition cimport (
 )
 from entrant.engines.core.watch cimport LOST, SEARCHED, SEARCHING, Stage, tell_watcher
 from entrant.engines.gomoku.board cimport Board, spell_cell
-from entrant.engines.gomoku.evaluator cimport PROVEN, WIN, Estimate, Evaluator
+from entrant.engines.gomoku.evaluator cimport PROVEN, WIN, Evaluator
 from entrant.engines.gomoku.history cimport (
     HistoryTables,
     context_correction,

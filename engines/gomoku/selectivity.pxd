@@ -2,9 +2,11 @@
 # and whether it is tried at all. search.pyx compiles it in.
 
 from libc.math cimport log
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t
 
-from entrant.engines.gomoku.evaluator cimport MAX_SWING, POLICY_UNIT, SWING_UNIT, Estimate
+from entrant.engines.core.ranks cimport likeness, log_total
+from entrant.engines.core.swings cimport MAX_SWING, SWING_UNIT, Estimate, swung
+from entrant.engines.gomoku.evaluator cimport POLICY_UNIT
 from entrant.engines.gomoku.history cimport HistoryTables
 from entrant.engines.gomoku.position cimport (
     FOUR_THREES,
@@ -23,7 +25,6 @@ cdef enum:
     DEPTH_PER_PLY = 16  # the unit of depth is a sixteenth of a ply
     SLACK_UNIT = 200
     CELL_BITS = 11  # a ranked move is its rank, then its cell
-    HALVING_RANK = 44  # a move that ranks this much lower is half as likely
     USUAL_SPREAD = 56
     MANY_FOURS = 6  # cells on which one side can make a four
 
@@ -108,20 +109,12 @@ cdef inline int32_t best_below(const int32_t* ranked, int count, int32_t limit) 
 
 
 cdef inline int spread_of(const int32_t* ranked, int count, int32_t best) noexcept nogil:
-    """Return about minus the logarithm of the ``best`` move's chance, as a rank.
-
-    It uses whole numbers, so that every machine searches alike. A move's share of the best one's
-    chance is taken to be (1 - gap / 256) to the fourth power.
-    """
-    cdef int32_t total = 0, near
-    cdef int i, halvings = 0
+    """Return about minus the logarithm of the ``best`` move's chance, as a rank."""
+    cdef int32_t total = 0
+    cdef int i
     for i in range(count):
-        near = max(256 - ((best - ranked[i]) >> CELL_BITS), 0)
-        near = near * near >> 8
-        total += near * near >> 8
-    while total >= 512:
-        total, halvings = total // 2, halvings + 1
-    return HALVING_RANK * halvings + HALVING_RANK * (total - 256) // 230 - USUAL_SPREAD
+        total += likeness((best - ranked[i]) >> CELL_BITS)
+    return log_total(total) - USUAL_SPREAD
 
 
 cdef inline int cost_of(const Settings* settings, const Position* p, Move move) noexcept nogil:
@@ -129,13 +122,6 @@ cdef inline int cost_of(const Settings* settings, const Position* p, Move move) 
     if tally(p, p.mover ^ 1) >> FOUR_THREES:
         return max(settings.defence_cost, 1)
     return max(settings.attack_cost, 1) if p.threats[p.mover][move] >= THREE else DEPTH_PER_PLY
-
-
-cdef inline int swung(int points, int swing, int percent) noexcept nogil:
-    """Scale points by a percentage of a swing. From one doubling to the next they grow evenly."""
-    cdef int steps = max(0, min(MAX_SWING + swing * percent // 100, 2 * MAX_SWING))
-    cdef int64_t factor = SWING_UNIT + steps % SWING_UNIT << steps // SWING_UNIT
-    return <int>(points * factor // (SWING_UNIT << MAX_SWING // SWING_UNIT))
 
 
 cdef inline Estimate calmed(

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn import Parameter, functional
+from torch.nn import Parameter
 from torch.optim import Optimizer
 
 from entrant.bots.gomoku.tensors import LINKED_KIND
@@ -22,7 +22,6 @@ from entrant.engines.gomoku.nnue import (
     POLICY_GAIN,
     POOL_DIVISOR,
     POOL_LIMIT,
-    SWING_GAIN,
 )
 from entrant.training.factorisation import Factor
 from entrant.training.gomoku.nnue_cells import Shard, link_units
@@ -38,20 +37,15 @@ from entrant.training.nnue.net import (
     rounded,
 )
 from entrant.training.nnue.student import Losses, Step
+from entrant.training.nnue.swings import SwingHead, swing_loss
 
 LINK_DECAY = 0.3  # as a share of the cells' weight decay
 MAX_MIX = 1.99  # which an int16 holds
 MAX_LINK_WEIGHT = 2.0  # so that a cell's sum seldom wraps, which it does at 4
 FIRST_OWN_WEIGHT = 0.08  # of a cell's own rows, so that its units start inside their range
 
-# The swings learn how likely a search is to change the static eval by more than each of these.
-CHANGES = (60, 120, 250, 500)
-USUAL_CHANGE = 25  # at a swing of 0, half of all searches change it by more in that direction
-ODDS_SLOPE = 0.83  # the logit of that chance falls by this for each doubling of the change
-SWING_WEIGHT = 0.1  # of their loss, where the value loss has 1
 
-
-class _LinkLayers(CellLayers):
+class _LinkLayers(CellLayers, SwingHead):
     """Holds every weight but the tables of ``cell_rows`` and ``link_rows``."""
 
     def add_layers(self, width: int) -> None:
@@ -60,12 +54,7 @@ class _LinkLayers(CellLayers):
         self.link_mix = Parameter(torch.zeros(LINK_UNITS // 2, width))
         self.link_policy_weights = Parameter(torch.zeros(HIDDEN_UNITS, LINK_UNITS))
         self.link_policy_biases = Parameter(torch.zeros(LINK_UNITS))
-        self.swing_weights = Parameter(torch.zeros(2, HIDDEN_UNITS))
-        self.swing_biases = Parameter(torch.zeros(2))
-
-    def swings(self, hidden: Tensor) -> Tensor:
-        """Return each position's fall and rise, in doublings of the usual change."""
-        return SWING_GAIN * functional.linear(hidden, self.swing_weights, self.swing_biases)
+        self.add_swings()
 
     def accumulators(self, units: Tensor, seats: Tensor) -> tuple[Tensor, Tensor]:
         sums, pooled = super().accumulators(units[:, :-LINK_UNITS], seats)
@@ -164,11 +153,7 @@ class LinkedStudent(GomokuStudent, _LinkLayers):
         return torch.cat([table, table.roll(LINK_UNITS // 2, 1)])
 
     def swing_losses(self, hidden: Tensor, changes: Tensor) -> Losses:
-        limits = changes.new_tensor(CHANGES)
-        exceeded = torch.stack([-changes, changes], 1)[:, :, None] > limits
-        logits = ODDS_SLOPE * (self.swings(hidden)[:, :, None] - (limits / USUAL_CHANGE).log2())
-        loss = functional.binary_cross_entropy_with_logits(logits, exceeded.float())
-        return {"swing loss": SWING_WEIGHT * loss}
+        return {"swing loss": swing_loss(self.swings(hidden), changes)}
 
     def exported(self, examples: Examples, picks: NDArray[Any]) -> Export:
         plain = super().exported(examples, picks)

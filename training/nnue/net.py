@@ -32,12 +32,14 @@ FIRST_BIAS = 0.3  # so that every unit starts inside its clipped range
 class Layers(Module):
     """Runs the layers that follow the two sides' accumulators."""
 
+    hidden_units = HIDDEN_UNITS
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.biases = Parameter(torch.full((width // 2,), FIRST_BIAS))
-        self.hidden_weights = Parameter(_uniform(HIDDEN_UNITS, width))
-        self.hidden_biases = Parameter(torch.full((HIDDEN_UNITS,), FIRST_BIAS))
-        self.output_weights = Parameter(_uniform(HIDDEN_UNITS))
+        self.hidden_weights = Parameter(_uniform(self.hidden_units, width))
+        self.hidden_biases = Parameter(torch.full((self.hidden_units,), FIRST_BIAS))
+        self.output_weights = Parameter(_uniform(self.hidden_units))
         self.output_bias = Parameter(torch.full((1,), -FIRST_BIAS))
 
     def on_grid(self, values: Tensor, scale: int) -> Tensor:

@@ -34,6 +34,7 @@ class Student(Module):
 
     batch: int  # positions in a step
     rate = 0.002  # the highest learning rate
+    warm_up = WARM_UP_STEPS
 
     def prepare(self, examples: Examples, picks: NDArray[Any]) -> Any:
         """Make a batch of the picked rows. Several threads call this at once, during learning.
@@ -64,7 +65,7 @@ class Student(Module):
 
     def schedule(self, optimiser: Optimizer, step: Step) -> None:
         """Set the rates for a step. In each generation they warm up, and then fall to zero."""
-        share = min((step.done + 1) / WARM_UP_STEPS, 1 - step.done / step.total)
+        share = min((step.done + 1) / self.warm_up, 1 - step.done / step.total)
         for group in optimiser.param_groups:
             group["lr"] = self.rate * share * group.get("pace", 1)
 
