@@ -2,7 +2,7 @@
 
 from entrant.bots.settings import search_setting, values_of
 
-# Zero turns a technique off. The defaults are those for an NNUE.
+# Zero turns a technique off. The defaults are those for a plain NNUE.
 SETTINGS = {
     "history": search_setting(
         31,
@@ -18,7 +18,7 @@ SETTINGS = {
     "reverse_futility": search_setting(
         50,
         "Reverse futility pruning: a node is not searched if its static eval exceeds beta by this "
-        "much for each ply of depth left. It applies up to depth 6.",
+        "much for each ply of depth left. It applies up to depth 6, or 12 with a policy.",
     ),
     "null_move": search_setting(
         42,
@@ -41,7 +41,7 @@ SETTINGS = {
     "history_reduction": search_setting(
         20,
         "Late-move reduction is smaller for moves with good history. At 20, a move at the maximum "
-        "of one of its three history tables is searched 0.2 plies deeper.",
+        "of one of its three history tables is searched 0.2 plies deeper. A policy replaces this.",
     ),
     "aspiration": search_setting(
         30,
@@ -57,6 +57,72 @@ SETTINGS = {
         20,
         "A draw counts as this much worse than level. It is a preference, not a gain in strength.",
     ),
+    "razoring": search_setting(
+        0,
+        "Razoring: a node is not searched if its static eval is below alpha by this much for each "
+        "ply of depth left, plus razoring_margin.",
+    ),
+    "razoring_margin": search_setting(
+        0,
+        "Razoring needs this much more at any depth.",
+    ),
+    "swing_share": search_setting(
+        0,
+        "The margins of reverse futility pruning and razoring follow this percentage of the net's "
+        "swings, so they are wider where the score is in doubt.",
+    ),
+    "damping": search_setting(
+        0,
+        "A node that is cut off by its static eval scores this percentage of the way back to alpha"
+        " or beta.",
+    ),
+    "correction": search_setting(
+        0,
+        "Correction history: the static eval gets this percentage of a correction, which is learnt"
+        " from searches of positions with the same last move, or with the same hands and queens' "
+        "surroundings.",
+    ),
+    "history_rank": search_setting(
+        0,
+        "With a policy, a move at the maximum of one history table ranks this much higher.",
+    ),
+    "killer_rank": search_setting(
+        0,
+        "With a policy, the killer moves and the counter-move rank this much higher.",
+    ),
+    "rank_pruning": search_setting(
+        0,
+        "Rank pruning: below the root, a move is not tried if its surprise exceeds this much for "
+        "each ply of depth left, plus rank_margin. PV nodes allow twice as much.",
+    ),
+    "rank_margin": search_setting(
+        0,
+        "Rank pruning allows this much more surprise at any depth.",
+    ),
+    "slack_pruning": search_setting(
+        0,
+        "Rank pruning allows this much less surprise for each 200 points of slack.",
+    ),
+    "spread_share": search_setting(
+        0,
+        "Every move's surprise is greater where the policy sees many good moves, by this "
+        "percentage of the logarithm of their number.",
+    ),
+    "rank_reduction": search_setting(
+        0,
+        "With a policy, a move loses this many further hundredths of ln(depth) plies for each 64 "
+        "of surprise.",
+    ),
+    "slack_reduction": search_setting(
+        0,
+        "With a policy, a move loses this many further hundredths of a ply for each 200 points of "
+        "slack.",
+    ),
+    "book": search_setting(
+        0,
+        "The bot plays from the model's opening book, at random among the moves that score less "
+        "than this much below the best.",
+    ),
 }
 SEARCH_SETTINGS = values_of(SETTINGS)
 TABLE_SETTINGS = SEARCH_SETTINGS | {
@@ -69,6 +135,33 @@ TABLE_SETTINGS = SEARCH_SETTINGS | {
     "history_reduction": 0,
     "aspiration": 0,
 }
-SETTINGS_BY_KIND = {"nnue": SEARCH_SETTINGS, "tables": TABLE_SETTINGS}
-# Margins are in the units of those two kinds, and mean nothing to any other.
+GUIDED_SETTINGS = SEARCH_SETTINGS | {
+    "history": 36,
+    "killers": 0,
+    "reverse_futility": 35,
+    "null_move": 0,
+    "late_reduction": 37,
+    "late_pruning": 37,
+    "history_reduction": 0,
+    "aspiration": 25,
+    "razoring": 44,
+    "razoring_margin": 68,
+    "swing_share": 71,
+    "damping": 38,
+    "correction": 117,
+    "history_rank": 112,
+    "killer_rank": 109,
+    "rank_pruning": 22,
+    "rank_margin": 33,
+    "slack_pruning": 88,
+    "spread_share": 84,
+    "rank_reduction": 14,
+    "slack_reduction": 37,
+}
+SETTINGS_BY_KIND = {
+    "guided-nnue": GUIDED_SETTINGS,
+    "nnue": SEARCH_SETTINGS,
+    "tables": TABLE_SETTINGS,
+}
+# Margins are in the units of those three kinds, and mean nothing to any other.
 WITHOUT_MARGINS = TABLE_SETTINGS | {"reverse_futility": 0, "contempt": 0}

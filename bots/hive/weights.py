@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from entrant.base.errors import InputError, quote
 from entrant.base.unread import warn
+from entrant.bots.hive import guided
 from entrant.bots.model import Model, section, unpack_tensor, warn_of_unknown_keys
 from entrant.bots.nnue import network_of
 from entrant.engines.hive.board import GAME_TYPES
@@ -22,12 +23,12 @@ from entrant.engines.hive.network import NetEvaluator
 from entrant.engines.hive.tables import TABLE_SHAPES, TableEvaluator
 
 PROFILE_KINDS = ("original", "extended")
-SCORED_KINDS = ("nnue", "tables")  # whose scores are in the same units
+SCORED_KINDS = (guided.KIND, "nnue", "tables")  # whose scores are in the same units
 KINDS = (*SCORED_KINDS, *PROFILE_KINDS)
 ANY_GAME_TYPE = "default"
 EXPANSIONS = {"mosquito": "M", "ladybug": "L", "pillbug": "P"}
 _KEYS = {
-    "nnue": ("width", "tensors"),
+    **dict.fromkeys((guided.KIND, "nnue"), ("width", "tensors")),
     "tables": ("tensors",),
     **dict.fromkeys(PROFILE_KINDS, ("weights", "profile")),
 }
@@ -35,7 +36,7 @@ _KEYS = {
 
 def warn_of_unread(path: str, model: Model) -> None:
     """Warn of what the model's kind has no use for."""
-    warn_of_unknown_keys(path, model, ("search", "win_rates", *_KEYS[model["kind"]]))
+    warn_of_unknown_keys(path, model, ("search", "win_rates", "book", *_KEYS[model["kind"]]))
     with suppress(AttributeError):  # misshapen weights are refused when they are used
         if model["kind"] == "original" and has_extended_weights(model.get("weights", {})):
             warn(f'{path}: the kind "original" passes over its weights for extended metrics')
@@ -56,6 +57,8 @@ def has_extended_weights(blocks: dict[str, Model]) -> bool:
 
 def evaluators(model: Model, kind: str) -> dict[str, Evaluator]:
     """Make an evaluator for each game type. A profile may be read as either ``kind`` of profile."""
+    if kind == guided.KIND:
+        return dict.fromkeys(GAME_TYPES, guided.guided_evaluator(model))
     if kind == "nnue":
         return dict.fromkeys(GAME_TYPES, NetEvaluator(network_of(model, INPUT_COUNT)))
     if kind == "tables":

@@ -15,7 +15,7 @@ from entrant.training.networks import require_torch
 
 _COUNT = whole_number(1, 10**7)
 # Each flag's parser, default and meaning. All but the first are fields of a Plan.
-_NUMBERS: dict[str, tuple[Callable[[str], float], int, str]] = {
+_NUMBERS: dict[str, tuple[Callable[[str], float], float, str]] = {
     "generations": (_COUNT, 8, "how many generations the run has in all"),
     "games": (whole_number(0, 10**7), 20_000, "the games of self-play in each generation"),
     "nodes": (_COUNT, 1000, "the nodes searched for each move of self-play"),
@@ -28,6 +28,13 @@ _NUMBERS: dict[str, tuple[Callable[[str], float], int, str]] = {
         0,
         "the share of the --window, from 0 to 1, whose positions the champion searches again in "
         "each generation",
+    ),
+    "start_share": (real_number(0, 1), 0.05, "the share of the games that begin at the --starts"),
+    "overturned": (
+        real_number(0, 1),
+        0,
+        "in Hive, the share of the other games that begin where a search of the last generation "
+        "was overturned two plies later",
     ),
 }
 
@@ -57,9 +64,9 @@ def add_nnue_parser(add_method: Callable[..., ArgumentParser]) -> None:
         "--width",
         type=int,
         choices=WIDTHS,
-        default=64,
         metavar="N",
-        help="the width of the net's first layer: %(choices)s (default 64)",
+        help="the width of the net's first layer: %(choices)s (default: that of a guided or "
+        "linked teacher, or else 64)",
     )
     add(
         "--kind",
@@ -81,6 +88,15 @@ def add_nnue_parser(add_method: Callable[..., ArgumentParser]) -> None:
         default=[],
         metavar="DIR",
         help="copy in the games of these other runs, and learn from them too",
+    )
+    add(
+        "--starts",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="in Hive, begin some games at positions from these records, such as people's games",
     )
     add_device(parser)
     parser.set_defaults(train=_train)

@@ -2,6 +2,7 @@
 
 from entrant.engines.core.cpu import prefer_v3
 
-V3_MODULES = ("movegen", "network", "search", "tables")  # the compile hook builds these twice
+# The compile hook builds these twice.
+V3_MODULES = ("contacts", "guided", "movegen", "network", "search", "tables")
 
 prefer_v3(__path__)

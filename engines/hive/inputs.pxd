@@ -3,7 +3,7 @@
 # The cells are named as they lie once the ring of the queen's neighbours is turned and mirrored
 # into its least form, so that one weight serves a pattern in all twelve orientations.
 
-from libc.stdint cimport int8_t, uint8_t, uint16_t
+from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t
 
 from entrant.engines.core.nnue cimport MAX_ACTIVE_FEATURES
 from entrant.engines.hive.grid cimport NOWHERE, shifted
@@ -62,12 +62,15 @@ cdef inline int content_of(
     return contents[32 * colour + p.top[cell]] + (touches & -<int>(p.top[cell] == NO_PIECE))
 
 
-cdef inline void select_inputs(const Position* p, SideInputs* inputs) noexcept nogil:
-    """List the active features by colour. Each index tells of one thing, so a move changes few."""
+cdef inline uint32_t select_inputs(const Position* p, SideInputs* inputs) noexcept nogil:
+    """List the active features by colour. Each index tells of one thing, so a move changes few.
+
+    Returns the pinned pieces.
+    """
     cdef int colour, queen, ring, first, i
     cdef uint16_t* out
     cdef uint8_t contents[64]
-    select_entries(p, inputs[0].at, inputs[1].at)
+    cdef uint32_t pinned = select_entries(p, inputs[0].at, inputs[1].at)
     name_pieces(inputs, contents)
     for colour in range(2):
         queen, out = p.cell[queen_of(colour)], inputs[colour].at + SIDE_ENTRIES
@@ -77,3 +80,4 @@ cdef inline void select_inputs(const Position* p, SideInputs* inputs) noexcept n
             out[i] = NO_INPUT if queen == NOWHERE else first + i * CONTENTS + content_of(
                 p, shifted(queen, VIEWS.offsets[ring][i]), colour, contents
             )
+    return pinned

@@ -1,6 +1,6 @@
 """The NNUE's active features, for a position or for whole games.
 
-docs/reference/hive-models.md lists them.
+docs/reference/hive-nets.md lists them.
 """
 
 from libc.stdint cimport uint16_t

@@ -7,20 +7,7 @@ cdef enum:
     ABDADA_SLOTS = 1024
     MIN_ABDADA_DEPTH = 2  # a shallower search ends too soon to be worth marking
     QUEENS_PLACED = 8  # plies
-
-# docs/design/hive-search.md explains each setting. Zero turns a technique off.
-cdef struct Settings:
-    int history
-    int killers
-    int reverse_futility
-    int null_move
-    int late_reduction
-    int late_pruning
-    int first_moves
-    int history_reduction
-    int aspiration
-    int last_cell
-    int contempt
+    MAX_FUTILE_DEPTH = 6  # or twice that with a policy, under which a depth costs less
 
 cdef struct DeferredMove:
     Move move
@@ -29,6 +16,8 @@ cdef struct DeferredMove:
 cdef struct Frame:
     uint64_t layout
     Move played
+    int slack  # see ``slack_of``
+    int usual_rank  # see ``usual_rank_of``
     int pv_length
     Move pv[MAX_PLY + 1]
     Move moves[MAX_MOVES]
@@ -82,6 +71,7 @@ cdef class NodeLoop:
     cdef object watch
     cdef object watch_error
     cdef int32_t reductions[MAX_PLY][64]  # in hundredths of a ply
+    cdef int32_t logarithms[MAX_PLY]  # in hundredths
     cdef Frame frames[MAX_PLY + 2]
     cdef HistoryTables* histories
     cdef Move killers[MAX_PLY + 2][2]
@@ -118,14 +108,18 @@ cdef class NodeLoop:
             earlier -= 2
         return is_repeated(&self.repeated, self.position.layout)
 
-    cdef inline int evaluate(self) noexcept nogil:
-        cdef int score = self.evaluator.score(&self.position)
+    cdef inline Estimate evaluate(self) noexcept nogil:
+        cdef Estimate estimate = self.evaluator.estimate(&self.position)
+        cdef int score = estimate.score
         if self.evaluator.failed:
             self.limits.max_nodes = self.limits.next_check = 0
+        if self.settings.correction:
+            score += correction_of(self.histories, &self.position) * self.settings.correction // 100
         if self.noise:
             score += <int>(scramble(self.position.layout ^ self.seed) % (2 * self.noise + 1))
-            score = max(-MAX_EVALUATION, min(score - self.noise, MAX_EVALUATION))
-        return score
+            score -= self.noise
+        estimate.score = max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
+        return estimate
 
     cdef inline int after_move(self, int alpha, int beta, int depth, int ply) noexcept nogil:
         """Score the move just made, for its maker. The window is the maker's too."""
@@ -145,19 +139,23 @@ cdef class NodeLoop:
         ):
             return ply + 1 - WIN
         if depth <= 0 or ply >= MAX_PLY:
-            return -self.evaluate()
+            return -self.evaluate().score
         return -self.negamax(-beta, -alpha, depth, ply)
 
     cdef inline int try_move(
         self, Move move, int alpha, int beta, int depth, int reduction, bint first, int ply
     ) noexcept nogil:
-        """Search a move by PVS: reduced and with a null window first, then again if it is good."""
+        """Search a move by PVS: reduced and with a null window first, then again if it is good.
+
+        The ``reduction`` is in hundredths of a ply. With a policy, it may leave no depth at all.
+        """
         cdef Undo undo = make_move(&self.position, move)
         cdef int score = alpha + 1
         prefetch_score(self.evaluator.cache, score_key(&self.position))
         if depth > 1:
             prefetch(bucket_of(&self.tt.table, position_hash(&self.position) ^ self.salt))
         self.frames[ply].played = move
+        reduction = min(reduction // 100, depth - 2 + self.evaluator.guided)
         if reduction > 0:
             score = self.after_move(alpha, alpha + 1, depth - 1 - reduction, ply + 1)
         if score > alpha and not first and beta - alpha > 1 and depth > 1:
@@ -176,19 +174,27 @@ cdef class NodeLoop:
         cdef bint pv_node = beta - alpha > 1
         cdef int static_eval = -WIN
         cdef int score
+        cdef Estimate estimate
         cdef TTEntry entry
-        frame.layout = p.layout
+        frame.layout, frame.slack = p.layout, 0
 
-        # 1. Static eval and reverse futility pruning: too far ahead for the remaining depth to
-        # matter. It comes first because evaluating hides the wait for the TT's memory.
+        # 1. Static eval, reverse futility pruning and razoring: too far ahead or behind for the
+        # remaining depth to matter. It comes first because evaluating hides the wait for the TT.
         if not pv_node and -PROVEN < beta < PROVEN:
-            static_eval = self.evaluate()
+            estimate = self.evaluate()
+            static_eval = estimate.score
             if (
                 settings.reverse_futility
-                and depth <= 6
-                and static_eval - settings.reverse_futility * depth >= beta
+                and depth <= MAX_FUTILE_DEPTH << self.evaluator.guided
+                and static_eval - futility_margin(settings, estimate, depth) >= beta
             ):
-                return static_eval
+                return damped(settings, static_eval, beta)
+            if (
+                settings.razoring
+                and static_eval + razoring_margin(settings, estimate, depth) <= alpha
+            ):
+                return damped(settings, static_eval, alpha)
+            frame.slack = slack_of(settings, estimate, alpha)
 
         # 2. Transposition table cut-off.
         if not probe(&self.tt.table, key, &entry):
@@ -216,7 +222,17 @@ cdef class NodeLoop:
                 return min(score, static_eval)
         if ply == 0:
             entry.move = frame.pv[0]
-        return self.search_moves(alpha, beta, depth, ply, key, entry.move)
+        score = self.search_moves(alpha, beta, depth, ply, key, entry.move)
+
+        # 11. Correction history, if the score shows on which side the static eval erred.
+        if (
+            settings.correction
+            and static_eval != -WIN
+            and not self.limits.stopped
+            and (score > static_eval if score >= beta else score < static_eval)
+        ):
+            update_correction(self.histories, p, score - static_eval, depth)
+        return score
 
     cdef inline int search_moves(
         self, int alpha, int beta, int depth, int ply, uint64_t key, Move tt_move
@@ -264,19 +280,21 @@ cdef class NodeLoop:
                 if index_of(failed, tried, move) < tried or not is_legal(p, move):
                     continue
             elif left == MAX_MOVES:
-                left = ranked = self.rank_the_rest(frame, failed, tried)
+                left = ranked = self.rank_the_rest(frame, failed, tried, early_moves + 1)
                 continue
             else:
                 taken = take_best(frame.ranked, ranked)
                 move = frame.moves[taken & 65535]
                 left -= 1
-                # 6. Late-move reductions, which are smaller for moves with good history.
-                if depth >= 3 and best > -PROVEN:
-                    reduction = self.reductions[depth][min(tried + 1, 63)]
-                    reduction -= (taken >> 16) * settings.history_reduction // HISTORY_LIMIT
-                    reduction = min((reduction + 50) // 100 - pv_node, depth - 2)
+                if best > -PROVEN:
+                    # 6. Rank pruning: the policy thinks too little of this move and the rest.
+                    if ply and self.is_unlikely(frame, taken >> 16, depth, pv_node):
+                        left = 0
+                        continue
+                    # 7. Late-move reductions.
+                    reduction = self.reduction_of(frame, taken >> 16, depth, tried) - 100 * pv_node
 
-            # 7. ABDADA: defer a move that another thread is searching. Search any other by PVS.
+            # 8. ABDADA: defer a move that another thread is searching. Search any other by PVS.
             move_key = 0
             if may_defer and tried and not resumed:
                 move_key = key ^ scramble(move << 8 | depth)
@@ -303,7 +321,7 @@ cdef class NodeLoop:
                 if pv_node:
                     self.update_pv(move, score, ply)
                 if score >= beta:
-                    # 8. Beta cut-off: update the killers and the history tables.
+                    # 9. Beta cut-off: update the killers and the history tables.
                     entry.bound = LOWER_BOUND
                     self.update_histories(
                         move, previous, failed, min(tried, MAX_MALUS_MOVES), depth, ply
@@ -313,7 +331,7 @@ cdef class NodeLoop:
                 failed[tried] = move
             tried += 1
 
-        # 9. Store the result in the transposition table.
+        # 10. Store the result in the transposition table.
         entry.score = score_to_tt(best, ply)
         store(&self.tt.table, key, entry)
         return best
@@ -326,16 +344,50 @@ cdef class NodeLoop:
         atomic_store(slot, move_key)
         return True
 
-    cdef inline int rank_the_rest(self, Frame* frame, const Move* tried, int tries) noexcept nogil:
+    cdef inline int rank_the_rest(
+        self, Frame* frame, const Move* tried, int tries, const Move* killers
+    ) noexcept nogil:
         """Rank the legal moves other than those ``tried``, which are legal, and count them."""
+        cdef const Settings* settings = &self.settings
         cdef int count = generate(&self.position, frame.moves)
+        cdef int32_t ranks[MAX_MOVES]
+        cdef bint guided = self.evaluator.guided
         cdef int i, place
+        if guided:
+            self.evaluator.rank(&self.position, frame.moves, count, ranks)
+            frame.usual_rank = usual_rank_of(ranks, count, settings.spread_share)
         for i in range(tries):
             place = index_of(frame.moves, count, tried[i])
             count -= 1
             frame.moves[place] = frame.moves[count]
+            if guided:
+                ranks[place] = ranks[count]
         rank_moves(self.histories, &self.position, frame.moves, count, frame.ranked)
+        if guided:
+            add_policy(
+                frame.ranked, frame.moves, ranks, count, killers,
+                settings.history_rank, settings.killer_rank,
+            )
         return count
+
+    cdef inline bint is_unlikely(
+        self, const Frame* frame, int rank, int depth, bint pv_node
+    ) noexcept nogil:
+        if not (self.evaluator.guided and self.settings.rank_pruning):
+            return False
+        cdef int limit = most_surprise(&self.settings, depth, frame.slack) * (1 + pv_node)
+        return frame.usual_rank - rank > limit
+
+    cdef inline int reduction_of(
+        self, const Frame* frame, int rank, int depth, int tried
+    ) noexcept nogil:
+        """Return a move's reduction in hundredths of a ply, with a half that rounds it."""
+        cdef int reduction = self.reductions[depth][min(tried + 1, 63)] + 50
+        if not self.evaluator.guided:
+            return reduction - rank * self.settings.history_reduction // HISTORY_LIMIT
+        return reduction + guided_reduction(
+            &self.settings, self.logarithms[depth], frame.usual_rank - rank, frame.slack
+        )
 
     cdef inline void update_pv(self, Move move, int score, int ply) noexcept nogil:
         """Put a move before its child's PV. So even an unfinished depth improves the root's."""

@@ -1,8 +1,9 @@
-# Move ordering by history tables, which learn which moves cause cut-offs.
+# Move ordering: by history tables, which learn which moves cause cut-offs, and by any policy.
 
 from libc.stdint cimport INT32_MIN, int16_t, int32_t
 from libc.string cimport memset
 
+from entrant.engines.core.ranks cimport likeness, log_total
 from entrant.engines.hive.grid cimport CELLS, FAR, distance
 from entrant.engines.hive.position cimport Move, Position, destination_of, mover, piece_of, queen_of
 
@@ -10,7 +11,9 @@ from entrant.engines.hive.position cimport Move, Position, destination_of, mover
 cdef enum:
     MAX_PLY = 64
     HISTORY_LIMIT = 4096
-    # A ranked move is 65536 times the sum of its histories, plus its place in the list.
+    CORRECTIONS = 1 << 13
+    USUAL_SPREAD = 80  # minus the logarithm of the best move's chance, as a rank
+    # A ranked move is 65536 times its rank or the sum of its histories, plus its place.
 
 cdef struct HistoryTables:
     # Three histories per colour to move. The last two carry over between positions that differ.
@@ -18,6 +21,7 @@ cdef struct HistoryTables:
     int16_t by_approach[2][32][FAR + 1][FAR + 1]  # piece; distance to the enemy queen before, after
     int16_t by_cell[2][CELLS]  # destination, whichever piece goes there
     Move counter_moves[32 * CELLS]  # the reply that last refuted each move
+    int16_t corrections[2][2][CORRECTIONS]  # by colour to move; see corrections.pxd
 
 
 cdef inline void clear_histories(HistoryTables* histories) noexcept nogil:
@@ -73,3 +77,32 @@ cdef inline void update_history(
     add_bonus(&histories.by_move[colour][move], bonus)
     add_bonus(&histories.by_cell[colour][destination_of(move)], bonus // 2)
     add_bonus(&histories.by_approach[colour][piece_of(move)][before][after], bonus // 2)
+
+
+cdef inline void add_policy(
+    int32_t* ranked,
+    const Move* moves,
+    const int32_t* ranks,
+    int count,
+    const Move* killers,
+    int history_rank,
+    int killer_rank,
+) noexcept nogil:
+    """Rank by the policy's ``ranks``, with some of the history and a bonus for three killers."""
+    cdef int i, rank
+    for i in range(count):
+        rank = ranks[i] + ((ranked[i] >> 16) * history_rank >> 12) + killer_rank * (
+            (moves[i] == killers[0]) | (moves[i] == killers[1]) | (moves[i] == killers[2])
+        )
+        ranked[i] = max(-32000, min(rank, 32000)) * 65536 + i
+
+
+cdef inline int usual_rank_of(const int32_t* ranks, int count, int spread_share) noexcept nogil:
+    """Return the rank of a move that is no surprise: the best, or more if many are as likely."""
+    cdef int32_t total = 0, best = INT32_MIN
+    cdef int i
+    for i in range(count):
+        best = max(best, ranks[i])
+    for i in range(count):
+        total += likeness(best - ranks[i])
+    return best + spread_share * (log_total(total) - USUAL_SPREAD) // 100

@@ -16,6 +16,7 @@ from entrant.engines.core.clock cimport (
 from entrant.engines.core.eval_cache cimport prefetch_score
 from entrant.engines.core.platform cimport atomic_load, atomic_store, prefetch
 from entrant.engines.core.rng cimport scramble
+from entrant.engines.core.swings cimport Estimate
 from entrant.engines.core.transposition cimport (
     EXACT,
     LOWER_BOUND,
@@ -28,6 +29,7 @@ from entrant.engines.core.transposition cimport (
 )
 from entrant.engines.core.watch cimport LOST, SEARCHED, SEARCHING, Stage, tell_watcher
 from entrant.engines.hive.board cimport Board
+from entrant.engines.hive.corrections cimport correction_of, update_correction
 from entrant.engines.hive.evaluator cimport MAX_EVALUATION, Evaluator, score_key
 from entrant.engines.hive.grid cimport GRID
 from entrant.engines.hive.movegen cimport generate, is_legal
@@ -36,10 +38,12 @@ from entrant.engines.hive.ordering cimport (
     HISTORY_LIMIT,
     MAX_PLY,
     HistoryTables,
+    add_policy,
     clear_histories,
     rank_moves,
     take_best,
     update_history,
+    usual_rank_of,
 )
 from entrant.engines.hive.position cimport (
     BOTH_SURROUNDED,
@@ -73,6 +77,15 @@ from entrant.engines.hive.prover cimport (
     salt_for,
     winning_move,
 )
+from entrant.engines.hive.selectivity cimport (
+    Settings,
+    damped,
+    futility_margin,
+    guided_reduction,
+    most_surprise,
+    razoring_margin,
+    slack_of,
+)
 
 cdef enum:
     SETTLING_PLIES = 4  # for which reductions can hide a faster win or a longer defence
@@ -105,8 +118,9 @@ cdef class Searcher(NodeLoop):
         self.shared = SharedState() if team is None else team
         self.shared.threads += 1
         self.histories = &self.shared.histories
-        self.settings = settings
+        self.settings = dict(self.settings, **settings)  # any that is left out stays 0
         for depth in range(1, MAX_PLY):
+            self.logarithms[depth] = <int>(100 * log(depth))
             for tried in range(1, 64):
                 self.reductions[depth][tried] = <int>(
                     self.settings.late_reduction * log(depth) * log(tried)
@@ -278,9 +292,8 @@ cdef class Searcher(NodeLoop):
         self.frames[0].layout = self.position.layout
         for tried in range(self.root_count):
             move, reduction = self.root_moves[tried], 0
-            if depth >= 3 and best > -PROVEN:
-                reduction = (self.reductions[depth][min(tried + 1, 63)] + 50) // 100 - 1
-                reduction = min(reduction, depth - 2)
+            if best > -PROVEN:
+                reduction = self.reductions[depth][min(tried + 1, 63)] - 50
             if not count_node(&self.limits):
                 return 0
             score = self.try_root_move(move, alpha, beta, depth, reduction, tried == 0)

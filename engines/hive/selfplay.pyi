@@ -16,10 +16,12 @@ def play_game(
     opening_plies: int,
     max_plies: int,
     exploration: float = 0.0,
+    start: Sequence[int] = (),
 ) -> tuple[list[int], list[int], float]:
     """Each position's move and score, and White's points. A proven win ends it, with no move.
 
-    The opening is played at random, and so is a share of the later moves, ``exploration``.
+    The game begins with the move codes ``start``. Up to ``opening_plies`` it is played at random,
+    and so is a share of the later moves, ``exploration``.
     """
 
 def search_again(

@@ -22,6 +22,12 @@ cdef str random_move(Board board, uint64_t* random):
     return spell(&board.position, moves[next_random(random) % count])
 
 
+cdef str spelt(Board board, Move move):
+    if board.over or not is_legal(&board.position, move & 0x7FFF):
+        raise InputError(f"move {board.position.ply + 1} of a game is not legal")
+    return spell(&board.position, move & 0x7FFF)
+
+
 def play_game(
     str game_type not None,
     sides,
@@ -31,12 +37,17 @@ def play_game(
     int opening_plies,
     int max_plies,
     double exploration=0,
+    start=(),
 ):
     cdef Board board = Board(game_type, repetition_draws=True)
     cdef uint64_t random = scramble(seed)
     cdef int score, colour
     cdef bint at_random
     deadline, moves, scores = Deadline(), [], []
+    for move in start:
+        board.play(spelt(board, move))
+        moves.append(move | RANDOM_MOVE)
+        scores.append(UNSEARCHED)
     while not board.over and board.position.ply < max_plies:
         colour, score, at_random = mover(&board.position), UNSEARCHED, True
         if board.position.ply >= opening_plies:
@@ -65,9 +76,7 @@ def search_again(str game_type not None, side, moves, scores, *, uint64_t nodes)
         if proven and ply == len(moves) - 1:  # a proof ended the game, with no move
             break
         move = moves[ply] & ~RANDOM_MOVE
-        if board.over or not is_legal(&board.position, move):
-            raise InputError(f"move {ply + 1} of a game is not legal")
-        played = spell(&board.position, move)
+        played = spelt(board, move)
         if scores[ply] != UNSEARCHED and not proven:
             tt.start_search()
             _, scores[ply], pv = searcher.search(board, evaluator, deadline, nodes=nodes)

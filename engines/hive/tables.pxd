@@ -1,4 +1,4 @@
-from libc.stdint cimport uint16_t
+from libc.stdint cimport uint16_t, uint32_t
 
 from entrant.engines.hive.position cimport SLOTS, Position
 
@@ -28,8 +28,13 @@ cdef enum:
 
 # Writes one colour's entries to ``white`` and the other's to ``black``: SIDE_ENTRIES each, first
 # the pieces' by slot. A piece that the game lacks, or a queen not yet placed, gives NO_ENTRY.
-cdef void select_entries(const Position* p, uint16_t* white, uint16_t* black) noexcept nogil
+# Returns the pinned pieces.
+cdef uint32_t select_entries(const Position* p, uint16_t* white, uint16_t* black) noexcept nogil
 
 
 cdef inline int standing_in(uint16_t piece_entry) noexcept nogil:
     return <uint16_t>(piece_entry // (6 * 4)) % <int>STANDINGS
+
+
+cdef inline int role_in(uint16_t piece_entry) noexcept nogil:
+    return piece_entry // (<int>STANDINGS * 6 * 4)

@@ -221,7 +221,7 @@ cdef inline void judge_queen(
     )
 
 
-cdef void select_entries(const Position* p, uint16_t* white, uint16_t* black) noexcept nogil:
+cdef uint32_t select_entries(const Position* p, uint16_t* white, uint16_t* black) noexcept nogil:
     cdef uint32_t pinned = pinned_pieces(p)
     cdef uint16_t* out
     cdef Army armies[2]
@@ -236,6 +236,7 @@ cdef void select_entries(const Position* p, uint16_t* white, uint16_t* black) no
         out[0] = MOBILITY_TABLE + (min(army.free, 8) * 4 + min(army.ants, 3)) * 3 + army.spots
         if p.cell[queen_of(colour)] != NOWHERE:
             judge_queen(p, colour, army, &armies[colour ^ 1], out + 1)
+    return pinned
 
 
 def entries(Board board not None):

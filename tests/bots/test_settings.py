@@ -9,13 +9,15 @@ from in_process import run
 from entrant.base.registry import GAMES
 from entrant.bots.games import catalogue
 from entrant.bots.gomoku.catalogue import UNLINKED_MODEL
+from entrant.bots.hive.settings import SETTINGS as HIVE_SETTINGS
 from entrant.bots.model import save_model
 from entrant.bots.settings import values_of
 from entrant.training.parameters import Parameter, tunable
 
 DOCS = Path(__file__).parents[2] / "docs/design"
+PLAIN_NETS = {"hive": HIVE_SETTINGS, "gomoku": catalogue("gomoku").settings(UNLINKED_MODEL)}
 TABLES = [
-    ("hive", ["default", "tables", "original"]),
+    ("hive", ["default", "nnue", "tables", "original"]),
     ("gomoku", ["default", "nnue", "tables"]),
     ("gomoku", ["mcts", "playouts"]),
 ]
@@ -24,7 +26,7 @@ TABLES = [
 def settings_table(game, bots):
     """Write the table that the game's page must hold, with each of these bots' defaults."""
     settings = catalogue(game).settings
-    columns = [settings(UNLINKED_MODEL) if bot == "nnue" else settings(bot=bot) for bot in bots]
+    columns = [PLAIN_NETS[game] if bot == "nnue" else settings(bot=bot) for bot in bots]
     rows = [["Setting", *(f"`{bot}`" for bot in bots), "Meaning"]]
     for name, setting in columns[0].items():
         rows.append([f"`{name}`", *(str(each[name].default) for each in columns), setting.doc])

@@ -8,7 +8,7 @@ from entrant.engines.core.nnue import SCALES
 USUAL = {"rows": 120, "biases": 500, "hidden_biases": 8000, "output_weights": 1500}
 USUAL |= {"cell_rows": 60, "skip_weights": 300, "policy_weights": 900, "policy_biases": 900}
 USUAL |= {"link_rows": 9, "link_mix": 300, "link_policy_weights": 900, "link_policy_biases": 900}
-USUAL |= {"swing_weights": 300, "swing_biases": 300}
+USUAL |= {"swing_weights": 300, "swing_biases": 300, "policy_rows": 150}
 
 
 def random_tensors(layout, seed, extreme=False):
@@ -31,6 +31,7 @@ def model_of(game, tensors):
         for name, values in tensors.items()
     }
     kind = "linked-nnue" if "link_rows" in tensors else "nnue"
+    kind = "guided-nnue" if "policy_rows" in tensors else kind
     return new_model(game, kind, "random", width=tensors["rows"].shape[1], tensors=packed)
 
 

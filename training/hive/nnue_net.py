@@ -1,6 +1,6 @@
 """Hive's NNUE in floating point, with its feature factorisation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 from typing import Any
 
@@ -38,7 +38,7 @@ class HiveStudent(FactorisedStudent):
     batch = 4096
 
     def __init__(self, width: int, device: torch.device) -> None:
-        super().__init__(width, (INPUT_COUNT, width), _factors(), device)
+        super().__init__(width, (INPUT_COUNT, width), plain_factors(), device)
         self.to(device)
 
     def prepare(self, examples: Examples, picks: NDArray[Any]) -> _Batch:
@@ -55,14 +55,19 @@ class HiveStudent(FactorisedStudent):
         return Export(self.copied_to(_Net), inputs, ["logit"])
 
 
-def _factors() -> list[Factor]:
-    factors, first = [], 0
-    for shape in TABLE_SHAPES.values():
+def table_factors(shapes: Iterable[tuple[int, ...]], first: int) -> Iterator[Factor]:
+    """Factorise the tables from the row ``first`` on, by each axis and each pair of axes."""
+    for shape in shapes:
         keys, axes = np.indices(shape).reshape(len(shape), -1).T, range(len(shape))
         rows = first + np.arange(len(keys))
         for chosen in dict.fromkeys([*combinations(axes, 1), *combinations(axes, 2), tuple(axes)]):
-            factors.append(Factor(rows, keys[:, chosen], TABLE_PACES.get(len(chosen), FINE_PACE)))
+            yield Factor(rows, keys[:, chosen], TABLE_PACES.get(len(chosen), FINE_PACE))
         first += len(keys)
+
+
+def plain_factors() -> list[Factor]:
+    """Factorise the features that every Hive NNUE has."""
+    factors = list(table_factors(TABLE_SHAPES.values(), 0))
     form, cell, content = np.indices(NEAR_SHAPE).reshape(3, -1)
     steps, rows = (cell + 5) // 6, BLANK_INPUT + 1 + np.arange(len(form))
     any_bug = np.where(content < PIECE_CONTENTS, content // BUGS, content)

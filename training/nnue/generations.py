@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -21,10 +22,12 @@ from entrant.training.nnue import window
 from entrant.training.nnue.examples import Positions
 from entrant.training.nnue.learner import Learner
 from entrant.training.nnue.method import Method
+from entrant.training.nnue.starts import Start, pool_of
 from entrant.training.nnue.stream import Stream, load
 from entrant.training.nnue.student import Losses, Step
 from entrant.training.run import Arrays, Chart, Json, Options, Run, open_run
 
+USUAL_WIDTH = 64
 REPORTS = 8  # points on the curves, for each generation's learning
 JUDGED_FILES = 12  # the latest held-out files, which are kept in memory
 PASS_SCORE = 0.5144  # 10 Elo, so the gate's SPRT is of 0 against 20 Elo
@@ -49,13 +52,16 @@ class Plan(NamedTuple):
     relabel: float = 0  # the share of the window that the champion searches again
     relabel_nodes: int | None = None  # by default, ``nodes``
     games_from: Sequence[Path] = ()  # other runs' folders, whose games are copied in once
+    starts: Sequence[Path] = ()  # files of records, from whose positions some games start
+    start_share: float = 0.05  # of the games
+    overturned: float = 0  # the share of the others that start where an earlier search was wrong
 
 
 def train(
     method: Method,
     options: Options,
     teacher: str,
-    width: int,
+    width: int | None,
     plan: Plan,
     last: int,
     device: str,
@@ -71,13 +77,19 @@ def train(
     kind = kind or (first["kind"] if first["kind"] in students else nnue.KIND)
     if kind not in students:
         raise InputError(f"--kind must be {' or '.join(students)}, not {quote(kind)}")
+    width = width or (first["width"] if first["kind"] in method.other_students else USUAL_WIDTH)
     if plan.relabel and not method.relabel:
         raise InputError(f"{method.game} cannot relabel its games")
-    method = method._replace(student=students[kind], other_students={})
+    if (plan.starts or plan.overturned) and not method.starter:
+        raise InputError(f"{method.game} takes neither --starts nor --overturned")
+    read = method.starter.read if method.starter else None
+    starts = [start for path in plan.starts if read for start in read(path)]
+    examples = method.other_examples.get(kind, method.examples)
+    method = method._replace(student=students[kind], examples=examples, other_students={})
     terms = {"width": width} if kind == nnue.KIND else {"width": width, "kind": kind}
     with open_run(options, f"{method.game} nnue", terms, CHART) as run:
         learner = Learner(method, first, width, start_torch(options.seed, options.jobs, device))
-        trainer = _Trainer(run, method, learner, plan)
+        trainer = _Trainer(run, method, learner, plan, starts)
         if not kept.exists():
             save_model(kept, first)
         return trainer.train(last)
@@ -89,8 +101,11 @@ class _Trainer(Loop):
     games_per_task = window.GAMES_PER_FILE
     pausable = True
 
-    def __init__(self, run: Run, method: Method, learner: Learner, plan: Plan) -> None:
+    def __init__(
+        self, run: Run, method: Method, learner: Learner, plan: Plan, starts: Sequence[Start]
+    ) -> None:
         super().__init__(run)
+        self._starts = starts
         self._method, self._learner, self._plan = method, learner, plan
         restore_parts(run, learner.parts)
         with reading(str(run.checkpoint)):
@@ -123,7 +138,7 @@ class _Trainer(Loop):
             path = window.games_path(self.run.folder, self.stage.generation, first)
             files[path] = seeds[first : first + size]
         champion = read_text(self.model_path(self.stage.champion))
-        self.play_files(partial(self._method.play, champion, plan.nodes), files)
+        self.play_files(partial(self._player(), champion, plan.nodes), files)
         if plan.relabel and self._method.relabel:
             self._relabel(partial(self._method.relabel, champion, plan.relabel_nodes or plan.nodes))
 
@@ -140,6 +155,22 @@ class _Trainer(Loop):
         challenger, champion = (read_text(self.model_path(each)) for each in generations)
         duel = partial(self._method.duel, challenger, champion, self._plan.gate_nodes)
         return Gate(duel, self._plan.gate_games, PASS_SCORE)
+
+    def _player(self) -> Callable[[str, int, Sequence[str]], Arrays]:
+        """Return what plays this generation's games, some of them from the chosen starts."""
+        plan, starter = self._plan, self._method.starter
+        if not starter:
+            return self._method.play
+        random = Random(self.seeds("starts", 1)[0])
+        earlier = (
+            window.latest_games(self.run.folder, self.stage.generation) if plan.overturned else ()
+        )
+        refuted = [start for games in earlier for start in starter.overturned(games)]
+        pools = (
+            pool_of(plan.start_share, self._starts, random),
+            pool_of(plan.overturned, refuted, random),
+        )
+        return partial(starter.play, pools)
 
     def _copy_games(self) -> None:
         for key in list(self._sources):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from entrant.base import registry
 from entrant.bots.model import Model
 from entrant.training.nnue.examples import Examples
+from entrant.training.nnue.starts import Starter
 from entrant.training.run import Arrays
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ class Method(NamedTuple):
     duel: Callable[[str, str, int, Sequence[str]], list[float]]  # the first model's score per pair
     relabel: Callable[[str, int, Arrays], Arrays] | None = None  # searches packed games again
     other_students: Mapping[str, MakeStudent] = {}  # by the kind of model that each makes
+    other_examples: Mapping[str, Callable[[Arrays], Examples]] = {}  # leaner ones, by kind
+    starter: Starter | None = None
 
 
 NNUE = registry.Part("nnue", Method, "entrant.training.{}.nnue", "NNUE to train")

@@ -18,6 +18,7 @@ from entrant.training.run import Arrays, Run, load_arrays, save_arrays
 
 GAMES_PER_FILE = 250
 HELD_OUT_FILES = 40  # one file in this many is not learnt from
+LATEST_FILES = 40
 _STAMP = "relabelled"  # an extra array in a file: the generation that last relabelled it
 
 
@@ -80,6 +81,12 @@ class Window:
 
 def games_in(folder: Path) -> list[Path]:
     return sorted(folder.glob("games-*.npz"))
+
+
+def latest_games(folder: Path, generation: int) -> Iterator[Arrays]:
+    """Read the last few files of games from before this generation."""
+    earlier = [path for path in games_in(folder) if _played_in(path) < generation]
+    return map(_load_games, earlier[-LATEST_FILES:])
 
 
 def games_path(folder: Path, generation: int, first_game: int) -> Path:

@@ -1,0 +1,36 @@
+"""Starts some games of self-play from positions that self-play alone would seldom learn."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from entrant.training.run import Arrays
+
+Start = tuple[str, tuple[int, ...]]  # a variant, and the codes of the moves that lead there
+MOST_STARTS = 5_000  # of each sort in a generation, since every task carries them
+
+
+class Pool(NamedTuple):
+    share: float  # of all games
+    starts: Sequence[Start]
+
+
+class Starter(NamedTuple):
+    """Holds a game's functions for such starts."""
+
+    read: Callable[[Path], list[Start]]  # lists the positions in a file of records
+    overturned: Callable[[Arrays], list[Start]]  # lists where packed games refuted their own search
+    play: Callable[[Sequence[Pool], str, int, Sequence[str]], Arrays]  # as ``Method.play`` does
+
+
+def pool_of(share: float, starts: Sequence[Start], random: Random) -> Pool:
+    return Pool(share, random.sample(starts, min(len(starts), MOST_STARTS)))
+
+
+def start_from(pools: Sequence[Pool], random: Random) -> Start | None:
+    """Pick a game's start, or None for an ordinary opening."""
+    for share, starts in pools:
+        if starts and random.random() < share:
+            return random.choice(starts)
+    return None
