@@ -33,4 +33,4 @@ def share_of(clock: float, increment: float) -> float:
 def per_move(limits: Limits) -> Limits:
     """Share out any whole-game clock, for a protocol that has only a time for each move."""
     share = max(share_of(limits.left, limits.increment), 0.001)
-    return limits._replace(seconds=min(limits.seconds, round(share, 3)))
+    return limits._replace(seconds=min(limits.seconds, round(share, 3)), left=math.inf)

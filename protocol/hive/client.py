@@ -107,9 +107,10 @@ class UhpClient:
 
     def best_move(self, limits: Limits, allowance: float) -> tuple[str, float]:
         """Ask for a move, and return it with the seconds that it took, at most ``allowance``."""
-        limits = per_move(limits)
-        if self.id.startswith("entrant "):  # the other player of a match may search deeper
-            limits = limits._replace(depth=min(limits.depth, MAX_DEPTH))
+        if self.id.startswith("entrant "):  # which shares out a clock by itself
+            limits = limits._replace(depth=min(limits.depth, MAX_DEPTH))  # another may go deeper
+        else:
+            limits = per_move(limits)
         if self._dialect == "whole-seconds" and limits.seconds != math.inf:
             allowance += -limits.seconds % 1
         lines, seconds = self.timed(f"bestmove {format_limits(limits, self._dialect)}", allowance)

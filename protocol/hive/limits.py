@@ -10,12 +10,16 @@ from entrant.protocol.limits import Limits, share_of
 USAGE = "bestmove takes depth N, time hh:mm:ss, seconds S, nodes N, or clock S [increment S]"
 MAX_DEPTH = 60  # the deepest that the search goes
 DIALECTS = ("time", "seconds", "whole-seconds")
+MAX_AIMS = 3  # how many times its share of a clock an unsettled move may take
 
 _TIME_SPAN = r"(?:(\d{1,8})\.)?(\d{1,8}):(\d{1,8}):(\d{1,8}(?:\.\d+)?)"
 
 
-def parse_limits(text: str) -> Limits:
-    """Read the limits of ``bestmove``. Of several, the first one reached ends the search."""
+def parse_limits(text: str, *, flexible: bool = False) -> Limits:
+    """Read the limits of ``bestmove``. Of several, the first one reached ends the search.
+
+    For a ``flexible`` bot, the move's share of a clock is an aim, which it may pass.
+    """
     words = text.lower().split()
     if words[:1] == ["depthorseconds"] and len(words) == 3:
         words = ["depth", words[1], "seconds", words[2]]
@@ -26,16 +30,19 @@ def parse_limits(text: str) -> Limits:
         [parse_seconds(given.pop(key)) for key in ("time", "seconds") if key in given],
         default=math.inf,
     )
+    aim = math.inf
     if "clock" in given:
         clock, increment = parse_seconds(given.pop("clock")), given.pop("increment", "0")
-        seconds = min(seconds, share_of(clock, parse_seconds(increment)))
+        share = share_of(clock, parse_seconds(increment))
+        seconds = min(seconds, MAX_AIMS * share if flexible else share, clock / 2)
+        aim = share if share < seconds else math.inf
     if given.get("depth") == "0":  # MzingaViewer offers depth 0, and means an instant move
         given["depth"] = "1"
     most = {"depth": MAX_DEPTH, "nodes": 10**18}
     counts = {key: parse_count(given.pop(key), key, 1, most[key]) for key in most if key in given}
     if given:
         raise InputError(USAGE)
-    return Limits(seconds, counts.get("depth", 0), counts.get("nodes", 0))
+    return Limits(seconds, counts.get("depth", 0), counts.get("nodes", 0), aim)
 
 
 def parse_count(text: str, what: str, least: int = 1, most: int = 10**18) -> int:
@@ -60,6 +67,8 @@ def parse_seconds(text: str) -> float:
 
 def format_limits(limits: Limits, dialect: str) -> str:
     words = [f"{key} {getattr(limits, key)}" for key in ("depth", "nodes") if getattr(limits, key)]
+    if limits.left != math.inf:
+        words.append(f"clock {limits.left:.3f} increment {limits.increment:.3f}")
     if limits.seconds == math.inf:
         return " ".join(words)
     if dialect == "seconds" and limits.depth and not limits.nodes:

@@ -149,7 +149,8 @@ class UhpServer(Handler):
 
     def _bestmove(self, call: Call) -> list[str]:
         board = self._unfinished()
-        limits = parse_limits(call.arguments)._replace(lines=self._settings.multi_pv.value)
+        limits = parse_limits(call.arguments, flexible=self.player.built_in)
+        limits = limits._replace(lines=self._settings.multi_pv.value)
         reports = self._settings.report.value or limits.lines > 1
         with_rate = self._settings.report_win_rate.value
         best_lines: list[Progress] = []

@@ -4,7 +4,7 @@ import pytest
 
 from entrant.base.errors import InputError
 from entrant.protocol.hive.limits import format_limits, parse_limits
-from entrant.protocol.limits import Limits
+from entrant.protocol.limits import Limits, per_move
 
 
 @pytest.mark.parametrize(
@@ -48,3 +48,24 @@ def test_refusals(text):
 )
 def test_format(limits, dialect, text):
     assert format_limits(limits, dialect) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "limits"),
+    [
+        ("clock 50 increment 1", Limits(9, aim=3)),
+        ("clock 50 increment 1 seconds 2", Limits(2)),
+        ("clock 50 increment 1 seconds 4", Limits(4, aim=3)),
+        ("clock 10 increment 2.6", Limits(5, aim=3)),
+        ("clock 1 increment 10", Limits(0.5)),
+        ("seconds 2", Limits(2)),
+    ],
+)
+def test_a_flexible_bot_may_pass_its_share_of_a_clock(text, limits):
+    assert parse_limits(text, flexible=True) == limits
+
+
+def test_a_clock_is_sent_whole_or_shared_out():
+    limits = Limits(depth=9, left=50, increment=1)
+    assert format_limits(limits, "time") == "depth 9 clock 50.000 increment 1.000"
+    assert format_limits(per_move(limits), "time") == "depth 9 time 00:00:03"
