@@ -6,6 +6,8 @@ from entrant.base.errors import InputError, WrongGameError, naming, quote, readi
 from entrant.base.files import read_own, write_atomically
 from entrant.base.unread import warn
 from entrant.bots.games import RANDOM, Catalogue, Facts, Kind, ModelBot, ModelFile, Options
+from entrant.bots.hive import guided
+from entrant.bots.hive.book import Book
 from entrant.bots.hive.search_bot import SearchBot
 from entrant.bots.hive.settings import SETTINGS, SETTINGS_BY_KIND, WITHOUT_MARGINS
 from entrant.bots.hive.weights import KINDS, PROFILE_KINDS, evaluators, warn_of_unread
@@ -23,7 +25,10 @@ def bot_of_model(model: Model, config: BotConfig, name: str = "the model") -> Se
     settings = values_of(_settings(model), config.model_options)
     with naming(name):
         win_rates = _win_rates(model)
-    return SearchBot(_evaluators(name, model).__getitem__, settings, config, win_rates)
+        book = Book(model) if settings["book"] else None
+        if book is not None and not len(book):
+            raise InputError("it has no opening book; 'entrant train hive book' makes one")
+    return SearchBot(_evaluators(name, model).__getitem__, settings, config, win_rates, book)
 
 
 def make_search_bot(config: BotConfig) -> SearchBot:
@@ -47,7 +52,7 @@ def _read(path: str) -> ModelFile:
         if is_trained(path):
             return ModelFile(path, KIND)
         nnue = converted(path)
-        return ModelFile(path, "nnue" if nnue else "onnx", nnue)
+        return ModelFile(path, nnue["kind"] if nnue else "onnx", nnue)
     text = read_own(path, _decode)
     with naming(path):
         if text.lstrip().startswith("<"):
@@ -87,6 +92,8 @@ def _search(file: ModelFile, config: BotConfig) -> SearchBot:
 
 def _load(file: ModelFile, options: Options) -> Model:
     _evaluators(file.path, file.content)
+    with naming(file.path):
+        Book(file.content)
     return keeping(file.content, SETTINGS, options)
 
 
@@ -133,6 +140,7 @@ CATALOGUE = Catalogue(
         "random": RANDOM,
     },
     kinds={
+        guided.KIND: _NNUE,
         "nnue": _NNUE,
         "tables": _NNUE._replace(bots={"default": _search, "tables": _search}),
         "original": _PROFILE,

@@ -1,12 +1,14 @@
 """The bot that searches, with any evaluation."""
 
 from collections.abc import Callable
+from random import Random
 
 from entrant.bots.deepening import WIN_SCORE, Line, Root
 from entrant.bots.driver import SearchDriver
 from entrant.bots.fallible import Fallible
+from entrant.bots.hive.book import Book
 from entrant.bots.hive.intuition import SKILLS, HiveIntuition
-from entrant.bots.interface import BotConfig, Turn
+from entrant.bots.interface import BotConfig, Progress, Turn
 from entrant.bots.lazy_smp import make_searchers
 from entrant.bots.strength import strength_of
 from entrant.bots.win_rates import WinRates
@@ -38,7 +40,9 @@ class SearchBot(SearchDriver[Board, Searcher]):
         settings: dict[str, int],
         config: BotConfig,
         win_rates: WinRates | None = None,
+        book: Book | None = None,
     ) -> None:
+        self._book, self._book_random = book, Random(None if config.varies else config.seed)
         self._evaluator_for = evaluator_for
         self._settings = settings
         self._win_rates = win_rates or WinRates()
@@ -57,6 +61,17 @@ class SearchBot(SearchDriver[Board, Searcher]):
     def new_game(self) -> None:
         self._hashes.clear()
         self._searchers[0].clear()  # the searchers share one set of move-ordering tables
+
+    def analyse(self, board: Board, turn: Turn) -> Progress:
+        """Play from the book if there is one, unless an analyst asks or the bot is weakened."""
+        if self._book and not (self.weakened or turn.moves or turn.lines > 1):
+            scores = self._book.moves(board, self._settings["book"])
+            if scores:
+                move = self._book_random.choice(list(scores))
+                rate = self.win_rate(board, scores[move])
+                turn.report(progress := Progress(0, scores[move], [move], 0, 0, rate))
+                return progress
+        return super().analyse(board, turn)
 
     def afresh(self, game_type: str) -> tuple[Searcher, Evaluator, TranspositionTable]:
         """Begin a new game, which compiled self-play runs with these."""

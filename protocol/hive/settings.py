@@ -11,6 +11,7 @@ from entrant.bots.user import is_class_spec
 from entrant.protocol.hive.options import BoolOption, EnumOption, IntOption, Option
 
 MAX_LINES = 1000  # more than any position has moves
+BOOK_MARGIN = "15"  # the setting ``book`` under the option OwnBook
 
 
 class Settings:
@@ -37,6 +38,7 @@ class Settings:
         self.overhead_ms = IntOption("MoveOverheadMs", 5, 0, 10_000)
         self.multi_pv = IntOption("MultiPV", 1, 1, MAX_LINES)
         self.report_win_rate = BoolOption("ReportWinRate", False)
+        self.own_book = BoolOption("OwnBook", False)
         self.all: list[Option] = [
             self.level,
             self.model,
@@ -50,6 +52,7 @@ class Settings:
             self.strength,
             self.multi_pv,
             self.report_win_rate,
+            self.own_book,
         ]
 
     def named(self, name: str) -> Option:
@@ -66,6 +69,8 @@ class Settings:
             config = BotConfig(model=self.model.value, seed=config.seed, varies=config.varies)
         elif is_class_spec(config.bot):  # the search options mean nothing to a user's class
             return config
+        if self.own_book.value:
+            config = config._replace(model_options={"book": BOOK_MARGIN, **config.model_options})
         return with_gui_strength(config, self.strength.value)._replace(
             level=self.level.value, threads=self.threads.value, hash_mb=self.hash_mb.value
         )

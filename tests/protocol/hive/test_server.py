@@ -249,3 +249,16 @@ def test_no_line_crashes_the_engine_or_changes_the_game_when_refused(commands):
             if reply and reply[-1].startswith(("err", "invalidmove")):
                 assert (str(uhp.server._game), uhp.ask("options")) == before
     assert not any("failed" in warning for warning in uhp.warnings)
+
+
+@pytest.mark.parametrize("game_type", ["Base", "Base+MLP"])
+def test_own_book_answers_the_opening_without_a_search(game_type):
+    uhp = Dialogue(game_type)
+    uhp.ask("bestmove depth 2")
+    assert uhp.ask("stats")[0].startswith("depth 2")
+    uhp.ask("options set OwnBook True")
+    for _ in range(2):
+        (move,) = uhp.ask("bestmove depth 2")
+        assert re.match(r"depth 0 score -?\d+ nodes 0", uhp.ask("stats")[0])
+        uhp.ask(f"play {move}")
+    assert "no opening book" in uhp.ask("options set Model tables")[0]
