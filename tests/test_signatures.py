@@ -13,11 +13,11 @@ from entrant.arena.nero import bench as nero_bench
 from entrant.engines.core.cpu import KERNELS
 
 SHORT_SEARCHES = {
-    "hive --nodes 20000 --perft-depth 2": 1090459487,
+    "hive --nodes 20000 --perft-depth 2": 2169241351,
     "gomoku --nodes 20000": 1250211213,
 }
 SIGNATURES = {"halite": 3128460851, "kore": 2672236559, "nero": 1549362994}
-WHOLE_SEARCHES = {"hive": 1799236431, "gomoku": 3469669931}
+WHOLE_SEARCHES = {"hive": 2975651656, "gomoku": 3469669931}
 
 
 @pytest.mark.parametrize(
