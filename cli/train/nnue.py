@@ -33,8 +33,8 @@ _NUMBERS: dict[str, tuple[Callable[[str], float], float, str]] = {
     "overturned": (
         real_number(0, 1),
         0,
-        "in Hive, the share of the other games that begin where a search of the last generation "
-        "was overturned two plies later",
+        "the share of the other games that begin where a search of the last generation was "
+        "overturned two plies later; not every game offers this",
     ),
 }
 
@@ -96,7 +96,7 @@ def add_nnue_parser(add_method: Callable[..., ArgumentParser]) -> None:
         action="extend",
         default=[],
         metavar="FILE",
-        help="in Hive, begin some games at positions from these records, such as people's games",
+        help="begin some games at positions from these records; not every game offers this",
     )
     add_device(parser)
     parser.set_defaults(train=_train)
