@@ -69,7 +69,7 @@ class Book:
                 shape, bug = shape_after(theirs, move), theirs.canonical(move)[:2]
                 for own in ours.legal_moves():
                     if own.startswith(bug) and shape_after(ours, own) == shape:
-                        found[own] = score
+                        found[own] = int(score)
                         break
         return found
 
@@ -77,7 +77,7 @@ class Book:
         if not isinstance(scores, dict) or not scores:
             raise InputError("expected a JSON object of moves and their scores")
         for move, score in scores.items():
-            if type(score) is not int or abs(score) > MAX_SCORE:
+            if type(score) not in (int, float) or abs(score) > MAX_SCORE or score % 1:
                 raise InputError(f"the score of {quote(move)} is a whole number up to {MAX_SCORE}")
             board.play(move)
             board.undo()

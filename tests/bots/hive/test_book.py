@@ -13,7 +13,7 @@ from entrant.engines.hive.board import Board
 SIDES = ["{}-", "{}/", "\\{}", "-{}", "/{}", "{}\\"]
 TABLES = json.loads(Path(DEFAULT_MODEL).with_name("tables.json").read_text())
 BENT = "wS1;bG1 wS1-;wQ \\wS1"
-BOOK = {"Base": {"": {"wS1": 30, "wG1": 21, "wA1": 20}, BENT: {"bQ bG1/": -5}}}
+BOOK = {"Base": {"": {"wS1": 30.0, "wG1": 21, "wA1": 20}, BENT: {"bQ bG1/": -5}}}
 
 
 def bot_with(tmp_path, book, margin=10, **config):
@@ -65,6 +65,7 @@ def test_the_book_is_only_for_playing_at_full_strength(tmp_path):
         ({"Base": {"": {"wQ": 0}}}, "queen"),
         ({"Base": {"": {}}}, "moves and their scores"),
         ({"Base": {"": {"wS1": "1"}}}, "whole number"),
+        ({"Base": {"": {"wS1": 1.5}}}, "whole number"),
         (
             {"Base": {"wS1;bS1 wS1-": {"wQ -wS1": 0}, "wS1;bS1 -wS1": {"wQ wS1-": 0}}},
             "same position",
