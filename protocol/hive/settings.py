@@ -11,7 +11,7 @@ from entrant.bots.user import is_class_spec
 from entrant.protocol.hive.options import BoolOption, EnumOption, IntOption, Option
 
 MAX_LINES = 1000  # more than any position has moves
-BOOK_MARGIN = "15"  # the setting ``book`` under the option OwnBook
+BOOK_MARGIN = "20"  # the setting ``book`` under the option OwnBook
 
 
 class Settings:
