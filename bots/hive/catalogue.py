@@ -151,5 +151,6 @@ CATALOGUE = Catalogue(
     read=_read,
     levels=LEVELS,
     exports={".xml": _export_xml},
+    first_model=_shipped("plain"),
 )
 make_builtin, load_model = CATALOGUE.make_builtin, CATALOGUE.load_model

@@ -33,7 +33,7 @@ _NUMBERS: dict[str, tuple[Callable[[str], float], float, str]] = {
     "overturned": (
         real_number(0, 1),
         0,
-        "the share of the other games that begin where a search of the last generation was "
+        "the share of the other games that begin where a search in a recent game was "
         "overturned two plies later; not every game offers this",
     ),
 }

@@ -38,7 +38,7 @@ class Settings:
         self.overhead_ms = IntOption("MoveOverheadMs", 5, 0, 10_000)
         self.multi_pv = IntOption("MultiPV", 1, 1, MAX_LINES)
         self.report_win_rate = BoolOption("ReportWinRate", False)
-        self.own_book = BoolOption("OwnBook", False)
+        self.own_book = BoolOption("OwnBook", config.model_options.get("book", "0") != "0")
         self.all: list[Option] = [
             self.level,
             self.model,
@@ -69,8 +69,9 @@ class Settings:
             config = BotConfig(model=self.model.value, seed=config.seed, varies=config.varies)
         elif is_class_spec(config.bot):  # the search options mean nothing to a user's class
             return config
-        if self.own_book.value:
-            config = config._replace(model_options={"book": BOOK_MARGIN, **config.model_options})
+        if self.own_book.value != (config.model_options.get("book", "0") != "0"):
+            margin = BOOK_MARGIN if self.own_book.value else "0"
+            config = config._replace(model_options={**config.model_options, "book": margin})
         return with_gui_strength(config, self.strength.value)._replace(
             level=self.level.value, threads=self.threads.value, hash_mb=self.hash_mb.value
         )

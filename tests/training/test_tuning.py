@@ -114,6 +114,17 @@ def test_a_run_of_the_first_release_is_extended(tmp_path):
         assert json.loads((tmp_path / "new" / "model.json").read_text())["kind"] == "linked-nnue"
 
 
+def test_a_hive_run_of_the_first_release_keeps_to_that_releases_net(tmp_path):
+    (tmp_path / "p.json").write_text('{"history": 31}')
+    flags = "train", "hive", "tune", "--nodes", 20, "--max-moves", 10, "--params", "p.json"
+    entrant(*flags, "--iterations", 1, "--out", "run", cwd=tmp_path)
+    header, *entries = (tmp_path / "run" / "journal.jsonl").read_text().splitlines(keepends=True)
+    released = {k: v for k, v in json.loads(header).items() if k not in ("later_default", "pool")}
+    (tmp_path / "run" / "journal.jsonl").write_text(json.dumps(released) + "\n" + "".join(entries))
+    assert entrant(*flags, "--iterations", 2, "--out", "run", cwd=tmp_path).returncode == 0
+    assert json.loads((tmp_path / "run" / "model.json").read_text())["kind"] == "nnue"
+
+
 def test_training_loads_only_the_named_game():
     code = (
         "import sys; from entrant.cli.train import TRAINING as T; T.of('kore'); print(*sys.modules)"

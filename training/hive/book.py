@@ -47,7 +47,7 @@ def make_book(options: Options, model_path: str, plan: Plan) -> Path:
     kept, out = options.out / "searcher.json", options.out / "model.json"
     model = load_model(str(kept) if kept.exists() else model_path)
     with open_run(options, "hive book", {"nodes": plan.nodes}, CHART) as run:
-        save_model(kept, {key: value for key, value in model.items() if key != "book"})
+        save_model(kept, model)
         search = partial(_search, read_text(kept), plan.nodes)
         with reading(str(run.checkpoint)):
             searched: dict[str, Lines] = dict(run.state)
@@ -69,7 +69,7 @@ def make_book(options: Options, model_path: str, plan: Plan) -> Path:
             if run.seconds_left <= 0:
                 break
         book = {name: _backed_up(tree) for name, tree in trees.items()}
-        save_model(out, {**model, "book": book})
+        save_model(out, {**model, "book": {**model.get("book", {}), **book}})
     return out
 
 

@@ -48,7 +48,8 @@ def _guided_student(width: int, device: "torch.device") -> "Student":
 
 
 def _bot(model: str) -> SearchBot:
-    return bot_of_model(json.loads(model), BotConfig(model_options={"contempt": "0"}, hash_mb=1))
+    options = {"contempt": "0", "book": "0"}
+    return bot_of_model(json.loads(model), BotConfig(model_options=options, hash_mb=1))
 
 
 def _game_type(random: Random) -> str:

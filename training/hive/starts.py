@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from entrant.base.errors import InputError, naming
+from entrant.base.errors import naming
 from entrant.engines.hive.batches import move_codes
 from entrant.engines.hive.board import GAME_TYPES
 from entrant.engines.hive.selfplay import RANDOM_MOVE, UNSEARCHED
@@ -31,10 +31,6 @@ def read_starts(path: Path) -> list[Start]:
             plies = [] if board.over or board.occurrences > 1 else [*plies, board.ply]
             board.undo()
         starts += [(record.game_type, codes[:ply]) for ply in plies if ply <= LATEST_PLY]
-    if not starts:
-        raise InputError(
-            f"{path}: it has no position to start from, or every game opens with a queen"
-        )
     return starts
 
 

@@ -22,7 +22,7 @@ from entrant.training.nnue import window
 from entrant.training.nnue.examples import Positions
 from entrant.training.nnue.learner import Learner
 from entrant.training.nnue.method import Method
-from entrant.training.nnue.starts import Start, pool_of
+from entrant.training.nnue.starts import Start, pool_of, read_all
 from entrant.training.nnue.stream import Stream, load
 from entrant.training.nnue.student import Losses, Step
 from entrant.training.run import Arrays, Chart, Json, Options, Run, open_run
@@ -82,8 +82,7 @@ def train(
         raise InputError(f"{method.game} cannot relabel its games")
     if (plan.starts or plan.overturned) and not method.starter:
         raise InputError(f"{method.game} takes neither --starts nor --overturned")
-    read = method.starter.read if method.starter else None
-    starts = [start for path in plan.starts if read for start in read(path)]
+    starts = read_all(method.starter, plan.starts) if method.starter else []
     examples = method.other_examples.get(kind, method.examples)
     method = method._replace(student=students[kind], examples=examples, other_students={})
     terms = {"width": width} if kind == nnue.KIND else {"width": width, "kind": kind}
@@ -208,7 +207,10 @@ class _Trainer(Loop):
                 self.keep_time()
 
     def _export(self, checks: Positions, positions: int) -> None:
-        """Write this generation's model. It inherits the search settings of a like champion."""
+        """Write this generation's model. It inherits the search settings of a like champion.
+
+        It does not inherit an opening book, nor therefore the setting that turns one on.
+        """
         method, path = self._method, self.model_path(self.stage.generation)
         origin = (
             f"entrant train {method.game} nnue: generation {self.stage.generation} "
@@ -217,4 +219,5 @@ class _Trainer(Loop):
         model = method.load(str(self._learner.export(path.with_suffix(".onnx"), checks, origin)))
         champion = method.load(str(self.model_path(self.stage.champion)))
         settings = (champion if champion["kind"] == model["kind"] else model).get("search", {})
+        settings = {name: value for name, value in settings.items() if name != "book"}
         save_model(path, {**model, "search": settings})

@@ -5,6 +5,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from entrant.base.errors import InputError
+from entrant.base.unread import warn
 from entrant.training.run import Arrays
 
 Start = tuple[str, tuple[int, ...]]  # a variant, and the codes of the moves that lead there
@@ -22,6 +24,16 @@ class Starter(NamedTuple):
     read: Callable[[Path], list[Start]]  # lists the positions in a file of records
     overturned: Callable[[Arrays], list[Start]]  # lists where packed games refuted their own search
     play: Callable[[Sequence[Pool], str, int, Sequence[str]], Arrays]  # as ``Method.play`` does
+
+
+def read_all(starter: Starter, paths: Sequence[Path]) -> list[Start]:
+    """Read the starts of all the files. It is an error only if none of them has any."""
+    found = {path: starter.read(path) for path in paths}
+    for path in (path for path, starts in found.items() if not starts):
+        if not any(found.values()):
+            raise InputError(f"{path}: it has no position to start from")
+        warn(f"{path}: it has no position to start from, so it is left out")
+    return [start for starts in found.values() for start in starts]
 
 
 def pool_of(share: float, starts: Sequence[Start], random: Random) -> Pool:

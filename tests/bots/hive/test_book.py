@@ -84,7 +84,8 @@ def test_the_command_makes_a_consistent_book_and_resumes(tmp_path):
         return load_model(str(tmp_path / folder / "model.json"))["book"]
 
     book = make("whole", 20)
-    assert {name: len(lines) for name, lines in book.items()} == {"Base": 20, "Base+M": 20}
+    sizes = {name: len(lines) for name, lines in book.items()}
+    assert sizes == {"Base": 20, "Base+M": 20, "Base+MLP": 600}  # the last is the shipped one
     boards = {line: board_after("Base", line) for line in book["Base"]}
     best = {shape_of(boards[line]): max(scores.values()) for line, scores in book["Base"].items()}
     backed = 0

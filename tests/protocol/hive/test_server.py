@@ -10,6 +10,7 @@ from entrant.engines.core.clock import now
 from entrant.engines.hive.board import Board
 from entrant.protocol.hive.help import HELP
 from entrant.protocol.hive.server import UhpServer
+from entrant.protocol.hive.settings import Settings
 from entrant.protocol.host.handler import Request
 
 
@@ -249,6 +250,14 @@ def test_no_line_crashes_the_engine_or_changes_the_game_when_refused(commands):
             if reply and reply[-1].startswith(("err", "invalidmove")):
                 assert (str(uhp.server._game), uhp.ask("options")) == before
     assert not any("failed" in warning for warning in uhp.warnings)
+
+
+@pytest.mark.parametrize(("margin", "shown", "switched"), [("5", True, "0"), ("0", False, "20")])
+def test_own_book_shows_and_overrides_the_command_lines_margin(margin, shown, switched):
+    settings = Settings(BotConfig(model_options={"book": margin}))
+    assert (settings.own_book.value, settings.bot_config().model_options["book"]) == (shown, margin)
+    settings.own_book.set(str(not shown))
+    assert settings.bot_config().model_options["book"] == switched
 
 
 @pytest.mark.parametrize("game_type", ["Base", "Base+MLP"])

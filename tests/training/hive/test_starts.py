@@ -10,7 +10,7 @@ from entrant.engines.hive.board import Board
 from entrant.engines.hive.selfplay import RANDOM_MOVE, UNSEARCHED
 from entrant.training.hive.nnue import NNUE
 from entrant.training.hive.starts import overturned, read_starts
-from entrant.training.nnue.starts import Pool
+from entrant.training.nnue.starts import Pool, read_all
 
 GAME = "Base+P;InProgress;White[3];wP;bS1 wP-;wQ -wP;bQ bS1-"
 TABLES = Path(DEFAULT_MODEL).with_name("tables.json").read_text()
@@ -39,7 +39,14 @@ def test_starts_end_before_a_repetition(tmp_path):
 def test_a_file_without_a_start_is_refused(tmp_path, text, cause):
     (path := tmp_path / "games.txt").write_text(text)
     with pytest.raises(InputError, match=cause):
-        read_starts(path)
+        read_all(NNUE.starter, [path])
+
+
+def test_one_file_without_a_start_is_left_out_with_a_warning(tmp_path):
+    (good := tmp_path / "a.txt").write_text(GAME)
+    (empty := tmp_path / "b.txt").write_text('[GameType "Base"]\n\n1. wQ\n')
+    with pytest.warns(UserWarning, match="b.txt: it has no position"):
+        assert read_all(NNUE.starter, [empty, good]) == read_starts(good)
 
 
 def test_a_game_from_a_start_learns_only_from_its_own_searches():
