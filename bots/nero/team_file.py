@@ -301,5 +301,10 @@ def export_team(path: str, team: Team) -> None:
 
 def clone_team(genome: Genome, context: Context) -> Team:
     """Make a whole team of clones of one genome."""
-    agents = [{"genome": genome._replace(id=number + 1)} for number in range(TEAM_SIZE)]
+    return genome_team([genome] * TEAM_SIZE, context)
+
+
+def genome_team(genomes: list[Genome], context: Context) -> Team:
+    """Make a team with a unit for each genome."""
+    agents = [{"genome": genome._replace(id=number)} for number, genome in enumerate(genomes, 1)]
     return team_from_json({"team_ai": RtNeatTeam.ai, "agents": agents}, context)

@@ -10,7 +10,7 @@ from entrant.base.errors import InputError, reading
 from entrant.bots.interface import BotConfig
 from entrant.bots.nero.catalogue import make_team
 from entrant.bots.nero.team_file import load_team, save_team
-from entrant.training.nero.battles import Trial, play_trial
+from entrant.training.nero.trials import Trial, play_trial
 
 AGENT = """\
 from entrant.bots.nero.api import Agent

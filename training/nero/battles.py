@@ -3,33 +3,23 @@
 Each genome is judged as a whole team of its clones, since a battle is won by all together.
 """
 
-import math
-import sys
 from collections.abc import Sequence
-from copy import deepcopy
-from functools import lru_cache
 from random import Random
-from random import seed as seed_shared_generator
 from statistics import fmean
 from typing import NamedTuple
 
 from entrant.arena.executors import Pool
 from entrant.base.errors import InputError, reading
 from entrant.bots.interface import BotConfig
-from entrant.bots.nero.agents import Agent, Context, NeatAgent, is_built_in
+from entrant.bots.nero.agents import Context
 from entrant.bots.nero.catalogue import make_team
 from entrant.bots.nero.genome_text import genome_lines, parse_genomes
 from entrant.bots.nero.team_file import clone_team, save_team
-from entrant.bots.nero.teams import Team
-from entrant.bots.user import is_class_spec
-from entrant.engines.nero.brains import Brain
 from entrant.engines.nero.breeding import Breeder
 from entrant.engines.nero.genome import Genome, blank_genome
 from entrant.engines.nero.neat_settings import NeatSettings
-from entrant.engines.nero.network import Network
 from entrant.engines.nero.population import Organism, Population
-from entrant.engines.nero.rules import HITPOINTS, RULES, SENSORS, TEAM_SIZE
-from entrant.engines.nero.world import World
+from entrant.engines.nero.rules import RULES, SENSORS, TEAM_SIZE
 from entrant.training.nero.runs import (
     BEST,
     BEST_FITNESS,
@@ -39,23 +29,14 @@ from entrant.training.nero.runs import (
     load_classes,
     reporting_user_errors,
 )
+from entrant.training.nero.trials import Opponent, play_trials
 from entrant.training.run import Json, Options, open_run
 
 # Aiming needs far larger weights than OpenNERO allows, and noisy battles need firm selection.
 BATTLE_SETTINGS = NeatSettings(power=1.5, max_weight=30, replace_weight=0.02, survival=0.25)
-SURE_MARGIN = 0.15  # of all the damage that a team can take
-SPAWN_GAP = 267  # the distance between the teams at the start
-# A battle's score: a base, and the weights of four terms.
-BASE_SCORE = 0.45
-WIN_WEIGHT = 0.25  # from -1 to 1, which a lead of SURE_MARGIN reaches
-MARGIN_WEIGHT = 0.2  # damage dealt less damage taken
-DAMAGE_WEIGHT = 0.07  # damage dealt, so that fighting beats hiding
-APPROACH_WEIGHT = 0.03  # the share of SPAWN_GAP that was closed
 HALL_SIZE = 24  # the hall of fame: earlier champions, who are the opponents if there is no pool
 HALL_EVERY = 3  # generations
 FINALISTS = 3
-
-Opponent = BotConfig | Genome
 
 
 class BattleConfig(NamedTuple):
@@ -67,66 +48,6 @@ class BattleConfig(NamedTuple):
     squad: int  # units a side, in all but the champions' battles
     ticks: int
     seed: int
-
-
-class Trial(NamedTuple):
-    rules: int
-    genome: Genome
-    bouts: list[tuple[Opponent, int]]  # each battle's opponent and seed
-    squad: int
-    ticks: int
-    classes: Sequence[BotConfig] = ()  # users' classes in the pool, which team files may name
-
-
-@lru_cache(maxsize=64)
-def _pool_team(bot: str, model: str | None, rules: int) -> Team:
-    """Load a team to copy agents from. The originals never play, or they would keep learning."""
-    return make_team(BotConfig(bot, model), rules)
-
-
-def _brains(opponent: Opponent, rules: int, count: int, random: Random) -> list[tuple[Brain, bool]]:
-    if isinstance(opponent, Genome):
-        return [(Network(opponent, rules), False) for _ in range(count)]
-    agents = _pool_team(opponent.bot, opponent.model, rules).agents
-    chosen = random.sample(range(len(agents)), min(count, len(agents)))
-    copied = all(is_built_in(type(agent)) for agent in agents)
-    if not copied:  # a user's agent may not allow copying, and may use shared random numbers
-        seed_shared_generator(seed := random.getrandbits(32))
-        if "numpy" in sys.modules:
-            sys.modules["numpy"].random.seed(seed)
-        agents = make_team(BotConfig(opponent.bot, opponent.model), rules).agents
-
-    def fresh_brain(agent: Agent) -> Brain:
-        if isinstance(agent, NeatAgent):
-            return Network(agent.organism.genome, rules)
-        return deepcopy(agent.brain) if copied else agent.brain
-
-    return [(fresh_brain(agents[number]), agents[number].fixed) for number in chosen]
-
-
-def _gap(world: World) -> float:
-    return math.dist(world.standing(0)[2], world.standing(1)[2])
-
-
-def play_trial(trial: Trial) -> list[float]:
-    """Play a genome's battles, and score each from 0 to 1, mostly for winning."""
-    scores = []
-    load_classes(trial.classes)
-    for opponent, seed in trial.bouts:
-        world, side = World(trial.rules, seed, battle=True), seed % 2
-        with reporting_user_errors([opponent]):
-            for team, player in (side, trial.genome), (1 - side, opponent):
-                for brain, fixed in _brains(player, trial.rules, trial.squad, Random(seed)):
-                    world.add(team, brain, fixed=fixed)
-            world.run(trial.ticks)
-        most = trial.squad * HITPOINTS
-        taken, dealt = (min(world.standing(team)[1], most) / most for team in (side, 1 - side))
-        sure = max(-1, min((dealt - taken) / SURE_MARGIN, 1))
-        # Until they first meet, all that tells genomes apart is how near they come.
-        near = 1 if dealt or taken else max(1 - _gap(world) / SPAWN_GAP, 0)
-        result = BASE_SCORE + WIN_WEIGHT * sure + MARGIN_WEIGHT * (dealt - taken)
-        scores.append(result + DAMAGE_WEIGHT * dealt + APPROACH_WEIGHT * near)
-    return scores
 
 
 class Evolution:
@@ -172,12 +93,10 @@ class Evolution:
         battles = [
             (opponents[n % len(opponents)], self._random.getrandbits(32)) for n in range(count)
         ]
-        classes = [team for team in config.pool if is_class_spec(team.bot)]
-        trials = [
-            Trial(config.rules, genome, battles, squad, config.ticks, classes) for genome in genomes
-        ]
-        scores = {id(t): fmean(s) for t, s in self._pool.as_finished(play_trial, trials, ahead=2)}
-        return [scores[id(trial)] for trial in trials]
+        scores = play_trials(
+            self._pool, config.rules, genomes, battles, squad, config.ticks, config.pool
+        )
+        return [fmean(row) for row in scores]
 
     def advance(self) -> Json:
         """Run a generation. Now and then its best genome challenges the champion."""
@@ -200,16 +119,24 @@ class Evolution:
         return row
 
 
-def evolve_by_battles(config: BattleConfig, options: Options, generations: int | None) -> None:
+def check_config(config: BattleConfig) -> None:
     if config.population < 2:
         raise InputError("a population has at least 2 genomes")
     with reporting_user_errors(config.pool):
         load_classes(config.pool)
         for opponent in config.pool:
             make_team(opponent, config.rules)  # so that a bad team is refused before training
+
+
+def run_terms(config: BattleConfig) -> Json:
+    """List what a resumed run must share."""
     names = [opponent.model or opponent.bot for opponent in config.pool]
-    settings = {**config._asdict(), "pool": names, "neat": config.neat._asdict()}
-    with open_run(options, "nero battles", settings, chart("generation")) as run:
+    return {**config._asdict(), "pool": names, "neat": config.neat._asdict()}
+
+
+def evolve_by_battles(config: BattleConfig, options: Options, generations: int | None) -> None:
+    check_config(config)
+    with open_run(options, "nero battles", run_terms(config), chart("generation")) as run:
         pool = run.pool
         with reading(str(run.checkpoint)):
             evolution = Evolution(config, pool, run.state)

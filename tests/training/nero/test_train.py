@@ -8,7 +8,7 @@ from processes import start, wait_until
 
 from entrant.bots.interface import BotConfig
 from entrant.bots.nero.team_file import load_team
-from entrant.training.nero.battles import Trial, play_trial
+from entrant.training.nero.trials import Trial, play_trial
 
 SMALL = "--rules", 2011, "--population", 12, "--battles", 2, "--squad", 4, "--max-ticks", 900
 
