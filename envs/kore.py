@@ -51,8 +51,8 @@ class Kore(GameEnvironments):
         return draw_board(environment.state(0))
 
     def midgames(self, options: Options) -> list[State]:
-        """List midgame states from games between default bots."""
-        bot, found = make_bot(self.game, BotConfig()), []
+        """List midgame states from games between default bots that do not look ahead."""
+        bot, found = make_bot(self.game, BotConfig(model_options={"think_ms": "0"})), []
         for state in (_board(seed, options) for seed in SEEDS):
             while state.turn < MIDGAME.stop:
                 found += [state.copy()] * (state.turn in MIDGAME)

@@ -83,6 +83,10 @@ _PLANNER = {
     "capture_bold": _real(0, 3, 0.25, "the discount on their help, times the log of our lead"),
     "capture_guard": _real(0, 2, 0.2, "the part of a shipyard's own shortfall that stays home"),
 }
+# This is no matter of taste, since more is always stronger, so the tuner leaves it alone.
+LOOK_AHEAD = {
+    "think_ms": _real(0, 1000, 5, "milliseconds of looking ahead in an average turn; 0 is none"),
+}
 _GRAVITY = {
     # The field
     "pull": _real(0, 0.85, 0.08, "how much of the later layers the filter passes on"),
@@ -107,4 +111,4 @@ _GRAVITY = {
     "launch_least": _real(2, 100, 4, "the fewest ships launched, once we have three times that"),
     "capture_margin": _real(1, 4, 0.15, "ships sent for each that a shipyard could have"),
 }
-SETTINGS_BY_KIND = {"planner": _SHARED | _PLANNER, "gravity": _SHARED | _GRAVITY}
+SETTINGS_BY_KIND = {"planner": _SHARED | _PLANNER | LOOK_AHEAD, "gravity": _SHARED | _GRAVITY}
