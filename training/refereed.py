@@ -1,6 +1,6 @@
-"""Plays a tuner's trials between player processes. A trial plays one setup from every seat."""
+"""Plays a tuner's trials between player processes. A trial plays one setup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import fmean
 from typing import Any
@@ -8,11 +8,12 @@ from typing import Any
 from entrant.arena.fallbacks import account_of, moves_in, stop_for
 from entrant.arena.players import Player
 from entrant.arena.referee import Outcome, Referee
-from entrant.arena.schedule import fixtures
+from entrant.arena.schedule import Fixture, fixtures
 from entrant.arena.seating import orders
 from entrant.arena.voids import referee_error
 from entrant.arena.worker import GameBatch, play_batch
 from entrant.base.errors import InputError
+from entrant.training.rivals import rivals_for, seat_for
 from entrant.training.spsa import TrialMaker, TrialResult, Values
 
 
@@ -33,6 +34,27 @@ def refereed(referee: Referee[Any], player_with: Callable[[Values], Player]) -> 
     return make_trial
 
 
+def against_pool(
+    referee: Referee[Any], player_with: Callable[[Values], Player], pool: Sequence[Player]
+) -> TrialMaker:
+    """Make trials in which each perturbation plays the same rivals, from the same seat."""
+
+    def make_trial(
+        number: int, setup: str, plus: Values, minus: Values
+    ) -> Callable[[], TrialResult]:
+        rivals = rivals_for(number, referee.seats, range(2, 2 + len(pool)))
+        seat = seat_for(number, referee.seats, pool)
+        games = [
+            Fixture(number + side, number, setup, (*rivals[:seat], side, *rivals[seat:]))
+            for side in (0, 1)
+        ]
+        players = {0: player_with(plus), 1: player_with(minus)}
+        players |= {rival: pool[rival - 2] for rival in rivals}
+        return partial(_play_trial, GameBatch(referee, players, games, keep=False))
+
+    return make_trial
+
+
 def _play_trial(batch: GameBatch) -> TrialResult:
     outcomes = play_batch(batch)
     # One void game voids the trial, since the other games alone would favour one side's seats.
@@ -40,7 +62,7 @@ def _play_trial(batch: GameBatch) -> TrialResult:
         lines = (f"  void: {outcome.reason}", *(f"  referee: {s}" for s in outcome.referee_said))
         error = referee_error("one iteration after another", outcome)
         return TrialResult(0.0, lines, outcome.reason, error)
-    points: tuple[list[float], list[float]] = [], []
+    points: dict[int, list[float]] = {side: [] for side in batch.players}
     faults = _lateness(batch, outcomes)
     for fixture, outcome in zip(batch.fixtures, outcomes, strict=True):
         for side, earned in zip(fixture.players, outcome.points, strict=True):

@@ -17,14 +17,14 @@ from entrant.arena.views.curves import curves_svg
 from entrant.arena.views.progress import open_display
 from entrant.base.errors import InputError
 from entrant.base.files import write_atomically
-from entrant.bots.games import CATALOGUE, catalogue
+from entrant.bots.games import CATALOGUE, catalogue, make_bot
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model, save_model
 from entrant.bots.settings import values_of
 from entrant.protocol.host.handler import Warn
 from entrant.training import spsa
 from entrant.training.parameters import Parameter, read_parameters, tunable
-from entrant.training.refereed import refereed
+from entrant.training.refereed import against_pool, refereed
 from entrant.training.run import Options
 from entrant.training.spsa import TrialMaker, TrialResult, Tuning, TuningTarget, Values
 from entrant.training.variants import variants_of
@@ -35,7 +35,7 @@ _LATER_DEFAULT = "later_default"  # is in a journal's header unless the first re
 
 
 class TuningSpec(NamedTuple):
-    """Describes a tuning run. All fields but the first and last are named after their flags."""
+    """Describes a tuning run. All fields but ``match`` and ``warn`` are named after their flags."""
 
     match: MatchSpec  # the game, its limits and its openings
     model: str | None = None
@@ -46,6 +46,7 @@ class TuningSpec(NamedTuple):
     env: Sequence[tuple[str, str]] | None = None
     folder: str | None = None
     warn: Warn = warnings.warn
+    pool: Sequence[str] = ()
 
 
 TargetMaker = Callable[[TuningSpec], TuningTarget]
@@ -71,6 +72,22 @@ def default_bot_target(spec: TuningSpec) -> TuningTarget:
     return TuningTarget(parameters, trials, model_with if path else None)
 
 
+def planner_target(
+    spec: TuningSpec, in_workers: Callable[[Sequence[BotConfig]], TuningTarget]
+) -> TuningTarget:
+    """Tune a planner within the workers, unless the pool has a player that needs a process."""
+    bots = catalogue(spec.match.game).bots
+    pool = _pool(spec)
+    built_in = [player.bot for player in pool if player.bot and player.bot.bot in bots]
+    if len(built_in) == len(pool):
+        for config in built_in:
+            make_bot(spec.match.game, config)  # so that a bad model is refused before the run
+        return in_workers(built_in)
+    target, model = in_workers(()), spec.model or "default"
+    chosen = {"model": model if model in bots else os.path.abspath(model)}
+    return target._replace(contest=_trials(spec, "default", target.parameters, chosen))
+
+
 def run_tuning(
     spec: TuningSpec,
     options: Options,
@@ -81,6 +98,8 @@ def run_tuning(
     if not 0 < spec.rate <= 1:
         raise InputError("--rate is above 0 and at most 1")
     match, folder = spec.match, options.out
+    if spec.pool and match.seats < 2:
+        raise InputError("a --pool needs at least 2 seats")
     in_workers = not spec.player and own_target is not default_bot_target
     if in_workers and (spec.option or spec.env or spec.folder):
         raise InputError(f"in {match.game}, --option, --env and --folder need --player")
@@ -151,14 +170,24 @@ def _trials(
     )
     # Some values may keep the player from starting. The tuner stops only if that keeps happening.
     base.proven = True
-    referee = MATCH.of(match.game).referee(match, match.time_control(), [base])
+    pool = _pool(spec)
+    referee = MATCH.of(match.game).referee(match, match.time_control(), [base, *pool])
     first = {name: each.as_given(each.value) for name, each in parameters.items()}
-    return refereed(referee, variants_of(match.game, base, first, referee, spec.warn))
+    player_with = variants_of(match.game, base, first, referee, spec.warn)
+    return against_pool(referee, player_with, pool) if pool else refereed(referee, player_with)
+
+
+def _pool(spec: TuningSpec) -> list[Player]:
+    match = spec.match
+    return [
+        lone_player(match.game, text, spec.warn, seed=match.seed + number, memory_mb=match.memory)
+        for number, text in enumerate(spec.pool, 1)
+    ]
 
 
 def _header(spec: TuningSpec, tuning: Tuning) -> dict[str, str]:
     """List what a resumed run must share. Journals store these names and each value's ``repr``."""
-    settings = {"method": "tune", **spec._asdict()}
+    settings = {"method": "tune", **spec._asdict(), "pool": list(spec.pool)}
     del settings["match"], settings["warn"]
     settings |= {name: getattr(spec.match, name) for name in _DECIDING_FIELDS}
     settings |= {**spec.match.game_options, "parameters": tuning.parameters, _LATER_DEFAULT: True}
@@ -172,7 +201,7 @@ def _is_begun(journal: Journal) -> bool:
 def _claim(journal: Journal, header: dict[str, str]) -> None:
     folder = journal.path.parent
     if _is_begun(journal):
-        earlier = journal.header()
+        earlier = {"pool": "[]"} | journal.header()  # the first release had no pools
         if changed := [key for key in earlier if earlier[key] != header.get(key)]:
             raise InputError(f"{folder}: that run has other settings: {', '.join(changed)}")
     elif any(not path.name.startswith("journal.") for path in folder.iterdir()):

@@ -1,7 +1,13 @@
 """Halite's built-in bots, and which of them plays each kind of model."""
 
 from entrant.bots.games import Catalogue, ModelBot, ModelFile, ModelFreeBot
-from entrant.bots.halite.model_file import DEFAULT_MODEL, POLICY_MODEL, load_model, shipped_model
+from entrant.bots.halite.model_file import (
+    DEFAULT_MODEL,
+    POLICY_MODEL,
+    STYLE_MODELS,
+    load_model,
+    shipped_model,
+)
 from entrant.bots.interface import Bot, BotConfig
 from entrant.bots.model import is_onnx
 from entrant.engines.halite.state import State
@@ -18,8 +24,10 @@ def _read(path: str) -> ModelFile:
 
 
 def _sparring(config: BotConfig) -> Bot[State, str]:
-    from entrant.bots.halite.sparring import GreedyBot, RandomBot
+    from entrant.bots.halite.sparring import BlockingBot, GreedyBot, RandomBot
 
+    if config.bot == "blocking":
+        return BlockingBot()
     return GreedyBot() if config.bot == "greedy" else RandomBot(config.seed)
 
 
@@ -30,6 +38,8 @@ CATALOGUE = Catalogue(
         "policy": ModelBot(POLICY_MODEL, "the policy bot takes an ONNX net, which this is not"),
         "greedy": ModelFreeBot(_sparring),
         "random": ModelFreeBot(_sparring),
+        "blocking": ModelFreeBot(_sparring),
+        **{name: ModelBot(path) for name, path in STYLE_MODELS.items()},
     },
     kinds={
         "planner": "entrant.bots.halite.planner_bot:KIND",

@@ -10,6 +10,10 @@ from entrant.engines.halite.maps import SIZES
 
 DEFAULT_MODEL = os.path.join(os.path.dirname(__file__), "models", "default.json")
 POLICY_MODEL = os.path.join(os.path.dirname(DEFAULT_MODEL), "policy.onnx")
+STYLE_MODELS = {
+    name: os.path.join(os.path.dirname(DEFAULT_MODEL), f"{name}.json")
+    for name in ("peaceful", "ramming")
+}
 CASES = [
     f"{players}p{size}" for players in (1, 2, 4) for size in ("", *(f"-{side}" for side in SIZES))
 ]

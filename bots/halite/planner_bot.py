@@ -1,7 +1,7 @@
 """The ``default`` bot."""
 
 from entrant.bots.games import ModelFile
-from entrant.bots.halite.model_file import game_settings, shipped_model
+from entrant.bots.halite.model_file import STYLE_MODELS, game_settings, shipped_model
 from entrant.bots.halite.settings import SETTINGS
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.model import Model
@@ -45,4 +45,4 @@ def _bot(file: ModelFile, config: BotConfig) -> PlannerBot:
     return PlannerBot(file.content, checked_settings(config.model_options, SETTINGS))
 
 
-KIND = planner_kind({"default": _bot}, SETTINGS, shipped_model)
+KIND = planner_kind(dict.fromkeys(("default", *STYLE_MODELS), _bot), SETTINGS, shipped_model)

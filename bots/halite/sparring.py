@@ -1,4 +1,4 @@
-"""The ``greedy`` and ``random`` bots."""
+"""The ``greedy``, ``blocking`` and ``random`` bots."""
 
 from entrant.bots.interface import Turn
 from entrant.bots.random_bot import SeededBot
@@ -13,6 +13,7 @@ FULL_SHARE = 0.9
 POOR_SHARE = 0.5  # of the mean cell, below which a ship moves on
 SPARE_TURNS = 6
 SIGHT = 6
+BLOCKER_EVERY = 3  # one ship in this many blocks
 _OFFSETS = [
     (dx, dy)
     for dx in range(-SIGHT, SIGHT + 1)
@@ -54,12 +55,39 @@ class GreedyBot:
             if late or ship.cargo >= FULL_SHARE * rules["MAX_ENERGY"]:
                 self._returning.add(ship.id)
             returning = ship.id in self._returning
-            goal = home if returning else _best_cell(state, halite, ship, taken)
+            goal = home if returning else self._goal(state, halite, ship, taken)
             taken.add(goal)
             ends = [state.neighbour(ship.x, ship.y, move) for move in MOVES]
             urge = 3 if returning else 1
             worths.append([*(-urge * state.distance(end, goal) for end in ends), NEVER])
         return safe_orders(state, worths, 2 if _buys_ships(state) else 0, 2 * spare)
+
+    def _goal(self, state: State, halite: list[list[int]], ship: Ship, taken: set[Point]) -> Point:
+        return _best_cell(state, halite, ship, taken)
+
+
+class BlockingBot(GreedyBot):
+    """Plays as ``greedy``, but parks some of its ships beside the rivals' shipyards."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._numbers: dict[int, int] = {}  # by id, in the order in which its ships were built
+
+    def new_game(self) -> None:
+        super().new_game()
+        self._numbers.clear()
+
+    def _goal(self, state: State, halite: list[list[int]], ship: Ship, taken: set[Point]) -> Point:
+        blocker, rest = divmod(self._numbers.setdefault(ship.id, len(self._numbers)), BLOCKER_EVERY)
+        doors = [
+            state.neighbour(*player.shipyard, move)
+            for move in MOVES[1:]
+            for seat, player in enumerate(state.players())
+            if seat != state.me
+        ]
+        if rest < BLOCKER_EVERY - 1 or not doors:
+            return super()._goal(state, halite, ship, taken)
+        return doors[blocker % len(doors)]
 
 
 def _best_cell(state: State, halite: list[list[int]], ship: Ship, taken: set[Point]) -> Point:

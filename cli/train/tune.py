@@ -82,6 +82,13 @@ def _add_run(parser: ArgumentParser, game: str, own_target: TargetMaker) -> None
     add_minutes(parser)
     add_player_arguments(add)
     add(
+        "--pool",
+        nargs="+",
+        default=[],
+        metavar="PLAYER",
+        help="play against these bots, models or programs in turn (default: against itself)",
+    )
+    add(
         "--iterations",
         type=whole_number(1),
         default=1000,
@@ -101,6 +108,7 @@ def _add_run(parser: ArgumentParser, game: str, own_target: TargetMaker) -> None
 
 def run_tune(args: Namespace, log: Callable[[str], None]) -> str:
     own = {name: vars(args).pop(name, None) for name in ("option", "env", "folder")}
+    pool = vars(args).pop("pool", ())
     spec = TuningSpec(spec_of(args), args.model, args.player, args.params, args.rate)
-    spec = spec._replace(**own, warn=warn)
+    spec = spec._replace(**own, warn=warn, pool=pool)
     return str(run_tuning(spec, run_options(args), args.iterations, args.own_target))

@@ -1,18 +1,20 @@
-"""Tunes the default bot by games against itself, inside the worker's own process."""
+"""Tunes the default bot by games against itself or a pool, inside the worker's own process."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from entrant.arena.halite.setups import Setup, parse_setup
+from entrant.bots.halite.catalogue import make_builtin
 from entrant.bots.halite.model_file import case_of, game_settings
 from entrant.bots.halite.settings import SETTINGS
+from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.model import Model
-from entrant.bots.planner_model import Settings
 from entrant.engines.halite.maps import Point
 from entrant.engines.halite.planner import Planner
 from entrant.engines.halite.start import new_game
+from entrant.engines.halite.state import State
 from entrant.training.parameters import tunable
-from entrant.training.planner_tuning import margin_trial, rounded
+from entrant.training.planner_tuning import Seat, margin_trial, rounded
 from entrant.training.spsa import TrialResult, TuningTarget, Values
 
 # Scores here are fractions of a player's equal share of the map's halite.
@@ -21,7 +23,9 @@ SOLO_CLEAR_MARGIN = 0.05
 MIDDLE_SIZE = (48, 48)
 
 
-def self_play(model: Model, seats: int, size: Point | None, params: str | None) -> TuningTarget:
+def self_play(
+    model: Model, seats: int, size: Point | None, params: str | None, pool: Sequence[BotConfig] = ()
+) -> TuningTarget:
     """Make a target that tunes the model's case for these seats, and for this size if given."""
     case = case_of(seats, sum(size) / 2 if size else None)
     bare = model if size else {**model, "cases": {case: model["cases"].get(case, {})}}
@@ -34,7 +38,9 @@ def self_play(model: Model, seats: int, size: Point | None, params: str | None) 
             partial(score_shares, parse_setup(setup)),
             CLEAR_MARGIN if seats > 1 else SOLO_CLEAR_MARGIN,
         )
-        return partial(margin_trial, play, number, seats, (start | plus, start | minus), clear)
+        return partial(
+            margin_trial, play, number, seats, (start | plus, start | minus), clear, pool
+        )
 
     def model_with(values: Values) -> Model:
         kept = {name: each for name, each in model["cases"].items() if not name.startswith(case)}
@@ -43,12 +49,18 @@ def self_play(model: Model, seats: int, size: Point | None, params: str | None) 
     return TuningTarget(tunable(start, SETTINGS, params), make_trial, model_with)
 
 
-def score_shares(setup: Setup, seats: Sequence[Settings]) -> list[float]:
+def score_shares(setup: Setup, seats: Sequence[Seat]) -> list[float]:
     """Play a game. Return each seat's score over its share of the halite, or -1 if it is out."""
-    state, planners = new_game(setup.seed, len(seats), setup.size), []
+    state = new_game(setup.seed, len(seats), setup.size)
     share = max(state.halite_left / len(seats), 1)
-    for state.me, settings in enumerate(seats):
-        planners.append(Planner(state, settings))
+    players = [_player(state, seat) for state.me, seat in enumerate(seats)]
     while not state.over:
-        state.step([planner.plan(state) for planner in planners])
+        state.step([player(state) for state.me, player in enumerate(players)])
     return [p.score / share if p.last_turn_alive == state.turn else -1 for p in state.players()]
+
+
+def _player(state: State, seat: Seat) -> Callable[[State], str]:
+    if not isinstance(seat, BotConfig):
+        return Planner(state, seat).plan
+    bot = make_builtin(seat)
+    return lambda state: bot.choose(state, Turn())

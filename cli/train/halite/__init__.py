@@ -1,6 +1,7 @@
 """Halite III's training methods."""
 
 from argparse import ArgumentParser
+from functools import partial
 
 from entrant.arena.halite.match import CONSTANTS, SIZE, TURN_LIMIT
 from entrant.base.errors import InputError
@@ -10,7 +11,7 @@ from entrant.cli.train.halite.imitation import add_imitation
 from entrant.cli.train.tune import add_tune
 from entrant.training.halite import tune
 from entrant.training.spsa import TuningTarget
-from entrant.training.tuning import TuningSpec
+from entrant.training.tuning import TuningSpec, planner_target
 
 
 def _add_methods(parser: ArgumentParser) -> None:
@@ -23,7 +24,9 @@ def _self_play(spec: TuningSpec) -> TuningTarget:
     if TURN_LIMIT.of(given) or CONSTANTS.of(given):
         raise InputError("a model is tuned under the contest's own constants and turn limits")
     model = load_model(spec.model or DEFAULT_MODEL)
-    return tune.self_play(model, match.seats, SIZE.of(given), spec.params)
+    return planner_target(
+        spec, partial(tune.self_play, model, match.seats, SIZE.of(given), spec.params)
+    )
 
 
 TRAINING = Training(_add_methods)
