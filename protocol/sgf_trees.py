@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _VALUE = r"\[[^\]\\]*+(?:\\.[^\]\\]*+)*+\]"
-_PIECE = re.compile(rf"[()]|;(?:[^;()\[]++|{_VALUE})*+|{_VALUE}", re.DOTALL)
+# Without the branch (?!), Python before 3.11.5 keeps what a failed possessive repeat has read.
+_PIECE = re.compile(rf"[()]|;(?:[^;()\[]++|{_VALUE}|(?!))*+|{_VALUE}", re.DOTALL)
 
 
 @dataclass

@@ -19,14 +19,15 @@ _MOVE_NUMBER = r"(?<!\w)([0-9]{1,4})\."
 _GAP = r"(?:[,;]|[^\S\n])"
 _POINT = rf"(?:{_MOVE_NUMBER} *+)?[a-z][0-9]{{1,2}}+(?![0-9]){_GAP}*+"
 _PAIR = rf"[-+]?[0-9]{{1,2}}+{_GAP}++[-+]?[0-9]{{1,2}}+"
+# Without the branch (?!), Python before 3.11.5 keeps what a failed possessive repeat has read.
 _FIRST_LINES = (
     rf'{_POINT}(?:{_POINT}|"?(?:\n|$))',
-    rf'(?:{_PAIR}(?![0-9]){_GAP}*+)++"?(?:\n|$)',
+    rf'(?:{_PAIR}(?![0-9]){_GAP}*+|(?!))++"?(?:\n|$)',
     r"-?[0-9]{1,2},-?[0-9]{1,2},? ++-?[0-9]",  # whatever follows
     r'\{[^\n]*?"moves"\s*+:\s*+"',
 )
 _START = re.compile(rf'\s*+(?:#[^\n]*+\s*+)*+"?(?:{"|".join(_FIRST_LINES)})', re.IGNORECASE)
-_FROM_THE_CORNER = re.compile(r"[0-9]++,[0-9]++(?: [0-9]++,[0-9]++)*+")  # as on a wide board
+_FROM_THE_CORNER = re.compile(r"[0-9]++,[0-9]++(?: [0-9]++,[0-9]++)*")  # as on a wide board
 _OFFSETS = re.compile(r"^[-+0-9, ]{0,999}?(?:[0-9], ++[0-9]++,|-[0-9])", re.MULTILINE)
 _SIDES = (15, 20, SIZES[-1])
 
