@@ -301,7 +301,6 @@ OLD_NAMES: dict[str, str] = {
     "training.nero.battles:Course": "BattleConfig",
     "training.nero.battles:SPAWN_GAP": "training.nero.trials:SPAWN_GAP",
     "training.nero.battles:SURE_MARGIN": "training.nero.trials:SURE_MARGIN",
-    "training.nero.battles:Opponent": "training.nero.trials:Opponent",
     "training.nero.battles:Trial": "training.nero.trials:Trial",
     "training.nero.battles:play_trial": "training.nero.trials:play_trial",
     "training.nero.battles:train_by_battles": "evolve_by_battles(course)",

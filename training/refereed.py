@@ -50,12 +50,13 @@ def against_pool(
         ]
         players = {0: player_with(plus), 1: player_with(minus)}
         players |= {rival: pool[rival - 2] for rival in rivals}
-        return partial(_play_trial, GameBatch(referee, players, games, keep=False))
+        return partial(_play_trial, GameBatch(referee, players, games, keep=False), seat)
 
     return make_trial
 
 
-def _play_trial(batch: GameBatch) -> TrialResult:
+def _play_trial(batch: GameBatch, shared_seat: int | None = None) -> TrialResult:
+    """Play the games. Against a pool, the perturbations take turns in ``shared_seat``."""
     outcomes = play_batch(batch)
     # One void game voids the trial, since the other games alone would favour one side's seats.
     for outcome in (each for each in outcomes if each.void):
@@ -71,7 +72,21 @@ def _play_trial(batch: GameBatch) -> TrialResult:
             lines = (outcome.reason, *outcome.stderr_tail(seat), *outcome.referee_said)
             faults += [f"  {line}" for line in lines]
     void = outcomes[-1].reason if all(outcome.forfeits for outcome in outcomes) else None
-    return TrialResult(fmean(points[0]) - fmean(points[1]), tuple(faults), void)
+    lead = fmean(points[0]) - fmean(points[1])
+    if shared_seat is not None and not (lead or void):
+        lead = _margin(outcomes[0], shared_seat) - _margin(outcomes[1], shared_seat)
+    return TrialResult(lead, tuple(faults), void)
+
+
+def _margin(outcome: Outcome, seat: int) -> float:
+    """Return a seat's lead in score over the best other, from -1 to 1. Without scores it is 0."""
+    if not outcome.scores or outcome.forfeits:
+        return 0.0
+    others = list(outcome.scores)
+    own, best = others.pop(seat), max(others)
+    if (own > best) != (outcome.points[seat] == 1):  # in this game, a higher score is not better
+        return 0.0
+    return (own - best) / (abs(own) + abs(best) or 1)
 
 
 def _lateness(batch: GameBatch, outcomes: list[Outcome]) -> list[str]:

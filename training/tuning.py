@@ -116,7 +116,7 @@ def run_tuning(
     )
     with journal.locked():
         _claim(journal, _header(fitted, tuning))
-        values = _tune(match.game, tuning, options, journal)
+        values = _tune(match.game, tuning, options, journal, spec.warn)
     write_atomically(folder / "params.json", json.dumps(values, indent=1) + "\n")
     if target.model_with is None:
         return folder / "params.json"
@@ -210,7 +210,8 @@ def _claim(journal: Journal, header: dict[str, str]) -> None:
         journal.begin(header)
 
 
-def _tune(game: str, tuning: Tuning, options: Options, journal: Journal) -> Values:
+def _tune(game: str, tuning: Tuning, options: Options, journal: Journal, warn: Warn) -> Values:
+    voids: list[str] = []
     with (
         open_pool(options.jobs, options.cluster, game) as pool,
         open_display(0, tuning.iterations) as display,
@@ -219,12 +220,16 @@ def _tune(game: str, tuning: Tuning, options: Options, journal: Journal) -> Valu
         def report(done: int, values: Values, result: TrialResult) -> None:
             status = " ".join(f"{name}={value:.4g}" for name, value in values.items())
             lines = [f"iteration {done}: {status}", *result.faults]
+            voids.extend([result.void] if result.void else [])
             display.step(done, status, lines, notable=bool(result.faults))
 
         try:
-            return spsa.tune(tuning, pool, journal, report)
+            values = spsa.tune(tuning, pool, journal, report)
         finally:
             _draw(tuning, journal)
+    if voids:
+        warn(f"{len(voids)} of the iterations did not count. The last ended with: {voids[-1]}")
+    return values
 
 
 def _draw(tuning: Tuning, journal: Journal) -> None:

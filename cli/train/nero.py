@@ -21,7 +21,7 @@ LEAGUE_SIZES = {"population": 24, "battles": 6, "squad": 24, "max_ticks": 2000}
 HELP = """\
 examples:
   %(prog)s --league --minutes 5 -j 2 --out runs/team
-      Evolve a team in a league for five minutes, and write runs/team/best.json.
+      Evolve a team in a league for 5 minutes, and write runs/team/best.json.
   %(prog)s --minutes 10 -j 2 --out runs/neat
       Evolve a team from untrained nets, by battles.
   %(prog)s --plan plan.json --out runs/plan

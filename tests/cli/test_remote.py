@@ -102,7 +102,8 @@ def test_a_gui_can_cancel_and_leave_but_names_no_file():
         gui.kill()
         gui.communicate()
         wait_until(lambda: not psutil.Process(engine.process.pid).children())
-        assert engine.finish() == (0, "")
+        status, said = engine.finish()  # the last request may or may not have reached the engine
+        assert status == 0 and all("a search was cut short" in line for line in said.splitlines())
 
 
 @pytest.mark.posix  # since the end is a SIGTERM

@@ -283,7 +283,11 @@ def against(game, opponent, steps, seat, /, **options):
 
 @pytest.mark.parametrize("name", ["miner", "default", "gravity"])
 def test_kores_compiled_opponents_are_its_bots(name):
-    state, bot = new_board(11, 2, {"episodeSteps": 140}), make_bot("kore", name)
+    plain = {"think_ms": 0} if name == "default" else None  # an opponent does not look ahead
+    state, bot = (
+        new_board(11, 2, {"episodeSteps": 140}),
+        make_bot("kore", name, model_options=plain),
+    )
     for orders, env in against("kore", name, 140, 1, steps=140):
         state.me = 0
         state.step([bot.choose(state, Turn()), orders])

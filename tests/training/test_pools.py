@@ -1,4 +1,5 @@
 import json
+import sys
 from collections import Counter
 
 import pytest
@@ -57,6 +58,33 @@ def test_kore_learns_against_built_in_bots_and_players_with_a_process(tmp_path, 
     flags = "--size", 11, "--steps", 40, "--iterations", 6, "--pool", rival
     done = tune(tmp_path, "kore", {"spawn_until": bad, "spawn_until_behind": bad}, *flags)
     assert json.loads((tmp_path / done.stdout.strip()).read_text())["settings"]["spawn_until"] > 2
+
+
+def test_scores_decide_when_both_perturbations_beat_a_player_with_a_process(tmp_path):
+    (tmp_path / "idle.py").write_text("class Idle:\n    def choose(self, state, turn): return ''")
+    flags = "--size", 16, "--iterations", 2, "--pool", "idle.py:Idle"
+    tune(tmp_path, "halite", {"full": {"value": 0.8, "step": 0.1}}, *flags)
+    assert json.loads((tmp_path / "run" / "params.json").read_text())["full"] != 0.8
+
+
+def test_iterations_lost_to_a_rival_that_crashes_are_reported(tmp_path):
+    (tmp_path / "bad.py").write_text("raise SystemExit(3)")
+    flags = "--steps", 10, "--iterations", 2, "--pool", f'"{sys.executable}" bad.py', "miner"
+    done = tune(tmp_path, "kore", {"spawn_until": 20}, *flags)
+    assert "1 of the iterations did not count" in done.stderr
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_kores_time_for_looking_ahead_stays_where_the_model_had_it(tmp_path, seats):
+    header = {"format": "entrant-model", "version": 1, "game": "kore", "kind": "planner"}
+    cases = {f"{seats}p": {"think_ms": 0}}
+    (tmp_path / "m.json").write_text(json.dumps(header | {"cases": cases}))
+    flags = "--model", "m.json", "--seats", seats, "--steps", 10, "--iterations", 1
+    assert "cannot be tuned" in tune(tmp_path, "kore", {"think_ms": 5}, *flags).stderr
+    model = json.loads(
+        (tmp_path / tune(tmp_path, "kore", {"raid": 1.0}, *flags).stdout.strip()).read_text()
+    )
+    assert (model["cases"][f"{seats}p"]["think_ms"], "think_ms" in model["settings"]) == (0, False)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from entrant.base.errors import InputError
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.kore.catalogue import make_builtin
 from entrant.bots.kore.look_ahead import WEALTH_OFFSET
@@ -11,11 +12,12 @@ from entrant.bots.kore.model_file import case_of, game_settings, make_planner
 from entrant.bots.kore.planner_bot import PlannerBot
 from entrant.bots.kore.settings import LOOK_AHEAD, SETTINGS_BY_KIND
 from entrant.bots.model import Model
+from entrant.bots.planner_model import Settings
 from entrant.engines.kore.boards import new_board
 from entrant.engines.kore.configuration import Configuration
 from entrant.engines.kore.game import Game
 from entrant.engines.kore.state import State
-from entrant.training.parameters import tunable
+from entrant.training.parameters import read_parameters, tunable
 from entrant.training.planner_tuning import Seat, margin_trial, rounded
 from entrant.training.spsa import TrialResult, TuningTarget, Values
 
@@ -32,6 +34,7 @@ def self_play(
 ) -> TuningTarget:
     """Make a target that tunes the model's ``settings`` in duels, or else the seats' case."""
     kind, start = model["kind"], game_settings(model, seats)
+    ranges = {name: each for name, each in SETTINGS_BY_KIND[kind].items() if name not in LOOK_AHEAD}
 
     def make_trial(
         number: int, setup: str, plus: Values, minus: Values
@@ -42,15 +45,22 @@ def self_play(
         )
 
     def model_with(values: Values) -> Model:
-        tuned, case = rounded(start | values), case_of(seats)
+        case = case_of(seats)
+        tuned = {name: value for name, value in rounded(start | values).items() if name in ranges}
         cases = {name: each for name, each in model["cases"].items() if name != case}
+        kept = _untuned(model["cases"].get(case, {}))
         if seats == 2:
-            return {**model, "settings": tuned, "cases": cases}
-        tuned = {name: value for name, value in tuned.items() if name not in LOOK_AHEAD}
-        return {**model, "cases": {**cases, case: tuned}}
+            cases |= {case: kept} if kept else {}
+            return {**model, "settings": tuned | _untuned(model["settings"]), "cases": cases}
+        return {**model, "cases": {**cases, case: tuned | kept}}
 
-    ranges = {name: each for name, each in SETTINGS_BY_KIND[kind].items() if name not in LOOK_AHEAD}
+    if params and (named := LOOK_AHEAD.keys() & read_parameters(params)):
+        raise InputError(f"{params}: {min(named)} cannot be tuned, since more is always stronger")
     return TuningTarget(tunable(start, ranges, params), make_trial, model_with)
+
+
+def _untuned(settings: Settings) -> Settings:
+    return {name: value for name, value in settings.items() if name in LOOK_AHEAD}
 
 
 def log_wealth(kind: str, seed: int, rules: Configuration, seats: Sequence[Seat]) -> list[float]:

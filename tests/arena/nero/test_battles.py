@@ -28,9 +28,7 @@ def match(folder, *arguments):
 @pytest.mark.parametrize("rules", [2011, 2015])
 def test_the_rules_follow_from_a_file_and_the_shipped_team_beats_it(tmp_path, rules):
     save_team(str(tmp_path / "fresh.txt.gz"), new_team(rules=rules))
-    done, records = match(
-        tmp_path, "default", tmp_path / "fresh.txt.gz", "--games", 2, "--max-ticks", 900
-    )
+    done, records = match(tmp_path, "default", tmp_path / "fresh.txt.gz", "--games", 2)
     ours, fresh = json.loads(done.stdout)["players"]
     assert (ours["wins"], fresh["name"], records[0]["rules"]) == (2, "fresh", rules)
     done = entrant("match", "nero", "random", tmp_path / "fresh.txt.gz", "--rules", 4026 - rules)
