@@ -220,7 +220,8 @@ def _tune(game: str, tuning: Tuning, options: Options, journal: Journal, warn: W
         def report(done: int, values: Values, result: TrialResult) -> None:
             status = " ".join(f"{name}={value:.4g}" for name, value in values.items())
             lines = [f"iteration {done}: {status}", *result.faults]
-            voids.extend([result.void] if result.void else [])
+            if result.void:
+                voids.append(result.void)
             display.step(done, status, lines, notable=bool(result.faults))
 
         try:

@@ -56,18 +56,17 @@ class League:
 
     def advance(self) -> Json:
         """Run a generation of the champion, and then one of its exploiter."""
-        config, random = self._config, Random(f"{self._config.seed}/{self.generation}")
+        random = Random(f"{self._config.seed}/{self.generation}")
         if not self.generation:
             self._hold_heats(random)
         opponents = self._draw_opponents(ROTA, random)
         boldness = max(COOLING**self.generation, LEAST_BOLDNESS)
-        variations = _variations(self.champion, config.population, boldness, random)
-        scores = self._play(variations, [opponent for _, opponent in opponents], random)
+        rivals = [opponent for _, opponent in opponents]
+        self.champion, scores = self._evolve(self.champion, boldness, rivals, random)
         for (key, _), column in zip(opponents, zip(*scores, strict=True), strict=True):
             earlier = self._scores.get(key, fmean(column))
             self._scores[key] = earlier + FORGETTING * (fmean(column) - earlier)
         fitnesses = [fmean(row) for row in scores]
-        self.champion = _offspring(variations, fitnesses)
         exploited = self._evolve_exploiter(random)
         self.generation += 1
         if self.generation % SEASON == 0:
@@ -81,10 +80,17 @@ class League:
         if self.generation % SEASON == 0:
             founders = list(FOUNDERS.values())
             self._exploiter = founders[self.generation // SEASON % len(founders)]
-        variations = _variations(self._exploiter, self._config.population, BOLDNESS, random)
-        fitnesses = [row[0] for row in self._play(variations, [self._squad(self.champion)], random)]
-        self._exploiter = _offspring(variations, fitnesses)
-        return fmean(fitnesses)
+        champion = self._squad(self.champion)
+        self._exploiter, scores = self._evolve(self._exploiter, BOLDNESS, [champion], random)
+        return fmean(row[0] for row in scores)
+
+    def _evolve(
+        self, team: Traits, boldness: float, opponents: Sequence[Opponent], random: Random
+    ) -> tuple[Traits, list[list[float]]]:
+        """Run a generation of a team. Return its offspring, and each variation's scores."""
+        variations = _variations(team, self._config.population, boldness, random)
+        scores = self._play(variations, opponents, random)
+        return _offspring(variations, [fmean(row) for row in scores]), scores
 
     def _groups(self) -> dict[str, Sequence[Opponent]]:
         return {
@@ -114,10 +120,7 @@ class League:
         teams = list(FOUNDERS.values())
         for _ in range(HEATS):
             opponents = [opponent for _, opponent in self._draw_opponents(POOL_ONLY, random)]
-            for number, team in enumerate(teams):
-                variations = _variations(team, self._config.population, BOLDNESS, random)
-                scores = self._play(variations, opponents, random)
-                teams[number] = _offspring(variations, [fmean(row) for row in scores])
+            teams = [self._evolve(team, BOLDNESS, opponents, random)[0] for team in teams]
         self._archive += teams
         self.best = self.champion = self._play_off(teams, POOL_ONLY, random)
 
