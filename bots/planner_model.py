@@ -24,16 +24,23 @@ _NOT_JSON = "expected a JSON model, found an ONNX net, which has no such form"
 
 
 def load_planner_model(
-    path: str, game: str, ranges: Mapping[str, Mapping[str, Setting]], cases: Iterable[str]
+    path: str,
+    game: str,
+    ranges: Mapping[str, Mapping[str, Setting]],
+    cases: Iterable[str],
+    own_keys: Iterable[str] = (),
 ) -> Model:
-    """Read a model, with its ``settings`` and ``cases`` as numbers. ``ranges`` is by its kind."""
+    """Read a model, with its ``settings`` and ``cases`` as numbers. ``ranges`` is by its kind.
+
+    The game itself checks what stands under ``own_keys``.
+    """
     if is_onnx(path):
         raise InputError(f"{path}: {_NOT_JSON}")
     text = read_own(path)
     with naming(path):
         model = parse_model(text, path)
         require_kind(model, game, list(ranges))
-        warn_of_unknown_keys(path, model, ("settings", "cases"))
+        warn_of_unknown_keys(path, model, ("settings", "cases", *own_keys))
         allowed, given = ranges[model["kind"]], section(model, "cases", cases)
         model["settings"] = checked_settings(section(model, "settings", allowed), allowed)
         model["cases"] = {
@@ -61,7 +68,9 @@ def planner_kind(
     """Make the catalogue's entry for a kind of planner, whose shipped model has its defaults."""
 
     def describe(file: ModelFile, options: Options) -> Facts:
-        return header_facts(file.content) | {k: file.content[k] for k in ("settings", "cases")}
+        facts = header_facts(file.content) | {k: file.content[k] for k in ("settings", "cases")}
+        nets = {case: bool(net) for case, net in file.content.get("nets", {}).items()}
+        return facts | {"nets": nets} if nets else facts
 
     def settings(file: ModelFile, bot: str) -> dict[str, Setting]:
         return with_defaults(ranges, settings_for(file.content, shipped(), []))

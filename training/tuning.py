@@ -35,7 +35,7 @@ _LATER_DEFAULT = "later_default"  # is in a journal's header unless the first re
 
 
 class TuningSpec(NamedTuple):
-    """Describes a tuning run. All fields but ``match`` and ``warn`` are named after their flags."""
+    """Describes a tuning run. The fields without a comment are named after their flags."""
 
     match: MatchSpec  # the game, its limits and its openings
     model: str | None = None
@@ -45,8 +45,9 @@ class TuningSpec(NamedTuple):
     option: Sequence[tuple[str, str]] | None = None
     env: Sequence[tuple[str, str]] | None = None
     folder: str | None = None
-    warn: Warn = warnings.warn
+    warn: Warn = warnings.warn  # is given each warning
     pool: Sequence[str] = ()
+    base: str | None = None  # the model that fills the gaps in ``model``, if not the shipped one
 
 
 TargetMaker = Callable[[TuningSpec], TuningTarget]
@@ -108,7 +109,8 @@ def run_tuning(
     if spec.player:
         target = _player_target(fitted, spec.player)
     else:
-        target = own_target(fitted._replace(model=spec.model or _first_model(match.game, journal)))
+        first = _first_model(match.game, journal)
+        target = own_target(fitted._replace(model=spec.model or first, base=first))
     setups = MATCH.of(match.game).setups(fitted.match)()
     seconds = math.inf if options.minutes is None else 60 * options.minutes
     tuning = Tuning(
@@ -188,7 +190,7 @@ def _pool(spec: TuningSpec) -> list[Player]:
 def _header(spec: TuningSpec, tuning: Tuning) -> dict[str, str]:
     """List what a resumed run must share. Journals store these names and each value's ``repr``."""
     settings = {"method": "tune", **spec._asdict(), "pool": list(spec.pool)}
-    del settings["match"], settings["warn"]
+    del settings["match"], settings["warn"], settings["base"]
     settings |= {name: getattr(spec.match, name) for name in _DECIDING_FIELDS}
     settings |= {**spec.match.game_options, "parameters": tuning.parameters, _LATER_DEFAULT: True}
     return {name: repr(value) for name, value in settings.items()}

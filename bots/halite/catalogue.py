@@ -47,5 +47,6 @@ CATALOGUE = Catalogue(
         "policy": "entrant.bots.halite.trained:KIND",
     },
     read=_read,
+    first_model=STYLE_MODELS["plain"],
 )
 make_builtin = CATALOGUE.make_builtin

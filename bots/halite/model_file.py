@@ -1,26 +1,38 @@
 """The shipped models, and the default bot's JSON format."""
 
+import math
 import os
+from array import array
 from functools import cache
+from typing import TypeAlias
 
+from entrant.base.errors import InputError, naming
 from entrant.bots.halite.settings import SETTINGS
-from entrant.bots.model import Model
+from entrant.bots.model import Model, section, unpack_tensor
 from entrant.bots.planner_model import Settings, load_planner_model, settings_for
 from entrant.engines.halite.maps import SIZES
+from entrant.engines.halite.planner import NET_SHAPES
+
+Net: TypeAlias = "array[float]"
 
 DEFAULT_MODEL = os.path.join(os.path.dirname(__file__), "models", "default.json")
 POLICY_MODEL = os.path.join(os.path.dirname(DEFAULT_MODEL), "policy.onnx")
 STYLE_MODELS = {
     name: os.path.join(os.path.dirname(DEFAULT_MODEL), f"{name}.json")
-    for name in ("peaceful", "ramming")
+    for name in ("plain", "peaceful", "ramming")
 }
 CASES = [
     f"{players}p{size}" for players in (1, 2, 4) for size in ("", *(f"-{side}" for side in SIZES))
 ]
+NET_CASES = ["4p"]  # with fewer players, the nets that were trained played worse than none
 
 
 def load_model(path: str) -> Model:
-    return load_planner_model(path, "halite", {"planner": SETTINGS}, CASES)
+    model = load_planner_model(path, "halite", {"planner": SETTINGS}, CASES, ["nets"])
+    with naming(path):
+        for case in section(model, "nets", NET_CASES):
+            _unpack_net(model["nets"], case)
+    return model
 
 
 @cache
@@ -37,6 +49,27 @@ def case_of(players: int, side: float | None = None) -> str:
     return case if side is None else f"{case}-{min(SIZES, key=lambda size: abs(size - side))}"
 
 
-def game_settings(model: Model, players: int, size: tuple[int, int]) -> Settings:
+def game_settings(
+    model: Model, players: int, size: tuple[int, int], base: Model | None = None
+) -> Settings:
+    """Return every setting. What the model leaves out comes from ``base``, or the shipped one."""
     cases = case_of(players), case_of(players, sum(size) / 2)
-    return settings_for(model, shipped_model(), cases)
+    return settings_for(model, base or shipped_model(), cases)
+
+
+def game_net(model: Model, players: int, base: Model | None = None) -> "Net | None":
+    """Return the values of the move net for this many players, or None if it plays without."""
+    nets = (base or shipped_model()).get("nets", {}) | model.get("nets", {})
+    return _unpack_net(nets, case_of(players))
+
+
+def _unpack_net(nets: Model, case: str) -> "Net | None":
+    if not (tensors := section(nets, case, NET_SHAPES)):
+        return None
+    values = array("f")
+    with naming(f"the net for {case}"):
+        for name, shape in NET_SHAPES.items():
+            values += unpack_tensor(tensors, name, "float32", shape)
+        if not math.isfinite(sum(values)):
+            raise InputError("it holds NaN or infinity")
+    return values

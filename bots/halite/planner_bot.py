@@ -1,7 +1,7 @@
 """The ``default`` bot."""
 
 from entrant.bots.games import ModelFile
-from entrant.bots.halite.model_file import STYLE_MODELS, game_settings, shipped_model
+from entrant.bots.halite.model_file import STYLE_MODELS, game_net, game_settings, shipped_model
 from entrant.bots.halite.settings import SETTINGS
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.model import Model
@@ -38,6 +38,7 @@ class PlannerBot:
             settings = game_settings(self._model, active, state.size) | self._overrides
             self._planner, self._active = self._planner or Planner(state, settings), active
             self._planner.adopt(settings)
+            self._planner.adopt_net(game_net(self._model, active))
         return self._planner
 
 

@@ -1,11 +1,14 @@
-# When to buy a ship, and where and when to build a dropoff.
+# What ships and rivals are worth, when to buy a ship, and where and when to build a dropoff.
 
 from entrant.engines.core.maths cimport expf
 from entrant.engines.halite.planner_state cimport (
     FUTURE_HOME, HALITE, HOME, OUR_CROWD, PROSPECT, SCRATCH, THEIR_CROWD, PlannerState,
 )
+from entrant.engines.halite.stakes cimport find_stakes
 from entrant.engines.halite.survey cimport blur
-from entrant.engines.halite.world cimport BUILD, NOBODY, Ship, World, building_price, distance
+from entrant.engines.halite.world cimport (
+    BUILD, MAX_PLAYERS, NOBODY, Ship, World, building_price, distance,
+)
 
 
 cdef extern from *:
@@ -33,6 +36,17 @@ cdef inline void value_ships(PlannerState* p) noexcept nogil:
     if p.theirs:
         wanted *= expf(p.s.spawn_behind * (p.ours - <float>p.theirs / max(p.rivals, 1)))
     p.wants_ship = p.ship_value > wanted * w.rules.ship_cost and p.turns_left > p.s.spawn_turns
+
+
+cdef inline void weigh_rivals(PlannerState* p) noexcept nogil:
+    cdef const World* w = p.w
+    cdef float wealth[<int>MAX_PLAYERS]
+    cdef int i
+    for i in range(w.seats):
+        wealth[i] = w.players[i].bank + w.players[i].ships * p.ship_value
+    for i in range(w.ship_count):
+        wealth[w.ships[i].owner] += w.ships[i].cargo
+    find_stakes(w, p.me, wealth, p.stakes)
 
 
 cdef inline int _best_site(PlannerState* p) noexcept nogil:

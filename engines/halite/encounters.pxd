@@ -1,6 +1,6 @@
 # Adds to each of our moves what it risks, wins and gives away among the rivals' ships.
 
-from entrant.engines.halite.planner_state cimport OURS_IN_REACH, PlannerState, collision_value
+from entrant.engines.halite.planner_state cimport PlannerState, collision_value
 from entrant.engines.halite.world cimport MOVES, NOBODY, Ship, World, can_move, distance, step_from
 
 
@@ -37,10 +37,11 @@ cdef inline void _weigh_gifts(const PlannerState* p, const Ship* ship, float* wo
         steps = distance(w, ship.cell, rival.cell)
         if rival.owner == p.me or not radius <= steps <= radius + 1:
             continue
-        if p.fields[<int>OURS_IN_REACH][rival.cell] - (steps == radius) != w.rules.company - 1:
+        if p.traces[i].company - (steps == radius) != w.rules.company - 1:
             continue
         gift = w.rules.bonus * w.halite[rival.cell] / w.rules.extract_ratio[1]
         gift = p.s.gift * p.rivalry * min(gift, <float>(w.rules.hold - rival.cargo))
+        gift *= p.stakes[rival.owner]
         for move in range(MOVES):
             if distance(w, step_from(w, ship.cell, move), rival.cell) <= radius:
                 worth[move] -= gift
@@ -52,9 +53,11 @@ cdef inline void weigh_encounters(PlannerState* p) noexcept nogil:
     cdef float* worth
     cdef int i, move, cell, owner
     for i in range(w.ship_count):
-        ship, worth = &w.ships[i], p.traces[i].worth
+        ship, worth = &w.ships[i], p.traces[i].encounters
         if ship.owner != p.me:
             continue
+        for move in range(MOVES):
+            worth[move] = 0
         if w.rules.inspiration:
             _weigh_gifts(p, ship, worth)
         for move in range(MOVES):
@@ -63,3 +66,4 @@ cdef inline void weigh_encounters(PlannerState* p) noexcept nogil:
             owner = w.structure[cell]
             if owner != NOBODY and owner != p.me and cell == w.players[owner].shipyard:
                 worth[move] -= ship.cargo + p.ship_value / 4  # a new ship may appear under it
+            p.traces[i].worth[move] += worth[move]

@@ -4,11 +4,18 @@ Each step is a ``.pxd`` of inline functions, so that the whole planner is one ex
 A ``.pxd`` cannot set a variable, so its constants are C literals, named in an ``extern`` block.
 """
 
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
 
+from entrant.engines.core.buffers cimport FLOAT32_ITEMS, items_of, view_of
 from entrant.engines.halite.assignment cimport close_assignment, open_assignment
-from entrant.engines.halite.economy cimport plan_dropoff, value_ships
+from entrant.engines.halite.economy cimport plan_dropoff, value_ships, weigh_rivals
 from entrant.engines.halite.encounters cimport weigh_encounters
+from entrant.engines.halite.move_features cimport MOVE_FEATURES, SHIP_FEATURES
+from entrant.engines.halite.move_net cimport (
+    FIRST_UNITS, SECOND_UNITS, Decision, MoveNet, correct_moves,
+)
 from entrant.engines.halite.orders cimport spell_orders
 from entrant.engines.halite.planner_state cimport (
     FIELDS, MAX_MINERS, MAX_TARGETS, PlannerState, Trace,
@@ -26,19 +33,33 @@ from entrant.engines.halite.world cimport BUILD, MOVES, NOBODY, World, step_from
 
 from entrant.base.errors import InputError
 
+# The move net's tensors, in the order of their values in the array that a planner takes.
+NET_SHAPES = {
+    "ship": (SHIP_FEATURES, FIRST_UNITS),
+    "move": (MOVE_FEATURES, FIRST_UNITS),
+    "first_bias": (FIRST_UNITS,),
+    "second": (FIRST_UNITS, SECOND_UNITS),
+    "second_bias": (SECOND_UNITS,),
+    "output": (SECOND_UNITS,),
+}
 
-cdef void _plan(PlannerState* p, MoveResolver* resolver) noexcept nogil:
-    cdef const World* w = p.w
-    cdef int i
-    cdef float spawn_worth
+
+cdef void _rate_orders(PlannerState* p) noexcept nogil:
     follow_ships(p)
     survey(p)
     value_ships(p)
+    weigh_rivals(p)
     predict_moves(p)
     plan_dropoff(p)
     send_miners(p)
     send_home(p)
     weigh_encounters(p)
+
+
+cdef void _settle_orders(PlannerState* p, MoveResolver* resolver) noexcept nogil:
+    cdef const World* w = p.w
+    cdef int i
+    cdef float spawn_worth
     spawn_worth = 1 + p.s.spawn_right * p.turn_value if p.wants_ship and p.can_buy else 0
     resolve_moves(
         resolver, w, p.me, p.traces[0].worth, sizeof(Trace), spawn_worth, 2 * p.recall + 2
@@ -51,14 +72,19 @@ cdef void _plan(PlannerState* p, MoveResolver* resolver) noexcept nogil:
 cdef class Planner(Strategy):
     cdef PlannerState planning
     cdef MoveResolver resolver
+    cdef MoveNet net
+    cdef bint has_net
+    cdef Decision* decisions  # only during ``explore``
+    cdef uint64_t random
     cdef tuple game
     cdef bint busy
 
-    def __cinit__(self, State state not None, settings):
+    def __cinit__(self, State state not None, settings, net=None):
         cdef PlannerState* p = &self.planning
         cdef int cells = state.world.cells, miners = min(cells, <int>MAX_MINERS), i
         self.game = state.size, state.world.seats
         read_settings(&p.s, settings)
+        self.adopt_net(net)
         p.me, p.site = state.seat, NOBODY
         p.first_halite = state.world.halite_left
         p.turn_value = 1 + p.first_halite / max(cells, 1) / 8
@@ -88,16 +114,22 @@ cdef class Planner(Strategy):
 
     cdef const unsigned char* give_orders(self, const World* w, bint* spawn) noexcept nogil:
         self.planning.w = w
-        _plan(&self.planning, &self.resolver)
+        self._plan()
         spawn[0] = self.resolver.spawn
         return self.resolver.orders
+
+    cdef void _plan(self) noexcept nogil:
+        _rate_orders(&self.planning)
+        if self.has_net:
+            correct_moves(&self.planning, &self.net, self.decisions, &self.random)
+        _settle_orders(&self.planning, &self.resolver)
 
     def plan(self, State state not None):
         if (state.size, state.world.seats) != self.game or self.busy:
             raise InputError("a Planner serves one game, one turn at a time")
         self.busy, self.planning.w = True, &state.world
         with nogil:
-            _plan(&self.planning, &self.resolver)
+            self._plan()
         self.busy = False
         return spell_orders(
             &state.world, self.planning.me, self.resolver.orders, self.resolver.spawn
@@ -107,6 +139,33 @@ cdef class Planner(Strategy):
         cdef Settings adopted = self.planning.s
         read_settings(&adopted, settings)
         self.planning.s = adopted
+
+    def adopt_net(self, net):
+        """Take the move net's float32 values, as ``NET_SHAPES`` lists them, or None for no net."""
+        if net is not None:
+            view = view_of(net, FLOAT32_ITEMS, 1)
+            if view.nbytes != sizeof(MoveNet):
+                raise InputError(f"a move net has {sizeof(MoveNet) // sizeof(float)} values")
+            memcpy(&self.net, items_of(view), sizeof(MoveNet))
+        self.has_net = net is not None
+
+    def explore(self, State state not None, uint64_t seed):
+        """Plan with moves that are drawn at random. Return the orders, and each ship's decision.
+
+        A decision is a row of float32 values, laid out as ``Decision`` in move_net.pxd.
+        """
+        if not self.has_net or self.busy:
+            raise InputError("exploring needs a move net, and one turn at a time")
+        cdef int ships = state.world.players[self.planning.me].ships
+        self.decisions, self.random = <Decision*>calloc(ships + 1, sizeof(Decision)), seed
+        try:
+            if not self.decisions:
+                raise MemoryError
+            orders = self.plan(state)
+            return orders, (<char*>self.decisions)[:ships * sizeof(Decision)]
+        finally:
+            free(self.decisions)
+            self.decisions = NULL
 
     def habits(self, int player):
         return self.planning.habits[player % self.game[1]].weights

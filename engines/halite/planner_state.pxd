@@ -29,6 +29,9 @@ cdef enum:
     HOME  # steps to the nearest structure
     FUTURE_HOME  # counting the planned one
     ROUTE  # the cost of bringing a cargo home
+    RICH_REGION  # these three are smoothed over a whole trip's reach
+    OUR_REGION
+    THEIR_REGION
     SCRATCH
     TURNED
     FIELDS
@@ -40,11 +43,15 @@ cdef struct Trace:
     int cell
     int last_move
     int destination  # of our own ship
+    int target  # of our own ship: where it will mine, or else its cell
+    int company  # of a rival: the ships that count toward its inspiration
     bint returning
     bint predicted
     float chance[<int>MOVES]  # of a rival's moves
     float features[<int>MOVES][<int>HABITS]
     float worth[<int>MOVES + 1]  # of our own ship's orders
+    float encounters[<int>MOVES]  # the part of those worths that is due to rivals
+    float corrected[<int>MOVES]  # those worths after the move net
 
 
 cdef struct Habits:
@@ -66,6 +73,7 @@ cdef struct PlannerState:
     bint wants_ship
     bint can_buy
     float rivalry  # what a rival's loss is worth to us
+    float stakes[<int>MAX_PLAYERS]  # a factor on that for each rival
     float turn_value  # what one ship makes in one turn
     float ship_value
     float inspired_share
@@ -123,5 +131,5 @@ cdef inline float collision_value(
     return (
         spill * (share - (1 - share) * p.rivalry)
         - (ours.cargo + p.ship_value * p.s.own_ship)
-        + p.rivalry * (theirs.cargo + p.ship_value)
+        + p.rivalry * p.stakes[theirs.owner] * (theirs.cargo + p.ship_value)
     )

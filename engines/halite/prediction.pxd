@@ -9,7 +9,8 @@ from entrant.engines.halite.planner_state cimport (
     HABITS, HALITE, OURS_IN_REACH, Habits, PlannerState, Trace, clamp, control,
 )
 from entrant.engines.halite.world cimport (
-    MAX_PLAYERS, MOVES, NOBODY, STAY, Ship, World, can_move, distance, find_ship, haul, step_from,
+    MAX_PLAYERS, MOVES, NOBODY, STAY, Ship, World, can_move, company_of, distance, find_ship, haul,
+    step_from,
 )
 
 
@@ -104,7 +105,7 @@ cdef inline void follow_ships(PlannerState* p) noexcept nogil:
     for i in range(w.ship_count):
         trace = &p.traces[i]
         trace.id, trace.owner, trace.cell = w.ships[i].id, w.ships[i].owner, w.ships[i].cell
-        trace.last_move, trace.destination = NOBODY, trace.cell
+        trace.last_move, trace.destination, trace.target = NOBODY, trace.cell, trace.cell
         trace.returning = trace.predicted = False
     for i in range(p.trace_count):
         old = &p.old_traces[i]
@@ -128,8 +129,10 @@ cdef inline int _steps_home(const World* w, int owner, int cell) noexcept nogil:
     return steps
 
 
-cdef inline float _lure(const PlannerState* p, int cell) noexcept nogil:
-    cdef bint inspired = p.fields[<int>OURS_IN_REACH][cell] >= p.w.rules.company
+cdef inline float _lure(const PlannerState* p, const Trace* trace, int cell) noexcept nogil:
+    """How well a cell would pay a rival. Third players count as they do where it is now."""
+    cdef const float* ours = p.fields[<int>OURS_IN_REACH]
+    cdef bint inspired = trace.company + ours[cell] - ours[trace.cell] >= p.w.rules.company
     return logf(p.fields[<int>HALITE][cell] * (1 + p.w.rules.bonus * inspired) + LURE_FLOOR)
 
 
@@ -162,7 +165,8 @@ cdef inline void _describe_contact(
 cdef inline void _describe(const PlannerState* p, const Ship* ship, Trace* trace) noexcept nogil:
     cdef const World* w = p.w
     cdef int home = _steps_home(w, ship.owner, ship.cell), move, cell
-    cdef float load = <float>ship.cargo / w.rules.hold, here = _lure(p, ship.cell), best = 0, lure
+    cdef float load = <float>ship.cargo / w.rules.hold, best = 0, lure
+    cdef float here = _lure(p, trace, ship.cell)
     cdef bint laden = load > LADEN or p.turns_left < home + RECALL_TURNS
     cdef float* f
     if trace.last_move > STAY and load > LADEN_IF_HOMING:
@@ -171,7 +175,7 @@ cdef inline void _describe(const PlannerState* p, const Ship* ship, Trace* trace
     memset(trace.features, 0, sizeof(trace.features))
     for move in range(1, MOVES):
         f, cell = trace.features[move], step_from(w, ship.cell, move)
-        lure = _lure(p, cell)
+        lure = _lure(p, trace, cell)
         best = max(best, lure)
         if _steps_home(w, ship.owner, cell) < home:
             f[<int>HOMES_LADEN], f[<int>HOMES_BY_CARGO] = laden, load
@@ -200,6 +204,7 @@ cdef inline void predict_moves(PlannerState* p) noexcept nogil:
         ship, trace = &w.ships[i], &p.traces[i]
         if ship.owner == p.me:
             continue
+        trace.company = company_of(w, ship)
         for move in range(MOVES):
             trace.chance[move] = move == STAY
         if not can_move(w, ship) or (

@@ -230,7 +230,8 @@ cdef inline void send_miners(PlannerState* p) noexcept nogil:
     for row in range(a.rows):
         ship, cell = &w.ships[p.miners[row]], a.bids[a.won[row]].column
         _rate_moves(p, row, ship, p.traces[p.miners[row]].worth)
-        pace += p.fields[<int>PACE][cell if cell < w.cells else ship.cell]
+        p.traces[p.miners[row]].target = cell = cell if cell < w.cells else ship.cell
+        pace += p.fields[<int>PACE][cell]
     if a.rows:
         p.turn_value = (
             TURN_VALUE_MEMORY * p.turn_value + (1 - TURN_VALUE_MEMORY) * p.s.wage * pace / a.rows

@@ -175,6 +175,18 @@ cdef inline int64_t haul(const World* w, const Ship* ship) noexcept nogil:
     return min(amount, w.rules.hold - ship.cargo)
 
 
+cdef inline int company_of(const World* w, const Ship* ship) noexcept nogil:
+    """How many ships of other players are within its radius of inspiration."""
+    cdef int i, company = 0
+    cdef const Ship* other
+    for i in range(w.ship_count):
+        other = &w.ships[i]
+        company += (other.owner != ship.owner) & (
+            gap(ship.x, other.x, w.width) + gap(ship.y, other.y, w.height) <= w.rules.radius
+        )
+    return company
+
+
 cdef inline int64_t building_price(const World* w, const Ship* ship) noexcept nogil:
     """What the bank must hold for it to become a dropoff."""
     return max(w.rules.dropoff_cost - ship.cargo - w.halite[ship.cell], 0)

@@ -5,7 +5,7 @@ from functools import partial
 
 from entrant.arena.halite.setups import Setup, parse_setup
 from entrant.bots.halite.catalogue import make_builtin
-from entrant.bots.halite.model_file import case_of, game_settings
+from entrant.bots.halite.model_file import Net, case_of, game_net, game_settings
 from entrant.bots.halite.settings import SETTINGS
 from entrant.bots.interface import BotConfig, Turn
 from entrant.bots.model import Model
@@ -24,18 +24,27 @@ MIDDLE_SIZE = (48, 48)
 
 
 def self_play(
-    model: Model, seats: int, size: Point | None, params: str | None, pool: Sequence[BotConfig] = ()
+    model: Model,
+    seats: int,
+    size: Point | None,
+    params: str | None,
+    pool: Sequence[BotConfig] = (),
+    base: Model | None = None,
 ) -> TuningTarget:
-    """Make a target that tunes the model's case for these seats, and for this size if given."""
+    """Make a target that tunes the model's case for these seats, and for this size if given.
+
+    What the model leaves out comes from ``base``, or else from the shipped model.
+    """
     case = case_of(seats, sum(size) / 2 if size else None)
     bare = model if size else {**model, "cases": {case: model["cases"].get(case, {})}}
-    start = game_settings(bare, seats, size or MIDDLE_SIZE)
+    start = game_settings(bare, seats, size or MIDDLE_SIZE, base)
+    net = game_net(model, seats, base)
 
     def make_trial(
         number: int, setup: str, plus: Values, minus: Values
     ) -> Callable[[], TrialResult]:
         play, clear = (
-            partial(score_shares, parse_setup(setup)),
+            partial(score_shares, parse_setup(setup), net=net),
             CLEAR_MARGIN if seats > 1 else SOLO_CLEAR_MARGIN,
         )
         return partial(
@@ -49,18 +58,18 @@ def self_play(
     return TuningTarget(tunable(start, SETTINGS, params), make_trial, model_with)
 
 
-def score_shares(setup: Setup, seats: Sequence[Seat]) -> list[float]:
+def score_shares(setup: Setup, seats: Sequence[Seat], net: "Net | None" = None) -> list[float]:
     """Play a game. Return each seat's score over its share of the halite, or -1 if it is out."""
     state = new_game(setup.seed, len(seats), setup.size)
     share = max(state.halite_left / len(seats), 1)
-    players = [_player(state, seat) for state.me, seat in enumerate(seats)]
+    players = [_player(state, seat, net) for state.me, seat in enumerate(seats)]
     while not state.over:
         state.step([player(state) for state.me, player in enumerate(players)])
     return [p.score / share if p.last_turn_alive == state.turn else -1 for p in state.players()]
 
 
-def _player(state: State, seat: Seat) -> Callable[[State], str]:
+def _player(state: State, seat: Seat, net: "Net | None") -> Callable[[State], str]:
     if not isinstance(seat, BotConfig):
-        return Planner(state, seat).plan
+        return Planner(state, seat, net).plan
     bot = make_builtin(seat)
     return lambda state: bot.choose(state, Turn())

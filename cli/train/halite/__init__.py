@@ -8,6 +8,7 @@ from entrant.base.errors import InputError
 from entrant.bots.halite.model_file import DEFAULT_MODEL, load_model
 from entrant.cli.train import Training
 from entrant.cli.train.halite.imitation import add_imitation
+from entrant.cli.train.halite.reinforce import add_reinforce
 from entrant.cli.train.tune import add_tune
 from entrant.training.halite import tune
 from entrant.training.spsa import TuningTarget
@@ -15,7 +16,9 @@ from entrant.training.tuning import TuningSpec, planner_target
 
 
 def _add_methods(parser: ArgumentParser) -> None:
-    add_imitation(add_tune(parser, _self_play))
+    add_method = add_tune(parser, _self_play)
+    add_reinforce(add_method)
+    add_imitation(add_method)
 
 
 def _self_play(spec: TuningSpec) -> TuningTarget:
@@ -24,8 +27,9 @@ def _self_play(spec: TuningSpec) -> TuningTarget:
     if TURN_LIMIT.of(given) or CONSTANTS.of(given):
         raise InputError("a model is tuned under the contest's own constants and turn limits")
     model = load_model(spec.model or DEFAULT_MODEL)
+    base = load_model(spec.base) if spec.base else None
     return planner_target(
-        spec, partial(tune.self_play, model, match.seats, SIZE.of(given), spec.params)
+        spec, partial(tune.self_play, model, match.seats, SIZE.of(given), spec.params, base=base)
     )
 
 

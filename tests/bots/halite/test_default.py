@@ -5,12 +5,21 @@ from halite_games import play, position, short_game
 
 from entrant.base.errors import InputError
 from entrant.bots.halite.catalogue import make_builtin
-from entrant.bots.halite.model_file import game_settings, load_model, shipped_model
+from entrant.bots.halite.model_file import (
+    STYLE_MODELS,
+    game_net,
+    game_settings,
+    load_model,
+    shipped_model,
+)
 from entrant.bots.halite.settings import SETTINGS
 from entrant.bots.interface import BotConfig, Turn
-from entrant.bots.model import new_model
+from entrant.bots.model import new_model, pack_tensor
 from entrant.engines.halite.planner import Planner
 from entrant.engines.halite.start import new_game
+
+NET = shipped_model()["nets"]["4p"]
+WILD = pack_tensor([float("nan")] * 16, "float32", [16])
 
 
 def orders(state):
@@ -88,6 +97,28 @@ def test_a_models_cases_override_its_settings_and_the_rest_is_shipped(tmp_path):
     assert game_settings(model, 1, (8, 8)).keys() == SETTINGS.keys()
 
 
+def test_a_model_has_the_shipped_net_unless_it_has_its_own_or_none():
+    shipped, silent = game_net(shipped_model(), 4), pack_tensor([0] * 16, "float32", [16])
+    assert [game_net({}, players) for players in (1, 2, 3, 4)] == [None, None, shipped, shipped]
+    assert game_net({"nets": {"4p": {}}}, 4) is None
+    assert list(game_net({"nets": {"4p": NET | {"output": silent}}}, 4)[-16:]) == [0] * 16
+    with pytest.raises(InputError, match="a move net has"):
+        Planner(position(), game_settings(shipped_model(), 2, (16, 16)), shipped[1:])
+
+
+@pytest.mark.parametrize(("bystanders", "withholds"), [(0, False), (1, True), (2, False)])
+def test_it_counts_third_players_toward_a_rivals_inspiration(bystanders, withholds):
+    ships = [(0, 4, 8, 100), (1, 8, 8, 0), *((2, 12 - n, 8 + n, 0) for n in range(bystanders))]
+    state = position(ships, [(8, 8, 1000), (4, 8, 300)], banks=[0] * 4, sea=100, turn=100)
+    settings = game_settings(load_model(STYLE_MODELS["plain"]), 4, state.size) | {
+        "gift": 2,
+        "hunt": 0,
+    }
+    generous = Planner(state, settings | {"gift": 0}).plan(state)
+    assert generous in ("", "m 0 e")  # either leaves it within the rival's radius
+    assert (Planner(state, settings).plan(state) != generous) == withholds
+
+
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
@@ -96,6 +127,11 @@ def test_a_models_cases_override_its_settings_and_the_rest_is_shipped(tmp_path):
         ({"settings": {"full": True}}, "full is a number"),
         ({"cases": {"3p": {}}}, "'3p'"),
         ({"cases": {"2p": []}}, "must be a JSON object"),
+        ({"nets": {"4p-32": {}}}, "'4p-32'"),
+        ({"nets": {"4p": None}}, "must be a JSON object"),
+        ({"nets": {"4p": NET | {"third": {}}}}, "'third'"),
+        ({"nets": {"4p": NET | {"move": NET["ship"]}}}, "the net for 4p: tensor move: expected"),
+        ({"nets": {"4p": NET | {"output": WILD}}}, "the net for 4p: it holds NaN"),
     ],
 )
 def test_a_bad_model_is_refused(tmp_path, fields, cause):

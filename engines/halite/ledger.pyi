@@ -1,0 +1,9 @@
+from typing_extensions import disjoint_base
+
+from entrant.engines.halite.state import State
+
+@disjoint_base
+class Ledger:
+    def __new__(cls, state: State) -> Ledger: ...
+    def note(self) -> None: ...
+    def credits(self, player: int) -> bytes: ...
