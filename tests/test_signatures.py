@@ -16,7 +16,7 @@ SHORT_SEARCHES = {
     "hive --nodes 20000 --perft-depth 2": 2169241351,
     "gomoku --nodes 20000": 1250211213,
 }
-SIGNATURES = {"halite": 3128460851, "kore": 3607562089, "nero": 1242274887}
+SIGNATURES = {"halite": 2323014383, "kore": 3607562089, "nero": 1242274887}
 WHOLE_SEARCHES = {"hive": 2975651656, "gomoku": 3469669931}
 
 

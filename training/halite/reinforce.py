@@ -4,7 +4,8 @@ import zlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
-from operator import call
+from operator import call, index
+from pathlib import Path
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -12,16 +13,24 @@ from typing import NamedTuple
 import numpy as np
 
 from entrant.arena.halite.setups import deal, parse_setup
+from entrant.base.errors import reading
 from entrant.bots.halite.model_file import case_of, game_net, game_settings
 from entrant.bots.interface import BotConfig
 from entrant.bots.model import Model, model_text, pack_tensor, save_model
 from entrant.engines.halite.maps import Point, default_size
 from entrant.engines.halite.planner import NET_SHAPES
 from entrant.training.halite.actor_critic import Lesson, lesson_from
-from entrant.training.halite.move_net import CRITIC_SHAPES, Floats, new_net, tensors_of
+from entrant.training.halite.move_net import (
+    CRITIC_SHAPES,
+    MOVE_FEATURES,
+    SHIP_FEATURES,
+    Floats,
+    new_net,
+    tensors_of,
+)
 from entrant.training.halite.practice import Practice
 from entrant.training.halite.whitening import adam_step, transformed, whitening
-from entrant.training.run import Chart, Options, open_run
+from entrant.training.run import Chart, Options, Run, open_run
 
 SEATS = 4
 CRITIC_RATE = 0.006
@@ -49,12 +58,8 @@ class Course(NamedTuple):
 
 def reinforce(options: Options, course: Course) -> str:
     """Run or resume, and return the path of the model with the new net."""
-    terms = course._asdict() | {"model": zlib.crc32(model_text(course.model).encode())}
-    terms["pool"] = [(bot.bot, bot.model) for bot in course.pool]
-    del terms["games"]
-    with open_run(options, "halite reinforce", terms, _CHART) as run:
-        arrays = run.load_arrays() or _first_arrays(course, options.seed)
-        done = run.state.get("games", 0)
+    with open_run(options, "halite reinforce", _terms(course), _CHART) as run:
+        done, arrays = _resumed(run, _first_arrays(course, options.seed))
         recent: list[dict[str, float]] = []
         tasks = _tasks(course, options.seed, done, arrays)
         lessons = run.pool.as_finished(call, tasks, ahead=options.jobs > 1)
@@ -72,11 +77,36 @@ def reinforce(options: Options, course: Course) -> str:
     return str(options.out / "model.json")
 
 
+def _terms(course: Course) -> dict[str, object]:
+    """List what a resumed run must share."""
+    files = [Path(bot.model).read_bytes() for bot in course.pool if bot.model]
+    return {
+        "size": course.size,
+        "rate": course.rate,
+        "pool": [bot.bot for bot in course.pool],
+        "the model's checksum": zlib.crc32(model_text(course.model).encode()),
+        "the checksum of the pool's models": zlib.crc32(b"".join(files)),
+    }
+
+
+def _resumed(run: Run, first: dict[str, Floats]) -> tuple[int, dict[str, Floats]]:
+    """Return the number of games played and the arrays, as the checkpoint has them."""
+    if not run.checkpoint.exists():
+        return 0, first
+    arrays = run.load_arrays()
+    with reading(str(run.checkpoint)):
+        done = index(run.state["games"])
+        if done < 0 or any(arrays[name].shape != each.shape for name, each in first.items()):
+            raise ValueError
+    return done, arrays
+
+
 def _first_arrays(course: Course, seed: int) -> dict[str, Floats]:
     random = np.random.default_rng(Random(seed).getrandbits(64))
     arrays = {name: new_net(shapes, random) for name, shapes in _SHAPES.items()}
     if (net := game_net(course.model, SEATS)) is not None:
         arrays["net"] = np.array(net, "f4")
+    arrays["moments"] = np.zeros((SHIP_FEATURES + MOVE_FEATURES + 1,) * 2, "f4")
     return arrays | {f"{name}_adam": np.zeros((3, len(arrays[name])), "f4") for name in _SHAPES}
 
 
@@ -98,8 +128,7 @@ def _tasks(
 
 def _learn(arrays: dict[str, Floats], lesson: Lesson, number: int, course: Course) -> None:
     """Take a step. The nets' arrays are replaced, not changed, since waiting games hold them."""
-    moments = arrays.get("moments", lesson.moments)
-    arrays["moments"] = moments + (lesson.moments - moments) / min(number, MOMENTS_MEMORY)
+    arrays["moments"] += (lesson.moments - arrays["moments"]) / min(number, MOMENTS_MEMORY)
     fading = min(1, LAST_RATE + 2 * (1 - number / course.games))
     for name, gradient, rate, age in (
         ("net", lesson.net, course.rate, number - min(HEAD_START, course.games // 5)),

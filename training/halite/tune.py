@@ -53,7 +53,12 @@ def self_play(
 
     def model_with(values: Values) -> Model:
         kept = {name: each for name, each in model["cases"].items() if not name.startswith(case)}
-        return {**model, "cases": dict(sorted({**kept, case: rounded(start | values)}.items()))}
+        nets = {"nets": base["nets"] | model.get("nets", {})} if base else {}
+        return {
+            **model,
+            **nets,
+            "cases": dict(sorted({**kept, case: rounded(start | values)}.items())),
+        }
 
     return TuningTarget(tunable(start, SETTINGS, params), make_trial, model_with)
 

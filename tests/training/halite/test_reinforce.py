@@ -87,7 +87,7 @@ def test_a_new_net_changes_no_move():
 def test_a_net_learns_to_make_up_for_a_bad_setting(tmp_path):
     bad = {"settings": {"long_axis": 2, "rough_water": 3, "linger": 0.6}, "nets": {"4p": {}}}
     (tmp_path / "bad.json").write_text(json.dumps(new_model("halite", "planner", "a test", **bad)))
-    flags = "--model", tmp_path / "bad.json", "--size", 16, "--games", 80, "--rate", 0.01
+    flags = "--model", tmp_path / "bad.json", "--size", 16, "--games", 50, "--rate", 0.01
     learnt = entrant(*REINFORCE, *flags, "--out", tmp_path / "run").stdout.strip()
     model, banks = load_model(learnt), np.zeros(4)
     settings, nets = game_settings(model, 4, (16, 16)), [game_net(model, 4), None] * 2
@@ -97,7 +97,6 @@ def test_a_net_learns_to_make_up_for_a_bad_setting(tmp_path):
         while not state.over:
             state.step([planner.plan(state) for state.me, planner in enumerate(planners)])
         banks += [player.score for player in state.players()]
-    print(banks)
     assert min(banks[::2]) > 1.1 * max(banks[1::2])
 
 
@@ -110,6 +109,27 @@ def test_a_stopped_run_ends_as_a_whole_one_and_changes_only_the_net(tmp_path):
         assert load_model(entrant(*flags, tmp_path / "cut").stdout.strip()) == whole
     assert [key for key in whole if whole[key] != shipped_model()[key]] == ["nets"]
     assert "rate was" in entrant(*flags, tmp_path / "cut", "--rate", 0.1).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "cause"),
+    [
+        ("run/checkpoint.json", {"state": {"games": "1"}}, "a field has the wrong form"),
+        ("run/checkpoint.json", {"state": {"games": -1}}, "a field has the wrong form"),
+        ("run/checkpoint.json", {"arrays": 0}, "checkpoint.json"),
+        ("own.json", {"settings": {"full": 0.7}}, "the model's checksum was"),
+        ("rival.json", {"settings": {"full": 0.7}}, "the checksum of the pool's models was"),
+    ],
+)
+def test_a_run_does_not_resume_on_changed_files(tmp_path, name, change, cause):
+    for model in "own.json", "rival.json":
+        (tmp_path / model).write_text(json.dumps(new_model("halite", "planner", "a test")))
+    flags = *REINFORCE, "--size", 8, "--model", "own.json", "--pool", "rival.json", "--out", "run"
+    entrant(*flags, "--games", 1, cwd=tmp_path)
+    (tmp_path / name).write_text(json.dumps(json.loads((tmp_path / name).read_text()) | change))
+    done = entrant(*flags, "--games", 2, cwd=tmp_path)
+    assert done.returncode == 2
+    assert cause in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,13 @@ import pytest
 from in_process import entrant
 from tuning_runs import steadiness
 
-from entrant.bots.halite.model_file import STYLE_MODELS, game_settings, load_model, shipped_model
+from entrant.bots.halite.model_file import (
+    STYLE_MODELS,
+    game_net,
+    game_settings,
+    load_model,
+    shipped_model,
+)
 from entrant.bots.model import new_model
 
 
@@ -38,3 +44,4 @@ def test_a_run_of_the_first_release_keeps_to_that_releases_settings(tmp_path, ow
     (tmp_path / "run" / "journal.jsonl").write_text(json.dumps(released) + "\n" + "".join(entries))
     done = entrant(*flags, "--iterations", 2, cwd=tmp_path)
     assert (done.returncode, done.stderr[:12]) == (0, "iteration 2:")
+    assert game_net(load_model(str(tmp_path / "run" / "model.json")), 4) is None
