@@ -27,7 +27,7 @@ players, by reinforcement learning. Confirm the result with a match."""
 
 def add_reinforce(add_method: Callable[..., ArgumentParser]) -> None:
     parser = add_method(
-        "reinforce", help="train the default bot's move net by self-play", description=_HELP
+        "reinforce", help="train the move net for four players by self-play", description=_HELP
     )
     add, number = parser.add_argument, partial(add_number, parser)
     add(
