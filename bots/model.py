@@ -33,6 +33,12 @@ def new_model(game: str, kind: str, origin: str, **fields: object) -> Model:
     return {**header, "origin": origin, **fields}
 
 
+def credited(model: Model, part: str, command: str) -> Model:
+    """Return the model with an origin that names the command which made a part of it."""
+    origin = str(model.get("origin"))
+    return model if command in origin else model | {"origin": f"{origin}; {part} by {command}"}
+
+
 def parse_model(text: str, path: str = "the model") -> Model:
     """Check the header only; each kind checks its own fields. ``path`` is for warnings."""
     if not text.lstrip():

@@ -68,9 +68,7 @@ def planner_kind(
     """Make the catalogue's entry for a kind of planner, whose shipped model has its defaults."""
 
     def describe(file: ModelFile, options: Options) -> Facts:
-        facts = header_facts(file.content) | {k: file.content[k] for k in ("settings", "cases")}
-        nets = {case: bool(net) for case, net in file.content.get("nets", {}).items()}
-        return facts | {"nets": nets} if nets else facts
+        return header_facts(file.content) | {k: file.content[k] for k in ("settings", "cases")}
 
     def settings(file: ModelFile, bot: str) -> dict[str, Setting]:
         return with_defaults(ranges, settings_for(file.content, shipped(), []))

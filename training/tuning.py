@@ -19,7 +19,7 @@ from entrant.base.errors import InputError
 from entrant.base.files import write_atomically
 from entrant.bots.games import CATALOGUE, catalogue, make_bot
 from entrant.bots.interface import BotConfig
-from entrant.bots.model import Model, save_model
+from entrant.bots.model import Model, credited, save_model
 from entrant.bots.settings import values_of
 from entrant.protocol.host.handler import Warn
 from entrant.training import spsa
@@ -122,9 +122,7 @@ def run_tuning(
     write_atomically(folder / "params.json", json.dumps(values, indent=1) + "\n")
     if target.model_with is None:
         return folder / "params.json"
-    model, credit = target.model_with(values), f"entrant train {match.game} tune"
-    if credit not in str(model.get("origin")):
-        model["origin"] = f"{model.get('origin')}; settings by {credit}"
+    model = credited(target.model_with(values), "settings", f"entrant train {match.game} tune")
     save_model(folder / "model.json", model)
     return folder / "model.json"
 

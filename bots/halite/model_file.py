@@ -57,10 +57,9 @@ def game_settings(
     return settings_for(model, base or shipped_model(), cases)
 
 
-def game_net(model: Model, players: int, base: Model | None = None) -> "Net | None":
+def game_net(model: Model, players: int) -> "Net | None":
     """Return the values of the move net for this many players, or None if it plays without."""
-    nets = (base or shipped_model()).get("nets", {}) | model.get("nets", {})
-    return _unpack_net(nets, case_of(players))
+    return _unpack_net(shipped_model()["nets"] | model.get("nets", {}), case_of(players))
 
 
 def _unpack_net(nets: Model, case: str) -> "Net | None":

@@ -1,6 +1,6 @@
 """The ``default`` bot."""
 
-from entrant.bots.games import ModelFile
+from entrant.bots.games import Facts, ModelFile, Options
 from entrant.bots.halite.model_file import STYLE_MODELS, game_net, game_settings, shipped_model
 from entrant.bots.halite.settings import SETTINGS
 from entrant.bots.interface import BotConfig, Turn
@@ -46,4 +46,10 @@ def _bot(file: ModelFile, config: BotConfig) -> PlannerBot:
     return PlannerBot(file.content, checked_settings(config.model_options, SETTINGS))
 
 
-KIND = planner_kind(dict.fromkeys(("default", *STYLE_MODELS), _bot), SETTINGS, shipped_model)
+def _describe(file: ModelFile, options: Options) -> Facts:
+    nets = {case: bool(net) for case, net in file.content.get("nets", {}).items()}
+    return _PLANNER.describe(file, options) | ({"nets": nets} if nets else {})
+
+
+_PLANNER = planner_kind(dict.fromkeys(("default", *STYLE_MODELS), _bot), SETTINGS, shipped_model)
+KIND = _PLANNER._replace(describe=_describe)

@@ -16,7 +16,7 @@ from entrant.engines.halite.world cimport (
 
 
 # How much of what a ship does to other ships' gains is counted. They would have made up for the
-# rest by doing something else. With 0.6 or more for all three, the net learns to play far worse.
+# rest by doing something else. With 0.6 or more for all three, the net learns to play worse.
 cdef extern from *:
     const float DEPLETION "0.3f"  # for the halite that it takes from them
     const float SPOILS "0.3f"  # for the halite that its wreck leaves them

@@ -5,7 +5,7 @@ from entrant.engines.halite.world cimport World
 
 cdef extern from *:
     const float CLOSE "0.2f"  # a gap of this share of one's prospects is half as open as a tie
-    # What even a distant rival counts. With much less, two close players ram each other to ruin.
+    # What even a distant rival counts. It keeps a stake below 1.5 while three rivals have ships.
     const float LEAST "1.0f"
 
 

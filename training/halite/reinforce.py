@@ -16,7 +16,7 @@ from entrant.arena.halite.setups import deal, parse_setup
 from entrant.base.errors import reading
 from entrant.bots.halite.model_file import case_of, game_net, game_settings
 from entrant.bots.interface import BotConfig
-from entrant.bots.model import Model, model_text, pack_tensor, save_model
+from entrant.bots.model import Model, credited, model_text, pack_tensor, save_model
 from entrant.engines.halite.maps import Point, default_size
 from entrant.engines.halite.planner import NET_SHAPES
 from entrant.training.halite.actor_critic import Lesson, lesson_from
@@ -40,7 +40,6 @@ LAST_RATE = 0.05  # the share of a rate that is left at the end. It falls over t
 MOMENTS_MEMORY = 200  # games
 POOL_EVERY = 3  # games
 REPORT_EVERY = 50
-CREDIT = "entrant train halite reinforce"
 
 _SHAPES = {"net": NET_SHAPES, "critic": CRITIC_SHAPES}
 _CHART = Chart("game", [["score"], ["entropy"], ["critic's loss"]])
@@ -149,6 +148,4 @@ def _model_with(course: Course, net: Floats) -> Model:
         for name, tensor in tensors_of(net, NET_SHAPES).items()
     }
     model = course.model | {"nets": course.model.get("nets", {}) | {case_of(SEATS): tensors}}
-    if CREDIT not in str(model.get("origin")):
-        model["origin"] = f"{model.get('origin')}; move net by {CREDIT}"
-    return model
+    return credited(model, "move net", "entrant train halite reinforce")

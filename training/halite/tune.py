@@ -35,10 +35,12 @@ def self_play(
 
     What the model leaves out comes from ``base``, or else from the shipped model.
     """
+    if base:
+        model = model | {"nets": base["nets"] | model.get("nets", {})}
     case = case_of(seats, sum(size) / 2 if size else None)
     bare = model if size else {**model, "cases": {case: model["cases"].get(case, {})}}
     start = game_settings(bare, seats, size or MIDDLE_SIZE, base)
-    net = game_net(model, seats, base)
+    net = game_net(model, seats)
 
     def make_trial(
         number: int, setup: str, plus: Values, minus: Values
@@ -53,12 +55,7 @@ def self_play(
 
     def model_with(values: Values) -> Model:
         kept = {name: each for name, each in model["cases"].items() if not name.startswith(case)}
-        nets = {"nets": base["nets"] | model.get("nets", {})} if base else {}
-        return {
-            **model,
-            **nets,
-            "cases": dict(sorted({**kept, case: rounded(start | values)}.items())),
-        }
+        return {**model, "cases": dict(sorted({**kept, case: rounded(start | values)}.items()))}
 
     return TuningTarget(tunable(start, SETTINGS, params), make_trial, model_with)
 

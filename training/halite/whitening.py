@@ -1,6 +1,6 @@
 """Runs Adam on a move net or a critic as if its inputs were whitened.
 
-The features are correlated and far from centred. Without this, the net learns to play worse.
+The features are correlated and far from centred, so a plain step would move some sums too far.
 """
 
 import numpy as np

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from halite_games import play, position, short_game
+from in_process import entrant
 
 from entrant.base.errors import InputError
 from entrant.bots.halite.catalogue import make_builtin
@@ -144,3 +145,12 @@ def test_in_a_strict_game_it_comes_home_without_a_warning():
     state = short_game(1, 32, 200, STRICT_ERRORS=True)
     play(state, "default")
     assert sum(ship.cargo for ship in state.ships()) < state.players()[0].score / 20
+
+
+def test_only_a_halite_model_is_described_with_its_nets(tmp_path):
+    def facts(game, nets):
+        (tmp_path / "m.json").write_text(json.dumps(new_model(game, "planner", "", nets=nets)))
+        return json.loads(entrant("model", "info", tmp_path / "m.json", "--json").stdout)
+
+    assert facts("halite", {"4p": NET})["nets"] == {"4p": True}
+    assert "nets" not in facts("kore", 5)
